@@ -1,0 +1,51 @@
+"""Add documents to the library."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kb.documents import read_document
+from kb.errors import KbError
+from kb.library.folder import Library
+from kb.library.identify import Source
+from kb.model import Document
+from kb.pack import Description, Pack
+from kb.text import name_key, slug
+
+
+def add(library: Library, files: Sequence[Path], game: str | None, said: Description) -> list[Document]:
+    """Copy the files in, each with a record of what it is. If one of them is refused, none is added."""
+    with library.locked():
+        packs = library.packs()
+        held = [document for source in library.sources(packs) if (document := _readable(source, packs))]
+        added: list[Document] = []
+        for path in files:
+            document = _as_version_of(read_document(Source(path, said, game and slug(game)), packs), [*held, *added])
+            _check_is_new(path, document, [*held, *added])
+            added.append(document)
+        for document in added:
+            library.add(document)
+    return added
+
+
+def _readable(source: Source, packs: dict[str, Pack]) -> Document | None:
+    """A bad file that is already in the library is for the build to report."""
+    try:
+        return None if source.restates else read_document(source, packs)
+    except KbError:
+        return None
+
+
+def _as_version_of(document: Document, held: Sequence[Document]) -> Document:
+    wanted = (document.game, document.edition, name_key(document.title))
+    earlier = next((other for other in held if (other.game, other.edition, name_key(other.title)) == wanted), None)
+    return replace(document, key=earlier.key) if earlier else document
+
+
+def _check_is_new(path: Path, document: Document, held: Sequence[Document]) -> None:
+    for other in (other for other in held if other.game == document.game):
+        is_relabelled = other.key == document.key and document.version not in (None, other.version)
+        if other.content_hash == document.content_hash and not is_relabelled:
+            raise KbError(f"{path} is already in the library, as {other.file_name}.")
+        if other.key == document.key and document.version and other.version == document.version:
+            raise KbError(f"{path}: {other.title} already has a version {other.version}. Give another --version or --title.")

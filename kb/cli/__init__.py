@@ -1,0 +1,127 @@
+"""The `kb` command. Each command imports what it needs when it runs, so that `kb --help` is quick."""
+
+import json
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kb.errors import KbError
+
+_sources = click.option("--sources", type=click.Path(path_type=Path), help="The library folder.  [default: sources]")
+_db = click.option("--db", type=click.Path(dir_okay=False, path_type=Path), default="kb.db", show_default=True, help="The database file.")
+_as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Keep Python from complaining as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(1)
+        except KbError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            raise click.ClickException(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulings-kb")
+def main() -> None:
+    """Turn the FAQs and errata of tabletop games into a searchable site."""
+
+
+@main.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_sources
+@click.option("--game", help="The game's name. It wins over recognition.")
+@click.option("--edition", help="The edition that the document is for.")
+@click.option("--title", help="The same game, edition and title make a new version of one document.")
+@click.option("--version", help="This release of the document.")
+@click.option("--date", metavar="YYYY-MM-DD", help="When it was published.")
+@click.option("--authority", type=click.Choice(["official", "community", "house"]), help="[default: official]")
+def add(files: tuple[Path, ...], sources: Path | None, game: str | None, **said: str | None) -> None:
+    """Copy documents into the library, and record what they are."""
+    from kb import adding
+    from kb.cli.describe import description, library_to_add_to, with_answers
+
+    library = library_to_add_to(sources)
+    game, described = with_answers(library, files, game, description(said))
+    for document in adding.add(library, files, game, described):
+        click.echo(f"Added {document.file_name}: {document.title}, {document.game} edition {document.edition}, {len(document.entries)} entries")
+
+
+@main.command()
+@_sources
+@_db
+def build(sources: Path | None, db: Path) -> None:
+    """Read the library and write the database."""
+    from kb.cli.terminal import build_and_report
+    from kb.library.folder import Library
+
+    build_and_report(Library.at(sources), db)
+
+
+@main.command()
+@_sources
+@_db
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
+def serve(sources: Path | None, db: Path, host: str, port: int) -> None:
+    """Serve the site, building first if the database is missing or stale."""
+    from kb import pipeline
+    from kb.cli.terminal import build_and_report
+    from kb.library.folder import Library
+    from kb.web.server import listen, run
+
+    library = Library.at(sources)
+    with listen(host, port) as socket:
+        if pipeline.is_stale(library, db):
+            build_and_report(library, db)
+        run(db, socket, lambda address: click.echo(f"Serving {address} (Ctrl+C stops it)", err=True))
+
+
+# "-1 to hit" and "-word" are queries, not options.
+@main.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("query", nargs=-1, required=True)
+@_db
+@click.option("--game", help="Search this game alone.")
+@click.option("--edition", help="The edition being played.")
+@click.option("--kind", help="Only entries of this kind, such as erratum.")
+@click.option("--limit", type=click.IntRange(1, 100), default=5, show_default=True)
+@_as_json
+def search(query: tuple[str, ...], db: Path, as_json: bool, **options: Any) -> None:
+    """Search as the site does."""
+    from kb.cli.terminal import print_answer
+    from kb.search.answer import Request, answer
+    from kb.store.file import connect
+    from kb.store.reader import reading
+
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        found = answer(reader, Request(" ".join(query), **options))
+        if as_json:
+            _print_json(found.as_json())
+        else:
+            print_answer(found, reader.catalogue)
+
+
+@main.command()
+@_db
+def export(db: Path) -> None:
+    """Print every entry of every version, as JSON Lines."""
+    from kb.store.file import connect
+    from kb.store.reader import reading
+
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        for ruling in reader.everything():
+            _print_json(ruling.as_json())
+
+
+def _print_json(value: object) -> None:
+    """As UTF-8, whatever the terminal's encoding is."""
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")

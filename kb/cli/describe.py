@@ -1,0 +1,44 @@
+"""Find out from the user what a document is."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+from pydantic import ValidationError
+
+from kb.documents import read_document
+from kb.errors import KbError
+from kb.library.files import mistakes
+from kb.library.folder import DEFAULT, Library
+from kb.library.identify import Source
+from kb.model import UNSTATED
+from kb.pack import Description
+
+
+def description(options: Mapping[str, str | None]) -> Description:
+    try:
+        return Description.model_validate(options)
+    except ValidationError as error:
+        raise KbError("\n".join(f"--{where[0]}: {what}" for where, what in mistakes(error))) from error
+
+
+def library_to_add_to(sources: Path | None) -> Library:
+    folder = sources or DEFAULT
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        click.echo(f"Created the library {folder}/, empty. It takes the place of the starter library.", err=True)
+    return Library.at(folder)
+
+
+def with_answers(library: Library, files: Sequence[Path], game: str | None, said: Description) -> tuple[str | None, Description]:
+    """At a terminal, ask for the game and edition of documents that no pack recognises."""
+    if (game and said.edition) or not sys.stdin.isatty():
+        return game, said
+    packs = library.packs()
+    guesses = [read_document(Source(path, game=game), packs) for path in files]
+    if any(guess.edition != UNSTATED for guess in guesses):
+        return game, said
+    game = game or click.prompt("Which game is it for?", default=guesses[0].game, err=True)
+    edition = said.edition or click.prompt("Which edition?", default=UNSTATED, err=True)
+    return game, description({**said.model_dump(), "edition": edition})

@@ -1,0 +1,93 @@
+"""Make a pack's corrections. The source's words are kept beside every repaired reading."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import cast
+
+from kb.anchors import Corrections, Place, pattern
+from kb.model import Block, Entry, EntryKind, Heading, Paragraph, Repair
+from kb.pack import Correction
+from kb.styled import Styled
+
+
+def block_rule(corrections: Corrections) -> Callable[[list[Block]], Iterable[Block]]:
+    """The corrections that change how the document is cut, as a rule for the parser."""
+
+    def pack_correction(blocks: list[Block]) -> Iterator[Block]:
+        found = {place.index: c.kind for c, place in corrections.locate([b.text for b in blocks], "skip", "split")}
+        for index, block in enumerate(blocks):
+            if found.get(index) == "split":
+                yield Block("break", Styled(), block.line, block.line)
+            if found.get(index) != "skip":
+                yield block
+
+    return pack_correction
+
+
+def correct(entries: Iterable[Entry], corrections: Corrections, game: str) -> list[Entry]:
+    corrected = _correct_headings(list(entries), corrections)
+    owners = [(e, p) for e, entry in enumerate(corrected) for p in range(len(entry.paragraphs))]
+    texts = [paragraph.content.text for entry in corrected for paragraph in entry.paragraphs]
+    found = corrections.locate(texts, "wording", "gloss", "caveat", "kind", "subject")
+    # Last place first, so that a change of length leaves the other places where they were.
+    for correction, place in sorted(found, key=lambda pair: (-pair[1].index, -pair[1].start)):
+        entry, paragraph = owners[place.index]
+        corrected[entry] = _apply(correction, corrected[entry], paragraph, place, game)
+    return corrected
+
+
+def _apply(correction: Correction, entry: Entry, position: int, place: Place, game: str) -> Entry:
+    match correction.kind:
+        case "caveat":
+            return replace(entry, caveats=(correction.new, *entry.caveats))
+        case "subject":
+            return replace(entry, subjects=(f"{game}-{correction.new.replace('/', '-')}",))
+        case "kind":
+            return _retyped(entry, cast(EntryKind, correction.new))
+    paragraphs = list(entry.paragraphs)
+    old = paragraphs[position].content.text
+    if correction.kind == "gloss":
+        place = Place(place.index, 0, len(paragraphs[position].shown))
+    paragraphs[position] = _reworded(paragraphs[position], place, correction.new)
+    repair = Repair(old[place.start : place.end], correction.new, correction.reason)
+    return replace(entry, paragraphs=tuple(paragraphs), repairs=(repair, *entry.repairs))
+
+
+def _retyped(entry: Entry, kind: EntryKind) -> Entry:
+    paragraphs = tuple(replace(paragraph, role="body") for paragraph in entry.paragraphs)
+    operation = (entry.operation or "amend") if kind == "erratum" else None
+    entry = replace(entry, kind=kind, paragraphs=paragraphs, verdict=None, operation=operation)
+    # A note is about the document, not about the heading that it happens to follow.
+    return replace(entry, named=(), headings=(), title=None) if kind == "note" else entry
+
+
+def _reworded(paragraph: Paragraph, place: Place, new: str) -> Paragraph:
+    shown = paragraph.shown
+    reading = Styled.join([shown[: place.start], Styled.of(new, shown.styles[place.start]), shown[place.end :]])
+    return replace(paragraph, reading=reading)
+
+
+def _correct_headings(entries: list[Entry], corrections: Corrections) -> list[Entry]:
+    headings = {heading for entry in entries for heading in entry.headings}
+    fixes: dict[Heading, Correction] = {}
+    for name, correction in corrections.of_kind("misprint", "heading"):
+        quoted = pattern(correction.old, re.IGNORECASE)
+        matches = [heading for heading in headings if quoted.fullmatch(heading.name)]
+        if corrections.is_single(name, correction.old, len(matches)):
+            fixes[matches[0]] = correction
+    return [_with_headings(entry, fixes) if fixes.keys() & entry.headings else entry for entry in entries]
+
+
+def _with_headings(entry: Entry, fixes: dict[Heading, Correction]) -> Entry:
+    """A misprint is mended in the document's own words; a mistranslation only in how it is shown."""
+    own = {heading: fixes[heading] for heading in entry.headings if heading in fixes}
+    renamed = {heading.name: fix.new for heading, fix in own.items() if fix.kind == "misprint"}
+    return replace(
+        entry,
+        headings=tuple(
+            replace(h, name=renamed.get(h.name, h.name), reading=own[h].new) if h in own else h for h in entry.headings
+        ),
+        named=tuple(replace(named, name=renamed.get(named.name, named.name)) for named in entry.named),
+        repairs=tuple(Repair(heading.printed, fix.new, fix.reason) for heading, fix in own.items()),
+    )

@@ -1,0 +1,72 @@
+"""Turn the names in headings into subjects: the pack's where it has them, new ones otherwise."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from kb.model import SUBJECT_KINDS, Document, Entry, Named, Subject
+from kb.pack import Pack
+from kb.text import name_key, short_hash, slug
+
+
+class _Register:
+    def __init__(self, game: str, pack: Pack) -> None:
+        self.game = game
+        self.subjects: dict[str, Subject] = {}
+        self._by_name: dict[str, dict[str, str]] = defaultdict(dict)  # name, then kind, to id
+        self._by_heading: dict[str, str] = {}
+        for kind, listed in pack.subjects.items():
+            for key, known in listed.items():
+                subject_id = f"{game}-{kind}-{key}"
+                self._add(Subject(subject_id, game, kind, known.name, known.also, known.words, known.search, known.unverified))
+                self._by_heading.update(dict.fromkeys(map(name_key, known.headings), subject_id))
+
+    def resolve(self, named: Named) -> str:
+        key = name_key(named.name)
+        kinds = self._by_name[key]
+        # "Topic" only means that no heading gave a kind, so the one subject of that name will do.
+        alone = next(iter(kinds.values())) if named.kind == "topic" and len(kinds) == 1 else None
+        found = self._by_heading.get(key) or kinds.get(named.kind) or alone or self._create(named)
+        if owners := [self._owner(name) for name in named.owners]:
+            subject = self.subjects[found]
+            self.subjects[found] = replace(subject, owners=tuple(dict.fromkeys([*subject.owners, *owners])))
+        return found
+
+    def _owner(self, name: str) -> str:
+        """Brackets name a fighter, unless the pack has a kind of its own for that name, such as an expansion."""
+        kinds = self._by_name[name_key(name)]
+        packs_own = next((subject for kind, subject in kinds.items() if kind not in SUBJECT_KINDS), None)
+        return packs_own or self.resolve(Named(name, "fighter"))
+
+    def _create(self, named: Named) -> str:
+        subject_id = f"{self.game}-{named.kind}-{slug(named.name)}"
+        if subject_id in self.subjects:
+            subject_id += "-" + short_hash(name_key(named.name), 4)
+        self._add(Subject(subject_id, self.game, named.kind, named.name))
+        return subject_id
+
+    def _add(self, subject: Subject) -> None:
+        self.subjects[subject.id] = subject
+        for name in (subject.name, *subject.also, *subject.words):
+            self._by_name[name_key(name)].setdefault(subject.kind, subject.id)
+
+
+def assign_subjects(game: str, documents: Iterable[Document], pack: Pack) -> tuple[list[Document], list[Subject]]:
+    documents = list(documents)
+    register = _Register(game, pack)
+    named = dict.fromkeys(n for d in documents for entry in d.entries if not entry.subjects for n in entry.named)
+    # Topics last, so that a bare name finds the skill or spell that another heading has given a kind.
+    resolved = {n: register.resolve(n) for n in sorted(named, key=lambda n: n.kind == "topic")}
+
+    def filed(entry: Entry) -> Entry:
+        return replace(entry, subjects=entry.subjects or tuple(dict.fromkeys(resolved[n] for n in entry.named)))
+
+    return [replace(d, entries=tuple(map(filed, d.entries))) for d in documents], list(register.subjects.values())
+
+
+def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document]) -> tuple[Subject, ...]:
+    """A pack knows more names than the library may have rulings for."""
+    entries = [entry for document in documents for entry in document.entries]
+    used = {subject for entry in entries for subject in (*entry.subjects, *(target for _, target in entry.mentions))}
+    used |= {owner for subject in subjects if subject.id in used for owner in subject.owners}
+    return tuple(subject for subject in subjects if subject.id in used)

@@ -1,0 +1,70 @@
+"""From a file to a document: read it, identify it, parse it and correct it."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from kb.anchors import Corrections
+from kb.curate.corrections import block_rule, correct
+from kb.editions.versions import oldest_first, with_editions
+from kb.errors import KbError
+from kb.library.folder import Library
+from kb.library.identify import Source, identify
+from kb.model import Document
+from kb.pack import Pack
+from kb.parse import parse
+from kb.progress import Progress
+from kb.read import read
+
+Shelves = dict[str, dict[str, list[Document]]]  # by game, then by document: its versions, oldest first
+
+
+def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
+    try:
+        content = source.path.read_bytes()
+        blocks = read(source.path.name, content)
+    except (KbError, OSError) as error:
+        raise KbError(f"{source.path}: {getattr(error, 'strerror', None) or error}") from error
+    document = identify(source, content, "\n".join(f"{block.marker} {block.text}" for block in blocks), packs)
+    pack = packs.get(document.game, Pack())
+    corrections = Corrections.of(document, pack)
+    parsed = parse(blocks, [block_rule(corrections)])
+    if not parsed.entries:
+        raise KbError(f"{source.path}: it has no text to make a ruling of.")
+    entries = tuple(correct(parsed.entries, corrections, document.game))
+    warnings = (*(f"{source.path}: {warning}" for warning in parsed.warnings), *corrections.warnings)
+    return with_editions(replace(document, entries=entries, skips=parsed.skips, warnings=warnings), pack)
+
+
+def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress) -> Shelves:
+    """Every bad document is reported, not just the first."""
+    shelves: Shelves = defaultdict(lambda: defaultdict(list))
+    failures = []
+    for source in progress.track(sorted(library.sources(packs), key=lambda source: source.order), "Reading"):
+        try:
+            document = read_document(source, packs)
+        except KbError as error:
+            failures.append(str(error))
+            continue
+        versions = shelves[document.game][document.key]
+        if twin := next((d for d in versions if _is_same_version(d, document)), None):
+            progress.warn(f"{source.path} is the same as {twin.file_name}, and is read only once.")
+        else:
+            versions.append(document)
+    if failures:
+        raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
+    return {
+        game: {key: _with_archived(versions, library, packs) for key, versions in sorted(shelves[game].items())}
+        for game in sorted(shelves)
+    }
+
+
+def _is_same_version(one: Document, other: Document) -> bool:
+    return one.content_hash == other.content_hash and (one.version == other.version or None in (one.version, other.version))
+
+
+def _with_archived(present: list[Document], library: Library, packs: Mapping[str, Pack]) -> list[Document]:
+    """A version that was overwritten lives on in the archive, so that links to its rulings still answer."""
+    held = {document.content_hash for document in present}
+    gone = [source for content_hash, source in library.archived(present[0]).items() if content_hash not in held]
+    return [*(read_document(source, packs) for source in gone), *oldest_first(present)]

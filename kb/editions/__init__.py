@@ -1,0 +1,1 @@
+"""What holds across documents and time: permanent ids, versions, editions and digests."""

@@ -1,0 +1,113 @@
+"""Text to vectors, for the build and for queries. Everything works without them, only less well."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.errors import KbError
+
+Vector = NDArray[np.float32]
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+_LONGEST = 256  # tokens: the length that the model was trained to read
+_PATIENCE = 5  # seconds to wait for the hub's first answer
+
+
+class ModelUnavailableError(Exception):
+    """The hub can't be reached, and there is no copy here."""
+
+
+class Model:
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # texts run side by side, which is faster than splitting one
+        options.enable_cpu_mem_arena = False
+        try:
+            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        except Exception as error:  # both libraries raise bare exceptions
+            raise KbError(f"The model in {tokenizer.parent} can't be loaded: {error}") from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_LONGEST)
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        with weights.open("rb") as file:
+            self.name = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+
+    def embed(self, text: str) -> Vector:
+        """One text at a time: in a batch, an int8 model's result depends on the other texts."""
+        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean = self._session.run(None, {name: given[name] for name in self._inputs})[0][0].mean(axis=0)
+        vector: Vector = mean / np.linalg.norm(mean)
+        return vector
+
+    def embed_all(self, texts: Iterable[str]) -> Iterator[bytes]:
+        pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+        try:
+            yield from pool.map(lambda text: self.embed(text).astype("<f2").tobytes(), texts)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def knows(self, word: str) -> bool:
+        """Whether this is an everyday English word, and so no typing slip."""
+        return self._tokenizer.token_to_id(word) is not None
+
+
+def stack(stored: Iterable[bytes], count: int) -> Vector:
+    """Stored vectors as the rows of a matrix."""
+    return np.frombuffer(b"".join(stored), dtype="<f2").reshape(count, -1).astype(np.float32)
+
+
+def setting() -> str:
+    """KB_MODEL: "off", a folder that holds the model, or nothing for the hub's."""
+    value = os.environ.get("KB_MODEL", "").strip()
+    return "off" if value.lower() == "off" else value
+
+
+def load_model(download: bool) -> Model | None:
+    """None if the model is turned off."""
+    chosen = setting()
+    if chosen == "off":
+        return None
+    return _loaded(*(_in_folder(Path(chosen).expanduser()) if chosen else _from_hub(download)))
+
+
+@cache
+def _loaded(weights: Path, tokenizer: Path) -> Model:
+    return Model(weights, tokenizer)
+
+
+def _in_folder(folder: Path) -> tuple[Path, Path]:
+    weights = next((path for path in (folder / _WEIGHTS, folder / Path(_WEIGHTS).name) if path.is_file()), None)
+    if not weights or not (folder / _TOKENIZER).is_file():
+        raise KbError(f"KB_MODEL must be 'off', or a folder with {Path(_WEIGHTS).name} and {_TOKENIZER}; {folder} is not.")
+    return weights, folder / _TOKENIZER
+
+
+def _from_hub(download: bool) -> tuple[Path, Path]:
+    import huggingface_hub as hub
+
+    weights, tokenizer = (hub.try_to_load_from_cache(REPOSITORY, name) for name in (_WEIGHTS, _TOKENIZER))
+    if isinstance(weights, str) and isinstance(tokenizer, str):
+        return Path(weights), Path(tokenizer)
+    if not download:
+        raise ModelUnavailableError("it has not been downloaded")
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        # Ask once with a short limit, because a download retries for a long while before it gives up.
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _TOKENIZER), timeout=_PATIENCE)
+        return Path(hub.hf_hub_download(REPOSITORY, _WEIGHTS)), Path(hub.hf_hub_download(REPOSITORY, _TOKENIZER))
+    except Exception as error:  # which kind depends on the HTTP library under this version of the hub's client
+        raise ModelUnavailableError(f"the Hugging Face hub can't be reached ({type(error).__name__})") from error

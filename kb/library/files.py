@@ -1,0 +1,102 @@
+"""Read and write the library's own files, safely."""
+
+import os
+import tempfile
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from kb.errors import KbError
+from kb.decode import decode
+
+Where = tuple[str, ...]
+
+
+class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+    """Every scalar stays text, so that edition 1.10 is not 1.1 and the name "No" is not false."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key.value, str) and key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        mapping: dict[Hashable, Any] = super().construct_mapping(node, deep)
+        return mapping
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes())
+    except KbError as error:
+        raise KbError(f"{path}: {error}") from error
+
+
+def read_yaml(path: Path, known_format: int) -> dict[str, Any]:
+    """A versioned YAML mapping, without its `format` key."""
+    try:
+        data = yaml.load(read_text(path), _TextLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise KbError(f"{path}: {line}{error.problem}") from error
+    except yaml.YAMLError as error:
+        raise KbError(f"{path}: {error}") from error
+    if not isinstance(data, dict) or "format" not in data:
+        raise KbError(f"{path}: format: missing. The file must begin with `format: {known_format}`.")
+    check_format(path, data.pop("format"), known_format)
+    return data
+
+
+def check_format(path: Path, found: object, known: int) -> None:
+    if found != str(known):
+        advice = " Upgrade rulings-kb." if str(found).isdecimal() and int(str(found)) > known else ""
+        raise KbError(f"{path}: format: this release reads format {known}, not {found}.{advice}")
+
+
+def mistakes(error: ValidationError) -> list[tuple[Where, str]]:
+    """Each mistake's keys, and what is wrong in plain words."""
+    plain = {
+        "extra_forbidden": "not a known key",
+        "missing": "missing",
+        "string_pattern_mismatch": "has characters that are not allowed here; keys use a-z, 0-9 and hyphens",
+        "tuple_type": "must be a list, as in [one, two]",
+        "model_type": "must be a mapping of keys to values",
+    }
+    return [
+        (
+            tuple(str(key) for key in mistake["loc"] if key != "[key]"),
+            plain.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, "),
+        )
+        for mistake in error.errors()
+    ]
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged = path.with_name(f".{path.name}.new")
+    try:
+        _write(staged, content)
+        staged.replace(path)
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def create_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """The folder appears with all its files, or not at all."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        staged = Path(scratch, "new")
+        staged.mkdir()
+        for name, content in files.items():
+            _write(staged / name, content)
+        staged.rename(folder)
+
+
+def _write(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())

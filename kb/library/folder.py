@@ -1,0 +1,140 @@
+"""The library folder: where its packs, documents, ledgers and archive lie."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from kb.errors import KbError
+from kb.library.identify import Source
+from kb.library.ledger import append_to_ledger, read_ledger
+from kb.library.packs import PACK_SUFFIXES, load_pack, pack_files
+from kb.library.records import RECORD, read_record, store_with_record
+from kb.model import Document, Trace
+from kb.pack import Description, Pack
+from kb.text import short_hash, slug
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the starter library inside the package; a clone has it beside the package.
+STARTER = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent / "sources"
+DEFAULT = Path("sources")
+ARCHIVE = "_archive"
+_CLUTTER = ("thumbs.db", "desktop.ini", "readme", "readme.md", "readme.txt", "__macosx")
+
+
+@dataclass(frozen=True)
+class Library:
+    root: Path
+    read_only: bool = False
+
+    @classmethod
+    def at(cls, root: Path | None) -> "Library":
+        """With no folder named and no `sources/` here, the starter library."""
+        if root is None and not DEFAULT.exists():
+            return cls(STARTER, read_only=True)
+        if not (root or DEFAULT).is_dir():
+            raise KbError(f"{root or DEFAULT} is not a folder.")
+        return cls(root or DEFAULT)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A second writer waits here. A library that can't be written to needs no lock."""
+        with ExitStack() as stack:
+            if not self.read_only:
+                with suppress(OSError):
+                    (self.root / ARCHIVE).mkdir(exist_ok=True)
+                    stack.enter_context(FileLock(self.root / ARCHIVE / ".lock"))
+            yield
+
+    def packs(self) -> dict[str, Pack]:
+        games = {slug(folder.name) for root in (STARTER, self.root) for folder in _folders(root) if pack_files(folder)}
+        return {game: load_pack(self._pack_folders(game)) for game in sorted(games)}
+
+    def sources(self, packs: Mapping[str, Pack]) -> list[Source]:
+        """Every document in the library. Digests load from here alone, never from the built-in packs."""
+        digests = {
+            folder / known.digest: _digest(folder / known.digest, slug(folder.name), key, known)
+            for folder in _folders(self.root)
+            for key, known in packs.get(slug(folder.name), Pack()).documents.items()
+            if known.digest
+        }
+        return [digests.get(source.path, source) for source in self._walk(self.root)]
+
+    def archived(self, document: Document) -> dict[str, Source]:
+        """A copy of each version of this document that a build has read, by its hash, oldest first."""
+        records = {folder: read_record(folder) for folder in _folders(self._copies(document))}
+        return {about.hash: _recorded(folder) for folder, about in sorted(records.items(), key=lambda pair: pair[1].order)}
+
+    def ledgers(self, game: str) -> dict[str, list[Trace]]:
+        """Each document's rows, oldest first: the packs' and then the archive's."""
+        found: dict[str, list[Trace]] = {}
+        for folder in (*self._pack_folders(game), self.root / ARCHIVE / game):
+            for path in sorted(folder.glob("ledger/[!.]*.tsv")):
+                found.setdefault(path.stem, []).extend(read_ledger(path))
+        return found
+
+    def add(self, document: Document) -> Path:
+        return store_with_record(self.root / document.game / "documents" / document.key, document)
+
+    def archive(self, document: Document, new_rows: Sequence[Trace]) -> None:
+        """Record the document's new ledger rows, and keep a copy of it unless it is one of our digests."""
+        if self.read_only:
+            raise PermissionError(f"{self.root} is read-only")
+        if new_rows:
+            append_to_ledger(self.root / ARCHIVE / document.game / "ledger" / f"{document.key}.tsv", new_rows)
+        if not document.restates and document.content_hash not in self.archived(document):
+            store_with_record(self._copies(document), document)
+
+    def stamp(self) -> str:
+        """Changes whenever a build might give another result: with the library, the built-in packs or the code."""
+        files = [*PACKAGE.rglob("*.py"), *(p for root in {STARTER, self.root.resolve()} for p in _visible_files(root))]
+        states = sorted(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files if path.exists())
+        return short_hash(ascii([str(self.root.resolve()), *states]), 16)
+
+    def _copies(self, document: Document) -> Path:
+        return self.root / ARCHIVE / document.game / "documents" / document.key
+
+    def _pack_folders(self, game: str) -> list[Path]:
+        roots = [self.root] if self.root.resolve() == STARTER else [STARTER, self.root]
+        return [folder for root in roots for folder in _folders(root) if slug(folder.name) == game]
+
+    def _walk(self, folder: Path) -> Iterator[Source]:
+        if (folder / RECORD).is_file():
+            yield _recorded(folder)
+            return
+        parts = folder.relative_to(self.root).parts
+        for path in _visible(folder):
+            if len(parts) == 1 and (path.name == "ledger" or path.suffix.lower() in PACK_SUFFIXES):
+                continue
+            if path.is_dir():
+                yield from self._walk(path)
+            else:
+                yield Source(path, folder=parts[0] if parts else None)
+
+
+def _recorded(folder: Path) -> Source:
+    about = read_record(folder)
+    return Source(folder / about.file, about, about.game, about.document, order=about.order)
+
+
+def _digest(path: Path, game: str, key: str, original: Description) -> Source:
+    said = Description(title=f"Digest of {original.title or key}", edition=original.edition, authority="digest")
+    return Source(path, said, game, f"{key}-digest", restates=key)
+
+
+def _visible(folder: Path) -> list[Path]:
+    def is_clutter(name: str) -> bool:
+        return name.startswith((".", "~$")) or name.endswith("~") or name == ARCHIVE or name.lower() in _CLUTTER
+
+    return [path for path in sorted(folder.iterdir()) if not is_clutter(path.name)] if folder.is_dir() else []
+
+
+def _folders(parent: Path) -> list[Path]:
+    return [path for path in _visible(parent) if path.is_dir()]
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for path in _visible(folder):
+        yield from _visible_files(path) if path.is_dir() else [path]

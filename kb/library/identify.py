@@ -1,0 +1,71 @@
+"""Decide what a file is: from what its user said, from its content, or failing those from where it lies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kb.model import UNSTATED, Document
+from kb.pack import Description, KnownDocument, Pack
+from kb.text import resemblance, sketch, slug, wording_hash
+
+SKETCH_SIZE = 48
+# Two FAQs of one game share a fifth of their wording; two versions of one FAQ share most of it.
+_SAME_DOCUMENT = 0.7
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file in the library, and all that is known of it before it is opened."""
+
+    path: Path
+    said: Description = field(default_factory=Description)
+    game: str | None = None  # if someone named it
+    key: str | None = None
+    folder: str | None = None  # the top folder it lies in
+    restates: str | None = None
+    order: int = 0
+
+
+def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack]) -> Document:
+    content_hash, said = wording_hash(text), source.said
+    candidates = {game: pack for game, pack in packs.items() if source.game in (None, game) and not source.restates}
+    game, key = _recognise(content_hash, text, candidates) or (None, None)
+    recognised = key is not None and source.key in (None, key)
+    game = game or source.game or slug(source.folder or source.path.stem)
+    pack = packs.get(game, Pack())
+    key = source.key or key or key_for(said.title or source.path.stem, said.edition, pack)
+    known = pack.documents.get(key, KnownDocument())
+    # An edited copy is the same document, but nobody can vouch for its version or its date.
+    exact = known if known.hash in (None, content_hash) else KnownDocument()
+    return Document(
+        game=game,
+        key=key,
+        edition=said.edition or known.edition or UNSTATED,
+        title=said.title or known.title or source.path.stem,
+        file_name=source.path.name,
+        content=content,
+        content_hash=content_hash,
+        version=said.version or exact.version,
+        date=said.date or exact.date,
+        authority=said.authority or known.authority or "official",
+        described=recognised or known.hash is None,
+        restates=source.restates,
+        caveats=known.caveats if recognised or known.hash is None else (),
+    )
+
+
+def key_for(title: str, edition: str | None, pack: Pack) -> str:
+    """Documents with one title and edition are versions of each other."""
+    same = (key for key, known in pack.documents.items() if (known.title, known.edition) == (title, edition))
+    return next(same, slug(f"{title} {edition or ''}"))
+
+
+def _recognise(content_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str, str] | None:
+    known = {(game, key): document for game, pack in packs.items() for key, document in pack.documents.items()}
+    if exact := next((place for place, document in known.items() if document.hash == content_hash), None):
+        return exact
+    sketches = {place: [int(value, 16) for value in d.sketch.split()] for place, d in known.items() if d.sketch}
+    own = sketch(text, SKETCH_SIZE) if sketches else ()
+    likeness = {place: resemblance(own, other, SKETCH_SIZE) for place, other in sketches.items()}
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= _SAME_DOCUMENT else None

@@ -1,0 +1,93 @@
+"""Load a game pack: every YAML file of its folder, over those of the built-in pack."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from kb.errors import KbError
+from kb.library.files import Where, mistakes, read_yaml
+from kb.model import GAME_LISTS, SUBJECT_KINDS
+from kb.pack import FORMAT, Pack
+from kb.text import name_key
+
+PACK_SUFFIXES = (".yml", ".yaml")
+_Layers = list[tuple[Path, dict[str, Any]]]
+
+
+def pack_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in PACK_SUFFIXES)
+
+
+def load_pack(folders: Sequence[Path]) -> Pack:
+    """Later folders overlay earlier ones, key by key."""
+    layers = [(path, read_yaml(path, FORMAT)) for folder in folders for path in pack_files(folder)]
+    merged: dict[str, Any] = {}
+    for _, layer in layers:
+        merged = _overlay(merged, layer)
+    try:
+        pack = Pack.model_validate(merged)
+        found = list(_dangling_references(pack))
+    except ValidationError as error:
+        found = mistakes(error)
+    if found:
+        raise KbError("\n".join(f"{_origin(layers, where)}: {'.'.join(where)}: {what}" for where, what in found))
+    origins = {
+        f"{key}/{name}": str(_origin(layers, ("documents", key, "corrections", name)))
+        for key, document in pack.documents.items()
+        for name in document.corrections
+    }
+    return pack.model_copy(update={"origins": origins})
+
+
+def _overlay(base: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in layer.items():
+        if value in ("~", "null"):
+            merged.pop(key, None)
+        elif isinstance(value, dict):
+            merged[key] = _overlay(base[key] if isinstance(base.get(key), dict) else {}, value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _origin(layers: _Layers, where: Where) -> Path:
+    """The last file that gives the most of this path of keys."""
+
+    def depth(data: object) -> int:
+        for count, key in enumerate(where):
+            if not isinstance(data, dict) or key not in data:
+                return count
+            data = data[key]
+        return len(where)
+
+    return max(reversed(layers), key=lambda layer: depth(layer[1]))[0]
+
+
+def _dangling_references(pack: Pack) -> Iterator[tuple[Where, str]]:
+    for name, edition in pack.editions.items():
+        if edition.rulebook and edition.rulebook not in pack.editions:
+            yield ("editions", name, "rulebook"), f"{edition.rulebook} is not one of the pack's editions"
+    yield from ((("kinds", kind), "this name is reserved") for kind in pack.kinds if kind in GAME_LISTS)
+    yield from _subject_mistakes(pack)
+    subjects = {f"{kind}/{key}" for kind, known in pack.subjects.items() for key in known}
+    for key, document in pack.documents.items():
+        for field, label in (("edition", document.edition), ("index_edition", document.index_edition)):
+            if label and pack.editions and label not in pack.editions:
+                yield ("documents", key, field), f"{label} is not one of the pack's editions"
+        for name, correction in document.corrections.items():
+            if correction.kind in ("subject", "link") and correction.new not in subjects:
+                yield ("documents", key, "corrections", name, "new"), f"the pack has no subject {correction.new}"
+
+
+def _subject_mistakes(pack: Pack) -> Iterator[tuple[Where, str]]:
+    for kind, known in pack.subjects.items():
+        if kind not in SUBJECT_KINDS and kind not in pack.kinds:
+            yield ("subjects", kind), f"not a kind of subject. Use one of {', '.join(SUBJECT_KINDS)}, or add it to `kinds`"
+        taken: dict[str, str] = {}
+        for key, subject in known.items():
+            for name in (subject.name, *subject.also):
+                if taken.setdefault(name_key(name), key) != key:
+                    yield ("subjects", kind, key), f"{name!r} already names {kind} {taken[name_key(name)]}"

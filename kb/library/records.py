@@ -1,0 +1,53 @@
+"""A document stored with a record of what it is: `kb add` makes these, and so does the archive."""
+
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from kb.errors import KbError
+from kb.library.files import create_folder, mistakes, read_yaml
+from kb.model import Document
+from kb.pack import Description, Key, Text
+
+FORMAT = 1
+RECORD = "about.yml"
+
+
+class About(Description):
+    game: Key
+    document: Key
+    file: Text
+    hash: str = ""
+    order: int = 0  # among the versions of its document, as they arrived
+
+
+def read_record(folder: Path) -> About:
+    path = folder / RECORD
+    try:
+        about = About.model_validate(read_yaml(path, FORMAT))
+    except ValidationError as error:
+        raise KbError("\n".join(f"{path}: {'.'.join(where)}: {what}" for where, what in mistakes(error))) from error
+    if Path(about.file).name != about.file or not (folder / about.file).is_file():
+        raise KbError(f"{path}: file: there is no {about.file} in this folder.")
+    return about
+
+
+def store_with_record(parent: Path, document: Document) -> Path:
+    """Put the document in the next numbered folder of `parent`, and return the copy's path."""
+    order = 1 + max((int(path.name) for path in parent.glob("*") if path.name.isdecimal()), default=0)
+    about = About(
+        game=document.game,
+        document=document.key,
+        file=document.file_name,
+        hash=document.content_hash,
+        order=order,
+        title=document.title,
+        edition=document.edition,
+        version=document.version,
+        date=document.date,
+        authority=document.authority,
+    )
+    record = yaml.safe_dump({"format": FORMAT, **about.model_dump(exclude_none=True)}, allow_unicode=True, sort_keys=False)
+    create_folder(parent / str(order), {RECORD: record.encode(), document.file_name: document.content})
+    return parent / str(order) / document.file_name

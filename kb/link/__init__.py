@@ -1,0 +1,23 @@
+"""Cross-references: find mentions, resolve them or abstain, mark them up, and attach errata."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kb.anchors import Corrections
+from kb.link.annotate import Annotator
+from kb.link.errata import attach_errata
+from kb.link.pointers import follow_pointers
+from kb.model import Document, Subject
+from kb.pack import Pack
+
+
+def link(documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack) -> list[Document]:
+    """Link all the documents of one game."""
+    annotator = Annotator(subjects, [entry for document in documents for entry in document.entries])
+    names = {subject.id: subject.names for subject in subjects}
+    linked = []
+    for document in documents:
+        corrections = Corrections.of(document, pack)
+        entries = follow_pointers(annotator.annotate(document, corrections), names, corrections)
+        linked.append(replace(document, entries=tuple(entries), warnings=(*document.warnings, *corrections.warnings)))
+    return attach_errata(linked)

@@ -1,0 +1,97 @@
+"""Decide which subject a mention names. Where it may name none, or either of two, it names nothing."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from kb.link.find import WORD, Candidate, Mention, singular
+from kb.model import Subject
+
+_CUES = {
+    "skill": {"skill"},
+    "ability": {"skill", "special-ability"},
+    "spell": {"spell"},
+    "miracle": {"miracle"},
+    "artefact": {"artefact"},
+    "artifact": {"artefact"},
+    "relic": {"artefact"},
+    "virtue": {"special-ability"},
+}
+_QUOTES = "\"“”«»'‘’"
+_CUE_AFTER = re.compile(r"(?: ?/ ?[\w+-]+(?: \w+)?)?[ \"”»]* (?:special )?(?P<cue>[A-Za-z]+)\b(?![-'’])")
+_CUE_BEFORE = re.compile(r"\b(?P<cue>[A-Za-z]+) (?P<quote>[\"“«] ?)?$")
+_HAS_VALUE = re.compile(r" ?/ ?(?:[-+]?\d|[A-Z])")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:•] +)[(\"“« ]*$")
+_NAME_GOES_ON = re.compile(r"(?:-| | of (?:the )?)(?=[A-ZÀ-Þ])")
+_NAME_BEGAN = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w'’]*(?:-| | of (?:the )?)$")
+_MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )[^\W\d_]+")
+_CONTEXT = 40
+
+
+class Resolver:
+    def __init__(self, texts: Iterable[str]) -> None:
+        """The game's own texts show which words are ordinary: those that they mostly write in lower case."""
+        counts = Counter(word for text in texts for word in _MID_SENTENCE_WORD.findall(text))
+        self._lower, self._capital = Counter[str](), Counter[str]()
+        for word, count in counts.items():
+            (self._lower if word[0].islower() else self._capital)[singular(word)] += count
+
+    def resolve(self, text: str, mentions: Sequence[Mention], own: Sequence[str]) -> Iterator[tuple[Mention, Subject]]:
+        edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
+        for mention in mentions:
+            kinds = _cued_kinds(text, mention)
+            cued = [candidate for candidate in mention.candidates if candidate.subject.kind in kinds]
+            left = cued or [c for c in mention.candidates if self._reads_as_name(text, mention, c, edges)]
+            if kinds and not cued and _is_quoted(text, mention):
+                continue  # the "Gust" spell, where the only Gust that we know is a skill
+            left = [candidate for candidate in left if candidate.subject.id in own] or left
+            if len(left) == 1:
+                yield mention, left[0].subject
+
+    def _reads_as_name(self, text: str, mention: Mention, candidate: Candidate, edges: set[int]) -> bool:
+        written = text[mention.start : mention.end]
+        if candidate.any_case:
+            return True
+        if not mention.is_one_word:
+            # Lower case is fine for "line of sight", but "the fair" is just two words.
+            return not written.islower() or sum(len(word) > 3 for word in WORD.findall(written)) > 1
+        if written[0].islower():
+            return False
+        if _is_quoted(text, mention) or _HAS_VALUE.match(text, mention.end):
+            return True
+        before = text[max(0, mention.start - _CONTEXT) : mention.start]
+        is_ordinary = self._lower[singular(written)] >= self._capital[singular(written)]
+        if is_ordinary and _SENTENCE_START.search(before):
+            return False
+        return not self._is_part_of_longer_name(text, mention, edges)
+
+    def _is_part_of_longer_name(self, text: str, mention: Mention, edges: set[int]) -> bool:
+        """ "Lantern of Korr" is not the Lantern. Another known name beside it is no such sign."""
+        after = _NAME_GOES_ON.match(text, mention.end)
+        if after and after.end() not in edges and after[0] != " ":
+            return True
+        before = _NAME_BEGAN.search(text, max(0, mention.start - _CONTEXT), mention.start)
+        if before and before[0][-1] == "-":
+            return True
+        # Beside a capital, only a word that is also ordinary is in doubt: "Giant Size", but "Elf Scout".
+        beside = (after and after.end() not in edges) or (before and before.start() not in edges)
+        word = singular(text[mention.start : mention.end])
+        return bool(beside) and self._lower[word] * 2 >= self._capital[word]
+
+
+def _is_quoted(text: str, mention: Mention) -> bool:
+    before, after = text[max(0, mention.start - 2) : mention.start].rstrip(), text[mention.end : mention.end + 2].lstrip()
+    return bool(before and after) and before[-1] in _QUOTES and after[0] in _QUOTES
+
+
+def _cued_kinds(text: str, mention: Mention) -> set[str]:
+    """The kinds that a word beside the mention calls for: the "Ambush" skill, the spell Ambush."""
+    if after := _CUE_AFTER.match(text, mention.end):
+        # In "just spells" the first word is ordinary; in "the dodge skill" it is not.
+        is_marked = not text[mention.start].islower() or _is_quoted(text, mention) or after["cue"].lower() in _CUES
+        if is_marked and (kinds := _CUES.get(singular(after["cue"]))):
+            return kinds
+    before = _CUE_BEFORE.search(text, max(0, mention.start - _CONTEXT), mention.start)
+    if before and (before["quote"] or not text[mention.start].islower()):
+        return _CUES.get(singular(before["cue"]), set())
+    return set()

@@ -1,0 +1,274 @@
+"""The records that pass from stage to stage."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kb.styled import Styled
+
+Authority = Literal["official", "community", "house", "digest"]
+EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note"]
+Operation = Literal["replace", "replace-part", "add", "remove", "amend"]
+Verdict = Literal["yes", "no"]
+Status = Literal["current", "amended", "superseded", "withdrawn"]
+BlockKind = Literal[
+    "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break"
+]
+Shape = Literal["paragraph", "item", "row"]
+Role = Literal["question", "answer", "body"]
+
+# The edition of a document that nobody has described.
+UNSTATED = "unstated"
+
+SUBJECT_KINDS = {
+    "skill": "Skills",
+    "spell": "Spells",
+    "miracle": "Miracles",
+    "artefact": "Artefacts",
+    "special-ability": "Special abilities",
+    "equipment": "Equipment",
+    "experience-card": "Experience cards",
+    "fighter": "Fighters",
+    "topic": "Topics",
+}
+# These are pages of a game, at the addresses where its kinds of subject also are.
+GAME_LISTS = ("errata", "index", "glossary")
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A located piece of a document. Readers give one a line; the parser joins, splits and retypes them."""
+
+    kind: BlockKind
+    content: Styled
+    line: int
+    end_line: int
+    level: int = 0  # of a heading that the source marks as one
+    marker: str = ""  # a list item's bullet or number
+    continues: bool = False  # no blank line parts it from the block before
+    found_as: Literal["", "run-in", "before-question", "italic"] = ""  # how an unmarked heading showed itself
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    printed: str
+    name: str  # without its number, pages and owners
+    line: int
+    number: str = ""
+    pages: tuple[int, ...] = ()
+    reading: str = ""  # the pack's better translation of the name
+    is_subheading: bool = False  # it divides a subject, and is not one itself
+
+    @property
+    def shown(self) -> str:
+        return self.reading or self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A subject as a heading names it."""
+
+    name: str
+    kind: str
+    owners: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Characters `start` to `end` of a paragraph, and where they lead."""
+
+    start: int
+    end: int
+    kind: Literal["subject", "entry", "page", "term"]
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    content: Styled
+    line: int
+    end_line: int
+    role: Role = "body"
+    shape: Shape = "paragraph"
+    marker: str = ""
+    reading: Styled | None = None
+    links: tuple[Link, ...] = ()  # their positions are in `shown`
+
+    @property
+    def shown(self) -> Styled:
+        return self.content if self.reading is None else self.reading
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """A pack's correction, as the reader of an entry is told of it."""
+
+    old: str
+    new: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: EntryKind
+    paragraphs: tuple[Paragraph, ...]
+    headings: tuple[Heading, ...] = ()
+    title: str | None = None
+    named: tuple[Named, ...] = ()
+    verdict: Verdict | None = None
+    operation: Operation | None = None
+    old_wording: str | None = None
+    new_wording: str | None = None
+    pages: tuple[int, ...] = ()
+    citation: str | None = None  # its closing "Source:" line
+    # Later stages fill in the rest.
+    edition: str = ""
+    repairs: tuple[Repair, ...] = ()
+    caveats: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()  # ids; one heading may name two
+    id: str = ""
+    see: tuple[str, ...] = ()
+    status: Status = "current"
+
+    @property
+    def line(self) -> int:
+        return self.paragraphs[0].line
+
+    @property
+    def end_line(self) -> int:
+        return self.paragraphs[-1].end_line
+
+    @property
+    def text(self) -> str:
+        return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def reading(self) -> str | None:
+        if all(p.reading is None for p in self.paragraphs):
+            return None
+        return "\n".join(f"{p.marker} {p.shown.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def mentions(self) -> list[tuple[str, str]]:
+        """The words that name another subject, each with that subject's id."""
+        found = ((p, link) for p in self.paragraphs for link in p.links if link.kind == "subject")
+        return list(dict.fromkeys((p.shown.text[link.start : link.end], link.target) for p, link in found))
+
+    def part(self, role: Role) -> str | None:
+        return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs if p.role == role) or None
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """Lines that are in no entry, and the rule that left them out."""
+
+    line: int
+    end_line: int
+    rule: str
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    title: str | None
+    entries: tuple[Entry, ...]
+    skips: tuple[Skip, ...]
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One version of a FAQ or errata sheet."""
+
+    game: str
+    key: str  # the same for all its versions
+    edition: str
+    title: str
+    file_name: str
+    content: bytes
+    content_hash: str  # of its wording, so the same after a re-save
+    version: str | None = None
+    date: str | None = None
+    authority: Authority = "official"
+    described: bool = False  # it is, or is close to, the version that its pack describes
+    restates: str | None = None  # for a digest, the key of its original
+    caveats: tuple[str, ...] = ()
+    latest: bool = True
+    entries: tuple[Entry, ...] = ()
+    skips: tuple[Skip, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    id: str
+    game: str
+    kind: str
+    name: str
+    also: tuple[str, ...] = ()  # other names that documents use
+    words: tuple[str, ...] = ()  # these name it even in lower case
+    search: tuple[str, ...] = ()  # names that only players use: searched for, never linked
+    unverified: bool = False  # no document that we hold gives the main name
+    owners: tuple[str, ...] = ()  # subject ids
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.name, *self.also, *self.words, *self.search)))
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A ledger row: what one entry of one version looked like, without any of its sentences."""
+
+    id: str
+    version: str  # the document's content hash
+    line: int
+    end_line: int
+    kind: str
+    heading: str  # this and the next two are hashes
+    question: str
+    text: str
+    sketch: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    name: str
+    rulebook: str  # the edition whose book its page numbers refer to
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """All that the library holds of one game, ready to be stored."""
+
+    id: str
+    name: str
+    editions: tuple[Edition, ...]  # oldest first
+    kinds: dict[str, str]  # each kind of subject, and its name in the plural
+    documents: tuple[Document, ...]
+    subjects: tuple[Subject, ...]
+    synonyms: tuple[tuple[str, ...], ...] = ()
+    redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The unit of search: a question with its answer, or a paragraph of prose."""
+
+    ruling: str
+    paragraph: int  # the first of its entry's paragraphs that it holds
+    heading: str  # this and `body` are search terms, with spaces between
+    body: str
+    meaning: str  # this and `gist` are the texts to embed
+    gist: str
+
+
+@dataclass(frozen=True, slots=True)
+class SearchIndex:
+    """One game's passages, and its vocabulary."""
+
+    passages: tuple[Passage, ...]
+    terms: dict[str, int]  # how many entries hold each search term
+    words: dict[str, int]  # how often each word is written, for mending spelling

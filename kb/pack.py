@@ -1,0 +1,104 @@
+"""What a game pack may say. `docs/formats.md` describes each key."""
+
+import datetime
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
+
+from kb.model import Authority, EntryKind
+
+FORMAT = 1
+
+
+def _check_label(label: str) -> str:
+    """Editions and versions go into addresses, where these signs have a meaning."""
+    if not label[:1].isalnum() or len(label) > 40 or ".." in label or not label.isprintable():
+        raise ValueError("must begin with a letter or digit, be at most 40 characters long, and not hold '..'")
+    if forbidden := set(label) & set("/\\@?#%"):
+        raise ValueError(f"must not hold {min(forbidden)!r}")
+    if label == "all":
+        raise ValueError("'all' means every edition in a search")
+    return label
+
+
+def _check_date(text: str) -> str:
+    try:
+        if datetime.date.fromisoformat(text).isoformat() == text:
+            return text
+    except ValueError:
+        pass
+    raise ValueError(f"{text!r} is not a date written as YYYY-MM-DD")
+
+
+Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Label = Annotated[Text, AfterValidator(_check_label)]
+Date = Annotated[Text, AfterValidator(_check_date)]
+CorrectionKind = Literal[
+    "misprint", "heading", "wording", "gloss", "caveat", "skip", "split", "kind", "subject", "link", "unlink", "see"
+]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Correction(Record):
+    kind: CorrectionKind
+    old: Text
+    new: str = ""
+    reason: str = ""
+    version: Text | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if not self.new and self.kind not in ("skip", "split", "unlink"):
+            raise ValueError(f"a {self.kind} correction needs `new`")
+        if not self.reason and self.kind != "caveat":
+            raise ValueError("a correction needs a `reason`")
+        if self.kind == "kind" and self.new not in set(get_args(EntryKind)) - {"question"}:
+            raise ValueError(f"{self.new!r} is not a kind that an entry can be given")
+        return self
+
+
+class Description(Record):
+    """What someone has said a document is."""
+
+    title: Text | None = None
+    edition: Label | None = None
+    version: Label | None = None
+    date: Date | None = None
+    authority: Authority | None = None
+
+
+class KnownDocument(Description):
+    hash: Text | None = None
+    sketch: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]+(\s+[0-9a-f]+)*\s*$")] | None = None
+    index_edition: Label | None = None
+    caveats: tuple[Text, ...] = ()
+    corrections: dict[Key, Correction] = {}
+    digest: Text | None = None  # the file that restates it
+
+
+class KnownEdition(Record):
+    rulebook: Label | None = None
+
+
+class KnownSubject(Record):
+    name: Text
+    also: tuple[Text, ...] = ()
+    words: tuple[Text, ...] = ()
+    search: tuple[Text, ...] = ()
+    headings: tuple[Text, ...] = ()
+    unverified: bool = False
+
+
+class Pack(Record):
+    name: Text | None = None
+    editions: dict[Label, KnownEdition] = {}
+    kinds: dict[Key, Text] = {}
+    documents: dict[Key, KnownDocument] = {}
+    subjects: dict[Key, dict[Key, KnownSubject]] = {}
+    synonyms: dict[Text, tuple[Text, ...]] = {}
+    # The loader fills this in: the file that each correction came from, by "document/name".
+    origins: dict[str, str] = {}

@@ -1,0 +1,24 @@
+"""References to rulebook pages, which the parser collects and the linker marks up."""
+
+import re
+
+_RANGE = r"\d{1,4}(?: ?[-–] ?\d{1,4})?(?![\d+%\"”])"
+NUMBERS = rf"{_RANGE}(?:(?:, ?| and | & ){_RANGE}(?! ?[^\W\d]))*"
+IN_TEXT = re.compile(rf"(?<![\w.])(?:pages? ?|pgs?\.? ?|pp?\. ?)(?P<numbers>{NUMBERS})", re.IGNORECASE)
+# OCR reads the P of a heading as F, or as the Cyrillic or Greek letter that looks like it.
+ENDS_HEADING = re.compile(rf" ?\((?:pages?|pgs?|[pfрρ]{{1,2}})\.? ?(?P<numbers>{NUMBERS})\) ?:?$", re.IGNORECASE)
+OPENS_HEADING = re.compile(rf"(?:pages?|pgs?\.?|pp?\.) ?(?P<numbers>{NUMBERS}) ?[,:–-] ?", re.IGNORECASE)
+_LONGEST_RANGE = 100
+
+
+def expand(numbers: str) -> list[int]:
+    """ "17-19, 24" is 17, 18, 19 and 24. Printers shorten 126-129 to 126-29."""
+    pages: list[int] = []
+    for first, last in re.findall(r"(\d+)(?: ?[-–] ?(\d+))?", numbers):
+        start, end = int(first), int(first[: max(0, len(first) - len(last))] + last)
+        pages += range(start, end + 1) if 0 <= end - start <= _LONGEST_RANGE else [start]
+    return pages
+
+
+def cited(text: str) -> list[int]:
+    return [page for match in IN_TEXT.finditer(text) for page in expand(match["numbers"])]

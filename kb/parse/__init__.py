@@ -1,0 +1,70 @@
+"""Blocks to entries: repair the blocks, nest the headings, cut the sections."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from kb.model import Block, Entry, Parsed, Skip
+from kb.parse import furniture, headings, lines, markers, mending, reference
+from kb.parse.entries import entries
+from kb.parse.outline import outline
+
+Rule = Callable[[list[Block]], Iterable[Block]]
+
+# Each rule reads what the one before it wrote. Lines that a rule drops are recorded under its name.
+RULES: tuple[Rule, ...] = (
+    furniture.table_of_contents,
+    lines.tables,
+    lines.wrapped_lines,
+    furniture.markup,
+    furniture.conversion_residue,
+    furniture.running_headers,
+    reference.index,
+    reference.abbreviations,
+    markers.questions_and_answers,
+    markers.source_lines,
+    headings.callouts,
+    headings.page_headings,
+    headings.styled_headings,
+    headings.run_in_headings,
+    headings.plain_headings,
+    mending.nameless_page_headings,
+    mending.split_names,
+    mending.stolen_words,
+    lines.cut_sentences,
+    lines.inline_bullets,
+)
+
+
+def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
+    """`extra_rules` run last: they are how a pack makes the repairs that no parser could know."""
+    skips: list[Skip] = []
+    held = _lines(blocks)
+    for rule in (*RULES, *extra_rules):
+        blocks = list(rule(blocks))
+        before, held = held, _lines(blocks)
+        skips += _skips(before - held, rule.__name__.replace("_", " "))
+    tree = outline(blocks)
+    found = tuple(entries(tree))
+    left = held - {line for entry in found for line in range(entry.line, entry.end_line + 1)}
+    for kind, name in (("heading", "heading"), ("source", "source line")):
+        used = left & _lines([block for block in blocks if block.kind == kind])
+        skips += _skips(used, name)
+        left -= used
+    skips += _skips(left, "empty marker")
+    title = tree.titles[-1].heading.name if tree.titles else None
+    return Parsed(title, found, tuple(sorted(skips, key=lambda skip: skip.line)), tuple(_warnings(found)))
+
+
+def _lines(blocks: list[Block]) -> set[int]:
+    return {block.line for block in blocks}.union(*(range(b.line, b.end_line + 1) for b in blocks if b.line != b.end_line))
+
+
+def _skips(numbers: set[int], rule: str) -> Iterator[Skip]:
+    starts = sorted(number for number in numbers if number - 1 not in numbers)
+    ends = sorted(number for number in numbers if number + 1 not in numbers)
+    return (Skip(start, end, rule) for start, end in zip(starts, ends, strict=True))
+
+
+def _warnings(found: Iterable[Entry]) -> Iterator[str]:
+    for entry in found:
+        if entry.kind == "note" and entry.part("question"):
+            yield f"line {entry.line}: a question without an answer, kept as a note"

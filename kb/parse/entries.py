@@ -1,0 +1,114 @@
+"""Cut each section of the outline into entries."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kb import pages
+from kb.model import Block, Entry, Named, Paragraph, Role, Shape
+from kb.parse import errata, names
+from kb.parse.outline import Node, Outline
+from kb.parse.reference import INDEX_PAGES
+from kb.parse.verdict import verdict
+from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_unspecific
+
+_KIND_CUE = re.compile(r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b")
+_SHAPES: dict[str, Shape] = {"item": "item", "row": "row"}
+
+
+def entries(outline: Outline) -> Iterator[Entry]:
+    is_errata_sheet = any(announces_errata(title.heading.name) for title in outline.titles)
+    paged = [(node, body) for node, body in outline.sections if body and _pages(node)]
+    # A FAQ may cite pages in its headings too. In an errata sheet, many of them go on to say what to do.
+    pages_mean_errata = sum(errata.is_instruction(body[0].text) for _, body in paged) * 3 >= len(paged)
+    front = [(None, outline.opening), *((None, title.body) for title in outline.titles)]
+    for node, body in [*front, *outline.sections]:
+        path = node.path if node else []
+        in_errata = is_errata_sheet or any(announces_errata(above.heading.name) for above in path)
+        for run in _runs(body):
+            entry = _entry(run, path)
+            if entry.kind == "clarification" and _is_note(node, outline):
+                entry = replace(entry, kind="note", named=())
+            elif entry.kind == "clarification" and (in_errata or (_pages(node) and pages_mean_errata)):
+                entry = _erratum(entry, path)
+            yield entry
+
+
+def _runs(blocks: list[Block]) -> list[list[Block]]:
+    """An answer goes on until the next question: cutting it early could lose an "unless"."""
+    runs: list[list[Block]] = []
+    alone = ("index", "term")
+    for block in blocks:
+        if not runs or block.kind in ("question", "break", *alone) or runs[-1][-1].kind in ("source", *alone):
+            runs.append([])
+        runs[-1].append(block)
+    texts = ([block for block in run if block.text] for run in runs)
+    return [run for run in texts if run]
+
+
+def _entry(run: list[Block], path: list[Node]) -> Entry:
+    citation = run[-1].text if run[-1].kind == "source" and len(run) > 1 else None
+    first, paragraphs = run[0], tuple(_paragraphs(run[:-1] if citation else run))
+    headings = tuple(replace(node.heading, is_subheading=True) if node.is_subheading else node.heading for node in path)
+    if first.kind == "index" and (found := INDEX_PAGES.search(first.text)):
+        term, cited = first.text[: found.start()], pages.expand(found["numbers"])
+        return Entry("index", paragraphs, headings[-1:], term, pages=tuple(cited))
+    if first.kind == "term" and (found := GLOSSARY_TERM.match(first.text)):
+        return Entry("term", paragraphs, title=found["term"])
+    entry = Entry("clarification", paragraphs, headings, named=_named(path), citation=citation)
+    entry = replace(entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *pages.cited(entry.text)])))
+    question, answer = entry.part("question"), entry.part("answer")
+    if question and answer:
+        return replace(entry, kind="question", verdict=verdict(question, answer))
+    if question:
+        return replace(entry, kind="note")
+    return replace(entry, title=headings[-1].printed if headings else None)
+
+
+def _paragraphs(run: list[Block]) -> Iterator[Paragraph]:
+    role: Role = "body"
+    for block in run:
+        role = "question" if block.kind == "question" else "answer" if block.kind == "answer" else role
+        yield Paragraph(block.content, block.line, block.end_line, role, _SHAPES.get(block.kind, "paragraph"), block.marker)
+
+
+def _named(path: list[Node]) -> tuple[Named, ...]:
+    """The subject is the innermost heading that names one, and its kind comes from the list it is in."""
+    path = [node for node in path if not node.is_subheading]
+    if len(path) > 1 and is_unspecific(path[-1].heading.name):
+        path.pop()
+    if not path:
+        return ()
+    kind = next((kind for node in reversed(path[:-1]) if (kind := node.lists)), "topic")
+    in_errata = any(announces_errata(node.heading.name) for node in path[:-1]) and not path[-1].heading.pages
+    return names.subjects(path[-1].heading.name, kind, may_have_owners=kind != "topic" or in_errata)
+
+
+def _pages(node: Node | None) -> tuple[int, ...]:
+    """A heading without pages takes those of its group."""
+    return node.heading.pages or _pages(node.parent) if node else ()
+
+
+def _is_note(node: Node | None, outline: Outline) -> bool:
+    """Text under the title, in a preface, or introducing a list of errata is about the document itself."""
+    if node is None:
+        return bool(outline.titles)
+    introduces_errata = announces_errata(node.heading.name) and node.has_children
+    return introduces_errata or is_preface(node.path[0].heading.name)
+
+
+def _erratum(entry: Entry, path: list[Node]) -> Entry:
+    opening = pages.OPENS_HEADING.match(path[-1].heading.printed) if path else None
+    added = bool(opening and errata.HEADING_VERB.match(opening.string, opening.end()))
+    instruction = errata.instruction(entry.text, added)
+    # A list of errata mixes kinds of subject, but its sentences say "this spell".
+    cue = _KIND_CUE.search(entry.text)
+    kind = (cue[1] or cue[2]).lower().replace("artifact", "artefact") if cue else "topic"
+    return replace(
+        entry,
+        kind="erratum",
+        operation=instruction.operation,
+        old_wording=instruction.old,
+        new_wording=instruction.new,
+        named=tuple(replace(named, kind=kind) if named.kind == "topic" else named for named in entry.named),
+    )

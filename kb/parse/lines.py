@@ -1,0 +1,116 @@
+"""Rules that turn lines into paragraphs, list items and table rows."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from kb import pages
+from kb.model import Block
+from kb.parse.vocabulary import (
+    BULLET,
+    GLOSSARY_TERM,
+    OPENS_ANSWER,
+    OPENS_QUESTION,
+    OPENS_SOURCE,
+    dangles,
+    is_finished,
+)
+from kb.styled import BOLD, Styled
+from kb.text import WORD
+
+_WIDEST_WRAP = 132
+_NARROWEST_WRAP = 36
+_OPENERS = (OPENS_QUESTION, OPENS_ANSWER, OPENS_SOURCE, pages.OPENS_HEADING)
+_LABEL = re.compile(r"[A-Z][^:.,;]{1,40}:(?: |$)")
+_SPACED_BULLET = re.compile(rf"(?:^|(?<= )){BULLET.pattern}(?: |$)")
+_TAB = re.compile(r" ?\t+ ?")
+
+
+def tables(blocks: list[Block]) -> Iterator[Block]:
+    """Neighbouring lines with short cells between tabs are rows. Any other tab is a space."""
+
+    def has_cells(block: Block) -> bool:
+        return "\t" in block.text and len(block.text) < 120 and not any(o.match(block.text) for o in _OPENERS)
+
+    for index, block in enumerate(blocks):
+        if "\t" not in block.text or block.kind == "row":
+            yield block
+        elif has_cells(block) and sum(map(has_cells, blocks[max(0, index - 1) : index + 2])) > 1:
+            yield replace(block, kind="row")
+        else:
+            yield replace(block, content=block.content.sub(_TAB, " "))
+
+
+def wrapped_lines(blocks: list[Block]) -> Iterator[Block]:
+    """Join the lines that an editor wrapped, and keep apart those that the writer did."""
+    vocabulary = {word.lower() for block in blocks for word in WORD.findall(block.text)}
+    for paragraph in _groups(blocks, lambda _, block: block.continues):
+        width = max(len(block.text) for block in paragraph)
+        for lines in _groups(paragraph, lambda before, line, width=width: _is_wrapped(before, line, width)):  # type: ignore[misc]
+            yield join(lines, vocabulary)
+
+
+def _is_wrapped(before: Block, line: Block, width: int) -> bool:
+    if {before.kind, line.kind} & {"heading", "row"} or before.line == line.line or before.text.endswith("|"):
+        return False
+    if OPENS_QUESTION.match(line.text) or OPENS_ANSWER.match(line.text) or GLOSSARY_TERM.fullmatch(line.text):
+        return False
+    if BULLET.match(line.text):
+        return False
+    if dangles(before.text) or line.text[0].islower():
+        return True
+    if is_finished(before.text) and (_LABEL.match(line.text) or any(o.match(line.text) for o in _OPENERS)):
+        return False
+    # Markup took up room that we no longer see, hence the slack.
+    was_full = len(before.text) + len(line.text.split(" ", 1)[0]) + (12 if any(before.content.styles) else 2) >= width
+    return was_full and _NARROWEST_WRAP <= width <= _WIDEST_WRAP and not before.content.is_all(BOLD)
+
+
+def cut_sentences(blocks: list[Block]) -> Iterator[Block]:
+    """A page or column break leaves a blank line in the middle of a sentence."""
+    return (join(group) for group in _groups(blocks, _is_cut))
+
+
+def _is_cut(before: Block, block: Block) -> bool:
+    if before.kind not in ("paragraph", "item", "question", "answer") or block.kind != "paragraph":
+        return False
+    goes_on = block.text[0].islower() and not block.continues and not before.text.endswith((".", "!", "?", ":", ";"))
+    return not before.text or goes_on or dangles(before.text) or BULLET.fullmatch(before.text[-1]) is not None
+
+
+def inline_bullets(blocks: list[Block]) -> Iterator[Block]:
+    """A list that was run into one paragraph still has its bullet signs."""
+    for block in blocks:
+        signs = list(_SPACED_BULLET.finditer(block.text)) if block.kind not in ("heading", "row", "index") else []
+        if not signs or signs[0].start() or block.kind in ("question", "answer"):
+            yield replace(block, content=block.content[: signs[0].start()].strip()) if signs else block
+        for sign, following in pairwise([*signs, None]):
+            if sign and (content := block.content[sign.end() : following.start() if following else None].strip()):
+                yield Block("item", content, block.line, block.end_line, marker="•")
+
+
+def join(blocks: Sequence[Block], vocabulary: set[str] | None = None) -> Block:
+    """One block of several. "move-/ment" loses its hyphen if the document has the word "movement"."""
+    if len(blocks) == 1:
+        return blocks[0]
+    parts = [blocks[0].content]
+    for before, block in pairwise(blocks):
+        broken = re.search(r"([^\W\d_]+)-$", before.text[-40:])
+        rest = WORD.match(block.text)
+        if not (broken and rest):
+            parts.append(Styled(" ", before.content.styles[-1:] or b"\0"))
+        elif rest[0].islower() and (broken[1] + rest[0]).lower() in (vocabulary or ()):
+            parts[-1] = parts[-1][:-1]
+        parts.append(block.content)
+    return replace(blocks[0], content=Styled.join(parts).strip(), end_line=blocks[-1].end_line)
+
+
+def _groups(blocks: list[Block], belongs: Callable[[Block, Block], bool]) -> list[list[Block]]:
+    groups: list[list[Block]] = []
+    for block in blocks:
+        if groups and belongs(groups[-1][-1], block):
+            groups[-1].append(block)
+        else:
+            groups.append([block])
+    return groups

@@ -1,0 +1,58 @@
+"""Rules that find questions, answers and source lines by their markers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kb.model import Block
+from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
+from kb.styled import BOLD
+
+_INNER_MARKER = re.compile(rf"(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
+_LONGEST_GLUED_NAME = 80
+
+
+def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
+    """Markers are looked for in the text, because the bold around them is broken in every way."""
+    awaits_answer = False
+    for block in blocks:
+        for piece in _split_at_markers(block, awaits_answer):
+            if match := OPENS_QUESTION.match(piece.text):
+                awaits_answer = True
+                yield replace(piece, kind="question", content=piece.content[match.end() :], marker="", level=0)
+            elif awaits_answer and (match := OPENS_ANSWER.match(piece.text)):
+                awaits_answer = False
+                yield replace(piece, kind="answer", content=piece.content[match.end() :], marker="", level=0)
+            else:
+                yield piece
+
+
+def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
+    opening = OPENS_QUESTION.match(block.text)
+    awaits_answer = bool(opening) or (awaits_answer and not OPENS_ANSWER.match(block.text))
+    start = 0
+    for match in _INNER_MARKER.finditer(block.text, opening.end() if opening else 0):
+        before = block.content[start : match.start()].strip()
+        is_name = not start and not opening and len(before) < _LONGEST_GLUED_NAME
+        is_name = is_name and bool(match["question"]) and (block.kind == "heading" or before.is_all(BOLD))
+        is_bold = block.content.styles[match.start()] & BOLD
+        # "Plan A: retreat" is no answer, and neither is anything that no question waits for.
+        in_turn = awaits_answer != bool(match["question"])
+        if is_name:
+            yield replace(block, kind="heading", content=before, end_line=block.line, found_as="before-question")
+        elif in_turn and (is_bold or is_finished(before.text)):
+            yield replace(block, content=before)
+        else:
+            continue
+        start, awaits_answer = match.start(), bool(match["question"])
+    yield replace(block, kind="paragraph", content=block.content[start:]) if start else block
+
+
+def source_lines(blocks: list[Block]) -> Iterator[Block]:
+    """ "Source: ..." says where the ruling above it comes from, and closes it."""
+    for index, block in enumerate(blocks):
+        match = OPENS_SOURCE.match(block.text)
+        if match and index and block.kind == "paragraph" and blocks[index - 1].kind != "heading":
+            yield replace(block, kind="source", content=block.content[match.end() :])
+        else:
+            yield block

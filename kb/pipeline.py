@@ -1,0 +1,96 @@
+"""Every stage of a build, in order."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from kb import embed
+from kb.curate.subjects import assign_subjects, subjects_in_use
+from kb.documents import read_library
+from kb.editions.digests import without_spare_digests
+from kb.editions.ids import identify_entries
+from kb.editions.versions import editions, with_status
+from kb.errors import KbError
+from kb.library.folder import Library
+from kb.link import link
+from kb.model import SUBJECT_KINDS, Document, Game, SearchIndex, Trace
+from kb.pack import Pack
+from kb.progress import Progress
+from kb.search.indexing import build_index
+from kb.store import file as database
+from kb.store.rows import vector_key
+
+
+def build(library: Library, db: Path, progress: Progress) -> list[Game]:
+    with library.locked(), database.locked(db):
+        built_from = stamp(library)
+        packs = library.packs()
+        shelves = read_library(library, packs, progress)
+        games = [_game(game, shelf, packs.get(game, Pack()), library) for game, shelf in progress.track(shelves.items(), "Linking")]
+        indexes = [build_index(game) for game in games]
+        model = _model(progress)
+        vectors = _vectors(indexes, model, db, progress) if model else {}
+        database.write(db, list(zip(games, indexes, strict=True)), vectors, built_from, model.name if model else None)
+    return games
+
+
+def is_stale(library: Library, db: Path) -> bool:
+    return database.built_from(db) != stamp(library)
+
+
+def stamp(library: Library) -> str:
+    return f"{library.stamp()} {embed.setting() == 'off'}"
+
+
+def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, library: Library) -> Game:
+    """`shelf` holds each document's versions, oldest first."""
+    ledgers = library.ledgers(game)
+    taken = {row.id for rows in ledgers.values() for row in rows}
+    documents = [
+        document
+        for key, versions in shelf.items()
+        for document in with_status([_with_ids(d, ledgers.setdefault(key, []), taken, library) for d in versions])
+    ]
+    documents, redirects = without_spare_digests(documents, pack, ledgers)
+    order = editions(documents, pack)
+    documents.sort(key=lambda document: [edition.name for edition in order].index(document.edition))
+    documents, subjects = assign_subjects(game, documents, pack)
+    documents = link(documents, subjects, pack)
+    return Game(
+        id=game,
+        name=pack.name or game.replace("-", " ").title(),
+        editions=order,
+        kinds={**SUBJECT_KINDS, **pack.kinds},
+        documents=tuple(documents),
+        subjects=subjects_in_use(subjects, documents),
+        synonyms=tuple((word, *others) for word, others in pack.synonyms.items()),
+        redirects=tuple(redirects.items()),
+    )
+
+
+def _with_ids(document: Document, ledger: list[Trace], taken: set[str], library: Library) -> Document:
+    """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
+    found = identify_entries(document, ledger, taken)
+    ledger += found.new_rows
+    try:
+        library.archive(document, found.new_rows)
+    except OSError as error:
+        if found.minted:
+            raise KbError(f"{document.file_name} needs new ids, which can't be recorded in the library: {error}") from error
+    return found.document
+
+
+def _model(progress: Progress) -> embed.Model | None:
+    try:
+        return embed.load_model(download=True)
+    except embed.ModelUnavailableError as error:
+        progress.warn(f"Search will go by words alone, without the embedding model: {error}.")
+        return None
+
+
+def _vectors(indexes: Iterable[SearchIndex], model: embed.Model, db: Path, progress: Progress) -> dict[str, bytes]:
+    """Only texts that the last database does not hold are embedded."""
+    texts = {vector_key(text): text for index in indexes for p in index.passages for text in (p.meaning, p.gist)}
+    vectors = {key: vector for key, vector in database.stored_vectors(db, model.name).items() if key in texts}
+    missing = [key for key in texts if key not in vectors]
+    embedded = progress.track(model.embed_all(texts[key] for key in missing), "Embedding", len(missing))
+    return vectors | dict(zip(missing, embedded, strict=True))

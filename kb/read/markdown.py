@@ -1,0 +1,100 @@
+"""Markdown and plain text, as one block a line: in damaged files a paragraph often holds several things."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from kb.model import Block, BlockKind
+from kb.styled import BOLD, ITALIC, Styled
+
+# Off: "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
+_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["reference", "code", "html_block", "backticks"])
+_TIMES_SIGN = re.compile(r"(?<=\d)\*(?=[\dA-Z(])|(?<=[A-Za-z)])\*(?=\d)")
+_GLUED_BOLD = re.compile(r"(?<=[^\s*])\*{4}(?=[^\s*])")
+_STRAY_BOLD = re.compile(r"\*\*+")
+_SPACES = re.compile(r"  +")
+_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
+_TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC}
+# Any other tag is kept as text: games write their keywords as <Blocker>.
+_LAYOUT_TAGS = {"a", "p", "u", "span", "div", "font", "img", "sup", "sub", "small", "center", "details", "summary"}
+
+
+def read_markdown(text: str) -> list[Block]:
+    prepared = _GLUED_BOLD.sub("**<br>**", _TIMES_SIGN.sub(r"\\*", text))
+    blocks = [block for block in _blocks(_MARKDOWN.parse(prepared)) if block.text]
+    return sorted([*blocks, *_uncovered(text, blocks)], key=lambda block: block.line)
+
+
+def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
+    marker = ""
+    for index, token in enumerate(tokens):
+        if token.type == "list_item_open":
+            marker = token.info + token.markup if token.info else "•"
+        elif token.type == "list_item_close":
+            marker = ""
+        elif token.type == "tr_open" and token.map:
+            yield Block("row", _row(tokens, index), token.map[0] + 1, token.map[1])
+        elif token.type == "fence" and token.map:
+            for offset, line in enumerate(token.content.split("\n")):
+                number = token.map[0] + 2 + offset
+                yield Block("paragraph", Styled.of(line.strip()), number, number, continues=offset > 0)
+        elif token.type == "inline" and tokens[index - 1].type in ("paragraph_open", "heading_open"):
+            yield from _lines(token, tokens[index - 1], marker)
+            marker = ""
+
+
+def _row(tokens: Sequence[Token], start: int) -> Styled:
+    parts: list[Styled] = []
+    while tokens[start].type != "tr_close":
+        if tokens[start].type == "inline":
+            parts += [Styled.of("\t"), Styled.of(" ".join(piece.text for _, piece in _pieces(tokens[start])))]
+        start += 1
+    return Styled.join(parts[1:])
+
+
+def _lines(inline: Token, opening: Token, marker: str) -> Iterator[Block]:
+    first, last = inline.map or (0, 1)
+    level = int(opening.tag[1]) if opening.type == "heading_open" else 0
+    pieces = _pieces(inline)
+    for index, (offset, content) in enumerate(pieces):
+        line = min(first + 1 + offset, last)
+        # A link or tag that spans lines hides their breaks, so the last piece takes what is left.
+        end_line = last if index == len(pieces) - 1 else line
+        # Of several lines over "-----", only the last is underlined.
+        is_heading = level > 0 and line == last
+        own_marker = marker if index == 0 else ""
+        kind: BlockKind = "heading" if is_heading else "item" if own_marker else "paragraph"
+        yield Block(kind, content, line, end_line, level if is_heading else 0, own_marker, continues=index > 0)
+
+
+def _pieces(inline: Token) -> list[tuple[int, Styled]]:
+    """The styled text between line breaks, each with the number of source lines before it."""
+    pieces: list[tuple[int, list[Styled]]] = [(0, [])]
+    style = 0
+    for token in inline.children or ():
+        tag, closing = _tag(token)
+        if tag == "br":
+            pieces.append((pieces[-1][0] + (token.type != "html_inline"), []))
+        elif tag in _TAG_STYLES:
+            style = style & ~_TAG_STYLES[tag] if closing else style | _TAG_STYLES[tag]
+        elif tag not in _LAYOUT_TAGS:
+            pieces[-1][1].append(Styled.of(token.content.replace("\n", " "), style))
+    return [(offset, Styled.join(parts).sub(_STRAY_BOLD, "").sub(_SPACES, " ").strip()) for offset, parts in pieces]
+
+
+def _tag(token: Token) -> tuple[str, bool]:
+    """The HTML element that a token stands for, and whether the token closes it."""
+    if token.type == "html_inline" and (match := _TAG.match(token.content)):
+        return match[2].lower(), bool(match[1])
+    return token.tag, token.nesting < 0
+
+
+def _uncovered(text: str, blocks: list[Block]) -> Iterator[Block]:
+    """Lines that gave no text: fences, rules and pictures, or words nested deeper than markdown-it will go."""
+    covered = {number for block in blocks for number in range(block.line, block.end_line + 1)}
+    for number, line in enumerate(text.split("\n"), 1):
+        if number not in covered and line.strip():
+            has_words = re.search(r"[^\W\d_]", re.sub(r"<[^<>]*>|!\[[^\[\]]*\]\([^()]*\)|^\s*```\w*", "", line))
+            yield Block("paragraph" if has_words else "markup", Styled.of(line.strip()), number, number)

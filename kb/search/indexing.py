@@ -1,0 +1,98 @@
+"""Cut a game's entries into passages, and turn each into search terms and texts to embed."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
+from kb.search.terms import Aliases, compounds, normalised, stem, subject_term, tokens
+from kb.text import fold
+
+_SHORT = 200  # characters: a lead-in or an answer below this says too little alone
+
+
+def glossary(entries: Iterable[Entry]) -> list[tuple[str, str]]:
+    return [(e.title, e.text.partition(" = ")[2]) for e in entries if e.kind == "term" and e.title and " = " in e.text]
+
+
+def build_index(game: Game) -> SearchIndex:
+    entries = [entry for document in game.documents if document.latest for entry in document.entries]
+    indexer = _Indexer(game, glossary(entries))
+    passages: list[Passage] = []
+    holding = Counter[str]()
+    for entry in entries:
+        own = list(indexer.passages(entry))
+        holding.update({term for passage in own for term in f"{passage.heading} {passage.body}".split()})
+        passages += own
+    for name in (*(name for s in game.subjects for name in s.names), *(word for group in game.synonyms for word in group)):
+        indexer.words.update(token.word for token in tokens(normalised(name)))
+    return SearchIndex(tuple(passages), dict(holding), {word: n for word, n in indexer.words.items() if word.isalpha()})
+
+
+class _Indexer:
+    def __init__(self, game: Game, abbreviations: Sequence[tuple[str, str]]) -> None:
+        self.words = Counter[str]()
+        self._aliases = Aliases(game, abbreviations, with_subjects=False)
+        self._meanings = dict(abbreviations)
+        self._subjects = {subject.id: subject for subject in game.subjects}
+        self._headings: dict[str, list[str]] = {}
+
+    def passages(self, entry: Entry) -> Iterator[Passage]:
+        subjects = [self._subjects[subject] for subject in entry.subjects]
+        names = [subject.name for subject in subjects]
+        if subjects and entry.headings and not subjects[0].owners and fold(entry.headings[-1].shown) != fold(names[0]):
+            names.append(entry.headings[-1].shown)
+        owners = [owner for subject in subjects for owner in subject.owners]
+        label = ", ".join(names)
+        about = ", ".join([label, *(self._subjects[owner].name for owner in owners)])
+        if about not in self._headings:
+            self._headings[about] = list(dict.fromkeys(self._terms(about)))
+        heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
+        question = " ".join(self._plainly(p) for p in entry.paragraphs if p.role == "question")
+        for first, paragraphs in _groups(entry):
+            body = [term for paragraph in paragraphs for term in self._paragraph_terms(paragraph)]
+            meaning = f"{label}. {' '.join(map(self._plainly, paragraphs))}".removeprefix(". ")
+            gist = f"{label}. {question}".removeprefix(". ") if question else meaning
+            yield Passage(entry.id, first, heading, " ".join(body), meaning, gist)
+
+    def _paragraph_terms(self, paragraph: Paragraph) -> list[str]:
+        found = self._terms(paragraph.shown.text)
+        if paragraph.reading:
+            # Someone who has the document open types its own words.
+            found += sorted(set(self._terms(paragraph.content.text)) - set(found))
+        return [*found, *(subject_term(link.target) for link in paragraph.links if link.kind == "subject")]
+
+    def _terms(self, text: str) -> list[str]:
+        """The words in order, so that phrases can be found, and after them what they also stand for."""
+        folded = normalised(text)
+        found = tokens(folded)
+        joined = list(compounds(folded, found))
+        self.words.update([token.word for token in found] + joined)
+        plain = [token.term for token in found]
+        return [*plain, *map(stem, joined), *(alias.term for _, _, aliases in self._aliases.find(plain) for alias in aliases)]
+
+    def _plainly(self, paragraph: Paragraph) -> str:
+        """With the usual name for each odd one: the model can't know that they are the same."""
+        text = paragraph.shown.text
+        for link in reversed(paragraph.links):
+            written = text[link.start : link.end]
+            if link.kind == "subject" and not written.islower():
+                written = self._subjects[link.target].name.removesuffix("/X")
+            elif link.kind == "term":
+                written = self._meanings.get(written, written)
+            text = text[: link.start] + written + text[link.end :]
+        return text
+
+
+def _groups(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
+    """A question stays with the start of its answer, and a short lead-in with what it introduces."""
+    groups: list[tuple[int, list[Paragraph]]] = []
+    for index, paragraph in enumerate(entry.paragraphs):
+        before = groups[-1][1] if groups else []
+        length = sum(len(p.shown) for p in before)
+        introduced = before and length < _SHORT and before[-1].shown.text.endswith(":")
+        listed = before and paragraph.shape != "paragraph" and len(paragraph.shown) < _SHORT / 2 and length < _SHORT * 3
+        if before and (before[-1].role == "question" or introduced or listed):
+            before.append(paragraph)
+        else:
+            groups.append((index, [paragraph]))
+    return groups

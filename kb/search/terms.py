@@ -1,0 +1,127 @@
+"""Text to search terms, the same way for the index and for a query."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import snowballstemmer
+
+from kb.model import Game
+from kb.text import fold, short_hash
+
+# A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4".
+_TOKEN = re.compile(
+    r"""(?P<sign>(?<![\w)])[+-])(?P<signed>\d+)\b
+      | \b(?P<number>\d+)(?:(?P<plus>[ ]?\+(?![ ]?\d))|(?P<inch>"|''|[ ]?inch(?:es)?\b)|(?P<unit>[cm]m)\b)
+      | (?P<initials>\b(?:[a-z]\.){2,}(?:[a-z]\b)?)
+      | (?P<word>[^\W_]+(?:'[^\W\d_]+)*)""",
+    re.VERBOSE,
+)
+_QUOTED_NUMBER = re.compile(r'(?<!\w)"([ ]?[+-]?\d+)"')
+STOP_WORDS = frozenset(
+    """a about all also am an and any are as at be been being but by can could did do does doing for from get gets got
+    had has have he her him his how i if in into is it its just may me might must my of on or our s she should so some
+    than that the their them then there these they this those to us was we were what when where which who whose why
+    will with would you your im ive youre whats happens happen allowed able vs versus""".split()
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    word: str  # folded
+    term: str  # and stemmed
+    start: int  # in the folded text
+    end: int
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    # A stemmer keeps state, so threads can't share one. A very long word is no word, and slow to stem.
+    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isalpha() and len(word) < 40 else word
+
+
+def normalised(text: str) -> str:
+    """Folded, with the quotation marks of a quoted "6" blanked, so that they aren't taken for inches."""
+    return _QUOTED_NUMBER.sub(r" \1 ", fold(text))
+
+
+def tokens(folded: str) -> list[Token]:
+    found = []
+    for match in _TOKEN.finditer(folded):
+        for word in (match["word"].removesuffix("'s").replace("'", ""),) if match["word"] else _special(match):
+            found.append(Token(word, stem(word), match.start(), match.end()))
+    return found
+
+
+def _special(match: re.Match[str]) -> tuple[str, ...]:
+    if match["initials"]:
+        return (match["initials"].replace(".", ""),)
+    if match["sign"]:
+        return (("plus" if match["sign"] == "+" else "minus") + match["signed"], match["signed"])
+    if match["unit"]:
+        return (match["number"], match["unit"])
+    return (match["number"] + ("plus" if match["plus"] else "inch"), match["number"])
+
+
+def terms(text: str) -> list[str]:
+    return [token.term for token in tokens(normalised(text))]
+
+
+def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
+    """ "re-roll" is also "reroll"."""
+    for before, after in zip(found, found[1:], strict=False):
+        if after.start == before.end + 1 and folded[before.end] == "-":
+            yield before.word + after.word
+
+
+def subject_term(subject: str) -> str:
+    return "0s" + short_hash(subject, 8)
+
+
+@dataclass(frozen=True, slots=True)
+class Alias:
+    """A name, abbreviation or synonym. All those of one group share a search term."""
+
+    term: str
+    usual: str  # the group's main name
+    subject: str | None = None
+
+
+class Aliases:
+    def __init__(self, game: Game, glossary: Iterable[tuple[str, str]], with_subjects: bool) -> None:
+        """The index leaves subjects out, because there the linker has already decided which words name one."""
+        self._phrases: dict[tuple[str, ...], list[Alias]] = {}
+        self._lengths: dict[str, set[int]] = {}
+        for group in _merged([*((meaning, short) for short, meaning in glossary), *game.synonyms]):
+            self._add(group, Alias("0g" + short_hash(group[0], 8), group[0]))
+        for subject in game.subjects if with_subjects else ():
+            names = [name.removesuffix("/X") for name in subject.names]
+            self._add(names, Alias(subject_term(subject.id), names[0], subject.id))
+
+    def _add(self, names: Iterable[str], alias: Alias) -> None:
+        for name in names:
+            found = tokens(normalised(name))
+            run_together = [(stem("".join(token.word for token in found)),)] if len(found) == 2 else []
+            for phrase in filter(None, [tuple(token.term for token in found), *run_together]):
+                if alias not in self._phrases.setdefault(phrase, []):
+                    self._phrases[phrase].append(alias)
+                self._lengths.setdefault(phrase[0], set()).add(len(phrase))
+
+    def find(self, found: Sequence[str]) -> Iterator[tuple[int, int, list[Alias]]]:
+        """Start, end and meanings of each phrase among these terms, the longest first and without overlaps."""
+        end = 0
+        for start, term in enumerate(found):
+            for length in sorted(self._lengths[term], reverse=True) if start >= end and term in self._lengths else ():
+                if start + length <= len(found) and (aliases := self._phrases.get(tuple(found[start : start + length]))):
+                    end = start + length
+                    yield start, end, aliases
+                    break
+
+
+def _merged(groups: Iterable[Sequence[str]]) -> Iterable[list[str]]:
+    """A glossary's "CC = Close Combat" and a pack's "close combat: melee" are one group."""
+    merged: dict[str, list[str]] = {}
+    for group in groups:
+        merged.setdefault(fold(group[0]), []).extend(group)
+    return merged.values()

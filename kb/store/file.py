@@ -1,0 +1,102 @@
+"""The database file: open it, replace it, and take from the old one what a rebuild can use again."""
+
+import sqlite3
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+from sqlite_utils import Database
+
+from kb.errors import KbError
+from kb.model import Game, SearchIndex
+from kb.store.rows import Rows
+from kb.store.schema import APPLICATION_ID, FORMAT, TABLES, create_indexes, create_tables
+
+_WAIT = 60  # seconds that a reader waits for a build to be copied in
+
+
+def is_current(connection: sqlite3.Connection) -> bool:
+    """Whether this is one of our databases, in the format that this release reads."""
+    try:
+        found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
+    except sqlite3.DatabaseError:
+        return False
+    return found == [APPLICATION_ID, FORMAT]
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    if not path.is_file():
+        raise KbError(f"There is no database at {path}. Run `kb build` first.")
+    connection = sqlite3.connect(path, timeout=_WAIT)
+    if not is_current(connection):
+        connection.close()
+        raise KbError(f"{path} is not a database that this release built. Run `kb build`.")
+    return connection
+
+
+def built_from(path: Path) -> str | None:
+    """The stamp of the library that the database was built from."""
+    try:
+        with closing(connect(path)) as connection:
+            return str(connection.execute("SELECT stamp FROM build").fetchone()[0])
+    except (KbError, sqlite3.DatabaseError):
+        return None
+
+
+def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
+    try:
+        with closing(connect(path)) as connection:
+            return dict(connection.execute("SELECT hash, vector FROM vectors, build WHERE build.model = ?", [model]))
+    except (KbError, sqlite3.DatabaseError):
+        return {}
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """A second writer waits here. Anything at this path that a build did not make is left alone."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(path.name + ".lock")):
+        if path.exists() and path.stat().st_size:
+            with path.open("rb") as file:
+                if file.read(72)[68:] != APPLICATION_ID.to_bytes(4):
+                    raise KbError(f"{path} is not a rulings database. Move it, or name another file with --db.")
+        yield
+
+
+def write(path: Path, games: Sequence[tuple[Game, SearchIndex]], vectors: Mapping[str, bytes], stamp: str, model: str | None) -> None:
+    rows = Rows()
+    for game, index in games:
+        rows.add_game(game, index)
+    rows.tables["vectors"] += vectors.items()
+    rows.tables["build"].append((uuid.uuid4().hex, stamp, model))
+    staged = path.with_name(path.name + ".new")
+    staged.unlink(missing_ok=True)
+    try:
+        with closing(Database(staged)) as db:
+            _fill(db, rows)
+        _publish(staged, path)
+    except sqlite3.OperationalError as error:
+        raise KbError(f"{path} can't be written: {error}.") from error
+    finally:
+        staged.unlink(missing_ok=True)
+
+
+def _fill(db: Database, rows: Rows) -> None:
+    db.execute("PRAGMA journal_mode = MEMORY")  # a half-written staging file is simply thrown away
+    with db.atomic():
+        create_tables(db)
+        for name, table in TABLES.items():
+            db.conn.executemany(f"INSERT INTO {name} VALUES ({','.join('?' * len(table.columns))})", rows.tables[name])
+        create_indexes(db)
+
+
+def _publish(staged: Path, path: Path) -> None:
+    """Copy into a live file in one transaction. Were it replaced, a running server would go on reading the old one."""
+    if built_from(path) is None:
+        path.with_name(path.name + "-journal").unlink(missing_ok=True)
+        staged.replace(path)
+        return
+    with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(path, timeout=_WAIT)) as live:
+        source.backup(live)

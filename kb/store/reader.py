@@ -1,0 +1,162 @@
+"""The queries that pages and commands need."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from kb.model import Document, Entry, Subject
+from kb.store import layout
+from kb.store.catalogue import Catalogue
+
+_CURRENT = "e.status IN ('current', 'amended')"
+_catalogues: dict[str, Catalogue] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """An entry, with what is needed to say what it is."""
+
+    number: int
+    entry: Entry
+    document: Document
+    subject: Subject | None
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    def as_json(self) -> dict[str, object]:
+        entry, document, subject = self.entry, self.document, self.subject
+        return {
+            "id": entry.id,
+            "kind": entry.kind,
+            "game": document.game,
+            "edition": entry.edition,
+            "version": document.version,
+            "document": document.file_name,
+            "document_title": document.title,
+            "date": document.date,
+            "authority": document.authority,
+            "line": entry.line,
+            "end_line": entry.end_line,
+            "section": [heading.name for heading in entry.headings],
+            "title": entry.title,
+            "number": None,
+            "subject": subject and subject_json(subject),
+            "text": entry.text,
+            "reading": entry.reading,
+            "question": entry.part("question") if entry.kind == "question" else None,
+            "answer": entry.part("answer"),
+            "verdict": entry.verdict,
+            "operation": entry.operation,
+            "old_wording": entry.old_wording,
+            "new_wording": entry.new_wording,
+            "pages": list(entry.pages),
+            "links": [{"text": text, "subject": target} for text, target in entry.mentions],
+            "see": list(entry.see),
+            "status": entry.status,
+            "caveats": [*entry.caveats, *document.caveats],
+            "citation": entry.citation,
+        }
+
+
+def subject_json(subject: Subject) -> dict[str, object]:
+    return {"id": subject.id, "name": subject.name, "kind": subject.kind, "names": list(subject.names), "owners": list(subject.owners)}
+
+
+@contextmanager
+def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
+    """All that is read inside comes from one build, even if another is being copied in."""
+    db.execute("BEGIN")
+    try:
+        build = db.execute("SELECT id FROM build").fetchone()[0]
+        if not (catalogue := _catalogues.get(build)):
+            catalogue = Catalogue.load(db)
+            _catalogues.clear()
+            _catalogues[build] = catalogue
+        yield Reader(db, catalogue)
+    finally:
+        db.rollback()
+
+
+@dataclass(frozen=True)
+class Reader:
+    db: sqlite3.Connection
+    catalogue: Catalogue
+
+    def everything(self) -> Iterator[Ruling]:
+        return self._select("1")
+
+    def numbered(self, numbers: Iterable[int]) -> list[Ruling]:
+        """In the order given."""
+        wanted = list(numbers)
+        found = {r.number: r for r in self._select("e.number IN (SELECT value FROM json_each(?))", json.dumps(wanted))}
+        return [found[number] for number in wanted]
+
+    def history(self, ruling: str) -> list[Ruling]:
+        """The ruling in each version that has it, oldest first."""
+        return list(self._select("e.id = ?", ruling))
+
+    def current(self, ids: Iterable[str]) -> list[Ruling]:
+        return list(self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {_CURRENT}", json.dumps(list(ids))))
+
+    def redirect(self, ruling: str) -> str | None:
+        row = self.db.execute("SELECT ruling FROM redirects WHERE id = ?", [ruling]).fetchone()
+        return row[0] if row else None
+
+    def pointing_at(self, ids: Iterable[str]) -> list[Ruling]:
+        pointers = "SELECT entry FROM pointers WHERE ruling IN (SELECT value FROM json_each(?))"
+        return list(self._select(f"e.number IN ({pointers}) AND {_CURRENT}", json.dumps(list(ids))))
+
+    def of_document(self, document: Document) -> list[Ruling]:
+        return list(self._select("e.document = ?", self.catalogue.number_of(document)))
+
+    def of_kind(self, game: str, kind: str) -> list[Ruling]:
+        return list(self._select(f"e.game = ? AND e.kind = ? AND {_CURRENT}", game, kind))
+
+    def of_subject(self, subject: str, relation: str) -> list[Ruling]:
+        """`relation` is "under" for its own entries, or "mentions"."""
+        linked = "SELECT entry FROM links WHERE subject = ? AND relation = ?"
+        return list(self._select(f"e.number IN ({linked}) AND {_CURRENT}", subject, relation))
+
+    def naming_both(self, one: str, other: str) -> list[Ruling]:
+        both = "SELECT entry FROM links WHERE subject = ? INTERSECT SELECT entry FROM links WHERE subject = ?"
+        return list(self._select(f"e.number IN ({both}) AND {_CURRENT}", one, other))
+
+    def on_page(self, game: str, rulebook: str, page: int) -> list[Ruling]:
+        citing = "SELECT entry FROM pages WHERE rulebook = ? AND page = ?"
+        return list(self._select(f"e.number IN ({citing}) AND {_CURRENT}", f"{game}/{rulebook}", page))
+
+    def cited_pages(self, game: str, rulebook: str) -> list[int]:
+        query = "SELECT DISTINCT page FROM pages WHERE rulebook = ? ORDER BY page"
+        return [row[0] for row in self.db.execute(query, [f"{game}/{rulebook}"])]
+
+    def neighbours(self, subject: str, limit: int) -> list[tuple[Subject, int]]:
+        """The subjects that most often share an entry with this one, and in how many."""
+        query = f"""
+            SELECT other.subject, count(DISTINCT e.number) AS shared
+            FROM links own JOIN entries e ON e.number = own.entry JOIN links other ON other.entry = own.entry
+            WHERE own.subject = ? AND other.subject != own.subject AND {_CURRENT}
+            GROUP BY other.subject ORDER BY shared DESC, other.subject LIMIT ?"""
+        return [(self.catalogue.subjects[other], shared) for other, shared in self.db.execute(query, [subject, limit])]
+
+    def subject_counts(self, game: str) -> dict[tuple[str, str], int]:
+        """How many entries are under, or mention, each subject."""
+        query = f"""
+            SELECT l.subject, l.relation, count(DISTINCT e.number) FROM entries e JOIN links l ON l.entry = e.number
+            WHERE e.game = ? AND e.kind != 'index' AND {_CURRENT} GROUP BY 1, 2"""
+        return {(subject, relation): count for subject, relation, count in self.db.execute(query, [game])}
+
+    def entry_counts(self, game: str) -> dict[str, int]:
+        return dict(self.db.execute(f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {_CURRENT} GROUP BY 1", [game]))
+
+    def skipped_lines(self, document: Document) -> list[tuple[int, int, str]]:
+        query = "SELECT line, end_line, rule FROM skipped_lines WHERE document = ?"
+        return [tuple(row) for row in self.db.execute(query, [self.catalogue.number_of(document)])]
+
+    def _select(self, where: str, *values: object) -> Iterator[Ruling]:
+        query = f"SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number WHERE {where} ORDER BY e.number"
+        for number, document, subject, stored in self.db.execute(query, values):
+            yield Ruling(number, layout.load(stored), self.catalogue.documents[document], self.catalogue.subjects.get(subject))

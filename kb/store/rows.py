@@ -1,0 +1,80 @@
+"""Records as table rows."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+
+from kb.model import Document, Entry, Game, SearchIndex
+from kb.store import layout
+from kb.text import short_hash
+
+Row = tuple[object, ...]
+
+
+def vector_key(text: str) -> str:
+    return short_hash(text, 20)
+
+
+class Rows:
+    """Rows for each table, with their values in the order of the schema's columns."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, list[Row]] = defaultdict(list)
+
+    def add_game(self, game: Game, index: SearchIndex) -> None:
+        add = self.tables
+        add["games"].append((game.id, game.name))
+        add["editions"] += [(f"{game.id}/{e.name}", game.id, e.name, f"{game.id}/{e.rulebook}", at) for at, e in enumerate(game.editions)]
+        add["kinds"] += [(game.id, kind, label) for kind, label in game.kinds.items()]
+        add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
+        add["redirects"] += game.redirects
+        add["terms"] += [(game.id, *row) for row in index.terms.items()]
+        add["words"] += [(game.id, *row) for row in index.words.items()]
+        self._add_subjects(game)
+        current: dict[str, int] = {}
+        for document in game.documents:
+            numbers = self._add_document(game, document)
+            current.update(numbers if document.latest else {})
+        add["passages"] += [
+            (number, current[p.ruling], p.paragraph, p.heading, p.body, vector_key(p.meaning), vector_key(p.gist))
+            for number, p in enumerate(index.passages, len(add["passages"]) + 1)
+        ]
+
+    def _add_subjects(self, game: Game) -> None:
+        for s in game.subjects:
+            self.tables["subjects"].append((s.id, s.name, game.id, s.kind, s.unverified))
+            uses = {"main": (s.name,), "also": s.also, "word": s.words, "search": s.search}
+            self.tables["names"] += [(s.id, name, use) for use, names in uses.items() for name in names]
+            self.tables["owners"] += [(s.id, owner) for owner in s.owners]
+
+    def _add_document(self, game: Game, d: Document) -> dict[str, int]:
+        number = len(self.tables["documents"]) + 1
+        self.tables["documents"].append((
+            number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
+            d.content_hash, d.restates, _json(d.caveats), d.latest,
+        ))  # fmt: skip
+        self.tables["files"].append((number, d.content))
+        self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
+        books = {edition.name: f"{game.id}/{edition.rulebook}" for edition in game.editions}
+        return {entry.id: self._add_entry(game.id, number, entry, books[entry.edition]) for entry in d.entries}
+
+    def _add_entry(self, game: str, document: int, e: Entry, rulebook: str) -> int:
+        add = self.tables
+        number, edition, subject = len(add["entries"]) + 1, f"{game}/{e.edition}", next(iter(e.subjects), None)
+        add["entries"].append((
+            number, e.id, e.kind, game, edition, document, subject, e.title, e.part("question"), e.part("answer"),
+            e.verdict, e.text, e.reading, e.operation, e.status, _json(h.name for h in e.headings), e.citation,
+            e.line, e.end_line,
+        ))  # fmt: skip
+        add["layouts"].append((number, layout.dump(e)))
+        add["links"] += [(number, own, "under", None) for own in e.subjects]
+        add["links"] += [(number, target, "mentions", text) for text, target in e.mentions]
+        add["pointers"] += [(number, target) for target in e.see]
+        add["pages"] += [(number, rulebook, page) for page in e.pages]
+        if e.kind == "erratum":
+            add["changes"].append((number, game, edition, subject, e.operation, e.old_wording, e.new_wording))
+        return number
+
+
+def _json(values: Iterable[str]) -> str:
+    return json.dumps(list(values), ensure_ascii=False)

@@ -1,0 +1,83 @@
+"""The one normaliser that index, query, linker and ids share."""
+
+import hashlib
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+_REPLACED = {
+    "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d",
+    "’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "′": "'",
+    "“": '"', "”": '"', "„": '"', "«": '"', "»": '"', "″": '"',
+    "‐": "-", "‑": "-", "‒": "-", "–": "-", "—": "-", "−": "-",
+}  # fmt: skip
+WORD = re.compile(r"[^\W_]+")
+_PLUS = re.compile(r"\+(?=\d)|\+(?<=\d\+)")
+_MINUS = re.compile(r"-(?<![\w)]-)(?=\d)")
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that works out each character the first time it is met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code).casefold()
+        parts = _REPLACED.get(character) or unicodedata.normalize("NFKD", character)
+        self[code] = "".join(_REPLACED.get(c, c) for c in parts if unicodedata.category(c) not in ("Mn", "Cf")).lower()
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, ligatures, curly quotes, odd hyphens or invisible characters."""
+    return text.lower() if text.isascii() else text.translate(_FOLDING)
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(fold(text))
+
+
+@lru_cache(maxsize=16384)
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common: "Hawk’s eye/X" and "hawk's-eye" give the same key."""
+    return "".join(words(re.sub(r"/ ?X$", "", name)))
+
+
+def slug(text: str) -> str:
+    """ASCII words joined by hyphens. Text in another script gets a hash, so that it too has an address."""
+    plain = "-".join(re.findall(r"[a-z0-9]+", fold(text).replace("'", "")))[:60].strip("-")
+    return plain or short_hash(text, 8)
+
+
+def short_hash(text: str, length: int) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:length]
+
+
+def wording_hash(text: str, length: int = 12) -> str:
+    """A hash that rewrapping, typography and re-encoding leave alone. Signs count, since +1 is not -1."""
+    letters = "".join(WORD.findall(_PLUS.sub("plus", _MINUS.sub("minus", fold(text)))))
+    # Saved as Windows-1252, a Latin text loses its few Greek or Cyrillic letters.
+    latin = letters.encode("ascii", "ignore").decode()
+    return short_hash(latin if len(latin) >= 0.9 * len(letters) else letters, length)
+
+
+def sketch(text: str, size: int) -> tuple[int, ...]:
+    """The smallest hashes of a text's words and word pairs: enough to compare it, too little to read it."""
+    found = words(text)
+    features = {*found, *map(" ".join, pairwise(found))}
+    return tuple(sorted({zlib.crc32(feature.encode()) for feature in features})[:size])
+
+
+def resemblance(one: Sequence[int], other: Sequence[int], size: int) -> float:
+    """The share of wording that two texts have in common, estimated from their sketches of that size."""
+    smallest = sorted({*one, *other})[:size]
+    return len(set(one).intersection(other, smallest)) / len(smallest) if smallest else 0.0
+
+
+def natural_order(label: str) -> list[tuple[int, str]]:
+    """A sort key that puts 9 before 10, and 3 before 3.5."""
+    return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d{1,18}|[^\W\d]+", fold(label))]
