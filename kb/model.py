@@ -261,8 +261,8 @@ class Passage:
     paragraph: int  # the first of its entry's paragraphs that it holds
     heading: str  # this and `body` are search terms, with spaces between
     body: str
-    meaning: str  # this and `gist` are the texts to embed
-    gist: str
+    meaning: str  # the whole, as it is embedded
+    gists: tuple[str, ...]  # its question, or each of its sentences, likewise
 
 
 @dataclass(frozen=True, slots=True)

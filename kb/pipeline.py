@@ -26,8 +26,8 @@ def build(library: Library, db: Path, progress: Progress) -> list[Game]:
         packs = library.packs()
         shelves = read_library(library, packs, progress)
         games = [_game(game, shelf, packs.get(game, Pack()), library) for game, shelf in progress.track(shelves.items(), "Linking")]
-        indexes = [build_index(game) for game in games]
         model = _model(progress)
+        indexes = [build_index(game, for_model=model is not None) for game in games]
         vectors = _vectors(indexes, model, db, progress) if model else {}
         database.write(db, list(zip(games, indexes, strict=True)), vectors, built_from, model.name if model else None)
     return games
@@ -89,7 +89,7 @@ def _model(progress: Progress) -> embed.Model | None:
 
 def _vectors(indexes: Iterable[SearchIndex], model: embed.Model, db: Path, progress: Progress) -> dict[str, bytes]:
     """Only texts that the last database does not hold are embedded."""
-    texts = {vector_key(text): text for index in indexes for p in index.passages for text in (p.meaning, p.gist)}
+    texts = {vector_key(text): text for index in indexes for p in index.passages for text in (p.meaning, *p.gists)}
     vectors = {key: vector for key, vector in database.stored_vectors(db, model.name).items() if key in texts}
     missing = [key for key in texts if key not in vectors]
     embedded = progress.track(model.embed_all(texts[key] for key in missing), "Embedding", len(missing))

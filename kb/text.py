@@ -47,6 +47,18 @@ def name_key(name: str) -> str:
     return "".join(words(re.sub(r"/ ?X$", "", name)))
 
 
+@lru_cache(maxsize=65536)
+def singular(word: str) -> str:
+    """Folded, and without a plural or possessive ending. It need not be a real word, only the same on both sides."""
+    word = fold(word).removesuffix("'s").replace("'", "")
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        word = word[:-1]
+    # "Axes" may be the plural of "Ax" or of "Axe", and "Zombies" has just become "zomby".
+    return word[:-1] if word.endswith(("xe", "che", "she", "sse")) else word[:-2] + "y" if word.endswith("ie") else word
+
+
 def slug(text: str) -> str:
     """ASCII words joined by hyphens. Text in another script gets a hash, so that it too has an address."""
     plain = "-".join(re.findall(r"[a-z0-9]+", fold(text).replace("'", "")))[:60].strip("-")

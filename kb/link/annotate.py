@@ -51,7 +51,7 @@ class Annotator:
             for word in _ABBREVIATION.finditer(text):
                 if term := self._terms.get((entry.edition, word[0])):
                     yield Link(*word.span(), "term", term)
-        for mention, subject in self._resolver.resolve(text, list(self._finder.find(text)), entry.subjects):
+        for mention, subject in self._resolver.resolve(text, self._finder.find(text), entry.subjects):
             yield Link(mention.start, mention.end, "subject", subject.id)
 
     def _index_links(self, entry: Entry, text: str) -> Iterator[Link]:

@@ -1,15 +1,16 @@
 """Find every run of words that could name a subject, in one pass however many names there are."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import accumulate
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from ahocorasick_rs import AhoCorasick
 
 from kb.model import Subject
-from kb.text import fold
+from kb.text import singular
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
 # Anything else between two words ends a name.
@@ -30,18 +31,6 @@ class Mention:
     is_one_word: bool
 
 
-@lru_cache(maxsize=65536)
-def singular(word: str) -> str:
-    """Folded, and without a plural or possessive ending. It need not be a real word, only the same on both sides."""
-    word = fold(word).removesuffix("'s").replace("'", "")
-    if len(word) > 4 and word.endswith("ies"):
-        return word[:-3] + "y"
-    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
-        word = word[:-1]
-    # "Axes" may be the plural of "Ax" or of "Axe", and "Zombies" has just become "zomby".
-    return word[:-1] if word.endswith(("xe", "che", "she", "sse")) else word[:-2] + "y" if word.endswith("ie") else word
-
-
 class Finder:
     def __init__(self, subjects: Iterable[Subject]) -> None:
         named: dict[str, dict[str, Candidate]] = defaultdict(dict)
@@ -50,24 +39,26 @@ class Finder:
                 for spelling in (spelling for name in names for spelling in _spellings(name)):
                     named[spelling][subject.id] = Candidate(subject, any_case)
         self._candidates = [tuple(candidates.values()) for candidates in named.values()]
-        self._matcher = AhoCorasick(list(named) or ["<>"], matchkind=MatchKind.LeftmostLongest)
+        self._matcher = AhoCorasick(list(named) or ["<>"])
 
-    def find(self, text: str) -> Iterator[Mention]:
-        """The longest name wins: "Wall of Thorns" is no mention of Thorns."""
+    def find(self, text: str) -> list[Mention]:
+        """The longest name wins: "Wall of Thorns" is no mention of Thorns. In a tie the later does, as in English."""
         spans, parts, end = [], [], 0
         for word in WORD.finditer(text):
             parts.append(f"{'' if text[end : word.start()] in _JOINERS else '|'}<{singular(word[0])}>")
             spans.append(word.span())
             end = word.end()
-        searched = "".join(parts)
-        position = first = 0
-        for pattern, start, stop in self._matcher.find_matches_as_indexes(searched):
-            first += searched.count("<", position, start)
-            count = searched.count("<", start, stop)
-            begin, finish = spans[first][0], spans[first + count - 1][1]
-            finish -= 2 * text.endswith(("'s", "’s"), begin, finish)
-            yield Mention(begin, finish, self._candidates[pattern], count == 1)
-            position, first = stop, first + count
+        matches = self._matcher.find_matches_as_indexes("".join(parts), overlapping=True)
+        ends = list(accumulate(map(len, parts))) if matches else []
+        found = [(range(bisect_right(ends, start), bisect_left(ends, stop) + 1), pattern) for pattern, start, stop in matches]
+        mentions, taken = [], set[int]()
+        for covered, pattern in sorted(found, key=lambda match: (-len(match[0]), -match[0].start)):
+            if taken.isdisjoint(covered):
+                taken.update(covered)
+                start, end = spans[covered[0]][0], spans[covered[-1]][1]
+                end -= 2 * text.endswith(("'s", "’s"), start, end)
+                mentions.append(Mention(start, end, self._candidates[pattern], len(covered) == 1))
+        return sorted(mentions, key=lambda mention: mention.start)
 
 
 def _spellings(name: str) -> Iterator[str]:

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from kb.link.find import WORD, Candidate, Mention, singular
+from kb.link.find import Candidate, Mention
 from kb.model import Subject
+from kb.text import singular
 
 _CUES = {
     "skill": {"skill"},
@@ -42,7 +43,7 @@ class Resolver:
             kinds = _cued_kinds(text, mention)
             cued = [candidate for candidate in mention.candidates if candidate.subject.kind in kinds]
             left = cued or [c for c in mention.candidates if self._reads_as_name(text, mention, c, edges)]
-            if kinds and not cued and _is_quoted(text, mention):
+            if kinds and not cued and (mention.is_one_word or _is_quoted(text, mention)):
                 continue  # the "Gust" spell, where the only Gust that we know is a skill
             left = [candidate for candidate in left if candidate.subject.id in own] or left
             if len(left) == 1:
@@ -54,7 +55,7 @@ class Resolver:
             return True
         if not mention.is_one_word:
             # Lower case is fine for "line of sight", but "the fair" is just two words.
-            return not written.islower() or sum(len(word) > 3 for word in WORD.findall(written)) > 1
+            return not written.islower() or not written.startswith(("the ", "a "))
         if written[0].islower():
             return False
         if _is_quoted(text, mention) or _HAS_VALUE.match(text, mention.end):
@@ -63,20 +64,20 @@ class Resolver:
         is_ordinary = self._lower[singular(written)] >= self._capital[singular(written)]
         if is_ordinary and _SENTENCE_START.search(before):
             return False
-        return not self._is_part_of_longer_name(text, mention, edges)
+        return not self._is_part_of_longer_name(text, mention, candidate.subject, edges)
 
-    def _is_part_of_longer_name(self, text: str, mention: Mention, edges: set[int]) -> bool:
+    def _is_part_of_longer_name(self, text: str, mention: Mention, subject: Subject, edges: set[int]) -> bool:
         """ "Lantern of Korr" is not the Lantern. Another known name beside it is no such sign."""
         after = _NAME_GOES_ON.match(text, mention.end)
-        if after and after.end() not in edges and after[0] != " ":
-            return True
         before = _NAME_BEGAN.search(text, max(0, mention.start - _CONTEXT), mention.start)
-        if before and before[0][-1] == "-":
+        goes_on, began = after and after.end() not in edges, before and before.start() not in edges
+        if (before and (after or before[0][-1] == "-") and (began or goes_on)) or (after and goes_on and after[0] != " "):
             return True
-        # Beside a capital, only a word that is also ordinary is in doubt: "Giant Size", but "Elf Scout".
-        beside = (after and after.end() not in edges) or (before and before.start() not in edges)
+        # A skill may describe the next word, as in "Scout Magician". Other names don't.
+        if goes_on and subject.kind != "skill":
+            return True
         word = singular(text[mention.start : mention.end])
-        return bool(beside) and self._lower[word] * 2 >= self._capital[word]
+        return bool(goes_on or began) and self._lower[word] * 2 >= self._capital[word]
 
 
 def _is_quoted(text: str, mention: Mention) -> bool:
@@ -86,11 +87,11 @@ def _is_quoted(text: str, mention: Mention) -> bool:
 
 def _cued_kinds(text: str, mention: Mention) -> set[str]:
     """The kinds that a word beside the mention calls for: the "Ambush" skill, the spell Ambush."""
-    if after := _CUE_AFTER.match(text, mention.end):
-        # In "just spells" the first word is ordinary; in "the dodge skill" it is not.
-        is_marked = not text[mention.start].islower() or _is_quoted(text, mention) or after["cue"].lower() in _CUES
-        if is_marked and (kinds := _CUES.get(singular(after["cue"]))):
-            return kinds
+    after = _CUE_AFTER.match(text, mention.end)
+    # In "just spells" the first word is ordinary; in "the dodge skill" it is not.
+    is_marked = not text[mention.start].islower() or _is_quoted(text, mention)
+    if after and (is_marked or after["cue"].lower() in _CUES) and (kinds := _CUES.get(singular(after["cue"]))):
+        return kinds
     before = _CUE_BEFORE.search(text, max(0, mention.start - _CONTEXT), mention.start)
     if before and (before["quote"] or not text[mention.start].islower()):
         return _CUES.get(singular(before["cue"]), set())

@@ -1,22 +1,22 @@
 """Cut a game's entries into passages, and turn each into search terms and texts to embed."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
-from kb.search.terms import Aliases, compounds, normalised, stem, subject_term, tokens
+from kb.search.aliases import glossary, synonyms
+from kb.search.terms import compounds, normalised, stem, subject_term, tokens
 from kb.text import fold
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
+_SHORT_SENTENCE = 60
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 
 
-def glossary(entries: Iterable[Entry]) -> list[tuple[str, str]]:
-    return [(e.title, e.text.partition(" = ")[2]) for e in entries if e.kind == "term" and e.title and " = " in e.text]
-
-
-def build_index(game: Game) -> SearchIndex:
+def build_index(game: Game, for_model: bool) -> SearchIndex:
     entries = [entry for document in game.documents if document.latest for entry in document.entries]
-    indexer = _Indexer(game, glossary(entries))
+    indexer = _Indexer(game, glossary(entries), for_model)
     passages: list[Passage] = []
     holding = Counter[str]()
     for entry in entries:
@@ -29,10 +29,10 @@ def build_index(game: Game) -> SearchIndex:
 
 
 class _Indexer:
-    def __init__(self, game: Game, abbreviations: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, game: Game, abbreviations: dict[str, str], for_model: bool) -> None:
+        self._for_model = for_model
         self.words = Counter[str]()
-        self._aliases = Aliases(game, abbreviations, with_subjects=False)
-        self._meanings = dict(abbreviations)
+        self._aliases = synonyms(game, abbreviations)
         self._subjects = {subject.id: subject for subject in game.subjects}
         self._headings: dict[str, list[str]] = {}
 
@@ -47,12 +47,17 @@ class _Indexer:
         if about not in self._headings:
             self._headings[about] = list(dict.fromkeys(self._terms(about)))
         heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
-        question = " ".join(self._plainly(p) for p in entry.paragraphs if p.role == "question")
         for first, paragraphs in _groups(entry):
             body = [term for paragraph in paragraphs for term in self._paragraph_terms(paragraph)]
-            meaning = f"{label}. {' '.join(map(self._plainly, paragraphs))}".removeprefix(". ")
-            gist = f"{label}. {question}".removeprefix(". ") if question else meaning
-            yield Passage(entry.id, first, heading, " ".join(body), meaning, gist)
+            texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
+            yield Passage(entry.id, first, heading, " ".join(body), texts[0], tuple(texts[1:]))
+
+    def _texts_to_embed(self, label: str, paragraphs: list[Paragraph]) -> list[str]:
+        """The whole, and then its question or its sentences, each after its subject."""
+        question = " ".join(self._plainly(p) for p in paragraphs if p.role == "question")
+        rest = " ".join(self._plainly(p) for p in paragraphs if p.role != "question")
+        texts = (f"{question} {rest}".strip(), *([question] if question else _sentences(rest)))
+        return [self._aliases.in_usual_words(f"{label}. {text}".removeprefix(". ")) for text in texts]
 
     def _paragraph_terms(self, paragraph: Paragraph) -> list[str]:
         found = self._terms(paragraph.shown.text)
@@ -68,18 +73,14 @@ class _Indexer:
         joined = list(compounds(folded, found))
         self.words.update([token.word for token in found] + joined)
         plain = [token.term for token in found]
-        return [*plain, *map(stem, joined), *(alias.term for _, _, aliases in self._aliases.find(plain) for alias in aliases)]
+        return [*plain, *map(stem, joined), *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases)]
 
     def _plainly(self, paragraph: Paragraph) -> str:
         """With the usual name for each odd one: the model can't know that they are the same."""
         text = paragraph.shown.text
         for link in reversed(paragraph.links):
-            written = text[link.start : link.end]
-            if link.kind == "subject" and not written.islower():
-                written = self._subjects[link.target].name.removesuffix("/X")
-            elif link.kind == "term":
-                written = self._meanings.get(written, written)
-            text = text[: link.start] + written + text[link.end :]
+            if link.kind == "subject" and not text[link.start : link.end].islower():
+                text = text[: link.start] + self._subjects[link.target].name.removesuffix("/X") + text[link.end :]
         return text
 
 
@@ -96,3 +97,14 @@ def _groups(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
         else:
             groups.append((index, [paragraph]))
     return groups
+
+
+def _sentences(text: str) -> list[str]:
+    """One vector blurs a long paragraph. A short sentence stays with the one before, as it says too little alone."""
+    found: list[str] = []
+    for sentence in _SENTENCE_END.split(text):
+        if found and min(len(sentence), len(found[-1])) < _SHORT_SENTENCE:
+            found[-1] += " " + sentence
+        else:
+            found.append(sentence)
+    return found

@@ -1,13 +1,12 @@
 """Text to search terms, the same way for the index and for a query."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import snowballstemmer
 
-from kb.model import Game
 from kb.text import fold, short_hash
 
 # A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4".
@@ -79,49 +78,3 @@ def subject_term(subject: str) -> str:
     return "0s" + short_hash(subject, 8)
 
 
-@dataclass(frozen=True, slots=True)
-class Alias:
-    """A name, abbreviation or synonym. All those of one group share a search term."""
-
-    term: str
-    usual: str  # the group's main name
-    subject: str | None = None
-
-
-class Aliases:
-    def __init__(self, game: Game, glossary: Iterable[tuple[str, str]], with_subjects: bool) -> None:
-        """The index leaves subjects out, because there the linker has already decided which words name one."""
-        self._phrases: dict[tuple[str, ...], list[Alias]] = {}
-        self._lengths: dict[str, set[int]] = {}
-        for group in _merged([*((meaning, short) for short, meaning in glossary), *game.synonyms]):
-            self._add(group, Alias("0g" + short_hash(group[0], 8), group[0]))
-        for subject in game.subjects if with_subjects else ():
-            names = [name.removesuffix("/X") for name in subject.names]
-            self._add(names, Alias(subject_term(subject.id), names[0], subject.id))
-
-    def _add(self, names: Iterable[str], alias: Alias) -> None:
-        for name in names:
-            found = tokens(normalised(name))
-            run_together = [(stem("".join(token.word for token in found)),)] if len(found) == 2 else []
-            for phrase in filter(None, [tuple(token.term for token in found), *run_together]):
-                if alias not in self._phrases.setdefault(phrase, []):
-                    self._phrases[phrase].append(alias)
-                self._lengths.setdefault(phrase[0], set()).add(len(phrase))
-
-    def find(self, found: Sequence[str]) -> Iterator[tuple[int, int, list[Alias]]]:
-        """Start, end and meanings of each phrase among these terms, the longest first and without overlaps."""
-        end = 0
-        for start, term in enumerate(found):
-            for length in sorted(self._lengths[term], reverse=True) if start >= end and term in self._lengths else ():
-                if start + length <= len(found) and (aliases := self._phrases.get(tuple(found[start : start + length]))):
-                    end = start + length
-                    yield start, end, aliases
-                    break
-
-
-def _merged(groups: Iterable[Sequence[str]]) -> Iterable[list[str]]:
-    """A glossary's "CC = Close Combat" and a pack's "close combat: melee" are one group."""
-    merged: dict[str, list[str]] = {}
-    for group in groups:
-        merged.setdefault(fold(group[0]), []).extend(group)
-    return merged.values()

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -109,6 +109,12 @@ class Reader:
     def pointing_at(self, ids: Iterable[str]) -> list[Ruling]:
         pointers = "SELECT entry FROM pointers WHERE ruling IN (SELECT value FROM json_each(?))"
         return list(self._select(f"e.number IN ({pointers}) AND {_CURRENT}", json.dumps(list(ids))))
+
+    def errata_for(self, rulings: Sequence[Ruling]) -> dict[str, list[Ruling]]:
+        """By id, the errata that bear on each ruling."""
+        amended = [ruling.id for ruling in rulings if ruling.entry.status == "amended"]
+        errata = [other for other in self.pointing_at(amended) if other.entry.kind == "erratum"] if amended else []
+        return {r.id: [erratum for erratum in errata if r.id in erratum.entry.see and r.id in amended] for r in rulings}
 
     def of_document(self, document: Document) -> list[Ruling]:
         return list(self._select("e.document = ?", self.catalogue.number_of(document)))

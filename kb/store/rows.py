@@ -36,7 +36,7 @@ class Rows:
             numbers = self._add_document(game, document)
             current.update(numbers if document.latest else {})
         add["passages"] += [
-            (number, current[p.ruling], p.paragraph, p.heading, p.body, vector_key(p.meaning), vector_key(p.gist))
+            (number, current[p.ruling], p.paragraph, p.heading, p.body, vector_key(p.meaning), " ".join(map(vector_key, p.gists)))
             for number, p in enumerate(index.passages, len(add["passages"]) + 1)
         ]
 

@@ -67,7 +67,7 @@ TABLES = {
     "files": Table({"document": int, "content": bytes}, "document", {"document": "documents"}),
     "layouts": Table({"entry": int, "layout": str}, "entry", {"entry": "entries"}),
     "passages": Table(
-        {"number": int, "entry": int, "paragraph": int, **_text("heading body meaning gist")},
+        {"number": int, "entry": int, "paragraph": int, **_text("heading body meaning gists")},
         "number",
         {"entry": "entries"},
         (("entry",),),

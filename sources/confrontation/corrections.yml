@@ -53,6 +53,8 @@ documents:
       kithairin-saar: {kind: gloss, old: est une Ombre, new: Kithairin Saar is a Shadow., reason: Left in French; the English is ours.}
 
       blower-examples: {kind: split, old: When a Blower uses, reason: The examples are about the whole ability and not the last answer.}
+      killyox-staff: {kind: link, old: staff on its own, new: skill/war-staff, reason: A War Staff is meant.}
+      mercenary-staff: {kind: link, old: form a staff, new: skill/war-staff, reason: A War Staff is meant.}
       fire-upkeep: {kind: see, old: upkeep of the Fire Elemental, new: three gems must be spent, reason: The question quotes the timing that this erratum changes.}
 
       reinforcement:

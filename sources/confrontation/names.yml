@@ -154,7 +154,7 @@ subjects:
     alderan: {name: Alderan, also: ["Alderan, Skull Warrior"]}
     arkeon-sanath: {name: Arkeon Sanath, also: [Arkeon]}
     asgarh: {name: Asgarh, also: [Asgahr, "Asgahr, Pack Leader", "Asgarh, Pack Leader"]}
-    babayagob: {name: Babayagob, also: [La Babayagob, The Babayagob]}
+    babayagob: {name: Babayagob, also: [La Babayagob]}
     biopsist: {name: Biopsist, also: [Biopsists, Biopsisist], search: [Biopsiste]}
     cairn: {name: Cairn the Apostle, also: ["Cairn the Apostle, Second Incarnation"]}
     cyanhur: {name: Cyanhur, also: ["Cyanhur, the Dagger of the Rat God"]}
@@ -180,7 +180,7 @@ subjects:
     migail: {name: Migail the Moonlight, also: [Migail]}
     ogre-blaster: {name: Ogre Blaster, also: [Fire Ogre]}
     ophyr: {name: Ophyr the Guardian, also: [Ophyr]}
-    quaestor: {name: Quaestor, also: [Questor]}
+    quaestor: {name: Quaestor, also: [Questor, Questor of Acheron]}
     razheem: {name: Razheem the Mad, also: [Razheem]}
     sasia-samaris: {name: Sasia Samaris, also: [Sasia]}
     scourgebearer:
@@ -225,6 +225,7 @@ subjects:
     firing-into-a-fray: {name: Firing into a fray, also: [Shooting into the fray]}
     fleeing: {name: Fleeing, also: [Leak], search: [Fuite, Rout]}
     fray-splitting: {name: Splitting frays, also: [Separation of fights, melee separation, separation of the melee], search: [Fray splitting]}
+    incarnation: {name: Incarnation campaigns, also: [Incarnation mode], search: [Incarnation], headings: [Incarnation]}
     initiative-test: {name: Initiative test, also: [Test d'Initiative, Initiative roll], search: [Initiative tests]}
     killed-outright:
       name: Killed Outright
@@ -251,7 +252,7 @@ subjects:
       also:
         [Prolonged Incantation, Extended Incantation, Extended Cast, Long Cast, Prolonged Casting,
          Rapid Incantation, Quick Cast, Quick Incantation, Rapid Casting]
-    pursuit: {name: Pursuit movement, also: [The pursuit movement, pursuit move], search: [Mouvement de poursuite]}
+    pursuit: {name: Pursuit movement, also: [pursuit move], search: [Mouvement de poursuite], headings: [The pursuit movement]}
     rallying: {name: Rallying, also: [Rally, rally test, rally roll], search: [Ralliement]}
     re-rolls: {name: Re-rolling sixes, headings: [Dice roll]}
     reference-cards: {name: Miniatures per reference card, headings: [Figures and reference cards]}
@@ -260,7 +261,7 @@ subjects:
     spell-mastery: {name: Improving spell mastery, also: [Improved spell mastery, Spell Mastery]}
     stunned: {name: Stunned, also: [STUNN, STUN], search: [Sonné]}
     sustained-defense: {name: Sustained defense, also: [Sustained Defence], search: [Défense soutenue]}
-    tactical-roll: {name: Tactical roll, also: [The Tactics Roll, Tactics roll], search: [Jet de Tactique]}
+    tactical-roll: {name: Tactical roll, also: [Tactics roll], search: [Jet de Tactique], headings: [The Tactics Roll]}
     temporary-faith: {name: Temporary Faith, also: [Calculation of Temporary Faith], search: [TF, FT, Foi temporaire]}
     war-machines: {name: War machines, headings: [Definition]}
     wounds: {name: Inflicting wounds, search: [Damage rolls], headings: [Injuries]}
@@ -268,12 +269,12 @@ subjects:
 
 # Each group is one idea, in the translation's words and in the players'. They serve search alone.
 synonyms:
-  miniature: [model, figure, figurine, fighter, mini]
+  model: [miniature, figure, figurine, fighter, mini]
   magician: [mage, wizard, sorcerer, caster, magicien]
   faithful: [follower, worshiper, priest, fidèle]
   engage: [engagement, tap, commitment]
   fray: [melee, scrum, close combat, hand-to-hand, corps à corps]
-  level: [tier, landing, palier]
+  level: [tier, palier]
   wound: [injury, blessure]
   damage roll: [wound roll, injury roll, damage test]
   roll: [test, check, jet]

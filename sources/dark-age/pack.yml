@@ -17,7 +17,7 @@ documents:
       38e62f3 3943f9b 39f0906 3c89296 42f103c 453f746 4aece12 4b72006 4f9fb82 530ea15 54463d7 5524638 56165de
       590c103 5b77d04 613e70a 63c1a46 64c19c1 67a7e85 6d4e7ce
     corrections:
-      stream: {kind: misprint, old: SPRAY(SP)/STEAM(ST) ATTACKS, new: Spray (SP)/Stream (ST) Attacks, reason: The text below it says “Stream”.}
+      stream: {kind: heading, old: SPRAY(SP)/STEAM(ST) ATTACKS, new: Spray (SP)/Stream (ST) Attacks, reason: The text below it says “Stream”.}
       malfunction: {kind: subject, old: Malfunction (MAL), new: topic/malfunction, reason: The questions have no headings.}
       coherency: {kind: subject, old: squad voluntarily, new: topic/squad-coherency, reason: The questions have no headings.}
       arc: {kind: subject, old: Is an Arc Attack, new: topic/arc-attacks, reason: The questions have no headings.}
@@ -36,7 +36,8 @@ subjects:
     blast-weapons: {name: Blast Weapons}
     spray-and-stream:
       name: Spray and Stream Attacks
-      also: [Spray (SP)/Stream (ST) Attacks, Spray/Stream, Spray Attack, Stream Attack, Spray, Stream]
+      headings: [Spray(SP)/Steam(ST) Attacks]
+      also: [Spray/Stream, Spray Attack, Stream Attack, Spray, Stream]
     template-weapons: {name: Template Weapons, also: [Area of Effect (AOE) Weapons], search: [AOE, area of effect]}
     threat-zone: {name: Threat Zone, also: [Targeting Priorities - Threat Zone, Target Priority, Targeting Priority]}
     leaders: {name: Leaders, also: [Leaders Take Charge]}

@@ -1,0 +1,67 @@
+"""Read the syntax of a query: "phrases", -words and fields. A plain sentence is never read as syntax."""
+
+import re
+import warnings
+from dataclasses import dataclass, field
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # Whoosh's regular expressions predate Python 3.12
+    from whoosh import query as whoosh_query
+    from whoosh.qparser import QueryParser, plugins, syntax
+
+LONGEST = 400  # characters; the rest is not searched for
+# A quotation mark after a number is inches, and one with no partner is a slip.
+_PHRASE = re.compile(r'(?<![^\s:(-])"(?P<text>[^"\s](?:[^"]*[^"\s])?)"(?!\w)(?P<slop>(?!))?')
+_CURLY = str.maketrans("“”„«»", '"""""')
+
+
+@dataclass
+class Query:
+    text: str = ""  # all that is to be found, as plain words
+    phrases: list[str] = field(default_factory=list)
+    excluded: list[str] = field(default_factory=list)
+    fields: list[tuple[str, str]] = field(default_factory=list)
+
+
+def parse_query(typed: str, field_names: list[str]) -> Query:
+    """Only a name in `field_names` makes a field of what follows its colon."""
+    typed = " ".join(typed[:LONGEST].translate(_CURLY).split())
+    if not re.search(r'"|:\S|(?:^| )-[^\W\d]', typed):
+        return Query(typed)
+    names = "|".join(map(re.escape, field_names))
+    parser = QueryParser(
+        "text",
+        schema=None,
+        group=syntax.OrGroup,
+        plugins=[
+            plugins.PhrasePlugin(_PHRASE),
+            plugins.FieldsPlugin(rf"(?i)(?<![^\s-])(?P<text>{names}):(?=\S)", remove_unknown=False),
+            # Not before a digit: "-1 to hit" excludes nothing.
+            plugins.OperatorsPlugin(And=None, Or=None, AndNot=None, AndMaybe=None, Require=None, Not=r'(?<!\S)-(?=[^\W\d]|")'),
+        ],
+    )
+    try:
+        return _collect(parser.parse(typed, normalize=False))
+    except (IndexError, AssertionError, NotImplementedError):  # Whoosh trips over some runs of operators
+        return Query(typed)
+
+
+def _collect(tree: whoosh_query.Query) -> Query:
+    query, wanted, pending = Query(), [], [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, whoosh_query.Not):
+            query.excluded += [_words(leaf) for leaf in node.query.leaves()]
+        elif not node.is_leaf():
+            pending += reversed(list(node.children()))
+        elif node.field() not in ("text", None):
+            query.fields.append((node.field().lower(), _words(node)))
+        else:
+            wanted.append(_words(node))
+            query.phrases += [_words(node)] if isinstance(node, whoosh_query.Phrase) else []
+    query.text = " ".join(wanted)
+    return query
+
+
+def _words(leaf: whoosh_query.Query) -> str:
+    return " ".join(leaf.words) if isinstance(leaf, whoosh_query.Phrase) else str(getattr(leaf, "text", ""))

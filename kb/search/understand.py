@@ -1,0 +1,82 @@
+"""From the words of a query to what is searched for in one game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from kb.search.corpus import Corpus
+from kb.search.spelling import repair
+from kb.search.terms import STOP_WORDS, Token, compounds, normalised, stem, tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Need:
+    """One word of the query. A passage meets it with that word, or with another name for the same thing."""
+
+    term: str
+    others: frozenset[str]
+    weight: float
+
+
+@dataclass(frozen=True)
+class Understood:
+    needs: tuple[Need, ...]
+    terms: tuple[str, ...]  # any of them is a match
+    subjects: frozenset[str]  # those it names
+    meaning: str  # the text to embed
+    repaired: str | None  # the query with its spelling mended, if that changed it
+
+
+def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> Understood:
+    typed = normalised(text)
+    folded = _replaced(typed, [(t.start, t.end, repair(t.word, corpus, is_english)) for t in tokens(typed) if t.word == typed[t.start : t.end]])
+    found = tokens(folded)
+    plain = [token.term for token in found]
+    kept = [at for at, token in enumerate(found) if token.word not in STOP_WORDS] or list(range(len(found)))
+    others = _run_together(found, corpus)
+    subjects = set[str]()
+    for start, end, aliases in (*corpus.names.find(found), *corpus.synonyms.find(found)):
+        if end - start == 1 and start not in kept:
+            # "just" may be a skill, but seldom is, unless the next word says so.
+            if plain[end : end + 1] not in (["skill"], ["abil"]):
+                continue
+            kept.append(start)
+        for at in range(start, end):
+            others[at].update(alias.term for alias in aliases if alias.term in corpus.holding)
+        subjects.update(alias.subject for alias in aliases if alias.subject)
+    needs = {plain[at]: Need(plain[at], frozenset(others[at]), _weight(plain[at], others[at], corpus)) for at in kept}
+    extra = [*map(stem, compounds(folded, found)), *(other for need in needs.values() for other in sorted(need.others))]
+    return Understood(
+        needs=tuple(needs.values()),
+        terms=tuple(term for term in dict.fromkeys([*needs, *extra]) if term in corpus.holding),
+        subjects=frozenset(subjects),
+        meaning=corpus.synonyms.in_usual_words(corpus.names.in_usual_words(folded, keep=_is_filler)),
+        repaired=folded if folded != typed else None,
+    )
+
+
+def _is_filler(found: Sequence[Token]) -> bool:
+    return all(token.word in STOP_WORDS for token in found)
+
+
+def _run_together(found: Sequence[Token], corpus: Corpus) -> list[set[str]]:
+    """ "re roll" finds "reroll"."""
+    others: list[set[str]] = [set() for _ in found]
+    for at in range(len(found) - 1):
+        joined = found[at].word + found[at + 1].word
+        if joined in corpus.words and not {found[at].word, found[at + 1].word} & STOP_WORDS:
+            others[at].add(stem(joined))
+            others[at + 1].add(stem(joined))
+    return others
+
+
+def _weight(term: str, others: set[str], corpus: Corpus) -> float:
+    """A player's word that the documents never use is as telling as what it stands for, and no more."""
+    if term in corpus.holding or not others:
+        return corpus.weight(term)
+    return min(map(corpus.weight, others))
+
+
+def _replaced(text: str, changes: Sequence[tuple[int, int, str]]) -> str:
+    for start, end, new in reversed(changes):
+        text = text[:start] + new + text[end:]
+    return text
