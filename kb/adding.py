@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from kb.documents import read_document
+from kb.editions.ids import identify_entries
+from kb.editions.versions import oldest_first
 from kb.errors import KbError
 from kb.library.folder import Library
 from kb.library.identify import Source
@@ -13,15 +15,16 @@ from kb.pack import Description, Pack
 from kb.text import name_key, slug
 
 
-def add(library: Library, files: Sequence[Path], game: str | None, said: Description) -> list[Document]:
+def add(library: Library, files: Sequence[Path], game: str | None, said: Description, allow_withdrawals: bool = False) -> list[Document]:
     """Copy the files in, each with a record of what it is. If one of them is refused, none is added."""
     with library.locked():
         packs = library.packs()
         held = [document for source in library.sources(packs) if (document := _readable(source, packs))]
         added: list[Document] = []
         for path in files:
-            document = _as_version_of(read_document(Source(path, said, game and slug(game)), packs), [*held, *added])
+            document = _as_version_of(read_document(Source(path, said, game and slug(game), may_withdraw=allow_withdrawals), packs), [*held, *added])
             _check_is_new(path, document, [*held, *added])
+            _check_follows(library, document, [*held, *added])
             added.append(document)
         for document in added:
             library.add(document)
@@ -49,3 +52,13 @@ def _check_is_new(path: Path, document: Document, held: Sequence[Document]) -> N
             raise KbError(f"{path} is already in the library, as {other.file_name}.")
         if other.key == document.key and document.version and other.version == document.version:
             raise KbError(f"{path}: {other.title} already has a version {other.version}. Give another --version or --title.")
+
+
+def _check_follows(library: Library, document: Document, held: Sequence[Document]) -> None:
+    """Give out ids as a build would, recording none, so that a version that the build would stop is refused now."""
+    versions = [other for other in held if (other.game, other.key) == (document.game, document.key)]
+    ledger, done, taken = library.ledgers(document.game).get(document.key, []), list[Document](), set[str]()
+    for version in oldest_first([*versions, document]) if versions or ledger else ():
+        found = identify_entries(version if version is document else replace(version, may_withdraw=True), ledger, taken, done)
+        ledger += found.new_rows
+        done.append(found.document)

@@ -36,13 +36,13 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     return with_editions(replace(document, entries=entries, skips=parsed.skips, warnings=warnings), pack)
 
 
-def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress) -> Shelves:
+def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress, allow_withdrawals: bool) -> Shelves:
     """Every bad document is reported, not just the first."""
     shelves: Shelves = defaultdict(lambda: defaultdict(list))
     failures = []
     for source in progress.track(sorted(library.sources(packs), key=lambda source: source.order), "Reading"):
         try:
-            document = read_document(source, packs)
+            document = read_document(replace(source, may_withdraw=source.may_withdraw or allow_withdrawals), packs)
         except KbError as error:
             failures.append(str(error))
             continue
@@ -67,4 +67,7 @@ def _with_archived(present: list[Document], library: Library, packs: Mapping[str
     """A version that was overwritten lives on in the archive, so that links to its rulings still answer."""
     held = {document.content_hash for document in present}
     gone = [source for content_hash, source in library.archived(present[0]).items() if content_hash not in held]
-    return [*(read_document(source, packs) for source in gone), *oldest_first(present)]
+    earlier = [read_document(source, packs) for source in gone]
+    # A label names one version. Where the library has given it to another file, the old copy goes by its hash.
+    labels = [document.version for document in (*earlier, *present)]
+    return [*(replace(d, version=None) if d.version in labels[at + 1 :] else d for at, d in enumerate(earlier)), *oldest_first(present)]

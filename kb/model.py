@@ -1,8 +1,9 @@
 """The records that pass from stage to stage."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Literal
 
+from kb.errors import KbError
 from kb.styled import Styled
 
 Authority = Literal["official", "community", "house", "digest"]
@@ -11,14 +12,16 @@ Operation = Literal["replace", "replace-part", "add", "remove", "amend"]
 Verdict = Literal["yes", "no"]
 Status = Literal["current", "amended", "superseded", "withdrawn"]
 BlockKind = Literal[
-    "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break"
+    "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break", "rule"
 ]
 Shape = Literal["paragraph", "item", "row"]
+ChangeType = Literal["changed", "added", "removed", "moved", "newly-addressed", "not-addressed"]
 Role = Literal["question", "answer", "body"]
 
 # The edition of a document that nobody has described.
 UNSTATED = "unstated"
 
+RULING_KINDS = ("question", "erratum", "clarification", "rule")
 SUBJECT_KINDS = {
     "skill": "Skills",
     "spell": "Spells",
@@ -45,7 +48,7 @@ class Block:
     level: int = 0  # of a heading that the source marks as one
     marker: str = ""  # a list item's bullet or number
     continues: bool = False  # no blank line parts it from the block before
-    found_as: Literal["", "run-in", "before-question", "italic"] = ""  # how an unmarked heading showed itself
+    found_as: Literal["", "run-in", "before-question", "italic", "term", "part"] = ""  # how an unmarked heading showed itself
 
     @property
     def text(self) -> str:
@@ -118,6 +121,7 @@ class Entry:
     headings: tuple[Heading, ...] = ()
     title: str | None = None
     named: tuple[Named, ...] = ()
+    number: str | None = None
     verdict: Verdict | None = None
     operation: Operation | None = None
     old_wording: str | None = None
@@ -144,6 +148,11 @@ class Entry:
     @property
     def text(self) -> str:
         return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def wording(self) -> str:
+        """The text without its numbers and bullets, which a renumbering changes."""
+        return "\n".join(paragraph.content.text for paragraph in self.paragraphs)
 
     @property
     def reading(self) -> str | None:
@@ -195,10 +204,24 @@ class Document:
     described: bool = False  # it is, or is close to, the version that its pack describes
     restates: str | None = None  # for a digest, the key of its original
     caveats: tuple[str, ...] = ()
+    may_withdraw: bool = False  # the user has confirmed that it drops much of the version before
+    seen: str = ""  # the day that its file was saved
     latest: bool = True
     entries: tuple[Entry, ...] = ()
     skips: tuple[Skip, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """What stands for this version in an address."""
+        return self.version or self.content_hash
+
+    @property
+    def address(self) -> str:
+        return f"{self.edition}@{self.label}"
+
+    def answers_to(self, label: str) -> bool:
+        return label in (self.version, self.content_hash)
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,6 +263,35 @@ class Edition:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """One row of a diff. One old entry and several new is a split, and the reverse a merge."""
+
+    type: ChangeType
+    subject: str | None
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+    reversed: bool = False
+    affects: tuple[str, ...] = ()
+    summary: str | None = None
+
+    @property
+    def id(self) -> str:
+        """A row is known by a ruling in it, so its address lasts as that ruling's does."""
+        return (self.new or self.old)[0]
+
+    def as_json(self) -> dict[str, object]:
+        return {"id": self.id, **asdict(self)}
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    old: str  # this and `new` are editions, or versions written EDITION@VERSION
+    new: str
+    changes: tuple[Change, ...]
+    document: str | None = None  # its key, for versions
+
+
+@dataclass(frozen=True, slots=True)
 class Game:
     """All that the library holds of one game, ready to be stored."""
 
@@ -251,12 +303,22 @@ class Game:
     subjects: tuple[Subject, ...]
     synonyms: tuple[tuple[str, ...], ...] = ()
     redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
+    comparisons: tuple[Comparison, ...] = ()
+
+    def edition(self, name: str) -> Edition:
+        if found := next((edition for edition in self.editions if edition.name == name), None):
+            return found
+        raise KbError(f"{self.name} has no edition {name!r} here. Its editions are: {', '.join(e.name for e in self.editions)}.")
+
+    def position(self, edition: str) -> int:
+        return self.editions.index(self.edition(edition))
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
     """The unit of search: a question with its answer, or a paragraph of prose."""
 
+    document: int  # its place among its game's documents
     ruling: str
     paragraph: int  # the first of its entry's paragraphs that it holds
     heading: str  # this and `body` are search terms, with spaces between

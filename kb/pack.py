@@ -21,7 +21,7 @@ def _check_label(label: str) -> str:
     return label
 
 
-def _check_date(text: str) -> str:
+def check_date(text: str) -> str:
     try:
         if datetime.date.fromisoformat(text).isoformat() == text:
             return text
@@ -33,7 +33,7 @@ def _check_date(text: str) -> str:
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Label = Annotated[Text, AfterValidator(_check_label)]
-Date = Annotated[Text, AfterValidator(_check_date)]
+Date = Annotated[Text, AfterValidator(check_date)]
 CorrectionKind = Literal[
     "misprint", "heading", "wording", "gloss", "caveat", "skip", "split", "kind", "subject", "link", "unlink", "see"
 ]
@@ -93,6 +93,13 @@ class KnownSubject(Record):
     unverified: bool = False
 
 
+class KnownChange(Record):
+    summary: Text | None = None
+    old: tuple[Key, ...] | None = None
+    not_old: tuple[Key, ...] = ()
+    affects: tuple[Key, ...] | None = None
+
+
 class Pack(Record):
     name: Text | None = None
     editions: dict[Label, KnownEdition] = {}
@@ -100,5 +107,6 @@ class Pack(Record):
     documents: dict[Key, KnownDocument] = {}
     subjects: dict[Key, dict[Key, KnownSubject]] = {}
     synonyms: dict[Text, tuple[Text, ...]] = {}
+    changes: dict[Text, dict[Text, KnownChange]] = {}  # by "OLD...NEW", then by "kind/subject"
     # The loader fills this in: the file that each correction came from, by "document/name".
     origins: dict[str, str] = {}

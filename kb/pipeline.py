@@ -1,13 +1,15 @@
 """Every stage of a build, in order."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from kb import embed
 from kb.curate.subjects import assign_subjects, subjects_in_use
 from kb.documents import read_library
+from kb.editions.changes import comparisons
 from kb.editions.digests import without_spare_digests
-from kb.editions.ids import identify_entries
+from kb.editions.ids import identify_entries, recut
 from kb.editions.versions import editions, with_status
 from kb.errors import KbError
 from kb.library.folder import Library
@@ -20,11 +22,11 @@ from kb.store import file as database
 from kb.store.rows import vector_key
 
 
-def build(library: Library, db: Path, progress: Progress) -> list[Game]:
+def build(library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False) -> list[Game]:
     with library.locked(), database.locked(db):
         built_from = stamp(library)
         packs = library.packs()
-        shelves = read_library(library, packs, progress)
+        shelves = read_library(library, packs, progress, allow_withdrawals)
         games = [_game(game, shelf, packs.get(game, Pack()), library) for game, shelf in progress.track(shelves.items(), "Linking")]
         model = _model(progress)
         indexes = [build_index(game, for_model=model is not None) for game in games]
@@ -45,17 +47,15 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
     """`shelf` holds each document's versions, oldest first."""
     ledgers = library.ledgers(game)
     taken = {row.id for rows in ledgers.values() for row in rows}
-    documents = [
-        document
-        for key, versions in shelf.items()
-        for document in with_status([_with_ids(d, ledgers.setdefault(key, []), taken, library) for d in versions])
-    ]
+    documents = [d for key, versions in shelf.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)]
+    moved = recut(documents, ledgers)
     documents, redirects = without_spare_digests(documents, pack, ledgers)
     order = editions(documents, pack)
-    documents.sort(key=lambda document: [edition.name for edition in order].index(document.edition))
+    latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
+    documents.sort(key=lambda document: latest[document.key])
     documents, subjects = assign_subjects(game, documents, pack)
     documents = link(documents, subjects, pack)
-    return Game(
+    built = Game(
         id=game,
         name=pack.name or game.replace("-", " ").title(),
         editions=order,
@@ -63,20 +63,24 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
         documents=tuple(documents),
         subjects=subjects_in_use(subjects, documents),
         synonyms=tuple((word, *others) for word, others in pack.synonyms.items()),
-        redirects=tuple(redirects.items()),
+        redirects=tuple((moved | redirects).items()),
     )
+    return replace(built, comparisons=tuple(comparisons(built, pack)))
 
 
-def _with_ids(document: Document, ledger: list[Trace], taken: set[str], library: Library) -> Document:
+def _with_ids(versions: Sequence[Document], ledger: list[Trace], taken: set[str], library: Library) -> list[Document]:
     """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
-    found = identify_entries(document, ledger, taken)
-    ledger += found.new_rows
-    try:
-        library.archive(document, found.new_rows)
-    except OSError as error:
-        if found.minted:
-            raise KbError(f"{document.file_name} needs new ids, which can't be recorded in the library: {error}") from error
-    return found.document
+    done: list[Document] = []
+    for document in versions:
+        found = identify_entries(document, ledger, taken, done)
+        ledger += found.new_rows
+        done.append(found.document)
+        try:
+            library.archive(document, found.new_rows)
+        except OSError as error:
+            if found.minted:
+                raise KbError(f"{document.file_name} needs new ids, which can't be recorded in the library: {error}") from error
+    return with_status(done)
 
 
 def _model(progress: Progress) -> embed.Model | None:

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from kb.errors import KbError
 
 _sources = click.option("--sources", type=click.Path(path_type=Path), help="The library folder.  [default: sources]")
 _db = click.option("--db", type=click.Path(dir_okay=False, path_type=Path), default="kb.db", show_default=True, help="The database file.")
+_withdrawals = click.option("--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document.")
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -45,26 +47,28 @@ def main() -> None:
 @click.option("--version", help="This release of the document.")
 @click.option("--date", metavar="YYYY-MM-DD", help="When it was published.")
 @click.option("--authority", type=click.Choice(["official", "community", "house"]), help="[default: official]")
-def add(files: tuple[Path, ...], sources: Path | None, game: str | None, **said: str | None) -> None:
+@_withdrawals
+def add(files: tuple[Path, ...], sources: Path | None, game: str | None, allow_withdrawals: bool, **said: str | None) -> None:
     """Copy documents into the library, and record what they are."""
     from kb import adding
     from kb.cli.describe import description, library_to_add_to, with_answers
 
     library = library_to_add_to(sources)
     game, described = with_answers(library, files, game, description(said))
-    for document in adding.add(library, files, game, described):
+    for document in adding.add(library, files, game, described, allow_withdrawals):
         click.echo(f"Added {document.file_name}: {document.title}, {document.game} edition {document.edition}, {len(document.entries)} entries")
 
 
 @main.command()
 @_sources
 @_db
-def build(sources: Path | None, db: Path) -> None:
+@_withdrawals
+def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
     """Read the library and write the database."""
-    from kb.cli.terminal import build_and_report
+    from kb.cli.building import build_and_report
     from kb.library.folder import Library
 
-    build_and_report(Library.at(sources), db)
+    build_and_report(Library.at(sources), db, allow_withdrawals)
 
 
 @main.command()
@@ -72,18 +76,20 @@ def build(sources: Path | None, db: Path) -> None:
 @_db
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
-def serve(sources: Path | None, db: Path, host: str, port: int) -> None:
+@click.option("--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews.")
+@_withdrawals
+def serve(sources: Path | None, db: Path, host: str, port: int, public_url: str | None, allow_withdrawals: bool) -> None:
     """Serve the site, building first if the database is missing or stale."""
     from kb import pipeline
-    from kb.cli.terminal import build_and_report
+    from kb.cli.building import build_and_report
     from kb.library.folder import Library
     from kb.web.server import listen, run
 
     library = Library.at(sources)
     with listen(host, port) as socket:
         if pipeline.is_stale(library, db):
-            build_and_report(library, db)
-        run(db, socket, lambda address: click.echo(f"Serving {address} (Ctrl+C stops it)", err=True))
+            build_and_report(library, db, allow_withdrawals)
+        run(db, socket, public_url, lambda address: click.echo(f"Serving {address} (Ctrl+C stops it)", err=True))
 
 
 # "-1 to hit" and "-word" are queries, not options.
@@ -94,20 +100,43 @@ def serve(sources: Path | None, db: Path, host: str, port: int) -> None:
 @click.option("--edition", help="The edition being played.")
 @click.option("--kind", help="Only entries of this kind, such as erratum.")
 @click.option("--limit", type=click.IntRange(1, 100), default=5, show_default=True)
+@click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Search the versions of that day.")
 @_as_json
-def search(query: tuple[str, ...], db: Path, as_json: bool, **options: Any) -> None:
+def search(query: tuple[str, ...], db: Path, as_of: datetime | None, as_json: bool, **options: Any) -> None:
     """Search as the site does."""
-    from kb.cli.terminal import print_answer
+    from kb.cli.results import print_answer
     from kb.search.answer import Request, answer
     from kb.store.file import connect
     from kb.store.reader import reading
 
-    with closing(connect(db)) as connection, reading(connection) as reader:
+    with closing(connect(db)) as connection, reading(connection, as_of.date().isoformat() if as_of else None) as reader:
         found = answer(reader, Request(" ".join(query), **options))
         if as_json:
             _print_json(found.as_json())
         else:
             print_answer(found, reader.catalogue)
+
+
+@main.command()
+@click.argument("game")
+@click.argument("old")
+@click.argument("new")
+@_db
+@click.option("--document", help="Of several documents with these versions, only the one with this key.")
+@_as_json
+def diff(game: str, old: str, new: str, db: Path, document: str | None, as_json: bool) -> None:
+    """Show what changed. OLD and NEW are each EDITION or EDITION@VERSION."""
+    from kb.cli.results import print_diff
+    from kb.diff import diff as compare
+    from kb.store.file import connect
+    from kb.store.reader import reading
+
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        found = compare(reader, game, old, new, document)
+    if as_json:
+        _print_json(found.as_json())
+    else:
+        print_diff(found)
 
 
 @main.command()

@@ -116,7 +116,7 @@ class Library:
 
 def _recorded(folder: Path) -> Source:
     about = read_record(folder)
-    return Source(folder / about.file, about, about.game, about.document, order=about.order)
+    return Source(folder / about.file, about, about.game, about.document, order=about.order, may_withdraw=bool(about.allow_withdrawals))
 
 
 def _digest(path: Path, game: str, key: str, original: Description) -> Source:

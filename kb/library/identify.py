@@ -1,12 +1,13 @@
 """Decide what a file is: from what its user said, from its content, or failing those from where it lies."""
 
+import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kb.model import UNSTATED, Document
 from kb.pack import Description, KnownDocument, Pack
-from kb.text import resemblance, sketch, slug, wording_hash
+from kb.text import content_hash, resemblance, sketch, slug
 
 SKETCH_SIZE = 48
 # Two FAQs of one game share a fifth of their wording; two versions of one FAQ share most of it.
@@ -24,19 +25,20 @@ class Source:
     folder: str | None = None  # the top folder it lies in
     restates: str | None = None
     order: int = 0
+    may_withdraw: bool = False
 
 
 def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack]) -> Document:
-    content_hash, said = wording_hash(text), source.said
+    own_hash, said = content_hash(text), source.said
     candidates = {game: pack for game, pack in packs.items() if source.game in (None, game) and not source.restates}
-    game, key = _recognise(content_hash, text, candidates) or (None, None)
+    game, key = _recognise(own_hash, text, candidates) or (None, None)
     recognised = key is not None and source.key in (None, key)
     game = game or source.game or slug(source.folder or source.path.stem)
     pack = packs.get(game, Pack())
     key = source.key or key or key_for(said.title or source.path.stem, said.edition, pack)
     known = pack.documents.get(key, KnownDocument())
     # An edited copy is the same document, but nobody can vouch for its version or its date.
-    exact = known if known.hash in (None, content_hash) else KnownDocument()
+    exact = known if known.hash in (None, own_hash) else KnownDocument()
     return Document(
         game=game,
         key=key,
@@ -44,11 +46,13 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
         title=said.title or known.title or source.path.stem,
         file_name=source.path.name,
         content=content,
-        content_hash=content_hash,
+        content_hash=own_hash,
         version=said.version or exact.version,
         date=said.date or exact.date,
         authority=said.authority or known.authority or "official",
         described=recognised or known.hash is None,
+        may_withdraw=source.may_withdraw,
+        seen=datetime.date.fromtimestamp(source.path.stat().st_mtime).isoformat(),
         restates=source.restates,
         caveats=known.caveats if recognised or known.hash is None else (),
     )
@@ -60,9 +64,9 @@ def key_for(title: str, edition: str | None, pack: Pack) -> str:
     return next(same, slug(f"{title} {edition or ''}"))
 
 
-def _recognise(content_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str, str] | None:
+def _recognise(own_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str, str] | None:
     known = {(game, key): document for game, pack in packs.items() for key, document in pack.documents.items()}
-    if exact := next((place for place, document in known.items() if document.hash == content_hash), None):
+    if exact := next((place for place, document in known.items() if document.hash == own_hash), None):
         return exact
     sketches = {place: [int(value, 16) for value in d.sketch.split()] for place, d in known.items() if d.sketch}
     own = sketch(text, SKETCH_SIZE) if sketches else ()

@@ -73,6 +73,10 @@ def _dangling_references(pack: Pack) -> Iterator[tuple[Where, str]]:
     yield from ((("kinds", kind), "this name is reserved") for kind in pack.kinds if kind in GAME_LISTS)
     yield from _subject_mistakes(pack)
     subjects = {f"{kind}/{key}" for kind, known in pack.subjects.items() for key in known}
+    for span, changes in pack.changes.items():
+        if span.count("...") != 1 or not set(span.split("...")) <= pack.editions.keys():
+            yield ("changes", span), "must be two of the pack's editions, as in 1...2"
+        yield from ((("changes", span, key), "must be a subject, as in skill/ambush") for key in changes if key.count("/") != 1)
     for key, document in pack.documents.items():
         for field, label in (("edition", document.edition), ("index_edition", document.index_edition)):
             if label and pack.editions and label not in pack.editions:

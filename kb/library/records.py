@@ -19,6 +19,7 @@ class About(Description):
     document: Key
     file: Text
     hash: str = ""
+    allow_withdrawals: bool | None = None
     order: int = 0  # among the versions of its document, as they arrived
 
 
@@ -42,6 +43,7 @@ def store_with_record(parent: Path, document: Document) -> Path:
         file=document.file_name,
         hash=document.content_hash,
         order=order,
+        allow_withdrawals=document.may_withdraw or None,
         title=document.title,
         edition=document.edition,
         version=document.version,

@@ -6,26 +6,25 @@ from dataclasses import replace
 
 from kb.model import Document, Entry
 
-_RULINGS = ("question", "clarification", "rule")
+_AMENDABLE = ("question", "clarification", "rule")
 
 
 def attach_errata(documents: Sequence[Document]) -> list[Document]:
     """Each erratum points at the rulings on its subject, and at any that a pack names. Those become `amended`."""
-    current = [entry for document in documents if document.latest for entry in document.entries]
     rulings: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for entry in current:
-        for subject in entry.subjects if entry.kind in _RULINGS else ():
+    for entry in (entry for document in documents for entry in document.entries if entry.kind in _AMENDABLE):
+        for subject in entry.subjects:
             rulings[entry.edition, subject].append(entry.id)
-    bears_on = {
-        entry.id: tuple(dict.fromkeys([*entry.see, *(r for s in entry.subjects for r in rulings[entry.edition, s])]))
-        for entry in current
-        if entry.kind == "erratum"
-    }
-    amended = {ruling for targets in bears_on.values() for ruling in targets}
+
+    def bears_on(erratum: Entry) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*erratum.see, *(r for s in erratum.subjects for r in rulings[erratum.edition, s])]))
+
+    amended = {r for d in documents if d.latest for entry in d.entries if entry.kind == "erratum" for r in bears_on(entry)}
 
     def attached(entry: Entry) -> Entry:
-        if entry.id in bears_on:
-            return replace(entry, see=bears_on[entry.id])
-        return replace(entry, status="amended") if entry.id in amended and entry.kind in _RULINGS else entry
+        if entry.kind == "erratum":
+            return replace(entry, see=bears_on(entry))
+        is_amended = entry.id in amended and entry.kind in _AMENDABLE and entry.status == "current"
+        return replace(entry, status="amended") if is_amended else entry
 
-    return [replace(d, entries=tuple(map(attached, d.entries))) if d.latest else d for d in documents]
+    return [replace(document, entries=tuple(map(attached, document.entries))) for document in documents]

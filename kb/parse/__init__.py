@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from kb.model import Block, Entry, Parsed, Skip
-from kb.parse import furniture, headings, lines, markers, mending, reference
+from kb.parse import furniture, headings, lines, markers, mending, reference, rulebook
 from kb.parse.entries import entries
 from kb.parse.outline import outline
 
@@ -12,6 +12,7 @@ Rule = Callable[[list[Block]], Iterable[Block]]
 # Each rule reads what the one before it wrote. Lines that a rule drops are recorded under its name.
 RULES: tuple[Rule, ...] = (
     furniture.table_of_contents,
+    furniture.contents_list,
     lines.tables,
     lines.wrapped_lines,
     furniture.markup,
@@ -21,6 +22,8 @@ RULES: tuple[Rule, ...] = (
     reference.abbreviations,
     markers.questions_and_answers,
     markers.source_lines,
+    rulebook.numbered_rules,
+    rulebook.glossary,
     headings.callouts,
     headings.page_headings,
     headings.styled_headings,

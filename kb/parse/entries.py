@@ -39,7 +39,7 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
     runs: list[list[Block]] = []
     alone = ("index", "term")
     for block in blocks:
-        if not runs or block.kind in ("question", "break", *alone) or runs[-1][-1].kind in ("source", *alone):
+        if not runs or block.kind in ("question", "rule", "break", *alone) or runs[-1][-1].kind in ("source", *alone):
             runs.append([])
         runs[-1].append(block)
     texts = ([block for block in run if block.text] for run in runs)
@@ -49,17 +49,23 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
 def _entry(run: list[Block], path: list[Node]) -> Entry:
     citation = run[-1].text if run[-1].kind == "source" and len(run) > 1 else None
     first, paragraphs = run[0], tuple(_paragraphs(run[:-1] if citation else run))
+    if first.kind == "rule":  # 205.4 does not belong under the titled rule 205.3
+        path = [n for n in path if "." not in n.heading.number or re.match(rf"{re.escape(n.heading.number)}(?!\d)", first.marker)]
     headings = tuple(replace(node.heading, is_subheading=True) if node.is_subheading else node.heading for node in path)
     if first.kind == "index" and (found := INDEX_PAGES.search(first.text)):
         term, cited = first.text[: found.start()], pages.expand(found["numbers"])
         return Entry("index", paragraphs, headings[-1:], term, pages=tuple(cited))
     if first.kind == "term" and (found := GLOSSARY_TERM.match(first.text)):
         return Entry("term", paragraphs, title=found["term"])
+    if path and path[-1].block.found_as == "term":
+        return Entry("term", paragraphs, headings[:-1], headings[-1].printed)
     entry = Entry("clarification", paragraphs, headings, named=_named(path), citation=citation)
     entry = replace(entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *pages.cited(entry.text)])))
     question, answer = entry.part("question"), entry.part("answer")
     if question and answer:
         return replace(entry, kind="question", verdict=verdict(question, answer))
+    if first.kind == "rule":
+        return replace(entry, kind="rule", number=first.marker)
     if question:
         return replace(entry, kind="note")
     return replace(entry, title=headings[-1].printed if headings else None)

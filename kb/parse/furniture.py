@@ -10,6 +10,7 @@ from kb.parse.vocabulary import HEADING_NUMBER, is_finished
 from kb.styled import Styled
 
 _LEADER = re.compile(r"\.{4}\s{0,9}\d{0,4}$")
+_CONTENTS = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
 _TRAILING_PIPE = re.compile(r" ?\|$")
 _FORMULA = re.compile(r"\$(?=\S)([^$]{1,400})(?<=\S)\$")
 _ARITHMETIC = re.compile(r"[\d\s+\-*/x()]+=[\d\s\-]+")
@@ -34,6 +35,17 @@ def table_of_contents(blocks: list[Block]) -> Iterator[Block]:
     listed = [run for run in runs if sum(blocks[index].text[-1].isdigit() for index in run) >= 3]
     contents = {index for run in listed for index in range(run[0], run[-1] + 1)}
     return (block for index, block in enumerate(blocks) if index not in contents)
+
+
+def contents_list(blocks: list[Block]) -> Iterator[Block]:
+    """Under "Contents", short lines with no page numbers, up to where the first of them comes again."""
+    start = next((at for at, block in enumerate(blocks[:-1]) if _CONTENTS.fullmatch(block.text)), len(blocks))
+    for at in range(start + 2, len(blocks)):
+        if blocks[at].text == blocks[start + 1].text:
+            return iter([*blocks[:start], *blocks[at:]])
+        if blocks[at].text.count(" ") > 11:
+            break
+    return iter(blocks)
 
 
 def running_headers(blocks: list[Block]) -> Iterator[Block]:

@@ -12,6 +12,7 @@ from kb.parse.vocabulary import (
     GLOSSARY_TERM,
     OPENS_ANSWER,
     OPENS_QUESTION,
+    OPENS_RULE,
     OPENS_SOURCE,
     dangles,
     is_finished,
@@ -21,7 +22,7 @@ from kb.text import WORD
 
 _WIDEST_WRAP = 132
 _NARROWEST_WRAP = 36
-_OPENERS = (OPENS_QUESTION, OPENS_ANSWER, OPENS_SOURCE, pages.OPENS_HEADING)
+_OPENERS = (OPENS_QUESTION, OPENS_ANSWER, OPENS_SOURCE, OPENS_RULE, pages.OPENS_HEADING)
 _LABEL = re.compile(r"[A-Z][^:.,;]{1,40}:(?: |$)")
 _SPACED_BULLET = re.compile(rf"(?:^|(?<= )){BULLET.pattern}(?: |$)")
 _TAB = re.compile(r" ?\t+ ?")
@@ -56,7 +57,7 @@ def _is_wrapped(before: Block, line: Block, width: int) -> bool:
         return False
     if OPENS_QUESTION.match(line.text) or OPENS_ANSWER.match(line.text) or GLOSSARY_TERM.fullmatch(line.text):
         return False
-    if BULLET.match(line.text):
+    if BULLET.match(line.text) or (OPENS_RULE.match(line.text) and len(before.text) < _NARROWEST_WRAP):
         return False
     if dangles(before.text) or line.text[0].islower():
         return True
@@ -73,7 +74,7 @@ def cut_sentences(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _is_cut(before: Block, block: Block) -> bool:
-    if before.kind not in ("paragraph", "item", "question", "answer") or block.kind != "paragraph":
+    if before.kind not in ("paragraph", "item", "question", "answer", "rule") or block.kind != "paragraph":
         return False
     goes_on = block.text[0].islower() and not block.continues and not before.text.endswith((".", "!", "?", ":", ";"))
     return not before.text or goes_on or dangles(before.text) or BULLET.fullmatch(before.text[-1]) is not None

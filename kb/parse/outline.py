@@ -78,12 +78,15 @@ def _rank(nodes: list[Node]) -> None:
     by_level, numbered = _levels_are_sound(nodes), sum(bool(node.heading.number) for node in nodes) >= 2
     for node in nodes:
         name, number = node.heading.name, node.heading.number
-        if node.block.found_as == "italic":
+        if node.block.found_as in ("italic", "term"):
             node.rank = _MINOR
+        elif node.block.found_as == "part":
+            node.rank = _CHAPTER
         elif by_level:
             node.rank = node.block.level or (_UNNUMBERED - 1 if node.is_empty and category(name) else _UNNUMBERED)
         elif number:
-            node.rank = _SECTION + number.count(".") if number[0].isdigit() else _CHAPTER
+            # Rulebooks number the sections of chapter 7 from 700.
+            node.rank = _SECTION + number.count(".") + number[:3].isdigit() * (len(number) > 2) / 2 if number[0].isdigit() else _CHAPTER
         else:
             is_group = node.is_empty or (announces_errata(name) and not node.heading.pages)
             node.rank = _CHAPTER if is_group and not numbered else _UNNUMBERED

@@ -25,7 +25,7 @@ def index(blocks: list[Block]) -> Iterator[Block]:
             continue
         inside = len(block.text) < 80 and "index" in words(block.text) and not pages.IN_TEXT.search(block.text)
         inside = inside and any(map(_lists_terms, blocks[position + 1 : position + 4]))
-        yield replace(block, kind="heading", level=1) if inside else block
+        yield replace(block, kind="heading", found_as="part") if inside else block
 
 
 def _lists_terms(block: Block) -> bool:

@@ -4,13 +4,14 @@ import re
 
 from rapidfuzz.distance import OSA
 
-from kb.text import words
+from kb.text import RULE_NUMBER, words
 
 QUESTION_MARKER = r"(?:Q ?[:;]|Question ?:)"
 ANSWER_MARKER = r"(?:[AR] ?:|Answer ?:)"
 OPENS_QUESTION = re.compile(rf"(?:{QUESTION_MARKER} ?)+")
 OPENS_ANSWER = re.compile(rf"{ANSWER_MARKER} ?")
 OPENS_SOURCE = re.compile(r"Source ?: (?=\S)")
+OPENS_RULE = re.compile(rf"(?P<number>{RULE_NUMBER.pattern})\.? +(?=[^\sa-z])")
 BULLET = re.compile(r"[•·▪●◦■]")
 HEADING_NUMBER = re.compile(r"(?P<number>[IVXLC]{1,7}(?=\.)|\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.)]? +(?=\S)")
 GLOSSARY_TERM = re.compile(r"(?P<term>[A-Z][A-Za-z0-9&/.]{0,7}) = (?P<meaning>[^\W\d_][^=+*]{1,60})")

@@ -3,13 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from kb.errors import KbError
 from kb.model import Game
 from kb.search.corpus import corpus_of
 from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
-from kb.store.reader import Reader, Ruling
+from kb.context import InContext, in_context
+from kb.store.reader import Reader
 
 MOST_RESULTS = 100
 
@@ -24,21 +22,9 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Hit:
-    ruling: Ruling
-    paragraph: int
-    errata: list[Ruling]
-    standing: str | None
-
-    def as_json(self) -> dict[str, object]:
-        standing = {"standing": self.standing} if self.standing else {}
-        return {**self.ruling.as_json(), **standing, "errata": [erratum.id for erratum in self.errata]}
-
-
-@dataclass(frozen=True)
 class Answer:
     confidence: Confidence
-    hits: list[Hit]
+    hits: list[InContext]
     game: Game | None = None
     edition: str | None = None
     repaired: str | None = None
@@ -53,14 +39,8 @@ class Answer:
 def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game | None, str | None]:
     """The game and edition being played. A library of one game needs no choosing."""
     games = reader.catalogue.games
-    if game and game != "all" and game not in games:
-        raise KbError(f"There is no game {game!r} here. The games are: {', '.join(games) or 'none yet'}.")
-    chosen = next(iter(games.values())) if len(games) == 1 else games.get(game or "")
-    if not chosen or not edition or edition == "all":
-        return chosen, None
-    if edition not in (names := [known.name for known in chosen.editions]):
-        raise KbError(f"{chosen.name} has no edition {edition!r} here. Its editions are: {', '.join(names)}.")
-    return chosen, edition
+    chosen = reader.catalogue.game(game) if game and game != "all" else next(iter(games.values())) if len(games) == 1 else None
+    return chosen, chosen.edition(edition).name if chosen and edition and edition != "all" else None
 
 
 def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
@@ -71,22 +51,28 @@ def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
     judged = {name: rankings[name].confidence(next(iter(ranked), None)) for name, ranked in kept.items()}
     # Beside a game that has an answer, another game's near misses are noise.
     shown = [name for name in kept if judged[name] != "none"] or list(kept)
-    chosen = _grouped({name: kept[name] for name in shown}, max(1, min(request.limit, MOST_RESULTS)))
+    limit = max(1, min(request.limit, MOST_RESULTS))
+    chosen = _grouped({name: kept[name] for name in shown}, limit)
     # With no game chosen, the surest ruling may be for another game than the one on the table.
     confidence = judged[game.id] if game else "likely" if any(c != "none" for c in judged.values()) else "none"
     facets = {
         "game": {name: len(kept[name]) for name in shown if kept[name]},
         "kind": dict(Counter(ranked.kind for name in shown for ranked in rankings[name].ranked).most_common()),
     }
-    hits = _hits(reader, chosen, edition)
+    paragraphs = {ranked.entry: ranked.paragraph for ranked in chosen}
+    hits = in_context(reader, reader.numbered(paragraphs), edition, paragraphs)
+    if edition and any(hit.standing.value == "changed" for hit in hits):
+        promoted = _new_text_first(reader, hits, edition)[:limit]
+        # It was the old text that matched so well, and the new may not speak to the same point.
+        confidence = "likely" if confidence == "answer" and promoted[0].ruling.id != hits[0].ruling.id else confidence
+        hits = promoted
     first = rankings[hits[0].ruling.document.game] if hits else None
     return Answer(confidence, hits, game, edition, first.query.repaired if first else None, rankings, facets)
 
 
 def _rank(reader: Reader, game: Game, edition: str | None, request: Request, by_meaning: bool) -> Ranking:
     corpus, model = corpus_of(reader, game.id), model_for(reader) if by_meaning else None
-    order = [known.name for known in game.editions]
-    allowed = corpus.editions <= order.index(edition) if edition else np.ones(len(corpus.entries), dtype=bool)
+    allowed = corpus.in_force(reader) & (corpus.editions <= (game.position(edition) if edition else len(game.editions)))
     ranking = rank(reader, corpus, request.query, allowed, model)
     if request.kind and all(ranked.kind != request.kind for ranked in ranking.ranked):
         return rank(reader, corpus, request.query, allowed & (corpus.kinds == request.kind), model)
@@ -100,10 +86,7 @@ def _grouped(by_game: dict[str, list[Ranked]], limit: int) -> list[Ranked]:
     return [ranked for _, ranked in sorted(best, key=lambda pair: order.index(pair[0]))]
 
 
-def _hits(reader: Reader, chosen: list[Ranked], edition: str | None) -> list[Hit]:
-    rulings = reader.numbered(ranked.entry for ranked in chosen)
-    errata = reader.errata_for(rulings)
-    return [
-        Hit(ruling, ranked.paragraph, errata[ruling.id], edition and ("in-force" if ruling.entry.edition == edition else "unconfirmed"))
-        for ruling, ranked in zip(rulings, chosen, strict=True)
-    ]
+def _new_text_first(reader: Reader, hits: list[InContext], edition: str) -> list[InContext]:
+    """Where the played edition changed a rule, the new text takes the old one's rank, and the old follows it."""
+    ordered = {ruling.id: ruling for hit in hits for ruling in (*hit.standing.newer, hit.ruling)}
+    return in_context(reader, list(ordered.values()), edition, {hit.ruling.number: hit.paragraph for hit in hits})

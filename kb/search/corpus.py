@@ -25,6 +25,7 @@ class Corpus:
     game: Game
     first: int
     entries: NDArray[np.int64]
+    documents: NDArray[np.int64]
     paragraphs: NDArray[np.int64]
     kinds: NDArray[np.str_]
     editions: NDArray[np.int64]  # positions in the game's order of editions
@@ -41,6 +42,9 @@ class Corpus:
     def weight(self, term: str) -> float:
         """Inverse document frequency, from near 0 up to 1 for a word that no entry has, in a library of any size."""
         return math.log((self.size + 1) / (self.holding.get(term, 0) + 0.5)) / math.log((self.size + 1) / 0.5)
+
+    def in_force(self, reader: Reader) -> NDArray[np.bool_]:
+        return np.isin(self.documents, reader.in_force)
 
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
@@ -62,23 +66,24 @@ def corpus_of(reader: Reader, game: str) -> Corpus:
 def _load(reader: Reader, game: Game) -> Corpus:
     db = reader.db
     query = """
-        SELECT p.number, p.entry, p.paragraph, e.kind, editions.position, p.meaning, p.gists
+        SELECT p.number, p.entry, e.id, e.document, p.paragraph, e.kind, editions.position, p.meaning, p.gists
         FROM entries e JOIN passages p ON p.entry = e.number JOIN editions ON editions.id = e.edition
         WHERE e.game = ? ORDER BY p.number"""
-    numbers, entries, paragraphs, kinds, editions, meanings, gists = zip(*db.execute(query, [game.id]), strict=True)
+    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists = zip(*db.execute(query, [game.id]), strict=True)
     gist_keys = " ".join(gists).split()
     rows = {key: row for row, key in enumerate(dict.fromkeys([*meanings, *gist_keys]))}
     return Corpus(
         game=game,
         first=numbers[0],
         entries=np.array(entries),
+        documents=np.array(documents),
         paragraphs=np.array(paragraphs),
         kinds=np.array(kinds),
         editions=np.array(editions),
-        size=len(set(entries)),
+        size=len(set(ids)),
         holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
         words=dict(db.execute("SELECT word, uses FROM words WHERE game = ?", [game.id])),
-        synonyms=synonyms(game, glossary(ruling.entry for ruling in reader.of_kind(game.id, "term"))),
+        synonyms=synonyms(game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))),
         names=subject_names(game),
         vectors=_vectors(db, list(rows)) if reader.catalogue.model else None,
         meanings=np.array([rows[key] for key in meanings]),

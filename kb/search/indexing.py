@@ -1,7 +1,7 @@
 """Cut a game's entries into passages, and turn each into search terms and texts to embed."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
@@ -15,17 +15,18 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 
 
 def build_index(game: Game, for_model: bool) -> SearchIndex:
-    entries = [entry for document in game.documents if document.latest for entry in document.entries]
-    indexer = _Indexer(game, glossary(entries), for_model)
+    indexer = _Indexer(game, glossary(entry for d in game.documents if d.latest for entry in d.entries), for_model)
     passages: list[Passage] = []
-    holding = Counter[str]()
-    for entry in entries:
-        own = list(indexer.passages(entry))
-        holding.update({term for passage in own for term in f"{passage.heading} {passage.body}".split()})
-        passages += own
+    holding: dict[str, set[str]] = defaultdict(set)
+    # Replaced versions too, for a search "as of" an earlier day.
+    for position, document in enumerate(game.documents):
+        for passage in (passage for entry in document.entries for passage in indexer.passages(position, entry)):
+            passages.append(passage)
+            for term in f"{passage.heading} {passage.body}".split():
+                holding[term].add(passage.ruling)
     for name in (*(name for s in game.subjects for name in s.names), *(word for group in game.synonyms for word in group)):
         indexer.words.update(token.word for token in tokens(normalised(name)))
-    return SearchIndex(tuple(passages), dict(holding), {word: n for word, n in indexer.words.items() if word.isalpha()})
+    return SearchIndex(tuple(passages), {term: len(rulings) for term, rulings in holding.items()}, {word: n for word, n in indexer.words.items() if word.isalpha()})
 
 
 class _Indexer:
@@ -36,11 +37,12 @@ class _Indexer:
         self._subjects = {subject.id: subject for subject in game.subjects}
         self._headings: dict[str, list[str]] = {}
 
-    def passages(self, entry: Entry) -> Iterator[Passage]:
+    def passages(self, document: int, entry: Entry) -> Iterator[Passage]:
         subjects = [self._subjects[subject] for subject in entry.subjects]
         names = [subject.name for subject in subjects]
         if subjects and entry.headings and not subjects[0].owners and fold(entry.headings[-1].shown) != fold(names[0]):
             names.append(entry.headings[-1].shown)
+        names += [entry.title] if entry.kind == "term" and entry.title else []
         owners = [owner for subject in subjects for owner in subject.owners]
         label = ", ".join(names)
         about = ", ".join([label, *(self._subjects[owner].name for owner in owners)])
@@ -49,8 +51,9 @@ class _Indexer:
         heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
         for first, paragraphs in _groups(entry):
             body = [term for paragraph in paragraphs for term in self._paragraph_terms(paragraph)]
+            body += self._terms(entry.number) if entry.number and not first else []
             texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
-            yield Passage(entry.id, first, heading, " ".join(body), texts[0], tuple(texts[1:]))
+            yield Passage(document, entry.id, first, heading, " ".join(body), texts[0], tuple(texts[1:]))
 
     def _texts_to_embed(self, label: str, paragraphs: list[Paragraph]) -> list[str]:
         """The whole, and then its question or its sentences, each after its subject."""

@@ -43,6 +43,7 @@ def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
     if not len(own) or ruling.entry.kind in ("index", "term", "note"):
         return []
     allowed = (corpus.editions == corpus.editions[own[0]]) & (corpus.entries != ruling.number) & ~corpus.asides
+    allowed &= corpus.in_force(reader)
     if corpus.vectors is None:
         rarest = sorted(dict.fromkeys(words(ruling.entry.text)), key=lambda word: corpus.words.get(word, 0))
         shared = [word for word in rarest if corpus.words.get(word, 0) > 2][:_TELLING_WORDS]
@@ -52,4 +53,4 @@ def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
         cosines = np.where(allowed, (corpus.vectors @ corpus.vectors[corpus.meanings[own[0]]])[corpus.meanings], 0)
         near = np.flatnonzero(cosines >= _ALIKE)
         numbers = list(dict.fromkeys(corpus.entries[near[np.argsort(-cosines[near])]].tolist()))
-    return reader.numbered(numbers[:limit])
+    return [other for other in reader.numbered(numbers[: limit + 1]) if other.id != ruling.id][:limit]

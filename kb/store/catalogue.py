@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from kb.errors import KbError
 from kb.model import Document, Edition, Game, Subject
 
 
@@ -39,6 +40,16 @@ class Catalogue:
         }
         return cls(build, model, games, documents, subjects)
 
+    def game(self, game: str) -> Game:
+        if game not in self.games:
+            raise KbError(f"There is no game {game!r} here. The games are: {', '.join(self.games) or 'none yet'}.")
+        return self.games[game]
+
+    def in_force(self, as_of: str | None) -> list[int]:
+        """The numbers of each document's last version up to that day. A date never hides an undated one."""
+        held = {(d.game, d.key): number for number, d in self.documents.items() if not (as_of and d.date and d.date > as_of)}
+        return list(held.values())
+
     def number_of(self, document: Document) -> int:
         return next(number for number, other in self.documents.items() if other is document)
 
@@ -48,14 +59,19 @@ def _edition_name(edition_id: str) -> str:
 
 
 def _documents(db: sqlite3.Connection) -> dict[int, Document]:
-    query = "SELECT number, game, key, edition, title, file_name, hash, version, date, authority, restates, caveats, latest FROM documents"
+    cursor = db.execute("SELECT * FROM documents")
+    rows = (dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor)
     return {
-        number: Document(
-            game, key, _edition_name(edition), title, file_name, b"", content_hash, version, date, authority,
-            restates=restates, caveats=tuple(json.loads(caveats)), latest=bool(latest),
+        row["number"]: Document(
+            **{name: row[name] for name in ("game", "key", "title", "file_name", "version", "date", "authority", "restates", "seen")},
+            edition=_edition_name(row["edition"]),
+            content=b"",
+            content_hash=row["hash"],
+            caveats=tuple(json.loads(row["caveats"])),
+            latest=bool(row["latest"]),
         )
-        for number, game, key, edition, title, file_name, content_hash, version, date, authority, restates, caveats, latest in db.execute(query)
-    }  # fmt: skip
+        for row in rows
+    }
 
 
 def _subjects(db: sqlite3.Connection) -> dict[str, Subject]:

@@ -6,7 +6,7 @@ from typing import Any
 from kb.model import Entry, Heading, Link, Paragraph, Repair
 from kb.styled import Styled
 
-_AS_THEY_ARE = ("id", "kind", "title", "verdict", "operation", "old_wording", "new_wording", "citation", "edition", "status")
+_AS_THEY_ARE = ("id", "kind", "title", "number", "verdict", "operation", "old_wording", "new_wording", "citation", "edition", "status")
 _TUPLES = ("pages", "caveats", "subjects", "see")
 
 

@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
-from kb.model import Document, Entry, Subject
+from kb.model import Change, Comparison, Document, Entry, Subject
 from kb.store import layout
 from kb.store.catalogue import Catalogue
 
-_CURRENT = "e.status IN ('current', 'amended')"
 _catalogues: dict[str, Catalogue] = {}
 
 
@@ -43,7 +43,7 @@ class Ruling:
             "end_line": entry.end_line,
             "section": [heading.name for heading in entry.headings],
             "title": entry.title,
-            "number": None,
+            "number": entry.number,
             "subject": subject and subject_json(subject),
             "text": entry.text,
             "reading": entry.reading,
@@ -67,7 +67,7 @@ def subject_json(subject: Subject) -> dict[str, object]:
 
 
 @contextmanager
-def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
+def reading(db: sqlite3.Connection, as_of: str | None = None) -> Iterator["Reader"]:
     """All that is read inside comes from one build, even if another is being copied in."""
     db.execute("BEGIN")
     try:
@@ -76,15 +76,27 @@ def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
             catalogue = Catalogue.load(db)
             _catalogues.clear()
             _catalogues[build] = catalogue
-        yield Reader(db, catalogue)
+        yield Reader(db, catalogue, as_of)
     finally:
         db.rollback()
 
 
 @dataclass(frozen=True)
 class Reader:
+    """Reads the versions that are in force: the latest, or those of the day `as_of`."""
+
     db: sqlite3.Connection
     catalogue: Catalogue
+    as_of: str | None = None
+
+    @cached_property
+    def in_force(self) -> list[int]:
+        return self.catalogue.in_force(self.as_of)
+
+    @cached_property
+    def _in_force(self) -> str:
+        # The plus keeps SQLite from choosing the index on documents, which narrows nothing.
+        return f"+e.document IN ({','.join(map(str, self.in_force))})"
 
     def everything(self) -> Iterator[Ruling]:
         return self._select("1")
@@ -100,7 +112,7 @@ class Reader:
         return list(self._select("e.id = ?", ruling))
 
     def current(self, ids: Iterable[str]) -> list[Ruling]:
-        return list(self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {_CURRENT}", json.dumps(list(ids))))
+        return list(self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {self._in_force}", json.dumps(list(ids))))
 
     def redirect(self, ruling: str) -> str | None:
         row = self.db.execute("SELECT ruling FROM redirects WHERE id = ?", [ruling]).fetchone()
@@ -108,32 +120,34 @@ class Reader:
 
     def pointing_at(self, ids: Iterable[str]) -> list[Ruling]:
         pointers = "SELECT entry FROM pointers WHERE ruling IN (SELECT value FROM json_each(?))"
-        return list(self._select(f"e.number IN ({pointers}) AND {_CURRENT}", json.dumps(list(ids))))
+        return list(self._select(f"e.number IN ({pointers}) AND {self._in_force}", json.dumps(list(ids))))
 
     def errata_for(self, rulings: Sequence[Ruling]) -> dict[str, list[Ruling]]:
         """By id, the errata that bear on each ruling."""
-        amended = [ruling.id for ruling in rulings if ruling.entry.status == "amended"]
-        errata = [other for other in self.pointing_at(amended) if other.entry.kind == "erratum"] if amended else []
-        return {r.id: [erratum for erratum in errata if r.id in erratum.entry.see and r.id in amended] for r in rulings}
+        errata = [other for other in self.pointing_at(ruling.id for ruling in rulings) if other.entry.kind == "erratum"]
+        return {r.id: [e for e in errata if r.id in e.entry.see and r.entry.kind != "erratum"] for r in rulings}
+
+    def of_edition(self, game: str, edition: str) -> list[Ruling]:
+        return list(self._select(f"e.game = ? AND e.edition = ? AND {self._in_force}", game, f"{game}/{edition}"))
 
     def of_document(self, document: Document) -> list[Ruling]:
         return list(self._select("e.document = ?", self.catalogue.number_of(document)))
 
     def of_kind(self, game: str, kind: str) -> list[Ruling]:
-        return list(self._select(f"e.game = ? AND e.kind = ? AND {_CURRENT}", game, kind))
+        return list(self._select(f"e.game = ? AND e.kind = ? AND {self._in_force}", game, kind))
 
     def of_subject(self, subject: str, relation: str) -> list[Ruling]:
         """`relation` is "under" for its own entries, or "mentions"."""
         linked = "SELECT entry FROM links WHERE subject = ? AND relation = ?"
-        return list(self._select(f"e.number IN ({linked}) AND {_CURRENT}", subject, relation))
+        return list(self._select(f"e.number IN ({linked}) AND {self._in_force}", subject, relation))
 
     def naming_both(self, one: str, other: str) -> list[Ruling]:
         both = "SELECT entry FROM links WHERE subject = ? INTERSECT SELECT entry FROM links WHERE subject = ?"
-        return list(self._select(f"e.number IN ({both}) AND {_CURRENT}", one, other))
+        return list(self._select(f"e.number IN ({both}) AND {self._in_force}", one, other))
 
     def on_page(self, game: str, rulebook: str, page: int) -> list[Ruling]:
         citing = "SELECT entry FROM pages WHERE rulebook = ? AND page = ?"
-        return list(self._select(f"e.number IN ({citing}) AND {_CURRENT}", f"{game}/{rulebook}", page))
+        return list(self._select(f"e.number IN ({citing}) AND {self._in_force}", f"{game}/{rulebook}", page))
 
     def cited_pages(self, game: str, rulebook: str) -> list[int]:
         query = "SELECT DISTINCT page FROM pages WHERE rulebook = ? ORDER BY page"
@@ -144,7 +158,7 @@ class Reader:
         query = f"""
             SELECT other.subject, count(DISTINCT e.number) AS shared
             FROM links own JOIN entries e ON e.number = own.entry JOIN links other ON other.entry = own.entry
-            WHERE own.subject = ? AND other.subject != own.subject AND {_CURRENT}
+            WHERE own.subject = ? AND other.subject != own.subject AND {self._in_force}
             GROUP BY other.subject ORDER BY shared DESC, other.subject LIMIT ?"""
         return [(self.catalogue.subjects[other], shared) for other, shared in self.db.execute(query, [subject, limit])]
 
@@ -152,11 +166,30 @@ class Reader:
         """How many entries are under, or mention, each subject."""
         query = f"""
             SELECT l.subject, l.relation, count(DISTINCT e.number) FROM entries e JOIN links l ON l.entry = e.number
-            WHERE e.game = ? AND e.kind != 'index' AND {_CURRENT} GROUP BY 1, 2"""
+            WHERE e.game = ? AND e.kind != 'index' AND {self._in_force} GROUP BY 1, 2"""
         return {(subject, relation): count for subject, relation, count in self.db.execute(query, [game])}
 
     def entry_counts(self, game: str) -> dict[str, int]:
-        return dict(self.db.execute(f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {_CURRENT} GROUP BY 1", [game]))
+        return dict(self.db.execute(f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {self._in_force} GROUP BY 1", [game]))
+
+    def changes(self, game: str, old: str, new: str, document: str | None = None) -> list[Change]:
+        """Between two editions, or between neighbouring versions of one document."""
+        found = self._changes("game = ? AND old = ? AND new = ? AND document IS ?", game, old, new, document)
+        return [change for compared in found for change in compared.changes]
+
+    def changes_of(self, ids: Iterable[str]) -> list[Comparison]:
+        """Each change that has one of these rulings in it, as a comparison of its own."""
+        having = "SELECT change FROM change_rulings WHERE ruling IN (SELECT value FROM json_each(?))"
+        return self._changes(f"number IN ({having})", json.dumps(list(ids)))
+
+    def _changes(self, where: str, *values: object) -> list[Comparison]:
+        found = []
+        query = f"SELECT number, old, new, document, type, subject, summary, reversed FROM changes WHERE {where} ORDER BY number"
+        for number, old, new, document, kind, subject, summary, flipped in self.db.execute(query, values).fetchall():
+            rows = self.db.execute("SELECT role, ruling FROM change_rulings WHERE change = ? ORDER BY rowid", [number]).fetchall()
+            was, now, affects = (tuple(ruling for role, ruling in rows if role == wanted) for wanted in ("old", "new", "affects"))
+            found.append(Comparison(old, new, (Change(kind, subject, was, now, bool(flipped), affects, summary),), document))
+        return found
 
     def skipped_lines(self, document: Document) -> list[tuple[int, int, str]]:
         query = "SELECT line, end_line, rule FROM skipped_lines WHERE document = ?"

@@ -31,14 +31,17 @@ class Rows:
         add["terms"] += [(game.id, *row) for row in index.terms.items()]
         add["words"] += [(game.id, *row) for row in index.words.items()]
         self._add_subjects(game)
-        current: dict[str, int] = {}
-        for document in game.documents:
-            numbers = self._add_document(game, document)
-            current.update(numbers if document.latest else {})
+        numbers = [self._add_document(game, document) for document in game.documents]
         add["passages"] += [
-            (number, current[p.ruling], p.paragraph, p.heading, p.body, vector_key(p.meaning), " ".join(map(vector_key, p.gists)))
+            (number, numbers[p.document][p.ruling], p.paragraph, p.heading, p.body, vector_key(p.meaning), " ".join(map(vector_key, p.gists)))
             for number, p in enumerate(index.passages, len(add["passages"]) + 1)
         ]
+        for compared in game.comparisons:
+            for c in compared.changes:
+                number = len(add["changes"]) + 1
+                add["changes"].append((number, game.id, compared.old, compared.new, compared.document, c.type, c.subject, c.summary, c.reversed))
+                roles = {"old": c.old, "new": c.new, "affects": c.affects}
+                add["change_rulings"] += [(number, role, ruling) for role, rulings in roles.items() for ruling in rulings]
 
     def _add_subjects(self, game: Game) -> None:
         for s in game.subjects:
@@ -51,7 +54,7 @@ class Rows:
         number = len(self.tables["documents"]) + 1
         self.tables["documents"].append((
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
-            d.content_hash, d.restates, _json(d.caveats), d.latest,
+            d.content_hash, d.restates, _json(d.caveats), d.seen, d.latest,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
@@ -62,7 +65,7 @@ class Rows:
         add = self.tables
         number, edition, subject = len(add["entries"]) + 1, f"{game}/{e.edition}", next(iter(e.subjects), None)
         add["entries"].append((
-            number, e.id, e.kind, game, edition, document, subject, e.title, e.part("question"), e.part("answer"),
+            number, e.id, e.kind, game, edition, document, subject, e.title, e.number, e.part("question"), e.part("answer"),
             e.verdict, e.text, e.reading, e.operation, e.status, _json(h.name for h in e.headings), e.citation,
             e.line, e.end_line,
         ))  # fmt: skip
@@ -72,7 +75,7 @@ class Rows:
         add["pointers"] += [(number, target) for target in e.see]
         add["pages"] += [(number, rulebook, page) for page in e.pages]
         if e.kind == "erratum":
-            add["changes"].append((number, game, edition, subject, e.operation, e.old_wording, e.new_wording))
+            add["errata"].append((number, game, edition, subject, e.operation, e.old_wording, e.new_wording))
         return number
 
 

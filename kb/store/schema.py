@@ -25,7 +25,7 @@ TABLES = {
     "games": Table(_text("id name"), "id"),
     "editions": Table({**_text("id game name rulebook"), "position": int}, "id", {"game": "games", "rulebook": "editions"}),
     "documents": Table(
-        {"number": int, **_text("title game edition version date authority file_name key hash restates caveats"), "latest": int},
+        {"number": int, **_text("title game edition version date authority file_name key hash restates caveats seen"), "latest": int},
         "number",
         {"game": "games", "edition": "editions"},
     ),
@@ -38,7 +38,7 @@ TABLES = {
             "number": int,
             **_text("id kind game edition"),
             "document": int,
-            **_text("subject title question answer verdict text reading operation status section citation"),
+            **_text("subject title rule_number question answer verdict text reading operation status section citation"),
             "line": int,
             "end_line": int,
         },
@@ -57,10 +57,17 @@ TABLES = {
         refers={"entry": "entries", "rulebook": "editions"},
         indexes=(("rulebook", "page"),),
     ),
-    "changes": Table(
+    "errata": Table(
         {"erratum": int, **_text("game edition subject operation old_wording new_wording")},
         refers={"erratum": "entries", "game": "games", "edition": "editions", "subject": "subjects"},
     ),
+    "changes": Table(
+        {"number": int, **_text("game old new document type subject summary"), "reversed": int},
+        "number",
+        {"game": "games", "subject": "subjects"},
+        (("game", "old", "new"),),
+    ),
+    "change_rulings": Table({"change": int, **_text("role ruling")}, refers={"change": "changes"}, indexes=(("change",), ("ruling",))),
     "redirects": Table(_text("id ruling"), "id"),
     "skipped_lines": Table({"document": int, "line": int, "end_line": int, "rule": str}, refers={"document": "documents"}),
     "synonyms": Table(_text("game words"), refers={"game": "games"}),

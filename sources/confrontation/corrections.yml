@@ -52,9 +52,13 @@ documents:
       moon-21: {kind: wording, old: Disengage. 21 and, new: "Disengage.\n21 and", reason: Two result bands ran together.}
       kithairin-saar: {kind: gloss, old: est une Ombre, new: Kithairin Saar is a Shadow., reason: Left in French; the English is ours.}
 
+      rallying-starts: {kind: split, old: must attempt to rally the moment, reason: "The paragraphs on rallying stand apart, as edition 3.5 changes them and not the rest."}
+      rallying-subject: {kind: subject, old: must attempt to rally the moment, new: topic/rallying, reason: These paragraphs are about rallying.}
+      rallying-ends: {kind: split, old: ignore all forms of Fear, reason: The text goes back to Courage tests.}
       blower-examples: {kind: split, old: When a Blower uses, reason: The examples are about the whole ability and not the last answer.}
       killyox-staff: {kind: link, old: staff on its own, new: skill/war-staff, reason: A War Staff is meant.}
       mercenary-staff: {kind: link, old: form a staff, new: skill/war-staff, reason: A War Staff is meant.}
+      elemental-crown: {kind: unlink, old: Elemental crown, reason: "A symbol on the card, not the creature."}
       fire-upkeep: {kind: see, old: upkeep of the Fire Elemental, new: three gems must be spent, reason: The question quotes the timing that this erratum changes.}
 
       reinforcement:

@@ -219,6 +219,7 @@ subjects:
     disengagement: {name: Disengagement, words: [disengage, disengaging, disengagement], search: [Désengagement]}
     dodging: {name: Dodging, words: [dodge], search: [Esquive]}
     engagement: {name: Engagement, search: [Engaging an opponent]}
+    faithful-in-combat: {name: Faithful in hand-to-hand combat, headings: [Melee Faithfuls]}
     familiars: {name: Familiars}
     fear: {name: Fear, search: [Peur]}
     firing: {name: Firing, search: [Tir]}
@@ -238,7 +239,7 @@ subjects:
       name: Line of sight
       also: [line of seen]
       search: [LOS, Ligne de vue, Field of Vision]
-      headings: [Line of Sight Obstacles, Line of sight in the scrum]
+      headings: [Line of Sight Obstacles, Line of sight in the scrum, Line of sight in a fray]
     mana-pool: {name: Mana pool, also: [Mana reserve]}
     movement: {name: Kinds of movement, search: [Movements], headings: [The Different Movements]}
     perforating-artillery:
@@ -263,6 +264,7 @@ subjects:
     sustained-defense: {name: Sustained defense, also: [Sustained Defence], search: [Défense soutenue]}
     tactical-roll: {name: Tactical roll, also: [Tactics roll], search: [Jet de Tactique], headings: [The Tactics Roll]}
     temporary-faith: {name: Temporary Faith, also: [Calculation of Temporary Faith], search: [TF, FT, Foi temporaire]}
+    war-machine-firing: {name: Moving and firing a war machine, headings: [Movement and shooting, Movement and firing]}
     war-machines: {name: War machines, headings: [Definition]}
     wounds: {name: Inflicting wounds, search: [Damage rolls], headings: [Injuries]}
     zone-artillery: {name: Zone artillery, also: [Area effect artillery, area of effect artillery], search: [Artillerie à effet de zone]}

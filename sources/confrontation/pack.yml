@@ -17,7 +17,7 @@ documents:
     digest: digest/faq-2.digest.md
     caveats:
       - Machine-translated from French. Names vary, and “Not.” means No.
-    hash: c04fde3edae4
+    hash: 3f046afe7092
     sketch: >-
       2a923 6cc99 7e638 88004 14f90d 15788a 16fcb6 19de40 1afced 1dd0d6 1e4156 2433ba 24a0ff 3111f4 31999e 32e222
       366e85 3b19b5 44c931 46c06f 475590 48f1cc 4e62c5 5160a1 538013 54fddb 583541 58cc8d 59b264 5a84de 5bbbe4
@@ -29,7 +29,7 @@ documents:
     edition: "3.5"
     index_edition: "3"
     digest: digest/changes-3-5.digest.md
-    hash: 48caa5ced664
+    hash: 04d301d9d85d
     sketch: >-
       1156d6 12d20a 14f90d 54fddb b81667 cb3459 dbe385 f56a27 fc33b1 ffe9b3 11f8f8e 12318fc 127e9ce 137361f 14981c2
       1542e44 175293e 1823701 19fd8a0 1a942a0 1d41b76 1d88c5d 1f16b00 2224330 22ac7fa 235574b 23a0e66 23c9ea2

@@ -10,7 +10,7 @@ documents:
     edition: "1.1"
     date: 2013-01-27
     digest: digest/faq-1-1.digest.md
-    hash: 87412d854ed1
+    hash: 5ec00f7b61c2
     sketch: >-
       340001 54fddb 86ac27 abbbdd d1937d e0ac69 f37c67 f886f2 fc33b1 102019d 1404018 146b22a 150146c 1ca8b18 2163385
       264a812 267bee3 279339e 2937d50 2c4a94c 2ce1f07 304ae28 307cada 329bf30 32bae7d 34c6b96 34e0af4 36586d6

@@ -12,7 +12,7 @@ documents:
     digest: digest/summary-8.digest.md
     caveats:
       - A player’s summary, not the publisher’s text. Its page numbers are those of the small rulebook.
-    hash: 7f62c634ba9c
+    hash: da539d116bae
     sketch: >-
       7c196a bb5c45 f4abfb fc33b1 1314e0e 17a87ad 18325e5 1938f70 1c0669b 1c47271 1d67ca0 1ff0467 213473d 23ae056
       253eeda 25c73e4 264a812 2842f09 29a2c18 2a22d08 2ce1f07 2dd327b 2e58b6a 30c2c9e 380f083 3c4fd24 42a8282

@@ -1,14 +1,12 @@
-"""What the commands print. Words from documents go through `Text`, so that they are never read as markup."""
+"""A build's progress and its closing table. Words from documents go through `Text`, so that they are never read as markup."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import rich.progress
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -16,11 +14,6 @@ from kb import pipeline, wording
 from kb.library.folder import Library
 from kb.model import Game
 from kb.progress import Progress, T
-
-if TYPE_CHECKING:
-    from kb.search.answer import Answer
-    from kb.store.catalogue import Catalogue
-    from kb.store.reader import Ruling
 
 _COUNTED = {"question": "Questions", "erratum": "Errata", "clarification": "Clarifications"}
 
@@ -36,11 +29,11 @@ class _Bars(Progress):
         self._bars.console.print(Text.assemble(("Warning: ", "yellow"), message), soft_wrap=True)
 
 
-def build_and_report(library: Library, db: Path) -> None:
+def build_and_report(library: Library, db: Path, allow_withdrawals: bool) -> None:
     errors = Console(stderr=True)
     with rich.progress.Progress(console=errors, transient=True, disable=not errors.is_terminal) as bars:
         progress = _Bars(bars)
-        games = pipeline.build(library, db, progress)
+        games = pipeline.build(library, db, progress, allow_withdrawals)
     for warning in (warning for game in games for d in game.documents if d.latest for warning in d.warnings):
         progress.warn(warning)
     console = Console()
@@ -61,25 +54,3 @@ def _summary(games: Sequence[Game]) -> Table:
     return table
 
 
-def print_answer(answer: "Answer", catalogue: "Catalogue") -> None:
-    console = Console(highlight=False)
-    if answer.repaired:
-        console.print(Text(f"Searched for: {answer.repaired}\n", "dim"))
-    if answer.confidence == "none":
-        console.print("Found no ruling on this." + (" The nearest:\n" if answer.hits else ""))
-    for position, hit in enumerate(answer.hits):
-        is_card = answer.confidence == "answer" and position == 0
-        label = "Answer: " if is_card else f"{position + 1}. "
-        console.print(Text(label + wording.heading(hit.ruling), "bold"))
-        _print_ruling(console, hit.ruling, catalogue, wording.standing(hit.standing, answer.edition))
-        for erratum in hit.errata:
-            console.print(Text("   Erratum:", "bold red"))
-            _print_ruling(console, erratum, catalogue, None)
-
-
-def _print_ruling(console: Console, ruling: "Ruling", catalogue: "Catalogue", standing: str | None) -> None:
-    text = Text(wording.whole_text(ruling.entry))
-    for caveat in filter(None, (standing, *ruling.entry.caveats, *ruling.document.caveats)):
-        text.append(f"\n{caveat}", "yellow")
-    text.append(f"\n{wording.source(ruling, catalogue)} · /r/{ruling.id}", "dim")
-    console.print(Padding(text, (0, 0, 1, 3), expand=False))

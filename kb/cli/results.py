@@ -1,0 +1,58 @@
+"""Answers and diffs in the terminal. Words from documents go through `Text`, so that they are never read as markup."""
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from kb import wording
+from kb.diff import Diff
+from kb.marks import differences
+from kb.search.answer import Answer
+from kb.store.catalogue import Catalogue
+from kb.store.reader import Ruling
+
+
+def print_answer(answer: Answer, catalogue: Catalogue) -> None:
+    console = Console(highlight=False)
+    if answer.repaired:
+        console.print(Text(f"Searched for: {answer.repaired}\n", "dim"))
+    if answer.confidence == "none":
+        console.print("Found no ruling on this." + (" The nearest:\n" if answer.hits else ""))
+    for position, hit in enumerate(answer.hits, 1):
+        label = "Answer: " if answer.confidence == "answer" and position == 1 else f"{position}. "
+        console.print(Text(label + wording.heading(hit.ruling), "bold"))
+        _print_ruling(console, hit.ruling, catalogue, wording.standing(hit.standing))
+        beside = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
+        for other in (*hit.errata, *beside):
+            console.print(Text(f"   In edition {other.entry.edition}:" if other in beside else "   Erratum:", "bold red"))
+            _print_ruling(console, other, catalogue, None)
+
+
+def _print_ruling(console: Console, ruling: Ruling, catalogue: Catalogue, standing: str | None) -> None:
+    text = Text(wording.whole_text(ruling.entry))
+    for caveat in filter(None, (standing, *ruling.entry.caveats, *ruling.document.caveats)):
+        text.append(f"\n{caveat}", "yellow")
+    text.append(f"\n{wording.source(ruling, catalogue)}\n/r/{ruling.id}", "dim")
+    console.print(Padding(text, (0, 0, 1, 3), expand=False))
+
+
+def print_diff(diff: Diff) -> None:
+    console = Console(highlight=False)
+    rows = [change for change in diff.changes if change.type not in ("moved", "not-addressed")]
+    for change in rows:
+        old, new = ([side.rulings[i] for i in ids] for side, ids in ((diff.old, change.old), (diff.new, change.new)))
+        console.print(Text(f"{wording.change(change, diff.of_editions)}: {wording.heading([*new, *old][0])}", "bold"))
+        if change.summary:
+            console.print(Padding(Text(f"Our summary: {change.summary}", "italic"), (0, 0, 0, 3), expand=False))
+        texts = [wording.whole_texts(old), wording.whole_texts(new)]
+        marks = (differences(*texts) if old and new else None) or ([], [])
+        for sign, words, spans, style in zip("-+", texts, marks, ("bold red", "bold green"), strict=True):
+            text = Text(words)
+            for start, end in spans:
+                text.stylize(style, start, end)
+            for line in text.split() if words else ():
+                console.print(Text(f" {sign} ") + line, soft_wrap=True)
+        console.print()
+    moved, silent = (sum(change.type == kind for change in diff.changes) for kind in ("moved", "not-addressed"))
+    rest = f"{diff.new.address} is silent on {silent} subjects" if diff.of_editions else f"{moved} only moved or renumbered"
+    console.print(Text(f"{len(rows)} changed, added or removed; {rest}."))

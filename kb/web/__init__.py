@@ -1,0 +1,1 @@
+"""The site, as a Datasette plugin. Only this package makes HTML."""

@@ -1,0 +1,55 @@
+"""Run Datasette on a database, as `kb serve` does."""
+
+import errno
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+import yaml
+from datasette.app import Datasette
+from datasette.database import Database
+
+from kb.errors import KbError
+from kb.library.folder import PACKAGE
+from kb.search.ranking import model_for
+from kb.store.file import connect
+from kb.store.reader import reading
+from kb.web.plugin import PLUGIN
+
+# A wheel carries it inside the package; a clone has it beside the package.
+_METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "metadata.yml") if path.exists())
+
+
+def site(db: Path, public_url: str | None = None) -> Any:
+    metadata = yaml.safe_load(_METADATA.read_text(encoding="utf-8"))
+    if public_url:
+        if not public_url.startswith(("http://", "https://")):
+            raise KbError(f"The public address must begin with https:// or http://, unlike {public_url}.")
+        metadata["plugins"] = {PLUGIN: {"public_url": public_url}}
+    datasette = Datasette(metadata=metadata)
+    # Whatever the file is called, its tables are where metadata.yml describes them.
+    datasette.remove_database("_memory")
+    datasette.add_database(Database(datasette, str(db)), name="kb")
+    return datasette
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port before a build, so that nobody waits for one only to hear that the port is taken."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        taken = error.errno == errno.EADDRINUSE
+        raise KbError(f"Port {port} is taken. Choose another with --port." if taken else f"Can't listen on {host}: {error}") from error
+
+
+def run(db: Path, listener: socket.socket, public_url: str | None, announce: Callable[[str], None]) -> None:
+    app = site(db, public_url).app()
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        model_for(reader)  # so that the first search does not wait for it
+    host, port = listener.getsockname()[:2]
+    announce(f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/")
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on")).run([listener])

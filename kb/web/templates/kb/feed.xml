@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <id>urn:rulings-kb:{{ game.id }}</id>
+  <title>{{ game.name }}: changes to the rulings</title>
+  <updated>{{ items[0].day }}T00:00:00Z</updated>
+  <author><name>Rulings</name></author>
+  <link rel="self" href="{{ urls.absolute(urls.game(game.id, 'changes.atom')) }}"/>
+  <link href="{{ urls.absolute(urls.game(game.id)) }}"/>
+  {% for item in items %}
+  <entry>
+    <id>urn:rulings-kb:{{ game.id }}:{{ item.document.key }}:{{ item.document.content_hash }}:{{ item.document.label | urlencode }}</id>
+    <title>{{ wording.title(item.document) }}</title>
+    <updated>{{ item.day }}T00:00:00Z</updated>
+    <link href="{{ urls.absolute(item.path) }}"/>
+    <content type="text">{{ item.text }}</content>
+  </entry>
+  {% endfor %}
+</feed>

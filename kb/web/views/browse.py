@@ -1,0 +1,105 @@
+"""The pages that lead to the rulings: home, a game, its lists, and the pages of its rulebooks."""
+
+from collections import Counter
+from itertools import combinations, groupby
+
+from kb import wording
+from kb.model import Document, Game
+from kb.store.reader import Ruling, subject_json
+from kb.text import fold
+from kb.context import in_context
+from kb.web.visit import NotFoundError, Page, Visit
+
+
+def home(visit: Visit) -> Page:
+    games = list(visit.reader.catalogue.games.values())
+    context: dict[str, object] = {"games": [_overview(visit, game) for game in games]}
+    context["digests"] = [game for game in games if any(document.restates for document in game.documents)]
+    return Page("home.html", context, lambda: {"games": [_game_json(visit, game) for game in games]})
+
+
+def game(visit: Visit) -> Page:
+    found = visit.game()
+    books = dict.fromkeys(edition.rulebook for edition in found.editions)
+    pages = {book: cited for book in books if (cited := visit.reader.cited_pages(found.id, book))}
+    return Page("game.html", {**_overview(visit, found), "pages": pages}, lambda: {**_game_json(visit, found), "pages": pages})
+
+
+def _overview(visit: Visit, game: Game) -> dict[str, object]:
+    editions = dict.fromkeys(document.edition for document in game.documents if document.latest)
+    kinds = Counter(subject.kind for subject in game.subjects)
+    return {
+        "game": game,
+        "counts": visit.reader.entry_counts(game.id),
+        "kinds": {kind: kinds[kind] for kind in game.kinds if kinds[kind]},
+        "diffs": list(combinations(editions, 2)),
+    }
+
+
+def _game_json(visit: Visit, game: Game) -> dict[str, object]:
+    return {
+        "id": game.id,
+        "name": game.name,
+        "editions": [edition.name for edition in game.editions],
+        "entries": visit.reader.entry_counts(game.id),
+        "subjects": Counter(subject.kind for subject in game.subjects),
+        "documents": [document_json(document) for document in game.documents],
+    }
+
+
+def document_json(document: Document) -> dict[str, object]:
+    names = ("key", "title", "game", "edition", "version", "label", "date", "authority", "file_name", "caveats", "latest")
+    return {name: getattr(document, name) for name in names}
+
+
+def a_to_z(visit: Visit) -> Page:
+    game, kind = visit.game(), visit.asked.parts["kind"]
+    if kind not in game.kinds:
+        raise NotFoundError(f"{game.name} has no such list.")
+    counts = visit.reader.subject_counts(game.id)
+    subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: fold(s.name))
+    owned = Counter(owner for subject in game.subjects for owner in subject.owners)
+    rows = [(s, counts.get((s.id, "under"), 0), counts.get((s.id, "mentions"), 0), owned[s.id]) for s in subjects]
+    letters = [(letter, list(group)) for letter, group in groupby(rows, lambda row: wording.initial(row[0].name))]
+    return Page(
+        "a_to_z.html",
+        {"game": game, "label": game.kinds[kind], "letters": letters, "total": len(rows)},
+        lambda: {"subjects": [{**subject_json(s), "rulings": own, "mentions": elsewhere} for s, own, elsewhere, _ in rows]},
+    )
+
+
+def terms(visit: Visit) -> Page:
+    game, is_index = visit.game(), visit.asked.parts["list"] == "index"
+    rulings = sorted(visit.reader.of_kind(game.id, "index" if is_index else "term"), key=lambda r: fold(r.entry.title or ""))
+    letters = [(letter, list(group)) for letter, group in groupby(rulings, lambda r: wording.initial(r.entry.title or ""))]
+    context = {"game": game, "is_index": is_index, "letters": letters, "rulings": rulings}
+    return Page("terms.html", context, lambda: {"entries": [ruling.as_json() for ruling in rulings]})
+
+
+def errata(visit: Visit) -> Page:
+    game = visit.game()
+
+    def place(ruling: Ruling) -> tuple[int, float]:
+        return -game.position(ruling.entry.edition), ruling.entry.pages[0] if ruling.entry.pages else float("inf")
+
+    rulings = sorted(visit.reader.of_kind(game.id, "erratum"), key=place)
+    editions = [(edition, list(group)) for edition, group in groupby(rulings, lambda ruling: ruling.entry.edition)]
+    return Page("errata.html", {"game": game, "editions": editions}, lambda: {"entries": [r.as_json() for r in rulings]})
+
+
+def rulebook_page(visit: Visit) -> Page:
+    game, rulebook, page = visit.game(), visit.asked.parts["rulebook"], int(visit.asked.parts["page"])
+    if rulebook not in (edition.rulebook for edition in game.editions):
+        raise NotFoundError(f"{game.name} has no such rulebook here.")
+    rulings, cited = visit.reader.on_page(game.id, rulebook, page), visit.reader.cited_pages(game.id, rulebook)
+    entries = sorted((r for r in rulings if r.entry.kind != "index"), key=lambda r: r.entry.kind != "erratum")
+    context = {
+        "game": game,
+        "rulebook": rulebook,
+        "page": page,
+        "index": [ruling for ruling in rulings if ruling.entry.kind == "index"],
+        "entries": in_context(visit.reader, entries, visit.playing(game)),
+        "before": max((other for other in cited if other < page), default=None),
+        "after": min((other for other in cited if other > page), default=None),
+    }
+    return Page("page.html", context, lambda: {"game": game.id, "rulebook": rulebook, "page": page, "entries": [r.as_json() for r in rulings]})

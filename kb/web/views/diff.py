@@ -1,0 +1,102 @@
+"""A diff of two editions or two versions, and each of its rows."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from kb import wording
+from kb.diff import Diff, diff
+from kb.errors import KbError
+from kb.model import Change
+from kb.store.reader import Ruling
+from kb.web import previews, quotes
+from kb.web.visit import NotFoundError, Page, Preview, Visit
+
+
+@dataclass(frozen=True)
+class Row:
+    change: Change
+    label: str
+    heading: str
+    old: list[Ruling]
+    new: list[Ruling]
+    affects: list[Ruling]
+    path: str
+
+
+def whole(visit: Visit) -> Page:
+    found, only_flipped = _diff(visit), visit.get("only") == "flipped"
+    changes = [change for change in found.changes if change.reversed or not only_flipped]
+    rows = [_row(visit, found, change) for change in changes]
+    real = [row for row in rows if row.change.type not in ("moved", "not-addressed")]
+    places: dict[str, list[Row]] = defaultdict(list)
+    for row in real:
+        places[_chapter([*row.new, *row.old][0])].append(row)
+    title = f"{found.game.name}: {_title(found)}"
+    path = visit.urls.diff(found.game.id, found.old.address, found.new.address, document=visit.get("document"))
+    context = {
+        "game": found.game,
+        "diff": found,
+        "title": title,
+        "rows": real,
+        "places": places,
+        "moved": [row for row in rows if row.change.type == "moved"],
+        "silent": [row for row in rows if row.change.type == "not-addressed"],
+        "flipped": sum(change.reversed for change in found.changes),
+        "only_flipped": only_flipped,
+        "document_key": visit.get("document"),
+        "preview": Preview(previews.cut(title, previews.TITLE_LIMIT), previews.cut(f"{wording.count(len(real), 'change')}: {', '.join(r.heading for r in real)}", previews.DESCRIPTION_LIMIT), path),
+    }
+    return Page("diff.html", context, lambda: {**found.as_json(), "changes": [change.as_json() for change in changes]})
+
+
+def row(visit: Visit) -> Page:
+    found, catalogue, wanted = _diff(visit), visit.reader.catalogue, visit.asked.parts["row"]
+    # A link made where only the digest was held, or only the original, still finds its row.
+    ids = {wanted, visit.reader.redirect(wanted)}
+    if not (change := next((c for c in found.changes if ids & {*c.new, *c.old}), None)):
+        raise NotFoundError("That ruling did not change between these two.")
+    shown = _row(visit, found, change)
+    parts = [quotes.part(r, catalogue, label) for label, side in (("Before: ", shown.old), ("After: ", shown.new)) for r in side]
+    quoted = quotes.quotes(parts, visit.urls.absolute(shown.path))
+    now = " ".join(wording.whole_text(ruling.entry) for ruling in shown.new)
+    text = f"Our summary: {change.summary}" if change.summary else f"{shown.label}. {'Now: ' if now else ''}{now}"
+    source = f"{found.game.name} {found.new.edition}, {wording.date([*shown.new, *shown.old][0].document)}"
+    context = {
+        "game": found.game,
+        "diff": found,
+        "title": _title(found),
+        "row": shown,
+        "quotes": quoted,
+        "document_key": visit.get("document"),
+        "preview": previews.preview(f"{shown.heading}: {_title(found)}", text, source, shown.path),
+    }
+    sides = {"old_entries": shown.old, "new_entries": shown.new}
+    return Page("diff_row.html", context, lambda: {**change.as_json(), **{name: [r.as_json() for r in side] for name, side in sides.items()}, "quotes": quoted})
+
+
+def _diff(visit: Visit) -> Diff:
+    parts = visit.asked.parts
+    try:
+        return diff(visit.reader, parts["game"], parts["old"], parts["new"], visit.get("document"))
+    except KbError as error:
+        raise NotFoundError(str(error)) from error
+
+
+def _row(visit: Visit, found: Diff, change: Change) -> Row:
+    old, affects = ([found.old.rulings[i] for i in ids if i in found.old.rulings] for ids in (change.old, change.affects))
+    new = [found.new.rulings[i] for i in change.new]
+    first = [*new, *old][0]
+    heading = first.subject.name if found.of_editions and first.subject else wording.heading(first)
+    path = visit.urls.diff(found.game.id, found.old.address, found.new.address, change.id, document=visit.get("document"))
+    return Row(change, wording.change(change, found.of_editions), heading, old, new, affects, path)
+
+
+def _title(found: Diff) -> str:
+    if found.of_editions:
+        return f"what changed from {found.old.edition} to {found.new.edition}"
+    return f"{found.new.documents[0].title}, from {wording.version(found.old.documents[0])} to {wording.version(found.new.documents[0])}"
+
+
+def _chapter(ruling: Ruling) -> str:
+    headings = ruling.entry.headings
+    return headings[0].shown if headings else ruling.document.title

@@ -1,0 +1,40 @@
+"""A game's Atom feed: an item for each document, and for each later version with what it changed."""
+
+from dataclasses import dataclass
+
+from kb import wording
+from kb.model import Document, Game
+from kb.web.visit import Page, Visit
+
+_LISTED = 50  # changes in one item; its link leads to them all
+
+
+@dataclass(frozen=True)
+class Item:
+    document: Document
+    day: str
+    path: str
+    text: str
+
+
+def feed(visit: Visit) -> Page:
+    game = visit.game()
+    items = [_item(visit, game, at) for at in reversed(range(len(game.documents)))]
+    context = {"game": game, "items": sorted(items, key=lambda item: item.day, reverse=True)}
+    return Page("feed.xml", context, dict, content_type="application/atom+xml; charset=utf-8")
+
+
+def _item(visit: Visit, game: Game, position: int) -> Item:
+    reader, document = visit.reader, game.documents[position]
+    day, before = document.date or document.seen, game.documents[position - 1] if position else None
+    if not before:
+        return Item(document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}.")
+    is_version = before.key == document.key
+    old, new = (before.address, document.address) if is_version else (before.edition, document.edition)
+    changes = [c for c in reader.changes(game.id, old, new, document.key if is_version else None) if c.type != "moved"]
+    if not (changes or is_version):
+        return Item(document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}.")
+    listed = sorted(changes, key=lambda change: not change.reversed)[:_LISTED]
+    lines = [f"{wording.change(c, not is_version)}: {wording.title_of(reader.history(c.id)[-1])}" for c in listed]
+    path = visit.urls.diff(game.id, old, new, document=document.key if is_version else None)
+    return Item(document, day, path, "\n".join([f"{wording.count(len(changes), 'change')}.", *lines]))

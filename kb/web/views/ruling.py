@@ -1,0 +1,69 @@
+"""One ruling, at the address that lasts."""
+
+from dataclasses import replace
+
+from kb.model import Comparison
+from kb.search.suggest import related
+from kb.store.reader import Ruling
+from kb.web import previews, quotes
+from kb.context import in_context
+from kb.web.visit import NotFoundError, Page, Reply, Visit, redirect
+
+
+def ruling(visit: Visit) -> Page | Reply:
+    reader, urls, catalogue = visit.reader, visit.urls, visit.reader.catalogue
+    ruling_id, _, pinned = visit.asked.parts["ruling"].partition("@")
+    history = reader.history(ruling_id)
+    if not history:
+        if target := reader.redirect(ruling_id):
+            return redirect(urls.path("r", target + ".json" * visit.asked.as_json, edition=visit.get("edition")))
+        raise NotFoundError("This library has no ruling at that address. It may be in a document that has not been added here.")
+    found = _version(visit, history, pinned)
+    game = catalogue.games[found.document.game]
+    (own,) = in_context(reader, [found], visit.playing(game))
+    # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
+    plain = replace(urls, as_of=None)
+    path = plain.ruling(found.id, found.document if pinned or found is not history[-1] else None)
+    events = [compared for compared in reader.changes_of([found.id]) if compared.document and compared.changes[0].type != "moved"]
+    quoted = quotes.quotes(quotes.parts_of(own, catalogue), urls.absolute(path))
+    alike = related(reader, found, 5)
+    context = {
+        "game": game,
+        "own": own,
+        "history": history,
+        "events": events,
+        "split_into": reader.current(_parts(found.id, events)),
+        "see": [other for other in reader.current(found.entry.see) if other.id != found.id],
+        "related": alike,
+        "preview": previews.of_ruling(own, catalogue, path),
+        "quotes": quoted,
+        "pinned_link": urls.absolute(plain.ruling(found.id, found.document)),
+    }
+
+    def data() -> dict[str, object]:
+        return {
+            **own.as_json(),
+            "url": urls.absolute(path),
+            "history": [{"version": r.document.label, "date": r.document.date, "text": r.entry.text} for r in history],
+            "parts": _parts(found.id, events),
+            "related": [other.id for other in alike],
+            "quotes": quoted,
+        }
+
+    return Page("ruling.html", context, data)
+
+
+def _version(visit: Visit, history: list[Ruling], pinned: str) -> Ruling:
+    if not pinned:
+        day = visit.reader.as_of
+        by_then = [found for found in history if not (day and found.document.date and found.document.date > day)]
+        return by_then[-1] if by_then else history[0]
+    if found := [found for found in history if found.document.answers_to(pinned)]:
+        return found[-1]
+    raise NotFoundError(f"This ruling is not in version {pinned}. It is in: {', '.join(r.document.label for r in history)}.")
+
+
+def _parts(ruling_id: str, events: list[Comparison]) -> list[str]:
+    """The other rulings that it was split into, or merged into."""
+    changes = [compared.changes[0] for compared in events]
+    return list(dict.fromkeys(new for change in changes if ruling_id in change.old for new in change.new if new != ruling_id))

@@ -1,0 +1,128 @@
+"""A subject's page, its card, and the rulings where two subjects meet."""
+
+from collections.abc import Sequence
+
+from kb import wording
+from kb.model import Game, Subject
+from kb.store.reader import Ruling, subject_json
+from kb.text import name_key
+from kb.web import linkmap, previews
+from kb.context import InContext, in_context
+from kb.web.visit import Page, Visit
+
+_NEIGHBOURS = 12
+
+
+def subject(visit: Visit) -> Page:
+    reader, found = visit.reader, visit.subject()
+    game = reader.catalogue.games[found.game]
+    played, mentions = visit.playing(game), reader.of_subject(found.id, "mentions")
+    own = in_context(reader, _newest_first(game, reader.of_subject(found.id, "under")), played)
+    elsewhere = in_context(reader, [r for r in mentions if r.entry.kind != "index"], played, {r.number: _first_mention(r, found) for r in mentions})
+    index = [ruling for ruling in mentions if ruling.entry.kind == "index"]
+    errata = [s for s in own if s.ruling.entry.kind == "erratum" and not s.standing.is_later]
+    rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
+    owned = [other for other in game.subjects if found.id in other.owners]
+    neighbours = reader.neighbours(found.id, _NEIGHBOURS)
+    context = {
+        "game": game,
+        "subject": found,
+        "played": played,
+        "errata": errata,
+        "rulings": rulings,
+        "elsewhere": [s for s in elsewhere if not s.standing.is_later],
+        "later": [s for s in (*own, *elsewhere) if s.standing.is_later],
+        "editions": _by_edition(game, own),
+        "index": index,
+        "owned": owned,
+        "neighbours": neighbours,
+        "map": linkmap.spokes(neighbours),
+        "preview": previews.preview(f"{found.name} – {game.name} rulings", _gist(found, own, elsewhere), game.name, visit.urls.subject(found.id)),
+    }
+    groups = {"errata": errata, "rulings": rulings, "mentions": [s for s in elsewhere if not s.standing.is_later]}
+    return Page("subject.html", context, lambda: {
+        **subject_json(found),
+        "game": game.id,
+        "unverified": found.unverified,
+        "owns": [other.id for other in owned],
+        **{name: [s.as_json() for s in group] for name, group in groups.items()},
+        "index": [ruling.as_json() for ruling in index],
+        "meets": [{"subject": other.id, "rulings": shared} for other, shared in neighbours],
+    })  # fmt: skip
+
+
+def _first_mention(ruling: Ruling, found: Subject) -> int:
+    return next(at for at, p in enumerate(ruling.entry.paragraphs) if any(link.target == found.id for link in p.links))
+
+
+def _newest_first(game: Game, rulings: Sequence[Ruling]) -> list[Ruling]:
+    return sorted(rulings, key=lambda ruling: -game.position(ruling.entry.edition))
+
+
+def _by_edition(game: Game, own: Sequence[InContext]) -> list[tuple[str, list[InContext]]]:
+    """Each edition that has documents, with what they say: silence is worth showing too."""
+    editions = dict.fromkeys(document.edition for document in game.documents if document.latest)
+    return [(edition, [s for s in own if s.ruling.entry.edition == edition]) for edition in editions] if len(editions) > 1 else []
+
+
+def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext]) -> str:
+    """A subject with one short ruling is previewed with it; any other with what there is to find."""
+    if len(own) == 1 and len((text := wording.whole_text(own[0].ruling.entry)).encode()) < 150 and not own[0].errata and not own[0].standing.newer:
+        return f"{text} Edition {own[0].ruling.entry.edition}, {wording.date(own[0].ruling.document)}, {own[0].ruling.document.authority}."
+    counts = wording.tally([s.ruling for s in own]) or "no ruling of its own"
+    return f"{wording.kind(found.kind).capitalize()}: {counts}; named in {wording.count(len(elsewhere), 'other ruling')}."
+
+
+def card(visit: Visit) -> Page:
+    found = visit.subject()
+    game = visit.reader.catalogue.games[found.game]
+    everything = in_context(visit.reader, _newest_first(game, visit.reader.of_subject(found.id, "under")), visit.playing(game))
+    own = [s.ruling for s in everything if not s.standing.is_later]
+    mentions = sum(ruling.entry.kind != "index" for ruling in visit.reader.of_subject(found.id, "mentions"))
+    context = {"subject": found, "own": own, "mentions": mentions}
+    return Page("card.html", context, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions})
+
+
+def between(visit: Visit) -> Page:
+    reader, catalogue = visit.reader, visit.reader.catalogue
+    typed = [visit.get("a") or "", visit.get("b") or ""]
+    named = next((catalogue.subjects[text].game for text in typed if text in catalogue.subjects), None)
+    game = catalogue.game(named or visit.get("game") or visit.remembered()[0] or next(iter(catalogue.games), ""))
+    one, other = (_named(game, text) for text in typed)
+    played = visit.playing(game)
+
+    def in_play(rulings: Sequence[Ruling]) -> list[InContext]:
+        return [s for s in in_context(reader, [r for r in rulings if r.entry.kind != "index"], played) if not s.standing.is_later]
+
+    both = in_play(reader.naming_both(one.id, other.id)) if one and other else []
+    apart = [(s, in_play(reader.of_subject(s.id, "under"))) for s in (one, other) if s and one and other and not both]
+    unknown = [text for text, found in zip(typed, (one, other), strict=True) if text and not found]
+    context: dict[str, object] = {
+        "game": game,
+        "pair": (one, other),
+        "typed": [_label(found) if found else text for text, found in zip(typed, (one, other), strict=True)],
+        "unknown": unknown,
+        "both": both,
+        "apart": apart,
+        "options": sorted(_label(known) for known in game.subjects),
+    }
+    if one and other:
+        text = f"{wording.count(len(both), 'ruling')} naming both." if both else "No ruling names both."
+        context["preview"] = previews.preview(f"{one.name} against {other.name}", text, game.name, visit.urls.path("between", a=one.id, b=other.id))
+    return Page("between.html", context, lambda: {
+        "a": one and subject_json(one),
+        "b": other and subject_json(other),
+        "results": [s.as_json() for s in both],
+        "apart": {found.id: [s.as_json() for s in own] for found, own in apart},
+    }, 404 if unknown else 200)  # fmt: skip
+
+
+def _label(found: Subject) -> str:
+    return f"{found.name} ({wording.kind(found.kind)})"
+
+
+def _named(game: Game, text: str) -> Subject | None:
+    """By its id, by its label in the menu, or by a name that only it has."""
+    exact = [s for s in game.subjects if text in (s.id, _label(s))]
+    found = exact or [s for s in game.subjects if text and name_key(text) in map(name_key, s.names)]
+    return found[0] if len(found) == 1 else None
