@@ -15,14 +15,19 @@ from kb.pack import Description, Pack
 from kb.text import name_key, slug
 
 
-def add(library: Library, files: Sequence[Path], game: str | None, said: Description, allow_withdrawals: bool = False) -> list[Document]:
+def add(
+    library: Library, files: Sequence[Path], game: str | None, said: Description, allow_withdrawals: bool = False
+) -> list[Document]:
     """Copy the files in, each with a record of what it is. If one of them is refused, none is added."""
     with library.locked():
         packs = library.packs()
         held = [document for source in library.sources(packs) if (document := _readable(source, packs))]
         added: list[Document] = []
         for path in files:
-            document = _as_version_of(read_document(Source(path, said, game and slug(game), may_withdraw=allow_withdrawals), packs), [*held, *added])
+            document = _as_version_of(
+                read_document(Source(path, said, game and slug(game), may_withdraw=allow_withdrawals), packs),
+                [*held, *added],
+            )
             _check_is_new(path, document, [*held, *added])
             _check_follows(library, document, [*held, *added])
             added.append(document)
@@ -51,7 +56,9 @@ def _check_is_new(path: Path, document: Document, held: Sequence[Document]) -> N
         if other.content_hash == document.content_hash and not is_relabelled:
             raise KbError(f"{path} is already in the library, as {other.file_name}.")
         if other.key == document.key and document.version and other.version == document.version:
-            raise KbError(f"{path}: {other.title} already has a version {other.version}. Give another --version or --title.")
+            raise KbError(
+                f"{path}: {other.title} already has a version {other.version}. Give another --version or --title."
+            )
 
 
 def _check_follows(library: Library, document: Document, held: Sequence[Document]) -> None:
@@ -59,6 +66,8 @@ def _check_follows(library: Library, document: Document, held: Sequence[Document
     versions = [other for other in held if (other.game, other.key) == (document.game, document.key)]
     ledger, done, taken = library.ledgers(document.game).get(document.key, []), list[Document](), set[str]()
     for version in oldest_first([*versions, document]) if versions or ledger else ():
-        found = identify_entries(version if version is document else replace(version, may_withdraw=True), ledger, taken, done)
+        found = identify_entries(
+            version if version is document else replace(version, may_withdraw=True), ledger, taken, done
+        )
         ledger += found.new_rows
         done.append(found.document)

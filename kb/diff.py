@@ -42,7 +42,10 @@ def diff(reader: Reader, game_id: str, old: str, new: str, document: str | None 
     after = _versions(game, new_edition, new_version, document)
     if not (shared := before.keys() & after.keys()):
         raise KbError(f"{old} and {new} are not versions of one document. To compare editions, leave out the versions.")
-    sides = [_side(reader, at, edition, [held[key] for key in sorted(shared)]) for at, edition, held in ((old, old_edition, before), (new, new_edition, after))]
+    sides = [
+        _side(reader, at, edition, [held[key] for key in sorted(shared)])
+        for at, edition, held in ((old, old_edition, before), (new, new_edition, after))
+    ]
     changes = compare_versions(*([ruling.entry for ruling in side.rulings.values()] for side in sides))
     return Diff(game, sides[0], sides[1], _flips_first(changes), of_editions=False)
 

@@ -60,7 +60,9 @@ def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress
 
 
 def _is_same_version(one: Document, other: Document) -> bool:
-    return one.content_hash == other.content_hash and (one.version == other.version or None in (one.version, other.version))
+    return one.content_hash == other.content_hash and (
+        one.version == other.version or None in (one.version, other.version)
+    )
 
 
 def _with_archived(present: list[Document], library: Library, packs: Mapping[str, Pack]) -> list[Document]:
@@ -70,4 +72,7 @@ def _with_archived(present: list[Document], library: Library, packs: Mapping[str
     earlier = [read_document(source, packs) for source in gone]
     # A label names one version. Where the library has given it to another file, the old copy goes by its hash.
     labels = [document.version for document in (*earlier, *present)]
-    return [*(replace(d, version=None) if d.version in labels[at + 1 :] else d for at, d in enumerate(earlier)), *oldest_first(present)]
+    return [
+        *(replace(d, version=None) if d.version in labels[at + 1 :] else d for at, d in enumerate(earlier)),
+        *oldest_first(present),
+    ]

@@ -92,7 +92,9 @@ def _loaded(weights: Path, tokenizer: Path) -> Model:
 def _in_folder(folder: Path) -> tuple[Path, Path]:
     weights = next((path for path in (folder / _WEIGHTS, folder / Path(_WEIGHTS).name) if path.is_file()), None)
     if not weights or not (folder / _TOKENIZER).is_file():
-        raise KbError(f"KB_MODEL must be 'off', or a folder with {Path(_WEIGHTS).name} and {_TOKENIZER}; {folder} is not.")
+        raise KbError(
+            f"KB_MODEL must be 'off', or a folder with {Path(_WEIGHTS).name} and {_TOKENIZER}; {folder} is not."
+        )
     return weights, folder / _TOKENIZER
 
 

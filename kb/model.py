@@ -48,7 +48,9 @@ class Block:
     level: int = 0  # of a heading that the source marks as one
     marker: str = ""  # a list item's bullet or number
     continues: bool = False  # no blank line parts it from the block before
-    found_as: Literal["", "run-in", "before-question", "italic", "term", "part"] = ""  # how an unmarked heading showed itself
+    found_as: Literal["", "run-in", "before-question", "italic", "term", "part"] = (
+        ""  # how an unmarked heading showed itself
+    )
 
     @property
     def text(self) -> str:
@@ -308,7 +310,9 @@ class Game:
     def edition(self, name: str) -> Edition:
         if found := next((edition for edition in self.editions if edition.name == name), None):
             return found
-        raise KbError(f"{self.name} has no edition {name!r} here. Its editions are: {', '.join(e.name for e in self.editions)}.")
+        raise KbError(
+            f"{self.name} has no edition {name!r} here. Its editions are: {', '.join(e.name for e in self.editions)}."
+        )
 
     def position(self, edition: str) -> int:
         return self.editions.index(self.edition(edition))

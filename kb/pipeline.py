@@ -27,7 +27,10 @@ def build(library: Library, db: Path, progress: Progress, allow_withdrawals: boo
         built_from = stamp(library)
         packs = library.packs()
         shelves = read_library(library, packs, progress, allow_withdrawals)
-        games = [_game(game, shelf, packs.get(game, Pack()), library) for game, shelf in progress.track(shelves.items(), "Linking")]
+        games = [
+            _game(game, shelf, packs.get(game, Pack()), library)
+            for game, shelf in progress.track(shelves.items(), "Linking")
+        ]
         model = _model(progress)
         indexes = [build_index(game, for_model=model is not None) for game in games]
         vectors = _vectors(indexes, model, db, progress) if model else {}
@@ -47,7 +50,9 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
     """`shelf` holds each document's versions, oldest first."""
     ledgers = library.ledgers(game)
     taken = {row.id for rows in ledgers.values() for row in rows}
-    documents = [d for key, versions in shelf.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)]
+    documents = [
+        d for key, versions in shelf.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)
+    ]
     moved = recut(documents, ledgers)
     documents, redirects = without_spare_digests(documents, pack, ledgers)
     order = editions(documents, pack)
@@ -79,7 +84,9 @@ def _with_ids(versions: Sequence[Document], ledger: list[Trace], taken: set[str]
             library.archive(document, found.new_rows)
         except OSError as error:
             if found.minted:
-                raise KbError(f"{document.file_name} needs new ids, which can't be recorded in the library: {error}") from error
+                raise KbError(
+                    f"{document.file_name} needs new ids, which can't be recorded in the library: {error}"
+                ) from error
     return with_status(done)
 
 

@@ -28,7 +28,9 @@ def standings(reader: Reader, rulings: Sequence[Ruling], played: str | None) -> 
     return {ruling.id: _standing(reader, ruling, played, compared, held) for ruling in rulings}
 
 
-def _standing(reader: Reader, ruling: Ruling, played: str | None, compared: list[Comparison], held: dict[str, Ruling]) -> Standing:
+def _standing(
+    reader: Reader, ruling: Ruling, played: str | None, compared: list[Comparison], held: dict[str, Ruling]
+) -> Standing:
     game = reader.catalogue.games[ruling.document.game]
     own, table = game.position(ruling.entry.edition), game.position(played) if played else len(game.editions)
     standing = Standing(played, is_later=own > table)

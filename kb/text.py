@@ -114,4 +114,6 @@ def resemblance(one: Sequence[int], other: Sequence[int], size: int) -> float:
 
 def natural_order(label: str) -> list[tuple[int, str]]:
     """A sort key that puts 9 before 10, and 3 before 3.5."""
-    return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d{1,18}|[^\W\d]+", fold(label))]
+    return [
+        (int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d{1,18}|[^\W\d]+", fold(label))
+    ]

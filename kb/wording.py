@@ -13,9 +13,28 @@ from kb.store.reader import Ruling
 from kb.text import fold
 
 _CONDITION = re.compile(r"\b(?:but|unless|except|however|only if|provided|as long as)\b", re.IGNORECASE)
-AUTHORITIES = {"official": "Official", "community": "Community, not official", "house": "House ruling", "digest": "Digest, not the original"}
-OPERATIONS = {"replace": "Replaces the rule", "replace-part": "Replaces part of the rule", "add": "Adds to the rules", "remove": "Removes the rule", "amend": "Amends the rule"}
-ENTRY_KINDS = {"question": "Questions", "clarification": "Clarifications", "erratum": "Errata", "rule": "Rules", "index": "Index terms", "term": "Glossary", "note": "Notes"}
+AUTHORITIES = {
+    "official": "Official",
+    "community": "Community, not official",
+    "house": "House ruling",
+    "digest": "Digest, not the original",
+}
+OPERATIONS = {
+    "replace": "Replaces the rule",
+    "replace-part": "Replaces part of the rule",
+    "add": "Adds to the rules",
+    "remove": "Removes the rule",
+    "amend": "Amends the rule",
+}
+ENTRY_KINDS = {
+    "question": "Questions",
+    "clarification": "Clarifications",
+    "erratum": "Errata",
+    "rule": "Rules",
+    "index": "Index terms",
+    "term": "Glossary",
+    "note": "Notes",
+}
 
 
 def heading(ruling: Ruling) -> str:
@@ -85,7 +104,11 @@ def title_of(ruling: Ruling) -> str:
 
 
 def version(document: Document) -> str:
-    return f"version {document.version}" if document.version else f"the copy of {date(document) if document.date else document.seen}"
+    return (
+        f"version {document.version}"
+        if document.version
+        else f"the copy of {date(document) if document.date else document.seen}"
+    )
 
 
 def status(entry: Entry) -> str | None:

@@ -13,8 +13,16 @@ import click
 from kb.errors import KbError
 
 _sources = click.option("--sources", type=click.Path(path_type=Path), help="The library folder.  [default: sources]")
-_db = click.option("--db", type=click.Path(dir_okay=False, path_type=Path), default="kb.db", show_default=True, help="The database file.")
-_withdrawals = click.option("--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document.")
+_db = click.option(
+    "--db",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="kb.db",
+    show_default=True,
+    help="The database file.",
+)
+_withdrawals = click.option(
+    "--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document."
+)
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -29,7 +37,9 @@ class _Commands(click.Group):
         except KbError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
-            raise click.ClickException(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+            raise click.ClickException(
+                f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            ) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -48,7 +58,9 @@ def main() -> None:
 @click.option("--date", metavar="YYYY-MM-DD", help="When it was published.")
 @click.option("--authority", type=click.Choice(["official", "community", "house"]), help="[default: official]")
 @_withdrawals
-def add(files: tuple[Path, ...], sources: Path | None, game: str | None, allow_withdrawals: bool, **said: str | None) -> None:
+def add(
+    files: tuple[Path, ...], sources: Path | None, game: str | None, allow_withdrawals: bool, **said: str | None
+) -> None:
     """Copy documents into the library, and record what they are."""
     from kb import adding
     from kb.cli.describe import description, library_to_add_to, with_answers
@@ -56,7 +68,8 @@ def add(files: tuple[Path, ...], sources: Path | None, game: str | None, allow_w
     library = library_to_add_to(sources)
     game, described = with_answers(library, files, game, description(said))
     for document in adding.add(library, files, game, described, allow_withdrawals):
-        click.echo(f"Added {document.file_name}: {document.title}, {document.game} edition {document.edition}, {len(document.entries)} entries")
+        place = f"{document.title}, {document.game} edition {document.edition}"
+        click.echo(f"Added {document.file_name}: {place}, {len(document.entries)} entries")
 
 
 @main.command()
@@ -76,9 +89,13 @@ def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
 @_db
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
-@click.option("--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews.")
+@click.option(
+    "--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews."
+)
 @_withdrawals
-def serve(sources: Path | None, db: Path, host: str, port: int, public_url: str | None, allow_withdrawals: bool) -> None:
+def serve(
+    sources: Path | None, db: Path, host: str, port: int, public_url: str | None, allow_withdrawals: bool
+) -> None:
     """Serve the site, building first if the database is missing or stale."""
     from kb import pipeline
     from kb.cli.building import build_and_report
@@ -100,7 +117,9 @@ def serve(sources: Path | None, db: Path, host: str, port: int, public_url: str 
 @click.option("--edition", help="The edition being played.")
 @click.option("--kind", help="Only entries of this kind, such as erratum.")
 @click.option("--limit", type=click.IntRange(1, 100), default=5, show_default=True)
-@click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Search the versions of that day.")
+@click.option(
+    "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Search the versions of that day."
+)
 @_as_json
 def search(query: tuple[str, ...], db: Path, as_of: datetime | None, as_json: bool, **options: Any) -> None:
     """Search as the site does."""

@@ -1,4 +1,4 @@
-"""A build's progress and its closing table. Words from documents go through `Text`, so that they are never read as markup."""
+"""A build's progress and its closing table. Titles go through `Text`, so that they are never read as markup."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -52,5 +52,3 @@ def _summary(games: Sequence[Game]) -> Table:
             cells = (game.name, document.edition, wording.title(document) + ("" if document.latest else " (replaced)"))
             table.add_row(*map(Text, cells), *(str(kinds[kind] or "") for kind in (*_COUNTED, "other")))
     return table
-
-

@@ -31,7 +31,9 @@ def library_to_add_to(sources: Path | None) -> Library:
     return Library.at(folder)
 
 
-def with_answers(library: Library, files: Sequence[Path], game: str | None, said: Description) -> tuple[str | None, Description]:
+def with_answers(
+    library: Library, files: Sequence[Path], game: str | None, said: Description
+) -> tuple[str | None, Description]:
     """At a terminal, ask for the game and edition of documents that no pack recognises."""
     if (game and said.edition) or not sys.stdin.isatty():
         return game, said

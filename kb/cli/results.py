@@ -24,7 +24,9 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
         _print_ruling(console, hit.ruling, catalogue, wording.standing(hit.standing))
         beside = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
         for other in (*hit.errata, *beside):
-            console.print(Text(f"   In edition {other.entry.edition}:" if other in beside else "   Erratum:", "bold red"))
+            console.print(
+                Text(f"   In edition {other.entry.edition}:" if other in beside else "   Erratum:", "bold red")
+            )
             _print_ruling(console, other, catalogue, None)
 
 
@@ -54,5 +56,9 @@ def print_diff(diff: Diff) -> None:
                 console.print(Text(f" {sign} ") + line, soft_wrap=True)
         console.print()
     moved, silent = (sum(change.type == kind for change in diff.changes) for kind in ("moved", "not-addressed"))
-    rest = f"{diff.new.address} is silent on {silent} subjects" if diff.of_editions else f"{moved} only moved or renumbered"
+    rest = (
+        f"{diff.new.address} is silent on {silent} subjects"
+        if diff.of_editions
+        else f"{moved} only moved or renumbered"
+    )
     console.print(Text(f"{len(rows)} changed, added or removed; {rest}."))

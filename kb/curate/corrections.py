@@ -89,5 +89,9 @@ def _with_headings(entry: Entry, fixes: dict[Heading, Correction]) -> Entry:
             replace(h, name=renamed.get(h.name, h.name), reading=own[h].new) if h in own else h for h in entry.headings
         ),
         named=tuple(replace(named, name=renamed.get(named.name, named.name)) for named in entry.named),
-        repairs=tuple(Repair(heading.printed, fix.new, fix.reason) for heading, fix in own.items()),
+        repairs=tuple(
+            Repair(heading.printed, fix.new, fix.reason)
+            for heading, fix in own.items()
+            if heading == entry.headings[-1]
+        ),
     )

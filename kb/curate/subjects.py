@@ -18,7 +18,9 @@ class _Register:
         for kind, listed in pack.subjects.items():
             for key, known in listed.items():
                 subject_id = f"{game}-{kind}-{key}"
-                self._add(Subject(subject_id, game, kind, known.name, known.also, known.words, known.search, known.unverified))
+                self._add(
+                    Subject(subject_id, game, kind, known.name, known.also, known.words, known.search, known.unverified)
+                )
                 self._by_heading.update(dict.fromkeys(map(name_key, known.headings), subject_id))
 
     def resolve(self, named: Named) -> str:

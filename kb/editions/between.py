@@ -12,14 +12,16 @@ from kb.text import likeness, wording_hash
 _SAME_QUESTION = 0.5
 
 
-def compare_editions(game: str, old: Sequence[Entry], new: Sequence[Entry], known: Mapping[str, KnownChange], aliases: Mapping[str, str]) -> list[Change]:
+def compare_editions(
+    game: str, old: Sequence[Entry], new: Sequence[Entry], known: Mapping[str, KnownChange], aliases: Mapping[str, str]
+) -> list[Change]:
     """A row for all that the new edition says. `aliases` gives the digest's id for an original that is not held."""
     old = [entry for entry in old if entry.kind in RULING_KINDS]
     by_id, before = {entry.id: entry for entry in old}, by_subject(old)
     mentioning: dict[str | None, list[str]] = defaultdict(list)
     for entry in old:
-        for subject in {target for _, target in entry.mentions}:
-            mentioning[subject].append(entry.id)
+        for mentioned in {target for _, target in entry.mentions}:
+            mentioning[mentioned].append(entry.id)
 
     def held(ids: Sequence[str]) -> list[str]:
         return [found for ruling in ids if (found := aliases.get(ruling, ruling)) in by_id]
@@ -29,15 +31,25 @@ def compare_editions(game: str, old: Sequence[Entry], new: Sequence[Entry], know
     for subject, entries in by_subject([entry for entry in new if entry.kind in RULING_KINDS]).items():
         pack = said.get(subject or "", KnownChange())
         candidates = [entry for entry in before.get(subject, []) if entry.id not in held(pack.not_old)]
-        pairs = _pairs(candidates, entries) if pack.old is None else iter([([by_id[i] for i in held(pack.old)], entries)])
+        pairs = (
+            _pairs(candidates, entries) if pack.old is None else iter([([by_id[i] for i in held(pack.old)], entries)])
+        )
         for was, now in pairs:
             if [wording_hash(e.wording) for e in was] == [wording_hash(e.wording) for e in now]:
                 changes.append(replace(changed(was, now), type="moved"))
                 continue
             change = changed(was, now) if was else Change("newly-addressed", subject, (), tuple(e.id for e in now))
             # One more answer on a subject changes no rule; new rules text may.
-            leaning = [*(e.id for e in before.get(subject, [])), *mentioning[subject]] if subject and now[0].kind != "question" else []
-            affects = [ruling for ruling in (leaning if pack.affects is None else held(pack.affects)) if ruling not in change.old]
+            leaning = (
+                [*(e.id for e in before.get(subject, [])), *mentioning[subject]]
+                if subject and now[0].kind != "question"
+                else []
+            )
+            affects = [
+                ruling
+                for ruling in (leaning if pack.affects is None else held(pack.affects))
+                if ruling not in change.old
+            ]
             changes.append(replace(change, summary=pack.summary, affects=tuple(dict.fromkeys(affects))))
     return changes
 

@@ -11,10 +11,16 @@ from kb.pack import Pack
 
 def comparisons(game: Game, pack: Pack) -> Iterator[Comparison]:
     current = [entry for document in game.documents if document.latest for entry in document.entries]
-    by_edition = {edition.name: [entry for entry in current if entry.edition == edition.name] for edition in game.editions}
+    by_edition = {
+        edition.name: [entry for entry in current if entry.edition == edition.name] for edition in game.editions
+    }
     for old, new in combinations(by_edition, 2):
         known = pack.changes.get(f"{old}...{new}", {})
-        yield Comparison(old, new, tuple(compare_editions(game.id, by_edition[old], by_edition[new], known, dict(game.redirects))))
+        yield Comparison(
+            old, new, tuple(compare_editions(game.id, by_edition[old], by_edition[new], known, dict(game.redirects)))
+        )
     for before, after in pairwise(game.documents):
         if before.key == after.key:
-            yield Comparison(before.address, after.address, tuple(compare_versions(before.entries, after.entries)), after.key)
+            yield Comparison(
+                before.address, after.address, tuple(compare_versions(before.entries, after.entries)), after.key
+            )

@@ -31,7 +31,11 @@ def compare_versions(old: Sequence[Entry], new: Sequence[Entry]) -> list[Change]
         elif was and (entry.id not in in_order or (was.number, was.subjects) != (entry.number, entry.subjects)):
             changes.append(Change("moved", _subject(entry), (entry.id,), (entry.id,)))
     for entry in (entry for entry in old if entry.id not in after and entry.id not in merged_into):
-        changes.append(changed([entry], parts[entry.id]) if parts[entry.id] else Change("removed", _subject(entry), (entry.id,), ()))
+        changes.append(
+            changed([entry], parts[entry.id])
+            if parts[entry.id]
+            else Change("removed", _subject(entry), (entry.id,), ())
+        )
     return changes
 
 
@@ -52,7 +56,9 @@ def _same_words(old: Entry, new: Entry, renumbered: Mapping[str, str]) -> bool:
     return wording_hash(new.wording) in (wording_hash(old.wording), wording_hash(followed))
 
 
-def _parts(loose: set[str], side: Mapping[str, Entry], other: Mapping[str, Entry], reworded: set[str]) -> dict[str, str]:
+def _parts(
+    loose: set[str], side: Mapping[str, Entry], other: Mapping[str, Entry], reworded: set[str]
+) -> dict[str, str]:
     """For entries that only one side has, the entry on the other side that their words came from, or went to."""
     holders: dict[tuple[str | None, tuple[str, str]], list[str]] = defaultdict(list)
     for entry in (e for e in other.values() if loose and (e.id in reworded or e.id not in side)):

@@ -20,11 +20,13 @@ class Identified:
     minted: int
 
 
-def identify_entries(document: Document, ledger: Sequence[Trace], taken: set[str], earlier: Sequence[Document]) -> Identified:
+def identify_entries(
+    document: Document, ledger: Sequence[Trace], taken: set[str], earlier: Sequence[Document]
+) -> Identified:
     """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids."""
     traces = [_trace(entry, document.content_hash) for entry in document.entries]
-    texts = {entry.id: entry.wording for version in earlier for entry in version.entries}
-    ids = Matcher(document.entries, traces, ledger, texts).match()
+    held = {entry.id: entry for version in earlier for entry in version.entries}
+    ids = Matcher(document.entries, traces, ledger, held).match()
     if not document.may_withdraw and all(row.version != document.content_hash for row in ledger):
         _check_is_same_document(document, ledger, set(ids.values()))
     minted = len(traces) - len(ids)
@@ -45,9 +47,9 @@ def _check_is_same_document(document: Document, ledger: Sequence[Trace], kept: s
     before = {row.id for row in ledger if row.version == ledger[-1].version}
     if (withdrawn := len(before - kept)) > max(1, len(before) / 3):
         raise KbError(
-            f"{document.file_name} would withdraw {withdrawn} of the {len(before)} entries of {document.title}, so it is "
-            "probably another document. Give it another --title or file name; or, if it is a new version, use "
-            "--allow-withdrawals."
+            f"{document.file_name} would withdraw {withdrawn} of the {len(before)} entries of {document.title}, "
+            "so it is probably another document. Give it another --title or file name; or, if it is a new "
+            "version, use --allow-withdrawals."
         )
 
 
@@ -81,5 +83,3 @@ def _mint(document: Document, entry: Entry, trace: Trace, taken: set[str]) -> st
         if minted not in taken:
             taken.add(minted)
             return minted
-
-

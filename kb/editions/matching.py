@@ -5,11 +5,12 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from kb.model import Entry, Trace
-from kb.text import likeness, resemblance, sketch
+from kb.text import likeness, resemblance, singular, sketch, words
 
 SKETCH_SIZE = 16
 # How alike two wordings must be to be one ruling.
-_SAME_HEADING, _OTHER_HEADING, _SAME_PLACE = 0.4, 0.7, 0.15
+_SAME_HEADING, _OTHER_HEADING = 0.4, 0.7
+_SAME_PLACE = 0.5  # of the telling words of the shorter text
 _COMMON = 50  # a word that this many entries share pairs none of them
 # "Can this spell be cast twice?" is another question under every heading.
 _LEANS_ON_HEADING = re.compile(r"\b(?:this|these|it|its)\b", re.IGNORECASE)
@@ -20,10 +21,12 @@ def entry_sketch(entry: Entry) -> tuple[int, ...]:
 
 
 class Matcher:
-    """Surest evidence first, and no id twice. `texts` has the last wording of each id that is still on file."""
+    """Surest evidence first, and no id twice. `earlier` has the last entry of each id that is still on file."""
 
-    def __init__(self, entries: Sequence[Entry], traces: Sequence[Trace], ledger: Sequence[Trace], texts: Mapping[str, str]) -> None:
-        self._entries, self._traces, self._ledger, self._texts = entries, traces, ledger, texts
+    def __init__(
+        self, entries: Sequence[Entry], traces: Sequence[Trace], ledger: Sequence[Trace], earlier: Mapping[str, Entry]
+    ) -> None:
+        self._entries, self._traces, self._ledger, self._earlier = entries, traces, ledger, earlier
         self._headings = {trace.heading for trace in traces}
         self._ids: dict[int, str] = {}
         self._used: set[str] = set()
@@ -75,8 +78,8 @@ class Matcher:
 
     def _likeness(self, index: int, row: Trace) -> float:
         entry = self._entries[index]
-        if row.id in self._texts:
-            return likeness(entry.wording, self._texts[row.id])
+        if row.id in self._earlier:
+            return likeness(entry.wording, self._earlier[row.id].wording)
         return resemblance(entry_sketch(entry), row.sketch, SKETCH_SIZE)
 
     def _pair_by_lines(self, rows: Sequence[Trace]) -> None:
@@ -100,7 +103,11 @@ class Matcher:
             shared = Counter(position for key in keys if len(postings[key]) < _COMMON for position in postings[key])
             for position, _ in shared.most_common(8):
                 alike, stayed = self._likeness(index, rows[position]), rows[position].heading == trace.heading
-                if alike >= _SAME_HEADING if stayed else alike >= _OTHER_HEADING and self._may_have_moved(index, rows[position]):
+                if (
+                    alike >= _SAME_HEADING
+                    if stayed
+                    else alike >= _OTHER_HEADING and self._may_have_moved(index, rows[position])
+                ):
                     candidates.append((not stayed, -alike, index, position))
         for _, _, index, position in sorted(candidates):
             self._pair(index, rows[position])
@@ -113,5 +120,16 @@ class Matcher:
             before, after = (position.get(ids.get(index + step, "")) for step in (-1, 1))
             if before is not None and after == before + 2:
                 row = rows[before + 1]
-                if (row.heading, row.kind) == (trace.heading, trace.kind) and self._likeness(index, row) >= _SAME_PLACE:
+                was = self._earlier.get(row.id)
+                if (
+                    was
+                    and (row.heading, row.kind) == (trace.heading, trace.kind)
+                    and _is_rewriting(was, self._entries[index])
+                ):
                     self._pair(index, row)
+
+
+def _is_rewriting(old: Entry, new: Entry) -> bool:
+    """Whether two entries are about the same things, in whatever order. "Can a" and "Yes" show nothing."""
+    before, after = ({singular(word) for word in words(entry.wording) if len(word) > 3} for entry in (old, new))
+    return len(before & after) >= max(2, _SAME_PLACE * min(len(before), len(after)))

@@ -7,6 +7,8 @@ from kb.model import Document, Edition
 from kb.pack import KnownDocument, Pack
 from kb.text import natural_order
 
+_NAMED = 20  # withdrawn rulings that a build lists; the diff has them all
+
 
 def oldest_first(versions: Sequence[Document]) -> list[Document]:
     """By date if all have one, then by version label. An unlabelled copy came after the labelled ones."""
@@ -22,7 +24,11 @@ def with_status(versions: Sequence[Document]) -> list[Document]:
         entries = (replace(e, status="superseded" if e.id in standing else "withdrawn") for e in document.entries)
         return replace(document, latest=False, entries=tuple(entries))
 
-    return [*map(replaced, versions[:-1]), versions[-1]]
+    latest = versions[-1]
+    if gone := [entry.id for before in versions[-2:-1] for entry in before.entries if entry.id not in standing]:
+        listed = ", ".join(gone[:_NAMED]) + (f" and {len(gone) - _NAMED} more" if gone[_NAMED:] else "")
+        latest = replace(latest, warnings=(*latest.warnings, f"{latest.file_name} withdraws {listed}"))
+    return [*map(replaced, versions[:-1]), latest]
 
 
 def with_editions(document: Document, pack: Pack) -> Document:

@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from kb.errors import KbError
 from kb.decode import decode
+from kb.errors import KbError
 
 Where = tuple[str, ...]
 

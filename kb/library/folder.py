@@ -65,7 +65,9 @@ class Library:
     def archived(self, document: Document) -> dict[str, Source]:
         """A copy of each version of this document that a build has read, by its hash, oldest first."""
         records = {folder: read_record(folder) for folder in _folders(self._copies(document))}
-        return {about.hash: _recorded(folder) for folder, about in sorted(records.items(), key=lambda pair: pair[1].order)}
+        return {
+            about.hash: _recorded(folder) for folder, about in sorted(records.items(), key=lambda pair: pair[1].order)
+        }
 
     def ledgers(self, game: str) -> dict[str, list[Trace]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""
@@ -116,7 +118,14 @@ class Library:
 
 def _recorded(folder: Path) -> Source:
     about = read_record(folder)
-    return Source(folder / about.file, about, about.game, about.document, order=about.order, may_withdraw=bool(about.allow_withdrawals))
+    return Source(
+        folder / about.file,
+        about,
+        about.game,
+        about.document,
+        order=about.order,
+        may_withdraw=bool(about.allow_withdrawals),
+    )
 
 
 def _digest(path: Path, game: str, key: str, original: Description) -> Source:

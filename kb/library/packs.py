@@ -76,7 +76,9 @@ def _dangling_references(pack: Pack) -> Iterator[tuple[Where, str]]:
     for span, changes in pack.changes.items():
         if span.count("...") != 1 or not set(span.split("...")) <= pack.editions.keys():
             yield ("changes", span), "must be two of the pack's editions, as in 1...2"
-        yield from ((("changes", span, key), "must be a subject, as in skill/ambush") for key in changes if key.count("/") != 1)
+        yield from (
+            (("changes", span, key), "must be a subject, as in skill/ambush") for key in changes if key.count("/") != 1
+        )
     for key, document in pack.documents.items():
         for field, label in (("edition", document.edition), ("index_edition", document.index_edition)):
             if label and pack.editions and label not in pack.editions:
@@ -89,7 +91,10 @@ def _dangling_references(pack: Pack) -> Iterator[tuple[Where, str]]:
 def _subject_mistakes(pack: Pack) -> Iterator[tuple[Where, str]]:
     for kind, known in pack.subjects.items():
         if kind not in SUBJECT_KINDS and kind not in pack.kinds:
-            yield ("subjects", kind), f"not a kind of subject. Use one of {', '.join(SUBJECT_KINDS)}, or add it to `kinds`"
+            yield (
+                ("subjects", kind),
+                f"not a kind of subject. Use one of {', '.join(SUBJECT_KINDS)}, or add it to `kinds`",
+            )
         taken: dict[str, str] = {}
         for key, subject in known.items():
             for name in (subject.name, *subject.also):

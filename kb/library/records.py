@@ -50,6 +50,8 @@ def store_with_record(parent: Path, document: Document) -> Path:
         date=document.date,
         authority=document.authority,
     )
-    record = yaml.safe_dump({"format": FORMAT, **about.model_dump(exclude_none=True)}, allow_unicode=True, sort_keys=False)
+    record = yaml.safe_dump(
+        {"format": FORMAT, **about.model_dump(exclude_none=True)}, allow_unicode=True, sort_keys=False
+    )
     create_folder(parent / str(order), {RECORD: record.encode(), document.file_name: document.content})
     return parent / str(order) / document.file_name

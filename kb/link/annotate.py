@@ -41,7 +41,9 @@ class Annotator:
     def _linked(self, entry: Entry, paragraph: Paragraph, forced: list[Link]) -> Paragraph:
         text = paragraph.shown.text
         found = self._index_links(entry, text) if entry.kind == "index" else self._text_links(entry, text)
-        links = [link for link in without_overlaps([*forced, *found]) if link.target and link.target not in entry.subjects]
+        links = [
+            link for link in without_overlaps([*forced, *found]) if link.target and link.target not in entry.subjects
+        ]
         return replace(paragraph, links=tuple(links)) if links else paragraph
 
     def _text_links(self, entry: Entry, text: str) -> Iterator[Link]:

@@ -19,7 +19,9 @@ def attach_errata(documents: Sequence[Document]) -> list[Document]:
     def bears_on(erratum: Entry) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*erratum.see, *(r for s in erratum.subjects for r in rulings[erratum.edition, s])]))
 
-    amended = {r for d in documents if d.latest for entry in d.entries if entry.kind == "erratum" for r in bears_on(entry)}
+    amended = {
+        r for d in documents if d.latest for entry in d.entries if entry.kind == "erratum" for r in bears_on(entry)
+    }
 
     def attached(entry: Entry) -> Entry:
         if entry.kind == "erratum":

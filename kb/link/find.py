@@ -50,7 +50,9 @@ class Finder:
             end = word.end()
         matches = self._matcher.find_matches_as_indexes("".join(parts), overlapping=True)
         ends = list(accumulate(map(len, parts))) if matches else []
-        found = [(range(bisect_right(ends, start), bisect_left(ends, stop) + 1), pattern) for pattern, start, stop in matches]
+        found = [
+            (range(bisect_right(ends, start), bisect_left(ends, stop) + 1), pattern) for pattern, start, stop in matches
+        ]
         mentions, taken = [], set[int]()
         for covered, pattern in sorted(found, key=lambda match: (-len(match[0]), -match[0].start)):
             if taken.isdisjoint(covered):

@@ -10,6 +10,7 @@ from kb.link.annotate import without_overlaps
 from kb.model import Entry, Link, Paragraph
 from kb.text import name_key, words
 
+_LOOK_BACK = 200  # entries
 _NAME = r"[A-Z][\w'’-]*(?: (?:of |the |and |one's )*[\w'’-]+){0,4}?"
 _POINTER = re.compile(
     r"\b(?:"
@@ -21,7 +22,9 @@ _POINTER = re.compile(
 )
 
 
-def follow_pointers(entries: Sequence[Entry], names: Mapping[str, Sequence[str]], corrections: Corrections) -> list[Entry]:
+def follow_pointers(
+    entries: Sequence[Entry], names: Mapping[str, Sequence[str]], corrections: Corrections
+) -> list[Entry]:
     """`names` gives every name of each subject. A pointer that leads nowhere certain stays plain."""
     targets = _Targets(entries, names)
     forced = _forced(entries, corrections)
@@ -35,7 +38,9 @@ def follow_pointers(entries: Sequence[Entry], names: Mapping[str, Sequence[str]]
                 span = match.span(next(group for group in ("previous", "above", "section", "name") if match[group]))
                 links += [Link(*span, "entry", target) for target in found[:1]]
                 see += found
-            paragraphs.append(replace(paragraph, links=tuple(without_overlaps([*links, *paragraph.links]))) if links else paragraph)
+            paragraphs.append(
+                replace(paragraph, links=tuple(without_overlaps([*links, *paragraph.links]))) if links else paragraph
+            )
         followed.append(replace(entry, paragraphs=tuple(paragraphs), see=tuple(dict.fromkeys(see))) if see else entry)
     return followed
 
@@ -46,7 +51,9 @@ def _forced(entries: Sequence[Entry], corrections: Corrections) -> dict[int, lis
         texts = Texts([entry.text for entry in entries])
         for name, correction in wanted:
             sources, targets = texts.find(correction.old), texts.find(correction.new)
-            if corrections.is_single(name, correction.old, len(sources)) and corrections.is_single(name, correction.new, len(targets)):
+            if corrections.is_single(name, correction.old, len(sources)) and corrections.is_single(
+                name, correction.new, len(targets)
+            ):
                 forced[sources[0].index].append(entries[targets[0].index].id)
     return forced
 
@@ -57,7 +64,11 @@ class _Targets:
         self._under: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
         for entry in entries:
             headings = [name for heading in entry.headings for name in (heading.name, heading.shown)]
-            known_as = [entry.title or ""] if entry.kind == "index" else [*headings, *(n for s in entry.subjects for n in names[s])]
+            known_as = (
+                [entry.title or ""]
+                if entry.kind == "index"
+                else [*headings, *(n for s in entry.subjects for n in names[s])]
+            )
             for key in set(map(name_key, known_as)):
                 self._under[entry.kind == "index", key].append(entry)
 
@@ -67,7 +78,7 @@ class _Targets:
             # The section before, from its start; or just the entry before.
             if not match["previous"].endswith("section"):
                 return list(self._entries[max(0, index - 1) : index])
-            earlier = [e for e in self._entries[max(0, index - 200) : index] if e.headings != entry.headings]
+            earlier = [e for e in self._entries[max(0, index - _LOOK_BACK) : index] if e.headings != entry.headings]
             return [e for e in earlier if e.headings == earlier[-1].headings][:1]
         sentence = match.string.rfind(". ", 0, match.start()) + 1
         if match["above"]:
@@ -78,17 +89,22 @@ class _Targets:
     def _named_above(self, index: int, sentence: str) -> list[Entry]:
         """The nearest earlier part of the same subject whose heading the sentence names."""
         said = f" {' '.join(words(sentence))} "
-        for other in reversed(self._entries[max(0, index - 200) : index]):
-            if other.subjects == self._entries[index].subjects and other.headings != self._entries[index].headings:
-                if other.headings and f" {' '.join(words(other.headings[-1].name))} " in said:
-                    return [other]
+        entry = self._entries[index]
+        for other in reversed(self._entries[max(0, index - _LOOK_BACK) : index]):
+            is_other_part = other.subjects == entry.subjects and other.headings not in ((), entry.headings)
+            if is_other_part and f" {' '.join(words(other.headings[-1].name))} " in said:
+                return [other]
         return []
 
 
 def _narrowed(under: Sequence[Entry], entry: Entry, paragraph: Paragraph, sentence: int) -> list[Entry]:
     """A chapter is too big to point at. Take what it says on the subjects at hand, the nearest named first."""
     linked = [link for link in paragraph.links if link.kind == "subject"]
-    for wanted in ({link.target for link in linked if link.start >= sentence}, {link.target for link in linked}, set(entry.subjects)):
+    for wanted in (
+        {link.target for link in linked if link.start >= sentence},
+        {link.target for link in linked},
+        set(entry.subjects),
+    ):
         firsts = {other.subjects: other for other in reversed(under) if wanted.intersection(other.subjects)}
         if firsts:
             return list(reversed(firsts.values()))

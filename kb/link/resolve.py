@@ -71,7 +71,9 @@ class Resolver:
         after = _NAME_GOES_ON.match(text, mention.end)
         before = _NAME_BEGAN.search(text, max(0, mention.start - _CONTEXT), mention.start)
         goes_on, began = after and after.end() not in edges, before and before.start() not in edges
-        if (before and (after or before[0][-1] == "-") and (began or goes_on)) or (after and goes_on and after[0] != " "):
+        if (before and (after or before[0][-1] == "-") and (began or goes_on)) or (
+            after and goes_on and after[0] != " "
+        ):
             return True
         # A skill may describe the next word, as in "Scout Magician". Other names don't.
         if goes_on and subject.kind != "skill":
@@ -81,7 +83,10 @@ class Resolver:
 
 
 def _is_quoted(text: str, mention: Mention) -> bool:
-    before, after = text[max(0, mention.start - 2) : mention.start].rstrip(), text[mention.end : mention.end + 2].lstrip()
+    before, after = (
+        text[max(0, mention.start - 2) : mention.start].rstrip(),
+        text[mention.end : mention.end + 2].lstrip(),
+    )
     return bool(before and after) and before[-1] in _QUOTES and after[0] in _QUOTES
 
 

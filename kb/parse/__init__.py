@@ -58,7 +58,9 @@ def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
 
 
 def _lines(blocks: list[Block]) -> set[int]:
-    return {block.line for block in blocks}.union(*(range(b.line, b.end_line + 1) for b in blocks if b.line != b.end_line))
+    return {block.line for block in blocks}.union(
+        *(range(b.line, b.end_line + 1) for b in blocks if b.line != b.end_line)
+    )
 
 
 def _skips(numbers: set[int], rule: str) -> Iterator[Skip]:

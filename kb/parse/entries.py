@@ -12,7 +12,9 @@ from kb.parse.reference import INDEX_PAGES
 from kb.parse.verdict import verdict
 from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_unspecific
 
-_KIND_CUE = re.compile(r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b")
+_KIND_CUE = re.compile(
+    r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b"
+)
 _SHAPES: dict[str, Shape] = {"item": "item", "row": "row"}
 
 
@@ -50,7 +52,11 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
     citation = run[-1].text if run[-1].kind == "source" and len(run) > 1 else None
     first, paragraphs = run[0], tuple(_paragraphs(run[:-1] if citation else run))
     if first.kind == "rule":  # 205.4 does not belong under the titled rule 205.3
-        path = [n for n in path if "." not in n.heading.number or re.match(rf"{re.escape(n.heading.number)}(?!\d)", first.marker)]
+        path = [
+            n
+            for n in path
+            if "." not in n.heading.number or re.match(rf"{re.escape(n.heading.number)}(?!\d)", first.marker)
+        ]
     headings = tuple(replace(node.heading, is_subheading=True) if node.is_subheading else node.heading for node in path)
     if first.kind == "index" and (found := INDEX_PAGES.search(first.text)):
         term, cited = first.text[: found.start()], pages.expand(found["numbers"])
@@ -75,7 +81,9 @@ def _paragraphs(run: list[Block]) -> Iterator[Paragraph]:
     role: Role = "body"
     for block in run:
         role = "question" if block.kind == "question" else "answer" if block.kind == "answer" else role
-        yield Paragraph(block.content, block.line, block.end_line, role, _SHAPES.get(block.kind, "paragraph"), block.marker)
+        yield Paragraph(
+            block.content, block.line, block.end_line, role, _SHAPES.get(block.kind, "paragraph"), block.marker
+        )
 
 
 def _named(path: list[Node]) -> tuple[Named, ...]:

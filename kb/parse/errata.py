@@ -16,7 +16,7 @@ _INSTRUCTIONS: list[tuple[Operation, re.Pattern[str]]] = [
     for operation, pattern in list[tuple[Operation, str]]([
         ("replace-part", rf"(?:replace|change) {_OLD} (?:with|by|to):?\s{_REST}"),
         ("replace-part", rf"the {_PART} {_OLD} (?:is replaced (?:with|by)|should read):? {_NEW}"),
-        ("replace-part", rf"(?:replace|change) [“\"«]"),
+        ("replace-part", r"(?:replace|change) [“\"«]"),
         ("replace-part", rf"(?:(?:this|the following) \w+ )?replaces? (?:the )?(?:\w+ )?{_PART}\b[^\n]*(?:\n{_REST})?"),
         ("replace", rf"(?:(?:this|the following) \w+ replaces|replaces the whole)\b[^\n]*(?:\n{_REST})?"),
         ("replace", rf"(?:replace (?:\w+ ){{0,3}}with|new text|should read) ?[:.]\s?{_REST}?"),
@@ -62,6 +62,6 @@ def _from_match(operation: Operation, match: re.Match[str]) -> Instruction:
 
 
 def _unquoted(text: str | None) -> str | None:
-    if text and text[0] in "“\"«":
+    if text and text[0] in '“"«':
         return text[1:].removesuffix("”").removesuffix('"').removesuffix("»").strip()
     return text

@@ -103,10 +103,9 @@ def plain_headings(blocks: list[Block]) -> Iterator[Block]:
     for block, following in _with_next(blocks):
         free = not quoting and block.kind in ("paragraph", "item") and block.marker != "•"
         label = _LABEL.match(block.text) if free else None
-        alone_before_question = following is not None and following.kind == "question"
-        if free and _is_bare_heading(block, before, following):
-            found = [_as_heading(block)]
-        elif label and label.end() == len(block.text) and alone_before_question and not CALLOUT.match(block.text):
+        is_lone_label = label and label.end() == len(block.text) and not CALLOUT.match(block.text)
+        heads_questions = is_lone_label and following and following.kind == "question"
+        if heads_questions or (free and _is_bare_heading(block, before, following)):
             found = [_as_heading(block)]
         elif label and label["name"] in labels and not answering:
             name = replace(block, kind="heading", content=block.content[: label.end("name")], end_line=block.line)
@@ -145,7 +144,9 @@ def _is_bare_heading(block: Block, before: Block | None, following: Block | None
 
 def _as_heading(block: Block) -> Block:
     numbered = Styled.join([Styled.of(f"{block.marker} "), block.content]).strip()
-    return replace(block, kind="heading", marker="", content=numbered if HEADING_NUMBER.match(numbered.text) else block.content)
+    return replace(
+        block, kind="heading", marker="", content=numbered if HEADING_NUMBER.match(numbered.text) else block.content
+    )
 
 
 def _word_count(block: Block) -> int:

@@ -42,7 +42,13 @@ def split_names(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _is_second_half(first: Block, second: Block, text: str) -> bool:
-    if second.kind != "heading" or second.level or second.found_as in ("term", "part") or HEADING_NUMBER.match(second.text) or is_faq_label(second.text):
+    if (
+        second.kind != "heading"
+        or second.level
+        or second.found_as in ("term", "part")
+        or HEADING_NUMBER.match(second.text)
+        or is_faq_label(second.text)
+    ):
         return False
     if dangles(first.text):
         return True

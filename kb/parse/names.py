@@ -45,4 +45,6 @@ def subjects(name: str, kind: str, may_have_owners: bool) -> tuple[Named, ...]:
     owned = list(_OWNED.finditer(name)) if may_have_owners else []
     if not owned or "".join(match[0] for match in owned) != name:
         return (Named(name, kind),)
-    return tuple(Named(m["name"].strip(), kind, tuple(owner.strip() for owner in m["owners"].split("/"))) for m in owned)
+    return tuple(
+        Named(m["name"].strip(), kind, tuple(owner.strip() for owner in m["owners"].split("/"))) for m in owned
+    )

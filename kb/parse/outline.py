@@ -65,7 +65,10 @@ def _titles(nodes: list[Node]) -> list[Node]:
         if node.heading.number or node.heading.pages or (count == 2 and node.block.level != nodes[0].block.level):
             break
         holds_questions = any(block.kind == "question" for block in node.body)
-        is_named = names_a_document(name) or (only_top_level and not category(name))
+        # A bare "Errata" opens a chapter, and others may follow it.
+        is_named = (names_a_document(name) and not (announces_errata(name) and " " not in name)) or (
+            only_top_level and not category(name)
+        )
         if is_named and not holds_questions and count < len(nodes):
             return nodes[:count]
         if node.body:
@@ -86,7 +89,11 @@ def _rank(nodes: list[Node]) -> None:
             node.rank = node.block.level or (_UNNUMBERED - 1 if node.is_empty and category(name) else _UNNUMBERED)
         elif number:
             # Rulebooks number the sections of chapter 7 from 700.
-            node.rank = _SECTION + number.count(".") + number[:3].isdigit() * (len(number) > 2) / 2 if number[0].isdigit() else _CHAPTER
+            node.rank = (
+                _SECTION + number.count(".") + number[:3].isdigit() * (len(number) > 2) / 2
+                if number[0].isdigit()
+                else _CHAPTER
+            )
         else:
             is_group = node.is_empty or (announces_errata(name) and not node.heading.pages)
             node.rank = _CHAPTER if is_group and not numbered else _UNNUMBERED
@@ -97,8 +104,7 @@ def _levels_are_sound(nodes: list[Node]) -> bool:
     """Converters choose levels by font size: they skip levels, and put a group beside its own members."""
     marked = [node for node in nodes if node.block.level]
     faults = sum(
-        following.block.level > node.block.level + 1
-        or (node.is_empty and following.block.level <= node.block.level)
+        following.block.level > node.block.level + 1 or (node.is_empty and following.block.level <= node.block.level)
         for node, following in pairwise(marked)
     )
     unmarked_numbers = sum(bool(node.heading.number) and not node.block.level for node in nodes)

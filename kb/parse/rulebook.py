@@ -13,7 +13,9 @@ _GLOSSARY = re.compile(r"glossary(?: of terms)?|glossaire|glossar", re.IGNORECAS
 
 def numbered_rules(blocks: list[Block]) -> Iterator[Block]:
     """A FAQ may number its headings 2.1 and 2.2. Only a rulebook numbers its sentences."""
-    numbered = {at: match for at, b in enumerate(blocks) if b.kind == "paragraph" and (match := OPENS_RULE.match(b.text))}
+    numbered = {
+        at: match for at, b in enumerate(blocks) if b.kind == "paragraph" and (match := OPENS_RULE.match(b.text))
+    }
     sentences = sum(blocks[at].text.rstrip('”")').endswith(".") for at in numbered)
     if sentences < max(3, sum(block.kind == "question" for block in blocks)):
         yield from blocks

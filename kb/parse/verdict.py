@@ -9,7 +9,9 @@ from kb.text import fold
 _OPENING = re.compile(r"(?:(?P<yes>yes|true|oui|ja)|no|not|false|non|nein) ?(?:$|[.,:;!(\n]|- )")
 _AUXILIARY = r"(?:can|may|must|does|do|is|are|will|should|has)"
 _SECOND_QUESTION = re.compile(rf"\b(?:and|or),? {_AUXILIARY} (?:the|it|he|she|they|we|you|i|a|an|this|that|his|its)\b")
-_BOTH_WAYS = re.compile(r"(?:yes (?:and|or) no|no (?:and|or) yes)|(?:yes\W+(?:and |but )?no|no\W+(?:and |but )?yes)[.,]")
+_BOTH_WAYS = re.compile(
+    r"(?:yes (?:and|or) no|no (?:and|or) yes)|(?:yes\W+(?:and |but )?no|no\W+(?:and |but )?yes)[.,]"
+)
 
 
 def verdict(question: str, answer: str) -> Verdict | None:

@@ -39,7 +39,9 @@ _CATEGORIES = {
     "fighter": ("fighters", "characters", "units"),
     "topic": ("miscellaneous", "miscellaneous questions", "various questions", "other questions"),
 }
-_CATEGORY_NAMES = sorted(((name, kind) for kind, names in _CATEGORIES.items() for name in names), key=lambda c: -len(c[0]))
+_CATEGORY_NAMES = sorted(
+    ((name, kind) for kind, names in _CATEGORIES.items() for name in names), key=lambda c: -len(c[0])
+)
 _ERRATA_WORDS = frozenset("errata erratum errors corrections revisions amendments".split())
 _FAQ_WORDS = frozenset("faq faqs questions clarifications rulings".split())
 _FAQ_LABELS = frozenset({"faq", "faqs", "q a", "questions", "questions and answers", "frequently asked questions"})

@@ -2,9 +2,9 @@
 
 from pathlib import PurePath
 
+from kb.decode import decode
 from kb.errors import KbError
 from kb.model import Block
-from kb.decode import decode
 from kb.read.markdown import read_markdown
 
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown")

@@ -11,7 +11,9 @@ from kb.styled import BOLD, ITALIC, Styled
 
 # Off: "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["reference", "code", "html_block", "backticks"])
-_TIMES_SIGN = re.compile(r"(?<=\d)\*(?=[\dA-Z(])|(?<=[A-Za-z)])\*(?=\d)|(?<![\w*])\*(?=/[*\d])|(?<=[\d*][/+])\*(?![\w*])")
+_TIMES_SIGN = re.compile(
+    r"(?<=\d)\*(?=[\dA-Z(])|(?<=[A-Za-z)])\*(?=\d)|(?<![\w*])\*(?=/[*\d])|(?<=[\d*][/+])\*(?![\w*])"
+)
 _GLUED_BOLD = re.compile(r"(?<=[^\s*])\*{4}(?=[^\s*])")
 _STRAY_BOLD = re.compile(r"\*\*+")
 _SPACES = re.compile(r"  +")

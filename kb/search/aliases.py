@@ -36,7 +36,9 @@ class Aliases:
         forms, end = [self._form(token.word) for token in found], 0
         for start, form in enumerate(forms):
             for length in sorted(self._lengths[form], reverse=True) if form in self._lengths and start >= end else ():
-                if start + length <= len(forms) and (aliases := self._phrases.get(tuple(forms[start : start + length]))):
+                if start + length <= len(forms) and (
+                    aliases := self._phrases.get(tuple(forms[start : start + length]))
+                ):
                     end = start + length
                     yield start, end, list(aliases)
                     break
@@ -47,7 +49,11 @@ class Aliases:
         found = tokens(folded)
         for start, end, aliases in reversed(list(self.find(found))):
             usual = [self._form(token.word) for token in tokens(normalised(aliases[0].usual))]
-            if len(aliases) == 1 and usual != [self._form(t.word) for t in found[start:end]] and not keep(found[start:end]):
+            if (
+                len(aliases) == 1
+                and usual != [self._form(t.word) for t in found[start:end]]
+                and not keep(found[start:end])
+            ):
                 folded = folded[: found[start].start] + aliases[0].usual + folded[found[end - 1].end :]
         return folded
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from kb.context import InContext, in_context
 from kb.model import Game
 from kb.search.corpus import corpus_of
 from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
-from kb.context import InContext, in_context
 from kb.store.reader import Reader
 
 MOST_RESULTS = 100
@@ -39,7 +39,13 @@ class Answer:
 def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game | None, str | None]:
     """The game and edition being played. A library of one game needs no choosing."""
     games = reader.catalogue.games
-    chosen = reader.catalogue.game(game) if game and game != "all" else next(iter(games.values())) if len(games) == 1 else None
+    chosen = (
+        reader.catalogue.game(game)
+        if game and game != "all"
+        else next(iter(games.values()))
+        if len(games) == 1
+        else None
+    )
     return chosen, chosen.edition(edition).name if chosen and edition and edition != "all" else None
 
 
@@ -81,7 +87,9 @@ def _rank(reader: Reader, game: Game, edition: str | None, request: Request, by_
 
 def _grouped(by_game: dict[str, list[Ranked]], limit: int) -> list[Ranked]:
     """The best of all the games, with each game's together and the best game first."""
-    best = sorted(((name, r) for name, ranked in by_game.items() for r in ranked), key=lambda pair: -pair[1].score)[:limit]
+    best = sorted(((name, r) for name, ranked in by_game.items() for r in ranked), key=lambda pair: -pair[1].score)[
+        :limit
+    ]
     order = list(dict.fromkeys(name for name, _ in best))
     return [ranked for _, ranked in sorted(best, key=lambda pair: order.index(pair[0]))]
 

@@ -69,7 +69,9 @@ def _load(reader: Reader, game: Game) -> Corpus:
         SELECT p.number, p.entry, e.id, e.document, p.paragraph, e.kind, editions.position, p.meaning, p.gists
         FROM entries e JOIN passages p ON p.entry = e.number JOIN editions ON editions.id = e.edition
         WHERE e.game = ? ORDER BY p.number"""
-    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists = zip(*db.execute(query, [game.id]), strict=True)
+    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists = zip(
+        *db.execute(query, [game.id]), strict=True
+    )
     gist_keys = " ".join(gists).split()
     rows = {key: row for row, key in enumerate(dict.fromkeys([*meanings, *gist_keys]))}
     return Corpus(
@@ -83,7 +85,9 @@ def _load(reader: Reader, game: Game) -> Corpus:
         size=len(set(ids)),
         holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
         words=dict(db.execute("SELECT word, uses FROM words WHERE game = ?", [game.id])),
-        synonyms=synonyms(game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))),
+        synonyms=synonyms(
+            game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
+        ),
         names=subject_names(game),
         vectors=_vectors(db, list(rows)) if reader.catalogue.model else None,
         meanings=np.array([rows[key] for key in meanings]),
@@ -93,4 +97,6 @@ def _load(reader: Reader, game: Game) -> Corpus:
 
 
 def _vectors(db: sqlite3.Connection, keys: list[str]) -> Vector:
-    return stack((db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone()[0] for key in keys), len(keys))
+    return stack(
+        (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone()[0] for key in keys), len(keys)
+    )

@@ -34,7 +34,11 @@ def gather(db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Ve
         cosines = corpus.vectors @ vector
         meaning, gist = cosines[corpus.meanings], np.maximum.reduceat(cosines[corpus.gists], corpus.gist_starts)
         distance = np.where(allowed, -(meaning + gist), np.inf)
-        nearest = [row for row in np.argpartition(distance, min(BY_MEANING, len(distance) - 1))[:BY_MEANING].tolist() if allowed[row]]
+        nearest = [
+            row
+            for row in np.argpartition(distance, min(BY_MEANING, len(distance) - 1))[:BY_MEANING].tolist()
+            if allowed[row]
+        ]
     rows = np.array(list(dict.fromkeys([*list(by_words)[:BY_WORDS], *nearest])), dtype=np.int64)
     best = max(by_words.values(), default=1.0)
     share, heading, subject, subjects_held = _overlap(db, corpus, query, rows.tolist())
@@ -55,7 +59,9 @@ def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed
     found: dict[int, float] = {}
     if not query.terms:
         return found
-    sql = "SELECT rowid, -bm25(passages_fts) AS score FROM passages_fts WHERE passages_fts MATCH ? AND rowid BETWEEN ? AND ? ORDER BY score DESC LIMIT ?"
+    sql = """
+        SELECT rowid, -bm25(passages_fts) AS score FROM passages_fts
+        WHERE passages_fts MATCH ? AND rowid BETWEEN ? AND ? ORDER BY score DESC LIMIT ?"""
     any_term = " OR ".join(f'"{term}"' for term in query.terms)
     limit = BY_WORDS * 4 if allowed.all() else -1
     for number, score in db.execute(sql, [any_term, corpus.first, corpus.first + len(allowed) - 1, limit]):
@@ -81,5 +87,7 @@ def _overlap(db: sqlite3.Connection, corpus: Corpus, query: Understood, rows: li
         above, anywhere = _contents(heading, body)
         met = [(terms, weight) for terms, weight in needs if not anywhere.isdisjoint(terms)]
         share, in_heading = sum(w for _, w in met), sum(w for terms, w in met if not above.isdisjoint(terms))
-        values.append((share, in_heading, not named.isdisjoint(above), len(named & anywhere) / len(named) if named else 1))
+        values.append(
+            (share, in_heading, not named.isdisjoint(above), len(named & anywhere) / len(named) if named else 1)
+        )
     return np.array(values, dtype=np.float64).reshape(-1, 4).T

@@ -41,7 +41,9 @@ def _field(db: sqlite3.Connection, corpus: Corpus, name: str, value: str) -> Mas
         kind = {"errata": "erratum"}.get(slug(value), slug(value).removesuffix("s"))
         if kind not in corpus.game.kinds:
             return corpus.kinds == kind if kind in corpus.kinds else None
-        query = "SELECT entry FROM links JOIN subjects s ON s.id = subject WHERE relation = 'under' AND s.kind = ? AND s.game = ?"
+        query = """
+            SELECT entry FROM links JOIN subjects s ON s.id = subject
+            WHERE relation = 'under' AND s.kind = ? AND s.game = ?"""
         return _of_entries(corpus, db.execute(query, [kind, corpus.game.id]))
     named = {alias.subject for _, _, aliases in corpus.names.find(tokens(normalised(value))) for alias in aliases}
     subjects = [s.id for s in corpus.game.subjects if s.id in named and name in ("subject", s.kind)]

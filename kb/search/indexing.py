@@ -24,9 +24,16 @@ def build_index(game: Game, for_model: bool) -> SearchIndex:
             passages.append(passage)
             for term in f"{passage.heading} {passage.body}".split():
                 holding[term].add(passage.ruling)
-    for name in (*(name for s in game.subjects for name in s.names), *(word for group in game.synonyms for word in group)):
+    for name in (
+        *(name for s in game.subjects for name in s.names),
+        *(word for group in game.synonyms for word in group),
+    ):
         indexer.words.update(token.word for token in tokens(normalised(name)))
-    return SearchIndex(tuple(passages), {term: len(rulings) for term, rulings in holding.items()}, {word: n for word, n in indexer.words.items() if word.isalpha()})
+    return SearchIndex(
+        tuple(passages),
+        {term: len(rulings) for term, rulings in holding.items()},
+        {word: n for word, n in indexer.words.items() if word.isalpha()},
+    )
 
 
 class _Indexer:
@@ -76,7 +83,11 @@ class _Indexer:
         joined = list(compounds(folded, found))
         self.words.update([token.word for token in found] + joined)
         plain = [token.term for token in found]
-        return [*plain, *map(stem, joined), *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases)]
+        return [
+            *plain,
+            *map(stem, joined),
+            *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases),
+        ]
 
     def _plainly(self, paragraph: Paragraph) -> str:
         """With the usual name for each odd one: the model can't know that they are the same."""

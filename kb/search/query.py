@@ -37,7 +37,9 @@ def parse_query(typed: str, field_names: list[str]) -> Query:
             plugins.PhrasePlugin(_PHRASE),
             plugins.FieldsPlugin(rf"(?i)(?<![^\s-])(?P<text>{names}):(?=\S)", remove_unknown=False),
             # Not before a digit: "-1 to hit" excludes nothing.
-            plugins.OperatorsPlugin(And=None, Or=None, AndNot=None, AndMaybe=None, Require=None, Not=r'(?<!\S)-(?=[^\W\d]|")'),
+            plugins.OperatorsPlugin(
+                And=None, Or=None, AndNot=None, AndMaybe=None, Require=None, Not=r'(?<!\S)-(?=[^\W\d]|")'
+            ),
         ],
     )
     try:

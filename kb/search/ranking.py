@@ -87,7 +87,9 @@ def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked
             break
         row = rows[at]
         if (entry := int(corpus.entries[row])) not in best:
-            best[entry] = Ranked(entry, int(corpus.paragraphs[row]), str(corpus.kinds[row]), scores[at], fits[at], whole[at])
+            best[entry] = Ranked(
+                entry, int(corpus.paragraphs[row]), str(corpus.kinds[row]), scores[at], fits[at], whole[at]
+            )
     return list(best.values())
 
 

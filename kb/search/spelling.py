@@ -23,8 +23,8 @@ def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
     near = process.extract(word, corpus.by_frequency, scorer=OSA.distance, score_cutoff=slips, limit=8)
     if stem(word) in corpus.holding:
         near = [match for match in near if stem(match[0]) == stem(word)]  # it may be a rare form of a known word
-    elif len(word) == _SHORTEST:
-        near = [match for match in near if len(match[0]) > len(word)]  # any three letters are one slip from a word
+    elif len(word) <= _SHORTEST + 1:
+        near = [match for match in near if len(match[0]) > _SHORTEST]  # any few letters are one slip from a short word
     elif not near and len(word) >= _UNFINISHED:
         return next((known for known in corpus.by_frequency if known.startswith(word)), word)
     # People seldom slip on the first letter, and most often leave one out. Then the commoner word wins.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import snowballstemmer
 
@@ -69,12 +70,10 @@ def terms(text: str) -> list[str]:
 
 def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
     """ "re-roll" is also "reroll"."""
-    for before, after in zip(found, found[1:], strict=False):
+    for before, after in pairwise(found):
         if after.start == before.end + 1 and folded[before.end] == "-":
             yield before.word + after.word
 
 
 def subject_term(subject: str) -> str:
     return "0s" + short_hash(subject, 8)
-
-

@@ -28,7 +28,14 @@ class Understood:
 
 def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> Understood:
     typed = normalised(text)
-    folded = _replaced(typed, [(t.start, t.end, repair(t.word, corpus, is_english)) for t in tokens(typed) if t.word == typed[t.start : t.end]])
+    folded = _replaced(
+        typed,
+        [
+            (t.start, t.end, repair(t.word, corpus, is_english))
+            for t in tokens(typed)
+            if t.word == typed[t.start : t.end]
+        ],
+    )
     found = tokens(folded)
     plain = [token.term for token in found]
     kept = [at for at, token in enumerate(found) if token.word not in STOP_WORDS] or list(range(len(found)))

@@ -29,12 +29,16 @@ class Catalogue:
                 name,
                 editions=tuple(
                     Edition(edition, _edition_name(book))
-                    for edition, book in db.execute("SELECT name, rulebook FROM editions WHERE game = ? ORDER BY position", [game])
+                    for edition, book in db.execute(
+                        "SELECT name, rulebook FROM editions WHERE game = ? ORDER BY position", [game]
+                    )
                 ),
                 kinds=dict(db.execute("SELECT kind, label FROM kinds WHERE game = ? ORDER BY rowid", [game])),
                 documents=tuple(document for document in documents.values() if document.game == game),
                 subjects=tuple(subject for subject in subjects.values() if subject.game == game),
-                synonyms=tuple(tuple(json.loads(row[0])) for row in db.execute("SELECT words FROM synonyms WHERE game = ?", [game])),
+                synonyms=tuple(
+                    tuple(json.loads(row[0])) for row in db.execute("SELECT words FROM synonyms WHERE game = ?", [game])
+                ),
             )
             for game, name in db.execute("SELECT id, name FROM games ORDER BY name").fetchall()
         }
@@ -47,7 +51,9 @@ class Catalogue:
 
     def in_force(self, as_of: str | None) -> list[int]:
         """The numbers of each document's last version up to that day. A date never hides an undated one."""
-        held = {(d.game, d.key): number for number, d in self.documents.items() if not (as_of and d.date and d.date > as_of)}
+        held = {
+            (d.game, d.key): number for number, d in self.documents.items() if not (as_of and d.date and d.date > as_of)
+        }
         return list(held.values())
 
     def number_of(self, document: Document) -> int:
@@ -63,7 +69,10 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
     rows = (dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor)
     return {
         row["number"]: Document(
-            **{name: row[name] for name in ("game", "key", "title", "file_name", "version", "date", "authority", "restates", "seen")},
+            **{
+                name: row[name]
+                for name in ("game", "key", "title", "file_name", "version", "date", "authority", "restates", "seen")
+            },
             edition=_edition_name(row["edition"]),
             content=b"",
             content_hash=row["hash"],
@@ -76,7 +85,9 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
 
 def _subjects(db: sqlite3.Connection) -> dict[str, Subject]:
     listed: dict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
-    for subject, use, value in db.execute("SELECT subject, use, name FROM names UNION ALL SELECT subject, 'owner', owner FROM owners"):
+    for subject, use, value in db.execute(
+        "SELECT subject, use, name FROM names UNION ALL SELECT subject, 'owner', owner FROM owners"
+    ):
         listed[subject, use] += (value,)
     return {
         id_: replace(

@@ -65,7 +65,9 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def write(path: Path, games: Sequence[tuple[Game, SearchIndex]], vectors: Mapping[str, bytes], stamp: str, model: str | None) -> None:
+def write(
+    path: Path, games: Sequence[tuple[Game, SearchIndex]], vectors: Mapping[str, bytes], stamp: str, model: str | None
+) -> None:
     rows = Rows()
     for game, index in games:
         rows.add_game(game, index)

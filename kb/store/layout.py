@@ -6,13 +6,27 @@ from typing import Any
 from kb.model import Entry, Heading, Link, Paragraph, Repair
 from kb.styled import Styled
 
-_AS_THEY_ARE = ("id", "kind", "title", "number", "verdict", "operation", "old_wording", "new_wording", "citation", "edition", "status")
+_AS_THEY_ARE = (
+    "id",
+    "kind",
+    "title",
+    "number",
+    "verdict",
+    "operation",
+    "old_wording",
+    "new_wording",
+    "citation",
+    "edition",
+    "status",
+)
 _TUPLES = ("pages", "caveats", "subjects", "see")
 
 
 def dump(entry: Entry) -> str:
     data = {name: value for name in (*_AS_THEY_ARE, *_TUPLES) if (value := getattr(entry, name))}
-    data["headings"] = [(h.printed, h.name, h.line, h.number, h.pages, h.reading, h.is_subheading) for h in entry.headings]
+    data["headings"] = [
+        (h.printed, h.name, h.line, h.number, h.pages, h.reading, h.is_subheading) for h in entry.headings
+    ]
     data["repairs"] = [(repair.old, repair.new, repair.reason) for repair in entry.repairs]
     data["paragraphs"] = [
         (
@@ -38,7 +52,9 @@ def load(layout: str) -> Entry:
 def _load_paragraph(content: Any, reading: Any, place: Any, links: Any) -> Paragraph:
     line, end_line, role, shape, marker = place
     shown = _load_styled(*reading) if reading else None
-    return Paragraph(_load_styled(*content), line, end_line, role, shape, marker, shown, tuple(Link(*link) for link in links))
+    return Paragraph(
+        _load_styled(*content), line, end_line, role, shape, marker, shown, tuple(Link(*link) for link in links)
+    )
 
 
 def _dump_styled(styled: Styled) -> tuple[str, list[tuple[int, int, int]]]:

@@ -63,7 +63,13 @@ class Ruling:
 
 
 def subject_json(subject: Subject) -> dict[str, object]:
-    return {"id": subject.id, "name": subject.name, "kind": subject.kind, "names": list(subject.names), "owners": list(subject.owners)}
+    return {
+        "id": subject.id,
+        "name": subject.name,
+        "kind": subject.kind,
+        "names": list(subject.names),
+        "owners": list(subject.owners),
+    }
 
 
 @contextmanager
@@ -112,7 +118,9 @@ class Reader:
         return list(self._select("e.id = ?", ruling))
 
     def current(self, ids: Iterable[str]) -> list[Ruling]:
-        return list(self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {self._in_force}", json.dumps(list(ids))))
+        return list(
+            self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {self._in_force}", json.dumps(list(ids)))
+        )
 
     def redirect(self, ruling: str) -> str | None:
         row = self.db.execute("SELECT ruling FROM redirects WHERE id = ?", [ruling]).fetchone()
@@ -170,7 +178,11 @@ class Reader:
         return {(subject, relation): count for subject, relation, count in self.db.execute(query, [game])}
 
     def entry_counts(self, game: str) -> dict[str, int]:
-        return dict(self.db.execute(f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {self._in_force} GROUP BY 1", [game]))
+        return dict(
+            self.db.execute(
+                f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {self._in_force} GROUP BY 1", [game]
+            )
+        )
 
     def changes(self, game: str, old: str, new: str, document: str | None = None) -> list[Change]:
         """Between two editions, or between neighbouring versions of one document."""
@@ -184,11 +196,19 @@ class Reader:
 
     def _changes(self, where: str, *values: object) -> list[Comparison]:
         found = []
-        query = f"SELECT number, old, new, document, type, subject, summary, reversed FROM changes WHERE {where} ORDER BY number"
+        query = f"""
+            SELECT number, old, new, document, type, subject, summary, reversed
+            FROM changes WHERE {where} ORDER BY number"""
         for number, old, new, document, kind, subject, summary, flipped in self.db.execute(query, values).fetchall():
-            rows = self.db.execute("SELECT role, ruling FROM change_rulings WHERE change = ? ORDER BY rowid", [number]).fetchall()
-            was, now, affects = (tuple(ruling for role, ruling in rows if role == wanted) for wanted in ("old", "new", "affects"))
-            found.append(Comparison(old, new, (Change(kind, subject, was, now, bool(flipped), affects, summary),), document))
+            rows = self.db.execute(
+                "SELECT role, ruling FROM change_rulings WHERE change = ? ORDER BY rowid", [number]
+            ).fetchall()
+            was, now, affects = (
+                tuple(ruling for role, ruling in rows if role == wanted) for wanted in ("old", "new", "affects")
+            )
+            found.append(
+                Comparison(old, new, (Change(kind, subject, was, now, bool(flipped), affects, summary),), document)
+            )
         return found
 
     def skipped_lines(self, document: Document) -> list[tuple[int, int, str]]:
@@ -196,6 +216,10 @@ class Reader:
         return [tuple(row) for row in self.db.execute(query, [self.catalogue.number_of(document)])]
 
     def _select(self, where: str, *values: object) -> Iterator[Ruling]:
-        query = f"SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number WHERE {where} ORDER BY e.number"
+        query = f"""
+            SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number
+            WHERE {where} ORDER BY e.number"""
         for number, document, subject, stored in self.db.execute(query, values):
-            yield Ruling(number, layout.load(stored), self.catalogue.documents[document], self.catalogue.subjects.get(subject))
+            yield Ruling(
+                number, layout.load(stored), self.catalogue.documents[document], self.catalogue.subjects.get(subject)
+            )

@@ -24,7 +24,10 @@ class Rows:
     def add_game(self, game: Game, index: SearchIndex) -> None:
         add = self.tables
         add["games"].append((game.id, game.name))
-        add["editions"] += [(f"{game.id}/{e.name}", game.id, e.name, f"{game.id}/{e.rulebook}", at) for at, e in enumerate(game.editions)]
+        add["editions"] += [
+            (f"{game.id}/{e.name}", game.id, e.name, f"{game.id}/{e.rulebook}", at)
+            for at, e in enumerate(game.editions)
+        ]
         add["kinds"] += [(game.id, kind, label) for kind, label in game.kinds.items()]
         add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
         add["redirects"] += game.redirects
@@ -33,15 +36,37 @@ class Rows:
         self._add_subjects(game)
         numbers = [self._add_document(game, document) for document in game.documents]
         add["passages"] += [
-            (number, numbers[p.document][p.ruling], p.paragraph, p.heading, p.body, vector_key(p.meaning), " ".join(map(vector_key, p.gists)))
+            (
+                number,
+                numbers[p.document][p.ruling],
+                p.paragraph,
+                p.heading,
+                p.body,
+                vector_key(p.meaning),
+                " ".join(map(vector_key, p.gists)),
+            )
             for number, p in enumerate(index.passages, len(add["passages"]) + 1)
         ]
         for compared in game.comparisons:
             for c in compared.changes:
                 number = len(add["changes"]) + 1
-                add["changes"].append((number, game.id, compared.old, compared.new, compared.document, c.type, c.subject, c.summary, c.reversed))
+                add["changes"].append(
+                    (
+                        number,
+                        game.id,
+                        compared.old,
+                        compared.new,
+                        compared.document,
+                        c.type,
+                        c.subject,
+                        c.summary,
+                        c.reversed,
+                    )
+                )
                 roles = {"old": c.old, "new": c.new, "affects": c.affects}
-                add["change_rulings"] += [(number, role, ruling) for role, rulings in roles.items() for ruling in rulings]
+                add["change_rulings"] += [
+                    (number, role, ruling) for role, rulings in roles.items() for ruling in rulings
+                ]
 
     def _add_subjects(self, game: Game) -> None:
         for s in game.subjects:
@@ -65,9 +90,9 @@ class Rows:
         add = self.tables
         number, edition, subject = len(add["entries"]) + 1, f"{game}/{e.edition}", next(iter(e.subjects), None)
         add["entries"].append((
-            number, e.id, e.kind, game, edition, document, subject, e.title, e.number, e.part("question"), e.part("answer"),
-            e.verdict, e.text, e.reading, e.operation, e.status, _json(h.name for h in e.headings), e.citation,
-            e.line, e.end_line,
+            number, e.id, e.kind, game, edition, document, subject, e.title, e.number,
+            e.part("question"), e.part("answer"), e.verdict, e.text, e.reading, e.operation, e.status,
+            _json(h.name for h in e.headings), e.citation, e.line, e.end_line,
         ))  # fmt: skip
         add["layouts"].append((number, layout.dump(e)))
         add["links"] += [(number, own, "under", None) for own in e.subjects]

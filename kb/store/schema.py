@@ -23,9 +23,15 @@ def _text(names: str) -> dict[str, type]:
 
 TABLES = {
     "games": Table(_text("id name"), "id"),
-    "editions": Table({**_text("id game name rulebook"), "position": int}, "id", {"game": "games", "rulebook": "editions"}),
+    "editions": Table(
+        {**_text("id game name rulebook"), "position": int}, "id", {"game": "games", "rulebook": "editions"}
+    ),
     "documents": Table(
-        {"number": int, **_text("title game edition version date authority file_name key hash restates caveats seen"), "latest": int},
+        {
+            "number": int,
+            **_text("title game edition version date authority file_name key hash restates caveats seen"),
+            "latest": int,
+        },
         "number",
         {"game": "games", "edition": "editions"},
     ),
@@ -67,9 +73,13 @@ TABLES = {
         {"game": "games", "subject": "subjects"},
         (("game", "old", "new"),),
     ),
-    "change_rulings": Table({"change": int, **_text("role ruling")}, refers={"change": "changes"}, indexes=(("change",), ("ruling",))),
+    "change_rulings": Table(
+        {"change": int, **_text("role ruling")}, refers={"change": "changes"}, indexes=(("change",), ("ruling",))
+    ),
     "redirects": Table(_text("id ruling"), "id"),
-    "skipped_lines": Table({"document": int, "line": int, "end_line": int, "rule": str}, refers={"document": "documents"}),
+    "skipped_lines": Table(
+        {"document": int, "line": int, "end_line": int, "rule": str}, refers={"document": "documents"}
+    ),
     "synonyms": Table(_text("game words"), refers={"game": "games"}),
     "files": Table({"document": int, "content": bytes}, "document", {"document": "documents"}),
     "layouts": Table({"entry": int, "layout": str}, "entry", {"entry": "entries"}),

@@ -24,8 +24,15 @@ def _tagged(text: str, tags: Sequence[_Tag]) -> str:
     is_open: list[_Tag] = []
     for start, end in pairwise(cuts):
         wanted = [tag for tag in tags if tag[0] <= start and end <= tag[1]]
-        kept = next((at for at, (one, other) in enumerate(zip(is_open, wanted, strict=False)) if one != other), min(len(is_open), len(wanted)))
-        parts += [*(tag[3] for tag in reversed(is_open[kept:])), *(tag[2] for tag in wanted[kept:]), escape(text[start:end])]
+        kept = next(
+            (at for at, (one, other) in enumerate(zip(is_open, wanted, strict=False)) if one != other),
+            min(len(is_open), len(wanted)),
+        )
+        parts += [
+            *(tag[3] for tag in reversed(is_open[kept:])),
+            *(tag[2] for tag in wanted[kept:]),
+            escape(text[start:end]),
+        ]
         is_open = wanted
     return "".join([*parts, *(tag[3] for tag in reversed(is_open))])
 
@@ -69,7 +76,14 @@ class Writer:
         self._met.add(ruling)
         return is_new
 
-    def body(self, ruling: Ruling, role: str | None = None, ranking: Ranking | None = None, matched: Sequence[int] = (), only: Sequence[int] = ()) -> Markup:
+    def body(
+        self,
+        ruling: Ruling,
+        role: str | None = None,
+        ranking: Ranking | None = None,
+        matched: Sequence[int] = (),
+        only: Sequence[int] = (),
+    ) -> Markup:
         """The repaired reading. A subject is linked where it is first named, and not again."""
         seen: set[str] = set()
         rows = []
@@ -95,20 +109,30 @@ class Writer:
         """Both texts with the words that differ marked, if they are close enough for that to be read."""
         if not (found := differences(old, new)):
             return None
-        before, after = (_tagged(text, _wrapped(spans, tag)) for text, spans, tag in zip((old, new), found, ("del", "ins"), strict=True))
+        before, after = (
+            _tagged(text, _wrapped(spans, tag))
+            for text, spans, tag in zip((old, new), found, ("del", "ins"), strict=True)
+        )
         return Markup(before), Markup(after)
 
     def _link(self, ruling: Ruling, link: Link) -> _Tag:
         game = self.reader.catalogue.games[ruling.document.game]
         if link.kind == "subject":
             card = escape(self.urls.path("s", link.target, "card"))
-            return link.start, link.end, f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">', "</a>"
+            return (
+                link.start,
+                link.end,
+                f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">',
+                "</a>",
+            )
         if link.kind == "term":
             meaning = escape(self._meaning(link.target))
-            opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}"><abbr title="{meaning}">'
-            return link.start, link.end, opening, "</abbr></a>"
+            opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}">'
+            return link.start, link.end, f'{opening}<abbr title="{meaning}">', "</abbr></a>"
         rulebook = game.edition(ruling.entry.edition).rulebook
-        address = self.urls.page(game.id, rulebook, link.target) if link.kind == "page" else self.urls.ruling(link.target)
+        address = (
+            self.urls.page(game.id, rulebook, link.target) if link.kind == "page" else self.urls.ruling(link.target)
+        )
         return link.start, link.end, f'<a href="{escape(address)}">', "</a>"
 
     def _meaning(self, term: str) -> str:

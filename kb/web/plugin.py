@@ -1,16 +1,15 @@
-"""The hooks that Datasette calls. They do nothing unless one of its databases is a rulings database."""
+"""The hook that Datasette calls. It does nothing unless one of its databases is a rulings database."""
 
+import re
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from typing import Any
-from urllib.parse import unquote
 
-from datasette import Forbidden, Response, hookimpl
+from datasette import hookimpl
+from datasette.utils import tilde_encode
 
 from kb.store.file import is_current
-
-PLUGIN = "rulings-kb"
 
 
 def _rulings_database(datasette: Any) -> Any:
@@ -22,43 +21,14 @@ def _rulings_database(datasette: Any) -> Any:
     return None
 
 
-@hookimpl  # type: ignore[untyped-decorator]
+@hookimpl(trylast=True)  # type: ignore[untyped-decorator]
 def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
     if not (database := _rulings_database(datasette)):
         return []
-    from kb.web.routes import ROUTES, respond
-    from kb.web.urls import Urls
-    from kb.web.visit import COOKIE, Asked, View
+    from kb.web.adapter import handler
+    from kb.web.routes import ROUTES, not_found
 
-    public_url = (datasette.plugin_config(PLUGIN) or {}).get("public_url")
-    prefix = datasette.setting("base_url").rstrip("/")
-
-    def handler(view: View) -> Callable[..., Awaitable[Any]]:
-        async def handle(request: Any) -> Any:
-            if not await _may_view(datasette, request.actor, database.name):
-                raise Forbidden("view-database")
-            if request.method not in ("GET", "HEAD"):
-                return Response.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
-            parts = {name: unquote(value) for name, value in request.url_vars.items() if value}
-            origin = public_url.rstrip("/") if public_url else f"{request.scheme}://{request.host}{prefix}"
-            asked = Asked(
-                urls=Urls(prefix, origin, database.route),
-                parts=parts,
-                parameters={name: request.args.get(name) for name in request.args},
-                remembered=unquote(request.cookies.get(COOKIE, "")),
-                as_json=bool(parts.pop("json", None)),
-            )
-            reply = await database.execute_fn(lambda connection: respond(connection, view, asked))
-            return Response(reply.body, reply.status, reply.headers, reply.content_type)
-
-        return handle
-
-    return [(pattern, handler(view)) for pattern, view in ROUTES]
-
-
-async def _may_view(datasette: Any, actor: object, database: str) -> bool:
-    """Datasette leaves it to a plugin to obey its `allow` rules."""
-    for action, resource in (("view-database", database), ("view-instance", None)):
-        if (allowed := await datasette.permission_allowed(actor, action, resource, default=None)) is not None:
-            return bool(allowed)
-    return True
+    # Left to Datasette, every mistyped address would print a long traceback.
+    theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
+    elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
+    return [(pattern, handler(datasette, database, view)) for pattern, view in (*ROUTES, (elsewhere, not_found))]

@@ -1,8 +1,8 @@
 """What a forum or chat shows under a pasted link. The question may be cut; an answer never is."""
 
 from kb import wording
-from kb.store.catalogue import Catalogue
 from kb.context import InContext
+from kb.store.catalogue import Catalogue
 from kb.web.visit import Preview
 
 # The tighter of Discourse's and Discord's limits. Counting bytes satisfies both.
@@ -21,7 +21,11 @@ def preview(title: str, text: str, source: str, path: str) -> Preview:
     """`text` is shown whole, or else the preview says that it is too long."""
     whole = " ".join(f"{text} ({source})".split())
     fits = len(whole.encode()) <= DESCRIPTION_LIMIT
-    return Preview(cut(title, TITLE_LIMIT), whole if fits else cut(f"Too long to preview whole: open the link. ({source})", DESCRIPTION_LIMIT), path)
+    return Preview(
+        cut(title, TITLE_LIMIT),
+        whole if fits else cut(f"Too long to preview whole: open the link. ({source})", DESCRIPTION_LIMIT),
+        path,
+    )
 
 
 def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
@@ -37,7 +41,9 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
         "see caveat" if entry.caveats else None,
     ]
     source = ", ".join(filter(None, marks))
-    question, answer = (" ".join(p.shown.text for p in entry.paragraphs if p.role == role) for role in ("question", "answer"))
+    question, answer = (
+        " ".join(p.shown.text for p in entry.paragraphs if p.role == role) for role in ("question", "answer")
+    )
     if not answer:
         return preview(wording.heading(ruling), wording.whole_text(entry), source, path)
     room = DESCRIPTION_LIMIT - len(f"Q:  A: {answer} ({source})".encode())

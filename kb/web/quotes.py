@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kb import wording
+from kb.context import InContext
 from kb.store.catalogue import Catalogue
 from kb.store.reader import Ruling
-from kb.context import InContext
 
-FORMATS = {"text": "Plain text", "markdown": "Markdown", "discord": "Discord", "bbcode": "BBCode", "bgg": "BoardGameGeek"}
+FORMATS = {
+    "text": "Plain text",
+    "markdown": "Markdown",
+    "discord": "Discord",
+    "bbcode": "BBCode",
+    "bgg": "BoardGameGeek",
+}
 _DISCORD_LIMIT = 2000
 _BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.MULTILINE)
@@ -34,7 +40,10 @@ def parts_of(shown: InContext, catalogue: Catalogue) -> list[Part]:
     """An erratum travels with what it amends, into a forum too."""
     later = [*shown.standing.newer, *shown.standing.to_come]
     notes = [f"Changed in edition {later[0].entry.edition}." if later else wording.standing(shown.standing)]
-    return [part(shown.ruling, catalogue, notes=notes), *(part(erratum, catalogue, "Erratum: ") for erratum in shown.errata)]
+    return [
+        part(shown.ruling, catalogue, notes=notes),
+        *(part(erratum, catalogue, "Erratum: ") for erratum in shown.errata),
+    ]
 
 
 def quotes(parts: Sequence[Part], link: str) -> dict[str, str]:
@@ -42,7 +51,10 @@ def quotes(parts: Sequence[Part], link: str) -> dict[str, str]:
     discord = f"{markdown}\n{link}"
     if len(discord.encode("utf-16-le")) // 2 > _DISCORD_LIMIT:
         # Half a ruling could say the opposite of the whole.
-        notice = Part(parts[0].source[:300], parts[0].text.partition("\n")[0][:300] + "\nToo long for Discord. Read it whole at the link.")
+        notice = Part(
+            parts[0].source[:300],
+            parts[0].text.partition("\n")[0][:300] + "\nToo long for Discord. Read it whole at the link.",
+        )
         discord = f"{_markdown(notice)}\n{link}"
     return {
         "text": "\n\n".join(f"{p.text}\n— {p.source}" for p in parts) + f"\n{link}",

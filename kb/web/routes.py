@@ -11,14 +11,14 @@ from kb.web import templating
 from kb.web.views import assets, browse, diff, document, feed, ruling, search, subject
 from kb.web.visit import Asked, NotFoundError, Page, Reply, View, Visit
 
-_JSON = r"(?P<json>\.json)?$"
+_JSON = r"(?:\.json)?$"
 _GAME = r"(?P<game>[^/.]+)"
 _DIFF = rf"/diff/{_GAME}/(?P<old>[^/]+?)\.\.\.(?P<new>[^/]+?)"
 
 ROUTES: list[tuple[str, View]] = [
     (rf"^/{_JSON}", browse.home),
     (rf"^/search{_JSON}", search.search),
-    (r"^/suggest(?P<json>\.json)$", search.suggestions),
+    (r"^/suggest\.json$", search.suggestions),
     (r"^/opensearch\.xml$", search.description),
     (rf"^/r/(?P<ruling>[^/]+?){_JSON}", ruling.ruling),
     (rf"^/s/(?P<subject>[^/]+?){_JSON}", subject.subject),
@@ -35,6 +35,10 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^{_DIFF}/(?P<row>[^/.]+){_JSON}", diff.row),
     (r"^/static/(?P<name>[\w.-]+)$", assets.static),
 ]
+
+
+def not_found(visit: Visit) -> Page:
+    raise NotFoundError("There is nothing at that address.")
 
 
 def respond(connection: sqlite3.Connection, view: View, asked: Asked) -> Reply:

@@ -10,14 +10,13 @@ from typing import Any
 import uvicorn
 import yaml
 from datasette.app import Datasette
-from datasette.database import Database
 
 from kb.errors import KbError
 from kb.library.folder import PACKAGE
 from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.reader import reading
-from kb.web.plugin import PLUGIN
+from kb.web.adapter import PLUGIN
 
 # A wheel carries it inside the package; a clone has it beside the package.
 _METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "metadata.yml") if path.exists())
@@ -29,11 +28,9 @@ def site(db: Path, public_url: str | None = None) -> Any:
         if not public_url.startswith(("http://", "https://")):
             raise KbError(f"The public address must begin with https:// or http://, unlike {public_url}.")
         metadata["plugins"] = {PLUGIN: {"public_url": public_url}}
-    datasette = Datasette(metadata=metadata)
-    # Whatever the file is called, its tables are where metadata.yml describes them.
-    datasette.remove_database("_memory")
-    datasette.add_database(Database(datasette, str(db)), name="kb")
-    return datasette
+    # Datasette names a database after its file, and metadata.yml describes one called kb.
+    metadata["databases"] = {db.stem: metadata["databases"]["kb"]}
+    return Datasette([str(db)], metadata=metadata)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -42,7 +39,9 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         taken = error.errno == errno.EADDRINUSE
-        raise KbError(f"Port {port} is taken. Choose another with --port." if taken else f"Can't listen on {host}: {error}") from error
+        raise KbError(
+            f"Port {port} is taken. Choose another with --port." if taken else f"Can't listen on {host}: {error}"
+        ) from error
 
 
 def run(db: Path, listener: socket.socket, public_url: str | None, announce: Callable[[str], None]) -> None:

@@ -49,7 +49,11 @@ class Visit:
         """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
         name, _, edition = self.asked.remembered.partition("/")
         game = None if self.asked.as_json else self.reader.catalogue.games.get(name)
-        return (game.id, edition if any(known.name == edition for known in game.editions) else None) if game else (None, None)
+        return (
+            (game.id, edition if any(known.name == edition for known in game.editions) else None)
+            if game
+            else (None, None)
+        )
 
     def playing(self, game: Game) -> str | None:
         """The edition of this game that is on the table."""

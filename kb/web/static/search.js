@@ -14,7 +14,8 @@ for (const [name, value] of Object.entries({ role: "combobox", "aria-controls": 
 }
 
 function option({ text, detail, url }, index) {
-  const item = Object.assign(document.createElement("li"), { id: `suggestion-${index}`, textContent: text });
+  const item = Object.assign(document.createElement("li"), { id: `suggestion-${index}` });
+  item.append(Object.assign(document.createElement("span"), { textContent: text }));
   item.append(Object.assign(document.createElement("small"), { textContent: detail }));
   item.setAttribute("role", "option");
   item.dataset.url = url;

@@ -4,10 +4,10 @@ from collections import Counter
 from itertools import combinations, groupby
 
 from kb import wording
+from kb.context import in_context
 from kb.model import Document, Game
 from kb.store.reader import Ruling, subject_json
 from kb.text import fold
-from kb.context import in_context
 from kb.web.visit import NotFoundError, Page, Visit
 
 
@@ -22,7 +22,9 @@ def game(visit: Visit) -> Page:
     found = visit.game()
     books = dict.fromkeys(edition.rulebook for edition in found.editions)
     pages = {book: cited for book in books if (cited := visit.reader.cited_pages(found.id, book))}
-    return Page("game.html", {**_overview(visit, found), "pages": pages}, lambda: {**_game_json(visit, found), "pages": pages})
+    return Page(
+        "game.html", {**_overview(visit, found), "pages": pages}, lambda: {**_game_json(visit, found), "pages": pages}
+    )
 
 
 def _overview(visit: Visit, game: Game) -> dict[str, object]:
@@ -48,7 +50,19 @@ def _game_json(visit: Visit, game: Game) -> dict[str, object]:
 
 
 def document_json(document: Document) -> dict[str, object]:
-    names = ("key", "title", "game", "edition", "version", "label", "date", "authority", "file_name", "caveats", "latest")
+    names = (
+        "key",
+        "title",
+        "game",
+        "edition",
+        "version",
+        "label",
+        "date",
+        "authority",
+        "file_name",
+        "caveats",
+        "latest",
+    )
     return {name: getattr(document, name) for name in names}
 
 
@@ -64,14 +78,20 @@ def a_to_z(visit: Visit) -> Page:
     return Page(
         "a_to_z.html",
         {"game": game, "label": game.kinds[kind], "letters": letters, "total": len(rows)},
-        lambda: {"subjects": [{**subject_json(s), "rulings": own, "mentions": elsewhere} for s, own, elsewhere, _ in rows]},
+        lambda: {
+            "subjects": [{**subject_json(s), "rulings": own, "mentions": elsewhere} for s, own, elsewhere, _ in rows]
+        },
     )
 
 
 def terms(visit: Visit) -> Page:
     game, is_index = visit.game(), visit.asked.parts["list"] == "index"
-    rulings = sorted(visit.reader.of_kind(game.id, "index" if is_index else "term"), key=lambda r: fold(r.entry.title or ""))
-    letters = [(letter, list(group)) for letter, group in groupby(rulings, lambda r: wording.initial(r.entry.title or ""))]
+    rulings = sorted(
+        visit.reader.of_kind(game.id, "index" if is_index else "term"), key=lambda r: fold(r.entry.title or "")
+    )
+    letters = [
+        (letter, list(group)) for letter, group in groupby(rulings, lambda r: wording.initial(r.entry.title or ""))
+    ]
     context = {"game": game, "is_index": is_index, "letters": letters, "rulings": rulings}
     return Page("terms.html", context, lambda: {"entries": [ruling.as_json() for ruling in rulings]})
 
@@ -84,7 +104,9 @@ def errata(visit: Visit) -> Page:
 
     rulings = sorted(visit.reader.of_kind(game.id, "erratum"), key=place)
     editions = [(edition, list(group)) for edition, group in groupby(rulings, lambda ruling: ruling.entry.edition)]
-    return Page("errata.html", {"game": game, "editions": editions}, lambda: {"entries": [r.as_json() for r in rulings]})
+    return Page(
+        "errata.html", {"game": game, "editions": editions}, lambda: {"entries": [r.as_json() for r in rulings]}
+    )
 
 
 def rulebook_page(visit: Visit) -> Page:
@@ -102,4 +124,8 @@ def rulebook_page(visit: Visit) -> Page:
         "before": max((other for other in cited if other < page), default=None),
         "after": min((other for other in cited if other > page), default=None),
     }
-    return Page("page.html", context, lambda: {"game": game.id, "rulebook": rulebook, "page": page, "entries": [r.as_json() for r in rulings]})
+    return Page(
+        "page.html",
+        context,
+        lambda: {"game": game.id, "rulebook": rulebook, "page": page, "entries": [r.as_json() for r in rulings]},
+    )

@@ -44,7 +44,14 @@ def whole(visit: Visit) -> Page:
         "flipped": sum(change.reversed for change in found.changes),
         "only_flipped": only_flipped,
         "document_key": visit.get("document"),
-        "preview": Preview(previews.cut(title, previews.TITLE_LIMIT), previews.cut(f"{wording.count(len(real), 'change')}: {', '.join(r.heading for r in real)}", previews.DESCRIPTION_LIMIT), path),
+        "preview": Preview(
+            previews.cut(title, previews.TITLE_LIMIT),
+            previews.cut(
+                f"{wording.count(len(real), 'change')}: {', '.join(r.heading for r in real)}",
+                previews.DESCRIPTION_LIMIT,
+            ),
+            path,
+        ),
     }
     return Page("diff.html", context, lambda: {**found.as_json(), "changes": [change.as_json() for change in changes]})
 
@@ -56,7 +63,11 @@ def row(visit: Visit) -> Page:
     if not (change := next((c for c in found.changes if ids & {*c.new, *c.old}), None)):
         raise NotFoundError("That ruling did not change between these two.")
     shown = _row(visit, found, change)
-    parts = [quotes.part(r, catalogue, label) for label, side in (("Before: ", shown.old), ("After: ", shown.new)) for r in side]
+    parts = [
+        quotes.part(r, catalogue, label)
+        for label, side in (("Before: ", shown.old), ("After: ", shown.new))
+        for r in side
+    ]
     quoted = quotes.quotes(parts, visit.urls.absolute(shown.path))
     now = " ".join(wording.whole_text(ruling.entry) for ruling in shown.new)
     text = f"Our summary: {change.summary}" if change.summary else f"{shown.label}. {'Now: ' if now else ''}{now}"
@@ -71,7 +82,15 @@ def row(visit: Visit) -> Page:
         "preview": previews.preview(f"{shown.heading}: {_title(found)}", text, source, shown.path),
     }
     sides = {"old_entries": shown.old, "new_entries": shown.new}
-    return Page("diff_row.html", context, lambda: {**change.as_json(), **{name: [r.as_json() for r in side] for name, side in sides.items()}, "quotes": quoted})
+    return Page(
+        "diff_row.html",
+        context,
+        lambda: {
+            **change.as_json(),
+            **{name: [r.as_json() for r in side] for name, side in sides.items()},
+            "quotes": quoted,
+        },
+    )
 
 
 def _diff(visit: Visit) -> Diff:
@@ -83,18 +102,23 @@ def _diff(visit: Visit) -> Diff:
 
 
 def _row(visit: Visit, found: Diff, change: Change) -> Row:
-    old, affects = ([found.old.rulings[i] for i in ids if i in found.old.rulings] for ids in (change.old, change.affects))
+    old, affects = (
+        [found.old.rulings[i] for i in ids if i in found.old.rulings] for ids in (change.old, change.affects)
+    )
     new = [found.new.rulings[i] for i in change.new]
     first = [*new, *old][0]
     heading = first.subject.name if found.of_editions and first.subject else wording.heading(first)
-    path = visit.urls.diff(found.game.id, found.old.address, found.new.address, change.id, document=visit.get("document"))
+    path = visit.urls.diff(
+        found.game.id, found.old.address, found.new.address, change.id, document=visit.get("document")
+    )
     return Row(change, wording.change(change, found.of_editions), heading, old, new, affects, path)
 
 
 def _title(found: Diff) -> str:
     if found.of_editions:
         return f"what changed from {found.old.edition} to {found.new.edition}"
-    return f"{found.new.documents[0].title}, from {wording.version(found.old.documents[0])} to {wording.version(found.new.documents[0])}"
+    old, new = found.old.documents[0], found.new.documents[0]
+    return f"{new.title}, from {wording.version(old)} to {wording.version(new)}"
 
 
 def _chapter(ruling: Ruling) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kb.model import Heading
 from kb.context import InContext, in_context
+from kb.model import Heading
 from kb.web.views.browse import document_json
 from kb.web.visit import NotFoundError, Page, Visit
 
@@ -19,7 +19,14 @@ def document(visit: Visit) -> Page:
     rulings = reader.of_document(found)
     flow = list(_with_new_headings(in_context(reader, rulings, visit.playing(game))))
     skipped = reader.skipped_lines(found)
-    context = {"game": game, "document": found, "versions": versions, "flow": flow, "skipped": skipped, "rulings": rulings}
+    context = {
+        "game": game,
+        "document": found,
+        "versions": versions,
+        "flow": flow,
+        "skipped": skipped,
+        "rulings": rulings,
+    }
     return Page("document.html", context, lambda: {
         **document_json(found),
         "entries": [ruling.as_json() for ruling in rulings],

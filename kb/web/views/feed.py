@@ -28,12 +28,16 @@ def _item(visit: Visit, game: Game, position: int) -> Item:
     reader, document = visit.reader, game.documents[position]
     day, before = document.date or document.seen, game.documents[position - 1] if position else None
     if not before:
-        return Item(document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}.")
+        return Item(
+            document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}."
+        )
     is_version = before.key == document.key
     old, new = (before.address, document.address) if is_version else (before.edition, document.edition)
     changes = [c for c in reader.changes(game.id, old, new, document.key if is_version else None) if c.type != "moved"]
     if not (changes or is_version):
-        return Item(document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}.")
+        return Item(
+            document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}."
+        )
     listed = sorted(changes, key=lambda change: not change.reversed)[:_LISTED]
     lines = [f"{wording.change(c, not is_version)}: {wording.title_of(reader.history(c.id)[-1])}" for c in listed]
     path = visit.urls.diff(game.id, old, new, document=document.key if is_version else None)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from kb.context import in_context
 from kb.model import Comparison
 from kb.search.suggest import related
 from kb.store.reader import Ruling
 from kb.web import previews, quotes
-from kb.context import in_context
 from kb.web.visit import NotFoundError, Page, Reply, Visit, redirect
 
 
@@ -17,14 +17,20 @@ def ruling(visit: Visit) -> Page | Reply:
     if not history:
         if target := reader.redirect(ruling_id):
             return redirect(urls.path("r", target + ".json" * visit.asked.as_json, edition=visit.get("edition")))
-        raise NotFoundError("This library has no ruling at that address. It may be in a document that has not been added here.")
+        raise NotFoundError(
+            "This library has no ruling at that address. It may be in a document that has not been added here."
+        )
     found = _version(visit, history, pinned)
     game = catalogue.games[found.document.game]
     (own,) = in_context(reader, [found], visit.playing(game))
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
     plain = replace(urls, as_of=None)
     path = plain.ruling(found.id, found.document if pinned or found is not history[-1] else None)
-    events = [compared for compared in reader.changes_of([found.id]) if compared.document and compared.changes[0].type != "moved"]
+    events = [
+        compared
+        for compared in reader.changes_of([found.id])
+        if compared.document and compared.changes[0].type != "moved"
+    ]
     quoted = quotes.quotes(quotes.parts_of(own, catalogue), urls.absolute(path))
     alike = related(reader, found, 5)
     context = {
@@ -60,10 +66,14 @@ def _version(visit: Visit, history: list[Ruling], pinned: str) -> Ruling:
         return by_then[-1] if by_then else history[0]
     if found := [found for found in history if found.document.answers_to(pinned)]:
         return found[-1]
-    raise NotFoundError(f"This ruling is not in version {pinned}. It is in: {', '.join(r.document.label for r in history)}.")
+    raise NotFoundError(
+        f"This ruling is not in version {pinned}. It is in: {', '.join(r.document.label for r in history)}."
+    )
 
 
 def _parts(ruling_id: str, events: list[Comparison]) -> list[str]:
     """The other rulings that it was split into, or merged into."""
     changes = [compared.changes[0] for compared in events]
-    return list(dict.fromkeys(new for change in changes if ruling_id in change.old for new in change.new if new != ruling_id))
+    return list(
+        dict.fromkeys(new for change in changes if ruling_id in change.old for new in change.new if new != ruling_id)
+    )

@@ -41,14 +41,18 @@ def _with_choice(visit: Visit) -> str | None:
         game, edition = remembered[0], visit.get("edition") or remembered[1] or ""
     else:
         return None
-    return visit.urls.path("search", q=visit.get("q"), game=game, edition=edition, kind=visit.get("kind"), limit=visit.get("limit"))
+    return visit.urls.path(
+        "search", q=visit.get("q"), game=game, edition=edition, kind=visit.get("kind"), limit=visit.get("limit")
+    )
 
 
 def _request(visit: Visit) -> Request:
     limit = visit.get("limit") or "10"
     if not (limit.isdecimal() and len(limit) < 10):
         raise KbError("The limit must be a whole number.")
-    return Request((visit.get("q") or "")[:LONGEST], visit.get("game"), visit.get("edition"), visit.get("kind"), int(limit))
+    return Request(
+        (visit.get("q") or "")[:LONGEST], visit.get("game"), visit.get("edition"), visit.get("kind"), int(limit)
+    )
 
 
 def suggestions(visit: Visit) -> Page:
@@ -56,11 +60,21 @@ def suggestions(visit: Visit) -> Page:
     games = visit.reader.catalogue.games
     data = {
         "subjects": [
-            {**subject_json(subject), "matched": name, "game": games[subject.game].name, "url": visit.urls.subject(subject.id)}
+            {
+                **subject_json(subject),
+                "matched": name,
+                "game": games[subject.game].name,
+                "url": visit.urls.subject(subject.id),
+            }
             for subject, name in subjects
         ],
         "questions": [
-            {"id": r.id, "question": r.entry.paragraphs[0].shown.text, "heading": wording.heading(r), "url": visit.urls.ruling(r.id)}
+            {
+                "id": r.id,
+                "question": r.entry.paragraphs[0].shown.text,
+                "heading": wording.heading(r),
+                "url": visit.urls.ruling(r.id),
+            }
             for r in questions
         ],
     }

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from kb import wording
+from kb.context import InContext, in_context
 from kb.model import Game, Subject
 from kb.store.reader import Ruling, subject_json
 from kb.text import name_key
 from kb.web import linkmap, previews
-from kb.context import InContext, in_context
 from kb.web.visit import Page, Visit
 
 _NEIGHBOURS = 12
+_SHORT_RULING = 150  # bytes: it leaves room in a preview for its source
 
 
 def subject(visit: Visit) -> Page:
@@ -18,7 +19,12 @@ def subject(visit: Visit) -> Page:
     game = reader.catalogue.games[found.game]
     played, mentions = visit.playing(game), reader.of_subject(found.id, "mentions")
     own = in_context(reader, _newest_first(game, reader.of_subject(found.id, "under")), played)
-    elsewhere = in_context(reader, [r for r in mentions if r.entry.kind != "index"], played, {r.number: _first_mention(r, found) for r in mentions})
+    elsewhere = in_context(
+        reader,
+        [r for r in mentions if r.entry.kind != "index"],
+        played,
+        {r.number: _first_mention(r, found) for r in mentions},
+    )
     index = [ruling for ruling in mentions if ruling.entry.kind == "index"]
     errata = [s for s in own if s.ruling.entry.kind == "erratum" and not s.standing.is_later]
     rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
@@ -37,7 +43,9 @@ def subject(visit: Visit) -> Page:
         "owned": owned,
         "neighbours": neighbours,
         "map": linkmap.spokes(neighbours),
-        "preview": previews.preview(f"{found.name} – {game.name} rulings", _gist(found, own, elsewhere), game.name, visit.urls.subject(found.id)),
+        "preview": previews.preview(
+            f"{found.name} – {game.name} rulings", _gist(found, own, elsewhere), game.name, visit.urls.subject(found.id)
+        ),
     }
     groups = {"errata": errata, "rulings": rulings, "mentions": [s for s in elsewhere if not s.standing.is_later]}
     return Page("subject.html", context, lambda: {
@@ -62,25 +70,37 @@ def _newest_first(game: Game, rulings: Sequence[Ruling]) -> list[Ruling]:
 def _by_edition(game: Game, own: Sequence[InContext]) -> list[tuple[str, list[InContext]]]:
     """Each edition that has documents, with what they say: silence is worth showing too."""
     editions = dict.fromkeys(document.edition for document in game.documents if document.latest)
-    return [(edition, [s for s in own if s.ruling.entry.edition == edition]) for edition in editions] if len(editions) > 1 else []
+    return (
+        [(edition, [s for s in own if s.ruling.entry.edition == edition]) for edition in editions]
+        if len(editions) > 1
+        else []
+    )
 
 
 def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext]) -> str:
     """A subject with one short ruling is previewed with it; any other with what there is to find."""
-    if len(own) == 1 and len((text := wording.whole_text(own[0].ruling.entry)).encode()) < 150 and not own[0].errata and not own[0].standing.newer:
-        return f"{text} Edition {own[0].ruling.entry.edition}, {wording.date(own[0].ruling.document)}, {own[0].ruling.document.authority}."
+    if len(own) == 1 and not (own[0].errata or own[0].standing.newer or own[0].ruling.entry.caveats):
+        entry, document = own[0].ruling.entry, own[0].ruling.document
+        if len((text := wording.whole_text(entry)).encode()) < _SHORT_RULING:
+            return f"{text} Edition {entry.edition}, {wording.date(document)}, {document.authority}."
     counts = wording.tally([s.ruling for s in own]) or "no ruling of its own"
-    return f"{wording.kind(found.kind).capitalize()}: {counts}; named in {wording.count(len(elsewhere), 'other ruling')}."
+    return (
+        f"{wording.kind(found.kind).capitalize()}: {counts}; named in {wording.count(len(elsewhere), 'other ruling')}."
+    )
 
 
 def card(visit: Visit) -> Page:
     found = visit.subject()
     game = visit.reader.catalogue.games[found.game]
-    everything = in_context(visit.reader, _newest_first(game, visit.reader.of_subject(found.id, "under")), visit.playing(game))
+    everything = in_context(
+        visit.reader, _newest_first(game, visit.reader.of_subject(found.id, "under")), visit.playing(game)
+    )
     own = [s.ruling for s in everything if not s.standing.is_later]
     mentions = sum(ruling.entry.kind != "index" for ruling in visit.reader.of_subject(found.id, "mentions"))
     context = {"subject": found, "own": own, "mentions": mentions}
-    return Page("card.html", context, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions})
+    return Page(
+        "card.html", context, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
+    )
 
 
 def between(visit: Visit) -> Page:
@@ -92,7 +112,11 @@ def between(visit: Visit) -> Page:
     played = visit.playing(game)
 
     def in_play(rulings: Sequence[Ruling]) -> list[InContext]:
-        return [s for s in in_context(reader, [r for r in rulings if r.entry.kind != "index"], played) if not s.standing.is_later]
+        return [
+            s
+            for s in in_context(reader, [r for r in rulings if r.entry.kind != "index"], played)
+            if not s.standing.is_later
+        ]
 
     both = in_play(reader.naming_both(one.id, other.id)) if one and other else []
     apart = [(s, in_play(reader.of_subject(s.id, "under"))) for s in (one, other) if s and one and other and not both]
@@ -108,7 +132,9 @@ def between(visit: Visit) -> Page:
     }
     if one and other:
         text = f"{wording.count(len(both), 'ruling')} naming both." if both else "No ruling names both."
-        context["preview"] = previews.preview(f"{one.name} against {other.name}", text, game.name, visit.urls.path("between", a=one.id, b=other.id))
+        context["preview"] = previews.preview(
+            f"{one.name} against {other.name}", text, game.name, visit.urls.path("between", a=one.id, b=other.id)
+        )
     return Page("between.html", context, lambda: {
         "a": one and subject_json(one),
         "b": other and subject_json(other),

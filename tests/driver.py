@@ -1,0 +1,106 @@
+"""Use the product as its users do: through its commands and its site."""
+
+import asyncio
+import json
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from kb.cli import main
+from kb.web.server import site
+
+ROOT = Path(__file__).parents[1]
+LANTERNFALL = Path(__file__).parent / "fixtures" / "library"
+KB = str(Path(sys.executable).with_name("kb"))
+
+
+def faq(*pairs, heading=None):
+    return (f"## {heading}\n\n" if heading else "") + "".join(f"Q: {q}\n\nA: {a}\n\n" for q, a in pairs)
+
+
+def words_of(html):
+    """What a page says, without its markup."""
+    spaced = re.sub(r"</?(?:a|b|i|em|strong|mark|abbr|ins|del|span)\b[^>]*>", "", html)
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", spaced)).split())
+
+
+class Scratch:
+    def __init__(self, root):
+        self.root, self.sources, self.db = root, root / "sources", root / "kb.db"
+        self.sources.mkdir(parents=True)
+
+    def run(self, command, *args):
+        places = ["--sources", self.sources] * (command in ("add", "build")) + ["--db", self.db] * (command != "add")
+        return CliRunner().invoke(main, [command, *map(str, [*places, *args])], catch_exceptions=False)
+
+    def ok(self, *args):
+        result = self.run(*args)
+        assert result.exit_code == 0, result.output
+        return result
+
+    def fails(self, *args):
+        result = self.run(*args)
+        assert result.exit_code != 0, result.output
+        return result.stderr
+
+    def drop(self, name, content):
+        path = self.sources / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def file(self, text, name="faq.md"):
+        (self.root / name).write_text(text, encoding="utf-8")
+        return self.root / name
+
+    def add(self, text, version="1", *more, game="tide", edition="1", title="FAQ"):
+        file = self.file(text, f"{title}-{version}.md")
+        return self.ok("add", file, "--game", game, "--edition", edition, "--title", title, "--version", version, *more)
+
+    def build(self, *args):
+        self.ok("build", *args)
+        return self.entries()
+
+    def entries(self):
+        return [json.loads(line) for line in self.ok("export").stdout.splitlines()]
+
+    def entry(self, words, **fields):
+        (found,) = [e for e in self.entries() if words in e["text"] and fields.items() <= e.items()]
+        return found
+
+    def search(self, query, *args):
+        return json.loads(self.ok("search", "--json", *args, "--", query).stdout)
+
+    def diff(self, old, new, game="tide"):
+        return json.loads(self.ok("diff", game, old, new, "--json").stdout)["changes"]
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.sources.rglob("[!.]*") if path.is_file()}
+
+    @cached_property
+    def datasette(self):
+        return site(self.db)
+
+    def get(self, path, headers=None, **parameters):
+        options = {"params": parameters} if parameters else {}
+        return asyncio.run(self.datasette.client.get(path, headers=headers, **options))
+
+    def page(self, path, **parameters):
+        reply = self.get(path, **parameters)
+        assert reply.status_code == 200, reply.text
+        return words_of(reply.text[reply.text.find("<main") :])
+
+    @contextmanager
+    def serving(self, *args):
+        command = [KB, "serve", "--sources", self.sources, "--db", self.db, "--port", "0", *args]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
+            try:
+                yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+\d", line)))
+            finally:
+                server.terminate()

@@ -1,0 +1,123 @@
+"""The site in a real browser, on a phone and on a desk."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="module")
+def browser(lacking):
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not path:
+        lacking("no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="module")
+def address(lanternfall):
+    with lanternfall.serving() as served:
+        yield served
+
+
+@pytest.fixture
+def visit(browser, address):
+    contexts, errors = [], []
+
+    def open_page(path, width=360, **options):
+        contexts.append(browser.new_context(base_url=address, viewport={"width": width, "height": 740}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_a_judge_searches_and_opens_a_ruling(visit, script):
+    page = visit("/", java_script_enabled=script)
+    page.get_by_label("Game and edition").select_option("lanternfall/1")
+    page.get_by_label("Search the rulings").fill("brass horn underwater")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card")).to_contain_text("Only by a mermaid")
+    page.locator(".card a.open").click()
+    page.get_by_text("see the original").click()
+    expect(page.locator(".original blockquote")).to_contain_text("Seulement")
+    page.goto("/")
+    expect(page.get_by_label("Game and edition")).to_have_value("lanternfall/1")
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_no_page_scrolls_sideways(visit, lanternfall, width):
+    page = visit("/", width)
+    ruling = lanternfall.entry("round ends")["id"]
+    paths = "/ /search?q=fog /s/lanternfall-skill-dogged /g/lanternfall /g/lanternfall/skill /g/lanternfall/errata /g/lanternfall/index"
+    for path in (
+        *paths.split(),
+        f"/r/{ruling}",
+        "/d/lanternfall/first",
+        "/diff/lanternfall/1...2",
+        "/between",
+        "/p/lanternfall/2/31",
+    ):
+        page.goto(path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+    page.goto("/s/lanternfall-skill-dogged")
+    assert page.locator("svg.map").is_visible() == (width == 1280)
+
+
+def test_a_tapped_name_opens_its_card_and_the_page_stays(visit, lanternfall):
+    path = f"/r/{lanternfall.entry('May it target')['id']}"
+    page = visit(path, has_touch=True)
+    page.get_by_role("link", name="Relentless", exact=True).tap()
+    card = page.get_by_role("dialog")
+    expect(card).to_contain_text("Dogged")
+    assert page.url.endswith(path)
+    assert 0 <= card.bounding_box()["x"] <= 360 - card.bounding_box()["width"]
+    page.keyboard.press("Escape")
+    expect(card).to_be_hidden()
+
+
+def test_hovering_opens_a_card_and_without_script_a_name_is_a_link(visit, lanternfall):
+    path = f"/r/{lanternfall.entry('May it target')['id']}"
+    page = visit(path, 1280)
+    page.get_by_role("link", name="Relentless", exact=True).hover()
+    expect(page.get_by_role("dialog")).to_contain_text("Has an erratum")
+    plain = visit(path, java_script_enabled=False)
+    plain.get_by_role("link", name="Relentless", exact=True).click()
+    expect(plain.locator("h1")).to_contain_text("Dogged")
+
+
+def test_the_keyboard_reaches_suggestions_and_results(visit):
+    page = visit("/search?q=fog&game=lanternfall", 1280)
+    page.keyboard.press("/")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator("a.open").first).to_be_focused()
+    page.keyboard.press("/")
+    page.keyboard.type("relen")
+    expect(page.locator("#suggestions li").first).to_contain_text("Dogged (Relentless)")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("Dogged")
+
+
+def test_a_list_filters_by_any_name_as_you_type(visit):
+    page = visit("/g/lanternfall/skill")
+    page.get_by_label("Filter by any name").fill("acharne")
+    expect(page.locator("[data-names]:visible")).to_have_count(1)
+    expect(page.locator("[data-names]:visible")).to_contain_text("Dogged")
+
+
+def test_one_tap_copies_a_quote_and_warns_of_a_local_link(visit, lanternfall):
+    page = visit(f"/r/{lanternfall.entry('on a wagon')['id']}", permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="BBCode").click()
+    expect(page.locator(".copied")).to_contain_text("Copied. The link works only on this computer")
+    assert page.evaluate("navigator.clipboard.readText()").startswith('[quote="Lanternfall 1')
