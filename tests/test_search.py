@@ -94,6 +94,11 @@ def test_other_names_abbreviations_and_players_words_are_understood(lanternfall)
     assert "mermaid" in lanternfall.search("mermaid")["results"][0]["reading"]
 
 
+def test_an_edition_named_in_the_query_is_preferred(lanternfall):
+    assert "phase ends" in texts(lanternfall, "in 2nd edition, when does a slain dogged fighter go")[0]
+    assert "round ends" in texts(lanternfall, "edition 1 slain dogged fighter stays")[0]
+
+
 def test_the_page_says_what_it_searched_for(lanternfall):
     assert "Searched for horn underwater" in lanternfall.page("/search", q="horn underwatr", game="lanternfall")
 
@@ -195,7 +200,7 @@ def test_the_model_finds_a_ruling_in_other_words(by_meaning, monkeypatch):
     assert by_meaning.search("what is the entry fee for the tournament")["confidence"] == "none"
     assert by_meaning.search("dogged mule")["searched_for"] is None
     monkeypatch.setenv("KB_MODEL", "off")
-    assert by_meaning.search(query)["confidence"] == "none"
+    assert not any("A mule can never" in entry["text"] for entry in by_meaning.search(query)["results"])
 
 
 def test_related_rulings_are_near_in_meaning(by_meaning):

@@ -47,6 +47,7 @@ def gather(db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Ve
         "share": share,
         "heading": heading,
         "subject": subject,
+        "edition": (corpus.editions[rows] == query.edition).astype(np.float64),
         "aside": corpus.asides[rows].astype(np.float64),
         "meaning": meaning[rows].astype(np.float64),
         "gist": gist[rows].astype(np.float64),

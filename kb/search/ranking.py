@@ -1,5 +1,6 @@
 """Rank one game's entries for a query, and judge how sure the first is."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -8,15 +9,19 @@ import numpy as np
 
 from kb import embed
 from kb.errors import KbError
+from kb.model import RULING_KINDS
 from kb.search.corpus import Corpus
 from kb.search.evidence import Evidence, Mask, gather
 from kb.search.filters import field_names, narrow
 from kb.search.query import parse_query
 from kb.search.understand import Understood, understand
-from kb.search.weights import WITH_MODEL, WORDS_ALONE, Weights
+from kb.search.weights import WITH_MODEL, WORDS_ALONE, Test, Weights
 from kb.store.reader import Reader
 
 Confidence = Literal["answer", "likely", "none"]
+_EVERY_WORD = 0.99
+_LEAST_LEAD, _MOST_LEAD = 1.5, 8
+_MOST_WORDS = 9
 _ALWAYS_KEPT = 10
 _TRAILING = 7  # past the first ten, an entry this far behind the best score is no result
 
@@ -27,8 +32,9 @@ class Ranked:
     paragraph: int  # where its best passage begins
     kind: str
     score: float = 0.0
-    fit: float = 0.0
-    is_whole: bool = False  # it is a ruling, and names most of the subjects that the query does
+    cosine: float = 0.0
+    share: float = 1.0
+    subjects: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,21 @@ class Ranking:
 
     def confidence(self, first: Ranked | None) -> Confidence:
         """`first` may come from further down, once a filter has been applied; then it is no sure answer."""
-        weights = self.weights
-        if first is None or first.fit < weights.likely:
+        # Holding every word is enough, even where the model sees no sense in a bare name or number.
+        if first is None or not (first.share > _EVERY_WORD or self._passes(first, self.weights.likely)):
             return "none"
-        lead = self.ranked[0].score - (self.ranked[1].score if len(self.ranked) > 1 else 0)
-        stands_out = first.fit >= weights.card_fit and lead >= weights.card_lead
-        is_sure = stands_out and first.fit + weights.lead_in_fit * lead >= weights.sure
-        return "answer" if is_sure and first.is_whole and first is self.ranked[0] else "likely"
+        # Whatever the sum: not a near tie, nor a ruling on only one side of "A against B".
+        stands_out = self._lead(first) >= _LEAST_LEAD and first.subjects > 0.5 and first.kind in RULING_KINDS
+        return "answer" if stands_out and self._passes(first, self.weights.card) else "likely"
+
+    def _lead(self, first: Ranked) -> float:
+        second = self.ranked[1].score if len(self.ranked) > 1 else 0
+        return min(_MOST_LEAD, first.score - second) if first is self.ranked[0] else 0
+
+    def _passes(self, first: Ranked, test: Test) -> bool:
+        length = math.log(max(1, min(_MOST_WORDS, len(self.query.needs))))
+        own = test.cosine * first.cosine + test.share * first.share + test.subjects * first.subjects
+        return own + test.lead * self._lead(first) + test.length * length >= test.needs
 
 
 def model_for(reader: Reader) -> embed.Model | None:
@@ -69,7 +83,7 @@ def rank(reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: embed
     query = understand(text, corpus, model.knows if model else lambda word: False)
     weights = WITH_MODEL if model else WORDS_ALONE
     if not query.needs:
-        return Ranking(corpus, query, _listed(corpus, allowed, weights) if parsed.fields else [], weights)
+        return Ranking(corpus, query, _listed(corpus, allowed) if parsed.fields else [], weights)
     evidence = gather(reader.db, corpus, query, model.embed(query.meaning) if model else None, allowed)
     return Ranking(corpus, query, _ranked(corpus, evidence, weights), weights)
 
@@ -78,22 +92,18 @@ def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked
     measures, rows = evidence.measures, evidence.rows
     scores = np.sum([getattr(weights, name) * values for name, values in measures.items()], axis=0)
     cosines = np.maximum(measures["meaning"], measures["gist"])
-    # Holding every word is enough to be likely, even where the model sees no sense in a bare name or number.
-    fits = np.maximum(cosines + weights.share_in_fit * measures["share"], weights.likely * (measures["share"] > 0.99))
-    whole = (evidence.subjects_held > 0.5) & (measures["aside"] == 0)
     best: dict[int, Ranked] = {}
     for at in np.argsort(-scores, kind="stable").tolist():
         if len(best) >= _ALWAYS_KEPT and scores[at] < scores.max() - _TRAILING:
             break
         row = rows[at]
         if (entry := int(corpus.entries[row])) not in best:
-            best[entry] = Ranked(
-                entry, int(corpus.paragraphs[row]), str(corpus.kinds[row]), scores[at], fits[at], whole[at]
-            )
+            measured = (scores[at], cosines[at], measures["share"][at], evidence.subjects_held[at])
+            best[entry] = Ranked(entry, int(corpus.paragraphs[row]), str(corpus.kinds[row]), *map(float, measured))
     return list(best.values())
 
 
-def _listed(corpus: Corpus, allowed: Mask, weights: Weights) -> list[Ranked]:
+def _listed(corpus: Corpus, allowed: Mask) -> list[Ranked]:
     """A query of fields alone, such as "page:62", has nothing to rank by: keep the documents' order."""
     rows = np.flatnonzero(allowed & (corpus.paragraphs == 0))
-    return [Ranked(int(corpus.entries[row]), 0, str(corpus.kinds[row]), fit=weights.likely) for row in rows]
+    return [Ranked(int(corpus.entries[row]), 0, str(corpus.kinds[row])) for row in rows]

@@ -11,7 +11,7 @@ from kb.store.reader import Reader, Ruling
 from kb.text import words
 
 _ALIKE = 0.55  # the cosine below which two rulings only share a game
-_TELLING_WORDS = 8
+_TELLING_WORDS, _SHARED = 8, 0.35  # without vectors: its rarest words, and how much of them another must hold
 
 
 def matching_subjects(games: list[Game], typed: str, limit: int) -> list[tuple[Subject, str]]:
@@ -48,7 +48,7 @@ def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
         rarest = sorted(dict.fromkeys(words(ruling.entry.text)), key=lambda word: corpus.words.get(word, 0))
         shared = [word for word in rarest if corpus.words.get(word, 0) > 2][:_TELLING_WORDS]
         ranking = rank(reader, corpus, " ".join(shared), allowed, None)
-        numbers = [ranked.entry for ranked in ranking.ranked if ranked.fit >= ranking.weights.likely]
+        numbers = [ranked.entry for ranked in ranking.ranked if ranked.share >= _SHARED]
     else:
         cosines = np.where(allowed, (corpus.vectors @ corpus.vectors[corpus.meanings[own[0]]])[corpus.meanings], 0)
         near = np.flatnonzero(cosines >= _ALIKE)

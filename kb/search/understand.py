@@ -1,11 +1,14 @@
 """From the words of a query to what is searched for in one game."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from kb.model import Game
 from kb.search.corpus import Corpus
 from kb.search.spelling import repair
 from kb.search.terms import STOP_WORDS, Token, compounds, normalised, stem, tokens
+from kb.text import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +25,13 @@ class Understood:
     needs: tuple[Need, ...]
     terms: tuple[str, ...]  # any of them is a match
     subjects: frozenset[str]  # those it names
+    edition: int | None  # the position of one that it names
     meaning: str  # the text to embed
     repaired: str | None  # the query with its spelling mended, if that changed it
 
 
 def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> Understood:
-    typed = normalised(text)
+    typed, edition = _without_edition(normalised(text), corpus.game)
     folded = _replaced(
         typed,
         [
@@ -56,9 +60,22 @@ def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> 
         needs=tuple(needs.values()),
         terms=tuple(term for term in dict.fromkeys([*needs, *extra]) if term in corpus.holding),
         subjects=frozenset(subjects),
+        edition=edition,
         meaning=corpus.synonyms.in_usual_words(corpus.names.in_usual_words(folded, keep=_is_filler)),
         repaired=folded if folded != typed else None,
     )
+
+
+def _without_edition(folded: str, game: Game) -> tuple[str, int | None]:
+    """ "In 3.5" and "2nd edition" say where to look. A bare "2" is only a number."""
+    for position, edition in reversed(list(enumerate(game.editions))) if len(game.editions) > 1 else ():
+        name = re.escape(fold(edition.name))
+        bare = f'|{name}(?! ?(?:cm|inch|"))' if "." in edition.name else ""
+        said = rf"(?:\b(?:in|under) )?(?<![\w.])(?:(?:edition |v|{re.escape(fold(game.name))} ){name}|{name}(?:st|nd|rd|th)? (?:edition|ed){bare})(?!\.?\w),?"
+        rest = re.sub(said, "", folded).strip()
+        if rest != folded.strip() and tokens(rest):
+            return rest, position
+    return folded, None
 
 
 def _is_filler(found: Sequence[Token]) -> bool:

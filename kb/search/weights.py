@@ -1,38 +1,48 @@
 """Every number that ranking and confidence depend on.
 
-They were fitted on half of a set of judges' queries and then rounded; `docs/benchmarks.md` has the method. Each
-measure runs from 0 to 1 whatever the size of the library, so the numbers hold for a small one and a large one alike.
+They were fitted to judges' queries and then rounded; `docs/benchmarks.md` has the method. No measure grows with the
+size of the library, so the numbers hold for a small one and a large one alike.
 """
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Test:
+    """The first result passes if these, each times its measure, add up to `needs`."""
+
+    cosine: float  # the better of its `meaning` and `gist`
+    share: float
+    lead: float  # its score less the second result's, up to 8
+    subjects: float  # how many it names of the subjects that the query names, as a share
+    length: float  # the logarithm of the query's words, up to 9: a spoken sentence never matches in full
+    needs: float
+
+
+@dataclass(frozen=True)
 class Weights:
-    # A passage's score is the sum of these, each times its measure. An entry scores as its best passage does.
+    """A passage's score is the sum of these, each times its measure. An entry scores as its best passage does."""
+
     words: float  # BM25, as a share of the best passage's
     share: float  # how much of the query it holds, counting rare words for more
     heading: float  # how much of the query is in its heading
     subject: float  # whether it is filed under a subject that the query names
+    edition: float  # whether it is of an edition that the query names
     aside: float  # whether it is an index term, an abbreviation or a note, and so no ruling
     meaning: float  # the cosine between the query and the whole passage
     gist: float  # the same for its question, or its nearest sentence
 
-    # The first result's fit is its better cosine plus `share_in_fit` times its share.
-    share_in_fit: float
-    likely: float  # below this fit, the page says that it found no ruling
-    # A card needs this fit, this lead in score over the second result, and `sure` of the two together.
-    card_fit: float
-    card_lead: float
-    lead_in_fit: float
-    sure: float
+    likely: Test  # if it fails, the page says that it found no ruling
+    card: Test
 
 
 WITH_MODEL = Weights(
-    words=2, share=8, heading=1.5, subject=0.7, aside=-5, meaning=10, gist=9,
-    share_in_fit=0.3, likely=0.65, card_fit=0.72, card_lead=2, lead_in_fit=0.04, sure=0.88,
+    words=1.3, share=9, heading=0.7, subject=0.8, edition=4, aside=-5, meaning=13, gist=8,
+    likely=Test(cosine=6.6, share=2.6, lead=0.1, subjects=2.2, length=2.3, needs=10.1),
+    card=Test(cosine=5.2, share=0.5, lead=0.4, subjects=1.7, length=0, needs=6.7),
 )  # fmt: skip
 WORDS_ALONE = Weights(
-    words=3.2, share=10.5, heading=4.5, subject=2, aside=-2.5, meaning=0, gist=0,
-    share_in_fit=1, likely=0.37, card_fit=0.65, card_lead=3, lead_in_fit=0.04, sure=0.85,
+    words=3.7, share=9.6, heading=5, subject=1.8, edition=4, aside=-3.3, meaning=0, gist=0,
+    likely=Test(cosine=0, share=5.1, lead=0.1, subjects=1.3, length=2.6, needs=7.6),
+    card=Test(cosine=0, share=3.5, lead=0.32, subjects=0.3, length=0, needs=4),
 )  # fmt: skip

@@ -47,9 +47,9 @@ subjects:
     casting: {name: Casting, also: [TN Spell, Assault Spell]}
 
 synonyms:
-  unit: [model, miniature, figure]
-  ranged: [shooting, shoot, fire]
-  close assault: [melee, close combat, hand-to-hand]
+  unit: [model, miniature, figure, guy, dude]
+  shoot: [ranged assault, ranged attack, shot, firing, fire]
+  melee: [close assault, close combat, brawl, hand-to-hand]
   base-to-base: [base contact, B2B]
   target number: [TN, to hit]
   HP: [hit points, health]

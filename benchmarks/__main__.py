@@ -1,0 +1,66 @@
+"""Run every benchmark, or those named. Exits 1 if a figure is past its bound."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from unittest.mock import patch
+
+import click
+
+from benchmarks import scaling, search
+from benchmarks.generate import generated_faq
+from benchmarks.measure import Figure
+from kb import pipeline
+from kb.decode import decode
+from kb.library.folder import Library
+from kb.progress import Progress
+
+_PARTS = ("build", "link", "compare", "search")
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(_PARTS))
+@click.option(
+    "--documents",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A library, or a folder of FAQs. It is not written to.",
+)
+@click.option(
+    "--queries", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="JSON Lines of queries on it."
+)
+def main(parts: tuple[str, ...], documents: Path | None, queries: Path | None) -> None:
+    holds = True
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in parts or _PARTS:
+            for figure in _figures(part, documents, queries, Path(scratch)):
+                print(figure, flush=True)
+                holds &= figure.holds
+    sys.exit(not holds)
+
+
+def _figures(part: str, documents: Path | None, queries: Path | None, scratch: Path) -> Iterator[Figure]:
+    if part == "build":
+        library = Library(documents, read_only=True) if documents else None
+        texts = (
+            [decode(s.path.read_bytes()) for s in library.sources(library.packs())]
+            if library
+            else [generated_faq(1000)]
+        )
+        with patch.dict(os.environ, KB_MODEL="off"):
+            yield from scaling.building(texts, scratch)
+    elif part != "search":
+        yield from scaling.linking() if part == "link" else scaling.comparing()
+    elif documents and queries:
+        copy = Path(shutil.copytree(documents, scratch / "library"))
+        copy.chmod(0o700)
+        pipeline.build(Library(copy), scratch / "kb.db", Progress())
+        yield from search.searching(copy, scratch / "kb.db", queries, scratch)
+    else:
+        print("Search is left out: it needs --documents and --queries.")
+
+
+if __name__ == "__main__":
+    main()
