@@ -5,17 +5,18 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+Trial = Callable[[], float]  # one run, in seconds
 
-def best_time(action: Callable[[], object], prepare: Callable[[], object] = lambda: None, runs: int = 3) -> float:
-    """The least of several runs, since a shared machine only ever adds time."""
-    times = []
-    for _ in range(runs):
+
+def trial(action: Callable[[], object], prepare: Callable[[], object] = lambda: None) -> Trial:
+    def run() -> float:
         prepare()
         gc.collect()
         start = time.perf_counter()
         action()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        return time.perf_counter() - start
+
+    return run
 
 
 @dataclass(frozen=True)
@@ -37,3 +38,9 @@ class Figure:
 
 def ratio(name: str, ours: float, peer: float, most: float) -> Figure:
     return Figure(name, ours / peer, most, f"{ours * 1000:.1f} ms against {peer * 1000:.1f} ms")
+
+
+def side_by_side(name: str, ours: Trial, peer: Trial, most: float, runs: int = 5) -> Figure:
+    """The median of several pairs of runs, taken in turn, so that a busy spell slows both sides."""
+    pairs = sorted(((ours(), peer()) for _ in range(runs)), key=lambda pair: pair[0] / pair[1])
+    return ratio(name, *pairs[runs // 2], most)

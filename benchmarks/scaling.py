@@ -9,7 +9,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 from benchmarks.generate import as_markdown, generated_faq, generated_pairs, names
-from benchmarks.measure import Figure, best_time, ratio
+from benchmarks.measure import Figure, Trial, side_by_side, trial
 from kb import pipeline
 from kb.editions.compare import compare_versions
 from kb.editions.ids import identify_entries
@@ -30,7 +30,7 @@ def forget() -> None:
 
 
 def building(texts: list[str], scratch: Path) -> Iterator[Figure]:
-    def build_time(copies: int) -> float:
+    def build_time(copies: int) -> Trial:
         library, db = scratch / f"build-{copies}", scratch / f"build-{copies}.db"
         library.mkdir()
         for number, text in enumerate(texts):
@@ -41,12 +41,14 @@ def building(texts: list[str], scratch: Path) -> Iterator[Figure]:
             db.unlink(missing_ok=True)
             forget()
 
-        return best_time(lambda: pipeline.build(Library(library), db, Progress(), allow_withdrawals=True), prepare)
+        return trial(lambda: pipeline.build(Library(library), db, Progress(), allow_withdrawals=True), prepare)
 
     parser = MarkdownIt()
     once = build_time(1)
-    yield ratio("build against markdown-it-py's parse", once, best_time(lambda: [parser.parse(t) for t in texts]), 10)
-    yield ratio("build of ten times the text", build_time(10), once, 12)
+    yield side_by_side(
+        "build against markdown-it-py's parse", once, trial(lambda: [parser.parse(t) for t in texts]), 10
+    )
+    yield side_by_side("build of ten times the text", build_time(10), once, 12)
 
 
 def _document(text: str, label: str) -> Document:
@@ -57,15 +59,15 @@ def _document(text: str, label: str) -> Document:
 def linking() -> Iterator[Figure]:
     document = _document(generated_faq(2000), "1")
 
-    def link_time(count: int) -> float:
+    def link_time(count: int) -> Trial:
         subjects = [Subject(f"game-{at}", "game", "skill", name) for at, name in enumerate(names(count))]
-        return best_time(lambda: link([document], subjects, Pack()), forget)
+        return trial(lambda: link([document], subjects, Pack()), forget)
 
-    yield ratio("linking with 5,000 names against 500", link_time(5000), link_time(500), 2)
+    yield side_by_side("linking with 5,000 names against 500", link_time(5000), link_time(500), 2)
 
 
 def comparing() -> Iterator[Figure]:
-    def compare_time(count: int) -> float:
+    def compare_time(count: int) -> Trial:
         pairs = generated_pairs(count)
         # Of every twenty, one is reworded and one removed.
         revised = [(h, f"Now, {q}" if at % 20 == 0 else q, a) for at, (h, q, a) in enumerate(pairs) if at % 20 != 10]
@@ -76,6 +78,6 @@ def comparing() -> Iterator[Figure]:
             paired = identify_entries(new, old.new_rows, set(), [old.document])
             compare_versions(old.document.entries, paired.document.entries)
 
-        return best_time(compare, forget)
+        return trial(compare, forget)
 
-    yield ratio("comparing 25,000 entries against 2,500", compare_time(25_000), compare_time(2_500), 15)
+    yield side_by_side("comparing 25,000 entries against 2,500", compare_time(25_000), compare_time(2_500), 15)

@@ -12,6 +12,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import psutil
@@ -123,25 +124,30 @@ def searching(library: Path, db: Path, queries: Path, scratch: Path) -> Iterator
             {"With the model": ours(reader, True)} if model_for(reader) else {}
         )
         print("| Engine | Queries | First | Top 3 | Top 10 | Cards | Cards right | Denied | Admitted | Median ms |")
-        medians = {name: _run(name, engine, asked) for name, engine in engines.items()}
+        medians = {name: _report(name, *run) for name, run in _run(engines, asked).items()}
     name = list(medians)[-1]
     yield ratio(f"query time, {name.lower()}, against Whoosh", medians[name], medians["Whoosh BM25F"], 1)
     yield Figure("server memory in MB", _server_memory(library, db, asked), 400, "resident, after every query")
 
 
-def _run(name: str, engine: Engine, asked: Sequence[Case]) -> float:
-    for game in {case.game for case in asked}:
+def _run(engines: dict[str, Engine], asked: Sequence[Case]) -> dict[str, tuple[list[tuple[Case, Found]], list[float]]]:
+    """The engines take turns, twenty queries at a time, so that a busy spell slows them all."""
+    runs: dict[str, tuple[list[tuple[Case, Found]], list[float]]] = {name: ([], []) for name in engines}
+    for engine, game in product(engines.values(), {case.game for case in asked}):
         engine("warm up", game)
-    results, times = [], []
-    for case in asked:
-        start = time.perf_counter()
-        results.append((case, engine(case.query, case.game)))
-        times.append(time.perf_counter() - start)
+    for first, (name, engine) in product(range(0, len(asked), 20), engines.items()):
+        for case in asked[first : first + 20]:
+            start = time.perf_counter()
+            runs[name][0].append((case, engine(case.query, case.game)))
+            runs[name][1].append(time.perf_counter() - start)
+    return runs
+
+
+def _report(name: str, results: Sequence[tuple[Case, Found]], times: Sequence[float]) -> float:
     for label, part in (("all", slice(None)), ("odd lines", slice(0, None, 2)), ("even lines", slice(1, None, 2))):
         if results[part] and (label == "all" or results[0][1][1]):
-            print(
-                f"| {' | '.join([name, label, *_quality(results[part])])} | {statistics.median(times[part]) * 1000:.1f} |"
-            )
+            cells = [name, label, *_quality(results[part]), f"{statistics.median(times[part]) * 1000:.1f}"]
+            print(f"| {' | '.join(cells)} |")
     return statistics.median(times)
 
 

@@ -33,7 +33,7 @@ class Model:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # texts run side by side, which is faster than splitting one
-        options.enable_cpu_mem_arena = False
+        options.enable_mem_pattern = False  # no two texts have the same length
         try:
             self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(tokenizer))

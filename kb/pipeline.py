@@ -1,6 +1,8 @@
 """Every stage of a build, in order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import gc
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,7 +25,7 @@ from kb.store.rows import vector_key
 
 
 def build(library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False) -> list[Game]:
-    with library.locked(), database.locked(db):
+    with library.locked(), database.locked(db), _without_collection():
         built_from = stamp(library)
         packs = library.packs()
         shelves = read_library(library, packs, progress, allow_withdrawals)
@@ -36,6 +38,16 @@ def build(library: Library, db: Path, progress: Progress, allow_withdrawals: boo
         vectors = _vectors(indexes, model, db, progress) if model else {}
         database.write(db, list(zip(games, indexes, strict=True)), vectors, built_from, model.name if model else None)
     return games
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A build makes millions of objects and frees few, so looking for cycles among them is time lost."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def is_stale(library: Library, db: Path) -> bool:

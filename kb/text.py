@@ -10,15 +10,17 @@ from itertools import pairwise
 
 _REPLACED = {
     "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d",
-    "’": "'", "‘": "'", "ʼ": "'", "´": "'", "`": "'", "′": "'",
+    "’": "'", "‘": "'", "ʼ": "'", "´": "'", "′": "'",
     "“": '"', "”": '"', "„": '"', "«": '"', "»": '"', "″": '"',
     "‐": "-", "‑": "-", "‒": "-", "–": "-", "—": "-", "−": "-",
 }  # fmt: skip
 WORD = re.compile(r"[^\W_]+")
 RULE_NUMBER = re.compile(r"\b\d{1,4}(?:\.\d{1,3})+[a-z]?\b")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_LETTERS = dict.fromkeys(code for code in range(128) if not chr(code).isalnum())
 _SIGN = re.compile(r"[<>≤≥%]")
-_BETWEEN_DIGITS = re.compile(r"(?<=\d)[.,/-] ?(?=\d)")
-_PLUS = re.compile(r"\+(?=\d)|\+(?<=\d\+)")
+_BETWEEN_DIGITS = re.compile(r"[.,/-](?<=\d.) ?(?=\d)")
+_PLUS = re.compile(r"\+(?:(?=\d)|(?<=\d\+))")
 _MINUS = re.compile(r"-(?<![\w)]-)(?=\d)")
 
 
@@ -37,7 +39,7 @@ _FOLDING = _Folding()
 
 def fold(text: str) -> str:
     """Lower case, without accents, ligatures, curly quotes, odd hyphens or invisible characters."""
-    return text.lower() if text.isascii() else text.translate(_FOLDING)
+    return text.lower() if text.isascii() else _NOT_ASCII.sub(lambda odd: odd[0].translate(_FOLDING), text).lower()
 
 
 def words(text: str) -> list[str]:
@@ -86,7 +88,7 @@ def content_hash(text: str) -> str:
 
 def _letters(text: str) -> str:
     folded = _BETWEEN_DIGITS.sub("x", _PLUS.sub("plus", _MINUS.sub("minus", fold(text))))
-    return "".join(WORD.findall(folded))
+    return folded.translate(_NOT_LETTERS) if folded.isascii() else "".join(WORD.findall(folded))
 
 
 @lru_cache(maxsize=4096)

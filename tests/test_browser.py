@@ -59,7 +59,8 @@ def test_a_judge_searches_and_opens_a_ruling(visit, script):
 def test_no_page_scrolls_sideways(visit, lanternfall, width):
     page = visit("/", width)
     ruling = lanternfall.entry("round ends")["id"]
-    paths = "/ /search?q=fog /s/lanternfall-skill-dogged /g/lanternfall /g/lanternfall/skill /g/lanternfall/errata /g/lanternfall/index"
+    paths = "/ /search?q=fog /s/lanternfall-skill-dogged /g/lanternfall /g/lanternfall/skill"
+    paths += " /g/lanternfall/errata /g/lanternfall/index"
     for path in (
         *paths.split(),
         f"/r/{ruling}",

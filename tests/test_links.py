@@ -89,12 +89,16 @@ def test_a_pack_can_force_or_forbid_one_link(library):
         "tide/faq.md",
         faq(("Is Ambush a good name for a mule?", "No, call it the trap."), ("May I use Ambush twice?", "No.")),
     )
-    library.drop("tide/pack.yml", """
+    library.drop(
+        "tide/pack.yml",
+        """
 format: 1
 subjects: {skill: {ambush: {name: Ambush}}}
 documents: {faq: {corrections: {
-  a: {kind: unlink, old: Is Ambush, reason: A mule.}, b: {kind: link, old: the trap, new: skill/ambush, reason: Meant.}}}}
-""")  # fmt: skip
+  a: {kind: unlink, old: Is Ambush, reason: A mule.},
+  b: {kind: link, old: the trap, new: skill/ambush, reason: Meant.}}}}
+""",
+    )
     assert [[link["text"] for link in entry["links"]] for entry in library.build()] == [["the trap"], ["Ambush"]]
 
 
@@ -108,8 +112,12 @@ def test_an_erratum_travels_with_the_rulings_of_its_own_edition(lanternfall):
 
 
 def test_pointers_lead_to_their_targets(library):
-    library.drop("tide/faq.md", """## I. MOVES\n\n## 1. Jumps\n\n### Long jump\n\nRun first.\n\n### High jump\n\nClimb first.\n
-### Both\n\nGo up as in the previous section. Then a long jump is made as described above (see Nowhere).""")  # fmt: skip
+    library.drop(
+        "tide/faq.md",
+        """## I. MOVES\n\n## 1. Jumps\n
+### Long jump\n\nRun first.\n\n### High jump\n\nClimb first.\n
+### Both\n\nGo up as in the previous section. A long jump is made as described above (see Nil).""",
+    )
     long, high, both = library.build()
     assert both["see"] == [high["id"], long["id"]]
 

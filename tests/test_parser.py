@@ -41,11 +41,13 @@ def test_fixture(document, expected):
 
 
 PIECES = [
-    "", "", "", "## Spells", "### Wall of", "#### FAQ", "**Bold {}**", "*Italic {}*", "{}", "1. Title {}", "IV. CHAPTER {}",
-    "**Q:** Is {} allowed?", "Q: Why {}? A: Because {}.", "**Thorn Q:**", "A: Yes, {}.", "R :", "- item {}", "• {} • {}",
-    "and then {} goes to the", "Name {}: Runs in.", "PG. 4, ADD :", "PG. 5, {}", "Replace entirety with:", "|", "---", "```",
-    "a\t{}", "| {} | b |", "|---|---|", "> quoted {}", "    indented {}", "Index", "Term {}, 4-5 Other, 6", "MV = Move",
-    "Source: {}", "100.1a Rule {} holds.", "Glossary", "<b>{}</b>", "[link]({}", "### Ambush If", "$a \\ {}$", "> " * 30 + "{}",
+    "", "", "", "## Spells", "### Wall of", "#### FAQ", "**Bold {}**", "*Italic {}*", "{}", "1. Title {}",
+    "IV. CHAPTER {}", "**Q:** Is {} allowed?", "Q: Why {}? A: Because {}.", "**Thorn Q:**", "A: Yes, {}.", "R :",
+    "- item {}", "• {} • {}", "and then {} goes to the", "Name {}: Runs in.", "PG. 4, ADD :", "PG. 5, {}",
+    "Replace entirety with:", "|", "---", "```", "a\t{}", "| {} | b |", "|---|---|", "> quoted {}", "    indented {}",
+    "Index", "Term {}, 4-5 Other, 6", "MV = Move", "Source: {}", "100.1a Rule {} holds.", "Glossary", "<b>{}</b>",
+    "[link]({}", "### Ambush If", "$a \\ {}$",
+    "> " * 30 + "{}",
 ]  # fmt: skip
 
 

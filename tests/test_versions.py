@@ -148,8 +148,8 @@ def test_a_removal_and_a_split_and_then_a_merge(library):
 
 
 def test_in_a_rewrapped_paragraph_only_the_new_sentence_is_marked(library):
-    answer = "Mud halves the distance that a walker covers, and it stops the movement of a wagon at once."
-    wrapped = "Mud halves the distance that a walker covers, and it stops the move-\nment of a wagon at once. Flyers ignore it."
+    answer = "Mud halves the distance for a walker, and stops the movement of a wagon at once."
+    wrapped = "Mud halves the distance for a walker, and stops the move-\nment of a wagon at once. Flyers ignore it."
     versions(library, faq(("What does mud do?", answer)), faq(("What does mud do?", wrapped)))
     page = library.get("/diff/tide/1@1...1@2").text
     assert (re.findall("<ins>(.*?)</ins>", page), "<del>" in page) == (["Flyers ignore it"], False)

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
 
 from ahocorasick_rs import AhoCorasick
@@ -13,6 +14,7 @@ from kb.model import Subject
 from kb.text import singular
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
+_WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
 # Anything else between two words ends a name.
 _JOINERS = frozenset({" ", "-", "‑", "/", ".", ": ", "' ", "’ ", "- "})
 
@@ -43,13 +45,11 @@ class Finder:
 
     def find(self, text: str) -> list[Mention]:
         """The longest name wins: "Wall of Thorns" is no mention of Thorns. In a tie the later does, as in English."""
-        spans, parts, end = [], [], 0
-        for word in WORD.finditer(text):
-            parts.append(f"{'' if text[end : word.start()] in _JOINERS else '|'}<{singular(word[0])}>")
-            spans.append(word.span())
-            end = word.end()
-        matches = self._matcher.find_matches_as_indexes("".join(parts), overlapping=True)
-        ends = list(accumulate(map(len, parts))) if matches else []
+        pieces = _WORDS_AND_GAPS.split(text)
+        parts = list(map(_searchable, pieces[::2], pieces[1::2]))
+        if not (matches := self._matcher.find_matches_as_indexes("".join(parts), overlapping=True)):
+            return []
+        ends, edges = list(accumulate(map(len, parts))), list(accumulate(map(len, pieces)))
         found = [
             (range(bisect_right(ends, start), bisect_left(ends, stop) + 1), pattern) for pattern, start, stop in matches
         ]
@@ -57,10 +57,15 @@ class Finder:
         for covered, pattern in sorted(found, key=lambda match: (-len(match[0]), -match[0].start)):
             if taken.isdisjoint(covered):
                 taken.update(covered)
-                start, end = spans[covered[0]][0], spans[covered[-1]][1]
+                start, end = edges[2 * covered[0]], edges[2 * covered[-1] + 1]
                 end -= 2 * text.endswith(("'s", "’s"), start, end)
                 mentions.append(Mention(start, end, self._candidates[pattern], len(covered) == 1))
         return sorted(mentions, key=lambda mention: mention.start)
+
+
+@lru_cache(maxsize=65536)
+def _searchable(gap: str, word: str) -> str:
+    return f"{'' if gap in _JOINERS else '|'}<{singular(word)}>"
 
 
 def _spellings(name: str) -> Iterator[str]:

@@ -12,6 +12,7 @@ from kb.text import name_key, words
 
 _LOOK_BACK = 200  # entries
 _NAME = r"[A-Z][\w'’-]*(?: (?:of |the |and |one's )*[\w'’-]+){0,4}?"
+_HINTS = ("ee ", "ee:", " above", " section", " chapter", "previous ", "preceding ")  # far quicker to look for
 _POINTER = re.compile(
     r"\b(?:"
     r"(?P<previous>(?:previous|preceding) (?:section|question|answer|entry))"
@@ -32,8 +33,8 @@ def follow_pointers(
     for index, entry in enumerate(entries):
         see, paragraphs = list(forced[index]), []
         for paragraph in entry.paragraphs:
-            links = []
-            for match in _POINTER.finditer(paragraph.shown.text):
+            links, text = [], paragraph.shown.text
+            for match in _POINTER.finditer(text) if any(hint in text for hint in _HINTS) else ():
                 found = [target.id for target in targets.of(match, index, paragraph) if target.id != entry.id]
                 span = match.span(next(group for group in ("previous", "above", "section", "name") if match[group]))
                 links += [Link(*span, "entry", target) for target in found[:1]]

@@ -25,14 +25,14 @@ _HAS_VALUE = re.compile(r" ?/ ?(?:[-+]?\d|[A-Z])")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:•] +)[(\"“« ]*$")
 _NAME_GOES_ON = re.compile(r"(?:-| | of (?:the )?)(?=[A-ZÀ-Þ])")
 _NAME_BEGAN = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w'’]*(?:-| | of (?:the )?)$")
-_MID_SENTENCE_WORD = re.compile(r"(?<=[a-z,] )[^\W\d_]+")
+_MID_SENTENCE_WORD = re.compile(r" (?<=[a-z,] )([^\W\d_]+)")
 _CONTEXT = 40
 
 
 class Resolver:
     def __init__(self, texts: Iterable[str]) -> None:
         """The game's own texts show which words are ordinary: those that they mostly write in lower case."""
-        counts = Counter(word for text in texts for word in _MID_SENTENCE_WORD.findall(text))
+        counts = Counter(_MID_SENTENCE_WORD.findall("\n".join(texts)))
         self._lower, self._capital = Counter[str](), Counter[str]()
         for word, count in counts.items():
             (self._lower if word[0].islower() else self._capital)[singular(word)] += count

@@ -65,7 +65,8 @@ def _is_wrapped(before: Block, line: Block, width: int) -> bool:
         return False
     # Markup took up room that we no longer see, hence the slack.
     was_full = len(before.text) + len(line.text.split(" ", 1)[0]) + (12 if any(before.content.styles) else 2) >= width
-    return was_full and _NARROWEST_WRAP <= width <= _WIDEST_WRAP and not before.content.is_all(BOLD)
+    is_heading = before.content.is_all(BOLD) and not line.content.is_all(BOLD)
+    return was_full and _NARROWEST_WRAP <= width <= _WIDEST_WRAP and not is_heading
 
 
 def cut_sentences(blocks: list[Block]) -> Iterator[Block]:

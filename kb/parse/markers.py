@@ -8,7 +8,8 @@ from kb.model import Block
 from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
 from kb.styled import BOLD
 
-_INNER_MARKER = re.compile(rf"(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
+_INNER_MARKER = re.compile(rf"(?=[QAR])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
+_COLON = re.compile("[:;]")  # a quick way to pass over most lines
 _LONGEST_GLUED_NAME = 80
 
 
@@ -31,7 +32,8 @@ def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
     opening = OPENS_QUESTION.match(block.text)
     awaits_answer = bool(opening) or (awaits_answer and not OPENS_ANSWER.match(block.text))
     start = 0
-    for match in _INNER_MARKER.finditer(block.text, opening.end() if opening else 0):
+    after = opening.end() if opening else 0
+    for match in _INNER_MARKER.finditer(block.text, after) if _COLON.search(block.text, max(after, 2)) else ():
         before = block.content[start : match.start()].strip()
         is_name = not start and not opening and len(before) < _LONGEST_GLUED_NAME
         is_name = is_name and bool(match["question"]) and (block.kind == "heading" or before.is_all(BOLD))

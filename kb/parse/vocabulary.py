@@ -1,6 +1,7 @@
 """The words and marks by which FAQs of any game show their structure."""
 
 import re
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
@@ -59,6 +60,7 @@ def dangles(text: str) -> bool:
     return text.rpartition(" ")[2] in FUNCTION_WORDS or (text.endswith("-") and text[-2:-1].isalpha())
 
 
+@lru_cache(maxsize=4096)
 def category(name: str) -> str | None:
     """The kind of subject that a heading such as "Spells" or "Vehicle skills" lists."""
     found = words(name.replace("+", "t"))  # OCR reads an ornate T as a plus
@@ -71,6 +73,7 @@ def category(name: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def announces_errata(name: str) -> bool:
     """ "FAQ and errata" does not say which of the two any one passage is."""
     found = words(name)

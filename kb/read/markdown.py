@@ -10,11 +10,15 @@ from kb.model import Block, BlockKind
 from kb.styled import BOLD, ITALIC, Styled
 
 # Off: "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable(["reference", "code", "html_block", "backticks"])
+_OFF = ["reference", "code", "html_block", "backticks"]
+_MARKDOWN = MarkdownIt("commonmark").disable(_OFF)
+_WITH_TABLES = MarkdownIt("commonmark").enable("table").disable(_OFF)  # slower, so only for a text that may have one
+_TABLE_RULE = re.compile(r"-[ :]*\||\|[ :]*-")
+# 2*3, STR*2 and */*. Each pattern opens with its asterisk, which makes the search quick.
 _TIMES_SIGN = re.compile(
-    r"(?<=\d)\*(?=[\dA-Z(])|(?<=[A-Za-z)])\*(?=\d)|(?<![\w*])\*(?=/[*\d])|(?<=[\d*][/+])\*(?![\w*])"
+    r"\*(?:(?<=\d.)(?=[\dA-Z(])|(?<=[A-Za-z)].)(?=\d)|(?<![\w*].)(?=/[*\d])|(?<=[\d*][/+].)(?![\w*]))"
 )
-_GLUED_BOLD = re.compile(r"(?<=[^\s*])\*{4}(?=[^\s*])")
+_GLUED_BOLD = re.compile(r"\*\*\*\*(?<=[^\s*]....)(?=[^\s*])")
 _STRAY_BOLD = re.compile(r"\*\*+")
 _SPACES = re.compile(r"  +")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
@@ -25,7 +29,8 @@ _LAYOUT_TAGS = {"a", "p", "u", "span", "div", "font", "img", "sup", "sub", "smal
 
 def read_markdown(text: str) -> list[Block]:
     prepared = _GLUED_BOLD.sub("**<br>**", _TIMES_SIGN.sub(r"\\*", text))
-    blocks = [block for block in _blocks(_MARKDOWN.parse(prepared)) if block.text]
+    parser = _WITH_TABLES if "|" in text and _TABLE_RULE.search(text) else _MARKDOWN
+    blocks = [block for block in _blocks(parser.parse(prepared)) if block.text]
     return sorted([*blocks, *_uncovered(text, blocks)], key=lambda block: block.line)
 
 

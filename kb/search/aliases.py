@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kb.model import Entry, Game
-from kb.search.terms import Token, normalised, stem, subject_term, tokens
+from kb.search.terms import Token, normalised, stem, subject_term, tokens, words_in
 from kb.text import fold, short_hash, singular
 
 
@@ -26,19 +26,17 @@ class Aliases:
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for names, alias in groups:
             for name in names:
-                written = [token.word for token in tokens(normalised(name))]
+                written = words_in(name)[0]
                 for spelling in filter(None, [written, ["".join(written)] if len(written) == 2 else []]):
                     self._phrases[tuple(map(form, spelling))][alias] = None
                     self._lengths[form(spelling[0])].add(len(spelling))
 
-    def find(self, found: Sequence[Token]) -> Iterator[tuple[int, int, list[Alias]]]:
-        """Start, end and meanings of each phrase among these tokens, the longest first and without overlaps."""
-        forms, end = [self._form(token.word) for token in found], 0
-        for start, form in enumerate(forms):
-            for length in sorted(self._lengths[form], reverse=True) if form in self._lengths and start >= end else ():
-                if start + length <= len(forms) and (
-                    aliases := self._phrases.get(tuple(forms[start : start + length]))
-                ):
+    def find(self, words: Iterable[str]) -> Iterator[tuple[int, int, list[Alias]]]:
+        """Start, end and meanings of each phrase among these words, the longest first and without overlaps."""
+        forms, end = tuple(map(self._form, words)), 0
+        for start in [at for at, form in enumerate(forms) if form in self._lengths]:
+            for length in sorted(self._lengths[forms[start]], reverse=True) if start >= end else ():
+                if start + length <= len(forms) and (aliases := self._phrases.get(forms[start : start + length])):
                     end = start + length
                     yield start, end, list(aliases)
                     break
@@ -47,8 +45,8 @@ class Aliases:
         """The model can't know that two words of one game mean the same, so it is only ever shown one of them."""
         folded = normalised(text)
         found = tokens(folded)
-        for start, end, aliases in reversed(list(self.find(found))):
-            usual = [self._form(token.word) for token in tokens(normalised(aliases[0].usual))]
+        for start, end, aliases in reversed(list(self.find(token.word for token in found))):
+            usual = [self._form(word) for word in words_in(aliases[0].usual)[0]]
             if (
                 len(aliases) == 1
                 and usual != [self._form(t.word) for t in found[start:end]]

@@ -2,8 +2,10 @@
 
 import math
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -29,22 +31,24 @@ class Corpus:
     paragraphs: NDArray[np.int64]
     kinds: NDArray[np.str_]
     editions: NDArray[np.int64]  # positions in the game's order of editions
+    texts: Sequence[str]  # " heading terms | body terms "
     size: int  # in entries
     holding: dict[str, int]
     words: dict[str, int]
     synonyms: Aliases
     names: Aliases
-    vectors: Vector | None  # each distinct text once
-    meanings: NDArray[np.int64]  # this and `gists` are rows of `vectors`
-    gists: NDArray[np.int64]  # several for a passage, from its place in `gist_starts`
-    gist_starts: NDArray[np.int64]
+    meanings: Vector | None
+    gists: Vector | None  # several rows for a passage, from its place in `gist_starts` to the next one's
+    gist_starts: list[int]
 
     def weight(self, term: str) -> float:
         """Inverse document frequency, from near 0 up to 1 for a word that no entry has, in a library of any size."""
         return math.log((self.size + 1) / (self.holding.get(term, 0) + 0.5)) / math.log((self.size + 1) / 0.5)
 
     def in_force(self, reader: Reader) -> NDArray[np.bool_]:
-        return np.isin(self.documents, reader.in_force)
+        wanted = np.zeros(len(reader.catalogue.documents) + 1, dtype=bool)
+        wanted[reader.in_force] = True
+        return wanted[self.documents]
 
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
@@ -66,14 +70,14 @@ def corpus_of(reader: Reader, game: str) -> Corpus:
 def _load(reader: Reader, game: Game) -> Corpus:
     db = reader.db
     query = """
-        SELECT p.number, p.entry, e.id, e.document, p.paragraph, e.kind, editions.position, p.meaning, p.gists
+        SELECT p.number, p.entry, e.id, e.document, p.paragraph, e.kind, editions.position, p.meaning, p.gists,
+               ' ' || p.heading || ' | ' || p.body || ' '
         FROM entries e JOIN passages p ON p.entry = e.number JOIN editions ON editions.id = e.edition
         WHERE e.game = ? ORDER BY p.number"""
-    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists = zip(
+    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists, texts = zip(
         *db.execute(query, [game.id]), strict=True
     )
-    gist_keys = " ".join(gists).split()
-    rows = {key: row for row, key in enumerate(dict.fromkeys([*meanings, *gist_keys]))}
+    has_vectors = reader.catalogue.model is not None
     return Corpus(
         game=game,
         first=numbers[0],
@@ -82,6 +86,7 @@ def _load(reader: Reader, game: Game) -> Corpus:
         paragraphs=np.array(paragraphs),
         kinds=np.array(kinds),
         editions=np.array(editions),
+        texts=texts,
         size=len(set(ids)),
         holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
         words=dict(db.execute("SELECT word, uses FROM words WHERE game = ?", [game.id])),
@@ -89,14 +94,13 @@ def _load(reader: Reader, game: Game) -> Corpus:
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
         names=subject_names(game),
-        vectors=_vectors(db, list(rows)) if reader.catalogue.model else None,
-        meanings=np.array([rows[key] for key in meanings]),
-        gists=np.array([rows[key] for key in gist_keys]),
-        gist_starts=np.cumsum([0, *(own.count(" ") + 1 for own in gists[:-1])]),
+        meanings=_vectors(db, meanings) if has_vectors else None,
+        gists=_vectors(db, " ".join(gists).split()) if has_vectors else None,
+        gist_starts=[0, *accumulate(own.count(" ") + 1 for own in gists)],
     )
 
 
-def _vectors(db: sqlite3.Connection, keys: list[str]) -> Vector:
+def _vectors(db: sqlite3.Connection, keys: Sequence[str]) -> Vector:
     return stack(
         (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone()[0] for key in keys), len(keys)
     )

@@ -1,9 +1,8 @@
 """Gather the passages that might answer a query, and measure each in every way that ranking weighs."""
 
-import json
 import sqlite3
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from kb.search.corpus import Corpus
 from kb.search.terms import subject_term
 from kb.search.understand import Understood
 
-BY_WORDS, BY_MEANING = 60, 30  # candidates that each way of ranking puts forward
+BY_WORDS, BY_MEANING = 40, 25  # candidates that each way of ranking puts forward
 Mask = NDArray[np.bool_]
 
 
@@ -21,38 +20,40 @@ Mask = NDArray[np.bool_]
 class Evidence:
     """`rows` are rows of the corpus, and each measure has a value for each."""
 
-    rows: NDArray[np.int64]
+    rows: list[int]
     measures: dict[str, NDArray[np.float64]]  # by the names of their weights
     subjects_held: NDArray[np.float64]  # the share that it has of the subjects that the query names
 
 
 def gather(db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Vector | None, allowed: Mask) -> Evidence:
     by_words = _by_words(db, corpus, query, allowed)
-    meaning = gist = np.zeros(len(allowed), dtype=np.float32)
-    nearest: list[int] = []
-    if vector is not None and corpus.vectors is not None:
-        cosines = corpus.vectors @ vector
-        meaning, gist = cosines[corpus.meanings], np.maximum.reduceat(cosines[corpus.gists], corpus.gist_starts)
-        distance = np.where(allowed, -(meaning + gist), np.inf)
-        nearest = [
-            row
-            for row in np.argpartition(distance, min(BY_MEANING, len(distance) - 1))[:BY_MEANING].tolist()
-            if allowed[row]
-        ]
-    rows = np.array(list(dict.fromkeys([*list(by_words)[:BY_WORDS], *nearest])), dtype=np.int64)
+    rows = list(by_words)[:BY_WORDS]
+    if vector is not None and corpus.meanings is not None and corpus.gists is not None:
+        cosines = corpus.meanings @ vector
+        nearest = np.argpartition(np.where(allowed, -cosines, np.inf), min(BY_MEANING, len(allowed) - 1))[:BY_MEANING]
+        rows = list(dict.fromkeys([*rows, *nearest[allowed[nearest]].tolist()]))
+        meaning, gist = cosines[rows], _best_gists(corpus.gists, corpus.gist_starts, rows, vector)
+    else:
+        meaning = gist = np.zeros(len(rows), dtype=np.float32)
     best = max(by_words.values(), default=1.0)
-    share, heading, subject, subjects_held = _overlap(db, corpus, query, rows.tolist())
+    share, heading, subject, subjects_held = _overlap(corpus, query, rows)
     measures = {
-        "words": np.array([by_words.get(row, 0.0) / best for row in rows.tolist()]),
+        "words": np.array([by_words.get(row, 0.0) / best for row in rows]),
         "share": share,
         "heading": heading,
         "subject": subject,
         "edition": (corpus.editions[rows] == query.edition).astype(np.float64),
         "aside": corpus.asides[rows].astype(np.float64),
-        "meaning": meaning[rows].astype(np.float64),
-        "gist": gist[rows].astype(np.float64),
+        "meaning": meaning.astype(np.float64),
+        "gist": gist.astype(np.float64),
     }
     return Evidence(rows, measures, subjects_held)
+
+
+def _best_gists(gists: Vector, starts: list[int], rows: list[int], vector: Vector) -> Vector:
+    cosines = gists[[at for row in rows for at in range(starts[row], starts[row + 1])]] @ vector
+    firsts = [0, *accumulate(starts[row + 1] - starts[row] for row in rows[:-1])]
+    return np.maximum.reduceat(cosines, firsts) if rows else cosines
 
 
 def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed: Mask) -> dict[int, float]:
@@ -64,31 +65,26 @@ def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed
         SELECT rowid, -bm25(passages_fts) AS score FROM passages_fts
         WHERE passages_fts MATCH ? AND rowid BETWEEN ? AND ? ORDER BY score DESC LIMIT ?"""
     any_term = " OR ".join(f'"{term}"' for term in query.terms)
-    limit = BY_WORDS * 4 if allowed.all() else -1
+    limit = BY_WORDS * 3 if allowed.all() else -1
     for number, score in db.execute(sql, [any_term, corpus.first, corpus.first + len(allowed) - 1, limit]):
         if allowed[number - corpus.first]:
             found[number - corpus.first] = score
-            if len(found) == BY_WORDS * 4:
+            if len(found) == BY_WORDS * 3:
                 break
     return found
 
 
-@lru_cache(maxsize=4096)
-def _contents(heading: str, body: str) -> tuple[frozenset[str], frozenset[str]]:
-    return frozenset(heading.split()), frozenset(f"{heading} {body}".split())
-
-
-def _overlap(db: sqlite3.Connection, corpus: Corpus, query: Understood, rows: list[int]) -> NDArray[np.float64]:
-    sql = "SELECT heading, body FROM json_each(?) JOIN passages ON number = value ORDER BY json_each.key"
-    total = sum(need.weight for need in query.needs)
-    needs = [(need.others | {need.term}, need.weight / total) for need in query.needs]
-    named = {subject_term(subject) for subject in query.subjects}
-    values = []
-    for heading, body in db.execute(sql, [json.dumps([row + corpus.first for row in rows])]):
-        above, anywhere = _contents(heading, body)
-        met = [(terms, weight) for terms, weight in needs if not anywhere.isdisjoint(terms)]
-        share, in_heading = sum(w for _, w in met), sum(w for terms, w in met if not above.isdisjoint(terms))
-        values.append(
-            (share, in_heading, not named.isdisjoint(above), len(named & anywhere) / len(named) if named else 1)
-        )
-    return np.array(values, dtype=np.float64).reshape(-1, 4).T
+def _overlap(corpus: Corpus, query: Understood, rows: list[int]) -> list[NDArray[np.float64]]:
+    """For each row: its share of the query, its heading's share, whether it is under a subject that the query names,
+    and its share of those subjects."""
+    terms = [*query.terms, *map(subject_term, query.subjects)]
+    sought, texts = [f" {term} " for term in [*terms, "|"]], [corpus.texts[row] for row in rows]
+    places = np.array([text.find(term) for text in texts for term in sought]).reshape(len(rows), len(sought))
+    anywhere = places[:, :-1] >= 0
+    in_heading = anywhere & (places[:, :-1] < places[:, -1:])
+    meets = np.array([term == need.term or term in need.others for term in terms for need in query.needs], dtype=bool)
+    meets, weights = meets.reshape(len(terms), len(query.needs)), np.array([need.weight for need in query.needs])
+    shares = [(held @ meets) @ (weights / weights.sum()) for held in (anywhere, in_heading)]
+    named = slice(len(query.terms), None)
+    subjects = np.asarray(anywhere[:, named].mean(axis=1)) if query.subjects else np.ones(len(rows))
+    return [*shares, in_heading[:, named].any(axis=1).astype(np.float64), subjects]

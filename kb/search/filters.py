@@ -10,7 +10,7 @@ from kb.pages import expand
 from kb.search.corpus import Corpus
 from kb.search.evidence import Mask
 from kb.search.query import Query
-from kb.search.terms import normalised, terms, tokens
+from kb.search.terms import terms, words_in
 from kb.text import slug
 
 
@@ -45,7 +45,7 @@ def _field(db: sqlite3.Connection, corpus: Corpus, name: str, value: str) -> Mas
             SELECT entry FROM links JOIN subjects s ON s.id = subject
             WHERE relation = 'under' AND s.kind = ? AND s.game = ?"""
         return _of_entries(corpus, db.execute(query, [kind, corpus.game.id]))
-    named = {alias.subject for _, _, aliases in corpus.names.find(tokens(normalised(value))) for alias in aliases}
+    named = {alias.subject for _, _, aliases in corpus.names.find(words_in(value)[0]) for alias in aliases}
     subjects = [s.id for s in corpus.game.subjects if s.id in named and name in ("subject", s.kind)]
     rows = (row for subject in subjects for row in db.execute("SELECT entry FROM links WHERE subject = ?", [subject]))
     return _of_entries(corpus, rows) if subjects else None

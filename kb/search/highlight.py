@@ -20,12 +20,12 @@ def matches(paragraph: Paragraph, ranking: Ranking) -> list[tuple[int, int]]:
         for token in _tokens(chunk[0])
     ]
     spans = [(token.start, token.end) for token in found if token.term in wanted and token.word not in STOP_WORDS]
-    for start, end, aliases in ranking.corpus.synonyms.find(found):
+    for start, end, aliases in ranking.corpus.synonyms.find(token.word for token in found):
         if any(alias.term in wanted for alias in aliases):
             spans.append((found[start].start, found[end - 1].end))
     return spans + [(link.start, link.end) for link in paragraph.links if link.target in ranking.query.subjects]
 
 
 @lru_cache(maxsize=50_000)
-def _tokens(word: str) -> list[Token]:
+def _tokens(word: str) -> tuple[Token, ...]:
     return tokens(normalised(word))

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
 from kb.search.aliases import glossary, synonyms
-from kb.search.terms import compounds, normalised, stem, subject_term, tokens
+from kb.search.terms import stem, subject_term, words_in
 from kb.text import fold
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
@@ -17,21 +18,20 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 def build_index(game: Game, for_model: bool) -> SearchIndex:
     indexer = _Indexer(game, glossary(entry for d in game.documents if d.latest for entry in d.entries), for_model)
     passages: list[Passage] = []
-    holding: dict[str, set[str]] = defaultdict(set)
+    terms: dict[str, set[str]] = defaultdict(set)
     # Replaced versions too, for a search "as of" an earlier day.
     for position, document in enumerate(game.documents):
         for passage in (passage for entry in document.entries for passage in indexer.passages(position, entry)):
             passages.append(passage)
-            for term in f"{passage.heading} {passage.body}".split():
-                holding[term].add(passage.ruling)
+            terms[passage.ruling].update(passage.heading.split(), passage.body.split())
     for name in (
         *(name for s in game.subjects for name in s.names),
         *(word for group in game.synonyms for word in group),
     ):
-        indexer.words.update(token.word for token in tokens(normalised(name)))
+        indexer.words.update(words_in(name)[0])
     return SearchIndex(
         tuple(passages),
-        {term: len(rulings) for term, rulings in holding.items()},
+        Counter(chain.from_iterable(terms.values())),
         {word: n for word, n in indexer.words.items() if word.isalpha()},
     )
 
@@ -78,14 +78,10 @@ class _Indexer:
 
     def _terms(self, text: str) -> list[str]:
         """The words in order, so that phrases can be found, and after them what they also stand for."""
-        folded = normalised(text)
-        found = tokens(folded)
-        joined = list(compounds(folded, found))
-        self.words.update([token.word for token in found] + joined)
-        plain = [token.term for token in found]
+        found, joined = words_in(text)
+        self.words.update(found + joined)
         return [
-            *plain,
-            *map(stem, joined),
+            *map(stem, found + joined),
             *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases),
         ]
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,7 @@ _ALWAYS_KEPT = 10
 _TRAILING = 7  # past the first ten, an entry this far behind the best score is no result
 
 
-@dataclass(frozen=True, slots=True)
-class Ranked:
+class Ranked(NamedTuple):
     entry: int
     paragraph: int  # where its best passage begins
     kind: str
@@ -92,14 +91,21 @@ def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked
     measures, rows = evidence.measures, evidence.rows
     scores = np.sum([getattr(weights, name) * values for name, values in measures.items()], axis=0)
     cosines = np.maximum(measures["meaning"], measures["gist"])
+    columns = (
+        corpus.entries[rows],
+        corpus.paragraphs[rows],
+        corpus.kinds[rows],
+        scores,
+        cosines,
+        measures["share"],
+        evidence.subjects_held,
+    )
+    passages = sorted(map(Ranked, *(column.tolist() for column in columns)), key=lambda passage: -passage.score)
     best: dict[int, Ranked] = {}
-    for at in np.argsort(-scores, kind="stable").tolist():
-        if len(best) >= _ALWAYS_KEPT and scores[at] < scores.max() - _TRAILING:
+    for passage in passages:
+        if len(best) >= _ALWAYS_KEPT and passage.score < passages[0].score - _TRAILING:
             break
-        row = rows[at]
-        if (entry := int(corpus.entries[row])) not in best:
-            measured = (scores[at], cosines[at], measures["share"][at], evidence.subjects_held[at])
-            best[entry] = Ranked(entry, int(corpus.paragraphs[row]), str(corpus.kinds[row]), *map(float, measured))
+        best.setdefault(passage.entry, passage)
     return list(best.values())
 
 

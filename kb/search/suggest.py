@@ -44,13 +44,13 @@ def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
         return []
     allowed = (corpus.editions == corpus.editions[own[0]]) & (corpus.entries != ruling.number) & ~corpus.asides
     allowed &= corpus.in_force(reader)
-    if corpus.vectors is None:
+    if corpus.meanings is None:
         rarest = sorted(dict.fromkeys(words(ruling.entry.text)), key=lambda word: corpus.words.get(word, 0))
         shared = [word for word in rarest if corpus.words.get(word, 0) > 2][:_TELLING_WORDS]
         ranking = rank(reader, corpus, " ".join(shared), allowed, None)
         numbers = [ranked.entry for ranked in ranking.ranked if ranked.share >= _SHARED]
     else:
-        cosines = np.where(allowed, (corpus.vectors @ corpus.vectors[corpus.meanings[own[0]]])[corpus.meanings], 0)
+        cosines = np.where(allowed, corpus.meanings @ corpus.meanings[own[0]], 0)
         near = np.flatnonzero(cosines >= _ALIKE)
         numbers = list(dict.fromkeys(corpus.entries[near[np.argsort(-cosines[near])]].tolist()))
     return [other for other in reader.numbered(numbers[: limit + 1]) if other.id != ruling.id][:limit]

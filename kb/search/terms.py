@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 from kb.text import fold, short_hash
 
 # A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4".
 _TOKEN = re.compile(
     r"""(?P<sign>(?<![\w)])[+-])(?P<signed>\d+)\b
-      | \b(?P<number>\d+)(?:(?P<plus>[ ]?\+(?![ ]?\d))|(?P<inch>"|''|[ ]?inch(?:es)?\b)|(?P<unit>[cm]m)\b)
+      | \b(?P<number>\d+)(?:(?P<plus>\+(?![ ]?\d))|(?P<inch>"|''|inch(?:es)?\b)|(?P<unit>[cm]m)\b)
       | (?P<initials>\b(?:[a-z]\.){2,}(?:[a-z]\b)?)
       | (?P<word>[^\W_]+(?:'[^\W\d_]+)*)""",
     re.VERBOSE,
 )
-_QUOTED_NUMBER = re.compile(r'(?<!\w)"([ ]?[+-]?\d+)"')
+_SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
+_QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
 STOP_WORDS = frozenset(
     """a about all also am an and any are as at be been being but by can could did do does doing for from get gets got
     had has have he her him his how i if in into is it its just may me might must my of on or our s she should so some
@@ -27,8 +28,7 @@ STOP_WORDS = frozenset(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(NamedTuple):
     word: str  # folded
     term: str  # and stemmed
     start: int  # in the folded text
@@ -37,21 +37,22 @@ class Token:
 
 @lru_cache(maxsize=200_000)
 def stem(word: str) -> str:
-    # A stemmer keeps state, so threads can't share one. A very long word is no word, and slow to stem.
-    return str(snowballstemmer.stemmer("english").stemWord(word)) if word.isalpha() and len(word) < 40 else word
+    # A stemmer keeps state, so threads can't share one.
+    return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
 
 
 def normalised(text: str) -> str:
-    """Folded, with the quotation marks of a quoted "6" blanked, so that they aren't taken for inches."""
-    return _QUOTED_NUMBER.sub(r" \1 ", fold(text))
+    """Folded, with "4 +" closed up, and the marks round a quoted "6" blanked so that they aren't taken for inches."""
+    return _SPACED_UNIT.sub("", _QUOTED_NUMBER.sub(r" \1 ", fold(text)))
 
 
-def tokens(folded: str) -> list[Token]:
+@lru_cache(maxsize=256)  # a query is read several times over
+def tokens(folded: str) -> tuple[Token, ...]:
     found = []
     for match in _TOKEN.finditer(folded):
         for word in (match["word"].removesuffix("'s").replace("'", ""),) if match["word"] else _special(match):
             found.append(Token(word, stem(word), match.start(), match.end()))
-    return found
+    return tuple(found)
 
 
 def _special(match: re.Match[str]) -> tuple[str, ...]:
@@ -65,7 +66,7 @@ def _special(match: re.Match[str]) -> tuple[str, ...]:
 
 
 def terms(text: str) -> list[str]:
-    return [token.term for token in tokens(normalised(text))]
+    return list(map(stem, words_in(text)[0]))
 
 
 def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
@@ -75,5 +76,21 @@ def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
             yield before.word + after.word
 
 
+def words_in(text: str) -> tuple[list[str], list[str]]:
+    """The words of `tokens`, and the compounds, much faster for not saying where they are."""
+    chunks = list(map(_chunk_words, normalised(text).split()))
+    return [word for words, _ in chunks for word in words], [word for _, joined in chunks if joined for word in joined]
+
+
+@lru_cache(maxsize=200_000)
+def _chunk_words(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The words and the compounds of normalised text that has no space in it. Most such chunks recur."""
+    if chunk.isalpha():
+        return (chunk,), ()
+    found = tokens(chunk)
+    return tuple(token.word for token in found), tuple(compounds(chunk, found))
+
+
+@lru_cache(maxsize=50_000)
 def subject_term(subject: str) -> str:
     return "0s" + short_hash(subject, 8)

@@ -41,11 +41,11 @@ def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> 
         ],
     )
     found = tokens(folded)
-    plain = [token.term for token in found]
+    written, plain = [token.word for token in found], [token.term for token in found]
     kept = [at for at, token in enumerate(found) if token.word not in STOP_WORDS] or list(range(len(found)))
     others = _run_together(found, corpus)
     subjects = set[str]()
-    for start, end, aliases in (*corpus.names.find(found), *corpus.synonyms.find(found)):
+    for start, end, aliases in (*corpus.names.find(written), *corpus.synonyms.find(written)):
         if end - start == 1 and start not in kept:
             # "just" may be a skill, but seldom is, unless the next word says so.
             if plain[end : end + 1] not in (["skill"], ["abil"]):
@@ -70,8 +70,9 @@ def _without_edition(folded: str, game: Game) -> tuple[str, int | None]:
     """ "In 3.5" and "2nd edition" say where to look. A bare "2" is only a number."""
     for position, edition in reversed(list(enumerate(game.editions))) if len(game.editions) > 1 else ():
         name = re.escape(fold(edition.name))
-        bare = f'|{name}(?! ?(?:cm|inch|"))' if "." in edition.name else ""
-        said = rf"(?:\b(?:in|under) )?(?<![\w.])(?:(?:edition |v|{re.escape(fold(game.name))} ){name}|{name}(?:st|nd|rd|th)? (?:edition|ed){bare})(?!\.?\w),?"
+        forms = [rf"(?:edition |v|{re.escape(fold(game.name))} ){name}", rf"{name}(?:st|nd|rd|th)? (?:edition|ed)"]
+        forms += [rf'{name}(?! ?(?:cm|inch|"))'] if "." in edition.name else []
+        said = rf"(?:\b(?:in|under) )?(?<![\w.])(?:{'|'.join(forms)})(?!\.?\w),?"
         rest = re.sub(said, "", folded).strip()
         if rest != folded.strip() and tokens(rest):
             return rest, position
