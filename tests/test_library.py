@@ -78,8 +78,9 @@ def rewrapped(text):
         FIRST.encode("cp1252"),
         FIRST.replace("’", "'").replace(" the ", "\u00a0the ").encode(),
         rewrapped(FIRST).encode(),
+        FIRST.replace("Two embers", "\x1b[1mTwo embers\x1b[0m").encode(),
     ],
-    ids=["crlf-bom", "cr", "utf-16", "utf-16-unmarked", "windows-1252", "typography", "rewrapped"],
+    ids=["crlf-bom", "cr", "utf-16", "utf-16-unmarked", "windows-1252", "typography", "rewrapped", "colours"],
 )
 def test_a_resaved_document_is_recognised_and_keeps_its_ids(tmp_path, saved):
     results = []
@@ -218,6 +219,13 @@ def test_with_no_library_the_starter_is_used_and_add_makes_one(tmp_path):
     assert "Created the library" in kb(KB, "add", "tide.md").stderr
     kb(KB, "build")
     assert len(kb(KB, "export").stdout.splitlines()) == 2
+
+
+def test_a_terminal_that_lacks_a_letter_is_no_error(library, monkeypatch):
+    library.add(ROWING, title="Œuvre")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    done = subprocess.run([KB, "build", "--sources", library.sources, "--db", library.db], capture_output=True)
+    assert (done.returncode, b"?uvre" in done.stdout) == (0, True)
 
 
 def test_help_does_not_import_the_model_or_datasette():

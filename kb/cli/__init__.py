@@ -1,5 +1,6 @@
 """The `kb` command. Each command imports what it needs when it runs, so that `kb --help` is quick."""
 
+import io
 import json
 import os
 import sys
@@ -28,6 +29,8 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a terminal may lack some of a document's letters
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
