@@ -84,7 +84,7 @@ def _overlap(corpus: Corpus, query: Understood, rows: list[int]) -> list[NDArray
     in_heading = anywhere & (places[:, :-1] < places[:, -1:])
     meets = np.array([term == need.term or term in need.others for term in terms for need in query.needs], dtype=bool)
     meets, weights = meets.reshape(len(terms), len(query.needs)), np.array([need.weight for need in query.needs])
-    shares = [(held @ meets) @ (weights / weights.sum()) for held in (anywhere, in_heading)]
+    shares = [np.asarray((held @ meets) @ (weights / weights.sum())) for held in (anywhere, in_heading)]
     named = slice(len(query.terms), None)
     subjects = np.asarray(anywhere[:, named].mean(axis=1)) if query.subjects else np.ones(len(rows))
-    return [*shares, in_heading[:, named].any(axis=1).astype(np.float64), subjects]
+    return [*shares, np.asarray(in_heading[:, named].any(axis=1), dtype=np.float64), subjects]
