@@ -53,7 +53,7 @@ class Corrections:
         return cls({
             f"{pack.origins[f'{document.key}/{name}']}: documents.{document.key}.corrections.{name}": correction
             for name, correction in pack.documents.get(document.key, KnownDocument()).corrections.items()
-            if (correction.version == document.version if correction.version else document.described)
+            if (document.answers_to(correction.version) if correction.version else document.described)
         })  # fmt: skip
 
     def of_kind(self, *kinds: str) -> Iterable[tuple[str, Correction]]:

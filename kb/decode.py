@@ -16,7 +16,7 @@ _BOMS = (
 _LINE_END = re.compile(r"\r\r?\n|\r")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
-_INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff\ufffe\uffff]")
 _ODD_SPACE = re.compile(r"[\x0b\x0c\u00a0\u2000-\u200a\u2028\u2029\u202f]")
 _MULTIBYTE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
 
@@ -26,10 +26,17 @@ def decode(content: bytes) -> str:
     text = _COLOUR_CODE.sub("", _characters(content))
     if "\x00" in text or len(_CONTROL.findall(text)) > max(2, len(text) // 100):
         raise KbError("it is a binary file, not text.")
-    text = _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _CONTROL.sub("", _LINE_END.sub("\n", text))))
-    if not text.strip():
+    if not (text := tidy(text)).strip():
         raise KbError("it is empty.")
-    return unicodedata.normalize("NFC", text)
+    return text
+
+
+def tidy(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize(
+        "NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", _CONTROL.sub("", _LINE_END.sub("\n", text))))
+    )
 
 
 def _characters(content: bytes) -> str:

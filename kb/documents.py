@@ -14,13 +14,15 @@ from kb.model import Document
 from kb.pack import Pack
 from kb.parse import parse
 from kb.progress import Progress
-from kb.read import read
+from kb.read import has_lines, read
+from kb.read.limits import check_size
 
 Shelves = dict[str, dict[str, list[Document]]]  # by game, then by document: its versions, oldest first
 
 
 def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     try:
+        check_size(source.path.stat().st_size)
         content = source.path.read_bytes()
         blocks = read(source.path.name, content)
     except (KbError, OSError) as error:
@@ -31,9 +33,28 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     parsed = parse(blocks, [block_rule(corrections)])
     if not parsed.entries:
         raise KbError(f"{source.path}: it has no text to make a ruling of.")
-    entries = tuple(correct(parsed.entries, corrections, document.game))
-    warnings = (*(f"{source.path}: {warning}" for warning in parsed.warnings), *corrections.warnings)
-    return with_editions(replace(document, entries=entries, skips=parsed.skips, warnings=warnings), pack)
+    pages = {block.line: block.page for block in blocks if block.page}
+    entries = [
+        replace(e, page=pages.get(e.line)) if pages else e for e in correct(parsed.entries, corrections, document.game)
+    ]
+    document = replace(
+        document,
+        entries=tuple(entries),
+        skips=parsed.skips,
+        doubts=parsed.doubts,
+        has_lines=has_lines(source.path.name, content),
+    )
+    serious = (f"{source.path}: {place(document, d.line)}: {d.reason}" for d in parsed.doubts if d.is_serious)
+    return with_editions(replace(document, warnings=(*serious, *corrections.warnings)), pack)
+
+
+def place(document: Document, line: int) -> str:
+    """Where to look in the file: a line, a page, or failing those the words that begin the entry there."""
+    if document.has_lines:
+        return f"line {line}"
+    entry = next((entry for entry in document.entries if entry.end_line >= line), document.entries[-1])
+    near = f"near “{' '.join(entry.text.split()[:6])}”"
+    return f"page {entry.page}, {near}" if entry.page else near
 
 
 def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress, allow_withdrawals: bool) -> Shelves:

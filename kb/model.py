@@ -39,18 +39,23 @@ GAME_LISTS = ("errata", "index", "glossary")
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A located piece of a document. Readers give one a line; the parser joins, splits and retypes them."""
+    """A located piece of a document, which the parser may join, split or retype.
+
+    In a format without lines, `line` only counts the pieces, from 1.
+    """
 
     kind: BlockKind
     content: Styled
     line: int
     end_line: int
-    level: int = 0  # of a heading that the source marks as one
+    level: int = 0  # of a heading that the source marks as one, or the depth of a list item
     marker: str = ""  # a list item's bullet or number
     continues: bool = False  # no blank line parts it from the block before
     found_as: Literal["", "run-in", "before-question", "italic", "term", "part"] = (
         ""  # how an unmarked heading showed itself
     )
+
+    page: int = 0  # of a PDF
 
     @property
     def text(self) -> str:
@@ -131,6 +136,7 @@ class Entry:
     pages: tuple[int, ...] = ()
     citation: str | None = None  # its closing "Source:" line
     # Later stages fill in the rest.
+    page: int | None = None  # of the PDF that it is in
     edition: str = ""
     repairs: tuple[Repair, ...] = ()
     caveats: tuple[str, ...] = ()
@@ -182,11 +188,20 @@ class Skip:
 
 
 @dataclass(frozen=True, slots=True)
+class Doubt:
+    """A place where the parser had to guess, or found something amiss."""
+
+    line: int
+    reason: str
+    is_serious: bool = False  # worth a warning at every build
+
+
+@dataclass(frozen=True, slots=True)
 class Parsed:
     title: str | None
     entries: tuple[Entry, ...]
     skips: tuple[Skip, ...]
-    warnings: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,9 +223,11 @@ class Document:
     caveats: tuple[str, ...] = ()
     may_withdraw: bool = False  # the user has confirmed that it drops much of the version before
     seen: str = ""  # the day that its file was saved
+    has_lines: bool = True
     latest: bool = True
     entries: tuple[Entry, ...] = ()
     skips: tuple[Skip, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     warnings: tuple[str, ...] = ()
 
     @property

@@ -32,7 +32,7 @@ def describe(document):
         roles = {"question": "Q ", "answer": "A ", "body": ""}
         lines += [f"    {roles[p.role]}{p.marker + ' ' if p.marker else ''}{p.content.text}" for p in e.paragraphs]
     lines += [f"skipped {s.line}-{s.end_line}: {s.rule}" for s in parsed.skips if s.rule not in ("heading", "markup")]
-    return "\n".join([*lines, *parsed.warnings, ""])
+    return "\n".join([*lines, *(f"doubt at {doubt.line}: {doubt.reason}" for doubt in parsed.doubts), ""])
 
 
 @pytest.mark.parametrize(("document", "expected"), CASES)

@@ -88,6 +88,18 @@ def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
 
 
 @main.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@_sources
+def check(files: tuple[Path, ...], sources: Path | None) -> None:
+    """Show how these files are read, or all those in the library. Writes nothing."""
+    from kb.cli.report import check_and_report
+    from kb.library.folder import Library
+    from kb.library.identify import Source
+
+    check_and_report(Library.at(sources), [Source(path) for path in files])
+
+
+@main.command()
 @_sources
 @_db
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from kb.model import Block, Entry, Parsed, Skip
+from kb.model import Block, Parsed, Skip
 from kb.parse import furniture, headings, lines, markers, mending, reference, rulebook
+from kb.parse.doubts import doubts
 from kb.parse.entries import entries
 from kb.parse.outline import outline
 
@@ -54,7 +55,7 @@ def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
         left -= used
     skips += _skips(left, "empty marker")
     title = tree.titles[-1].heading.name if tree.titles else None
-    return Parsed(title, found, tuple(sorted(skips, key=lambda skip: skip.line)), tuple(_warnings(found)))
+    return Parsed(title, found, tuple(sorted(skips, key=lambda skip: skip.line)), tuple(doubts(found, tree)))
 
 
 def _lines(blocks: list[Block]) -> set[int]:
@@ -67,9 +68,3 @@ def _skips(numbers: set[int], rule: str) -> Iterator[Skip]:
     starts = sorted(number for number in numbers if number - 1 not in numbers)
     ends = sorted(number for number in numbers if number + 1 not in numbers)
     return (Skip(start, end, rule) for start, end in zip(starts, ends, strict=True))
-
-
-def _warnings(found: Iterable[Entry]) -> Iterator[str]:
-    for entry in found:
-        if entry.kind == "note" and entry.part("question"):
-            yield f"line {entry.line}: a question without an answer, kept as a note"

@@ -25,6 +25,8 @@ def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
                 awaits_answer = False
                 yield replace(piece, kind="answer", content=piece.content[match.end() :], marker="", level=0)
             else:
+                # A reader may have known it for a question or an answer without any marker.
+                awaits_answer = piece.kind == "question" or (awaits_answer and piece.kind != "answer")
                 yield piece
 
 

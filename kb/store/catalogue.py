@@ -77,6 +77,7 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             content=b"",
             content_hash=row["hash"],
             caveats=tuple(json.loads(row["caveats"])),
+            has_lines=bool(row["has_lines"]),
             latest=bool(row["latest"]),
         )
         for row in rows

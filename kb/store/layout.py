@@ -10,6 +10,7 @@ _AS_THEY_ARE = (
     "id",
     "kind",
     "title",
+    "page",
     "number",
     "verdict",
     "operation",

@@ -79,20 +79,23 @@ class Rows:
         number = len(self.tables["documents"]) + 1
         self.tables["documents"].append((
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
-            d.content_hash, d.restates, _json(d.caveats), d.seen, d.latest,
+            d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, d.latest,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
         books = {edition.name: f"{game.id}/{edition.rulebook}" for edition in game.editions}
-        return {entry.id: self._add_entry(game.id, number, entry, books[entry.edition]) for entry in d.entries}
+        return {
+            entry.id: self._add_entry(game.id, number, entry, books[entry.edition], d.has_lines) for entry in d.entries
+        }
 
-    def _add_entry(self, game: str, document: int, e: Entry, rulebook: str) -> int:
+    def _add_entry(self, game: str, document: int, e: Entry, rulebook: str, has_lines: bool) -> int:
         add = self.tables
         number, edition, subject = len(add["entries"]) + 1, f"{game}/{e.edition}", next(iter(e.subjects), None)
         add["entries"].append((
             number, e.id, e.kind, game, edition, document, subject, e.title, e.number,
             e.part("question"), e.part("answer"), e.verdict, e.text, e.reading, e.operation, e.status,
-            _json(h.name for h in e.headings), e.citation, e.line, e.end_line,
+            _json(h.name for h in e.headings), e.citation,
+            *((e.line, e.end_line) if has_lines else (None, None)), e.page,
         ))  # fmt: skip
         add["layouts"].append((number, layout.dump(e)))
         add["links"] += [(number, own, "under", None) for own in e.subjects]

@@ -30,6 +30,7 @@ TABLES = {
         {
             "number": int,
             **_text("title game edition version date authority file_name key hash restates caveats seen"),
+            "has_lines": int,
             "latest": int,
         },
         "number",
@@ -47,6 +48,7 @@ TABLES = {
             **_text("subject title rule_number question answer verdict text reading operation status section citation"),
             "line": int,
             "end_line": int,
+            "page": int,
         },
         "number",
         {"game": "games", "edition": "editions", "document": "documents", "subject": "subjects"},

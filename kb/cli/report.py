@@ -1,0 +1,48 @@
+"""What `kb check` prints."""
+
+from collections.abc import Sequence
+
+import click
+
+from kb import wording
+from kb.checking import Report, check
+from kb.documents import read_document
+from kb.errors import KbError
+from kb.library.folder import Library
+from kb.library.identify import Source
+from kb.pack import Pack
+
+
+def check_and_report(library: Library, sources: Sequence[Source]) -> None:
+    """With no sources, the whole library. A bad file does not keep the others from being shown."""
+    packs, failures = library.packs(), []
+    for source in sources or library.sources(packs):
+        try:
+            document = read_document(source, packs)
+        except KbError as error:
+            failures.append(str(error))
+        else:
+            click.echo(_as_text(str(source.path), check(document, packs.get(document.game, Pack()))))
+    if failures:
+        raise KbError("\n".join(failures))
+
+
+def _as_text(name: str, report: Report) -> str:
+    document = report.document
+    sections = {
+        "Outline": [f"{'  ' * depth}{heading} ({count})" for depth, heading, count in report.outline],
+        "Doubtful places": [f"{where}: {reason}" for where, reason in report.doubts],
+        "Left unread": [f"{where}: {rule}" for where, rule in report.unread],
+        "Corrections that no longer match": report.corrections,
+    }
+    lines = [
+        name,
+        f"  {wording.title(document)} · {document.game}, edition {document.edition} · {wording.date(document)}",
+        "  "
+        + ", ".join(
+            wording.count(count, "index term" if kind == "index" else kind) for kind, count in report.counts.items()
+        ),
+    ]
+    for label, rows in sections.items():
+        lines += [f"  {label}:", *(f"    {row}" for row in rows)] if rows else [f"  {label}: none"]
+    return "\n".join([*lines, ""])
