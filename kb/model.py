@@ -56,6 +56,7 @@ class Block:
     )
 
     page: int = 0  # of a PDF
+    settled: bool = False  # a table has said what it is, so the parser has nothing to guess
 
     @property
     def text(self) -> str:

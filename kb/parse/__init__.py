@@ -42,7 +42,7 @@ def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
     """`extra_rules` run last: they are how a pack makes the repairs that no parser could know."""
     skips: list[Skip] = []
     held = _lines(blocks)
-    for rule in (*RULES, *extra_rules):
+    for rule in (*(() if all(block.settled for block in blocks) else RULES), *extra_rules):
         blocks = list(rule(blocks))
         before, held = held, _lines(blocks)
         skips += _skips(before - held, rule.__name__.replace("_", " "))
