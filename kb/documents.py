@@ -10,8 +10,8 @@ from kb.editions.versions import oldest_first, with_editions
 from kb.errors import KbError
 from kb.library.folder import Library
 from kb.library.identify import Source, identify
-from kb.model import Document
-from kb.pack import Pack
+from kb.model import Cover, Document
+from kb.pack import KnownDocument, Pack
 from kb.parse import parse
 from kb.progress import Progress
 from kb.read import has_lines, read
@@ -33,6 +33,7 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     parsed = parse(blocks, [block_rule(corrections)])
     if not parsed.entries:
         raise KbError(f"{source.path}: it has no text to make a ruling of.")
+    document = _with_cover(document, source, parsed.cover, pack)
     pages = {block.line: block.page for block in blocks if block.page}
     entries = [
         replace(e, page=pages.get(e.line)) if pages else e for e in correct(parsed.entries, corrections, document.game)
@@ -46,6 +47,15 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     )
     serious = (f"{source.path}: {place(document, d.line)}: {d.reason}" for d in parsed.doubts if d.is_serious)
     return with_editions(replace(document, warnings=(*serious, *corrections.warnings)), pack)
+
+
+def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) -> Document:
+    """What the document says of itself fills in what neither its user nor its pack has said."""
+    known = pack.documents.get(document.key, KnownDocument())
+    if source.restates or source.key or known.hash:
+        return document
+    title = source.said.title or known.title or cover.title or document.title
+    return replace(document, title=title, version=document.version or cover.version, date=document.date or cover.date)
 
 
 def place(document: Document, line: int) -> str:

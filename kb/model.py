@@ -51,8 +51,8 @@ class Block:
     level: int = 0  # of a heading that the source marks as one, or the depth of a list item
     marker: str = ""  # a list item's bullet or number
     continues: bool = False  # no blank line parts it from the block before
-    found_as: Literal["", "run-in", "before-question", "italic", "term", "part"] = (
-        ""  # how an unmarked heading showed itself
+    found_as: Literal["", "run-in", "before-question", "italic", "term", "part", "style"] = (
+        ""  # if the source did not mark it
     )
 
     page: int = 0  # of a PDF
@@ -198,8 +198,17 @@ class Doubt:
 
 
 @dataclass(frozen=True, slots=True)
+class Cover:
+    """What a document says of itself."""
+
+    title: str | None = None
+    version: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Parsed:
-    title: str | None
+    cover: Cover
     entries: tuple[Entry, ...]
     skips: tuple[Skip, ...]
     doubts: tuple[Doubt, ...] = ()

@@ -7,7 +7,7 @@ NUMBERS = rf"{_RANGE}(?:(?:, ?| and | & ){_RANGE}(?! ?[^\W\d]))*"
 IN_TEXT = re.compile(rf"[Pp](?<![\w.].)(?i:ages? ?|gs?\.? ?|p?\. ?)(?P<numbers>{NUMBERS})")
 # OCR reads the P of a heading as F, or as the Cyrillic or Greek letter that looks like it.
 ENDS_HEADING = re.compile(rf" ?\((?:pages?|pgs?|[pfрρ]{{1,2}})\.? ?(?P<numbers>{NUMBERS})\) ?:?$", re.IGNORECASE)
-OPENS_HEADING = re.compile(rf"(?:pages?|pgs?\.?|pp?\.) ?(?P<numbers>{NUMBERS}) ?[,:–-] ?", re.IGNORECASE)
+OPENS_HEADING = re.compile(rf"(?:pages?|pgs?\.?|pp?\.|seite) ?(?P<numbers>{NUMBERS}) ?[,:–—-] ?", re.IGNORECASE)
 _LONGEST_RANGE = 100
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from kb.model import Block, Parsed, Skip
-from kb.parse import furniture, headings, lines, markers, mending, reference, rulebook
+from kb.parse import errata_layouts, furniture, headings, lines, markers, mending, reference, rulebook, unmarked
+from kb.parse.cover import cover
 from kb.parse.doubts import doubts
 from kb.parse.entries import entries
 from kb.parse.outline import outline
@@ -25,8 +26,10 @@ RULES: tuple[Rule, ...] = (
     markers.source_lines,
     rulebook.numbered_rules,
     rulebook.glossary,
+    unmarked.questions_by_style,
     headings.callouts,
-    headings.page_headings,
+    errata_layouts.old_and_new_text,
+    errata_layouts.page_headings,
     headings.styled_headings,
     headings.run_in_headings,
     headings.plain_headings,
@@ -35,6 +38,8 @@ RULES: tuple[Rule, ...] = (
     mending.stolen_words,
     lines.cut_sentences,
     lines.inline_bullets,
+    markers.unmarked_answers,
+    errata_layouts.listed_errata,
 )
 
 
@@ -54,8 +59,8 @@ def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
         skips += _skips(used, name)
         left -= used
     skips += _skips(left, "empty marker")
-    title = tree.titles[-1].heading.name if tree.titles else None
-    return Parsed(title, found, tuple(sorted(skips, key=lambda skip: skip.line)), tuple(doubts(found, tree)))
+    said, unsure = cover(blocks, tree.titles[-1].heading.name if tree.titles else None)
+    return Parsed(said, found, tuple(sorted(skips, key=lambda skip: skip.line)), (*unsure, *doubts(found, tree)))
 
 
 def _lines(blocks: list[Block]) -> set[int]:

@@ -10,7 +10,7 @@ from kb.parse import errata, names
 from kb.parse.outline import Node, Outline
 from kb.parse.reference import INDEX_PAGES
 from kb.parse.verdict import verdict
-from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_unspecific
+from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_unspecific, speaks_of_errata
 
 _KIND_CUE = re.compile(
     r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b"
@@ -22,18 +22,30 @@ def entries(outline: Outline) -> Iterator[Entry]:
     is_errata_sheet = any(announces_errata(title.heading.name) for title in outline.titles)
     paged = [(node, body) for node, body in outline.sections if body and _pages(node)]
     # A FAQ may cite pages in its headings too. In an errata sheet, many of them go on to say what to do.
-    pages_mean_errata = sum(errata.is_instruction(body[0].text) for _, body in paged) * 3 >= len(paged)
+    pages_mean_errata = sum(errata.sounds_like_erratum(body[0].text) for _, body in paged) * 3 >= len(paged)
     front = [(None, outline.opening), *((None, title.body) for title in outline.titles)]
     for node, body in [*front, *outline.sections]:
         path = node.path if node else []
         in_errata = is_errata_sheet or any(announces_errata(above.heading.name) for above in path)
-        for run in _runs(body):
-            entry = _entry(run, path)
-            if entry.kind == "clarification" and _is_note(node, outline):
-                entry = replace(entry, kind="note", named=())
-            elif entry.kind == "clarification" and (in_errata or (_pages(node) and pages_mean_errata)):
-                entry = _erratum(entry, path)
-            yield entry
+        expected = any(speaks_of_errata(above.heading.name) for above in (*outline.titles, *path))
+        runs = _runs(body)
+        for run in runs:
+            # A run-in name is the heading of its own paragraph, and not of the bold questions that come after.
+            is_loose = node and node.block.found_as == "run-in" and run[0].found_as == "style"
+            entry = _entry(run, path[:-1] if is_loose else path)
+            if entry.kind != "clarification":
+                yield entry
+            elif _is_note(node, outline, run, runs):
+                yield replace(entry, kind="note", named=())
+            elif in_errata or (_pages(node) and pages_mean_errata) or _says_it_is_erratum(entry, expected):
+                yield _erratum(entry, path)
+            else:
+                yield entry
+
+
+def _says_it_is_erratum(entry: Entry, expected: bool) -> bool:
+    """Rules say "Remove the model" too, so away from errata an erratum must also give its new wording."""
+    return errata.sounds_like_erratum(entry.text, expected) and (expected or bool(errata.instruction(entry.text).new))
 
 
 def _runs(blocks: list[Block]) -> list[list[Block]]:
@@ -44,8 +56,9 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
         if not runs or block.kind in ("question", "rule", "break", *alone) or runs[-1][-1].kind in ("source", *alone):
             runs.append([])
         runs[-1].append(block)
-    texts = ([block for block in run if block.text] for run in runs)
-    return [run for run in texts if run]
+    # An empty answer stays, since it says that the list after it is an answer.
+    texts = ([block for block in run if block.text or block.kind == "answer"] for run in runs)
+    return [run for run in texts if any(block.text for block in run)]
 
 
 def _entry(run: list[Block], path: list[Node]) -> Entry:
@@ -81,6 +94,8 @@ def _paragraphs(run: list[Block]) -> Iterator[Paragraph]:
     role: Role = "body"
     for block in run:
         role = "question" if block.kind == "question" else "answer" if block.kind == "answer" else role
+        if not block.text:
+            continue
         yield Paragraph(
             block.content, block.line, block.end_line, role, _SHAPES.get(block.kind, "paragraph"), block.marker
         )
@@ -91,7 +106,8 @@ def _named(path: list[Node]) -> tuple[Named, ...]:
     path = [node for node in path if not node.is_subheading]
     if len(path) > 1 and is_unspecific(path[-1].heading.name):
         path.pop()
-    if not path:
+    # "Errata" and "Page 12" say where an entry is, and not what it is about.
+    if not path or announces_errata(path[-1].heading.name) or pages.OPENS_HEADING.fullmatch(path[-1].heading.name.rstrip(",:") + ":"):
         return ()
     kind = next((kind for node in reversed(path[:-1]) if (kind := node.lists)), "topic")
     in_errata = any(announces_errata(node.heading.name) for node in path[:-1]) and not path[-1].heading.pages
@@ -103,12 +119,13 @@ def _pages(node: Node | None) -> tuple[int, ...]:
     return node.heading.pages or _pages(node.parent) if node else ()
 
 
-def _is_note(node: Node | None, outline: Outline) -> bool:
+def _is_note(node: Node | None, outline: Outline, run: list[Block], runs: list[list[Block]]) -> bool:
     """Text under the title, in a preface, or introducing a list of errata is about the document itself."""
     if node is None:
         return bool(outline.titles)
-    introduces_errata = announces_errata(node.heading.name) and node.has_children
-    return introduces_errata or is_preface(node.path[0].heading.name)
+    introduces = run[0].kind != "item" and (node.has_children or any(other[0].kind == "item" for other in runs[:2]))
+    is_introduction = announces_errata(node.heading.name) and introduces and not errata.sounds_like_erratum(run[0].text)
+    return is_introduction or is_preface(node.path[0].heading.name) and not node.heading.pages
 
 
 def _erratum(entry: Entry, path: list[Node]) -> Entry:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from kb.model import Operation
 
-_QUOTED = r"[“\"«] ?(?P<{}>[^“”\"«»]{{1,2000}}?) ?[”\"»]"
+_QUOTED = r"[“\"«„] ?(?P<{}>[^“”\"«»]{{1,2000}}?) ?[”\"»“]"
 _OLD, _NEW = _QUOTED.format("old"), _QUOTED.format("new")
 _REST = r"(?P<new>\S.*)"
 _PART = r"(?:sentence|paragraph|line|word|bullet|part)s?"
@@ -29,6 +29,20 @@ _STATEMENTS = [
     re.compile(r"\bis not (?P<old>[^.,;]{1,40}?),? but (?P<new>[^.,;]{1,40})[.;]"),
     re.compile(r"\bis (?P<new>[^.,;]{1,40}?)(?:,| and) not (?P<old>[^.,;]{1,40})[.;]"),
 ]
+TEXT_LABEL = re.compile(
+    r"\[?(?:(?P<new>new|updated|revised|corrected|errata|current)|(?P<old>old|original|previous|printed)) (?:text|wording|rule)(?:\]|:|$):? ?",
+    re.IGNORECASE | re.MULTILINE,
+)
+# Looser than an instruction: enough to tell an erratum from a clarification, and often what it does.
+_VERBS: dict[Operation, str] = {
+    "add": "add|insert|ajoute[rz]|ergänze",
+    "remove": "remove|delete|ignore|strike|supprime[rz]|retire[rz]|streiche",
+    "replace-part": "change|replace|swap|amend|remplace[rz]|change[rz]|ersetze|ändere",
+}
+_OPENING_VERB = {operation: re.compile(rf"(?:{verbs})\b", re.IGNORECASE) for operation, verbs in _VERBS.items()}
+_SHOULD = re.compile(r"\bshould (?:now |instead )?(?:read|say|state)\b|\bto read:", re.IGNORECASE)
+_SHOULD_HAVE = re.compile(r"\bshould (?:not )?(?:have|be)\b|\bno longer has\b", re.IGNORECASE)
+_QUOTED_PAIR = re.compile(rf"{_OLD},? (?:with|by|to|to read|par|en|durch|should read|should be):? {_NEW}", re.IGNORECASE)
 HEADING_VERB = re.compile(r"(?P<verb>ADD|Add(?= ?:))\b ?:? ?")
 
 
@@ -40,20 +54,41 @@ class Instruction:
 
 
 def is_instruction(text: str) -> bool:
-    return any(pattern.match(text) for _, pattern in _INSTRUCTIONS)
+    return bool(TEXT_LABEL.match(text)) or any(pattern.match(text) for _, pattern in _INSTRUCTIONS)
+
+
+def sounds_like_erratum(text: str, expected: bool = False) -> bool:
+    """`expected` is whether a heading above has spoken of errata at all."""
+    opening = text.lstrip("•0123456789. ")[:300]
+    says_so = _SHOULD.search(opening) or TEXT_LABEL.match(opening) or (expected and _SHOULD_HAVE.search(opening))
+    return bool(says_so or is_instruction(opening) or any(verb.match(opening) for verb in _OPENING_VERB.values()))
 
 
 def instruction(text: str, added: bool = False) -> Instruction:
     """`added` is whether the erratum's heading says ADD."""
     if added:
         return Instruction("add", None, _unquoted(text))
+    if labelled := _labelled_texts(text):
+        return Instruction("replace", labelled.get("old"), labelled.get("new"))
     for operation, pattern in _INSTRUCTIONS:
         if match := pattern.match(text):
             return _from_match(operation, match)
     for pattern in _STATEMENTS:
         if match := pattern.search(text.partition("\n")[0]):
             return _from_match("replace-part", match)
-    return Instruction("amend")
+    if match := _QUOTED_PAIR.search(text):
+        return _from_match("replace-part", match)
+    if should := _SHOULD.search(text):
+        return Instruction("replace-part", None, _unquoted(text[should.end() :].removeprefix(" as follows").lstrip(":, \n")) or None)
+    verb = next((operation for operation, verb in _OPENING_VERB.items() if verb.match(text)), None)
+    # "Remove the Scout ability" leaves the rest of the rule standing.
+    return Instruction(verb if verb and verb != "remove" else "amend")
+
+
+def _labelled_texts(text: str) -> dict[str | None, str]:
+    labels = [label for label in TEXT_LABEL.finditer(text) if text[label.start() - 1 : label.start()] in ("", "\n")]
+    ends = [label.start() for label in labels[1:]]
+    return {label.lastgroup: text[label.end() : end].strip() for label, end in zip(labels, [*ends, None], strict=False)}
 
 
 def _from_match(operation: Operation, match: re.Match[str]) -> Instruction:

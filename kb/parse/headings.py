@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kb import pages
 from kb.model import Block
 from kb.parse.errata import is_instruction
 from kb.parse.vocabulary import (
@@ -22,6 +21,7 @@ from kb.styled import BOLD, ITALIC, Styled
 _LABEL = re.compile(r"(?P<name>[^\Wa-z\d][^:,;()“\"]{1,45}?) ?:(?: |$)")
 # A bullet in a symbol font comes out of OCR as a letter or two.
 _MISREAD_BULLET = re.compile(r"[A-Z]{1,2} ")
+_DASH = re.compile(r"^[-–—] ")
 _EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
 
 
@@ -30,13 +30,6 @@ def callouts(blocks: list[Block]) -> Iterator[Block]:
     for block in blocks:
         is_callout = block.kind == "heading" and block.text.endswith((":", "!")) and CALLOUT.fullmatch(block.text)
         yield replace(block, kind="paragraph", level=0) if is_callout else block
-
-
-def page_headings(blocks: list[Block]) -> Iterator[Block]:
-    """ "PG. 14, SIZE" on a line of its own."""
-    for block in blocks:
-        is_short = block.kind == "paragraph" and _word_count(block) <= 12
-        yield replace(block, kind="heading") if is_short and pages.OPENS_HEADING.match(block.text) else block
 
 
 def styled_headings(blocks: list[Block]) -> Iterator[Block]:
@@ -78,7 +71,7 @@ def run_in_headings(blocks: list[Block]) -> Iterator[Block]:
         if end:
             name = replace(block, kind="heading", content=block.content[:end].strip(), end_line=block.line)
             yield replace(name, found_as="run-in" if block.content.styles[0] & BOLD else "italic")
-            yield replace(block, content=block.content[end:].strip(": "))
+            yield replace(block, content=block.content[end:].strip(": ").sub(_DASH, ""))
         else:
             yield block
         before = block
@@ -89,7 +82,7 @@ def _run_in_end(block: Block) -> int:
         return 0
     is_bold = block.content.styles[0] & BOLD
     end = block.content.lead(BOLD if is_bold else ITALIC)
-    name, rest = block.text[:end], block.text[end:].lstrip(": ")
+    name, rest = block.text[:end], _DASH.sub("", block.text[end:].lstrip(": "))
     if example := _EXAMPLE_ENDING.search(name):
         return example.start()
     is_name = (0 if is_bold else 2) <= name.count(" ") < 7 and not name.endswith((".", "!", "?", ","))
@@ -145,7 +138,7 @@ def _is_bare_heading(block: Block, before: Block | None, following: Block | None
 def _as_heading(block: Block) -> Block:
     numbered = Styled.join([Styled.of(f"{block.marker} "), block.content]).strip()
     return replace(
-        block, kind="heading", marker="", content=numbered if HEADING_NUMBER.match(numbered.text) else block.content
+        block, kind="heading", marker="", level=0, content=numbered if HEADING_NUMBER.match(numbered.text) else block.content
     )
 
 

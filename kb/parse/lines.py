@@ -1,7 +1,7 @@
 """Rules that turn lines into paragraphs, list items and table rows."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,9 +17,9 @@ from kb.parse.vocabulary import (
     dangles,
     is_finished,
 )
-from kb.styled import BOLD, Styled
-from kb.text import WORD
+from kb.styled import BOLD, rejoined, whole_words
 
+_NEARBY = 6  # lines
 _WIDEST_WRAP = 132
 _NARROWEST_WRAP = 36
 _OPENERS = (OPENS_QUESTION, OPENS_ANSWER, OPENS_SOURCE, OPENS_RULE, pages.OPENS_HEADING)
@@ -45,11 +45,18 @@ def tables(blocks: list[Block]) -> Iterator[Block]:
 
 def wrapped_lines(blocks: list[Block]) -> Iterator[Block]:
     """Join the lines that an editor wrapped, and keep apart those that the writer did."""
-    vocabulary = {word.lower() for block in blocks for word in WORD.findall(block.text)}
-    for paragraph in _groups(blocks, lambda _, block: block.continues):
-        width = max(len(block.text) for block in paragraph)
-        for lines in _groups(paragraph, lambda before, line, width=width: _is_wrapped(before, line, width)):  # type: ignore[misc]
-            yield join(lines, vocabulary)
+    vocabulary = whole_words(block.text for block in blocks) if any(block.continues for block in blocks) else set()
+    # The width of the lines nearby: text taken from a PDF has no blank lines, and columns of many widths.
+    lengths = [len(block.text) for block in blocks]
+    widths = {id(block): _width(blocks, lengths, at) for at, block in enumerate(blocks) if block.continues}
+    for lines in _groups(blocks, lambda before, line: line.continues and _is_wrapped(before, line, widths[id(line)])):
+        yield join(lines, vocabulary)
+
+
+def _width(blocks: list[Block], lengths: list[int], at: int) -> int:
+    start = next(first for first in range(at, -1, -1) if not blocks[first].continues or first in (0, at - _NEARBY))
+    end = next(last for last in range(at, len(blocks) + 1) if last in (len(blocks), at + _NEARBY) or not blocks[last].continues)
+    return max(lengths[start:end])
 
 
 def _is_wrapped(before: Block, line: Block, width: int) -> bool:
@@ -58,6 +65,9 @@ def _is_wrapped(before: Block, line: Block, width: int) -> bool:
     if OPENS_QUESTION.match(line.text) or OPENS_ANSWER.match(line.text) or GLOSSARY_TERM.fullmatch(line.text):
         return False
     if BULLET.match(line.text) or (OPENS_RULE.match(line.text) and len(before.text) < _NARROWEST_WRAP):
+        return False
+    # The next bold question, with no blank line before it.
+    if "?" in line.text[: line.content.lead(BOLD) + 1] and not before.content.styles[-1] & BOLD and line.content.styles[0] & BOLD:
         return False
     if dangles(before.text) or line.text[0].islower():
         return True
@@ -89,23 +99,13 @@ def inline_bullets(blocks: list[Block]) -> Iterator[Block]:
             yield replace(block, content=block.content[: signs[0].start()].strip()) if signs else block
         for sign, following in pairwise([*signs, None]):
             if sign and (content := block.content[sign.end() : following.start() if following else None].strip()):
-                yield Block("item", content, block.line, block.end_line, marker="•")
+                yield Block("item", content, block.line, block.end_line, block.level, "•")
 
 
-def join(blocks: Sequence[Block], vocabulary: set[str] | None = None) -> Block:
-    """One block of several. "move-/ment" loses its hyphen if the document has the word "movement"."""
+def join(blocks: Sequence[Block], vocabulary: Collection[str] = ()) -> Block:
     if len(blocks) == 1:
         return blocks[0]
-    parts = [blocks[0].content]
-    for before, block in pairwise(blocks):
-        broken = re.search(r"([^\W\d_]+)-$", before.text[-40:])
-        rest = WORD.match(block.text)
-        if not (broken and rest):
-            parts.append(Styled(" ", before.content.styles[-1:] or b"\0"))
-        elif rest[0].islower() and (broken[1] + rest[0]).lower() in (vocabulary or ()):
-            parts[-1] = parts[-1][:-1]
-        parts.append(block.content)
-    return replace(blocks[0], content=Styled.join(parts).strip(), end_line=blocks[-1].end_line)
+    return replace(blocks[0], content=rejoined([block.content for block in blocks], vocabulary), end_line=blocks[-1].end_line)
 
 
 def _groups(blocks: list[Block], belongs: Callable[[Block, Block], bool]) -> list[list[Block]]:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from kb.model import Block
 from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
 from kb.styled import BOLD
 
-_INNER_MARKER = re.compile(rf"(?=[QAR])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
+_INNER_MARKER = re.compile(rf"(?=[QARF])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
 _COLON = re.compile("[:;]")  # a quick way to pass over most lines
 _LONGEST_GLUED_NAME = 80
 
@@ -60,3 +61,23 @@ def source_lines(blocks: list[Block]) -> Iterator[Block]:
             yield replace(block, kind="source", content=block.content[match.end() :])
         else:
             yield block
+
+
+def unmarked_answers(blocks: list[Block]) -> Iterator[Block]:
+    """A marked question whose answer has no marker: it begins after the last paragraph that asks."""
+    starts = [at for at, block in enumerate(blocks) if block.kind in ("question", "heading")]
+    answers = set()
+    for start, end in pairwise([*starts, len(blocks)]):
+        own = blocks[start:end]
+        if own[0].kind == "question" and all(block.kind != "answer" for block in own):
+            asked = next((at for at, block in enumerate(own) if "?" in block.text), len(own))
+            answers |= {start + asked + 1} if asked + 1 < len(own) and own[asked + 1].kind in ("paragraph", "item") else set()
+    for at, block in enumerate(blocks):
+        yield from as_answer(block) if at in answers else [block]
+
+
+def as_answer(block: Block) -> list[Block]:
+    """A list or table keeps its shape, so an empty block opens the answer."""
+    if block.kind == "paragraph":
+        return [replace(block, kind="answer")]
+    return [replace(block, kind="answer", content=block.content[:0], marker=""), block]

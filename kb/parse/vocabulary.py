@@ -7,10 +7,13 @@ from rapidfuzz.distance import OSA
 
 from kb.text import RULE_NUMBER, words
 
-QUESTION_MARKER = r"(?:Q ?[:;]|Question ?:)"
-ANSWER_MARKER = r"(?:[AR] ?:|Answer ?:)"
-OPENS_QUESTION = re.compile(rf"(?:{QUESTION_MARKER} ?)+")
-OPENS_ANSWER = re.compile(rf"{ANSWER_MARKER} ?")
+QUESTION_MARKER = r"(?:Q ?[:;]|(?:Q|Question|QUESTION|Frage|FRAGE) ?#?\d{0,3} ?:)"
+ANSWER_MARKER = r"(?:[AR]|Answer|ANSWER|Ans|R[ée]ponse|R[ÉE]PONSE|Antwort|ANTWORT) ?\d{0,3} ?:"
+# The looser spellings count only at the start of a line.
+OPENS_QUESTION = re.compile(
+    rf"(?:\d{{1,3}}[.)] )?(?:(?:{QUESTION_MARKER}|(?:Q|Question|Frage) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]Q[\])]|[Fq] ?:(?=.{{0,999}}\?)) ?)+"
+)
+OPENS_ANSWER = re.compile(rf"(?:{ANSWER_MARKER}|(?:[AR]|Answer|Réponse|Antwort) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]A[\])]|a:) ?")
 OPENS_SOURCE = re.compile(r"Source ?: (?=\S)")
 OPENS_RULE = re.compile(rf"(?P<number>{RULE_NUMBER.pattern})\.? +(?=[^\sa-z])")
 BULLET = re.compile(r"[•·▪●◦■]")
@@ -43,7 +46,7 @@ _CATEGORIES = {
 _CATEGORY_NAMES = sorted(
     ((name, kind) for kind, names in _CATEGORIES.items() for name in names), key=lambda c: -len(c[0])
 )
-_ERRATA_WORDS = frozenset("errata erratum errors corrections revisions amendments".split())
+_ERRATA_WORDS = frozenset("errata erratas erratum errors typos corrections korrekturen revisions amendments".split())
 _FAQ_WORDS = frozenset("faq faqs questions clarifications rulings".split())
 _FAQ_LABELS = frozenset({"faq", "faqs", "q a", "questions", "questions and answers", "frequently asked questions"})
 _PREFACE_WORDS = frozenset("introduction preface foreword credits acknowledgements".split())
@@ -78,6 +81,10 @@ def announces_errata(name: str) -> bool:
     """ "FAQ and errata" does not say which of the two any one passage is."""
     found = words(name)
     return not _ERRATA_WORDS.isdisjoint(found) and _FAQ_WORDS.isdisjoint(found)
+
+
+def speaks_of_errata(name: str) -> bool:
+    return not _ERRATA_WORDS.isdisjoint(words(name))
 
 
 def names_a_document(name: str) -> bool:

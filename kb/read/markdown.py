@@ -22,12 +22,16 @@ _GLUED_BOLD = re.compile(r"\*\*\*\*(?<=[^\s*]....)(?=[^\s*])")
 _STRAY_BOLD = re.compile(r"\*\*+")
 _SPACES = re.compile(r"  +")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
-_TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC}
+_TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC} | dict.fromkeys(("summary", "h1", "h2", "h3", "h4", "h5", "h6"), BOLD)
 # Any other tag is kept as text: games write their keywords as <Blocker>.
-_LAYOUT_TAGS = {"a", "p", "u", "span", "div", "font", "img", "sup", "sub", "small", "center", "details", "summary"}
+_LAYOUT_TAGS = frozenset("a u span font img sup sub small center details ul ol table thead tbody td th hr ins mark".split())
+_LINE_TAGS = frozenset("br p div li tr summary blockquote h1 h2 h3 h4 h5 h6".split())
+# Comments, style sheets, scripts and front matter. Only at the start of a line, and only so far, should one be left open.
+_UNSEEN = re.compile(r"^<!--[^<]*?-->|^<(script|style)\b[^<>]*>[^<]*</\1>|\A---\n(?:[\w-]+:[^\n]*\n)+---$", re.MULTILINE)
 
 
 def read_markdown(text: str) -> list[Block]:
+    text = _UNSEEN.sub(lambda unseen: "\n".join("<hr>" for _ in unseen[0].split("\n")), text)
     prepared = _GLUED_BOLD.sub("**<br>**", _TIMES_SIGN.sub(r"\\*", text))
     parser = _WITH_TABLES if "|" in text and _TABLE_RULE.search(text) else _MARKDOWN
     blocks = [block for block in _blocks(parser.parse(prepared)) if block.text]
@@ -35,12 +39,13 @@ def read_markdown(text: str) -> list[Block]:
 
 
 def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
-    marker = ""
+    marker, depth = "", 0
     for index, token in enumerate(tokens):
         if token.type == "list_item_open":
             marker = token.info + token.markup if token.info else "•"
+            depth += 1
         elif token.type == "list_item_close":
-            marker = ""
+            marker, depth = "", depth - 1
         elif token.type == "tr_open" and token.map:
             yield Block("row", _row(tokens, index), token.map[0] + 1, token.map[1])
         elif token.type == "fence" and token.map:
@@ -48,7 +53,7 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
                 number = token.map[0] + 2 + offset
                 yield Block("paragraph", Styled.of(line.strip()), number, number, continues=offset > 0)
         elif token.type == "inline" and tokens[index - 1].type in ("paragraph_open", "heading_open"):
-            yield from _lines(token, tokens[index - 1], marker)
+            yield from _lines(token, tokens[index - 1], marker, depth)
             marker = ""
 
 
@@ -61,7 +66,7 @@ def _row(tokens: Sequence[Token], start: int) -> Styled:
     return Styled.join(parts[1:])
 
 
-def _lines(inline: Token, opening: Token, marker: str) -> Iterator[Block]:
+def _lines(inline: Token, opening: Token, marker: str, depth: int) -> Iterator[Block]:
     first, last = inline.map or (0, 1)
     level = int(opening.tag[1]) if opening.type == "heading_open" else 0
     pieces = _pieces(inline)
@@ -73,7 +78,7 @@ def _lines(inline: Token, opening: Token, marker: str) -> Iterator[Block]:
         is_heading = level > 0 and line == last
         own_marker = marker if index == 0 else ""
         kind: BlockKind = "heading" if is_heading else "item" if own_marker else "paragraph"
-        yield Block(kind, content, line, end_line, level if is_heading else 0, own_marker, continues=index > 0)
+        yield Block(kind, content, line, end_line, level if is_heading else depth * bool(own_marker), own_marker, continues=index > 0)
 
 
 def _pieces(inline: Token) -> list[tuple[int, Styled]]:
@@ -82,11 +87,15 @@ def _pieces(inline: Token) -> list[tuple[int, Styled]]:
     style = 0
     for token in inline.children or ():
         tag, closing = _tag(token)
-        if tag == "br":
+        if tag in _LINE_TAGS and (pieces[-1][1] or token.type != "html_inline"):
             pieces.append((pieces[-1][0] + (token.type != "html_inline"), []))
+        if tag == "li" and not closing:
+            pieces[-1][1].append(Styled.of("• "))
         elif tag in _TAG_STYLES:
             style = style & ~_TAG_STYLES[tag] if closing else style | _TAG_STYLES[tag]
-        elif tag not in _LAYOUT_TAGS:
+        elif token.type == "image" and pieces[-1][1] and token.content:  # an icon inside a sentence stands for a word
+            pieces[-1][1].append(Styled.of(f"[{token.content}]", style))
+        elif tag not in _LAYOUT_TAGS and tag not in _LINE_TAGS and token.content and not token.content.startswith("<!--"):
             pieces[-1][1].append(Styled.of(token.content.replace("\n", " "), style))
     return [(offset, Styled.join(parts).sub(_STRAY_BOLD, "").sub(_SPACES, " ").strip()) for offset, parts in pieces]
 
