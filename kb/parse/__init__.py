@@ -33,6 +33,7 @@ RULES: tuple[Rule, ...] = (
     headings.styled_headings,
     headings.run_in_headings,
     headings.plain_headings,
+    mending.false_headings,
     mending.nameless_page_headings,
     mending.split_names,
     mending.stolen_words,

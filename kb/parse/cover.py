@@ -11,11 +11,15 @@ _MONTHS = (
     "january janvier januar|february fevrier februar|march mars marz|april avril|may mai|june juin juni|july juillet juli"
     "|august aout|september septembre|october octobre oktober|november novembre|december decembre dezember"
 )
-_MONTH_NUMBERS = {name[:size]: at for at, names in enumerate(_MONTHS.split("|"), 1) for name in names.split() for size in (3, 4, 9)}
+_MONTH_NUMBERS = {
+    name[:size]: at for at, names in enumerate(_MONTHS.split("|"), 1) for name in names.split() for size in (3, 4, 9)
+}
 _VERSION = re.compile(r"\b(?:version|ver\.?|v\.?|revision) ?:? ?(\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?)\b(?![./-]\d)")
 _YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|(?<!\.)\d\d)(?!\d)")
-_NAMED = re.compile(r"\b(?:(\d\d?)(?:st|nd|rd|th|er|\.)? ([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?),? ((?:19|20)\d\d)\b")
+_NAMED = re.compile(
+    r"\b(?:(\d\d?)(?:st|nd|rd|th|er|\.)? ([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?),? ((?:19|20)\d\d)\b"
+)
 _OPENING, _SHORT = 10, 14  # blocks, and words in one
 
 
@@ -26,7 +30,9 @@ def cover(blocks: Sequence[Block], title: str | None) -> tuple[Cover, list[Doubt
     version = next((found[1] for _, text in lines if (found := _VERSION.search(text))), None)
     line, days = next(((line, days) for line, text in lines if (days := _days(text))), (0, []))
     if len(days) > 1:
-        return Cover(title, version), [Doubt(line, f"its date could be {days[0]} or {days[1]}, so it is not used: give --date")]
+        return Cover(title, version), [
+            Doubt(line, f"its date could be {days[0]} or {days[1]}, so it is not used: give --date")
+        ]
     return Cover(title, version, days[0] if days else None), []
 
 

@@ -23,6 +23,9 @@ def entries(outline: Outline) -> Iterator[Entry]:
     paged = [(node, body) for node, body in outline.sections if body and _pages(node)]
     # A FAQ may cite pages in its headings too. In an errata sheet, many of them go on to say what to do.
     pages_mean_errata = sum(errata.sounds_like_erratum(body[0].text) for _, body in paged) * 3 >= len(paged)
+    # Where errata come as labelled old and new texts, the rest of the page is its preamble and its footer.
+    labelled = sum(bool(body and errata.TEXT_LABEL.match(body[0].text)) for _, body in outline.sections)
+    is_errata_sheet = is_errata_sheet and labelled < 2
     front = [(None, outline.opening), *((None, title.body) for title in outline.titles)]
     for node, body in [*front, *outline.sections]:
         path = node.path if node else []
@@ -107,7 +110,11 @@ def _named(path: list[Node]) -> tuple[Named, ...]:
     if len(path) > 1 and is_unspecific(path[-1].heading.name):
         path.pop()
     # "Errata" and "Page 12" say where an entry is, and not what it is about.
-    if not path or announces_errata(path[-1].heading.name) or pages.OPENS_HEADING.fullmatch(path[-1].heading.name.rstrip(",:") + ":"):
+    if (
+        not path
+        or announces_errata(path[-1].heading.name)
+        or pages.OPENS_HEADING.fullmatch(path[-1].heading.name.rstrip(",:") + ":")
+    ):
         return ()
     kind = next((kind for node in reversed(path[:-1]) if (kind := node.lists)), "topic")
     in_errata = any(announces_errata(node.heading.name) for node in path[:-1]) and not path[-1].heading.pages

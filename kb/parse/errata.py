@@ -7,6 +7,7 @@ from kb.model import Operation
 
 _QUOTED = r"[“\"«„] ?(?P<{}>[^“”\"«»]{{1,2000}}?) ?[”\"»“]"
 _OLD, _NEW = _QUOTED.format("old"), _QUOTED.format("new")
+_OPENING_QUOTES = '“"«‘'
 _REST = r"(?P<new>\S.*)"
 _PART = r"(?:sentence|paragraph|line|word|bullet|part)s?"
 
@@ -42,7 +43,9 @@ _VERBS: dict[Operation, str] = {
 _OPENING_VERB = {operation: re.compile(rf"(?:{verbs})\b", re.IGNORECASE) for operation, verbs in _VERBS.items()}
 _SHOULD = re.compile(r"\bshould (?:now |instead )?(?:read|say|state)\b|\bto read:", re.IGNORECASE)
 _SHOULD_HAVE = re.compile(r"\bshould (?:not )?(?:have|be)\b|\bno longer has\b", re.IGNORECASE)
-_QUOTED_PAIR = re.compile(rf"{_OLD},? (?:with|by|to|to read|par|en|durch|should read|should be):? {_NEW}", re.IGNORECASE)
+_QUOTED_PAIR = re.compile(
+    rf"{_OLD},? (?:with|by|to|to read|par|en|durch|should read|should be):? {_NEW}", re.IGNORECASE
+)
 HEADING_VERB = re.compile(r"(?P<verb>ADD|Add(?= ?:))\b ?:? ?")
 
 
@@ -79,8 +82,17 @@ def instruction(text: str, added: bool = False) -> Instruction:
     if match := _QUOTED_PAIR.search(text):
         return _from_match("replace-part", match)
     if should := _SHOULD.search(text):
-        return Instruction("replace-part", None, _unquoted(text[should.end() :].removeprefix(" as follows").lstrip(":, \n")) or None)
+        return Instruction(
+            "replace-part", None, _unquoted(text[should.end() :].removeprefix(" as follows").lstrip(":, \n")) or None
+        )
     verb = next((operation for operation, verb in _OPENING_VERB.items() if verb.match(text)), None)
+    introduction, _, quoted = text.partition(":")
+    if (
+        verb in ("add", "replace-part")
+        and "." not in introduction[:-4]
+        and quoted.lstrip()[:1] in tuple(_OPENING_QUOTES)
+    ):
+        return Instruction(verb, None, _unquoted(quoted.lstrip()))
     # "Remove the Scout ability" leaves the rest of the rule standing.
     return Instruction(verb if verb and verb != "remove" else "amend")
 
@@ -97,6 +109,6 @@ def _from_match(operation: Operation, match: re.Match[str]) -> Instruction:
 
 
 def _unquoted(text: str | None) -> str | None:
-    if text and text[0] in '“"«':
-        return text[1:].removesuffix("”").removesuffix('"').removesuffix("»").strip()
+    if text and text[0] in _OPENING_QUOTES:
+        return text[1 : -1 if text[-1] in '”"»’' else None].strip()
     return text

@@ -39,7 +39,9 @@ def _heading_end(block: Block) -> int:
     if name and not sounds_like_erratum(rest[: name.end()]):
         return opening.end() + name.end()
     is_name = rest.count(" ") < 10 and (rest.isupper() or HEADING_VERB.fullmatch(rest) or not sounds_like_erratum(rest))
-    return len(block.text) if is_name and (rest.isupper() or not rest.endswith(".") or rest.istitle()) else opening.end()
+    return (
+        len(block.text) if is_name and (rest.isupper() or not rest.endswith(".") or rest.istitle()) else opening.end()
+    )
 
 
 def old_and_new_text(blocks: list[Block]) -> Iterator[Block]:
@@ -50,7 +52,13 @@ def old_and_new_text(blocks: list[Block]) -> Iterator[Block]:
         is_name = block.kind == "paragraph" and block.text.count(" ") < 8 and any(map(str.isalpha, block.text))
         if own := TEXT_LABEL.match(block.text):
             opened.add(str(own.lastgroup))
-        if label and is_name and not own and len(opened) != 1 and (not is_finished(block.text) or block.text.endswith("!")):
+        if (
+            label
+            and is_name
+            and not own
+            and len(opened) != 1
+            and (not is_finished(block.text) or block.text.endswith("!"))
+        ):
             block = replace(block, kind="heading")
         elif own and block.kind == "heading":
             block = replace(block, kind="paragraph", level=0)

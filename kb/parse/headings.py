@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kb.model import Block
-from kb.parse.errata import is_instruction
+from kb.parse.errata import TEXT_LABEL, is_instruction
 from kb.parse.vocabulary import (
     BULLET,
     CALLOUT,
@@ -21,6 +21,7 @@ from kb.styled import BOLD, ITALIC, Styled
 _LABEL = re.compile(r"(?P<name>[^\Wa-z\d][^:,;()“\"]{1,45}?) ?:(?: |$)")
 # A bullet in a symbol font comes out of OCR as a letter or two.
 _MISREAD_BULLET = re.compile(r"[A-Z]{1,2} ")
+_LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|\.[^\W\d_]|&A)")
 _DASH = re.compile(r"^[-–—] ")
 _EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
 
@@ -35,7 +36,7 @@ def callouts(blocks: list[Block]) -> Iterator[Block]:
 def styled_headings(blocks: list[Block]) -> Iterator[Block]:
     """A short line that is all bold, or all italic."""
     for block, following in _with_next(blocks):
-        if block.kind not in ("paragraph", "item") or block.marker == "•" or CALLOUT.match(block.text):
+        if block.kind not in ("paragraph", "item") or block.marker == "•" or not _may_be_name(block):
             yield block
         elif _is_bold_heading(block, following):
             yield _as_heading(block)
@@ -108,8 +109,14 @@ def plain_headings(blocks: list[Block]) -> Iterator[Block]:
         for before in (piece for piece in found if piece.text or piece is block):
             yield before
             answering = before.kind != "heading" and (answering or before.kind == "question")
-            # Replacement text has headings of its own, and its closing quotation mark is often lost.
-            quoting = before.kind not in ("heading", "question", "source") and (quoting or is_instruction(before.text))
+            quoting = _is_quoting(before, quoting)
+
+
+def _is_quoting(block: Block, was_quoting: bool) -> bool:
+    """Replacement text has headings of its own, and its closing quotation mark is often lost."""
+    if TEXT_LABEL.match(block.text):
+        return not was_quoting  # nothing marks the end of the second text
+    return block.kind not in ("heading", "question", "source") and (was_quoting or is_instruction(block.text))
 
 
 def _labels(blocks: list[Block]) -> set[str]:
@@ -121,9 +128,11 @@ def _labels(blocks: list[Block]) -> set[str]:
 
 
 def _is_bare_heading(block: Block, before: Block | None, following: Block | None) -> bool:
-    if following is None or not block.text or BULLET.search(block.text) or CALLOUT.match(block.text):
+    if following is None or not block.text or BULLET.search(block.text) or not _may_be_name(block):
         return False
     if before is not None and before.kind == "heading" and before.line == block.line and not is_faq_label(block.text):
+        return False
+    if block.text[0] == "[" or (before is not None and TEXT_LABEL.fullmatch(before.text)):
         return False
     if following.kind == "heading" and announces_errata(block.text):
         return _word_count(block) <= 8 and not block.text.endswith(".")
@@ -135,10 +144,18 @@ def _is_bare_heading(block: Block, before: Block | None, following: Block | None
     return is_faq_label(block.text) or (after_an_end and opens_text and not is_listed and following.kind != "answer")
 
 
+def _may_be_name(block: Block) -> bool:
+    return bool(_LETTERS.search(block.text)) and not CALLOUT.match(block.text) and not TEXT_LABEL.match(block.text)
+
+
 def _as_heading(block: Block) -> Block:
     numbered = Styled.join([Styled.of(f"{block.marker} "), block.content]).strip()
     return replace(
-        block, kind="heading", marker="", level=0, content=numbered if HEADING_NUMBER.match(numbered.text) else block.content
+        block,
+        kind="heading",
+        marker="",
+        level=0,
+        content=numbered if HEADING_NUMBER.match(numbered.text) else block.content,
     )
 
 

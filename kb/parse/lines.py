@@ -55,7 +55,9 @@ def wrapped_lines(blocks: list[Block]) -> Iterator[Block]:
 
 def _width(blocks: list[Block], lengths: list[int], at: int) -> int:
     start = next(first for first in range(at, -1, -1) if not blocks[first].continues or first in (0, at - _NEARBY))
-    end = next(last for last in range(at, len(blocks) + 1) if last in (len(blocks), at + _NEARBY) or not blocks[last].continues)
+    end = next(
+        last for last in range(at, len(blocks) + 1) if last in (len(blocks), at + _NEARBY) or not blocks[last].continues
+    )
     return max(lengths[start:end])
 
 
@@ -67,7 +69,11 @@ def _is_wrapped(before: Block, line: Block, width: int) -> bool:
     if BULLET.match(line.text) or (OPENS_RULE.match(line.text) and len(before.text) < _NARROWEST_WRAP):
         return False
     # The next bold question, with no blank line before it.
-    if "?" in line.text[: line.content.lead(BOLD) + 1] and not before.content.styles[-1] & BOLD and line.content.styles[0] & BOLD:
+    if (
+        "?" in line.text[: line.content.lead(BOLD) + 1]
+        and not before.content.styles[-1] & BOLD
+        and line.content.styles[0] & BOLD
+    ):
         return False
     if dangles(before.text) or line.text[0].islower():
         return True
@@ -105,7 +111,9 @@ def inline_bullets(blocks: list[Block]) -> Iterator[Block]:
 def join(blocks: Sequence[Block], vocabulary: Collection[str] = ()) -> Block:
     if len(blocks) == 1:
         return blocks[0]
-    return replace(blocks[0], content=rejoined([block.content for block in blocks], vocabulary), end_line=blocks[-1].end_line)
+    return replace(
+        blocks[0], content=rejoined([block.content for block in blocks], vocabulary), end_line=blocks[-1].end_line
+    )
 
 
 def _groups(blocks: list[Block], belongs: Callable[[Block, Block], bool]) -> list[list[Block]]:

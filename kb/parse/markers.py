@@ -11,6 +11,7 @@ from kb.styled import BOLD
 
 _INNER_MARKER = re.compile(rf"(?=[QARF])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
 _COLON = re.compile("[:;]")  # a quick way to pass over most lines
+_NAVIGATION = re.compile(r" \| (?:back to )?top$", re.IGNORECASE)
 _LONGEST_GLUED_NAME = 80
 
 
@@ -58,7 +59,7 @@ def source_lines(blocks: list[Block]) -> Iterator[Block]:
     for index, block in enumerate(blocks):
         match = OPENS_SOURCE.match(block.text)
         if match and index and block.kind == "paragraph" and blocks[index - 1].kind != "heading":
-            yield replace(block, kind="source", content=block.content[match.end() :])
+            yield replace(block, kind="source", content=block.content[match.end() :].sub(_NAVIGATION, ""))
         else:
             yield block
 
@@ -71,7 +72,9 @@ def unmarked_answers(blocks: list[Block]) -> Iterator[Block]:
         own = blocks[start:end]
         if own[0].kind == "question" and all(block.kind != "answer" for block in own):
             asked = next((at for at, block in enumerate(own) if "?" in block.text), len(own))
-            answers |= {start + asked + 1} if asked + 1 < len(own) and own[asked + 1].kind in ("paragraph", "item") else set()
+            answers |= (
+                {start + asked + 1} if asked + 1 < len(own) and own[asked + 1].kind in ("paragraph", "item") else set()
+            )
     for at, block in enumerate(blocks):
         yield from as_answer(block) if at in answers else [block]
 

@@ -22,6 +22,7 @@ from kb.parse.vocabulary import (
 )
 from kb.styled import BOLD
 
+_LONGEST_QUESTION, _BETWEEN_ROWS = 5, 8  # in blocks
 _LETTERED = re.compile(r"\b(?:appendix|annex|part|section|table|plan|scenario|type|rank|class) A$", re.IGNORECASE)
 
 
@@ -116,3 +117,20 @@ def nameless_page_headings(blocks: list[Block]) -> Iterator[Block]:
         if opening and HEADING_VERB.fullmatch(block.text, opening.end()) and pending and pending[-1].kind == "heading":
             block = join([block, pending.pop()])
         yield block
+
+
+def false_headings(blocks: list[Block]) -> Iterator[Block]:
+    """No heading stands between a question and its answer, or among the tables of an erratum."""
+    false: set[int] = set()
+    asked = opened = None
+    for at, block in enumerate(blocks):
+        if block.kind == "answer" and asked is not None and at - asked < _LONGEST_QUESTION:
+            false.update(range(asked, at))
+        asked = at if block.kind == "question" else None if block.kind == "answer" else asked
+        if block.kind == "heading" and pages.OPENS_HEADING.match(block.text):
+            opened = at
+        elif block.kind == "row" and opened is not None and at - opened < _BETWEEN_ROWS:
+            false.update(range(opened + 1, at))
+            opened = at
+    for at, block in enumerate(blocks):
+        yield replace(block, kind="paragraph", level=0) if at in false and block.kind == "heading" else block

@@ -7,11 +7,13 @@ from dataclasses import replace
 
 from kb.model import Block
 from kb.parse.markers import as_answer
+from kb.parse.vocabulary import CALLOUT
 from kb.styled import BOLD, ITALIC
 
 _NUMBER = re.compile(r"\(?\d{1,3}[a-z]?[.:)]{1,2} +")
 _ENDS_ASKING = re.compile(r"\?[\"'”’»)]?(?: ?\([^()]{0,120}\))?$")
 _INLINE_ANSWER = re.compile(r"\? (?=(?:Yes|No|Oui|Non|Ja|Nein)[.,!])")
+_DASH = re.compile(r" ?[-–—:] ")
 _STYLES = {"bold": BOLD, "italic": ITALIC}
 
 
@@ -19,10 +21,19 @@ def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
     """A document asks in one or two ways. A stray "?" in some other style is no question."""
     looks = [_look(block) for block in blocks]
     used = _ways_of_asking(looks, sum(block.kind == "question" for block in blocks))
+    has_asked = False
     asking = None  # how the question that still waits for its answer looks
     for block, look in zip(blocks, looks, strict=True) if used else ():
-        look = look if look in used else _asks_without_mark(block, used)
-        if asking in _STYLES and block.kind == "paragraph" and block.content.is_all(_STYLES[asking]) and not _is_numbered(block):
+        # Italic sentences are mostly examples and notes, except in the midst of the questions.
+        may_ask = used[0] != "italic" or (has_asked and not CALLOUT.match(block.text))
+        look = look if look in used else _asks_without_mark(block, used[0]) if may_ask else None
+        has_asked = bool(look) or (has_asked and block.kind != "heading")
+        if (
+            asking in _STYLES
+            and block.kind == "paragraph"
+            and block.content.is_all(_STYLES[asking])
+            and not _is_numbered(block)
+        ):
             yield block  # a question of several paragraphs
         elif look and not (asking and look not in (asking, "heading") and not _is_numbered(block)):
             pieces = list(_split(block, look))
@@ -59,21 +70,27 @@ def _styled_end(block: Block, style: int) -> int:
     styled = sum(bool(flags & style) for flags in block.content.styles[start:])
     if styled > 0.75 * (len(block.text) - start) and block.content.styles[-1] & style:
         return len(block.text)
-    end = block.content[start:].lead(style)
-    return start + end + (block.text[start + end : start + end + 1] == "?") if end else 0
+    end = start + block.content[start:].lead(style)
+    # "**Item 13** - **Does it stack?**" is one question.
+    if start < end and "?" not in block.text[:end] and (dash := _DASH.match(block.text, end)):
+        end = dash.end() + more if (more := block.content[dash.end() :].lead(style)) else end
+    return end + (block.text[end : end + 1] == "?") if end > start else 0
 
 
-def _ways_of_asking(looks: list[str | None], marked: int) -> set[str]:
+def _ways_of_asking(looks: list[str | None], marked: int) -> list[str]:
+    """The commonest first. Prose asks rhetorical questions, so plain ones count only if there is nothing better."""
     counts = Counter(filter(None, looks))
     most = max([marked, *counts.values()])
-    # Prose asks rhetorical questions, so plain ones count only where there is nothing better.
-    return {look for look, count in counts.items() if count * (1 if look == "plain" else 4) >= most and (count > 1 or not marked)}
+    return [
+        look for look, n in counts.most_common() if n * (1 if look == "plain" else 4) >= most and (n > 1 or not marked)
+    ]
 
 
-def _asks_without_mark(block: Block, used: set[str]) -> str | None:
-    """Where questions are bold, a whole bold sentence is one too: "Please explain how it works." """
-    is_sentence = block.kind == "paragraph" and block.text.count(" ") >= 5 and block.text.endswith((".", ":"))
-    return "bold" if "bold" in used and is_sentence and block.content.is_all(BOLD) else None
+def _asks_without_mark(block: Block, usual: str) -> str | None:
+    """A whole sentence that looks as the questions do is one too: "Please explain how it works." """
+    is_sentence = block.text.count(" ") >= 5 and block.text.rstrip('"”’)').endswith((".", ":", "!"))
+    is_styled = usual in _STYLES and block.kind == "paragraph" and block.content.is_all(_STYLES[usual])
+    return usual if is_sentence and (is_styled or usual == block.kind == "heading") else None
 
 
 def _is_numbered(block: Block) -> bool:
@@ -86,7 +103,9 @@ def _split(block: Block, look: str) -> Iterator[Block]:
     inline = _INLINE_ANSWER.search(block.text) if look != "heading" else None
     end = _styled_end(block, _STYLES[look]) if look in _STYLES else inline.start() + 1 if inline else len(block.text)
     rest = block.content[end:].strip().strip("-–:").strip()
-    has_answer = any(map(str.isalnum, rest.text)) and not _ENDS_ASKING.search(f"? {rest.text}" if rest.text[0] == "(" else "")
+    has_answer = any(map(str.isalnum, rest.text)) and not _ENDS_ASKING.search(
+        f"? {rest.text}" if rest.text[0] == "(" else ""
+    )
     content = block.content[start : end if has_answer else None].strip()
     yield replace(block, kind="question", content=content, marker="", level=0, found_as="style")
     if has_answer:

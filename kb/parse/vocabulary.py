@@ -13,8 +13,10 @@ ANSWER_MARKER = r"(?:[AR]|Answer|ANSWER|Ans|R[ée]ponse|R[ÉE]PONSE|Antwort|ANTW
 OPENS_QUESTION = re.compile(
     rf"(?:\d{{1,3}}[.)] )?(?:(?:{QUESTION_MARKER}|(?:Q|Question|Frage) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]Q[\])]|[Fq] ?:(?=.{{0,999}}\?)) ?)+"
 )
-OPENS_ANSWER = re.compile(rf"(?:{ANSWER_MARKER}|(?:[AR]|Answer|Réponse|Antwort) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]A[\])]|a:) ?")
-OPENS_SOURCE = re.compile(r"Source ?: (?=\S)")
+OPENS_ANSWER = re.compile(
+    rf"(?:{ANSWER_MARKER}|(?:[AR]|Answer|Réponse|Antwort) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]A[\])]|a:) ?"
+)
+OPENS_SOURCE = re.compile(r"Source ?: (?=\S)|(?=[Pp]osted (?:on )?\w+\.? \d)")
 OPENS_RULE = re.compile(rf"(?P<number>{RULE_NUMBER.pattern})\.? +(?=[^\sa-z])")
 BULLET = re.compile(r"[•·▪●◦■]")
 HEADING_NUMBER = re.compile(r"(?P<number>[IVXLC]{1,7}(?=\.)|\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.)]? +(?=\S)")

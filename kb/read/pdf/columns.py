@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from kb.read.pdf.glyphs import Run
 from kb.styled import Styled
@@ -10,6 +10,7 @@ from kb.styled import Styled
 _NARROWEST_COLUMN = 95  # points; the columns of a table are mostly narrower
 _LONG_RUN = 20  # characters
 _SPANNING = 0.2  # the share of lines that may cross a gutter, as titles do
+_CELL_GAP = 1.3  # times the type size
 _DEEPEST = 8
 
 
@@ -38,7 +39,14 @@ def _columns(runs: list[Run], depth: int) -> list[list[Run]]:
     across: list[Run] = []
     for run in (*runs, None):
         # The short last line of a wide paragraph crosses nothing, but belongs with it.
-        goes_on = run and across and not band and run.y - across[-1].y < 1.4 * run.size and run.size == across[-1].size and run.left < gutter
+        goes_on = (
+            run
+            and across
+            and not band
+            and run.y - across[-1].y < 1.4 * run.size
+            and run.size == across[-1].size
+            and run.left < gutter
+        )
         if run and not (goes_on and _is_alone(run, runs)) and not run.left < gutter < run.right:
             columns, across = [*columns, *([across] if across else [])], []
             band.append(run)
@@ -86,7 +94,15 @@ def _rows(column: Sequence[Run]) -> list[Run]:
 
 
 def _joined(row: Sequence[Run]) -> Run:
+    gaps = [(run.left - before.right) / run.size for before, run in pairwise(row)]
+    # Justified text may have one wide gap. Several are the cells of a table.
+    is_table = sum(gap > _CELL_GAP for gap in gaps) > 1 or max(gaps, default=0) > 3 * _CELL_GAP
     parts = [row[0].content]
-    for before, run in zip(row, row[1:], strict=False):
-        parts += [Styled.of(" " * (run.left - before.right > run.size / 8), before.content.styles[-1]), run.content]
-    return replace(max(row, key=lambda run: len(run.content)), content=Styled.join(parts), left=row[0].left, right=row[-1].right)
+    for gap, run in zip(gaps, row[1:], strict=True):
+        parts += [
+            Styled.of("\t" if is_table and gap > _CELL_GAP else " " * (gap > 1 / 8), parts[-1].styles[-1]),
+            run.content,
+        ]
+    return replace(
+        max(row, key=lambda run: len(run.content)), content=Styled.join(parts), left=row[0].left, right=row[-1].right
+    )

@@ -97,7 +97,9 @@ def _glyphs(text: Any) -> Iterator[_Glyph]:
             (-box.right, -box.left, y.value),
             (-box.top, -box.bottom, -x.value),
         )[turn]
-        yield _Glyph(_spelled(character), turn, left, right, down, max(1.0, round(size, 1)), name.value.decode("latin-1"))
+        yield _Glyph(
+            _spelled(character), turn, left, right, down, max(1.0, round(size, 1)), name.value.decode("latin-1")
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -129,7 +131,11 @@ def _page(glyphs: list[_Glyph], number: int, height: float) -> Page:
 
 def _follows(last: _Glyph, glyph: _Glyph) -> bool:
     size = max(last.size, glyph.size)
-    return last.turn == glyph.turn and abs(last.y - glyph.y) < size / 2 and -size * 2 < glyph.left - last.right < size * _APART
+    return (
+        last.turn == glyph.turn
+        and abs(last.y - glyph.y) < size / 2
+        and -size * 2 < glyph.left - last.right < size * _APART
+    )
 
 
 def _run(glyphs: list[_Glyph], page: int, upright: int) -> Run:

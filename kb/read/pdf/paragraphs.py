@@ -14,6 +14,7 @@ from kb.styled import BOLD, ITALIC, Styled, rejoined, whole_words
 _ENDS = re.compile(r"[.!?:;][\"'”’») ]*$")
 _OPENS = re.compile(r"[•▪●◦■]|(?:Q|A|R|F|Question|Answer|Frage|Antwort|Réponse) ?\d* ?[:.] ")
 _NUMBERED = re.compile(r"\(?\d{1,3}[a-z]?[.)]+ |(?:Pages?|Pg\.?|Seite) \d|[-–] ")
+_NAME = re.compile(r"[^\W\d_]{3}")  # larger letters and numbers on their own label a picture
 _LARGER = 1.12  # times the body's size, for a heading
 _LOOSER = 1.22  # times the usual distance between lines, for a new paragraph
 
@@ -40,11 +41,25 @@ def paragraphs(lines: Sequence[Line], furniture: Sequence[Run]) -> list[Block]:
     blocks = []
     for number, group in enumerate(groups, 1):
         content, first = rejoined([line.run.content for line in group], vocabulary, is_typeset=True), group[0].run
-        if _is_heading(group, body):
-            blocks.append(Block("heading", content, number, number, sizes.index(round(first.size)) + 1, page=first.page))
+        if "\t" in content.text:
+            blocks.append(Block("row", content, number, number, page=first.page))
+        elif _is_heading(group, body):
+            blocks.append(
+                Block("heading", content, number, number, sizes.index(round(first.size)) + 1, page=first.page)
+            )
         else:
-            blocks.append(Block("paragraph", Styled.of(content.text, BOLD) if _is_display(group, body) else content, number, number, page=first.page))
-    return blocks + [Block("markup", run.content, at, at, page=run.page) for at, run in enumerate(furniture, len(blocks) + 1)]
+            blocks.append(
+                Block(
+                    "paragraph",
+                    Styled.of(content.text, BOLD) if _is_display(group, body) else content,
+                    number,
+                    number,
+                    page=first.page,
+                )
+            )
+    return blocks + [
+        Block("markup", run.content, at, at, page=run.page) for at, run in enumerate(furniture, len(blocks) + 1)
+    ]
 
 
 def _body_type(lines: Sequence[Line]) -> _Type:
@@ -55,7 +70,11 @@ def _body_type(lines: Sequence[Line]) -> _Type:
         fonts[run.font] += len(run.content)
     for before, line in pairwise(lines):
         # Only a line that goes on with a sentence is sure to be in the same paragraph.
-        if before.run.size == line.run.size and line.run.content.text[0].islower() and 0 < line.run.y - before.run.y < 2.5 * line.run.size:
+        if (
+            before.run.size == line.run.size
+            and line.run.content.text[0].islower()
+            and 0 < line.run.y - before.run.y < 2.5 * line.run.size
+        ):
             steps[line.run.size][round(line.run.y - before.run.y, 1)] += 1
     leading = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
     return _Type(max(sizes, key=sizes.__getitem__, default=0), max(fonts, key=fonts.__getitem__, default=""), leading)
@@ -64,6 +83,8 @@ def _body_type(lines: Sequence[Line]) -> _Type:
 def _goes_on(group: Sequence[Line], line: Line, body: _Type) -> bool:
     before = group[-1]
     last, run = before.run, line.run
+    if "\t" in last.content.text + run.content.text:
+        return False
     if abs(last.size - run.size) > 0.1 * run.size or _OPENS.match(run.content.text):
         return False
     has_ended, in_sentence = bool(_ENDS.search(last.content.text[-12:])), run.content.text[0].islower()
@@ -72,7 +93,11 @@ def _goes_on(group: Sequence[Line], line: Line, body: _Type) -> bool:
     is_full = last.right + word >= before.margin - run.size
     same_style = _style_at(last.content, -1) == _style_at(run.content, 0)
     if (last.page, before.column) != (run.page, line.column):
-        return not has_ended and (in_sentence or (is_full and same_style and not _NUMBERED.match(run.content.text)))
+        return not has_ended and (
+            in_sentence
+            or last.content.text[-1] == ","
+            or (is_full and same_style and not _NUMBERED.match(run.content.text))
+        )
     if run.y - last.y > _LOOSER * body.leading.get(run.size, 1.25 * run.size):
         return False
     if in_sentence or run.size > body.size * _LARGER:
@@ -93,7 +118,7 @@ def _style_at(content: Styled, end: int) -> int:
 
 def _is_heading(group: Sequence[Line], body: _Type) -> bool:
     text = " ".join(line.run.content.text for line in group)
-    return group[0].run.size > body.size * _LARGER and len(text) < 120 and any(map(str.isalpha, text))
+    return group[0].run.size > body.size * _LARGER and len(text) < 120 and bool(_NAME.search(text))
 
 
 def _is_display(group: Sequence[Line], body: _Type) -> bool:
