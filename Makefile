@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench
 
 run: .venv/installed
-	$(BIN)/kb serve --port $(PORT)
+	$(BIN)/kb serve --edit --port $(PORT)
 
 test: .venv/installed-dev
 	$(BIN)/pytest

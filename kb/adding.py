@@ -1,6 +1,7 @@
 """Add documents to the library."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,27 +22,28 @@ def add(
     """Copy the files in, each with a record of what it is. If one of them is refused, none is added."""
     with library.locked():
         packs = library.packs()
-        held = [document for source in library.sources(packs) if (document := _readable(source, packs))]
+        held = readable(library.sources(packs), packs)
         added: list[Document] = []
         for path in files:
             document = _as_version_of(
                 read_document(Source(path, said, game and slug(game), may_withdraw=allow_withdrawals), packs),
                 [*held, *added],
             )
-            _check_is_new(path, document, [*held, *added])
-            _check_follows(library, document, [*held, *added])
+            check_is_new(path, document, [*held, *added])
+            with_ids(library, document, [*held, *added])
             added.append(document)
         for document in added:
             library.add(document)
     return added
 
 
-def _readable(source: Source, packs: dict[str, Pack]) -> Document | None:
-    """A bad file that is already in the library is for the build to report."""
-    try:
-        return None if source.restates else read_document(source, packs)
-    except KbError:
-        return None
+def readable(sources: Iterable[Source], packs: Mapping[str, Pack]) -> list[Document]:
+    """In order of arrival. A bad file that is already in the library is for the build to report."""
+    documents = []
+    for source in sorted(sources, key=lambda source: source.order):
+        with suppress(KbError):
+            documents += [] if source.restates else [read_document(source, packs)]
+    return documents
 
 
 def _as_version_of(document: Document, held: Sequence[Document]) -> Document:
@@ -50,24 +52,29 @@ def _as_version_of(document: Document, held: Sequence[Document]) -> Document:
     return replace(document, key=earlier.key) if earlier else document
 
 
-def _check_is_new(path: Path, document: Document, held: Sequence[Document]) -> None:
+def check_is_new(path: Path, document: Document, held: Sequence[Document]) -> None:
     for other in (other for other in held if other.game == document.game):
         is_relabelled = other.key == document.key and document.version not in (None, other.version)
         if other.content_hash == document.content_hash and not is_relabelled:
             raise KbError(f"{path} is already in the library, as {other.file_name}.")
         if other.key == document.key and document.version and other.version == document.version:
             raise KbError(
-                f"{path}: {other.title} already has a version {other.version}. Give another --version or --title."
+                f"{path}: {other.title} already has a version {other.version}. Give it another version or title."
             )
 
 
-def _check_follows(library: Library, document: Document, held: Sequence[Document]) -> None:
-    """Give out ids as a build would, recording none, so that a version that the build would stop is refused now."""
+def with_ids(library: Library, document: Document, held: Sequence[Document]) -> list[Document]:
+    """Its versions, oldest first, with ids as a build would give them. A version that a build would stop is refused.
+
+    No id is recorded, and a document with no history is left without any.
+    """
     versions = [other for other in held if (other.game, other.key) == (document.game, document.key)]
-    ledger, done, taken = library.ledgers(document.game).get(document.key, []), list[Document](), set[str]()
+    ledger, done = library.ledgers(document.game).get(document.key, []), list[Document]()
+    taken = {row.id for row in ledger}
     for version in oldest_first([*versions, document]) if versions or ledger else ():
         found = identify_entries(
             version if version is document else replace(version, may_withdraw=True), ledger, taken, done
         )
         ledger += found.new_rows
         done.append(found.document)
+    return done or [document]

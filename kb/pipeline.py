@@ -11,7 +11,7 @@ from kb.curate.subjects import assign_subjects, subjects_in_use
 from kb.documents import read_library
 from kb.editions.changes import comparisons
 from kb.editions.digests import without_spare_digests
-from kb.editions.ids import identify_entries, recut
+from kb.editions.ids import identify_entries, in_force, recut
 from kb.editions.versions import editions, with_status
 from kb.errors import KbError
 from kb.library.folder import Library
@@ -58,6 +58,10 @@ def stamp(library: Library) -> str:
     return f"{library.stamp()} {embed.setting() == 'off'}"
 
 
+def game_name(game: str, pack: Pack) -> str:
+    return pack.name or game.replace("-", " ").title()
+
+
 def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, library: Library) -> Game:
     """`shelf` holds each document's versions, oldest first."""
     ledgers = library.ledgers(game)
@@ -66,7 +70,7 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
         d for key, versions in shelf.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)
     ]
     moved = recut(documents, ledgers)
-    documents, redirects = without_spare_digests(documents, pack, ledgers)
+    documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})
     order = editions(documents, pack)
     latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
     documents.sort(key=lambda document: latest[document.key])
@@ -74,7 +78,7 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
     documents = link(documents, subjects, pack)
     built = Game(
         id=game,
-        name=pack.name or game.replace("-", " ").title(),
+        name=game_name(game, pack),
         editions=order,
         kinds={**SUBJECT_KINDS, **pack.kinds},
         documents=tuple(documents),

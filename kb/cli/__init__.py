@@ -107,21 +107,29 @@ def check(files: tuple[Path, ...], sources: Path | None) -> None:
 @click.option(
     "--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews."
 )
+@click.option("--edit", is_flag=True, help="Offer pages that add documents, to this computer alone.")
 @_withdrawals
 def serve(
-    sources: Path | None, db: Path, host: str, port: int, public_url: str | None, allow_withdrawals: bool
+    sources: Path | None, db: Path, host: str, port: int, public_url: str | None, edit: bool, allow_withdrawals: bool
 ) -> None:
-    """Serve the site, building first if the database is missing or stale."""
+    """Serve the site, building first if need be, and again whenever the library changes."""
     from kb import pipeline
     from kb.cli.building import build_and_report
     from kb.library.folder import Library
-    from kb.web.server import listen, run
+    from kb.watching import Watcher
+    from kb.web.server import check_may_edit, listen, run
 
+    def say(message: str) -> None:
+        click.echo(message, err=True)
+
+    if edit:
+        check_may_edit(host, public_url)
     library = Library.at(sources)
     with listen(host, port) as socket:
         if pipeline.is_stale(library, db):
             build_and_report(library, db, allow_withdrawals)
-        run(db, socket, public_url, lambda address: click.echo(f"Serving {address} (Ctrl+C stops it)", err=True))
+        watcher = Watcher(sources, db, say, allow_withdrawals)
+        run(watcher, socket, public_url, edit, lambda address: say(f"Serving {address} (Ctrl+C stops it)"))
 
 
 # "-1 to hit" and "-word" are queries, not options.

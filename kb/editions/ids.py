@@ -1,7 +1,7 @@
 """Give each entry its permanent id: the one the ledger has for it, or a new one."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kb.editions.matching import Matcher, entry_sketch
@@ -11,6 +11,12 @@ from kb.text import RULE_NUMBER, slug, wording_hash
 
 # No vowels, so that a suffix never spells a word.
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
+# A ledger is only added to, so a row is taken back by a copy of it with this kind.
+_UNDONE = "undone"
+
+
+class WithdrawalError(KbError):
+    """A version drops so much of the one before that it is probably another document."""
 
 
 @dataclass(frozen=True)
@@ -26,9 +32,11 @@ def identify_entries(
     """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids."""
     traces = [_trace(entry, document.content_hash) for entry in document.entries]
     held = {entry.id: entry for version in earlier for entry in version.entries}
+    every_row, ledger = ledger, in_force(ledger)
     ids = Matcher(document.entries, traces, ledger, held).match()
     if not document.may_withdraw and all(row.version != document.content_hash for row in ledger):
         _check_is_same_document(document, ledger, set(ids.values()))
+    ids |= _revived(traces, ids, every_row, ledger)
     minted = len(traces) - len(ids)
     for index, entry in enumerate(document.entries):
         if index not in ids:
@@ -43,10 +51,35 @@ def identify_entries(
     return Identified(replace(document, entries=entries), tuple(new_rows), minted)
 
 
+def undoing(rows: Iterable[Trace]) -> list[Trace]:
+    """The rows that take these back. Their ids stay taken."""
+    return [replace(row, kind=_UNDONE) for row in in_force(list(rows))]
+
+
+def in_force(ledger: Sequence[Trace]) -> list[Trace]:
+    """The ledger as it would be had the versions that were undone never been published."""
+    undone_at = {(r.id, r.version, r.heading, r.text): at for at, r in enumerate(ledger) if r.kind == _UNDONE}
+    return [r for at, r in enumerate(ledger) if at > undone_at.get((r.id, r.version, r.heading, r.text), -1)]
+
+
+def _revived(
+    traces: Sequence[Trace], ids: Mapping[int, str], every_row: Sequence[Trace], standing: Sequence[Trace]
+) -> dict[int, str]:
+    """An undone ruling that is published again word for word gets its id back, so links made meanwhile work."""
+    used = {row.id for row in standing}
+    spare = {row.id: (row.heading, row.text) for row in every_row if row.id not in used}
+    by_words = {words: ruling for ruling, words in spare.items()}
+    return {
+        index: by_words.pop((trace.heading, trace.text))
+        for index, trace in enumerate(traces)
+        if index not in ids and (trace.heading, trace.text) in by_words
+    }
+
+
 def _check_is_same_document(document: Document, ledger: Sequence[Trace], kept: set[str]) -> None:
     before = {row.id for row in ledger if row.version == ledger[-1].version}
     if (withdrawn := len(before - kept)) > max(1, len(before) / 3):
-        raise KbError(
+        raise WithdrawalError(
             f"{document.file_name} would withdraw {withdrawn} of the {len(before)} entries of {document.title}, "
             "so it is probably another document. Give it another --title or file name; or, if it is a new "
             "version, use --allow-withdrawals."

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +82,25 @@ def write_atomically(path: Path, content: bytes) -> None:
         staged.replace(path)
     finally:
         staged.unlink(missing_ok=True)
+
+
+def write_yaml(path: Path, known_format: int, data: Mapping[str, Any]) -> None:
+    write_atomically(path, as_yaml(known_format, data))
+
+
+def as_yaml(known_format: int, data: Mapping[str, Any]) -> bytes:
+    return yaml.safe_dump({"format": known_format, **data}, allow_unicode=True, sort_keys=False).encode()
+
+
+def remove_folder(folder: Path) -> None:
+    """The folder goes with all its files at once."""
+    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        folder.rename(Path(scratch, "old"))
+
+
+def next_number(parent: Path) -> int:
+    """For a folder whose files or folders are numbered as they arrive."""
+    return 1 + max((int(path.stem) for path in parent.glob("*") if path.stem.isdecimal()), default=0)
 
 
 def create_folder(folder: Path, files: dict[str, bytes]) -> None:

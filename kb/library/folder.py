@@ -1,9 +1,11 @@
 """The library folder: where its packs, documents, ledgers and archive lie."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -52,6 +54,14 @@ class Library:
         games = {slug(folder.name) for root in (STARTER, self.root) for folder in _folders(root) if pack_files(folder)}
         return {game: load_pack(self._pack_folders(game)) for game in sorted(games)}
 
+    def edits_file(self, game: str) -> Path:
+        """The part of a game's pack that the editing pages write."""
+        return self.root / game / "edits.yml"
+
+    def pack_with(self, game: str, edits: dict[str, Any]) -> Pack:
+        """The game's pack as it would be with this in its edits file."""
+        return load_pack(self._pack_folders(game), (self.edits_file(game), edits))
+
     def sources(self, packs: Mapping[str, Pack]) -> list[Source]:
         """Every document in the library. Digests load from here alone, never from the built-in packs."""
         digests = {
@@ -64,7 +74,7 @@ class Library:
 
     def archived(self, document: Document) -> dict[str, Source]:
         """A copy of each version of this document that a build has read, by its hash, oldest first."""
-        records = {folder: read_record(folder) for folder in _folders(self._copies(document))}
+        records = {folder: read_record(folder) for folder in _folders(self.copies(document.game, document.key))}
         return {
             about.hash: _recorded(folder) for folder, about in sorted(records.items(), key=lambda pair: pair[1].order)
         }
@@ -78,25 +88,31 @@ class Library:
         return found
 
     def add(self, document: Document) -> Path:
-        return store_with_record(self.root / document.game / "documents" / document.key, document)
+        return store_with_record(self.versions(document.game, document.key), document)
 
     def archive(self, document: Document, new_rows: Sequence[Trace]) -> None:
         """Record the document's new ledger rows, and keep a copy of it unless it is one of our digests."""
         if self.read_only:
             raise PermissionError(f"{self.root} is read-only")
         if new_rows:
-            append_to_ledger(self.root / ARCHIVE / document.game / "ledger" / f"{document.key}.tsv", new_rows)
+            append_to_ledger(self.ledger_file(document.game, document.key), new_rows)
         if not document.restates and document.content_hash not in self.archived(document):
-            store_with_record(self._copies(document), document)
+            store_with_record(self.copies(document.game, document.key), document)
 
     def stamp(self) -> str:
         """Changes whenever a build might give another result: with the library, the built-in packs or the code."""
-        files = [*PACKAGE.rglob("*.py"), *(p for root in {STARTER, self.root.resolve()} for p in _visible_files(root))]
-        states = sorted(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files if path.exists())
-        return short_hash(ascii([str(self.root.resolve()), *states]), 16)
+        files = (path for root in {STARTER, self.root.resolve()} for path in _visible_files(root))
+        return short_hash(ascii([str(self.root.resolve()), *_code_states(), *_states(files)]), 16)
 
-    def _copies(self, document: Document) -> Path:
-        return self.root / ARCHIVE / document.game / "documents" / document.key
+    def versions(self, game: str, key: str) -> Path:
+        """Where the added versions of a document lie."""
+        return self.root / game / "documents" / key
+
+    def copies(self, game: str, key: str) -> Path:
+        return self.root / ARCHIVE / game / "documents" / key
+
+    def ledger_file(self, game: str, key: str) -> Path:
+        return self.root / ARCHIVE / game / "ledger" / f"{key}.tsv"
 
     def _pack_folders(self, game: str) -> list[Path]:
         roots = [self.root] if self.root.resolve() == STARTER else [STARTER, self.root]
@@ -114,6 +130,16 @@ class Library:
                 yield from self._walk(path)
             else:
                 yield Source(path, folder=parts[0] if parts else None)
+
+
+@cache
+def _code_states() -> list[str]:
+    """Taken once: a server that outlives an upgrade must not stamp its builds as those of the new code."""
+    return _states(PACKAGE.rglob("*.py"))
+
+
+def _states(files: Iterable[Path]) -> list[str]:
+    return sorted(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files if path.exists())
 
 
 def _recorded(folder: Path) -> Source:

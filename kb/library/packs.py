@@ -20,9 +20,10 @@ def pack_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in PACK_SUFFIXES)
 
 
-def load_pack(folders: Sequence[Path]) -> Pack:
-    """Later folders overlay earlier ones, key by key."""
+def load_pack(folders: Sequence[Path], unsaved: tuple[Path, dict[str, Any]] | None = None) -> Pack:
+    """Later folders overlay earlier ones, key by key. `unsaved` is a file as it is about to be written."""
     layers = [(path, read_yaml(path, FORMAT)) for folder in folders for path in pack_files(folder)]
+    layers = list(dict([*layers, unsaved]).items()) if unsaved else layers
     merged: dict[str, Any] = {}
     for _, layer in layers:
         merged = _overlay(merged, layer)

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import yaml
 from pydantic import ValidationError
 
 from kb.errors import KbError
-from kb.library.files import create_folder, mistakes, read_yaml
+from kb.library.files import as_yaml, create_folder, mistakes, next_number, read_yaml
 from kb.model import Document
 from kb.pack import Description, Key, Text
 
@@ -36,7 +35,7 @@ def read_record(folder: Path) -> About:
 
 def store_with_record(parent: Path, document: Document) -> Path:
     """Put the document in the next numbered folder of `parent`, and return the copy's path."""
-    order = 1 + max((int(path.name) for path in parent.glob("*") if path.name.isdecimal()), default=0)
+    order = next_number(parent)
     about = About(
         game=document.game,
         document=document.key,
@@ -50,8 +49,6 @@ def store_with_record(parent: Path, document: Document) -> Path:
         date=document.date,
         authority=document.authority,
     )
-    record = yaml.safe_dump(
-        {"format": FORMAT, **about.model_dump(exclude_none=True)}, allow_unicode=True, sort_keys=False
-    )
-    create_folder(parent / str(order), {RECORD: record.encode(), document.file_name: document.content})
+    record = as_yaml(FORMAT, about.model_dump(exclude_none=True))
+    create_folder(parent / str(order), {RECORD: record, document.file_name: document.content})
     return parent / str(order) / document.file_name

@@ -11,6 +11,7 @@ from kb.web.urls import Urls
 from kb.web.visit import COOKIE, Asked, View
 
 PLUGIN = "rulings-kb"
+EDITOR = "kb.editor"  # the key in a request's scope
 
 
 def handler(datasette: Any, database: Any, view: View) -> Callable[[Any], Awaitable[Any]]:
@@ -29,6 +30,7 @@ def handler(datasette: Any, database: Any, view: View) -> Callable[[Any], Awaita
             parameters={name: request.args.get(name) for name in request.args},
             remembered=unquote(request.cookies.get(COOKIE, "")),
             as_json=request.path.endswith(".json"),
+            editor=request.scope.get(EDITOR),
         )
         reply = await database.execute_fn(lambda connection: respond(connection, view, asked))
         return Response(reply.body, reply.status, reply.headers, reply.content_type)

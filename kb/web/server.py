@@ -16,7 +16,10 @@ from kb.library.folder import PACKAGE
 from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.reader import reading
+from kb.watching import Watcher
 from kb.web.adapter import PLUGIN
+from kb.web.edit.app import EditingPages
+from kb.web.edit.guard import is_loopback
 
 # A wheel carries it inside the package; a clone has it beside the package.
 _METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "metadata.yml") if path.exists())
@@ -44,11 +47,24 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def run(db: Path, listener: socket.socket, public_url: str | None, announce: Callable[[str], None]) -> None:
+def check_may_edit(host: str, public_url: str | None) -> None:
+    """The editing pages have no login, so nobody else may be able to reach them."""
+    if not is_loopback(host):
+        raise KbError(f"--edit is for this computer alone, and others could reach {host}. Leave out --edit or --host.")
+    if public_url:
+        raise KbError("--edit is not for a public site. Leave out --edit, or --public-url and KB_PUBLIC_URL.")
+
+
+def run(
+    watcher: Watcher, listener: socket.socket, public_url: str | None, edit: bool, announce: Callable[[str], None]
+) -> None:
+    db = watcher.db
     app = site(db, public_url).app()
+    if edit:
+        app = EditingPages(app, watcher)
     with closing(connect(db)) as connection, reading(connection) as reader:
         model_for(reader)  # so that the first search does not wait for it
     host, port = listener.getsockname()[:2]
     announce(f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/")
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), watcher.watching():
         uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on")).run([listener])

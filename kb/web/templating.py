@@ -28,6 +28,7 @@ def render(page: Page, visit: Visit) -> str:
         "catalogue": catalogue,
         "write": Writer(visit.urls, visit.reader),
         "chosen": _chosen(visit, page.context.get("game")),
+        "editor": visit.asked.editor,
         "query": "",
         "preview": None,
         "game": None,

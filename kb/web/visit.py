@@ -16,12 +16,20 @@ class NotFoundError(KbError):
 
 
 @dataclass(frozen=True)
+class Editor:
+    """A visitor who may use the editing pages, and what they must be told."""
+
+    failure: str | None = None  # why the last rebuild failed
+
+
+@dataclass(frozen=True)
 class Asked:
     urls: Urls
     parts: Mapping[str, str] = field(default_factory=dict)  # of the path
     parameters: Mapping[str, str] = field(default_factory=dict)
     remembered: str = ""  # "game/edition", from the cookie
     as_json: bool = False
+    editor: Editor | None = None
 
 
 @dataclass(frozen=True)

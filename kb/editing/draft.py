@@ -1,0 +1,97 @@
+"""A file on its way into the library, and what its editor has said of it. It is held in memory until published."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+
+from pydantic import ValidationError
+
+from kb.documents import read_document
+from kb.editing.fixes import Fix
+from kb.errors import KbError
+from kb.library.files import mistakes
+from kb.library.identify import Source
+from kb.library.records import RECORD
+from kb.model import UNSTATED
+from kb.pack import Description, Pack
+from kb.text import name_key, slug, words
+
+AUTHORITIES = ("official", "community", "house")
+_UNSAFE = re.compile(r'[<>:"|?*]')  # a library may be copied to Windows
+_LONGEST_STEM = 120  # bytes
+
+
+@dataclass(frozen=True)
+class Draft:
+    file_name: str
+    content: bytes
+    game: str = ""  # its key, or nothing until someone has said
+    game_name: str = ""
+    said: Description = field(default_factory=Description)
+    replaces: str | None = None  # a document's key
+    is_placed: bool = False  # it is settled whether it replaces a document or adds to them
+    fixes: tuple[Fix, ...] = ()
+
+    @contextmanager
+    def source(self) -> Iterator[Source]:
+        """The draft as a file outside the library. A refusal names it as its editor knows it."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, self.file_name)
+            path.write_bytes(self.content)
+            try:
+                yield Source(path, self.said, self.game or None, self.replaces)
+            except KbError as error:
+                error.args = (str(error).replace(str(path), self.file_name),)
+                raise
+
+
+def propose(file_name: str, content: bytes, packs: Mapping[str, Pack], games: Mapping[str, str]) -> Draft:
+    """A draft with all that the file says of itself. `games` has the name of each known game, by its key."""
+    draft = Draft(_safe_name(file_name), content)
+    with draft.source() as source:
+        document = read_document(source, packs)
+    opening = f" {' '.join(words(f'{document.title} {draft.file_name}'))} "
+    named = [game for game, name in games.items() if f" {' '.join(words(name))} " in opening]
+    game = document.game if document.game in games else max(named, key=len, default="")
+    said = Description.model_construct(  # checked when it is confirmed
+        title=document.title,
+        edition=None if document.edition == UNSTATED else document.edition,
+        version=document.version,
+        date=document.date,
+        authority=document.authority,
+    )
+    return replace(draft, game=game, game_name=games.get(game, ""), said=said)
+
+
+def described(draft: Draft, answers: Mapping[str, str], games: Mapping[str, str]) -> Draft:
+    """The draft with its editor's answers. A known game may be given by its name or its key."""
+    given = {name: " ".join(answers.get(name, "").split()) or None for name in ("game", *Description.model_fields)}
+    name = given.pop("game") or ""
+    if not name_key(name):
+        raise KbError("Game: say which game it is for.")
+    if not given["title"]:
+        raise KbError("Title: give the document a title.")
+    if given["authority"] not in AUTHORITIES:
+        raise KbError("Authority: choose who issued it.")
+    try:
+        said = Description.model_validate(given)
+    except ValidationError as error:
+        raise KbError("\n".join(f"{where[0].capitalize()}: {what}." for where, what in mistakes(error))) from error
+    game = next((key for key, known in games.items() if name_key(known) == name_key(name)), slug(name))
+    draft = replace(draft, replaces=None, is_placed=False) if _has_moved(draft, game, said) else draft
+    return replace(draft, game=game, game_name=games.get(game, name), said=said)
+
+
+def _has_moved(draft: Draft, game: str, said: Description) -> bool:
+    return (draft.game, draft.said.edition) != (game, said.edition)
+
+
+def _safe_name(sent: str) -> str:
+    """The last part of whatever path was sent, as a name that is neither hidden nor the record's."""
+    last = "".join(character for character in re.split(r"[/\\]", sent)[-1] if character.isprintable())
+    name = PurePath(_UNSAFE.sub("_", last).strip(". ") or "document")
+    short = (name.stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + name.suffix[:20]).strip()
+    return f"_{short}" if short.lower() == RECORD else short

@@ -1,0 +1,73 @@
+"""The drafts in hand, and what an editing step is given."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from kb.editing.draft import Draft
+from kb.library.folder import Library
+from kb.pipeline import game_name
+from kb.store.catalogue import Catalogue
+from kb.watching import Watcher
+from kb.web.edit.forms import Form
+from kb.web.visit import Asked, NotFoundError, Page, Reply
+
+_MOST_DRAFTS = 8  # each holds its file in memory
+
+
+@dataclass
+class Desk:
+    watcher: Watcher
+    drafts: dict[str, Draft] = field(default_factory=dict)
+
+    def open(self, draft: Draft) -> str:
+        token = secrets.token_hex(8)
+        self.drafts = dict([*self.drafts.items(), (token, draft)][-_MOST_DRAFTS:])
+        return token
+
+
+@dataclass(frozen=True)
+class Task:
+    desk: Desk
+    asked: Asked
+    form: Form
+    catalogue: Catalogue
+
+    @property
+    def library(self) -> Library:
+        return self.desk.watcher.library()
+
+    @property
+    def token(self) -> str:
+        return self.asked.parts["draft"]
+
+    @property
+    def draft(self) -> Draft:
+        if self.token not in self.desk.drafts:
+            raise NotFoundError("That draft is gone: it was published, or the site was restarted.")
+        return self.desk.drafts[self.token]
+
+    def keep(self, draft: Draft) -> None:
+        self.desk.drafts[self.token] = draft
+
+    def field(self, name: str) -> str:
+        return self.form.fields.get(name, "")
+
+    def games(self) -> dict[str, str]:
+        """By key, the name of each game that is on the site or has a pack."""
+        packed = {game: game_name(game, pack) for game, pack in self.library.packs().items()}
+        return {**packed, **{game.id: game.name for game in self.catalogue.games.values()}}
+
+    def page(self, template: str, problem: object = None, **context: object) -> Page:
+        """With a problem, the page is that of a refused form."""
+        own = {"token": self.token, "draft": self.draft} if "draft" in self.asked.parts else {}
+        context = {**own, **context, "problem": problem and str(problem)}
+        return Page(f"edit/{template}.html", context, dict, 400 if problem else 200)
+
+    def go(self, *parts: str, fragment: str = "", **parameters: object) -> Reply:
+        """After a form, so that reloading the next page does not send it again."""
+        address = self.asked.urls.path("edit", *parts, **parameters) + (fragment and f"#{fragment}")
+        return Reply("", 303, headers={"location": address})
+
+
+Step = Callable[[Task], Page | Reply]

@@ -1,0 +1,64 @@
+"""Read a posted form, with its file if it has one."""
+
+import io
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl
+
+from python_multipart import parse_form
+from python_multipart.multipart import File
+
+from kb.errors import KbError
+from kb.read import limits
+
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+_MOST_FIELD_BYTES = 64_000  # for a form's text, and for what wraps a file
+
+
+@dataclass(frozen=True)
+class Form:
+    fields: Mapping[str, str] = field(default_factory=dict)
+    file_name: str = ""
+    content: bytes = b""
+    problem: str | None = None  # why it could not be read
+
+
+async def read_form(headers: Mapping[str, str], receive: Receive) -> Form:
+    content_type = headers.get("content-type", "")
+    has_file = content_type.startswith("multipart/form-data")
+    most = _MOST_FIELD_BYTES + (limits.MOST_BYTES if has_file else 0)
+    try:
+        body = await _body(receive, int(headers.get("content-length", 0)), most)
+        if body is None:
+            too_large = f"The file is larger than the limit of {limits.MOST_BYTES // 1_000_000} MB."
+            return Form(problem=too_large if has_file else "The form holds too much text.")
+        return _with_file(content_type, body) if has_file else Form(dict(parse_qsl(body.decode())))
+    except (KbError, ValueError):
+        return Form(problem="The form did not arrive whole. Send it again.")
+
+
+async def _body(receive: Receive, announced: int, most: int) -> bytes | None:
+    """None as soon as it is known to be too large."""
+    body = bytearray()
+    while max(announced, len(body)) <= most:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise KbError("The browser went away.")
+        body += message.get("body", b"")
+        if not message.get("more_body") and len(body) <= most:
+            return bytes(body)
+    return None
+
+
+def _with_file(content_type: str, body: bytes) -> Form:
+    files: list[File] = []
+    try:
+        parse_form({"Content-Type": content_type.encode("latin-1")}, io.BytesIO(body), None, files.append)
+        if not files:
+            return Form()
+        files[0].file_object.seek(0)
+        return Form({}, (files[0].file_name or b"").decode(errors="replace"), files[0].file_object.read())
+    finally:
+        for file in files:
+            file.close()

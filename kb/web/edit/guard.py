@@ -1,0 +1,41 @@
+"""Who may edit: a browser on this computer, on a page of this site. There is no login."""
+
+import re
+from collections.abc import Mapping
+from ipaddress import ip_address
+from typing import Any
+
+_HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:]+)\]|(?P<name>[a-z0-9.]+))(?::(?P<port>[0-9]{1,5}))?")
+_FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
+
+
+def is_loopback(host: str) -> bool:
+    """No name is looked up, because its owner could point it at this computer."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def headers_of(scope: Mapping[str, Any]) -> dict[str, str]:
+    return {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in scope["headers"]}
+
+
+def refusal(scope: Mapping[str, Any]) -> str | None:
+    """Why this request may not see or use the editing pages."""
+    headers = headers_of(scope)
+    if not scope.get("client") or not is_loopback(scope["client"][0]):
+        return "Editing is only for the computer that the site runs on."
+    if any(name.startswith(_FORWARDING) for name in headers):
+        return "Editing is not possible through a proxy."
+    host = headers.get("host", "").lower()
+    parts = _HOST.fullmatch(host)
+    if not (
+        parts and is_loopback(parts["bracketed"] or parts["name"]) and int(parts["port"] or 80) == scope["server"][1]
+    ):
+        return "Editing is only possible at the address that the site gave when it started."
+    # A browser names the page that a form was sent from. It need not for a link, which changes nothing.
+    origin = headers.get("origin")
+    if origin != f"http://{host}" and (origin is not None or scope["method"] not in ("GET", "HEAD")):
+        return "Editing is only possible from this site's own pages."
+    return None

@@ -1,0 +1,92 @@
+"""The steps before the preview: choose a file, say what it is, and say where it goes. The first page also undoes."""
+
+from dataclasses import replace
+
+from kb.editing import publishing
+from kb.editing.draft import AUTHORITIES, described, propose
+from kb.errors import KbError
+from kb.library.journal import undoable
+from kb.model import UNSTATED, Document
+from kb.read import SUFFIXES, limits
+from kb.text import name_key
+from kb.web.edit.desk import Task
+from kb.web.visit import Page, Reply
+
+
+def start(task: Task, problem: object = None) -> Page:
+    publications = list(undoable(task.library).values())
+    return task.page(
+        "start",
+        problem,
+        publications=publications,
+        published=next((p for p in publications if p.mark == task.asked.parameters.get("published")), None),
+        undone="undone" in task.asked.parameters,
+        suffixes=SUFFIXES,
+        most_mb=limits.MOST_BYTES // 1_000_000,
+    )
+
+
+def upload(task: Task) -> Page | Reply:
+    if task.form.problem or not task.form.file_name:
+        return start(task, task.form.problem or "Choose a file first.")
+    try:
+        draft = propose(task.form.file_name, task.form.content, task.library.packs(), task.games())
+    except KbError as error:
+        return start(task, error)
+    return task.go(task.desk.open(draft))
+
+
+def undo(task: Task) -> Page | Reply:
+    try:
+        publishing.undo(task.library, task.field("publication"))
+    except KbError as error:
+        return start(task, error)
+    task.desk.watcher.refresh()
+    return task.go(undone=1)
+
+
+def details(task: Task, problem: object = None) -> Page:
+    games, draft = task.games(), task.draft
+    known = [(game, edition) for game, pack in task.library.packs().items() for edition in pack.editions]
+    known += [(game.id, edition.name) for game in task.catalogue.games.values() for edition in game.editions]
+    editions = [(edition, games[game]) for game, edition in dict.fromkeys(known) if edition != UNSTATED]
+    answers = task.form.fields if problem else {"game": draft.game_name, **draft.said.model_dump(exclude_none=True)}
+    return task.page(
+        "details", problem, answers=answers, games=sorted(games.values()), editions=editions, authorities=AUTHORITIES
+    )
+
+
+def describe(task: Task) -> Page | Reply:
+    try:
+        task.keep(described(task.draft, task.form.fields, task.games()))
+    except KbError as error:
+        return details(task, task.form.problem or error)
+    if _replaceable(task):
+        return task.go(task.token, "place")
+    task.keep(replace(task.draft, replaces=None, is_placed=True))
+    return task.go(task.token, "preview")
+
+
+def question(task: Task, problem: object = None) -> Page:
+    draft, documents = task.draft, _replaceable(task)
+    namesake = next((d.key for d in documents if name_key(d.title) == name_key(draft.said.title or "")), None)
+    # With no namesake nothing is chosen for them: either mistake would leave wrong rulings standing.
+    choice = f"replace:{draft.replaces or namesake}" if draft.replaces or namesake else None
+    return task.page("place", problem, documents=documents, choice=choice or ("add" if draft.is_placed else None))
+
+
+def place(task: Task) -> Page | Reply:
+    choices = {"add": None, **{f"replace:{document.key}": document.key for document in _replaceable(task)}}
+    if not task.draft.game:
+        return task.go(task.token)
+    if task.field("place") not in choices:
+        return question(task, "Choose one of the answers.")
+    task.keep(replace(task.draft, replaces=choices[task.field("place")], is_placed=True))
+    return task.go(task.token, "preview")
+
+
+def _replaceable(task: Task) -> list[Document]:
+    """A version replaces another only within an edition, and a digest gives way to its original unasked."""
+    game, edition = task.catalogue.games.get(task.draft.game), task.draft.said.edition or UNSTATED
+    documents = game.documents if game and not task.library.read_only else ()
+    return [d for d in documents if d.latest and d.edition == edition and d.authority != "digest"]
