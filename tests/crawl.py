@@ -18,6 +18,6 @@ def crawl(get, start="/", outside=("/kb",)):
             for address in re.findall(r'(?:href|src|data-card)="([/#][^"]*)"', reply.text):
                 target, _, fragment = unescape(address).partition("#")
                 pending.append(target or path)
-                links += [(target or path, fragment)] if fragment else []
+                links += [(target or path, fragment)] if fragment and "=" not in fragment else []
     ids = {path: set(re.findall(r' id="([^"]+)"', pages[path])) for path in {path for path, _ in links}}
     return pages, dead + [f"{path}#{fragment}" for path, fragment in links if fragment not in ids[path]]

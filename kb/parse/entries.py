@@ -85,7 +85,11 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
     entry = replace(entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *pages.cited(entry.text)])))
     question, answer = entry.part("question"), entry.part("answer")
     if question and answer:
-        return replace(entry, kind="question", verdict=verdict(question, answer))
+        return replace(
+            entry,
+            kind="question",
+            verdict=verdict(question, answer.removeprefix("• ") if "\n•" not in answer else answer),
+        )
     if first.kind == "rule":
         return replace(entry, kind="rule", number=first.marker)
     if question:
@@ -99,9 +103,8 @@ def _paragraphs(run: list[Block]) -> Iterator[Paragraph]:
         role = "question" if block.kind == "question" else "answer" if block.kind == "answer" else role
         if not block.text:
             continue
-        yield Paragraph(
-            block.content, block.line, block.end_line, role, _SHAPES.get(block.kind, "paragraph"), block.marker
-        )
+        marker = "◦" if block.marker == "•" and block.level > 1 else block.marker
+        yield Paragraph(block.content, block.line, block.end_line, role, _SHAPES.get(block.kind, "paragraph"), marker)
 
 
 def _named(path: list[Node]) -> tuple[Named, ...]:
@@ -130,7 +133,11 @@ def _is_note(node: Node | None, outline: Outline, run: list[Block], runs: list[l
     """Text under the title, in a preface, or introducing a list of errata is about the document itself."""
     if node is None:
         return bool(outline.titles)
-    introduces = run[0].kind != "item" and (node.has_children or any(other[0].kind == "item" for other in runs[:2]))
+    introduces = (
+        run[0].kind != "item"
+        and len(run) <= 3
+        and (node.has_children or any(other[0].kind == "item" for other in runs[:2]))
+    )
     is_introduction = announces_errata(node.heading.name) and introduces and not errata.sounds_like_erratum(run[0].text)
     return is_introduction or is_preface(node.path[0].heading.name) and not node.heading.pages
 

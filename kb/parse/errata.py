@@ -8,6 +8,7 @@ from kb.model import Operation
 _QUOTED = r"[“\"«„] ?(?P<{}>[^“”\"«»]{{1,2000}}?) ?[”\"»“]"
 _OLD, _NEW = _QUOTED.format("old"), _QUOTED.format("new")
 _OPENING_QUOTES = '“"«‘'
+_CLOSING_QUOTE = re.compile(r"[”\"»’]\.?\Z")
 _REST = r"(?P<new>\S.*)"
 _PART = r"(?:sentence|paragraph|line|word|bullet|part)s?"
 
@@ -20,7 +21,7 @@ _INSTRUCTIONS: list[tuple[Operation, re.Pattern[str]]] = [
         ("replace-part", r"(?:replace|change) [“\"«]"),
         ("replace-part", rf"(?:(?:this|the following) \w+ )?replaces? (?:the )?(?:\w+ )?{_PART}\b[^\n]*(?:\n{_REST})?"),
         ("replace", rf"(?:(?:this|the following) \w+ replaces|replaces the whole)\b[^\n]*(?:\n{_REST})?"),
-        ("replace", rf"(?:replace (?:\w+ ){{0,3}}with|new text|should read) ?[:.]\s?{_REST}?"),
+        ("replace", rf"(?:replace (?:\w+ ){{0,3}}with|new text) ?[:.]\s?{_REST}?"),
         ("remove", r"(?:removes?|deletes?)(?: in)?(?: the| its| this)? (?:entire\w*|rule|section|entry)\b"),
         ("add", rf"(?:add(?: the following\b[^:\n]*)? ?:|adds to the rule\.)\s?{_REST}?"),
     ])
@@ -110,5 +111,5 @@ def _from_match(operation: Operation, match: re.Match[str]) -> Instruction:
 
 def _unquoted(text: str | None) -> str | None:
     if text and text[0] in _OPENING_QUOTES:
-        return text[1 : -1 if text[-1] in '”"»’' else None].strip()
+        return _CLOSING_QUOTE.sub("", text[1:]).strip()
     return text

@@ -22,6 +22,7 @@ _LABEL = re.compile(r"(?P<name>[^\Wa-z\d][^:,;()“\"]{1,45}?) ?:(?: |$)")
 # A bullet in a symbol font comes out of OCR as a letter or two.
 _MISREAD_BULLET = re.compile(r"[A-Z]{1,2} ")
 _LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|\.[^\W\d_]|&A)")
+_DATELINE = re.compile(r"(?:updated|published|revised|version|v)\b.{0,12}\d|v\d", re.IGNORECASE)
 _DASH = re.compile(r"^[-–—] ")
 _EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
 
@@ -132,7 +133,11 @@ def _is_bare_heading(block: Block, before: Block | None, following: Block | None
         return False
     if before is not None and before.kind == "heading" and before.line == block.line and not is_faq_label(block.text):
         return False
-    if block.text[0] == "[" or (before is not None and TEXT_LABEL.fullmatch(before.text)):
+    if (
+        block.text[0] == "["
+        or _DATELINE.match(block.text)
+        or (before is not None and TEXT_LABEL.fullmatch(before.text))
+    ):
         return False
     if following.kind == "heading" and announces_errata(block.text):
         return _word_count(block) <= 8 and not block.text.endswith(".")

@@ -23,6 +23,7 @@ from kb.parse.vocabulary import (
 from kb.styled import BOLD
 
 _LONGEST_QUESTION, _BETWEEN_ROWS = 5, 8  # in blocks
+_LONGEST_HEADING = 300  # characters
 _LETTERED = re.compile(r"\b(?:appendix|annex|part|section|table|plan|scenario|type|rank|class) A$", re.IGNORECASE)
 
 
@@ -120,7 +121,7 @@ def nameless_page_headings(blocks: list[Block]) -> Iterator[Block]:
 
 
 def false_headings(blocks: list[Block]) -> Iterator[Block]:
-    """No heading stands between a question and its answer, or among the tables of an erratum."""
+    """No heading is as long as a paragraph, or stands inside a question or among the tables of an erratum."""
     false: set[int] = set()
     asked = opened = None
     for at, block in enumerate(blocks):
@@ -133,4 +134,5 @@ def false_headings(blocks: list[Block]) -> Iterator[Block]:
             false.update(range(opened + 1, at))
             opened = at
     for at, block in enumerate(blocks):
-        yield replace(block, kind="paragraph", level=0) if at in false and block.kind == "heading" else block
+        is_false = block.kind == "heading" and (at in false or len(block.text) > _LONGEST_HEADING)
+        yield replace(block, kind="paragraph", level=0) if is_false else block

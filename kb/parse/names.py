@@ -8,11 +8,12 @@ from kb.parse.errata import HEADING_VERB
 from kb.parse.vocabulary import FUNCTION_WORDS, HEADING_NUMBER
 
 _OWNED = re.compile(r"(?P<name>[^()]+?) \((?P<owners>[^()]+)\)(?:/|$)")
+_LONGEST = 300  # characters of a name; a table may give any cell as a heading
 _ROMAN = re.compile(r"[IVX]+\b")
 
 
 def heading(block: Block) -> Heading:
-    name, number, cited = block.text, "", list[int]()
+    name, number, cited = block.text[:_LONGEST], "", list[int]()
     if match := HEADING_NUMBER.match(name):
         name, number = name[match.end() :], match["number"]
     if match := pages.OPENS_HEADING.match(name):
@@ -23,7 +24,9 @@ def heading(block: Block) -> Heading:
     name = name.strip(" :")
     # The full stop of "R.A.M." belongs to it.
     name = name if re.search(r"\.\w\.$", name) else name.removesuffix(".")
-    return Heading(block.text.strip(" :"), _recased(name) or block.text, block.line, number, tuple(cited))
+    return Heading(
+        block.text.strip(" :"), _recased(name) or block.text.strip(" :,–-"), block.line, number, tuple(cited)
+    )
 
 
 def _recased(name: str) -> str:

@@ -22,6 +22,7 @@ _STYLES = {"b": BOLD, "strong": BOLD, "dt": BOLD, "summary": BOLD, "i": ITALIC, 
 _STYLE_RULES = {re.compile(r"font-weight: ?(?:bold|[6-9]00)"): BOLD, re.compile(r"font-style: ?italic"): ITALIC}
 _CLASSES: dict[str, BlockKind] = {"q": "question", "question": "question", "a": "answer", "answer": "answer"}
 _SPACE = re.compile(r"[ \n]{2,}|\n")
+_CELL_EDGE = re.compile(r" ?\t ?")
 _OPENING_TAG = re.compile(r"<(/?)(?:div|span|table|ul|ol|dl|b|i|font|blockquote|section)\b", re.IGNORECASE)
 
 
@@ -54,7 +55,7 @@ class _Walker:
         self._in_row = False
 
     def flush(self) -> None:
-        content = Styled.join(self._parts).sub(_SPACE, " ").strip()
+        content = Styled.join(self._parts).sub(_SPACE, " ").sub(_CELL_EDGE, "\t").strip()
         self._parts = []
         if content.text:
             number = len(self.blocks) + 1

@@ -22,12 +22,18 @@ _GLUED_BOLD = re.compile(r"\*\*\*\*(?<=[^\s*]....)(?=[^\s*])")
 _STRAY_BOLD = re.compile(r"\*\*+")
 _SPACES = re.compile(r"  +")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
-_TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC} | dict.fromkeys(("summary", "h1", "h2", "h3", "h4", "h5", "h6"), BOLD)
+_TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC} | dict.fromkeys(
+    ("summary", "h1", "h2", "h3", "h4", "h5", "h6"), BOLD
+)
 # Any other tag is kept as text: games write their keywords as <Blocker>.
-_LAYOUT_TAGS = frozenset("a u span font img sup sub small center details ul ol table thead tbody td th hr ins mark".split())
+_LAYOUT_TAGS = frozenset(
+    "a u span font img sup sub small center details ul ol table thead tbody td th hr ins mark".split()
+)
 _LINE_TAGS = frozenset("br p div li tr summary blockquote h1 h2 h3 h4 h5 h6".split())
 # Comments, style sheets, scripts and front matter. Only at the start of a line, and only so far, should one be left open.
-_UNSEEN = re.compile(r"^<!--[^<]*?-->|^<(script|style)\b[^<>]*>[^<]*</\1>|\A---\n(?:[\w-]+:[^\n]*\n)+---$", re.MULTILINE)
+_UNSEEN = re.compile(
+    r"^<!--[^<]*?-->|^<(script|style)\b[^<>]*>[^<]*</\1>|\A---\n(?:[\w-]+:[^\n]*\n)+---$", re.MULTILINE
+)
 
 
 def read_markdown(text: str) -> list[Block]:
@@ -78,7 +84,15 @@ def _lines(inline: Token, opening: Token, marker: str, depth: int) -> Iterator[B
         is_heading = level > 0 and line == last
         own_marker = marker if index == 0 else ""
         kind: BlockKind = "heading" if is_heading else "item" if own_marker else "paragraph"
-        yield Block(kind, content, line, end_line, level if is_heading else depth * bool(own_marker), own_marker, continues=index > 0)
+        yield Block(
+            kind,
+            content,
+            line,
+            end_line,
+            level if is_heading else depth * bool(own_marker),
+            own_marker,
+            continues=index > 0,
+        )
 
 
 def _pieces(inline: Token) -> list[tuple[int, Styled]]:
@@ -95,7 +109,9 @@ def _pieces(inline: Token) -> list[tuple[int, Styled]]:
             style = style & ~_TAG_STYLES[tag] if closing else style | _TAG_STYLES[tag]
         elif token.type == "image" and pieces[-1][1] and token.content:  # an icon inside a sentence stands for a word
             pieces[-1][1].append(Styled.of(f"[{token.content}]", style))
-        elif tag not in _LAYOUT_TAGS and tag not in _LINE_TAGS and token.content and not token.content.startswith("<!--"):
+        elif (
+            tag not in _LAYOUT_TAGS and tag not in _LINE_TAGS and token.content and not token.content.startswith("<!--")
+        ):
             pieces[-1][1].append(Styled.of(token.content.replace("\n", " "), style))
     return [(offset, Styled.join(parts).sub(_STRAY_BOLD, "").sub(_SPACES, " ").strip()) for offset, parts in pieces]
 

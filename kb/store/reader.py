@@ -212,6 +212,10 @@ class Reader:
             )
         return found
 
+    def file(self, document: Document) -> bytes:
+        query = "SELECT content FROM files WHERE document = ?"
+        return bytes(self.db.execute(query, [self.catalogue.number_of(document)]).fetchone()[0])
+
     def skipped_lines(self, document: Document) -> list[tuple[int, int, str]]:
         query = "SELECT line, end_line, rule FROM skipped_lines WHERE document = ?"
         return [tuple(row) for row in self.db.execute(query, [self.catalogue.number_of(document)])]

@@ -30,6 +30,7 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^/g/{_GAME}/(?P<list>index|glossary){_JSON}", browse.terms),
     (rf"^/g/{_GAME}/(?P<kind>[^/.]+){_JSON}", browse.a_to_z),
     (rf"^/d/{_GAME}/(?P<document>[^/]+?){_JSON}", document.document),
+    (rf"^/d/{_GAME}/(?P<document>[^/]+)/original$", document.original),
     (rf"^/p/{_GAME}/(?P<rulebook>[^/]+)/(?P<page>[0-9]{{1,5}}){_JSON}", browse.rulebook_page),
     (rf"^{_DIFF}{_JSON}", diff.whole),
     (rf"^{_DIFF}/(?P<row>[^/.]+){_JSON}", diff.row),

@@ -33,6 +33,11 @@ class Urls:
     def document(self, document: Document) -> str:
         return self.path("d", document.game, document.key if document.latest else f"{document.key}@{document.label}")
 
+    def original(self, document: Document, page: int | None = None) -> str:
+        return self.path("d", document.game, f"{document.key}@{document.label}", "original") + (
+            f"#page={page}" if page else ""
+        )
+
     def page(self, game: str, rulebook: str, page: int | str) -> str:
         return self.path("p", game, rulebook, page)
 

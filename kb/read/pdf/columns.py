@@ -95,8 +95,8 @@ def _rows(column: Sequence[Run]) -> list[Run]:
 
 def _joined(row: Sequence[Run]) -> Run:
     gaps = [(run.left - before.right) / run.size for before, run in pairwise(row)]
-    # Justified text may have one wide gap. Several are the cells of a table.
-    is_table = sum(gap > _CELL_GAP for gap in gaps) > 1 or max(gaps, default=0) > 3 * _CELL_GAP
+    # Justified text has one wide gap, or several of one width. Any others are the cells of a table.
+    is_table = sum(gap > _CELL_GAP for gap in gaps) > 1 and max(gaps) - min(gaps) > 0.1
     parts = [row[0].content]
     for gap, run in zip(gaps, row[1:], strict=True):
         parts += [

@@ -104,6 +104,8 @@ def _goes_on(group: Sequence[Line], line: Line, body: _Type) -> bool:
         return True
     if _NUMBERED.match(run.content.text) and (has_ended or not is_full or not same_style):
         return False
+    if has_ended and not same_style and _style_at(run.content, 0) & BOLD:
+        return False
     stands_out = all(other.run.content.is_all(BOLD) for other in group) or _is_display(group, body)
     if not same_style and (has_ended or stands_out) and any(last.content.is_all(style) for style in (BOLD, ITALIC)):
         return False

@@ -1,14 +1,16 @@
 """A document, in its own order."""
 
 from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from kb.context import InContext, in_context
-from kb.model import Heading
+from kb.model import Document, Heading
 from kb.web.views.browse import document_json
-from kb.web.visit import NotFoundError, Page, Visit
+from kb.web.visit import NotFoundError, Page, Reply, Visit
 
 
-def document(visit: Visit) -> Page:
+def _asked_for(visit: Visit) -> tuple[Document, list[Document]]:
+    """The version in the address, and all the versions of its document."""
     reader, game = visit.reader, visit.game()
     key, _, pinned = visit.asked.parts["document"].partition("@")
     versions = [held for held in game.documents if held.key == key]
@@ -16,6 +18,22 @@ def document(visit: Visit) -> Page:
     wanted = [held for held in versions if (held.answers_to(pinned) if pinned else held in in_force)]
     if not (found := next(iter(wanted[-1:] or versions[: not pinned]), None)):
         raise NotFoundError(f"This library has no such document for {game.name}.")
+    return found, versions
+
+
+def original(visit: Visit) -> Reply:
+    """The file as it was added. Only a PDF is shown in the browser: a saved web page must never run as ours."""
+    found, _ = _asked_for(visit)
+    content = visit.reader.file(found)
+    is_pdf = content.startswith(b"%PDF-")
+    disposition = f"{'inline' if is_pdf else 'attachment'}; filename*=UTF-8''{quote(found.file_name, safe='')}"
+    headers = {"content-disposition": disposition, "x-content-type-options": "nosniff"}
+    return Reply(content, content_type="application/pdf" if is_pdf else "application/octet-stream", headers=headers)
+
+
+def document(visit: Visit) -> Page:
+    reader, game = visit.reader, visit.game()
+    found, versions = _asked_for(visit)
     rulings = reader.of_document(found)
     flow = list(_with_new_headings(in_context(reader, rulings, visit.playing(game))))
     skipped = reader.skipped_lines(found)
