@@ -123,6 +123,11 @@ def test_a_few_words_alone_in_a_row_are_a_heading_and_a_lone_answer_continues():
     assert placed(found) == [("Boats", f"{ASKED}\nNo.\nWait."), ("Tolls", "Who pays?\nRiders.")]
 
 
+def test_a_citation_is_the_same_however_the_table_was_saved():
+    (entry,) = entries(f"Date,Page,Ruling,No.\n-,-,,\nMay 2024,12.0,{RULED},7.0\n")
+    assert (entry.citation, entry.pages) == ("No. 7 · May 2024", (12,))
+
+
 def test_a_question_without_an_answer_is_reported():
     assert "without an answer" in parsed(f"Question,Answer\n{ASKED},\nWho pays?,Riders.\n").doubts[0].reason
 
@@ -195,6 +200,9 @@ def test_dates_and_numbers_read_as_they_are_shown():
         {"Ferry": {ASKED: ANSWERED}},
         {"Ferry": [[ASKED, ANSWERED]]},
         {"Ferry": [f"Q: {ASKED} A: {ANSWERED}"]},
+        {"Ferry": [{"title": ASKED, "body": ANSWERED}]},
+        {"Ferry": [{"@type": "Question", "name": ASKED, "acceptedAnswer": {"@type": "Answer", "text": ANSWERED}}]},
+        [{"card": "Ferry", "question": ASKED, "ruling": [ANSWERED]}],
         {"0": {"card": "Ferry", **PAIR}},
         {"name": "Ferry", "rulings": [PAIR]},
         {"cards": [{"name": "Ferry", "faq": [{"q": [ASKED], "a": f"<p>{ANSWERED}</p>"}]}]},
@@ -248,6 +256,7 @@ REFUSED = [
     ("faq.json", '[\n{"question": "Who?" "answer": "You."}]', "line 2, column 21 is not valid JSON"),
     ("faq.json", '[\n{"question": "Who', "cut short.*line 2"),
     ("faq.json", '[{"colour": "red", "size": 4}]', "no column of rulings among “colour”, “size”"),
+    ("faq.csv", "Ruling" + ",Card" * 5_000 + "\nx" * 5_000, "more than the limit"),
     ("faq.json", "4", "no column of rulings"),
     ("faq.json", "[" * 300 + "]" * 300, "nested more than"),
     ("faq.json", "[" * 100_000, "nested more than"),

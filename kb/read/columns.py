@@ -17,7 +17,7 @@ Column = Literal[
 _NAMES: dict[Column, str] = {
     "question": "question q query asked frage fragen",
     "answer": "answer a r response reply acceptedanswer reponse antwort antworten",
-    "ruling": "ruling clarification decision precision eclaircissement arbitrage klarstellung klarstellungen "
+    "ruling": "ruling faq clarification decision precision eclaircissement arbitrage klarstellung klarstellungen "
     "entscheidung entscheidungen regelung regelungen",
     "text": "text body content html wording texte contenu inhalt",
     "remark": "comment note description detail explanation remark commentaire remarque explication kommentar "
@@ -53,7 +53,7 @@ _MOST_SHOWN = 8
 
 WORDED: frozenset[Column] = frozenset({"question", "answer", "ruling", "text", "remark", "erratum", "old", "new"})
 NAMING: frozenset[Column] = frozenset({"subject", "title", "code", "section"})
-CITING: frozenset[Column] = frozenset({"code", "number", "date", "source"})
+CITING: tuple[Column, ...] = ("code", "number", "date", "source")
 
 
 @lru_cache(maxsize=4096)
@@ -86,14 +86,15 @@ def is_container(name: str) -> bool:
     """Whether a key or a sheet's name only says that rulings follow."""
     return plain_name(name).removesuffix("s") in (
         "data item entrie entry record row result value list node edge field attribute payload response content card "
-        "faq qa qanda question ruling clarification section subsection categorie topic children "
+        "faq qa qanda question ruling clarification section subsection categorie topic children mainentity "
         "sheet table feuil feuille carte donnee tabelle blatt daten karten fragen"
     ).split()  # fmt: skip
 
 
 def holds_rulings(columns: Iterable[Column]) -> bool:
     found = set(columns)
-    return {"question", "answer"} <= found or not found.isdisjoint(WORDED - {"question", "answer", "old"})
+    is_pair = "answer" in found and not found.isdisjoint(("question", "title"))
+    return is_pair or not found.isdisjoint(WORDED - {"question", "answer", "old"})
 
 
 def unrecognised(names: Iterable[str]) -> KbError:

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
+from kb.errors import KbError
 from kb.read.columns import NAMING, WORDED, Column, column, holds_rulings
 from kb.read.table import Record, Table
 
+MOST_CELLS = 5_000_000  # blank ones included, since a sheet can claim any number of them
 MOST_ROWS_ABOVE_HEADER = 50
 _LONGEST_BAND = 60  # characters
 
@@ -23,6 +25,11 @@ class Row:
 
     def cell(self, at: int) -> str:
         return self.cells[at].strip() if at < len(self.cells) else ""
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
+        raise KbError(f"it has more than the limit of {MOST_CELLS:,} cells.")
 
 
 def header_strength(row: Row) -> int:
@@ -57,27 +64,31 @@ def read_grid(rows: Sequence[Row], headings: tuple[str, ...] = ()) -> Table | No
 def _parts(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
     """A header may be repeated, or another table may begin below the first."""
     parts: list[tuple[Row, list[Row]]] = []
+    names: list[str] = []
     for row in rows:
-        if not parts or row.filled == parts[-1][0].filled or header_strength(row) == len(row.filled) > 1:
+        if not parts or row.filled == names or header_strength(row) == len(row.filled) > 1:
             parts.append((row, []))
+            names = row.filled
         else:
             parts[-1][1].append(row)
     return parts
 
 
 def _records(header: Row, body: list[Row], headings: tuple[str, ...]) -> list[Record]:
+    check_cells(len(header.cells) * len(body))
     columns = [column(name) for name in header.cells]
     records: list[Record] = []
+    further: dict[int, list[Row]] = {}
     band: tuple[str, ...] = ()
     for row, shown in zip(body, _filled_down(body, columns), strict=True):
         if _is_band(row, columns):
             band = (row.filled[0],)
         elif records and _continues(row, columns):
-            records[-1] = _continued(records[-1], row)
-        else:
+            further.setdefault(len(records) - 1, []).append(row)
+        elif any(map(str.isalnum, "".join(row.cells))):  # not just a ruled line
             named = tuple((name, text) for name, text in zip_longest(header.cells, shown, fillvalue="") if text.strip())
             records.append(Record(named, (*headings, *band), row.line, row.end_line))
-    return records
+    return [_continued(record, further[at]) if at in further else record for at, record in enumerate(records)]
 
 
 def _only_column(row: Row, columns: list[Column]) -> Column | None:
@@ -98,9 +109,10 @@ def _continues(row: Row, columns: list[Column]) -> bool:
     return "question" in columns and _only_column(row, columns) == "answer"
 
 
-def _continued(record: Record, row: Row) -> Record:
+def _continued(record: Record, rows: list[Row]) -> Record:
     answered = any(column(name) == "answer" for name, _ in record.cells)
-    return replace(record, cells=(*record.cells, ("" if answered else "Answer", row.filled[0])), end_line=row.end_line)
+    rest = ("" if answered else "Answer", "\n\n".join(row.filled[0] for row in rows))
+    return replace(record, cells=(*record.cells, rest), end_line=rows[-1].end_line)
 
 
 def _filled_down(body: list[Row], columns: list[Column]) -> Iterator[list[str]]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -48,7 +48,7 @@ def read_json(text: str) -> list[Block]:
     about, root = _front_matter(root)
     records = list(_records(root, _Place()))
     names = [name for record in records for name, _ in record.cells]
-    if not holds_rulings(map(column, names)):
+    if not _are_fields(names):
         raise unrecognised([*names, *(name for name, _ in about)])
     title = next((cell for cell in about if cell[0].lower() in ("title", "titre", "titel")), ("", ""))
     preface = tuple(("", f"{name}: {text}") for name, text in about if (name, text) != title and text)
@@ -104,9 +104,14 @@ def _is_pair(members: Object) -> bool:
     return {"question", "answer"} <= {column(key) for key, _ in members}
 
 
+def _are_fields(keys: Iterable[str]) -> bool:
+    """In a FAQ marked up for search engines, a question's words are its "name"."""
+    return holds_rulings("title" if key == "name" else column(key) for key in keys)
+
+
 def _has_fields(value: Value) -> bool:
     """Whether there is a record of a ruling anywhere in it."""
-    if isinstance(value, tuple) and holds_rulings(column(key) for key, _ in value if column(key) != "remark"):
+    if isinstance(value, tuple) and _are_fields(key for key, _ in value if column(key) != "remark"):
         return True
     return any(_has_fields(inner) for inner in _members(value))
 
@@ -175,9 +180,9 @@ def _named(members: Object, place: _Place) -> Iterator[Record]:
 def _record(members: Object, place: _Place) -> Iterator[Record]:
     own: list[Cell] = []
     children: list[tuple[str, Value]] = []
-    is_ruling = _is_pair(members) or any(column(k) == "ruling" and isinstance(v, str) for k, v in members)
+    is_ruling = any(column(key) in ("question", "ruling") and isinstance(value, str) for key, value in members)
     for key, value in members:
-        if _is_child(key, value, is_ruling):
+        if _is_child(key, value, is_ruling or _is_pair(members)):
             children.append((key, value))
         else:
             own += _cells(key, value)
@@ -199,7 +204,7 @@ def _is_child(key: str, value: Value, in_ruling: bool) -> bool:
     kind = column(key)
     if kind in ("ruling", "erratum"):
         return not in_ruling or _has_fields(value)
-    if in_ruling and kind != "other":
+    if kind == "answer" or (in_ruling and kind != "other"):
         return False
     return _has_fields(value) or (is_container(key) and kind not in WORDED - {"question"} and _is_prose(value))
 
@@ -213,7 +218,7 @@ def _cells(key: str, value: Value) -> list[Cell]:
 
 def _text(value: Value, between: str = "\n\n") -> str:
     if isinstance(value, tuple):
-        parts = ((key, _text(inner, between)) for key, inner in value)
+        parts = ((key, _text(inner, between)) for key, inner in value if not key.startswith("@"))  # JSON-LD's own
         return between.join(text if column(key) == "text" else f"{key}: {text}" for key, text in parts if text)
     if isinstance(value, list):
         return between.join(filter(None, (_text(inner, between) for inner in value)))

@@ -48,7 +48,7 @@ class _Row:
     """A record's cells. Each is taken once, so that those left over can be kept too."""
 
     def __init__(self, given: Iterable[Cell]) -> None:
-        self.left = [(name, text) for name, text in given if cells.paragraphs(text)]
+        self.left = [_plain_number(cell) for cell in given if cells.paragraphs(cell[1])]
 
     def has(self, wanted: Column) -> bool:
         return any(column(name) == wanted for name, _ in self.left)
@@ -70,6 +70,15 @@ class _Row:
         sections = [text for _, text in self.take_all("section")]
         return [cells.one_line(text) for text in (*sections, self.take("subject", "title", "code")) if text]
 
+    def find_question(self) -> None:
+        """Help pages put the question in the title, and the answer in the body."""
+        is_answered = self.has("answer")
+        if self.has("question") or not (is_answered or self.has("text")):
+            return
+        for at, (name, text) in enumerate(self.left):
+            if (column(name) == "title" or (name == "name" and is_answered)) and text.rstrip().endswith("?"):
+                self.left[at] = ("Question", text)
+
     def take_kind(self) -> list[str]:
         """A "Type" column may tell errata from questions, or may hold something else, such as a card's type."""
         kinds = self.take_all("kind")
@@ -80,6 +89,12 @@ class _Row:
         found = [(cell, _PAGE.fullmatch(cell[1].strip())) for cell in self.take_all("page")]
         self.left += [cell for cell, page in found if not page]
         return ", ".join(page[1] for _, page in found if page)
+
+
+def _plain_number(cell: Cell) -> Cell:
+    """Some programs save page 12 as 12.0."""
+    name, text = cell
+    return (name, text.removesuffix(".0")) if column(name) in ("page", "number") else cell
 
 
 def split_headings(given: Iterable[Cell]) -> tuple[list[str], list[Cell]]:
@@ -140,6 +155,7 @@ def _new_headings(before: tuple[str, ...], now: tuple[str, ...]) -> list[tuple[i
 
 def _entries(record: Record) -> Iterator[_Entry]:
     row = _Row(record.cells)
+    row.find_question()
     named = [*filter(None, map(cells.one_line, record.headings)), *row.take_headings(), *row.take_kind()]
     headings = tuple(dict.fromkeys(name for name in named if not is_errata(name)))
     page = row.take_page()
@@ -162,7 +178,8 @@ def _runs(row: _Row) -> tuple[list[list[Block]], list[list[Block]]]:
     errata = _rulings(row, "erratum")
     if not rulings and not errata:
         rulings = _rulings(row, "text") or _rulings(row, "remark")
-    cited = row.take_all(*CITING)
+    cited = [cell for wanted in CITING for cell in row.take_all(wanted)]
+    cited += row.take_all("new") if _is_flag(row) else []
     others = [block for cell in row.left for block in _labelled(cell)]
     row.left = cited
     if rulings or errata:
@@ -188,7 +205,9 @@ def _question(row: _Row) -> list[list[Block]]:
 
 
 def _rulings(row: _Row, wanted: Column) -> list[list[Block]]:
-    return [run for name, text in row.take_all(wanted) for run in cells.rulings(text, _is_plural(name))]
+    # A record may give the same words twice, as text and as HTML.
+    distinct = {cells.one_line(text): (name, text) for name, text in row.take_all(wanted)}
+    return [run for name, text in distinct.values() for run in cells.rulings(text, _is_plural(name))]
 
 
 def _is_plural(name: str) -> bool:

@@ -15,11 +15,10 @@ from openpyxl.utils import column_index_from_string
 from kb.errors import KbError
 from kb.model import Block
 from kb.read.columns import is_container, is_errata, unrecognised
-from kb.read.grid import Row, likely_header, read_grid
+from kb.read.grid import Row, check_cells, likely_header, read_grid
 from kb.read.limits import MOST_TEXT, check_office_file, check_size
 from kb.read.table import Table, table_blocks
 
-MOST_CELLS = 5_000_000  # blank ones included, since a sheet can claim any number of them
 _ROW_COST = 4  # in cells, for an empty row
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
@@ -71,8 +70,7 @@ class _Budget:
         self._cells += max(len(cells), _ROW_COST)
         self._characters += sum(map(len, cells))
         check_size(self._characters, MOST_TEXT)
-        if self._cells > MOST_CELLS:
-            raise KbError(f"it has more than the limit of {MOST_CELLS:,} cells.")
+        check_cells(self._cells)
 
 
 def _rows(sheet: Any, budget: _Budget) -> Iterator[Row]:
