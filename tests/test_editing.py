@@ -131,7 +131,7 @@ def test_the_form_is_filled_in_from_the_file_and_may_be_emptied(library, volunte
         "2026-03-03",
     ]
     assert '<option value="1">Tide 1</option>' in volunteer.reply.text
-    volunteer.post(volunteer.draft, game="tide", title="Tide FAQ", authority="official")
+    volunteer.post(volunteer.draft, game="tide", edition="2", title="Tide FAQ", authority="official")
     volunteer.publish()
     assert (library.entry("mule")["version"], library.entry("mule")["date"]) == (None, None)
 
@@ -176,6 +176,7 @@ def test_many_withdrawals_need_a_tick(library, volunteer):
         (SECOND, "replace:../faq-1", {}, "Choose one of the answers"),
         (SECOND, None, {"date": "03/04/2026"}, "Date: '03/04/2026' is not a date"),
         (SECOND, None, {"edition": "../1"}, "Edition: must begin"),
+        (SECOND, None, {"edition": ""}, "Tide has 1 so far"),
         (SECOND, None, {"game": "../.."}, "say which game"),
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from kb.editing.draft import Draft
+from kb.editing.trial import Trial, try_out
 from kb.library.folder import Library
 from kb.pipeline import game_name
 from kb.store.catalogue import Catalogue
@@ -19,6 +20,15 @@ _MOST_DRAFTS = 8  # each holds its file in memory
 class Desk:
     watcher: Watcher
     drafts: dict[str, Draft] = field(default_factory=dict)
+    _last_trial: tuple[tuple[Draft, str], Trial] | None = None
+
+    def trial(self, draft: Draft) -> Trial:
+        """The last one is kept, since each fix and each page of a preview would otherwise read the file again."""
+        library = self.watcher.library()
+        tried = (draft, library.stamp())
+        if not self._last_trial or self._last_trial[0] != tried:
+            self._last_trial = (tried, try_out(library, draft))
+        return self._last_trial[1]
 
     def open(self, draft: Draft) -> str:
         token = secrets.token_hex(8)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from kb.editing import fixes, publishing
 from kb.editing.draft import Draft
 from kb.editing.preview import preview
-from kb.editing.trial import try_out
 from kb.errors import KbError
 from kb.model import SUBJECT_KINDS, Entry
 from kb.text import short_hash
@@ -19,7 +18,7 @@ def show(task: Task, problem: object = None) -> Page | Reply:
     if not task.draft.is_placed:
         return task.go(task.token)
     try:
-        trial = try_out(task.library, task.draft)
+        trial = task.desk.trial(task.draft)
     except KbError as error:
         return task.page("refused", error)
     shown = preview(trial)
@@ -68,7 +67,7 @@ def publish(task: Task) -> Page | Reply:
 
 
 def _fixed(task: Task, draft: Draft, index: int) -> Draft:
-    document = try_out(task.library, draft).document
+    document = task.desk.trial(draft).document
     if index >= len(document.entries) or _mark(index, document.entries[index]) != task.field("entry"):
         raise KbError("That entry has changed since the page was shown. Here is the document as it now reads.")
     entry = document.entries[index]
@@ -81,7 +80,7 @@ def _fixed(task: Task, draft: Draft, index: int) -> Draft:
             made = fixes.split(document, entry, _number(task.field("paragraph")))
     fixed = replace(draft, fixes=fixes.with_fix(draft.fixes, made, entry))
     # The parser has the last word on whether a correction matches once.
-    warnings = try_out(task.library, fixed).document.warnings
+    warnings = task.desk.trial(fixed).document.warnings
     if failed := next((warning for warning in warnings if f".corrections.{made.mark}-" in warning), None):
         raise KbError(f"The fix was {failed.partition(f'{made.mark}-')[2].partition(': ')[2]}.")
     return fixed

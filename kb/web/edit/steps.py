@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from kb.editing import publishing
-from kb.editing.draft import AUTHORITIES, described, propose
+from kb.editing.draft import AUTHORITIES, Draft, described, propose
 from kb.errors import KbError
 from kb.library.journal import undoable
-from kb.model import UNSTATED, Document
+from kb.model import UNSTATED, Document, Game
 from kb.read import SUFFIXES, limits
 from kb.text import name_key
 from kb.web.edit.desk import Task
@@ -58,9 +58,11 @@ def details(task: Task, problem: object = None) -> Page:
 
 def describe(task: Task) -> Page | Reply:
     try:
-        task.keep(described(task.draft, task.form.fields, task.games()))
+        draft = described(task.draft, task.form.fields, task.games())
+        _check_names_edition(draft, task.catalogue.games.get(draft.game))
     except KbError as error:
         return details(task, task.form.problem or error)
+    task.keep(draft)
     if _replaceable(task):
         return task.go(task.token, "place")
     task.keep(replace(task.draft, replaces=None, is_placed=True))
@@ -83,6 +85,13 @@ def place(task: Task) -> Page | Reply:
         return question(task, "Choose one of the answers.")
     task.keep(replace(task.draft, replaces=choices[task.field("place")], is_placed=True))
     return task.go(task.token, "preview")
+
+
+def _check_names_edition(draft: Draft, game: Game | None) -> None:
+    """Left without one, a new version would stand beside the old one, and nobody would be asked."""
+    editions = [edition.name for edition in game.editions] if game else []
+    if editions and UNSTATED not in editions and not draft.said.edition:
+        raise KbError(f"Edition: say which one it is for. {draft.game_name} has {', '.join(editions)} so far.")
 
 
 def _replaceable(task: Task) -> list[Document]:
