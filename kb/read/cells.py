@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from kb.decode import tidy
 from kb.model import Block, BlockKind
@@ -25,6 +26,11 @@ _ANSWERS = re.compile(r"(?:^|(?<=[?.)] ))(?:A|R|Answer|Réponse|Antwort) ?: ?(?=
 
 
 def paragraphs(cell: str) -> list[Block]:
+    return list(_read(cell))
+
+
+@lru_cache(maxsize=64)  # a cell is looked at several times while its row is read
+def _read(cell: str) -> Sequence[Block]:
     text = tidy(cell)
     if _MARKUP.search(text):
         return [_as_text(block) for block in read_html(_NOT_A_TAG.sub("&lt;", text))]
