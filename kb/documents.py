@@ -99,7 +99,13 @@ def _is_same_version(one: Document, other: Document) -> bool:
 def _with_archived(present: list[Document], library: Library, packs: Mapping[str, Pack]) -> list[Document]:
     """A version that was overwritten lives on in the archive, so that links to its rulings still answer."""
     held = {document.content_hash for document in present}
-    gone = [source for content_hash, source in library.archived(present[0]).items() if content_hash not in held]
+    archived = library.archived(present[0])
+    gone = [source for content_hash, source in archived.items() if content_hash not in held]
+    # Of two files that arrive together, an edited copy has lost its date, and so comes after the one that has it.
+    arrival = {content_hash: (at, False) for at, content_hash in enumerate(archived)}
+    present = sorted(
+        present, key=lambda d: arrival.get(d.content_hash, (len(arrival), d.described and not (d.date or d.version)))
+    )
     earlier = [read_document(source, packs) for source in gone]
     # A label names one version. Where the library has given it to another file, the old copy goes by its hash.
     labels = [document.version for document in (*earlier, *present)]

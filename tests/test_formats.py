@@ -115,7 +115,8 @@ def word_document():
     document = docx.Document()
     document.add_heading("Wagons", 2)
     document.add_paragraph().add_run("May a wagon reverse?").bold = True
-    inserted = '<w:ins xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" w:id="1" w:author="a"><w:r><w:t>, unless it is empty.</w:t></w:r></w:ins>'
+    run = "<w:r><w:t>, unless it is empty.</w:t></w:r>"
+    inserted = f'<w:ins {docx.oxml.ns.nsdecls("w")} w:id="1" w:author="a">{run}</w:ins>'
     document.add_paragraph("No")._p.append(docx.oxml.parse_xml(inserted))
     cells = document.add_table(1, 2).rows[0].cells
     cells[0].text, cells[1].text = "Cart", "2"
@@ -128,8 +129,10 @@ def test_a_word_document_keeps_its_tracked_insertions_and_tables(library):
     assert library.entries()[0]["section"] == ["Wagons"]
 
 
-PAGE = """<html><head><title>x</title><style>p {}</style></head><body><nav><a href="/">Home?</a></nav><script>alert("Q: no")</script>
-<h2>Wagons</h2><p class="q">May it reverse</p><p class="a">No, <del>ever</del> unless it pays 1 <img alt="gold" src="http://x/y">.</p>
+PAGE = """<html><head><title>x</title><style>p {}</style></head><body>
+<nav><a href="/">Home?</a></nav><script>alert("Q: no")</script>
+<h2>Wagons</h2><p class="q">May it reverse</p>
+<p class="a">No, <del>ever</del> unless it pays 1 <img alt="gold" src="gold.png">.</p>
 <dl><dt>May it turn?</dt><dd><p>Yes:</p><ol><li>left</li><li>right</li></ol></dd></dl>
 <details><summary>Who steers?</summary>The driver<br>or his mate.</details><footer>Cookies?</footer></body></html>"""
 
@@ -208,12 +211,18 @@ def test_title_version_and_date_are_proposed_from_the_document(library, opening,
     assert (entry["document_title"], entry["version"], entry["date"]) == ("Wagon League FAQ", version, date)
 
 
+def test_a_cards_name_is_no_chapter_heading(library):
+    library.drop("tide/cards.csv", "Card,Ruling\nIntroduction to Oars,It floats.\nMule (erratum: Hinny),It swims.\n")
+    assert [entry["kind"] for entry in library.build()] == ["clarification"] * 2
+
+
 def check(library, *files):
     return CliRunner().invoke(main, ["check", "--sources", *map(str, (library.sources, *files))]).stdout
 
 
 def test_check_shows_how_a_file_was_read_and_writes_nothing(library):
-    text = "# Wagon FAQ\n\nUpdated 03/04/21\n\nA .... 1\nB .... 2\nC .... 3\n\n## Wagons\n\nQ: Who steers?\n\nQ: Why?\n\nA: Because of the\n"
+    text = "# Wagon FAQ\n\nUpdated 03/04/21\n\nA .... 1\nB .... 2\nC .... 3\n\n"
+    text += "## Wagons\n\nQ: Who steers?\n\nQ: Why?\n\nA: Because of the\n"
     library.drop("tide/faq.md", text)
     library.drop(
         "tide/pack.yml", "format: 1\ndocuments: {faq: {corrections: {old: {kind: unlink, old: gone, reason: Why.}}}}"

@@ -219,6 +219,16 @@ def test_an_overwritten_file_is_a_new_version(library):
     assert "The answer flipped" in library.page(f"/r/{first[0]['id']}")
 
 
+def test_versions_that_cannot_be_sorted_stay_as_they_arrived(library):
+    library.drop("tide/FAQ.md", faq(*BASE))
+    library.build()
+    library.add(faq((OARS[0], "No."), *BASE[1:]), "2", edition="unstated")
+    assert [(e["version"], e["status"]) for e in library.build() if "oars" in e["text"]] == [
+        (None, "superseded"),
+        ("2", "current"),
+    ]
+
+
 def test_a_version_that_withdraws_too_much_is_stopped(library):
     other = faq(("Is rain wet?", "Yes."), ("Is ice cold?", "Very."))
     versions(library, faq(*BASE))

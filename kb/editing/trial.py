@@ -74,9 +74,7 @@ def _placed(source: Source, packs: Mapping[str, Pack], held: Sequence[Document])
 
 def _check_is_newest(document: Document, newest: Document) -> None:
     if (newest.content_hash, newest.version) != (document.content_hash, document.version):
-        advice = "a later date or version" if newest.date else "a later version"
-        if not newest.version:
-            advice = "a later date" if newest.date else "no version, since that one has none"
+        advice = "a later " + " or ".join(name for name in ("date", "version") if getattr(newest, name))
         raise KbError(
             f"It would count as older than {wording.title(newest)} ({wording.date(newest)}), "
             f"and so not replace it. Give it {advice}."

@@ -11,9 +11,9 @@ _NAMED = 20  # withdrawn rulings that a build lists; the diff has them all
 
 
 def oldest_first(versions: Sequence[Document]) -> list[Document]:
-    """By date if all have one, then by version label. An unlabelled copy came after the labelled ones."""
-    dated = all(document.date for document in versions)
-    return sorted(versions, key=lambda d: (d.date if dated else "", d.version is None, natural_order(d.version or "")))
+    """By date if all have one, and by label if all have one. Failing both they stay as given: as they arrived."""
+    dated, labelled = all(d.date for d in versions), all(d.version for d in versions)
+    return sorted(versions, key=lambda d: (d.date if dated else "", natural_order(d.version or "") if labelled else []))
 
 
 def with_status(versions: Sequence[Document]) -> list[Document]:

@@ -8,8 +8,9 @@ from kb.model import Block, Cover, Doubt
 from kb.text import fold
 
 _MONTHS = (
-    "january janvier januar|february fevrier februar|march mars marz|april avril|may mai|june juin juni|july juillet juli"
-    "|august aout|september septembre|october octobre oktober|november novembre|december decembre dezember"
+    "january janvier januar|february fevrier februar|march mars marz|april avril|may mai|june juin juni"
+    "|july juillet juli|august aout|september septembre|october octobre oktober|november novembre"
+    "|december decembre dezember"
 )
 _MONTH_NUMBERS = {
     name[:size]: at for at, names in enumerate(_MONTHS.split("|"), 1) for name in names.split() for size in (3, 4, 9)

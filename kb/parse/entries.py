@@ -139,7 +139,12 @@ def _is_note(node: Node | None, outline: Outline, run: list[Block], runs: list[l
         and (node.has_children or any(other[0].kind == "item" for other in runs[:2]))
     )
     is_introduction = announces_errata(node.heading.name) and introduces and not errata.sounds_like_erratum(run[0].text)
-    return is_introduction or is_preface(node.path[0].heading.name) and not node.heading.pages
+    return is_introduction or (_is_preface(node.path[0]) and not node.heading.pages)
+
+
+def _is_preface(chapter: Node) -> bool:
+    """In a table, "Introduction to Magic" is the name of a card."""
+    return is_preface(chapter.heading.name) and not (chapter.block.settled and " " in chapter.heading.name)
 
 
 def _erratum(entry: Entry, path: list[Node]) -> Entry:

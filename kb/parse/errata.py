@@ -32,7 +32,8 @@ _STATEMENTS = [
     re.compile(r"\bis (?P<new>[^.,;]{1,40}?)(?:,| and) not (?P<old>[^.,;]{1,40})[.;]"),
 ]
 TEXT_LABEL = re.compile(
-    r"\[?(?:(?P<new>new|updated|revised|corrected|errata|current)|(?P<old>old|original|previous|printed)) (?:text|wording|rule)(?:\]|:|$):? ?",
+    r"\[?(?:(?P<new>new|updated|revised|corrected|errata|current)"
+    r"|(?P<old>old|original|previous|printed)) (?:text|wording|rule)(?:\]|:|$):? ?",
     re.IGNORECASE | re.MULTILINE,
 )
 # Looser than an instruction: enough to tell an erratum from a clarification, and often what it does.

@@ -31,7 +31,7 @@ def _heading_end(block: Block) -> int:
         named = _NAME_AND_PAGE.match(block.text)
         return named.end() if named else 0
     rest = block.text[opening.end() :]
-    if block.content.is_all(BOLD) or HEADING_VERB.match(rest) and rest.isupper():
+    if block.content.is_all(BOLD) or (HEADING_VERB.match(rest) and rest.isupper()):
         return len(block.text)
     if (bold := block.content.lead(BOLD)) > opening.end():
         return bold

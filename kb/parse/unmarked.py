@@ -22,14 +22,15 @@ def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
     looks = [_look(block) for block in blocks]
     used = _ways_of_asking(looks, sum(block.kind == "question" for block in blocks))
     has_asked = False
-    asking = None  # how the question that still waits for its answer looks
+    asking: str | None = None  # how the question that still waits for its answer looks
     for block, look in zip(blocks, looks, strict=True) if used else ():
         # Italic sentences are mostly examples and notes, except in the midst of the questions.
         may_ask = used[0] != "italic" or (has_asked and not CALLOUT.match(block.text))
         look = look if look in used else _asks_without_mark(block, used[0]) if may_ask else None
         has_asked = bool(look) or (has_asked and block.kind != "heading")
         if (
-            asking in _STYLES
+            asking is not None
+            and asking in _STYLES
             and block.kind == "paragraph"
             and block.content.is_all(_STYLES[asking])
             and not _is_numbered(block)

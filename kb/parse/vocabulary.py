@@ -11,7 +11,8 @@ QUESTION_MARKER = r"(?:Q ?[:;]|(?:Q|Question|QUESTION|Frage|FRAGE) ?#?\d{0,3} ?:
 ANSWER_MARKER = r"(?:[AR]|Answer|ANSWER|Ans|R[ée]ponse|R[ÉE]PONSE|Antwort|ANTWORT) ?\d{0,3} ?:"
 # The looser spellings count only at the start of a line.
 OPENS_QUESTION = re.compile(
-    rf"(?:\d{{1,3}}[.)] )?(?:(?:{QUESTION_MARKER}|(?:Q|Question|Frage) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]Q[\])]|[Fq] ?:(?=.{{0,999}}\?)) ?)+"
+    rf"(?:\d{{1,3}}[.)] )?(?:(?:{QUESTION_MARKER}|(?:Q|Question|Frage) ?\d{{0,3}}(?:[.)]| [-–—]) "
+    r"|[\[(]Q[\])]|[Fq] ?:(?=.{{0,999}}\?)) ?)+"
 )
 OPENS_ANSWER = re.compile(
     rf"(?:{ANSWER_MARKER}|(?:[AR]|Answer|Réponse|Antwort) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]A[\])]|a:) ?"
@@ -81,7 +82,7 @@ def category(name: str) -> str | None:
 @lru_cache(maxsize=4096)
 def announces_errata(name: str) -> bool:
     """ "FAQ and errata" does not say which of the two any one passage is."""
-    found = words(name)
+    found = words(name.partition("(")[0])  # a card's name may have a remark in brackets
     return not _ERRATA_WORDS.isdisjoint(found) and _FAQ_WORDS.isdisjoint(found)
 
 

@@ -11,8 +11,9 @@ from kb.read.limits import check_nesting
 from kb.styled import BOLD, ITALIC, Styled
 
 _LEFT_OUT = (
-    "script, style, noscript, template, nav, svg, iframe, button, select, textarea, del, s, strike, body > header, footer, "
-    "[role=navigation], [role=banner], [role=contentinfo], [role=search], #toc, .toc, #nav, .nav, .navbar, .breadcrumb"
+    "script, style, noscript, template, nav, svg, iframe, button, select, textarea, del, s, strike, "
+    "body > header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], "
+    "#toc, .toc, #nav, .nav, .navbar, .breadcrumb"
 )
 _BLOCKS = frozenset(
     """p div section article main aside header blockquote pre figure figcaption details summary ul ol li dl dt dd table

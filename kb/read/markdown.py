@@ -30,7 +30,7 @@ _LAYOUT_TAGS = frozenset(
     "a u span font img sup sub small center details ul ol table thead tbody td th hr ins mark".split()
 )
 _LINE_TAGS = frozenset("br p div li tr summary blockquote h1 h2 h3 h4 h5 h6".split())
-# Comments, style sheets, scripts and front matter. Only at the start of a line, and only so far, should one be left open.
+# Comments, style sheets, scripts and front matter. None runs past a "<", in case it was left open.
 _UNSEEN = re.compile(
     r"^<!--[^<]*?-->|^<(script|style)\b[^<>]*>[^<]*</\1>|\A---\n(?:[\w-]+:[^\n]*\n)+---$", re.MULTILINE
 )
