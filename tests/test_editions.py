@@ -76,6 +76,14 @@ def test_playing_the_new_edition_puts_its_text_first_and_the_old_is_never_the_ca
     )
 
 
+def test_of_two_rulings_that_match_alike_the_played_editions_comes_first(library):
+    library.add(faq(("Do oars float in the sea?", "Yes."), heading="Boats"), edition="1")
+    library.add(faq(("Do oars float in a wide river?", "No."), heading="Rivers"), edition="2")
+    library.build()
+    assert [entry["edition"] for entry in library.search("oars float")["results"]] == ["1", "2"]
+    assert [entry["edition"] for entry in library.search("oars float", "--edition", "2")["results"]] == ["2", "1"]
+
+
 def test_with_no_edition_chosen_an_answer_that_differs_shows_both(lanternfall):
     for query in ('dogged "round ends"', 'dogged "phase ends"', "dogged slain"):
         page = lanternfall.page("/search", q=query, game="lanternfall", limit=1)

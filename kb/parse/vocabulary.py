@@ -12,7 +12,7 @@ ANSWER_MARKER = r"(?:[AR]|Answer|ANSWER|Ans|R[ée]ponse|R[ÉE]PONSE|Antwort|ANTW
 # The looser spellings count only at the start of a line.
 OPENS_QUESTION = re.compile(
     rf"(?:\d{{1,3}}[.)] )?(?:(?:{QUESTION_MARKER}|(?:Q|Question|Frage) ?\d{{0,3}}(?:[.)]| [-–—]) "
-    r"|[\[(]Q[\])]|[Fq] ?:(?=.{{0,999}}\?)) ?)+"
+    r"|[\[(]Q[\])]|[Fq] ?:(?=.{0,999}\?)) ?)+"
 )
 OPENS_ANSWER = re.compile(
     rf"(?:{ANSWER_MARKER}|(?:[AR]|Answer|Réponse|Antwort) ?\d{{0,3}}(?:[.)]| [-–—]) |[\[(]A[\])]|a:) ?"

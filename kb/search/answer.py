@@ -78,10 +78,11 @@ def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
 
 def _rank(reader: Reader, game: Game, edition: str | None, request: Request, by_meaning: bool) -> Ranking:
     corpus, model = corpus_of(reader, game.id), model_for(reader) if by_meaning else None
-    allowed = corpus.in_force(reader) & (corpus.editions <= (game.position(edition) if edition else len(game.editions)))
-    ranking = rank(reader, corpus, request.query, allowed, model)
+    played = game.position(edition) if edition else None
+    allowed = corpus.in_force(reader) & (corpus.editions <= (len(game.editions) if played is None else played))
+    ranking = rank(reader, corpus, request.query, allowed, model, played)
     if request.kind and all(ranked.kind != request.kind for ranked in ranking.ranked):
-        return rank(reader, corpus, request.query, allowed & (corpus.kinds == request.kind), model)
+        return rank(reader, corpus, request.query, allowed & (corpus.kinds == request.kind), model, played)
     return ranking
 
 

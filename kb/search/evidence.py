@@ -25,7 +25,9 @@ class Evidence:
     subjects_held: NDArray[np.float64]  # the share that it has of the subjects that the query names
 
 
-def gather(db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Vector | None, allowed: Mask) -> Evidence:
+def gather(
+    db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Vector | None, allowed: Mask, played: int | None
+) -> Evidence:
     by_words = _by_words(db, corpus, query, allowed)
     rows = list(by_words)[:BY_WORDS]
     if vector is not None and corpus.meanings is not None and corpus.gists is not None:
@@ -42,7 +44,7 @@ def gather(db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Ve
         "share": share,
         "heading": heading,
         "subject": subject,
-        "edition": (corpus.editions[rows] == query.edition).astype(np.float64),
+        "edition": np.maximum(corpus.editions[rows] == query.edition, (corpus.editions[rows] == played) / 2),
         "aside": corpus.asides[rows].astype(np.float64),
         "meaning": meaning.astype(np.float64),
         "gist": gist.astype(np.float64),

@@ -76,14 +76,17 @@ def _model_named(name: str, setting: str) -> embed.Model | None:
     return model if model and model.name == name else None
 
 
-def rank(reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: embed.Model | None) -> Ranking:
+def rank(
+    reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: embed.Model | None, played: int | None = None
+) -> Ranking:
+    """`played` is the position of the edition on the table."""
     parsed = parse_query(typed, field_names(corpus.game))
     text, allowed = narrow(reader.db, corpus, parsed, allowed)
     query = understand(text, corpus, model.knows if model else lambda word: False)
     weights = WITH_MODEL if model else WORDS_ALONE
     if not query.needs:
         return Ranking(corpus, query, _listed(corpus, allowed) if parsed.fields else [], weights)
-    evidence = gather(reader.db, corpus, query, model.embed(query.meaning) if model else None, allowed)
+    evidence = gather(reader.db, corpus, query, model.embed(query.meaning) if model else None, allowed, played)
     return Ranking(corpus, query, _ranked(corpus, evidence, weights), weights)
 
 

@@ -27,7 +27,7 @@ class Weights:
     share: float  # how much of the query it holds, counting rare words for more
     heading: float  # how much of the query is in its heading
     subject: float  # whether it is filed under a subject that the query names
-    edition: float  # whether it is of an edition that the query names
+    edition: float  # whether it is of an edition that the query names; half, for the one being played
     aside: float  # whether it is an index term, an abbreviation or a note, and so no ruling
     meaning: float  # the cosine between the query and the whole passage
     gist: float  # the same for its question, or its nearest sentence

@@ -84,9 +84,9 @@ changes:
     skill/counter-attack:
       summary: "No declaring at +2 difficulty: any defense that beats the attack by two gives an attack die."
       old:
+        - confrontation-counter-attack-72t8
         - confrontation-counter-attack-zqmm
       affects:
-        - confrontation-counter-attack-72t8
         - confrontation-sustained-defense-zbs9
         - confrontation-sustained-defense-sz43
         - confrontation-ambidextrous-k83p
