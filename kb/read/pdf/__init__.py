@@ -2,10 +2,11 @@
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.pdf.columns import in_reading_order
 from kb.read.pdf.glyphs import read_pages
 from kb.read.pdf.margins import furniture
+from kb.read.pdf.order import lines_of
 from kb.read.pdf.paragraphs import paragraphs
+from kb.read.pdf.tables import question_rows
 
 _FEWEST_LETTERS = 10  # on an average page
 
@@ -15,5 +16,6 @@ def read_pdf(content: bytes) -> list[Block]:
     if sum(c.isalpha() for page in pages for run in page.runs for c in run.content.text) < _FEWEST_LETTERS * len(pages):
         raise KbError("it is a scan, with no text in it. Run it through OCR first.")
     aside = furniture(pages)
-    lines = [line for page in pages for line in in_reading_order([run for run in page.runs if run not in aside])]
+    runs = [run for page in pages for run in sorted(page.runs, key=lambda run: run.y) if run not in aside]
+    lines = list(lines_of(runs, question_rows(runs, [page.lines for page in pages])))
     return paragraphs(lines, [run for page in pages for run in page.runs if run in aside])

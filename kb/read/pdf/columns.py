@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
+from typing import Literal
 
 from kb.read.pdf.glyphs import Run
 from kb.styled import Styled
@@ -19,6 +20,7 @@ class Line:
     run: Run
     column: int  # lines of one column share it
     margin: float  # the right edge of that column's text
+    cell: Literal["question", "answer"] | None = None  # in a table of those
 
 
 def in_reading_order(runs: Sequence[Run]) -> list[Line]:
@@ -27,6 +29,12 @@ def in_reading_order(runs: Sequence[Run]) -> list[Line]:
         for number, column in enumerate(_columns(sorted(runs, key=lambda run: run.y), 0))
         for run in _rows(column)
     ]
+
+
+def as_column(runs: Sequence[Run]) -> list[Line]:
+    """The lines of one cell, which may go on over the page."""
+    margin = max(run.right for run in runs)
+    return [Line(run, 0, margin) for _, page in groupby(runs, key=lambda run: run.page) for run in _rows(list(page))]
 
 
 def _columns(runs: list[Run], depth: int) -> list[list[Run]]:

@@ -7,8 +7,9 @@ import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -17,12 +18,16 @@ from pypdfium2 import raw
 from kb.decode import tidy
 from kb.errors import KbError
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
+from kb.read.pdf.drawn import Box, level_lines, strike_annotations
+from kb.read.pdf.struck import Letter, struck
 from kb.styled import BOLD, ITALIC, Styled
 
 _PDFIUM = threading.Lock()  # it is not safe on two threads at once
 _BOLD = re.compile(r"bold|black|heavy|demi|[-,]bd", re.IGNORECASE)
 _ITALIC = re.compile(r"(?i:italic|oblique|kursiv)|It$")
 _LINE_END_HYPHEN = "\x02\ufffe"  # how pdfium marks one
+_SPACES = re.compile(" {2,}")
+_ODD_GAP = 0.45  # times the type size; a space is about 0.3
 _APART = 0.9  # a gap of this many times the type size ends a run, since it may be a gutter
 
 
@@ -38,12 +43,14 @@ class Run:
     size: float
     font: str
     is_upright: bool = True
+    halves: tuple["Run", ...] = ()  # on either side of one odd gap, which may part two cells
 
 
 @dataclass(frozen=True)
 class Page:
     runs: list[Run]
     height: float
+    lines: list[Box]  # the level ones that are drawn on it
 
 
 class _Glyph(NamedTuple):
@@ -66,7 +73,9 @@ def read_pages(content: bytes) -> list[Page]:
                 for number, page in enumerate(pdf, 1):
                     text = page.get_textpage()
                     check_size(size := size + text.count_chars(), MOST_TEXT)
-                    pages.append(_page(list(_glyphs(text)), number, page.get_height()))
+                    lines = level_lines(page)
+                    glyphs = _unstruck(list(_glyphs(text)), lines, sorted(strike_annotations(page)))
+                    pages.append(Page(_runs(glyphs, number), page.get_height(), lines))
                 return pages
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -111,7 +120,20 @@ def _spelled(character: str) -> str:
     return unicodedata.normalize("NFKC", character) if "\ufb00" <= character <= "\ufb06" else tidy(character)
 
 
-def _page(glyphs: list[_Glyph], number: int, height: float) -> Page:
+def _unstruck(glyphs: list[_Glyph], lines: list[Box], annotations: list[Box]) -> list[_Glyph]:
+    """A struck character loses its text but keeps its place, or the hole might be taken for a gutter."""
+    if not lines and not annotations:
+        return glyphs
+    letters = (
+        Letter((glyph.left + glyph.right) / 2, glyph.left, glyph.right, glyph.y, glyph.size, at)
+        for at, glyph in enumerate(glyphs)
+        if glyph.size and not glyph.turn
+    )
+    gone = struck(letters, lines, annotations)
+    return [glyph._replace(text="") if at in gone else glyph for at, glyph in enumerate(glyphs)]
+
+
+def _runs(glyphs: list[_Glyph], number: int) -> list[Run]:
     groups: list[list[_Glyph]] = []
     last = None
     for glyph in glyphs:
@@ -123,10 +145,10 @@ def _page(glyphs: list[_Glyph], number: int, height: float) -> Page:
             groups.append([])
         groups[-1].append(last := glyph)
     upright = Counter(glyph.turn for glyph in glyphs if glyph.size).most_common(1)
-    runs = [_run(group, number, upright[0][0]) for group in groups]
+    runs = [_with_halves(group, number, upright[0][0]) for group in groups]
     # Shadowed or outlined type is printed twice.
     distinct = {(run.content.text, round(run.left / 3), round(run.y / 3)): run for run in runs if run.content.text}
-    return Page(list(distinct.values()), height)
+    return list(distinct.values())
 
 
 def _follows(last: _Glyph, glyph: _Glyph) -> bool:
@@ -138,6 +160,16 @@ def _follows(last: _Glyph, glyph: _Glyph) -> bool:
     )
 
 
+def _with_halves(glyphs: list[_Glyph], page: int, upright: int) -> Run:
+    run = _run(glyphs, page, upright)
+    inked = ((at, glyph) for at, glyph in enumerate(glyphs) if glyph.size)
+    wide = [at for (_, before), (at, glyph) in pairwise(inked) if glyph.left - before.right > _ODD_GAP * run.size]
+    if len(wide) != 1:
+        return run
+    halves = _run(glyphs[: wide[0]], page, upright), _run(glyphs[wide[0] :], page, upright)
+    return replace(run, halves=halves) if all(half.content.text for half in halves) else run
+
+
 def _run(glyphs: list[_Glyph], page: int, upright: int) -> Run:
     inked = [glyph for glyph in glyphs if glyph.size]
     styles, style = bytearray(), 0
@@ -147,6 +179,7 @@ def _run(glyphs: list[_Glyph], page: int, upright: int) -> Run:
     size, y = Counter((glyph.size, glyph.y) for glyph in inked).most_common(1)[0][0]
     font = Counter(glyph.font for glyph in inked).most_common(1)[0][0].rpartition("+")[2]
     content = Styled("".join(glyph.text for glyph in glyphs), bytes(styles)).strip()
+    content = content if all(glyph.text for glyph in inked) else content.sub(_SPACES, " ")
     return Run(content, page, inked[0].left, inked[-1].right, y, size, font, inked[0].turn == upright)
 
 

@@ -41,7 +41,9 @@ def paragraphs(lines: Sequence[Line], furniture: Sequence[Run]) -> list[Block]:
     blocks = []
     for number, group in enumerate(groups, 1):
         content, first = rejoined([line.run.content for line in group], vocabulary, is_typeset=True), group[0].run
-        if "\t" in content.text:
+        if (cell := group[0].cell) and (number == 1 or groups[number - 2][0].cell != cell):
+            blocks.append(Block(cell, content, number, number, page=first.page))
+        elif "\t" in content.text:
             blocks.append(Block("row", content, number, number, page=first.page))
         elif _is_heading(group, body):
             blocks.append(
@@ -83,6 +85,8 @@ def _body_type(lines: Sequence[Line]) -> _Type:
 def _goes_on(group: Sequence[Line], line: Line, body: _Type) -> bool:
     before = group[-1]
     last, run = before.run, line.run
+    if before.cell != line.cell or line.cell == "question":
+        return before.cell == line.cell
     if "\t" in last.content.text + run.content.text:
         return False
     if abs(last.size - run.size) > 0.1 * run.size or _OPENS.match(run.content.text):
@@ -120,7 +124,8 @@ def _style_at(content: Styled, end: int) -> int:
 
 def _is_heading(group: Sequence[Line], body: _Type) -> bool:
     text = " ".join(line.run.content.text for line in group)
-    return group[0].run.size > body.size * _LARGER and len(text) < 120 and bool(_NAME.search(text))
+    is_large = group[0].run.size > body.size * _LARGER
+    return is_large and not group[0].cell and len(text) < 120 and bool(_NAME.search(text))
 
 
 def _is_display(group: Sequence[Line], body: _Type) -> bool:

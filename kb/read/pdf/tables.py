@@ -1,0 +1,172 @@
+"""Tables with questions on the left and answers on the right, which are read by rows and not by columns."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
+
+from kb.read.columns import column
+from kb.read.pdf.drawn import Box
+from kb.read.pdf.glyphs import Run
+
+_ASKS = re.compile(r"\?[\"'”’») ]*(?:\([^()]*\))?$")
+_ENDS = re.compile(r"[.!?][\"'”’») ]*$")
+_ANSWER_MARKER = re.compile(r"(?:A|R|Answer|Antwort|Réponse) ?\d* ?: ")
+_MOST = 0.7  # the share of rows that must look like a question and its answer
+_LOOSER = 1.22  # times the distance between the lines of a cell, for a new row
+_MOST_GUTTERS = 12
+_BEFORE = 2  # points from the gutter to the answers
+_QUESTIONS_IN_A_CELL = 2.5  # on average; with more, the rows were not told apart
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """Each cell's runs are in order down the pages."""
+
+    left: list[Run]
+    right: list[Run]
+
+    @property
+    def is_header(self) -> bool:
+        return column(_text(self.left)) == "question" and column(_text(self.right)) in ("answer", "ruling")
+
+    @property
+    def asks(self) -> bool:
+        return bool(_ASKS.search(_text(self.left)))
+
+
+_Parts = Callable[[Row, Run, Run], bool]  # given a row so far and its last run, whether this run begins the next
+
+
+def question_rows(runs: Sequence[Run], borders: Sequence[Sequence[Box]]) -> list[Row]:
+    """`runs` are in order down the pages, and `borders` are each page's level lines."""
+    found: list[Row] = []
+    taken: set[Run] = set()
+    for gutter in _gutters(runs):
+        parted = (part for run in runs for part in ([run] if run in taken else _parted(run, gutter)))
+        stretches = groupby(parted, key=lambda run: run in taken or run.left < gutter < run.right)
+        tables = [_table(list(stretch), gutter, borders) for is_across, stretch in stretches if not is_across]
+        # One row proves nothing, unless it has a header or a longer table has the same columns.
+        if any(len(table) > 1 for table in tables):
+            found += [row for table in tables for row in table]
+            taken = {run for row in found for run in (*row.left, *row.right)}
+            taken |= {run for run in runs if not taken.isdisjoint(run.halves)}
+    return found
+
+
+def _parted(run: Run, gutter: float) -> Sequence[Run]:
+    """A full line may come so near to the next cell that the two were read as one run."""
+    is_two = run.halves and run.halves[0].right < gutter <= run.halves[1].left < gutter + 2 * _BEFORE
+    return run.halves if is_two else [run]
+
+
+def _gutters(runs: Sequence[Run]) -> list[float]:
+    """Just before the places where lines most often begin, to the right of a question."""
+    starts = Counter[int]()
+    for _, grouped in groupby(runs, key=lambda run: run.page):
+        page = list(grouped)
+        if ends := [run.right for run in page if _ASKS.search(run.content.text)]:
+            first = min(ends)
+            starts.update(round(run.left) for run in page if run.left > first)
+    return [x - _BEFORE for x, count in starts.most_common(_MOST_GUTTERS) if count > 1]
+
+
+def _table(runs: list[Run], gutter: float, borders: Sequence[Sequence[Box]]) -> list[Row]:
+    sides = [run for run in runs if run.left < gutter], [run for run in runs if run.left >= gutter]
+    if not all(sides):
+        return []
+    steps = [b.y - a.y for side in sides for a, b in pairwise(side) if a.page == b.page and b.y - a.y > 0.8 * b.size]
+    leading = min(steps, default=0)
+
+    def at_border(_: Row, last: Run, run: Run) -> bool:
+        lines = borders[run.page - 1]
+        between = lines[bisect_left(lines, (last.y,)) : bisect_left(lines, (run.y - run.size / 2,))]
+        return any(line.left < gutter - 2 * run.size and line.right > gutter + run.size for line in between)
+
+    def at_gap(_: Row, last: Run, run: Run) -> bool:
+        return run.y - last.y > _LOOSER * leading
+
+    def after_question(row: Row, last: Run, run: Run) -> bool:
+        is_whole = bool(row.left) and bool(_ASKS.search(row.left[-1].content.text))
+        begins = run.left < gutter and run.y - last.y > run.size / 2 and not run.content.text[0].islower()
+        return at_gap(row, last, run) or (begins and (is_whole or (len(row.left) == 1 and row.is_header)))
+
+    ways = (at_border, at_gap, after_question)
+    readings = [_checked(_mended(_cut(runs, gutter, way)), way is at_border) for way in ways]
+    # The surest way wins, unless it misses many rows: a table may have borders only around it.
+    most = max(map(len, readings))
+    return next(rows for rows in readings if len(rows) >= 0.6 * most)
+
+
+def _cut(runs: Sequence[Run], gutter: float, parts: _Parts) -> Iterator[Row]:
+    row = Row([], [])
+    for at, run in enumerate(runs):
+        if at and (runs[at - 1].page != run.page or parts(row, runs[at - 1], run)):
+            yield row
+            row = Row([], [])
+        (row.left if run.left < gutter else row.right).append(run)
+    yield row
+
+
+def _mended(pieces: Iterator[Row]) -> list[Row]:
+    """The rows that have both cells, each with what belongs to it after a gap or on the next page."""
+    rows: list[Row] = []
+    last = None
+    for row in pieces:
+        if row.is_header:
+            rows.append(row)
+        elif last and _continues(last, row):
+            last.left.extend(row.left)
+            last.right.extend(row.right)
+        elif row.left and row.right:
+            rows.append(last := row)
+        else:
+            last = None
+    return rows
+
+
+def _continues(last: Row, row: Row) -> bool:
+    if not row.left:
+        return True
+    is_broken = not _ENDS.search(last.left[-1].content.text) or row.left[0].content.text[0].islower()
+    return row.left[0].page == last.left[-1].page + 1 and is_broken
+
+
+def _checked(rows: list[Row], has_borders: bool) -> list[Row]:
+    """Nothing, if these may as well be the two columns of a page."""
+    body = [row for row in rows if not row.is_header]
+    answered = sum(row.asks and "?" not in _text(row.right) for row in body)
+    if not body or answered < (0.5 if rows[0].is_header else _MOST) * len(body):
+        return []
+    # A frame around each page is no border between rows.
+    has_borders = has_borders and any(a.left[0].page == b.left[0].page for a, b in pairwise(rows))
+    asked = sum(bool(_ASKS.search(run.content.text)) for row in body for run in row.left)
+    is_table = (
+        asked <= _QUESTIONS_IN_A_CELL * len(body)
+        and all(has_borders or _is_aligned(row) for row in body)
+        and not any(_ANSWER_MARKER.match(run.content.text) for row in body for run in row.left)
+        and sum(not row.right[0].content.text[0].islower() for row in body) >= _MOST * len(body)
+        and _is_one_column([run for row in body for run in row.left])
+        and _is_one_column([run for row in body for run in row.right])
+    )
+    # A first row that asks nothing is a header in other words.
+    return rows[not (rows[0].asks or rows[0].is_header) :] if is_table else []
+
+
+def _is_aligned(row: Row) -> bool:
+    """At the top or in the middle."""
+    top = row.left[0].y - row.right[0].y
+    return min(abs(top), abs(top + row.left[-1].y - row.right[-1].y)) < row.left[0].size / 4
+
+
+def _is_one_column(runs: list[Run]) -> bool:
+    """A third column would be read into the middle of the sentences beside it."""
+    ordered = sorted(runs, key=lambda run: run.left)
+    reached = accumulate((run.right for run in ordered), max)
+    return all(run.left - right < run.size / 2 for right, run in zip(reached, ordered[1:], strict=False))
+
+
+def _text(cell: Sequence[Run]) -> str:
+    return " ".join(run.content.text for run in cell)
