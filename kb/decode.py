@@ -59,3 +59,8 @@ def _unmarked_utf16(content: bytes) -> str | None:
     if even.count(0) > len(even) / 2 and odd.count(0) < len(odd) / 10:
         return "utf-16-be"
     return None
+
+
+def raised_or_lowered(digits: str, tag: str) -> str:
+    """The digits of a `sup` or `sub` element, so that 2² does not read as 22."""
+    return digits.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹" if tag == "sup" else "₀₁₂₃₄₅₆₇₈₉"))

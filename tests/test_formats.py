@@ -245,3 +245,27 @@ def test_check_shows_how_a_file_was_read_and_writes_nothing(library):
 def test_check_gives_the_page_in_a_pdf(library):
     (path := library.root / "faq.pdf").write_bytes(pdf_of(column(50, 100, *LEFT[:3]), column(50, 100, *LEFT[4:])))
     assert "page 2, near “May a mule swim across a”: a question without an answer" in check(library, path)
+
+
+def test_a_page_keeps_accordions_icons_and_lettered_steps_but_not_struck_words(library):
+    page = """<main><button>Need help?</button><h3><button>May a mule swim?</button></h3>
+        <p><span style="text-decoration: line-through">Yes.</span> No.</p>
+        <details><summary>May a wagon ford?</summary><p>Yes.</p><footer>Unless it is loaded.</footer></details>
+        <details><summary>What is the toll?</summary><ol type="a">
+        <li>Pay 1<sup>1</sup>/<sub>2</sub> <i title="coin"></i></li><li>Or <svg aria-label="gem"></svg></li></ol>
+        </details><footer>All rights reserved.</footer></main>"""
+    assert pairs(library, "faq.html", page) == [
+        ("May a mule swim?", "No."),
+        ("May a wagon ford?", "Yes.\nUnless it is loaded."),
+        ("What is the toll?", "a. Pay 1¹/₂ [coin]\nb. Or [gem]"),
+    ]
+
+
+def test_doubly_struck_words_in_a_word_file_are_left_out(library):
+    document, saved = docx.Document(), io.BytesIO()
+    document.add_paragraph("Q: May a mule swim?")
+    answer = document.add_paragraph("A: ")
+    answer.add_run("Yes. ").font.double_strike = True
+    answer.add_run("No.").font.double_strike = False
+    document.save(saved)
+    assert pairs(library, "faq.docx", saved.getvalue()) == [("May a mule swim?", "No.")]

@@ -1,25 +1,30 @@
 """A saved web page, or any piece of HTML, without its navigation and scripts."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
+from string import ascii_lowercase, ascii_uppercase
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from kb.decode import tidy
+from kb.decode import raised_or_lowered, tidy
 from kb.model import Block, BlockKind
 from kb.read.limits import check_nesting
 from kb.styled import BOLD, ITALIC, Styled
 
 _LEFT_OUT = (
-    "script, style, noscript, template, nav, svg, iframe, button, select, textarea, del, s, strike, "
-    "body > header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], "
+    "script, style, noscript, template, nav, iframe, select, textarea, del, s, strike, [style*=line-through], "
+    "body > header, [role=navigation], [role=banner], [role=contentinfo], [role=search], "
     "#toc, .toc, #nav, .nav, .navbar, .breadcrumb"
 )
+# In these places a button is an accordion's title, and a footer the end of an answer.
+_PART_OF_TEXT = ":is(h1, h2, h3, h4, h5, h6, dt, summary) button, :is(details, dd, li, blockquote, td) footer"
 _BLOCKS = frozenset(
     """p div section article main aside header blockquote pre figure figcaption details summary ul ol li dl dt dd table
-    caption tr hr h1 h2 h3 h4 h5 h6 center form body""".split()
+    caption tr hr h1 h2 h3 h4 h5 h6 center form body footer""".split()
 )
-_STYLES = {"b": BOLD, "strong": BOLD, "dt": BOLD, "summary": BOLD, "i": ITALIC, "em": ITALIC}
+_STYLES = {"b": BOLD, "strong": BOLD, "dt": BOLD, "summary": BOLD, "button": BOLD, "i": ITALIC, "em": ITALIC}
 _STYLE_RULES = {re.compile(r"font-weight: ?(?:bold|[6-9]00)"): BOLD, re.compile(r"font-style: ?italic"): ITALIC}
 _CLASSES: dict[str, BlockKind] = {"q": "question", "question": "question", "a": "answer", "answer": "answer"}
 _SPACE = re.compile(r"[ \n]{2,}|\n")
@@ -30,6 +35,10 @@ _OPENING_TAG = re.compile(r"<(/?)(?:div|span|table|ul|ol|dl|b|i|font|blockquote|
 def read_html(text: str) -> list[Block]:
     _check_depth(text)
     page = LexborHTMLParser(text)
+    kept = {node.mem_id for node in page.css(_PART_OF_TEXT)}
+    for node in reversed(page.css("button, footer")):
+        if node.mem_id not in kept and not (node.tag == "button" and _is_question(node.text())):
+            node.decompose()
     for node in reversed(page.css(_LEFT_OUT)):
         node.decompose()
     walker = _Walker()
@@ -37,6 +46,11 @@ def read_html(text: str) -> list[Block]:
         walker.walk(root, 0, 0)
     walker.flush()
     return walker.blocks
+
+
+def _is_question(text: str) -> bool:
+    """ "Need help?" is only a button."""
+    return "?" in text and len(text.split()) > 3
 
 
 def _check_depth(text: str) -> None:
@@ -52,7 +66,7 @@ class _Walker:
         self.blocks: list[Block] = []
         self._parts: list[Styled] = []
         self._next = Block("paragraph", Styled(), 0, 0)  # what the text being gathered will be
-        self._lists: list[int | None] = []  # each open list's last number, or None if it has bullets
+        self._lists: list[Iterator[str]] = []  # the markers that each open list has yet to use
         self._in_row = False
 
     def flush(self) -> None:
@@ -68,8 +82,10 @@ class _Walker:
         for node in parent.iter(include_text=True):
             if node.tag == "-text":
                 self._text(node.text_content or "", style, keep_lines=parent.tag == "pre")
-            elif node.tag == "img":
+            elif node.tag in ("img", "svg") or (node.tag in ("i", "span") and node.child is None):
                 self._picture(node, style)
+            elif node.tag in ("sup", "sub") and node.text().isdecimal():
+                self._text(raised_or_lowered(node.text(), node.tag), style, keep_lines=False)
             elif node.tag == "br":
                 self._text("\n", style, keep_lines=not self._in_row)
             elif node.tag in _BLOCKS and not self._in_row:
@@ -89,7 +105,7 @@ class _Walker:
 
     def _picture(self, node: LexborNode, style: int) -> None:
         """An icon inside a sentence stands for a word."""
-        name = node.attributes.get("alt") or node.attributes.get("title")
+        name = next(filter(None, map(node.attributes.get, ("alt", "title", "aria-label"))), None)
         if name and any(part.text.strip() for part in self._parts):
             self._text(f"[{name}]", style, keep_lines=False)
 
@@ -99,7 +115,7 @@ class _Walker:
         # A table with paragraphs in its cells is only there for layout.
         self._in_row = tag == "tr" and not node.css_first("table, h1, h2, h3, h4, ul, ol, p ~ p")
         self._next = self._opened_by(node, tag) or before
-        self._lists += [0 if tag == "ol" else None] if tag in ("ul", "ol") else []
+        self._lists += [_markers(node)] if tag in ("ul", "ol") else []
         self.walk(node, style, depth + 1)
         self.flush()
         self._next = self._next if self._next is before else Block("paragraph", Styled(), 0, 0)
@@ -116,13 +132,20 @@ class _Walker:
         if tag[0] == "h" and tag[1].isdigit():
             return Block("heading", Styled(), 0, 0, level=int(tag[1]))
         if tag == "li":
-            number = self._lists[-1] if self._lists else None
-            if number is not None:
-                self._lists[-1] = number + 1
-            return Block(
-                "item", Styled(), 0, 0, level=len(self._lists), marker="•" if number is None else f"{number + 1}."
-            )
+            marker = next(self._lists[-1], "•") if self._lists else "•"
+            return Block("item", Styled(), 0, 0, level=len(self._lists), marker=marker)
         return Block("row", Styled(), 0, 0) if self._in_row else None
+
+
+def _markers(node: LexborNode) -> Iterator[str]:
+    """The text may speak of "step b" or "step 4", so a list is counted as the page counts it."""
+    start, kind = node.attributes.get("start") or "", node.attributes.get("type")
+    first = int(start) if start.isdecimal() and len(start) < 6 else 1
+    if node.tag == "ul":
+        return iter(())
+    if kind in ("a", "A"):
+        return (f"{letter}." for letter in (ascii_lowercase if kind == "a" else ascii_uppercase)[max(0, first - 1) :])
+    return (f"{number}." for number in count(first))
 
 
 def _style(node: LexborNode) -> int:

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from kb.decode import raised_or_lowered
 from kb.model import Block, BlockKind
 from kb.styled import BOLD, ITALIC, Styled
 
 # Off: "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
 _OFF = ["reference", "code", "html_block", "backticks"]
 _MARKDOWN = MarkdownIt("commonmark").disable(_OFF)
-_WITH_TABLES = MarkdownIt("commonmark").enable("table").disable(_OFF)  # slower, so only for a text that may have one
+# Slower, so only for a text that may need it.
+_EXTENDED = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable(_OFF)
 _TABLE_RULE = re.compile(r"-[ :]*\||\|[ :]*-")
 # 2*3, STR*2 and */*. Each pattern opens with its asterisk, which makes the search quick.
 _TIMES_SIGN = re.compile(
@@ -25,6 +27,10 @@ _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
 _TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC} | dict.fromkeys(
     ("summary", "h1", "h2", "h3", "h4", "h5", "h6"), BOLD
 )
+_STRIKES = ("s", "del", "strike")
+_STRUCK = "\x00"  # stands for struck-out words; markdown-it lets no NUL through
+_STRUCK_RUN = re.compile(_STRUCK + "+")
+_SCRIPT = re.compile(r"<(su[pb])>([0-9]+)</\1>")
 # Any other tag is kept as text: games write their keywords as <Blocker>.
 _LAYOUT_TAGS = frozenset(
     "a u span font img sup sub small center details ul ol table thead tbody td th hr ins mark".split()
@@ -38,8 +44,9 @@ _UNSEEN = re.compile(
 
 def read_markdown(text: str) -> list[Block]:
     text = _UNSEEN.sub(lambda unseen: "\n".join("<hr>" for _ in unseen[0].split("\n")), text)
+    text = _SCRIPT.sub(lambda script: raised_or_lowered(script[2], script[1]), text)
     prepared = _GLUED_BOLD.sub("**<br>**", _TIMES_SIGN.sub(r"\\*", text))
-    parser = _WITH_TABLES if "|" in text and _TABLE_RULE.search(text) else _MARKDOWN
+    parser = _EXTENDED if "~~" in text or ("|" in text and _TABLE_RULE.search(text)) else _MARKDOWN
     blocks = [block for block in _blocks(parser.parse(prepared)) if block.text]
     return sorted([*blocks, *_uncovered(text, blocks)], key=lambda block: block.line)
 
@@ -67,7 +74,10 @@ def _row(tokens: Sequence[Token], start: int) -> Styled:
     parts: list[Styled] = []
     while tokens[start].type != "tr_close":
         if tokens[start].type == "inline":
-            parts += [Styled.of("\t"), Styled.of(" ".join(piece.text for _, piece in _pieces(tokens[start])))]
+            parts += [
+                Styled.of("\t"),
+                Styled.of(" ".join(piece.text.strip(_STRUCK) for _, piece in _pieces(tokens[start]))),
+            ]
         start += 1
     return Styled.join(parts[1:])
 
@@ -85,7 +95,7 @@ def _lines(inline: Token, opening: Token, marker: str, depth: int) -> Iterator[B
         own_marker = marker if index == 0 else ""
         kind: BlockKind = "heading" if is_heading else "item" if own_marker else "paragraph"
         yield Block(
-            kind,
+            "markup" if content.text == _STRUCK else kind,
             content,
             line,
             end_line,
@@ -98,12 +108,17 @@ def _lines(inline: Token, opening: Token, marker: str, depth: int) -> Iterator[B
 def _pieces(inline: Token) -> list[tuple[int, Styled]]:
     """The styled text between line breaks, each with the number of source lines before it."""
     pieces: list[tuple[int, list[Styled]]] = [(0, [])]
-    style = 0
+    style, is_struck = 0, False
     for token in inline.children or ():
         tag, closing = _tag(token)
         if tag in _LINE_TAGS and (pieces[-1][1] or token.type != "html_inline"):
             pieces.append((pieces[-1][0] + (token.type != "html_inline"), []))
-        if tag == "li" and not closing:
+        # <S> with no end is a keyword.
+        if tag in _STRIKES and (token.type != "html_inline" or f"</{tag}>" in inline.content.lower()):
+            is_struck = not closing
+        elif is_struck:
+            pieces[-1][1].append(Styled.of(_STRUCK * bool(token.content)))
+        elif tag == "li" and not closing:
             pieces[-1][1].append(Styled.of("• "))
         elif tag in _TAG_STYLES:
             style = style & ~_TAG_STYLES[tag] if closing else style | _TAG_STYLES[tag]
@@ -113,7 +128,14 @@ def _pieces(inline: Token) -> list[tuple[int, Styled]]:
             tag not in _LAYOUT_TAGS and tag not in _LINE_TAGS and token.content and not token.content.startswith("<!--")
         ):
             pieces[-1][1].append(Styled.of(token.content.replace("\n", " "), style))
-    return [(offset, Styled.join(parts).sub(_STRAY_BOLD, "").sub(_SPACES, " ").strip()) for offset, parts in pieces]
+    return [(offset, _tidied(Styled.join(parts))) for offset, parts in pieces]
+
+
+def _tidied(content: Styled) -> Styled:
+    """A line that is struck out from end to end keeps the mark, so that it counts as read."""
+    if _STRUCK in content.text:
+        content = content.sub(_STRUCK_RUN, "") if content.text.strip(_STRUCK + " ") else Styled.of(_STRUCK)
+    return content.sub(_STRAY_BOLD, "").sub(_SPACES, " ").strip()
 
 
 def _tag(token: Token) -> tuple[str, bool]:
