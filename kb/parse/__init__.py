@@ -22,6 +22,7 @@ RULES: tuple[Rule, ...] = (
     furniture.running_headers,
     reference.index,
     reference.abbreviations,
+    markers.question_tables,
     markers.questions_and_answers,
     markers.source_lines,
     rulebook.numbered_rules,

@@ -31,5 +31,7 @@ def _of_entry(entry: Entry) -> Iterator[Doubt]:
         yield Doubt(last.line, "it ends in a question, which may belong to another entry")
     if entry.kind != "index" and (dangles(last.content.text) or last.content.text.endswith(":")):
         yield Doubt(last.end_line, "the text seems to be cut off")
+    if entry.caveats:
+        yield Doubt(entry.line, "part of the erratum seems to be missing")
     if "\ufffd" in entry.text:
         yield Doubt(entry.line, "it has characters that could not be read")

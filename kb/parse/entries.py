@@ -15,6 +15,9 @@ from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_
 _KIND_CUE = re.compile(
     r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b"
 )
+_PROMISES_MORE = re.compile(r"\b(?:[Aa]dd|with|by|to) the following\b[^.:“\"\n]*[.:]?$")
+_LETTER = re.compile(r"[^\W\d_]")
+_INCOMPLETE = "Part of this erratum, perhaps a table or a picture, may be missing here. See the original."
 _SHAPES: dict[str, Shape] = {"item": "item", "row": "row"}
 
 
@@ -157,8 +160,15 @@ def _erratum(entry: Entry, path: list[Node]) -> Entry:
     return replace(
         entry,
         kind="erratum",
+        caveats=(_INCOMPLETE,) if _is_incomplete(entry.text) else (),
         operation=instruction.operation,
         old_wording=instruction.old,
         new_wording=instruction.new,
         named=tuple(replace(named, kind=kind) if named.kind == "topic" else named for named in entry.named),
     )
+
+
+def _is_incomplete(erratum: str) -> bool:
+    """It gives an order about "the following", and nothing follows; or it has no words at all."""
+    is_bare_order = "\n" not in erratum and ":" not in erratum[:-1] and errata.sounds_like_erratum(erratum)
+    return not _LETTER.search(erratum) or (is_bare_order and bool(_PROMISES_MORE.search(erratum)))

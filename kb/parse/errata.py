@@ -75,6 +75,11 @@ def instruction(text: str, added: bool = False) -> Instruction:
         return Instruction("add", None, _unquoted(text))
     if labelled := _labelled_texts(text):
         return Instruction("replace", labelled.get("old"), labelled.get("new"))
+    # One pair of wordings would hide the others.
+    return Instruction("replace-part") if len(_QUOTED_PAIR.findall(text)) > 1 else _from_prose(text)
+
+
+def _from_prose(text: str) -> Instruction:
     for operation, pattern in _INSTRUCTIONS:
         if match := pattern.match(text):
             return _from_match(operation, match)

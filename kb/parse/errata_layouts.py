@@ -16,8 +16,9 @@ _NAME = re.compile(r"[^:“\"«]{2,60}:(?= )")
 
 def page_headings(blocks: list[Block]) -> Iterator[Block]:
     """ "PG. 14, SIZE" alone on a line; or run in, as "Page 14: Size: Add..." and "Size (p. 14): add..."."""
-    for block in blocks:
-        end = _heading_end(block) if block.kind in ("paragraph", "item") else 0
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        is_announced = before and before.kind == "answer" and before.text.endswith(":")
+        end = _heading_end(block) if block.kind in ("paragraph", "item") and not is_announced else 0
         if not end:
             yield block
             continue

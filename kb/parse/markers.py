@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from kb.model import Block
 from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
 from kb.styled import BOLD
 
 _INNER_MARKER = re.compile(rf"(?=[QARF])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
+# These spellings are too like initials to count, except in a line that opens with one.
+_LOOSE_OPENING = re.compile(r"(?:Q\d{0,3}|[AR]\d{0,3})[.)] ")
+_LOOSE_MARKER = re.compile(r"(?<=[.?!] )(?P<question>Q\d{0,3}[.)])(?= )|(?<=\? )[AR]\d{0,3}[.)](?= )")
 _COLON = re.compile("[:;]")  # a quick way to pass over most lines
 _NAVIGATION = re.compile(r" \| (?:back to )?top$", re.IGNORECASE)
 _LONGEST_GLUED_NAME = 80
@@ -18,12 +21,14 @@ _LONGEST_GLUED_NAME = 80
 def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
     """Markers are looked for in the text, because the bold around them is broken in every way."""
     awaits_answer = False
-    for block in blocks:
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        # "...behind model" / "A. Or is it not?" / "A. It is."
+        still_asks = block.continues and block.text.endswith("?") and following and OPENS_ANSWER.match(following.text)
         for piece in _split_at_markers(block, awaits_answer):
             if match := OPENS_QUESTION.match(piece.text):
                 awaits_answer = True
                 yield replace(piece, kind="question", content=piece.content[match.end() :], marker="", level=0)
-            elif awaits_answer and (match := OPENS_ANSWER.match(piece.text)):
+            elif awaits_answer and not still_asks and (match := OPENS_ANSWER.match(piece.text)):
                 awaits_answer = False
                 yield replace(piece, kind="answer", content=piece.content[match.end() :], marker="", level=0)
             else:
@@ -37,7 +42,10 @@ def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
     awaits_answer = bool(opening) or (awaits_answer and not OPENS_ANSWER.match(block.text))
     start = 0
     after = opening.end() if opening else 0
-    for match in _INNER_MARKER.finditer(block.text, after) if _COLON.search(block.text, max(after, 2)) else ():
+    markers = list(_INNER_MARKER.finditer(block.text, after)) if _COLON.search(block.text, max(after, 2)) else []
+    if not markers and _LOOSE_OPENING.match(block.text):
+        markers = list(_LOOSE_MARKER.finditer(block.text, after))
+    for match in markers:
         before = block.content[start : match.start()].strip()
         is_name = not start and not opening and len(before) < _LONGEST_GLUED_NAME
         is_name = is_name and bool(match["question"]) and (block.kind == "heading" or before.is_all(BOLD))
@@ -52,6 +60,20 @@ def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
             continue
         start, awaits_answer = match.start(), bool(match["question"])
     yield replace(block, kind="paragraph", content=block.content[start:]) if start else block
+
+
+def question_tables(blocks: list[Block]) -> Iterator[Block]:
+    """A table of two columns, with a question in every row but its header."""
+    for is_table, group in groupby(blocks, lambda block: block.kind == "row" and block.text.count("\t") == 1):
+        rows = list(group)
+        body = rows[1:] if is_table and "?" not in rows[0].text else rows
+        if not (is_table and body and all("?\t" in row.text for row in body)):
+            yield from rows
+            continue
+        for row in body:
+            tab = row.text.index("\t")
+            yield replace(row, kind="question", content=row.content[:tab])
+            yield replace(row, kind="answer", content=row.content[tab + 1 :])
 
 
 def source_lines(blocks: list[Block]) -> Iterator[Block]:

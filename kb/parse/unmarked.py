@@ -13,6 +13,8 @@ from kb.styled import BOLD, ITALIC
 _NUMBER = re.compile(r"\(?\d{1,3}[a-z]?[.:)]{1,2} +")
 _ENDS_ASKING = re.compile(r"\?[\"'”’»)]?(?: ?\([^()]{0,120}\))?$")
 _INLINE_ANSWER = re.compile(r"\? (?=(?:Yes|No|Oui|Non|Ja|Nein)[.,!])")
+_BARE_ANSWER = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein)[.,!][^?]*$")
+_QUALIFIES = re.compile(r"(?:But|However|Unless|Except|Only|Otherwise|Provided|Yes|No)\b")
 _DASH = re.compile(r" ?[-–—:] ")
 _STYLES = {"bold": BOLD, "italic": ITALIC}
 
@@ -34,6 +36,7 @@ def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
             and block.kind == "paragraph"
             and block.content.is_all(_STYLES[asking])
             and not _is_numbered(block)
+            and not _BARE_ANSWER.match(block.text)
         ):
             yield block  # a question of several paragraphs
         elif look and not (asking and look not in (asking, "heading") and not _is_numbered(block)):
@@ -90,6 +93,7 @@ def _ways_of_asking(looks: list[str | None], marked: int) -> list[str]:
 def _asks_without_mark(block: Block, usual: str) -> str | None:
     """A whole sentence that looks as the questions do is one too: "Please explain how it works." """
     is_sentence = block.text.count(" ") >= 5 and block.text.rstrip('"”’)').endswith((".", ":", "!"))
+    is_sentence = is_sentence and not _QUALIFIES.match(block.text)
     is_styled = usual in _STYLES and block.kind == "paragraph" and block.content.is_all(_STYLES[usual])
     return usual if is_sentence and (is_styled or usual == block.kind == "heading") else None
 
