@@ -16,6 +16,12 @@ _REPLACED = {
 }  # fmt: skip
 WORD = re.compile(r"[^\W_]+")
 RULE_NUMBER = re.compile(r"\b\d{1,4}(?:\.\d{1,3})+[a-z]?\b")
+STOP_WORDS = frozenset(
+    """a about all also am an and any are as at be been being but by can could did do does doing for from get gets got
+    had has have he her him his how i if in into is it its just may me might must my of on or our s she should so some
+    than that the their them then there these they this those to us was we were what when where which who whose why
+    will with would you your im ive youre theyre thats theres hes whats happens happen allowed able vs versus""".split()
+)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _NOT_LETTERS = dict.fromkeys(code for code in range(128) if not chr(code).isalnum())
 _SIGN = re.compile(r"[<>≤≥%]")
@@ -81,7 +87,7 @@ def wording_hash(text: str, length: int = 12) -> str:
 
 def content_hash(text: str) -> str:
     """The same for a whole document, which may also have been saved in an encoding that lacks some of its letters."""
-    letters = _letters(text)
+    letters = _letters(text.replace("<", "xlessx").replace(">", "xmorex"))
     latin = letters.encode("ascii", "ignore").decode()
     return short_hash(latin if len(latin) >= 0.9 * len(letters) else letters, 12)
 

@@ -241,3 +241,10 @@ def test_with_no_network_the_build_says_so_once_and_search_works(library, monkey
     assert len(done.stderr.splitlines()) == 1
     assert "by words alone" in done.stderr
     assert library.search("anchor")["results"][0]["answer"] == "Always."
+
+
+def test_a_short_query_about_something_unheard_of_gets_no_card(library):
+    library.add(generated_faq(200) + faq(("May a ferryman carry a goat?", "Only blindfolded."), heading="Ferryman"))
+    library.build()
+    assert library.search("ferryman goat")["confidence"] == "answer"
+    assert library.search("ferryman elephant")["confidence"] != "answer"

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from kb.model import Paragraph
 from kb.search.ranking import Ranking
-from kb.search.terms import STOP_WORDS, Token, normalised, tokens
+from kb.search.terms import Token, normalised, tokens
+from kb.text import STOP_WORDS
 
 _CHUNK = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:['’][^\W\d_]+)*(?:(?<=\d)\+(?!\d))?")
 

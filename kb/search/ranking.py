@@ -21,7 +21,7 @@ from kb.store.reader import Reader
 Confidence = Literal["answer", "likely", "none"]
 _EVERY_WORD = 0.99
 _LEAST_LEAD, _MOST_LEAD = 1.5, 8
-_MOST_WORDS = 9
+_FEW_WORDS, _MOST_WORDS = 3, 9
 _ALWAYS_KEPT = 10
 _TRAILING = 7  # past the first ten, an entry this far behind the best score is no result
 
@@ -50,7 +50,14 @@ class Ranking:
             return "none"
         # Whatever the sum: not a near tie, nor a ruling on only one side of "A against B".
         stands_out = self._lead(first) >= _LEAST_LEAD and first.subjects > 0.5 and first.kind in RULING_KINDS
+        stands_out = stands_out and not self._misses_the_point(first)
         return "answer" if stands_out and self._passes(first, self.weights.card) else "likely"
+
+    def _misses_the_point(self, first: Ranked) -> bool:
+        """A short query that turns on a word which no document uses."""
+        needs = self.query.needs
+        is_unheard_of = any(need.term not in self.corpus.holding and not need.others for need in needs)
+        return len(needs) <= _FEW_WORDS and first.share < 0.5 and is_unheard_of
 
     def _lead(self, first: Ranked) -> float:
         second = self.ranked[1].score if len(self.ranked) > 1 else 0

@@ -8,7 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from kb.search.corpus import Corpus
-from kb.search.terms import STOP_WORDS, stem
+from kb.search.terms import stem
+from kb.text import STOP_WORDS
 
 _SHORTEST, _LONGEST = 3, 30
 _ENDING = re.compile(r"(?<=\w{4})(?:s|ed|ing|ers?)$")

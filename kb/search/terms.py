@@ -20,12 +20,6 @@ _TOKEN = re.compile(
 )
 _SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
 _QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
-STOP_WORDS = frozenset(
-    """a about all also am an and any are as at be been being but by can could did do does doing for from get gets got
-    had has have he her him his how i if in into is it its just may me might must my of on or our s she should so some
-    than that the their them then there these they this those to us was we were what when where which who whose why
-    will with would you your im ive youre theyre thats theres hes whats happens happen allowed able vs versus""".split()
-)
 
 
 class Token(NamedTuple):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from kb.model import Game
 from kb.search.corpus import Corpus
 from kb.search.spelling import repair
-from kb.search.terms import STOP_WORDS, Token, compounds, normalised, stem, tokens
-from kb.text import fold
+from kb.search.terms import Token, compounds, normalised, stem, tokens
+from kb.text import STOP_WORDS, fold
 
 
 @dataclass(frozen=True, slots=True)
