@@ -136,3 +136,10 @@ def test_a_page_reference_leads_to_all_that_is_known_of_that_page(lanternfall):
 
 def test_an_abbreviation_explains_itself(lanternfall):
     assert '<abbr title="Nerve Test">NT</abbr>' in lanternfall.get(f"/r/{lanternfall.entry('shouted')['id']}").text
+
+
+def test_an_erratum_on_one_item_leaves_the_other_items_alone(library):
+    items = faq(("Does item 4 stack?", "No."), ("Is item 41 heavy?", "Yes."))
+    erratum = '**Item 4, First Printing Errata**\n\nReplace "hand" with "belt".\n\n'
+    library.drop("tide/faq.md", f"**1.0 Boats**\n\n{faq(('Do oars float?', 'Yes.'))}**2.0 Items**\n\n{items}{erratum}")
+    assert [entry["question"] for entry in library.build() if entry["status"] == "amended"] == ["Does item 4 stack?"]
