@@ -1,7 +1,7 @@
 """From a file to a document: read it, identify it, parse it and correct it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from kb.anchors import Corrections
@@ -16,6 +16,7 @@ from kb.parse import parse
 from kb.progress import Progress
 from kb.read import has_lines, read
 from kb.read.limits import check_size
+from kb.renames import under_former_name
 
 Shelves = dict[str, dict[str, list[Document]]]  # by game, then by document: its versions, oldest first
 
@@ -70,24 +71,40 @@ def place(document: Document, line: int) -> str:
 def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress, allow_withdrawals: bool) -> Shelves:
     """Every bad document is reported, not just the first."""
     shelves: Shelves = defaultdict(lambda: defaultdict(list))
-    failures = []
+    read_as, failures = [], []
     for source in progress.track(sorted(library.sources(packs), key=lambda source: source.order), "Reading"):
+        source = replace(source, may_withdraw=source.may_withdraw or allow_withdrawals)
         try:
-            document = read_document(replace(source, may_withdraw=source.may_withdraw or allow_withdrawals), packs)
+            read_as.append((source, read_document(source, packs)))
         except KbError as error:
             failures.append(str(error))
-            continue
+    if failures:
+        raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
+    for source, document in _following_renames(read_as, library, packs):
         versions = shelves[document.game][document.key]
         if twin := next((d for d in versions if _is_same_version(d, document)), None):
             progress.warn(f"{source.path} is the same as {twin.file_name}, and is read only once.")
         else:
             versions.append(document)
-    if failures:
-        raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
     return {
         game: {key: _with_archived(versions, library, packs) for key, versions in sorted(shelves[game].items())}
         for game in sorted(shelves)
     }
+
+
+def _following_renames(
+    read_as: list[tuple[Source, Document]], library: Library, packs: Mapping[str, Pack]
+) -> Iterator[tuple[Source, Document]]:
+    present = {(document.game, document.key) for _, document in read_as}
+    for source, document in read_as:
+        is_known = (
+            source.key or document.key in packs.get(document.game, Pack()).documents or library.archived(document)
+        )
+        lost = () if is_known else library.last_copies(but=present)
+        if former := under_former_name(source, document, lost, lambda copy: read_document(copy, packs)):
+            document = read_document(former, packs)
+            present.add((document.game, document.key))
+        yield source, document
 
 
 def _is_same_version(one: Document, other: Document) -> bool:

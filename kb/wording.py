@@ -141,8 +141,12 @@ def pages(numbers: Sequence[int]) -> list[tuple[int, str]]:
     return [(run[0], f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0])) for run in runs]
 
 
+def alphabetical(name: str) -> str:
+    return fold(name).lstrip("\"'([ ")
+
+
 def initial(name: str) -> str:
-    letter = fold(name)[:1].upper()
+    letter = alphabetical(name)[:1].upper()
     return letter if letter.isalpha() else "#"
 
 

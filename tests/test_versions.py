@@ -314,3 +314,47 @@ def test_after_random_edits_every_surviving_ruling_is_at_its_old_link(library, s
             assert links.setdefault(mark, entry["id"]) == entry["id"]
         pairs = edited(pairs, rng)
     assert len(set(links.values())) == len(links)
+
+
+@pytest.mark.parametrize(("before", "after"), [("tide/faq.md", "tide/faq-june.md"), ("tide.md", "tides.md")])
+def test_a_renamed_file_keeps_its_links(library, before, after):
+    path = library.drop(before, faq(*BASE))
+    first = [entry["id"] for entry in library.build()]
+    path.rename(library.sources / after)
+    assert [entry["id"] for entry in library.build()] == first
+    library.drop(after, faq(*BASE, ("Do nets rot?", "No.")))
+    for _ in range(2):
+        assert [entry["id"] for entry in library.build() if entry["status"] == "current"][:4] == first
+
+
+def test_another_document_does_not_take_the_place_of_a_removed_one(library):
+    path = library.drop("tide/faq.md", faq(*BASE))
+    library.build()
+    path.unlink()
+    library.drop("tide/nets.md", faq(("Do nets rot?", "No.")))
+    assert [entry["document_title"] for entry in library.build()] == ["nets"]
+
+
+@pytest.mark.parametrize(("old", "new"), [("> 7", "< 7"), ('3" away', "3' away"), ("a ★", "a ☆")])
+def test_a_changed_symbol_is_a_change(library, old, new):
+    versions(library, *(faq(*BASE, ("When is a buoy seen?", f"At {sign} or so.")) for sign in (old, new)))
+    assert summary(library.diff("1@1", "1@2")) == [("changed", 1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("question", "flipped"),
+    [
+        ("May a pilot not steer in fog?", False),
+        ("May a pilot steer in rain?", False),
+        ("Can a pilot steer in fog?", True),
+    ],
+)
+def test_an_answer_has_flipped_only_if_the_question_is_the_same(library, question, flipped):
+    versions(library, faq(*BASE), faq(OARS, SAILS, (question, "Yes, unless he has a lamp."), TIDES))
+    assert [change["reversed"] for change in library.diff("1@1", "1@2")] == [flipped]
+
+
+def test_a_games_page_leads_to_what_its_newest_version_changed(library):
+    versions(library, faq(*BASE), faq(*BASE, ("Do nets rot?", "No.")))
+    link = re.search(r'href="([^"]+)">What changed in FAQ', library.get("/g/tide").text)[1]
+    assert "Do nets rot?" in library.page(link)

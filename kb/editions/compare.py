@@ -1,15 +1,18 @@
 """What changed between two versions of a document. Ids have already paired the entries."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from kb.model import Change, Entry
-from kb.text import RULE_NUMBER, wording_hash, words
+from kb.text import RULE_NUMBER, STOP_WORDS, fold, singular, wording_hash, words
 
 _CARRIED = 0.6  # the share of an entry's word pairs that must come from another, for it to be a part of that one
 _FEWEST_PAIRS = 3
+_SYMBOL = re.compile(r"""(?<=\d)["'](?!\w)|[\u2600-\u27bf\U0001f300-\U0001faff]""")  # inches, feet and icons
+_NEGATION = re.compile(r"\b(?:not|never|cannot|without)\b|n't\b")
 
 
 def compare_versions(old: Sequence[Entry], new: Sequence[Entry]) -> list[Change]:
@@ -41,7 +44,17 @@ def compare_versions(old: Sequence[Entry], new: Sequence[Entry]) -> list[Change]
 
 def changed(old: Sequence[Entry], new: Sequence[Entry]) -> Change:
     flipped = len(old) == len(new) == 1 and {old[0].verdict, new[0].verdict} == {"yes", "no"}
+    flipped = flipped and (old[0].edition != new[0].edition or _asks_the_same(old[0], new[0]))
     return Change("changed", _subject(new[0]), tuple(e.id for e in old), tuple(e.id for e in new), reversed=flipped)
+
+
+def _asks_the_same(old: Entry, new: Entry) -> bool:
+    """Yes to a wall and No to a tree is no flip, and nor is Yes to "cannot" and No to "can"."""
+    questions = [fold(entry.part("question") or "") for entry in (old, new)]
+    before, after = ({singular(w) for w in words(question) if w not in STOP_WORDS} for question in questions)
+    return len({len(_NEGATION.findall(question)) for question in questions}) == 1 and (
+        before <= after or after <= before
+    )
 
 
 def _subject(entry: Entry) -> str | None:
@@ -52,6 +65,8 @@ def _same_words(old: Entry, new: Entry, renumbered: Mapping[str, str]) -> bool:
     """A cross-reference that only follows a renumbering is no change."""
     if old.wording == new.wording:
         return True
+    if _SYMBOL.findall(fold(old.wording)) != _SYMBOL.findall(fold(new.wording)):
+        return False
     followed = RULE_NUMBER.sub(lambda number: renumbered.get(number[0], number[0]), old.wording)
     return wording_hash(new.wording) in (wording_hash(old.wording), wording_hash(followed))
 

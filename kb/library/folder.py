@@ -1,6 +1,6 @@
 """The library folder: where its packs, documents, ledgers and archive lie."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -78,6 +78,12 @@ class Library:
         return {
             about.hash: _recorded(folder) for folder, about in sorted(records.items(), key=lambda pair: pair[1].order)
         }
+
+    def last_copies(self, but: Container[tuple[str, str]]) -> Iterator[Source]:
+        """The newest archived copy of each document, except for these games and keys."""
+        for game in _folders(self.root / ARCHIVE):
+            for key in (key for key in _folders(game / "documents") if (game.name, key.name) not in but):
+                yield from sorted(map(_recorded, _folders(key)), key=lambda copy: copy.order)[-1:]
 
     def ledgers(self, game: str) -> dict[str, list[Trace]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""

@@ -11,7 +11,7 @@ from kb.text import content_hash, resemblance, sketch, slug
 
 SKETCH_SIZE = 48
 # Two FAQs of one game share a fifth of their wording; two versions of one FAQ share most of it.
-_SAME_DOCUMENT = 0.7
+SAME_DOCUMENT = 0.7
 
 
 @dataclass(frozen=True)
@@ -72,4 +72,4 @@ def _recognise(own_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str
     own = sketch(text, SKETCH_SIZE) if sketches else ()
     likeness = {place: resemblance(own, other, SKETCH_SIZE) for place, other in sketches.items()}
     best = max(likeness, key=likeness.__getitem__, default=None)
-    return best if best and likeness[best] >= _SAME_DOCUMENT else None
+    return best if best and likeness[best] >= SAME_DOCUMENT else None

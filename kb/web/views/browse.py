@@ -7,7 +7,6 @@ from kb import wording
 from kb.context import in_context
 from kb.model import Document, Game
 from kb.store.reader import Ruling, subject_json
-from kb.text import fold
 from kb.web.visit import NotFoundError, Page, Visit
 
 
@@ -71,7 +70,7 @@ def a_to_z(visit: Visit) -> Page:
     if kind not in game.kinds:
         raise NotFoundError(f"{game.name} has no such list.")
     counts = visit.reader.subject_counts(game.id)
-    subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: fold(s.name))
+    subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: wording.alphabetical(s.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
     rows = [(s, counts.get((s.id, "under"), 0), counts.get((s.id, "mentions"), 0), owned[s.id]) for s in subjects]
     letters = [(letter, list(group)) for letter, group in groupby(rows, lambda row: wording.initial(row[0].name))]
@@ -87,7 +86,8 @@ def a_to_z(visit: Visit) -> Page:
 def terms(visit: Visit) -> Page:
     game, is_index = visit.game(), visit.asked.parts["list"] == "index"
     rulings = sorted(
-        visit.reader.of_kind(game.id, "index" if is_index else "term"), key=lambda r: fold(r.entry.title or "")
+        visit.reader.of_kind(game.id, "index" if is_index else "term"),
+        key=lambda r: wording.alphabetical(r.entry.title or ""),
     )
     letters = [
         (letter, list(group)) for letter, group in groupby(rulings, lambda r: wording.initial(r.entry.title or ""))
