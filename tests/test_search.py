@@ -243,8 +243,6 @@ def test_with_no_network_the_build_says_so_once_and_search_works(library, monkey
     assert library.search("anchor")["results"][0]["answer"] == "Always."
 
 
-def test_a_short_query_about_something_unheard_of_gets_no_card(library):
-    library.add(generated_faq(200) + faq(("May a ferryman carry a goat?", "Only blindfolded."), heading="Ferryman"))
-    library.build()
-    assert library.search("ferryman goat")["confidence"] == "answer"
-    assert library.search("ferryman elephant")["confidence"] != "answer"
+def test_a_short_query_that_turns_on_an_unheard_of_word_gets_no_card(by_meaning):
+    states = [by_meaning.search(query)["confidence"] for query in ("horn underwater", "horn submerged")]
+    assert states == ["answer", "likely"]
