@@ -62,7 +62,7 @@ def _width(blocks: list[Block], lengths: list[int], at: int) -> int:
 
 
 def _is_wrapped(before: Block, line: Block, width: int) -> bool:
-    if {before.kind, line.kind} & {"heading", "row"} or before.line == line.line or before.text.endswith("|"):
+    if {before.kind, line.kind} & {"heading", "row", "markup"} or before.line == line.line or before.text.endswith("|"):
         return False
     if OPENS_QUESTION.match(line.text) or OPENS_ANSWER.match(line.text) or GLOSSARY_TERM.fullmatch(line.text):
         return False
