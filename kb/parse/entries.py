@@ -15,7 +15,8 @@ from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_
 _KIND_CUE = re.compile(
     r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b"
 )
-_PROMISES_MORE = re.compile(r"\b(?:[Aa]dd|with|by|to) the following\b[^.:“\"\n]*[.:]?$")
+_PROMISES_MORE = re.compile(r"\b(?:[Aa]dd|with|by|to) the following\b")
+_CLAUSE_END = re.compile(r"[.:](?!$)|[“\"\n]")
 _LETTER = re.compile(r"[^\W\d_]")
 _INCOMPLETE = "Part of this erratum, perhaps a table or a picture, may be missing here. See the original."
 _SHAPES: dict[str, Shape] = {"item": "item", "row": "row"}
@@ -171,4 +172,6 @@ def _erratum(entry: Entry, path: list[Node]) -> Entry:
 def _is_incomplete(erratum: str) -> bool:
     """It gives an order about "the following", and nothing follows; or it has no words at all."""
     is_bare_order = "\n" not in erratum and ":" not in erratum[:-1] and errata.sounds_like_erratum(erratum)
-    return not _LETTER.search(erratum) or (is_bare_order and bool(_PROMISES_MORE.search(erratum)))
+    return not _LETTER.search(erratum) or (
+        is_bare_order and bool(_PROMISES_MORE.search(_CLAUSE_END.split(erratum)[-1]))
+    )

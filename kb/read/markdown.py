@@ -109,12 +109,14 @@ def _pieces(inline: Token) -> list[tuple[int, Styled]]:
     """The styled text between line breaks, each with the number of source lines before it."""
     pieces: list[tuple[int, list[Styled]]] = [(0, [])]
     style, is_struck = 0, False
+    lowered = inline.content.lower() if "</" in inline.content else ""
+    closed = [tag for tag in _STRIKES if f"</{tag}>" in lowered]
     for token in inline.children or ():
         tag, closing = _tag(token)
         if tag in _LINE_TAGS and (pieces[-1][1] or token.type != "html_inline"):
             pieces.append((pieces[-1][0] + (token.type != "html_inline"), []))
         # <S> with no end is a keyword.
-        if tag in _STRIKES and (token.type != "html_inline" or f"</{tag}>" in inline.content.lower()):
+        if tag in _STRIKES and (token.type != "html_inline" or tag in closed):
             is_struck = not closing
         elif is_struck:
             pieces[-1][1].append(Styled.of(_STRUCK * bool(token.content)))
