@@ -37,6 +37,11 @@ SUBJECT_KINDS = {
 GAME_LISTS = ("errata", "index", "glossary")
 
 
+def subject_id(game: str, reference: str) -> str:
+    """`reference` is "kind/key", as packs write it."""
+    return f"{game}-{reference.replace('/', '-')}"
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     """A located piece of a document, which the parser may join, split or retype.
@@ -168,6 +173,10 @@ class Entry:
         if all(p.reading is None for p in self.paragraphs):
             return None
         return "\n".join(f"{p.marker} {p.shown.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def main_subject(self) -> str | None:
+        return next(iter(self.subjects), None)
 
     @property
     def mentions(self) -> list[tuple[str, str]]:

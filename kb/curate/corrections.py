@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from kb.anchors import Corrections, Place, pattern
-from kb.model import Block, Entry, EntryKind, Heading, Paragraph, Repair
+from kb.model import Block, Entry, EntryKind, Heading, Paragraph, Repair, subject_id
 from kb.pack import Correction
 from kb.styled import Styled
 
@@ -42,7 +42,7 @@ def _apply(correction: Correction, entry: Entry, position: int, place: Place, ga
         case "caveat":
             return replace(entry, caveats=(correction.new, *entry.caveats))
         case "subject":
-            return replace(entry, subjects=(f"{game}-{correction.new.replace('/', '-')}",))
+            return replace(entry, subjects=(subject_id(game, correction.new),))
         case "kind":
             return _retyped(entry, cast(EntryKind, correction.new))
     paragraphs = list(entry.paragraphs)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from kb.model import SUBJECT_KINDS, Document, Entry, Named, Subject
+from kb.model import SUBJECT_KINDS, Document, Entry, Named, Subject, subject_id
 from kb.pack import Pack
 from kb.text import name_key, short_hash, slug
 
@@ -17,11 +17,11 @@ class _Register:
         self._by_heading: dict[str, str] = {}
         for kind, listed in pack.subjects.items():
             for key, known in listed.items():
-                subject_id = f"{game}-{kind}-{key}"
+                own_id = subject_id(game, f"{kind}/{key}")
                 self._add(
-                    Subject(subject_id, game, kind, known.name, known.also, known.words, known.search, known.unverified)
+                    Subject(own_id, game, kind, known.name, known.also, known.words, known.search, known.unverified)
                 )
-                self._by_heading.update(dict.fromkeys(map(name_key, known.headings), subject_id))
+                self._by_heading.update(dict.fromkeys(map(name_key, known.headings), own_id))
 
     def resolve(self, named: Named) -> str:
         key = name_key(named.name)
@@ -41,11 +41,11 @@ class _Register:
         return packs_own or self.resolve(Named(name, "fighter"))
 
     def _create(self, named: Named) -> str:
-        subject_id = f"{self.game}-{named.kind}-{slug(named.name)}"
-        if subject_id in self.subjects:
-            subject_id += "-" + short_hash(name_key(named.name), 4)
-        self._add(Subject(subject_id, self.game, named.kind, named.name))
-        return subject_id
+        own_id = subject_id(self.game, f"{named.kind}/{slug(named.name)}")
+        if own_id in self.subjects:
+            own_id += "-" + short_hash(name_key(named.name), 4)
+        self._add(Subject(own_id, self.game, named.kind, named.name))
+        return own_id
 
     def _add(self, subject: Subject) -> None:
         self.subjects[subject.id] = subject

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kb.editions.compare import changed
-from kb.model import RULING_KINDS, Change, Entry
+from kb.model import RULING_KINDS, Change, Entry, subject_id
 from kb.pack import KnownChange
 from kb.text import likeness, wording_hash
 
@@ -26,7 +26,7 @@ def compare_editions(
     def held(ids: Sequence[str]) -> list[str]:
         return [found for ruling in ids if (found := aliases.get(ruling, ruling)) in by_id]
 
-    said = {f"{game}-{subject.replace('/', '-')}": change for subject, change in known.items()}
+    said = {subject_id(game, subject): change for subject, change in known.items()}
     changes = []
     for subject, entries in by_subject([entry for entry in new if entry.kind in RULING_KINDS]).items():
         pack = said.get(subject or "", KnownChange())
@@ -64,7 +64,7 @@ def not_addressed(old: Sequence[Entry], changes: Sequence[Change]) -> list[Chang
 def by_subject(entries: Sequence[Entry]) -> dict[str | None, list[Entry]]:
     grouped: dict[str | None, list[Entry]] = defaultdict(list)
     for entry in entries:
-        grouped[next(iter(entry.subjects), None)].append(entry)
+        grouped[entry.main_subject].append(entry)
     return dict(grouped)
 
 

@@ -30,14 +30,14 @@ def compare_versions(old: Sequence[Entry], new: Sequence[Entry]) -> list[Change]
         if entry.id in reworded or entry.id in merged:
             changes.append(changed([*([was] if was else []), *merged[entry.id]], [entry, *parts[entry.id]]))
         elif was is None and entry.id not in split_from:
-            changes.append(Change("added", _subject(entry), (), (entry.id,)))
+            changes.append(Change("added", entry.main_subject, (), (entry.id,)))
         elif was and (entry.id not in in_order or (was.number, was.subjects) != (entry.number, entry.subjects)):
-            changes.append(Change("moved", _subject(entry), (entry.id,), (entry.id,)))
+            changes.append(Change("moved", entry.main_subject, (entry.id,), (entry.id,)))
     for entry in (entry for entry in old if entry.id not in after and entry.id not in merged_into):
         changes.append(
             changed([entry], parts[entry.id])
             if parts[entry.id]
-            else Change("removed", _subject(entry), (entry.id,), ())
+            else Change("removed", entry.main_subject, (entry.id,), ())
         )
     return changes
 
@@ -45,7 +45,7 @@ def compare_versions(old: Sequence[Entry], new: Sequence[Entry]) -> list[Change]
 def changed(old: Sequence[Entry], new: Sequence[Entry]) -> Change:
     flipped = len(old) == len(new) == 1 and {old[0].verdict, new[0].verdict} == {"yes", "no"}
     flipped = flipped and (old[0].edition != new[0].edition or _asks_the_same(old[0], new[0]))
-    return Change("changed", _subject(new[0]), tuple(e.id for e in old), tuple(e.id for e in new), reversed=flipped)
+    return Change("changed", new[0].main_subject, tuple(e.id for e in old), tuple(e.id for e in new), reversed=flipped)
 
 
 def _asks_the_same(old: Entry, new: Entry) -> bool:
@@ -55,10 +55,6 @@ def _asks_the_same(old: Entry, new: Entry) -> bool:
     return len({len(_NEGATION.findall(question)) for question in questions}) == 1 and (
         before <= after or after <= before
     )
-
-
-def _subject(entry: Entry) -> str | None:
-    return next(iter(entry.subjects), None)
 
 
 def _same_words(old: Entry, new: Entry, renumbered: Mapping[str, str]) -> bool:
@@ -78,11 +74,11 @@ def _parts(
     holders: dict[tuple[str | None, tuple[str, str]], list[str]] = defaultdict(list)
     for entry in (e for e in other.values() if loose and (e.id in reworded or e.id not in side)):
         for pair in _pairs(entry) - (_pairs(side[entry.id]) if entry.id in side else set()):
-            holders[_subject(entry), pair].append(entry.id)
+            holders[entry.main_subject, pair].append(entry.id)
     found = {}
     for ruling in sorted(loose):
         pairs = _pairs(side[ruling])
-        shared = [holder for pair in pairs for holder in holders.get((_subject(side[ruling]), pair), ())[:20]]
+        shared = [holder for pair in pairs for holder in holders.get((side[ruling].main_subject, pair), ())[:20]]
         best = max(sorted(set(shared)), key=shared.count, default=None)
         if best and shared.count(best) >= max(_FEWEST_PAIRS, _CARRIED * len(pairs)):
             found[ruling] = best

@@ -4,15 +4,16 @@ import os
 import tempfile
 from collections.abc import Hashable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from kb.decode import decode
 from kb.errors import KbError
 
 Where = tuple[str, ...]
+M = TypeVar("M", bound=BaseModel)
 
 
 class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
@@ -48,6 +49,13 @@ def read_yaml(path: Path, known_format: int) -> dict[str, Any]:
         raise KbError(f"{path}: format: missing. The file must begin with `format: {known_format}`.")
     check_format(path, data.pop("format"), known_format)
     return data
+
+
+def read_model(path: Path, known_format: int, model: type[M]) -> M:
+    try:
+        return model.model_validate(read_yaml(path, known_format))
+    except ValidationError as error:
+        raise KbError("\n".join(f"{path}: {'.'.join(where)}: {what}" for where, what in mistakes(error))) from error
 
 
 def check_format(path: Path, found: object, known: int) -> None:

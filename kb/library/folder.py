@@ -13,7 +13,7 @@ from kb.errors import KbError
 from kb.library.identify import Source
 from kb.library.ledger import append_to_ledger, read_ledger
 from kb.library.packs import PACK_SUFFIXES, load_pack, pack_files
-from kb.library.records import RECORD, read_record, store_with_record
+from kb.library.records import RECORD, About, read_record, store_with_record
 from kb.model import Document, Trace
 from kb.pack import Description, Pack
 from kb.text import short_hash, slug
@@ -74,16 +74,13 @@ class Library:
 
     def archived(self, document: Document) -> dict[str, Source]:
         """A copy of each version of this document that a build has read, by its hash, oldest first."""
-        records = {folder: read_record(folder) for folder in _folders(self.copies(document.game, document.key))}
-        return {
-            about.hash: _recorded(folder) for folder, about in sorted(records.items(), key=lambda pair: pair[1].order)
-        }
+        return dict(_in_order(self.copies(document.game, document.key)))
 
     def last_copies(self, but: Container[tuple[str, str]]) -> Iterator[Source]:
         """The newest archived copy of each document, except for these games and keys."""
         for game in _folders(self.root / ARCHIVE):
             for key in (key for key in _folders(game / "documents") if (game.name, key.name) not in but):
-                yield from sorted(map(_recorded, _folders(key)), key=lambda copy: copy.order)[-1:]
+                yield from (copy for _, copy in _in_order(key)[-1:])
 
     def ledgers(self, game: str) -> dict[str, list[Trace]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""
@@ -126,7 +123,7 @@ class Library:
 
     def _walk(self, folder: Path) -> Iterator[Source]:
         if (folder / RECORD).is_file():
-            yield _recorded(folder)
+            yield _recorded(folder, read_record(folder))
             return
         parts = folder.relative_to(self.root).parts
         for path in _visible(folder):
@@ -148,8 +145,13 @@ def _states(files: Iterable[Path]) -> list[str]:
     return sorted(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files if path.exists())
 
 
-def _recorded(folder: Path) -> Source:
-    about = read_record(folder)
+def _in_order(copies: Path) -> list[tuple[str, Source]]:
+    """The hash and the source of each copy in this folder, oldest first."""
+    records = sorted(((folder, read_record(folder)) for folder in _folders(copies)), key=lambda pair: pair[1].order)
+    return [(about.hash, _recorded(folder, about)) for folder, about in records]
+
+
+def _recorded(folder: Path, about: About) -> Source:
     return Source(
         folder / about.file,
         about,

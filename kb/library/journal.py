@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
-from kb.errors import KbError
-from kb.library.files import mistakes, next_number, read_yaml, write_yaml
+from kb.library.files import next_number, read_model, write_yaml
 from kb.library.folder import ARCHIVE, Library
 from kb.pack import Key, Record
 
@@ -41,16 +40,9 @@ def undoable(library: Library) -> dict[Path, Publication]:
     paths = sorted((p for p in _folder(library).glob("*.yml") if p.stem.isdecimal()), key=lambda p: -int(p.stem))
     last: dict[str, tuple[Path, Publication]] = {}
     for path in paths:
-        publication = _read(path)
+        publication = read_model(path, FORMAT, Publication)
         last.setdefault(publication.game, (path, publication))
     return dict(last.values())
-
-
-def _read(path: Path) -> Publication:
-    try:
-        return Publication.model_validate(read_yaml(path, FORMAT))
-    except ValidationError as error:
-        raise KbError("\n".join(f"{path}: {'.'.join(where)}: {what}" for where, what in mistakes(error))) from error
 
 
 def _folder(library: Library) -> Path:

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from kb.errors import KbError
-from kb.library.files import as_yaml, create_folder, mistakes, next_number, read_yaml
+from kb.library.files import as_yaml, create_folder, next_number, read_model
 from kb.model import Document
 from kb.pack import Description, Key, Text
 
@@ -24,10 +22,7 @@ class About(Description):
 
 def read_record(folder: Path) -> About:
     path = folder / RECORD
-    try:
-        about = About.model_validate(read_yaml(path, FORMAT))
-    except ValidationError as error:
-        raise KbError("\n".join(f"{path}: {'.'.join(where)}: {what}" for where, what in mistakes(error))) from error
+    about = read_model(path, FORMAT, About)
     if Path(about.file).name != about.file or not (folder / about.file).is_file():
         raise KbError(f"{path}: file: there is no {about.file} in this folder.")
     return about

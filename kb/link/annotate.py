@@ -9,7 +9,7 @@ from kb import pages
 from kb.anchors import Corrections
 from kb.link.find import Finder
 from kb.link.resolve import Resolver
-from kb.model import Document, Entry, Link, Paragraph, Subject
+from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
 from kb.text import name_key
 
 _ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z0-9]*?(?=s?\b)")
@@ -30,7 +30,7 @@ class Annotator:
         texts = [paragraph.shown.text for entry in document.entries for paragraph in entry.paragraphs]
         forced: dict[int, list[Link]] = defaultdict(list)
         for correction, place in corrections.locate(texts, "link", "unlink"):
-            target = f"{document.game}-{correction.new.replace('/', '-')}" if correction.kind == "link" else ""
+            target = subject_id(document.game, correction.new) if correction.kind == "link" else ""
             forced[place.index].append(Link(place.start, place.end, "subject", target))
         positions = iter(range(len(texts)))
         return [

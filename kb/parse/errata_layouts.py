@@ -7,6 +7,7 @@ from dataclasses import replace
 from kb import pages
 from kb.model import Block
 from kb.parse.errata import HEADING_VERB, TEXT_LABEL, sounds_like_erratum
+from kb.parse.lines import with_next
 from kb.parse.vocabulary import announces_errata, is_finished
 from kb.styled import BOLD
 
@@ -48,7 +49,7 @@ def _heading_end(block: Block) -> int:
 def old_and_new_text(blocks: list[Block]) -> Iterator[Block]:
     """A card's name, then its new and its old text, each under a label. Neither text has headings of its own."""
     opened: set[str] = set()
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, following in with_next(blocks):
         label = TEXT_LABEL.match(following.text) if following else None
         is_name = block.kind == "paragraph" and block.text.count(" ") < 8 and any(map(str.isalpha, block.text))
         if own := TEXT_LABEL.match(block.text):

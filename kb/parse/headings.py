@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from kb.model import Block
 from kb.parse.errata import TEXT_LABEL, is_instruction
+from kb.parse.lines import with_next
 from kb.parse.vocabulary import (
     BULLET,
     CALLOUT,
@@ -36,7 +37,7 @@ def callouts(blocks: list[Block]) -> Iterator[Block]:
 
 def styled_headings(blocks: list[Block]) -> Iterator[Block]:
     """A short line that is all bold, or all italic."""
-    for block, following in _with_next(blocks):
+    for block, following in with_next(blocks):
         if block.kind not in ("paragraph", "item") or block.marker == "•" or not _may_be_name(block):
             yield block
         elif _is_bold_heading(block, following):
@@ -95,7 +96,7 @@ def plain_headings(blocks: list[Block]) -> Iterator[Block]:
     """With no style to go by: a few words alone on a line, or "Name:" in a document that is laid out that way."""
     labels = _labels(blocks)
     before, quoting, answering = None, False, False
-    for block, following in _with_next(blocks):
+    for block, following in with_next(blocks):
         free = not quoting and block.kind in ("paragraph", "item") and block.marker != "•"
         label = _LABEL.match(block.text) if free else None
         is_lone_label = label and label.end() == len(block.text) and not CALLOUT.match(block.text)
@@ -166,7 +167,3 @@ def _as_heading(block: Block) -> Block:
 
 def _word_count(block: Block) -> int:
     return block.text.count(" ") + 1
-
-
-def _with_next(blocks: list[Block]) -> Iterator[tuple[Block, Block | None]]:
-    return zip(blocks, [*blocks[1:], None], strict=False)

@@ -124,3 +124,7 @@ def _groups(blocks: list[Block], belongs: Callable[[Block, Block], bool]) -> lis
         else:
             groups.append([block])
     return groups
+
+
+def with_next(blocks: list[Block]) -> Iterator[tuple[Block, Block | None]]:
+    return zip(blocks, [*blocks[1:], None], strict=False)

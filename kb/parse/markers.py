@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from kb.model import Block
+from kb.parse.lines import with_next
 from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
 from kb.styled import BOLD
 
@@ -21,7 +22,7 @@ _LONGEST_GLUED_NAME = 80
 def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
     """Markers are looked for in the text, because the bold around them is broken in every way."""
     awaits_answer = False
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, following in with_next(blocks):
         # "...behind model" / "A. Or is it not?" / "A. It is."
         still_asks = block.continues and block.text.endswith("?") and following and OPENS_ANSWER.match(following.text)
         for piece in _split_at_markers(block, awaits_answer):

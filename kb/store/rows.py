@@ -90,7 +90,7 @@ class Rows:
 
     def _add_entry(self, game: str, document: int, e: Entry, rulebook: str, has_lines: bool) -> int:
         add = self.tables
-        number, edition, subject = len(add["entries"]) + 1, f"{game}/{e.edition}", next(iter(e.subjects), None)
+        number, edition, subject = len(add["entries"]) + 1, f"{game}/{e.edition}", e.main_subject
         add["entries"].append((
             number, e.id, e.kind, game, edition, document, subject, e.title, e.number,
             e.part("question"), e.part("answer"), e.verdict, e.text, e.reading, e.operation, e.status,
