@@ -4,13 +4,13 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from unittest.mock import patch
 
 import click
 
-from benchmarks import scaling, search
+from benchmarks import large, offline, scaling, search, serving
 from benchmarks.generate import generated_faq
 from benchmarks.measure import Figure
 from kb import pipeline
@@ -18,7 +18,16 @@ from kb.decode import decode
 from kb.library.folder import Library
 from kb.progress import Progress
 
-_PARTS = ("build", "link", "compare", "search")
+_ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
+    "link": lambda _: scaling.linking(),
+    "compare": lambda _: scaling.comparing(),
+    "pages": serving.pages,
+    "crowd": serving.crowd,
+    "growth": large.growth,
+    "rebuild": large.rebuilding,
+    "query": large.querying,
+}
+_PARTS = ("build", "search", "offline", *_ON_GENERATED)
 
 
 @click.command(help=__doc__)
@@ -51,15 +60,20 @@ def _figures(part: str, documents: Path | None, queries: Path | None, scratch: P
         )
         with patch.dict(os.environ, KB_MODEL="off"):
             yield from scaling.building(texts, scratch)
-    elif part != "search":
-        yield from scaling.linking() if part == "link" else scaling.comparing()
+    elif part in _ON_GENERATED:
+        yield from _ON_GENERATED[part](scratch)
     elif documents and queries:
-        copy = Path(shutil.copytree(documents, scratch / "library"))
-        copy.chmod(0o700)
-        pipeline.build(Library(copy), scratch / "kb.db", Progress())
-        yield from search.searching(copy, scratch / "kb.db", queries, scratch)
+        copy, db = scratch / "library", scratch / "kb.db"
+        if not copy.exists():
+            shutil.copytree(documents, copy).chmod(0o700)
+            pipeline.build(Library(copy), db, Progress())
+        yield from (
+            search.searching(copy, db, queries, scratch)
+            if part == "search"
+            else offline.searching(db, queries, scratch)
+        )
     else:
-        print("Search is left out: it needs --documents and --queries.")
+        print(f"The part {part} is left out: it needs --documents and --queries.")
 
 
 if __name__ == "__main__":

@@ -1,21 +1,28 @@
-"""Made-up FAQs of any size, whose words are as unevenly common as real ones."""
+"""Made-up FAQs of any size, whose words are as many, and as unevenly common, as real ones."""
 
 import random
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby, product
+from pathlib import Path
+
+from kb.library.folder import STARTER
 
 Pair = tuple[str, str, str]  # heading, question, answer
 
-_COMMON = (
-    "the a of to his is and if in with on by that not turn roll fighter spell attack target move wound die card".split()
-)
+_DOCUMENT = 1000  # entries in each file of a library
+_DIGESTS = " ".join(path.read_text("utf-8") for path in sorted(STARTER.glob("*/digest/*.digest.md")))
+# The common words are those of the starter digests, in their order of frequency. The long tail is invented.
+_COMMON = [word for word, _ in Counter(re.findall(r"\b[a-z]{2,}\b|\ba\b", _DIGESTS)).most_common()]
 _SYLLABLES = [
     start + vowel for start in "b d f g k l m n p r s t v br st".split() for vowel in ("a", "e", "i", "o", "un")
 ]
-_INVENTED = ["".join(parts) + "r" for parts in product(_SYLLABLES, repeat=2)]
+_INVENTED = ["".join(parts) for parts in product(_SYLLABLES, _SYLLABLES, ("r", "l", "th", "m", "x"))]
 random.Random(0).shuffle(_INVENTED)
 _WORDS = [*_COMMON, *_INVENTED]
-_ZIPF = list(accumulate(1 / rank for rank in range(1, len(_WORDS) + 1)))
+# Zipf's law, with the steeper tail that real text has.
+_ZIPF = list(accumulate(1 / rank / max(1, rank / len(_COMMON)) ** 0.7 for rank in range(1, len(_WORDS) + 1)))
 
 
 def names(count: int, seed: float = 0) -> list[str]:
@@ -49,3 +56,23 @@ def as_markdown(pairs: Iterable[Pair]) -> str:
 
 def generated_faq(count: int, seed: float = 0) -> str:
     return as_markdown(generated_pairs(count, seed))
+
+
+def generated_library(folder: Path, count: int) -> list[Pair]:
+    """One game, so that every search has the whole library to rank."""
+    pairs = generated_pairs(count)
+    (folder / "game").mkdir(parents=True)
+    for first in range(0, count, _DOCUMENT):
+        (folder / "game" / f"faq-{first}.md").write_text(as_markdown(pairs[first : first + _DOCUMENT]), "utf-8")
+    return pairs
+
+
+def generated_queries(pairs: Sequence[Pair], count: int) -> list[str]:
+    """All different: three to ten words in a row from a question, and one in three with its subject."""
+    rng, found = random.Random(1), dict[str, None]()
+    while len(found) < count:
+        heading, question, _ = rng.choice(pairs)
+        words = question.rstrip("?").split()
+        start = rng.randrange(len(words) - 3)
+        found[" ".join(words[start : start + rng.randint(3, 10)] + [heading] * (rng.random() < 1 / 3))] = None
+    return list(found)

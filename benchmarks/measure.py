@@ -23,17 +23,17 @@ def trial(action: Callable[[], object], prepare: Callable[[], object] = lambda: 
 class Figure:
     name: str
     value: float
-    most: float
+    bound: float
     detail: str
+    is_floor: bool = False
 
     @property
     def holds(self) -> bool:
-        return self.value <= self.most
+        return self.value >= self.bound if self.is_floor else self.value <= self.bound
 
     def __str__(self) -> str:
-        return (
-            f"{'ok   ' if self.holds else 'SHORT'} {self.name}: {self.value:.2f} (at most {self.most:g}; {self.detail})"
-        )
+        bound = f"at {'least' if self.is_floor else 'most'} {self.bound:g}"
+        return f"{'ok   ' if self.holds else 'SHORT'} {self.name}: {self.value:.2f} ({bound}; {self.detail})"
 
 
 def ratio(name: str, ours: float, peer: float, most: float) -> Figure:

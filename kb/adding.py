@@ -1,14 +1,15 @@
 """Add documents to the library."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from kb.documents import read_document
+from kb.documents import following_renames, read_document
 from kb.editions.ids import identify_entries
 from kb.editions.versions import oldest_first
 from kb.errors import KbError
+from kb.event import is_event
 from kb.library.folder import Library
 from kb.library.identify import Source
 from kb.model import Document
@@ -22,9 +23,11 @@ def add(
     """Copy the files in, each with a record of what it is. If one of them is refused, none is added."""
     with library.locked():
         packs = library.packs()
-        held = readable(library.sources(packs), packs)
+        held = readable(library, packs)
         added: list[Document] = []
         for path in files:
+            if is_event(path.name):
+                raise KbError(f"{path} is an event. Copy it into {library.root}/ as it is, and edit it there.")
             document = _as_version_of(
                 read_document(Source(path, said, game and slug(game), may_withdraw=allow_withdrawals), packs),
                 [*held, *added],
@@ -37,13 +40,14 @@ def add(
     return added
 
 
-def readable(sources: Iterable[Source], packs: Mapping[str, Pack]) -> list[Document]:
+def readable(library: Library, packs: Mapping[str, Pack], game: str | None = None) -> list[Document]:
     """In order of arrival. A bad file that is already in the library is for the build to report."""
-    documents = []
-    for source in sorted(sources, key=lambda source: source.order):
-        with suppress(KbError):
-            documents += [] if source.restates else [read_document(source, packs)]
-    return documents
+    read_as = []
+    for source in sorted(library.sources(packs), key=lambda source: source.order):
+        if not (source.restates or is_event(source.path.name)) and (game is None or source.game in (None, game)):
+            with suppress(KbError):
+                read_as.append((source, read_document(source, packs)))
+    return [document for _, document in following_renames(read_as, library, packs) if game in (None, document.game)]
 
 
 def _as_version_of(document: Document, held: Sequence[Document]) -> Document:

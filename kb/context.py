@@ -6,35 +6,25 @@ from dataclasses import dataclass
 from kb.standing import Standing, standings
 from kb.store.reader import Reader, Ruling
 
-_LONG = 600  # characters of prose that a list shows whole
-
 
 @dataclass(frozen=True)
 class InContext:
     ruling: Ruling
     errata: list[Ruling]
     standing: Standing
+    house_rulings: list[Ruling]  # those that override it
+    overridden: list[Ruling]  # what it overrides, if it is a house ruling
     paragraph: int = -1  # where the passage that was looked for begins
 
     @property
     def passage(self) -> list[int]:
-        """That passage's paragraphs, if the entry is long enough to need them pointed out."""
-        paragraphs, start, end = self.ruling.entry.paragraphs, self.paragraph, self.paragraph + 1
-        if start < 0 or self.ruling.entry.kind != "clarification" or len(self.ruling.entry.text) < _LONG:
-            return []
-        # A list item means nothing without its lead-in, nor a lead-in without what it introduces.
-        while start and paragraphs[start].shape != "paragraph":
-            start -= 1
-        while end < len(paragraphs) and (
-            paragraphs[end].shape != "paragraph" or paragraphs[end - 1].shown.text.endswith(":")
-        ):
-            end += 1
-        return list(range(start, end)) if end - start < len(paragraphs) else []
+        return self.ruling.entry.passage(self.paragraph)
 
     def as_json(self) -> dict[str, object]:
         standing = {"standing": self.standing.value} if self.standing.value else {}
         others = {
             "errata": self.errata,
+            "overridden_by": self.house_rulings,
             "replaced_by": [*self.standing.newer, *self.standing.to_come],
             "replaces": self.standing.older,
         }
@@ -49,5 +39,22 @@ def in_context(
     reader: Reader, rulings: Sequence[Ruling], played: str | None, paragraphs: Mapping[int, int] = {}
 ) -> list[InContext]:
     """`paragraphs` gives, by entry number, where the passage that was looked for begins."""
-    errata, stands = reader.errata_for(rulings), standings(reader, rulings, played)
-    return [InContext(r, errata[r.id], stands[r.id], paragraphs.get(r.number, -1)) for r in rulings]
+    pointing, stands = reader.pointing_at(r.id for r in rulings), standings(reader, rulings, played)
+    errata = [other for other in pointing if other.entry.kind == "erratum"]
+    return [
+        InContext(
+            r,
+            [erratum for erratum in errata if r.id in erratum.entry.see and r.entry.kind != "erratum"],
+            stands[r.id],
+            [other for other in pointing if r.id in other.entry.overrides],
+            reader.current(r.entry.overrides),
+            paragraphs.get(r.number, -1),
+        )
+        for r in rulings
+    ]
+
+
+def in_play(reader: Reader, rulings: Sequence[Ruling], played: str | None) -> list[InContext]:
+    """Without index terms, and without the rulings of a later edition than the one being played."""
+    shown = in_context(reader, [ruling for ruling in rulings if ruling.entry.kind != "index"], played)
+    return [ruling for ruling in shown if not ruling.standing.is_later]

@@ -8,6 +8,8 @@ from kb.anchors import Corrections
 from kb.curate.corrections import block_rule, correct
 from kb.editions.versions import oldest_first, with_editions
 from kb.errors import KbError
+from kb.event import is_event
+from kb.events import misplaced, read_event
 from kb.library.folder import Library
 from kb.library.identify import Source, identify
 from kb.model import Cover, Document
@@ -22,6 +24,8 @@ Shelves = dict[str, dict[str, list[Document]]]  # by game, then by document: its
 
 
 def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
+    if is_event(source.path.name):
+        return read_event(source, packs)
     try:
         check_size(source.path.stat().st_size)
         content = source.path.read_bytes()
@@ -78,9 +82,9 @@ def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress
             read_as.append((source, read_document(source, packs)))
         except KbError as error:
             failures.append(str(error))
-    if failures:
+    if failures := failures or list(misplaced(read_as)):
         raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
-    for source, document in _following_renames(read_as, library, packs):
+    for source, document in following_renames(read_as, library, packs):
         versions = shelves[document.game][document.key]
         if twin := next((d for d in versions if _is_same_version(d, document)), None):
             progress.warn(f"{source.path} is the same as {twin.file_name}, and is read only once.")
@@ -92,7 +96,7 @@ def read_library(library: Library, packs: Mapping[str, Pack], progress: Progress
     }
 
 
-def _following_renames(
+def following_renames(
     read_as: list[tuple[Source, Document]], library: Library, packs: Mapping[str, Pack]
 ) -> Iterator[tuple[Source, Document]]:
     present = {(document.game, document.key) for _, document in read_as}

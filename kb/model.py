@@ -21,6 +21,8 @@ Role = Literal["question", "answer", "body"]
 # The edition of a document that nobody has described.
 UNSTATED = "unstated"
 
+_LONG = 600  # characters of prose that a list shows whole
+
 RULING_KINDS = ("question", "erratum", "clarification", "rule")
 SUBJECT_KINDS = {
     "skill": "Skills",
@@ -141,6 +143,8 @@ class Entry:
     new_wording: str | None = None
     pages: tuple[int, ...] = ()
     citation: str | None = None  # its closing "Source:" line
+    date: str | None = None  # this and `overrides` are a house ruling's
+    overrides: tuple[str, ...] = ()
     # Later stages fill in the rest.
     page: int | None = None  # of the PDF that it is in
     edition: str = ""
@@ -184,6 +188,20 @@ class Entry:
         found = ((p, link) for p in self.paragraphs for link in p.links if link.kind == "subject")
         return list(dict.fromkeys((p.shown.text[link.start : link.end], link.target) for p, link in found))
 
+    def passage(self, start: int) -> list[int]:
+        """The paragraphs of the passage that begins there, if the entry is long enough to need them pointed out."""
+        paragraphs, end = self.paragraphs, start + 1
+        if start < 0 or self.kind != "clarification" or len(self.text) < _LONG:
+            return []
+        # A list item means nothing without its lead-in, nor a lead-in without what it introduces.
+        while start and paragraphs[start].shape != "paragraph":
+            start -= 1
+        while end < len(paragraphs) and (
+            paragraphs[end].shape != "paragraph" or paragraphs[end - 1].shown.text.endswith(":")
+        ):
+            end += 1
+        return list(range(start, end)) if end - start < len(paragraphs) else []
+
     def part(self, role: Role) -> str | None:
         return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs if p.role == role) or None
 
@@ -224,8 +242,14 @@ class Parsed:
 
 
 @dataclass(frozen=True, slots=True)
+class Event:
+    key: str  # in its address
+    cut_off: str | None = None  # later versions and documents don't count there
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
-    """One version of a FAQ or errata sheet."""
+    """One version of a FAQ or errata sheet, or of an event's house rulings."""
 
     game: str
     key: str  # the same for all its versions
@@ -237,6 +261,7 @@ class Document:
     version: str | None = None
     date: str | None = None
     authority: Authority = "official"
+    event: Event | None = None
     described: bool = False  # it is, or is close to, the version that its pack describes
     restates: str | None = None  # for a digest, the key of its original
     caveats: tuple[str, ...] = ()
@@ -257,6 +282,10 @@ class Document:
     @property
     def address(self) -> str:
         return f"{self.edition}@{self.label}"
+
+    @property
+    def event_address(self) -> str | None:
+        return f"{self.game}/{self.event.key}" if self.event else None
 
     def answers_to(self, label: str) -> bool:
         return label in (self.version, self.content_hash)
@@ -342,6 +371,15 @@ class Game:
     synonyms: tuple[tuple[str, ...], ...] = ()
     redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
     comparisons: tuple[Comparison, ...] = ()
+
+    @property
+    def publications(self) -> list[Document]:
+        """The documents that hold for everyone who plays their edition."""
+        return [document for document in self.documents if not document.event]
+
+    @property
+    def events(self) -> dict[str, Document]:
+        return {document.event.key: document for document in self.documents if document.event and document.latest}
 
     def edition(self, name: str) -> Edition:
         if found := next((edition for edition in self.editions if edition.name == name), None):

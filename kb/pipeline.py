@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kb import embed
+from kb.curate.house import file_house_rulings
 from kb.curate.subjects import assign_subjects, subjects_in_use
 from kb.documents import read_library
 from kb.editions.changes import comparisons
@@ -37,6 +38,8 @@ def build(library: Library, db: Path, progress: Progress, allow_withdrawals: boo
         indexes = [build_index(game, for_model=model is not None) for game in games]
         vectors = _vectors(indexes, model, db, progress) if model else {}
         database.write(db, list(zip(games, indexes, strict=True)), vectors, built_from, model.name if model else None)
+    for warning in (warning for game in games for d in game.documents if d.latest for warning in d.warnings):
+        progress.warn(warning)
     return games
 
 
@@ -73,9 +76,9 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
     documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})
     order = editions(documents, pack)
     latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
-    documents.sort(key=lambda document: latest[document.key])
+    documents.sort(key=lambda document: (bool(document.event), latest[document.key]))
     documents, subjects = assign_subjects(game, documents, pack)
-    documents = link(documents, subjects, pack)
+    documents = link(file_house_rulings(documents, subjects, moved | redirects), subjects, pack)
     built = Game(
         id=game,
         name=game_name(game, pack),

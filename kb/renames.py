@@ -14,7 +14,8 @@ def under_former_name(
 ) -> Source | None:
     """`lost` is the last archived copy of each document that no file in the library stands for."""
     # A file outside any folder takes its game from its name too.
-    candidates = [copy for copy in lost if source.folder is None or copy.game == document.game]
+    anywhere = source.folder is None and not document.event
+    candidates = [copy for copy in lost if anywhere or copy.game == document.game]
     likeness = [_likeness(document, read(copy)) for copy in candidates]
     if max(likeness, default=0) < SAME_DOCUMENT:
         return None
@@ -24,6 +25,8 @@ def under_former_name(
 
 
 def _likeness(document: Document, copy: Document) -> float:
+    if bool(document.event) != bool(copy.event):
+        return 0
     if document.file_name == copy.file_name and document.game == copy.game:
         return 1
     one, other = (sketch(" ".join(entry.wording for entry in d.entries), SKETCH_SIZE) for d in (document, copy))

@@ -34,7 +34,7 @@ def _standing(
     game = reader.catalogue.games[ruling.document.game]
     own, table = game.position(ruling.entry.edition), game.position(played) if played else len(game.editions)
     standing = Standing(played, is_later=own > table)
-    documented = {document.edition for document in game.documents}  # an edition may have no more than an index
+    documented = {document.edition for document in game.publications}  # an edition may have no more than an index
     own_changes = [c for c in compared if c.changes[0].id in held and ruling.id in _ids(c) and c.old in documented]
     # Oldest first, so that the last edition to speak has the last word.
     for comparison in sorted(own_changes, key=lambda c: game.position(c.new)):

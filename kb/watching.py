@@ -77,7 +77,5 @@ class Watcher:
     def _rebuild(self) -> None:
         library, progress = self.library(), _Warnings(self._say)
         if pipeline.is_stale(library, self.db):
-            games = pipeline.build(library, self.db, progress, self._allow_withdrawals)
-            for warning in (warning for game in games for d in game.documents if d.latest for warning in d.warnings):
-                progress.warn(warning)
+            pipeline.build(library, self.db, progress, self._allow_withdrawals)
             self._say("The library changed, and the site is rebuilt.")

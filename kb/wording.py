@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from kb.model import UNSTATED, Change, Document, Entry
+from kb.model import UNSTATED, Change, Document, Entry, Game
 from kb.standing import Standing
 from kb.store.catalogue import Catalogue
 from kb.store.reader import Ruling
@@ -26,6 +26,7 @@ OPERATIONS = {
     "remove": "Removes the rule",
     "amend": "Amends the rule",
 }
+CONFIDENCES = {"answer": "Answer", "likely": "Likely rulings", "none": "Found no ruling on this"}
 ENTRY_KINDS = {
     "question": "Questions",
     "clarification": "Clarifications",
@@ -52,11 +53,13 @@ def edition(game: str, name: str) -> str:
     return game if name == UNSTATED else f"{game} {name}"
 
 
-def date(document: Document) -> str:
-    if not document.date:
-        return "undated"
-    day = datetime.date.fromisoformat(document.date)
-    return f"{day.day} {day:%B %Y}"
+def date(dated: Document | Ruling) -> str:
+    return day(dated.date) if dated.date else "undated"
+
+
+def day(iso: str) -> str:
+    parsed = datetime.date.fromisoformat(iso)
+    return f"{parsed.day} {parsed:%B %Y}"
 
 
 def title(document: Document) -> str:
@@ -66,7 +69,7 @@ def title(document: Document) -> str:
 def source(ruling: Ruling, catalogue: Catalogue) -> str:
     document = ruling.document
     played = edition(catalogue.games[document.game].name, ruling.entry.edition)
-    return " · ".join([played, title(document), date(document), AUTHORITIES[document.authority]])
+    return " · ".join([played, title(document), date(ruling), AUTHORITIES[document.authority]])
 
 
 def standing(stands: Standing) -> str | None:
@@ -98,9 +101,10 @@ def whole_text(entry: Entry) -> str:
 def title_of(ruling: Ruling) -> str:
     """One line that stands for a ruling in a list. It never gives the answer."""
     entry = ruling.entry
+    name = f"House ruling, {heading(ruling)}" if ruling.document.authority == "house" else heading(ruling)
     if entry.kind == "question":
-        return f"{heading(ruling)}: {' '.join(p.shown.text for p in entry.paragraphs if p.role == 'question')}"
-    return f"{heading(ruling)} ({entry.number or entry.kind})"
+        return f"{name}: {' '.join(p.shown.text for p in entry.paragraphs if p.role == 'question')}"
+    return f"{name} ({entry.number or entry.kind})"
 
 
 def version(document: Document) -> str:
@@ -113,6 +117,15 @@ def version(document: Document) -> str:
 
 def status(entry: Entry) -> str | None:
     return {"superseded": "From a version that has been replaced.", "withdrawn": "Withdrawn."}.get(entry.status)
+
+
+def reach(ruling: Ruling) -> str | None:
+    return f"Applies only at {ruling.document.title}." if ruling.document.event else None
+
+
+def terms_of(event: Document, game: Game) -> str:
+    cut_off = event.event and event.event.cut_off
+    return edition(game.name, event.edition) + (f", documents up to {day(cut_off)}" if cut_off else "")
 
 
 def verdict(entry: Entry) -> str | None:

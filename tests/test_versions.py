@@ -173,7 +173,12 @@ def test_a_flipped_answer_comes_first_and_the_pinned_link_keeps_the_old_one(libr
     pinned = library.get(f"/r/{ruling}@1").text
     assert all(
         part in pinned
-        for part in ("Superseded.", "verdict yes", f'href="/r/{ruling}"', f'/r/{ruling}@1">\n<link rel="stylesheet"')
+        for part in (
+            "Superseded.",
+            "verdict yes",
+            f'href="/r/{ruling}"',
+            f'rel="canonical" href="http://localhost/r/{ruling}@1"',
+        )
     )
 
 

@@ -24,6 +24,9 @@ _db = click.option(
 _withdrawals = click.option(
     "--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document."
 )
+_public_url = click.option(
+    "--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews."
+)
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -104,9 +107,7 @@ def check(files: tuple[Path, ...], sources: Path | None) -> None:
 @_db
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
-@click.option(
-    "--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews."
-)
+@_public_url
 @click.option("--edit", is_flag=True, help="Offer pages that add documents, to this computer alone.")
 @_withdrawals
 def serve(
@@ -130,6 +131,23 @@ def serve(
             build_and_report(library, db, allow_withdrawals)
         watcher = Watcher(sources, db, say, allow_withdrawals)
         run(watcher, socket, public_url, edit, lambda address: say(f"Serving {address} (Ctrl+C stops it)"))
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@_db
+@_public_url
+def site(folder: Path, db: Path, public_url: str | None) -> None:
+    """Write the whole site as static files, for any host."""
+    from kb.cli.building import reporting
+    from kb.web.copies.static_site import write_site
+    from kb.web.urls import checked_origin
+
+    with reporting() as progress:
+        count = write_site(db, folder, public_url and checked_origin(public_url), progress)
+        if not public_url:
+            progress.warn("Without --public-url, previews and feeds can't give the site's address.")
+    click.echo(f"Wrote {count:,} files to {folder}")
 
 
 # "-1 to hit" and "-word" are queries, not options.

@@ -1,7 +1,8 @@
 """A build's progress and its closing table. Titles go through `Text`, so that they are never read as markup."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import rich.progress
@@ -29,13 +30,16 @@ class _Bars(Progress):
         self._bars.console.print(Text.assemble(("Warning: ", "yellow"), message), soft_wrap=True)
 
 
-def build_and_report(library: Library, db: Path, allow_withdrawals: bool) -> None:
+@contextmanager
+def reporting() -> Iterator[Progress]:
     errors = Console(stderr=True)
     with rich.progress.Progress(console=errors, transient=True, disable=not errors.is_terminal) as bars:
-        progress = _Bars(bars)
+        yield _Bars(bars)
+
+
+def build_and_report(library: Library, db: Path, allow_withdrawals: bool) -> None:
+    with reporting() as progress:
         games = pipeline.build(library, db, progress, allow_withdrawals)
-    for warning in (warning for game in games for d in game.documents if d.latest for warning in d.warnings):
-        progress.warn(warning)
     console = Console()
     console.width = console.width if console.is_terminal else 160
     console.print(_summary(games) if games else "The library is empty.")

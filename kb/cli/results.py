@@ -22,17 +22,20 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
         label = "Answer: " if answer.confidence == "answer" and position == 1 else f"{position}. "
         console.print(Text(label + wording.heading(hit.ruling), "bold"))
         _print_ruling(console, hit.ruling, catalogue, wording.standing(hit.standing))
-        beside = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
-        for other in (*hit.errata, *beside):
-            console.print(
-                Text(f"   In edition {other.entry.edition}:" if other in beside else "   Erratum:", "bold red")
-            )
+        editions = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
+        beside = [
+            *(("Erratum", other) for other in hit.errata),
+            *(("House ruling", other) for other in hit.house_rulings),
+            *((f"In edition {other.entry.edition}", other) for other in editions),
+        ]
+        for label, other in beside:
+            console.print(Text(f"   {label}:", "bold red"))
             _print_ruling(console, other, catalogue, None)
 
 
 def _print_ruling(console: Console, ruling: Ruling, catalogue: Catalogue, standing: str | None) -> None:
     text = Text(wording.whole_text(ruling.entry))
-    for caveat in filter(None, (standing, *ruling.entry.caveats, *ruling.document.caveats)):
+    for caveat in filter(None, (standing, wording.reach(ruling), *ruling.entry.caveats, *ruling.document.caveats)):
         text.append(f"\n{caveat}", "yellow")
     text.append(f"\n{wording.source(ruling, catalogue)}\n/r/{ruling.id}", "dim")
     console.print(Padding(text, (0, 0, 1, 3), expand=False))

@@ -56,14 +56,17 @@ class _Register:
 def assign_subjects(game: str, documents: Iterable[Document], pack: Pack) -> tuple[list[Document], list[Subject]]:
     documents = list(documents)
     register = _Register(game, pack)
-    named = dict.fromkeys(n for d in documents for entry in d.entries if not entry.subjects for n in entry.named)
+    # A house ruling makes no subject: a slip in its file must not change where the documents' rulings are filed.
+    entries = (entry for document in documents if not document.event for entry in document.entries)
+    named = dict.fromkeys(n for entry in entries if not entry.subjects for n in entry.named)
     # Topics last, so that a bare name finds the skill or spell that another heading has given a kind.
     resolved = {n: register.resolve(n) for n in sorted(named, key=lambda n: n.kind == "topic")}
 
     def filed(entry: Entry) -> Entry:
         return replace(entry, subjects=entry.subjects or tuple(dict.fromkeys(resolved[n] for n in entry.named)))
 
-    return [replace(d, entries=tuple(map(filed, d.entries))) for d in documents], list(register.subjects.values())
+    documents = [d if d.event else replace(d, entries=tuple(map(filed, d.entries))) for d in documents]
+    return documents, list(register.subjects.values())
 
 
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document]) -> tuple[Subject, ...]:

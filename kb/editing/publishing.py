@@ -66,7 +66,7 @@ def undo(library: Library, mark: str) -> Publication:
             write_edits(edits_file, edits)
         _prune(library.versions(publication.game, publication.document), library.root)
         if publication.created_library:
-            _restore_digests(library)
+            restore_digests(library)
         record.unlink()
     return publication
 
@@ -111,7 +111,7 @@ def _prune(folder: Path, root: Path) -> None:
             folder = folder.parent
 
 
-def _restore_digests(library: Library) -> None:
+def restore_digests(library: Library) -> None:
     """The new library stays, for the sake of its ledger, and so must show what the starter library showed."""
     for digest in STARTER.glob("*/digest/*.digest.md"):
         if not (copy := library.root / digest.relative_to(STARTER)).exists():

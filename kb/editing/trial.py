@@ -33,8 +33,7 @@ def try_out(library: Library, draft: Draft) -> Trial:
     packs = library.packs()
     pack = packs.get(draft.game, Pack())
     # The starter library's documents don't go with it into a new one.
-    sources = [] if library.read_only else [s for s in library.sources(packs) if s.game in (None, draft.game)]
-    held = [document for document in adding.readable(sources, packs) if document.game == draft.game]
+    held = [] if library.read_only else adding.readable(library, packs, draft.game)
     with draft.source() as source:
         document = _placed(source, packs, held)
         adding.check_is_new(source.path, document, held)

@@ -10,7 +10,7 @@ from kb.pack import Pack
 
 
 def comparisons(game: Game, pack: Pack) -> Iterator[Comparison]:
-    current = [entry for document in game.documents if document.latest for entry in document.entries]
+    current = [entry for document in game.publications if document.latest for entry in document.entries]
     by_edition = {
         edition.name: [entry for entry in current if entry.edition == edition.name] for edition in game.editions
     }

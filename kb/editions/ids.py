@@ -93,7 +93,7 @@ def recut(documents: Sequence[Document], ledgers: Mapping[str, Sequence[Trace]])
         row.id: min(document.entries, key=lambda entry: max(0, entry.line - row.line, row.line - entry.end_line)).id
         for document in documents
         for row in ledgers.get(document.key, ())
-        if row.id not in held and row.version == document.content_hash
+        if document.entries and row.id not in held and row.version == document.content_hash
     }
 
 

@@ -32,6 +32,8 @@ class Matcher:
         self._used: set[str] = set()
 
     def match(self) -> dict[int, str]:
+        if not self._traces:
+            return {}
         own_version = [row for row in self._ledger if row.version == self._traces[0].version]
         self._pair_equal(own_version, lambda trace: (trace.heading, trace.text))
         if len(self._ids) == len(self._traces) or not self._ledger:

@@ -65,7 +65,7 @@ def check_format(path: Path, found: object, known: int) -> None:
 
 
 def mistakes(error: ValidationError) -> list[tuple[Where, str]]:
-    """Each mistake's keys, and what is wrong in plain words."""
+    """Each mistake's keys, and what is wrong in plain words. A list's items are counted from 1."""
     plain = {
         "extra_forbidden": "not a known key",
         "missing": "missing",
@@ -75,7 +75,7 @@ def mistakes(error: ValidationError) -> list[tuple[Where, str]]:
     }
     return [
         (
-            tuple(str(key) for key in mistake["loc"] if key != "[key]"),
+            tuple(str(key + 1 if isinstance(key, int) else key) for key in mistake["loc"] if key != "[key]"),
             plain.get(mistake["type"]) or mistake["msg"].removeprefix("Value error, "),
         )
         for mistake in error.errors()

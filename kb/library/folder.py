@@ -12,7 +12,7 @@ from filelock import FileLock
 from kb.errors import KbError
 from kb.library.identify import Source
 from kb.library.ledger import append_to_ledger, read_ledger
-from kb.library.packs import PACK_SUFFIXES, load_pack, pack_files
+from kb.library.packs import is_pack_file, load_pack, pack_files
 from kb.library.records import RECORD, About, read_record, store_with_record
 from kb.model import Document, Trace
 from kb.pack import Description, Pack
@@ -127,7 +127,7 @@ class Library:
             return
         parts = folder.relative_to(self.root).parts
         for path in _visible(folder):
-            if len(parts) == 1 and (path.name == "ledger" or path.suffix.lower() in PACK_SUFFIXES):
+            if len(parts) == 1 and (path.name == "ledger" or is_pack_file(path)):
                 continue
             if path.is_dir():
                 yield from self._walk(path)

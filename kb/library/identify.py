@@ -52,10 +52,14 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
         authority=said.authority or known.authority or "official",
         described=recognised or known.hash is None,
         may_withdraw=source.may_withdraw,
-        seen=datetime.date.fromtimestamp(source.path.stat().st_mtime).isoformat(),
+        seen=day_saved(source.path),
         restates=source.restates,
         caveats=known.caveats if recognised or known.hash is None else (),
     )
+
+
+def day_saved(path: Path) -> str:
+    return datetime.date.fromtimestamp(path.stat().st_mtime).isoformat()
 
 
 def key_for(title: str, edition: str | None, pack: Pack) -> str:

@@ -7,17 +7,21 @@ from typing import Any
 from pydantic import ValidationError
 
 from kb.errors import KbError
+from kb.event import is_event
 from kb.library.files import Where, mistakes, read_yaml
 from kb.model import GAME_LISTS, SUBJECT_KINDS
 from kb.pack import FORMAT, Pack
 from kb.text import name_key
 
-PACK_SUFFIXES = (".yml", ".yaml")
 _Layers = list[tuple[Path, dict[str, Any]]]
 
 
 def pack_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() in PACK_SUFFIXES)
+    return sorted(filter(is_pack_file, folder.glob("[!.]*")))
+
+
+def is_pack_file(path: Path) -> bool:
+    return path.suffix.lower() in (".yml", ".yaml") and not is_event(path.name)
 
 
 def load_pack(folders: Sequence[Path], unsaved: tuple[Path, dict[str, Any]] | None = None) -> Pack:

@@ -31,7 +31,7 @@ def follow_pointers(
     forced = _forced(entries, corrections)
     followed = []
     for index, entry in enumerate(entries):
-        see, paragraphs = list(forced[index]), []
+        see, paragraphs = [*entry.see, *forced[index]], []
         for paragraph in entry.paragraphs:
             links, text = [], paragraph.shown.text
             for match in _POINTER.finditer(text) if any(hint in text for hint in _HINTS) else ():

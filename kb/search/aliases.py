@@ -41,6 +41,9 @@ class Aliases:
                     yield start, end, list(aliases)
                     break
 
+    def as_json(self) -> list[tuple[str, list[tuple[str, str | None]]]]:
+        return [(" ".join(forms), [(a.term, a.subject) for a in aliases]) for forms, aliases in self._phrases.items()]
+
     def in_usual_words(self, text: str, keep: Callable[[Sequence[Token]], bool] = lambda _: False) -> str:
         """The model can't know that two words of one game mean the same, so it is only ever shown one of them."""
         folded = normalised(text)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from kb.context import InContext, in_context
 from kb.model import Game
 from kb.search.corpus import corpus_of
+from kb.search.query import check_length
 from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
-from kb.store.reader import Reader
+from kb.store.reader import Reader, Ruling
 
 MOST_RESULTS = 100
 
@@ -39,6 +40,8 @@ class Answer:
 def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game | None, str | None]:
     """The game and edition being played. A library of one game needs no choosing."""
     games = reader.catalogue.games
+    if reader.event and game in (None, reader.event.game):
+        game, edition = reader.event.game, edition or reader.event.edition
     chosen = (
         reader.catalogue.game(game)
         if game and game != "all"
@@ -50,6 +53,7 @@ def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game |
 
 
 def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
+    check_length(request.query)
     game, edition = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
     rankings = {g.id: _rank(reader, g, edition, request, by_meaning) for g in games}
@@ -67,11 +71,12 @@ def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
     }
     paragraphs = {ranked.entry: ranked.paragraph for ranked in chosen}
     hits = in_context(reader, reader.numbered(paragraphs), edition, paragraphs)
-    if edition and any(hit.standing.value == "changed" for hit in hits):
-        promoted = _new_text_first(reader, hits, edition)[:limit]
-        # It was the old text that matched so well, and the new may not speak to the same point.
-        confidence = "likely" if confidence == "answer" and promoted[0].ruling.id != hits[0].ruling.id else confidence
-        hits = promoted
+    ordered = in_order_of_force(reader, hits)[:limit]
+    # It was the other text that matched so well, and this one may not speak to the same point.
+    if confidence == "answer" and (ordered[0].id != hits[0].ruling.id or is_for_elsewhere(reader, ordered[0])):
+        confidence = "likely"
+    if ordered != [hit.ruling for hit in hits]:
+        hits = in_context(reader, ordered, edition, paragraphs)
     first = rankings[hits[0].ruling.document.game] if hits else None
     return Answer(confidence, hits, game, edition, first.query.repaired if first else None, rankings, facets)
 
@@ -95,7 +100,18 @@ def _grouped(by_game: dict[str, list[Ranked]], limit: int) -> list[Ranked]:
     return [ranked for _, ranked in sorted(best, key=lambda pair: order.index(pair[0]))]
 
 
-def _new_text_first(reader: Reader, hits: list[InContext], edition: str) -> list[InContext]:
-    """Where the played edition changed a rule, the new text takes the old one's rank, and the old follows it."""
-    ordered = {ruling.id: ruling for hit in hits for ruling in (*hit.standing.newer, hit.ruling)}
-    return in_context(reader, list(ordered.values()), edition, {hit.ruling.number: hit.paragraph for hit in hits})
+def in_order_of_force(reader: Reader, hits: list[InContext]) -> list[Ruling]:
+    """A hit gives up its rank to what holds in its place at this table, and follows it."""
+
+    def before(hit: InContext) -> list[Ruling]:
+        return [
+            *(call for call in hit.house_rulings if reader.is_at(call.document)),
+            *(hit.overridden if is_for_elsewhere(reader, hit.ruling) else []),
+            *(hit.standing.newer if hit.standing.value == "changed" else []),
+        ]
+
+    return list({ruling.id: ruling for hit in hits for ruling in (*before(hit), hit.ruling)}.values())
+
+
+def is_for_elsewhere(reader: Reader, ruling: Ruling) -> bool:
+    return ruling.document.event is not None and not reader.is_at(ruling.document)

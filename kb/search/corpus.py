@@ -2,6 +2,7 @@
 
 import math
 import sqlite3
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,20 +13,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.embed import Vector, stack
-from kb.model import Game
+from kb.model import Game, Subject
 from kb.search.aliases import Aliases, glossary, subject_names, synonyms
+from kb.search.postings import Postings
 from kb.store.catalogue import Catalogue
 from kb.store.reader import Reader
+from kb.text import words
 
 _corpora: WeakKeyDictionary[Catalogue, dict[str, "Corpus"]] = WeakKeyDictionary()
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Each array has one row a passage. A game's passages are numbered in one run, from `first`."""
+    """Each array has one row a passage."""
 
     game: Game
-    first: int
+    postings: Postings
     entries: NDArray[np.int64]
     documents: NDArray[np.int64]
     paragraphs: NDArray[np.int64]
@@ -56,6 +60,11 @@ class Corpus:
         return np.isin(self.kinds, ("index", "note", "term"))
 
     @cached_property
+    def plain_names(self) -> list[tuple[str, Subject, str]]:
+        """Each name of each subject, after its folded words with a space before each."""
+        return [(" " + " ".join(words(name)), s, name) for s in self.game.subjects for name in s.names]
+
+    @cached_property
     def by_frequency(self) -> list[str]:
         return sorted(self.words, key=lambda word: (-self.words[word], word))
 
@@ -63,7 +72,8 @@ class Corpus:
 def corpus_of(reader: Reader, game: str) -> Corpus:
     loaded = _corpora.setdefault(reader.catalogue, {})
     if game not in loaded:
-        loaded[game] = _load(reader, reader.catalogue.games[game])
+        with _loading:  # a large one takes seconds and hundreds of megabytes, so a second thread waits for it
+            loaded[game] = loaded.get(game) or _load(reader, reader.catalogue.games[game])
     return loaded[game]
 
 
@@ -80,7 +90,7 @@ def _load(reader: Reader, game: Game) -> Corpus:
     has_vectors = reader.catalogue.model is not None
     return Corpus(
         game=game,
-        first=numbers[0],
+        postings=Postings(numbers[0], len(numbers)),
         entries=np.array(entries),
         documents=np.array(documents),
         paragraphs=np.array(paragraphs),

@@ -60,20 +60,12 @@ def _best_gists(gists: Vector, starts: list[int], rows: list[int], vector: Vecto
 
 def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed: Mask) -> dict[int, float]:
     """BM25, best first."""
-    found: dict[int, float] = {}
-    if not query.terms:
-        return found
-    sql = """
-        SELECT rowid, -bm25(passages_fts) AS score FROM passages_fts
-        WHERE passages_fts MATCH ? AND rowid BETWEEN ? AND ? ORDER BY score DESC LIMIT ?"""
-    any_term = " OR ".join(f'"{term}"' for term in query.terms)
-    limit = BY_WORDS * 3 if allowed.all() else -1
-    for number, score in db.execute(sql, [any_term, corpus.first, corpus.first + len(allowed) - 1, limit]):
-        if allowed[number - corpus.first]:
-            found[number - corpus.first] = score
-            if len(found) == BY_WORDS * 3:
-                break
-    return found
+    scores = corpus.postings.scores(db, query.terms) * allowed
+    rows, most = np.flatnonzero(scores), BY_WORDS * 3
+    if len(rows) > most:
+        rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
+    rows = rows[np.argsort(-scores[rows], kind="stable")]
+    return dict(zip(rows.tolist(), scores[rows].tolist(), strict=True))
 
 
 def _overlap(corpus: Corpus, query: Understood, rows: list[int]) -> list[NDArray[np.float64]]:

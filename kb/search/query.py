@@ -4,12 +4,15 @@ import re
 import warnings
 from dataclasses import dataclass, field
 
+from kb.errors import KbError
+
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # Whoosh's regular expressions predate Python 3.12
     from whoosh import query as whoosh_query
     from whoosh.qparser import QueryParser, plugins, syntax
 
 LONGEST = 400  # characters; the rest is not searched for
+_REFUSED = 2000
 # A quotation mark after a number is inches, and one with no partner is a slip.
 _PHRASE = re.compile(r'(?<![^\s:(-])"(?P<text>[^"\s](?:[^"]*[^"\s])?)"(?!\w)(?P<slop>(?!))?')
 _CURLY = str.maketrans("“”„«»", '"""""')
@@ -21,6 +24,13 @@ class Query:
     phrases: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     fields: list[tuple[str, str]] = field(default_factory=list)
+
+
+def check_length(typed: str) -> None:
+    if len(typed) > _REFUSED:
+        raise KbError(
+            f"A query may have at most {_REFUSED:,} characters, of which {LONGEST} are read. Ask one question."
+        )
 
 
 def parse_query(typed: str, field_names: list[str]) -> Query:

@@ -4,9 +4,11 @@ import json
 import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kb.errors import KbError
-from kb.model import Document, Edition, Game, Subject
+from kb.model import Document, Edition, Event, Game, Subject
+from kb.names import Names
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +51,16 @@ class Catalogue:
             raise KbError(f"There is no game {game!r} here. The games are: {', '.join(self.games) or 'none yet'}.")
         return self.games[game]
 
-    def in_force(self, as_of: str | None) -> list[int]:
-        """The numbers of each document's last version up to that day. A date never hides an undated one."""
-        held = {
-            (d.game, d.key): number for number, d in self.documents.items() if not (as_of and d.date and d.date > as_of)
-        }
-        return list(held.values())
+    def event(self, address: str) -> Document:
+        """`address` is GAME/EVENT."""
+        game, _, key = address.partition("/")
+        if game not in self.games or key not in self.games[game].events:
+            raise KbError(f"There is no event {address!r} here. An event is written GAME/EVENT, as in its address.")
+        return self.games[game].events[key]
+
+    @cached_property
+    def names(self) -> dict[str, Names]:
+        return {game.id: Names(game.subjects) for game in self.games.values()}
 
     def number_of(self, document: Document) -> int:
         return next(number for number, other in self.documents.items() if other is document)
@@ -77,6 +83,7 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             content=b"",
             content_hash=row["hash"],
             caveats=tuple(json.loads(row["caveats"])),
+            event=Event(row["event"], row["cut_off"]) if row["event"] else None,
             has_lines=bool(row["has_lines"]),
             latest=bool(row["latest"]),
         )

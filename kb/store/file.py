@@ -1,5 +1,6 @@
 """The database file: open it, replace it, and take from the old one what a rebuild can use again."""
 
+import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,24 +13,16 @@ from sqlite_utils import Database
 from kb.errors import KbError
 from kb.model import Game, SearchIndex
 from kb.store.rows import Rows
-from kb.store.schema import APPLICATION_ID, FORMAT, TABLES, create_indexes, create_tables
+from kb.store.schema import APPLICATION_ID, TABLES, create_indexes, create_tables, is_current
 
 _WAIT = 60  # seconds that a reader waits for a build to be copied in
 
 
-def is_current(connection: sqlite3.Connection) -> bool:
-    """Whether this is one of our databases, in the format that this release reads."""
-    try:
-        found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
-    except sqlite3.DatabaseError:
-        return False
-    return found == [APPLICATION_ID, FORMAT]
-
-
 def connect(path: Path) -> sqlite3.Connection:
+    """For reading, by one thread at a time."""
     if not path.is_file():
         raise KbError(f"There is no database at {path}. Run `kb build` first.")
-    connection = sqlite3.connect(path, timeout=_WAIT)
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", _WAIT, uri=True, check_same_thread=False)
     if not is_current(connection):
         connection.close()
         raise KbError(f"{path} is not a database that this release built. Run `kb build`.")
@@ -73,6 +66,7 @@ def write(
         rows.add_game(game, index)
     rows.tables["vectors"] += vectors.items()
     rows.tables["build"].append((uuid.uuid4().hex, stamp, model))
+    path = path.resolve()
     staged = path.with_name(path.name + ".new")
     staged.unlink(missing_ok=True)
     try:
@@ -80,7 +74,7 @@ def write(
             _fill(db, rows)
         _publish(staged, path)
     except sqlite3.OperationalError as error:
-        raise KbError(f"{path} can't be written: {error}.") from error
+        raise KbError(f"{path} can't be written, and stays as it was: {error}.") from error
     finally:
         staged.unlink(missing_ok=True)
 
@@ -95,10 +89,14 @@ def _fill(db: Database, rows: Rows) -> None:
 
 
 def _publish(staged: Path, path: Path) -> None:
-    """Copy into a live file in one transaction. Were it replaced, a running server would go on reading the old one."""
-    if built_from(path) is None:
-        path.with_name(path.name + "-journal").unlink(missing_ok=True)
+    """A rename is whole or not at all, even if the build is killed, and keeps no reader waiting."""
+    if path.exists():
+        shutil.copymode(path, staged)
+    try:
         staged.replace(path)
-        return
-    with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(path, timeout=_WAIT)) as live:
-        source.backup(live)
+    except OSError:
+        # Windows won't replace a file that a server has open, nor will a container one that is mounted alone.
+        with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(path, timeout=_WAIT)) as live:
+            source.backup(live)
+    else:
+        path.with_name(path.name + "-journal").unlink(missing_ok=True)  # it would be played back into the new file

@@ -17,10 +17,11 @@ _AS_THEY_ARE = (
     "old_wording",
     "new_wording",
     "citation",
+    "date",
     "edition",
     "status",
 )
-_TUPLES = ("pages", "caveats", "subjects", "see")
+_TUPLES = ("pages", "caveats", "subjects", "see", "overrides")
 
 
 def dump(entry: Entry) -> str:

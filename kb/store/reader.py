@@ -2,16 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from kb.model import Change, Comparison, Document, Entry, Subject
 from kb.store import layout
 from kb.store.catalogue import Catalogue
 
-_catalogues: dict[str, Catalogue] = {}
+_catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,10 @@ class Ruling:
     def id(self) -> str:
         return self.entry.id
 
+    @property
+    def date(self) -> str | None:
+        return self.entry.date or self.document.date
+
     def as_json(self) -> dict[str, object]:
         entry, document, subject = self.entry, self.document, self.subject
         return {
@@ -37,7 +42,7 @@ class Ruling:
             "version": document.version,
             "document": document.file_name,
             "document_title": document.title,
-            "date": document.date,
+            "date": self.date,
             "authority": document.authority,
             "line": entry.line if document.has_lines else None,
             "end_line": entry.end_line if document.has_lines else None,
@@ -60,6 +65,8 @@ class Ruling:
             "status": entry.status,
             "caveats": [*entry.caveats, *document.caveats],
             "citation": entry.citation,
+            "event": document.event_address,
+            "overrides": list(entry.overrides),
         }
 
 
@@ -80,9 +87,7 @@ def reading(db: sqlite3.Connection, as_of: str | None = None) -> Iterator["Reade
     try:
         build = db.execute("SELECT id FROM build").fetchone()[0]
         if not (catalogue := _catalogues.get(build)):
-            catalogue = Catalogue.load(db)
-            _catalogues.clear()
-            _catalogues[build] = catalogue
+            catalogue = _catalogues[build] = Catalogue.load(db)
         yield Reader(db, catalogue, as_of)
     finally:
         db.rollback()
@@ -90,15 +95,39 @@ def reading(db: sqlite3.Connection, as_of: str | None = None) -> Iterator["Reade
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads the versions that are in force: the latest, or those of the day `as_of`."""
+    """Reads the versions that are in force: the latest, those of the day `as_of`, or those that count at an event."""
 
     db: sqlite3.Connection
     catalogue: Catalogue
     as_of: str | None = None
+    event: Document | None = None
+
+    def day(self, game: str) -> str | None:
+        """The last day whose documents count for this game."""
+        at = self.event.event if self.event and self.event.game == game else None
+        return self.as_of or (at.cut_off if at else None)
+
+    def is_at(self, document: Document) -> bool:
+        """Whether these are the house rulings of the event being played."""
+        return self.event is not None and (self.event.game, self.event.key) == (document.game, document.key)
+
+    def counts_at_event(self, document: Document) -> bool:
+        """Whether the event's cut-off keeps this version in force."""
+        has_cut_off = not self.as_of and self.day(document.game) is not None
+        return has_cut_off and self.catalogue.number_of(document) in self.in_force
 
     @cached_property
     def in_force(self) -> list[int]:
-        return self.catalogue.in_force(self.as_of)
+        """The number of each document's last version that counts."""
+        return list({(d.game, d.key): at for at, d in self.catalogue.documents.items() if self._counts(d)}.values())
+
+    def _counts(self, document: Document) -> bool:
+        if document.event:
+            # At one event another's calls would mislead, and on an earlier day they had not been made.
+            at_another = self.event is not None and self.event.game == document.game
+            return self.is_at(document) or not (at_another or self.as_of)
+        day = self.day(document.game)
+        return not (day and document.date and document.date > day)  # a date never hides an undated one
 
     @cached_property
     def _in_force(self) -> str:
@@ -110,7 +139,8 @@ class Reader:
 
     def numbered(self, numbers: Iterable[int]) -> list[Ruling]:
         """In the order given."""
-        wanted = list(numbers)
+        if not (wanted := list(numbers)):
+            return []
         found = {r.number: r for r in self._select("e.number IN (SELECT value FROM json_each(?))", json.dumps(wanted))}
         return [found[number] for number in wanted]
 
@@ -119,25 +149,25 @@ class Reader:
         return list(self._select("e.id = ?", ruling))
 
     def current(self, ids: Iterable[str]) -> list[Ruling]:
-        return list(
-            self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {self._in_force}", json.dumps(list(ids)))
-        )
+        if not (wanted := list(ids)):
+            return []
+        return list(self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {self._in_force}", json.dumps(wanted)))
 
     def redirect(self, ruling: str) -> str | None:
         row = self.db.execute("SELECT ruling FROM redirects WHERE id = ?", [ruling]).fetchone()
         return row[0] if row else None
 
+    def redirects(self) -> dict[str, str]:
+        return dict(self.db.execute("SELECT id, ruling FROM redirects"))
+
     def pointing_at(self, ids: Iterable[str]) -> list[Ruling]:
         pointers = "SELECT entry FROM pointers WHERE ruling IN (SELECT value FROM json_each(?))"
         return list(self._select(f"e.number IN ({pointers}) AND {self._in_force}", json.dumps(list(ids))))
 
-    def errata_for(self, rulings: Sequence[Ruling]) -> dict[str, list[Ruling]]:
-        """By id, the errata that bear on each ruling."""
-        errata = [other for other in self.pointing_at(ruling.id for ruling in rulings) if other.entry.kind == "erratum"]
-        return {r.id: [e for e in errata if r.id in e.entry.see and r.entry.kind != "erratum"] for r in rulings}
-
     def of_edition(self, game: str, edition: str) -> list[Ruling]:
-        return list(self._select(f"e.game = ? AND e.edition = ? AND {self._in_force}", game, f"{game}/{edition}"))
+        """Without the house rulings of events, which are no part of an edition."""
+        found = self._select(f"e.game = ? AND e.edition = ? AND {self._in_force}", game, f"{game}/{edition}")
+        return [ruling for ruling in found if not ruling.document.event]
 
     def of_document(self, document: Document) -> list[Ruling]:
         return list(self._select("e.document = ?", self.catalogue.number_of(document)))
@@ -153,6 +183,11 @@ class Reader:
     def naming_both(self, one: str, other: str) -> list[Ruling]:
         both = "SELECT entry FROM links WHERE subject = ? INTERSECT SELECT entry FROM links WHERE subject = ?"
         return list(self._select(f"e.number IN ({both}) AND {self._in_force}", one, other))
+
+    def count_naming(self, subjects: Iterable[str]) -> int:
+        linked = "SELECT entry FROM links WHERE subject IN (SELECT value FROM json_each(?))"
+        query = f"SELECT count(*) FROM entries e WHERE e.number IN ({linked}) AND {self._in_force}"
+        return int(self.db.execute(query, [json.dumps(list(subjects))]).fetchone()[0])
 
     def on_page(self, game: str, rulebook: str, page: int) -> list[Ruling]:
         citing = "SELECT entry FROM pages WHERE rulebook = ? AND page = ?"

@@ -1,10 +1,11 @@
 """The tables. `metadata.yml` describes them for people."""
 
+import sqlite3
 from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 1
+FORMAT = 2
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -32,6 +33,7 @@ TABLES = {
             **_text("title game edition version date authority file_name key hash restates caveats seen"),
             "has_lines": int,
             "latest": int,
+            **_text("event cut_off"),
         },
         "number",
         {"game": "games", "edition": "editions"},
@@ -96,6 +98,15 @@ TABLES = {
     "vectors": Table({"hash": str, "vector": bytes}, "hash"),
     "build": Table(_text("id stamp model")),
 }
+
+
+def is_current(connection: sqlite3.Connection) -> bool:
+    """Whether this is one of our databases, in the format that this release reads."""
+    try:
+        found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
+    except sqlite3.DatabaseError:
+        return False
+    return found == [APPLICATION_ID, FORMAT]
 
 
 def create_tables(db: Database) -> None:

@@ -54,7 +54,7 @@ def _blocks(paragraphs: Sequence[tuple[Paragraph, str, bool]]) -> Markup:
         rows = [(p, html, ' class="matched"' * matched) for p, html, matched in group]
         if shape == "row":
             cells = "".join(f"<tr{mark}><td>{html.replace(chr(9), '</td><td>')}</td></tr>" for _, html, mark in rows)
-            parts.append(f'<div class="table"><table>{cells}</table></div>')
+            parts.append(f'<div class="table" tabindex="0"><table>{cells}</table></div>')
         elif shape == "item":
             items = "".join(f'<li{mark} data-marker="{escape(p.marker)}">{html}</li>' for p, html, mark in rows)
             parts.append(f'<ul class="items">{items}</ul>')

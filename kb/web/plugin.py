@@ -1,34 +1,92 @@
-"""The hook that Datasette calls. It does nothing unless one of its databases is a rulings database."""
+"""The hooks that Datasette calls. They do nothing unless one of its databases is a rulings database.
+
+Each imports what it needs when it runs, so that any other use of Datasette starts no slower for this plugin.
+"""
 
 import re
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from datasette import hookimpl
 from datasette.utils import tilde_encode
 
-from kb.store.file import is_current
+from kb.store.schema import is_current
+
+_has_rulings: WeakKeyDictionary[Any, str | None] = WeakKeyDictionary()
 
 
 def _rulings_database(datasette: Any) -> Any:
-    for database in datasette.databases.values():
-        if database.path and not database.is_memory:
-            with closing(sqlite3.connect(database.path)) as connection:
-                if is_current(connection):
-                    return database
-    return None
+    if datasette not in _has_rulings:
+        _has_rulings[datasette] = None
+        if stock := next(filter(_is_ours, datasette.databases.values()), None):
+            from kb.web.live import LiveDatabase
+
+            _has_rulings[datasette] = LiveDatabase(datasette, stock).name
+    return datasette.databases.get(_has_rulings[datasette])
+
+
+def _is_ours(database: Any) -> bool:
+    if not database.path or database.is_memory:
+        return False
+    with closing(sqlite3.connect(database.path)) as connection:
+        return is_current(connection)
 
 
 @hookimpl(trylast=True)  # type: ignore[untyped-decorator]
 def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
     if not (database := _rulings_database(datasette)):
         return []
-    from kb.web.adapter import handler
+    from kb.web.adapter import Adapter
+    from kb.web.copies import saving
     from kb.web.routes import ROUTES, not_found
 
+    adapter = Adapter(datasette, database)
     # Left to Datasette, every mistyped address would print a long traceback.
     theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
     elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
-    return [(pattern, handler(datasette, database, view)) for pattern, view in (*ROUTES, (elsewhere, not_found))]
+    return [
+        *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
+        (rf"^/{re.escape(tilde_encode(database.route))}\.db$", adapter.download),
+    ]
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
+    if not (database := _rulings_database(datasette)):
+        return lambda app: app
+    from kb.web.gate import Gate
+
+    return lambda app: Gate(app, database)
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def permission_allowed(datasette: Any, action: str, resource: object) -> bool | None:
+    """One short query can take gigabytes, so SQL is off even without metadata.yml, until `allow_sql` says otherwise."""
+    if action != "execute-sql" or not _rulings_database(datasette):
+        return None
+    return (
+        False
+        if datasette.metadata("allow_sql", database=resource) is None and resource == _has_rulings[datasette]
+        else None
+    )
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
+    if _rulings_database(datasette):
+        from kb.web.theme import ThemedLoader
+
+        env.loader = ThemedLoader(env.loader)
+        env.cache.clear()
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def extra_template_vars(datasette: Any, request: Any) -> Any:
+    if not (request and (database := _rulings_database(datasette))):
+        return {}
+    from kb.web.adapter import Adapter
+
+    return Adapter(datasette, database).frame(request)

@@ -33,8 +33,9 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
     document, later = ruling.document, [*shown.standing.newer, *shown.standing.to_come]
     marks = [
         wording.edition(catalogue.games[document.game].name, entry.edition),
-        wording.date(document),
-        document.authority if document.authority != "official" else None,
+        wording.date(ruling),
+        {"official": None, "house": "house ruling"}.get(document.authority, document.authority),
+        cut(f"only at {document.title}", TITLE_LIMIT) if document.event else None,
         entry.status if entry.status in ("superseded", "withdrawn") else None,
         "see erratum" if shown.errata else None,
         f"changed in {later[0].entry.edition}" if later else None,
@@ -44,8 +45,9 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
     question, answer = (
         " ".join(p.shown.text for p in entry.paragraphs if p.role == role) for role in ("question", "answer")
     )
+    heading = "House ruling, " * (document.authority == "house") + wording.heading(ruling)
     if not answer:
-        return preview(wording.heading(ruling), wording.whole_text(entry), source, path)
+        return preview(heading, wording.whole_text(entry), source, path)
     room = DESCRIPTION_LIMIT - len(f"Q:  A: {answer} ({source})".encode())
     asked = f"Q: {cut(question, room)} " if room >= _LEAST_QUESTION else ""
-    return preview(f"{wording.heading(ruling)}: {question}", f"{asked}A: {answer}", source, path)
+    return preview(f"{heading}: {question}", f"{asked}A: {answer}", source, path)

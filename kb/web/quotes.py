@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kb import wording
 from kb.context import InContext
 from kb.store.catalogue import Catalogue
-from kb.store.reader import Ruling
+from kb.store.reader import Reader, Ruling
 
 FORMATS = {
     "text": "Plain text",
@@ -30,19 +30,20 @@ class Part:
 
 def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[str | None] = ()) -> Part:
     entry = ruling.entry
-    said = [wording.status(entry), *notes, *entry.caveats, *ruling.document.caveats]
+    said = [wording.status(entry), wording.reach(ruling), *notes, *entry.caveats, *ruling.document.caveats]
     said += ["Wording repaired; the original is at the link."] if entry.reading else []
     lines = [label + wording.heading(ruling), wording.whole_text(entry), *(f"Note: {note}" for note in said if note)]
     return Part(wording.source(ruling, catalogue), "\n".join(lines))
 
 
-def parts_of(shown: InContext, catalogue: Catalogue) -> list[Part]:
+def parts_of(shown: InContext, reader: Reader) -> list[Part]:
     """An erratum travels with what it amends, into a forum too."""
-    later = [*shown.standing.newer, *shown.standing.to_come]
+    catalogue, later = reader.catalogue, [*shown.standing.newer, *shown.standing.to_come]
     notes = [f"Changed in edition {later[0].entry.edition}." if later else wording.standing(shown.standing)]
     return [
         part(shown.ruling, catalogue, notes=notes),
         *(part(erratum, catalogue, "Erratum: ") for erratum in shown.errata),
+        *(part(call, catalogue, "House ruling: ") for call in shown.house_rulings if reader.is_at(call.document)),
     ]
 
 

@@ -1,29 +1,35 @@
 """Which view answers which address, and how its page becomes a reply."""
 
 import json
-import sqlite3
-from dataclasses import replace
 
 from kb.errors import KbError
-from kb.pack import check_date
-from kb.store.reader import reading
+from kb.store.reader import Reader
 from kb.web import templating
-from kb.web.views import assets, browse, diff, document, feed, ruling, search, subject
+from kb.web.table import at_table, remembering
+from kb.web.views import assets, briefing, browse, diff, document, event, feed, housekeeping, ruling, search, subject
 from kb.web.visit import Asked, NotFoundError, Page, Reply, View, Visit
 
 _JSON = r"(?:\.json)?$"
 _GAME = r"(?P<game>[^/.]+)"
 _DIFF = rf"/diff/{_GAME}/(?P<old>[^/]+?)\.\.\.(?P<new>[^/]+?)"
+_EVENT = rf"/e/{_GAME}/(?P<event>[^/.]+)"
 
 ROUTES: list[tuple[str, View]] = [
-    (rf"^/{_JSON}", browse.home),
+    (rf"^/r/(?P<ruling>[^/]+?){_JSON}", ruling.ruling),
+    (r"^/r/(?P<ruling>[^/]+)/qr\.svg$", ruling.code),
     (rf"^/search{_JSON}", search.search),
     (r"^/suggest\.json$", search.suggestions),
     (r"^/opensearch\.xml$", search.description),
-    (rf"^/r/(?P<ruling>[^/]+?){_JSON}", ruling.ruling),
+    (rf"^/{_JSON}", browse.home),
+    (rf"^/starred{_JSON}", browse.starred),
+    (rf"^/offline{_JSON}", browse.offline),
     (rf"^/s/(?P<subject>[^/]+?){_JSON}", subject.subject),
     (rf"^/s/(?P<subject>[^/]+)/card{_JSON}", subject.card),
     (rf"^/between{_JSON}", subject.between),
+    (rf"^/briefing{_JSON}", briefing.briefing),
+    (rf"^{_EVENT}{_JSON}", event.event),
+    (rf"^{_EVENT}/poster{_JSON}", event.poster),
+    (rf"^{_EVENT}/qr\.svg$", event.code),
     (rf"^/g/{_GAME}{_JSON}", browse.game),
     (rf"^/g/{_GAME}/changes\.atom$", feed.feed),
     (rf"^/g/{_GAME}/errata{_JSON}", browse.errata),
@@ -34,7 +40,12 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^/p/{_GAME}/(?P<rulebook>[^/]+)/(?P<page>[0-9]{{1,5}}){_JSON}", browse.rulebook_page),
     (rf"^{_DIFF}{_JSON}", diff.whole),
     (rf"^{_DIFF}/(?P<row>[^/.]+){_JSON}", diff.row),
-    (r"^/static/(?P<name>[\w.-]+)$", assets.static),
+    (r"^/static/(?P<name>[\w./-]+)$", assets.static),
+    (r"^/service-worker\.js$", assets.service_worker),
+    (r"^/manifest\.webmanifest$", assets.manifest),
+    (r"^/health$", housekeeping.health),
+    (r"^/robots\.txt$", housekeeping.robots),
+    (r"^/(?P<page>(?:search|starred|offline|between|briefing|(?:[rsegdp]|diff)/.+))/$", housekeeping.without_slash),
 ]
 
 
@@ -42,27 +53,17 @@ def not_found(visit: Visit) -> Page:
     raise NotFoundError("There is nothing at that address.")
 
 
-def respond(connection: sqlite3.Connection, view: View, asked: Asked) -> Reply:
-    with reading(connection) as reader:
-        visit = Visit(asked, reader, asked.urls)
-        try:
-            visit = _as_of(visit)
-            page = view(visit)
-        except KbError as error:
-            status, message = 404 if isinstance(error, NotFoundError) else 400, str(error)
-            page = Page("error.html", {"message": message, "status": status}, lambda: {"error": message}, status)
-        if isinstance(page, Reply):
-            return page
-        if asked.as_json:
-            return Reply(json.dumps(page.data(), ensure_ascii=False), page.status, "application/json; charset=utf-8")
-        return Reply(templating.render(page, visit), page.status, page.content_type, {"vary": "cookie", **page.headers})
-
-
-def _as_of(visit: Visit) -> Visit:
-    if not (day := visit.get("as_of")):
-        return visit
+def respond(reader: Reader, view: View, asked: Asked) -> Reply:
+    visit, headers = Visit(asked, reader, asked.urls), {}
     try:
-        check_date(day)
-    except ValueError as error:
-        raise KbError(f"{error}.") from error
-    return Visit(visit.asked, replace(visit.reader, as_of=day), replace(visit.urls, as_of=day))
+        visit = at_table(visit)
+        page = view(visit)
+        headers = remembering(visit, *visit.remembered()) if visit.get("event") else {}
+    except KbError as error:
+        status, message = 404 if isinstance(error, NotFoundError) else 400, str(error)
+        page = Page("error.html", {"message": message, "status": status}, lambda: {"error": message}, status)
+    if isinstance(page, Reply):
+        return page
+    if asked.as_json:
+        return Reply(json.dumps(page.data(), ensure_ascii=False), page.status, "application/json; charset=utf-8")
+    return Reply(templating.render(page, visit), page.status, page.content_type, {**headers, **page.headers})

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import uvicorn
 import yaml
@@ -20,6 +21,7 @@ from kb.watching import Watcher
 from kb.web.adapter import PLUGIN
 from kb.web.edit.app import EditingPages
 from kb.web.edit.guard import is_loopback
+from kb.web.urls import checked_origin
 
 # A wheel carries it inside the package; a clone has it beside the package.
 _METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "metadata.yml") if path.exists())
@@ -27,24 +29,27 @@ _METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "m
 
 def site(db: Path, public_url: str | None = None) -> Any:
     metadata = yaml.safe_load(_METADATA.read_text(encoding="utf-8"))
+    settings = {}
     if public_url:
-        if not public_url.startswith(("http://", "https://")):
-            raise KbError(f"The public address must begin with https:// or http://, unlike {public_url}.")
-        metadata["plugins"] = {PLUGIN: {"public_url": public_url}}
+        metadata["plugins"] = {PLUGIN: {"public_url": checked_origin(public_url)}}
+        settings["base_url"] = urlsplit(public_url).path.rstrip("/") + "/"
     # Datasette names a database after its file, and metadata.yml describes one called kb.
     metadata["databases"] = {db.stem: metadata["databases"]["kb"]}
-    return Datasette([str(db)], metadata=metadata)
+    return Datasette([str(db)], metadata=metadata, settings=settings)
 
 
 def listen(host: str, port: int) -> socket.socket:
     """Take the port before a build, so that nobody waits for one only to hear that the port is taken."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         taken = error.errno == errno.EADDRINUSE
         raise KbError(
             f"Port {port} is taken. Choose another with --port." if taken else f"Can't listen on {host}: {error}"
         ) from error
+    # Otherwise each reply's body waits 40 ms for the client to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def check_may_edit(host: str, public_url: str | None) -> None:
@@ -67,4 +72,4 @@ def run(
     host, port = listener.getsockname()[:2]
     announce(f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/")
     with suppress(KeyboardInterrupt), watcher.watching():
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on")).run([listener])
+        uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on", server_header=False)).run([listener])

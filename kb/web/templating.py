@@ -1,12 +1,21 @@
 """The templates, and what every one of them can use."""
 
+from collections.abc import Hashable
+from functools import partial
+from threading import Lock
+
+from cachetools import LRUCache, cached
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from kb import wording
 from kb.errors import KbError
 from kb.model import Game
+from kb.store.reader import Reader
 from kb.web import linkmap, quotes
 from kb.web.markup import Writer
+from kb.web.policy import POLICY
+from kb.web.urls import Urls
 from kb.web.visit import Page, Visit
 
 # Under kb/, because Datasette would take a base.html at the top for its own.
@@ -18,22 +27,42 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.globals.update(wording=wording, FORMATS=quotes.FORMATS, MAP_WIDTH=linkmap.WIDTH)
+_ENVIRONMENT.globals.update(wording=wording, FORMATS=quotes.FORMATS, MAP_WIDTH=linkmap.WIDTH, POLICY=POLICY)
 
 
 def render(page: Page, visit: Visit) -> str:
-    catalogue = visit.reader.catalogue
-    common = {
+    context = {
         "urls": visit.urls,
-        "catalogue": catalogue,
+        "catalogue": visit.reader.catalogue,
+        "reader": visit.reader,
         "write": Writer(visit.urls, visit.reader),
-        "chosen": _chosen(visit, page.context.get("game")),
         "editor": visit.asked.editor,
+        "frame": partial(frame, visit, page),
         "query": "",
         "preview": None,
         "game": None,
     }
-    return _ENVIRONMENT.get_template(page.template).render({**common, **page.context})
+    return _ENVIRONMENT.get_template(page.template).render({**context, **page.context})
+
+
+def frame(visit: Visit, page: Page, part: str) -> Markup:
+    """The head or the header. Most pages have the same ones, so they are kept."""
+    game = page.context.get("game")
+    chosen = page.context.get("chosen") or _chosen(visit, game)
+    return _frame(
+        part, visit.urls, visit.reader, game if isinstance(game, Game) else None, chosen, page.context.get("query", "")
+    )
+
+
+def _frame_key(part: str, urls: Urls, reader: Reader, game: Game | None, chosen: object, query: object) -> Hashable:
+    shown = (reader.catalogue.build, game and game.id, reader.event and reader.event.event_address, chosen, query)
+    return part, urls, shown if part == "header" else None
+
+
+@cached(LRUCache(64), key=_frame_key, lock=Lock())
+def _frame(part: str, urls: Urls, reader: Reader, game: Game | None, chosen: object, query: object) -> Markup:
+    context = {"urls": urls, "reader": reader, "catalogue": reader.catalogue, "game": game, "chosen": chosen}
+    return Markup(_ENVIRONMENT.get_template(f"{part}.html").render(context, query=query))
 
 
 def _chosen(visit: Visit, game: object) -> tuple[str | None, str | None]:

@@ -1,10 +1,20 @@
 """Every address of the site."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from ipaddress import ip_address
+from pathlib import PurePath
 from urllib.parse import quote, urlencode, urlsplit
 
+from kb.errors import KbError
 from kb.model import Document
+from kb.text import slug
+
+# A copy of the site may be put anywhere. These stand for its path and its address, until those are known.
+ROOT, ORIGIN = "\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"
+FILES = (".json", ".atom", ".xml", ".svg", ".js", ".webmanifest")
+_HARMLESS = (".pdf", ".txt", ".md", ".csv", ".docx", ".xlsx", ".json")
 
 
 @dataclass(frozen=True)
@@ -13,16 +23,24 @@ class Urls:
     origin: str = ""  # its public address, with that sub-path
     database: str = "kb"
     as_of: str | None = None  # kept from page to page
+    is_static: bool = False  # each page is a folder with an index.html
 
     def path(self, *parts: object, **parameters: object) -> str:
-        query = urlencode({name: value for name, value in {"as_of": self.as_of, **parameters}.items() if value})
-        return f"{self.prefix}/{'/'.join(quote(str(part), safe='@') for part in parts)}{'?' if query else ''}{query}"
+        path = "/".join(map(_quoted, parts))
+        path += "/" if self.is_static and path and not path.endswith(FILES) else ""
+        if not (parameters or self.as_of):
+            return f"{self.prefix}/{path}"
+        given = {name: value for name, value in {"as_of": self.as_of, **parameters}.items() if value}
+        return f"{self.prefix}/{path}{'?' if given else ''}{urlencode(given, doseq=True)}"
 
     def absolute(self, path: str) -> str:
         return self.origin + path.removeprefix(self.prefix)
 
-    def ruling(self, ruling: str, pinned_to: Document | None = None) -> str:
-        return self.path("r", f"{ruling}@{pinned_to.label}" if pinned_to else ruling)
+    def ruling(self, ruling: str, pinned_to: Document | None = None, *below: str) -> str:
+        return self.path("r", f"{ruling}@{pinned_to.label}" if pinned_to else ruling, *below)
+
+    def event(self, event: Document, *below: str) -> str:
+        return self.path("e", event.game, event.event and event.event.key, *below, as_of=None)
 
     def subject(self, subject: str) -> str:
         return self.path("s", subject)
@@ -34,8 +52,9 @@ class Urls:
         return self.path("d", document.game, document.key if document.latest else f"{document.key}@{document.label}")
 
     def original(self, document: Document, page: int | None = None) -> str:
-        return self.path("d", document.game, f"{document.key}@{document.label}", "original") + (
-            f"#page={page}" if page else ""
+        path = self.path("d", document.game, f"{document.key}@{document.label}", "original")
+        return (
+            path + (_on_static_host(document.file_name) if self.is_static else "") + (f"#page={page}" if page else "")
         )
 
     def page(self, game: str, rulebook: str, page: int | str) -> str:
@@ -48,6 +67,15 @@ class Urls:
         return f"{self.prefix}/static/{name}"
 
     @property
+    def is_copy(self) -> bool:
+        """Whether the page will be read with no server behind it: from static files, or saved in a browser."""
+        return self.prefix == ROOT
+
+    @property
+    def knows_origin(self) -> bool:
+        return self.origin != ORIGIN
+
+    @cached_property
     def is_local(self) -> bool:
         """Whether a link from here would fail for people elsewhere."""
         try:
@@ -58,3 +86,22 @@ class Urls:
             return not ip_address(host).is_global
         except ValueError:
             return "." not in host or host.endswith((".localhost", ".local"))
+
+
+@lru_cache(maxsize=10_000)
+def _quoted(part: object) -> str:
+    return quote(str(part), safe="@")
+
+
+def checked_origin(public_url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+(?:/[\w.~%-]+)*/?", public_url):
+        raise KbError(
+            f"The public address must be like https://example.org or https://example.org/rulings, unlike {public_url}."
+        )
+    return public_url.rstrip("/")
+
+
+def _on_static_host(file_name: str) -> str:
+    """There a file's ending decides how it is served, and a saved web page must never run as ours."""
+    name = PurePath(file_name.lower())
+    return slug(name.stem) + (name.suffix if name.suffix in _HARMLESS else ".txt" if "htm" in name.suffix else ".bin")

@@ -1,14 +1,12 @@
 """What a view is given, and what it gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kb.errors import KbError
-from kb.model import Game, Subject
+from kb.model import Document, Game, Subject
 from kb.store.reader import Reader
 from kb.web.urls import Urls
-
-COOKIE = "playing"
 
 
 class NotFoundError(KbError):
@@ -27,7 +25,8 @@ class Asked:
     urls: Urls
     parts: Mapping[str, str] = field(default_factory=dict)  # of the path
     parameters: Mapping[str, str] = field(default_factory=dict)
-    remembered: str = ""  # "game/edition", from the cookie
+    repeated: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the same, with every value of each
+    remembered: str = ""  # from the cookie
     as_json: bool = False
     editor: Editor | None = None
 
@@ -41,6 +40,9 @@ class Visit:
     def get(self, parameter: str) -> str | None:
         return self.asked.parameters.get(parameter, "").strip() or None
 
+    def all(self, parameter: str) -> Sequence[str]:
+        return self.asked.repeated.get(parameter, ())
+
     def game(self) -> Game:
         """The game in the path."""
         if game := self.reader.catalogue.games.get(self.asked.parts["game"]):
@@ -53,15 +55,25 @@ class Visit:
             return subject
         raise NotFoundError("This library has no ruling on that subject.")
 
+    def event(self) -> Document:
+        """The event in the path."""
+        if event := self.game().events.get(self.asked.parts["event"]):
+            return event
+        raise NotFoundError("This library has no such event. Ask its organiser for the link.")
+
     def remembered(self) -> tuple[str | None, str | None]:
         """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
-        name, _, edition = self.asked.remembered.partition("/")
-        game = None if self.asked.as_json else self.reader.catalogue.games.get(name)
-        return (
-            (game.id, edition if any(known.name == edition for known in game.editions) else None)
-            if game
-            else (None, None)
-        )
+        if self.reader.event:
+            return self.reader.event.game, self.reader.event.edition
+        name, edition, *_ = f"{self.asked.remembered}/".split("/")
+        if self.asked.as_json or not (game := self.reader.catalogue.games.get(name)):
+            return None, None
+        return game.id, edition if any(known.name == edition for known in game.editions) else None
+
+    def chosen_game(self) -> Game:
+        """For a page that needs one: the game asked for, or last played, or else the first."""
+        catalogue = self.reader.catalogue
+        return catalogue.game(self.get("game") or self.remembered()[0] or next(iter(catalogue.games), ""))
 
     def playing(self, game: Game) -> str | None:
         """The edition of this game that is on the table."""

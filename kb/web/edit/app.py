@@ -2,10 +2,8 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
 from urllib.parse import parse_qsl
 
 from datasette import Response
@@ -17,31 +15,31 @@ from kb.store.reader import reading
 from kb.watching import Watcher
 from kb.web import templating
 from kb.web.adapter import EDITOR
-from kb.web.edit import reviewing, steps
+from kb.web.asgi import App, Receive, Scope, Send, headers_of
+from kb.web.edit import events, reviewing, steps
 from kb.web.edit.desk import Desk, Step, Task
-from kb.web.edit.forms import Form, Receive, read_form
-from kb.web.edit.guard import headers_of, refusal
+from kb.web.edit.forms import Form, read_form
+from kb.web.edit.guard import refusal
+from kb.web.policy import HEADERS
 from kb.web.urls import Urls
 from kb.web.visit import Asked, Editor, NotFoundError, Page, Reply, Visit
-
-Scope = dict[str, Any]
-Send = Callable[[Any], Awaitable[None]]
 
 _DRAFT = r"/edit/(?P<draft>[0-9a-f]+)"
 ROUTES: list[tuple[str, dict[str, Step]]] = [
     (r"^/edit/?$", {"GET": steps.start, "POST": steps.upload}),
     (r"^/edit/undo$", {"POST": steps.undo}),
+    (r"^/edit/events$", {"GET": events.start, "POST": events.create}),
+    (r"^/edit/events/(?P<game>[a-z0-9-]+)/(?P<event>[a-z0-9-]+)$", {"GET": events.show, "POST": events.change}),
     (rf"^{_DRAFT}$", {"GET": steps.details, "POST": steps.describe}),
     (rf"^{_DRAFT}/place$", {"GET": steps.question, "POST": steps.place}),
     (rf"^{_DRAFT}/preview$", {"GET": reviewing.show, "POST": reviewing.fix}),
     (rf"^{_DRAFT}/publish$", {"POST": reviewing.publish}),
 ]
-# Inside another site's frame, a click could be stolen.
-_HEADERS = {"content-security-policy": "frame-ancestors 'none'", "cache-control": "no-store"}
+_HEADERS = {**HEADERS, "cache-control": "no-store"}
 
 
 class EditingPages:
-    def __init__(self, site: Callable[[Scope, Receive, Send], Awaitable[None]], watcher: Watcher) -> None:
+    def __init__(self, site: App, watcher: Watcher) -> None:
         self._site, self._watcher, self._desk = site, watcher, Desk(watcher)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,9 +1,8 @@
 """Read a posted form, with its file if it has one."""
 
 import io
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 from urllib.parse import parse_qsl
 
 from python_multipart import parse_form
@@ -11,8 +10,8 @@ from python_multipart.multipart import File
 
 from kb.errors import KbError
 from kb.read import limits
+from kb.web.asgi import Receive
 
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 _MOST_FIELD_BYTES = 64_000  # for a form's text, and for what wraps a file
 
 

@@ -1,9 +1,9 @@
 """Who may edit: a browser on this computer, on a page of this site. There is no login."""
 
 import re
-from collections.abc import Mapping
 from ipaddress import ip_address
-from typing import Any
+
+from kb.web.asgi import Scope, headers_of
 
 _HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:]+)\]|(?P<name>[a-z0-9.]+))(?::(?P<port>[0-9]{1,5}))?")
 _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
@@ -17,11 +17,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def headers_of(scope: Mapping[str, Any]) -> dict[str, str]:
-    return {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in scope["headers"]}
-
-
-def refusal(scope: Mapping[str, Any]) -> str | None:
+def refusal(scope: Scope) -> str | None:
     """Why this request may not see or use the editing pages."""
     headers = headers_of(scope)
     if not scope.get("client") or not is_loopback(scope["client"][0]):

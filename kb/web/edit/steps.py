@@ -97,5 +97,5 @@ def _check_names_edition(draft: Draft, game: Game | None) -> None:
 def _replaceable(task: Task) -> list[Document]:
     """A version replaces another only within an edition, and a digest gives way to its original unasked."""
     game, edition = task.catalogue.games.get(task.draft.game), task.draft.said.edition or UNSTATED
-    documents = game.documents if game and not task.library.read_only else ()
+    documents = game.publications if game and not task.library.read_only else ()
     return [d for d in documents if d.latest and d.edition == edition and d.authority != "digest"]

@@ -1,13 +1,12 @@
 // Tapping or hovering a linked name or an abbreviation opens a small card. Without this, each is a plain link.
 
+import { el, isCopy } from "./dom.js";
+
 const LINKS = "a[data-card], a[data-meaning]";
-const card = Object.assign(document.createElement("div"), { className: "popover", hidden: true, tabIndex: -1 });
+const card = el("div", { className: "popover", hidden: true, tabIndex: -1, role: "dialog" });
 let anchor = null;
 let pinned = false;
 let timer;
-
-card.setAttribute("role", "dialog");
-document.body.append(card);
 
 function close() {
   clearTimeout(timer);
@@ -16,26 +15,30 @@ function close() {
   pinned = false;
 }
 
+async function contents(link) {
+  if (link.dataset.meaning) return [el("p", {}, `${link.textContent}: ${link.dataset.meaning}`)];
+  const reply = await fetch(link.dataset.card);
+  if (!reply.ok) throw new Error(reply.statusText);
+  const html = await reply.text(); // our own template, escaped by the server
+  const fromCopy = (isCopy || reply.headers.has("x-saved-copy")) && (await import("./copy/page.js"));
+  const main = fromCopy ? await fromCopy.forTable(fromCopy.parse(html)) : new DOMParser().parseFromString(html, "text/html").querySelector("main");
+  return main.childNodes;
+}
+
 async function open(link) {
   anchor = link;
-  if (link.dataset.meaning) {
-    card.replaceChildren(Object.assign(document.createElement("p"), { textContent: `${link.textContent}: ${link.dataset.meaning}` }));
-  } else {
-    const reply = await fetch(link.dataset.card);
-    if (!reply.ok) throw new Error(reply.statusText);
-    const html = await reply.text();
-    if (anchor !== link) return;
-    card.innerHTML = html; // our own template, escaped by the server
-  }
+  const nodes = await contents(link);
+  if (anchor !== link) return;
+  card.replaceChildren(...nodes);
   card.setAttribute("aria-label", link.textContent);
   card.hidden = false;
   const box = link.getBoundingClientRect();
-  const fitsBelow = box.bottom + card.offsetHeight < innerHeight || box.top < card.offsetHeight;
+  const fitsBelow = box.bottom + card.offsetHeight < innerHeight - 60 || box.top < card.offsetHeight;
   card.style.left = `${Math.max(8, Math.min(box.left, document.documentElement.clientWidth - card.offsetWidth - 8))}px`;
   card.style.top = `${scrollY + (fitsBelow ? box.bottom + 4 : box.top - card.offsetHeight - 4)}px`;
 }
 
-document.addEventListener("click", (event) => {
+function onClick(event) {
   const link = event.target.closest(LINKS);
   if (!link) return card.contains(event.target) || close();
   // A second tap, or one that asks for a new tab, follows the link.
@@ -44,18 +47,25 @@ document.addEventListener("click", (event) => {
   clearTimeout(timer);
   pinned = true;
   open(link).then(() => card.focus({ preventScroll: true }), () => location.assign(link.href));
-});
+}
 
-document.addEventListener("pointerover", (event) => {
+function onHover(event) {
   if (event.pointerType !== "mouse" || pinned) return;
   clearTimeout(timer);
   const link = event.target.closest(LINKS);
   if (link && link !== anchor) timer = setTimeout(() => open(link).catch(close), 250);
   else if (!link && !card.contains(event.target)) timer = setTimeout(close, 300);
-});
+}
 
-document.addEventListener("keydown", (event) => {
+function onKey(event) {
   if (event.key !== "Escape" || !anchor) return;
   if (pinned) anchor.focus();
   close();
-});
+}
+
+export function cards() {
+  document.body.append(card);
+  document.addEventListener("click", onClick);
+  document.addEventListener("pointerover", onHover);
+  document.addEventListener("keydown", onKey);
+}

@@ -1,15 +1,59 @@
-"""The style sheet, the scripts and the icon."""
+"""The style sheets, the scripts, the icons, and what makes the site an app."""
 
-from importlib.resources import files
+import json
+from functools import cache
+from pathlib import Path
 
 from kb.web.visit import NotFoundError, Reply, Visit
 
-_TYPES = {"css": "text/css; charset=utf-8", "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml"}
+_FOLDER = Path(__file__).parents[1] / "static"
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".txt": "text/plain; charset=utf-8",
+}
+_COLOUR = "#23225f"
+
+
+@cache
+def static_files() -> dict[str, Reply]:
+    """Read once, so that an address is only ever looked up and never opened."""
+    headers = {"cache-control": "public, max-age=600"}
+    return {
+        path.relative_to(_FOLDER).as_posix(): Reply(path.read_bytes(), 200, _TYPES[path.suffix], headers)
+        for path in sorted(_FOLDER.rglob("*"))
+        if path.suffix in _TYPES
+    }
 
 
 def static(visit: Visit) -> Reply:
-    name = visit.asked.parts["name"]
-    file, content_type = files("kb.web") / "static" / name, _TYPES.get(name.rpartition(".")[2])
-    if not content_type or not file.is_file():
-        raise NotFoundError("There is no such file.")
-    return Reply(file.read_bytes(), content_type=content_type, headers={"cache-control": "max-age=600"})
+    if found := static_files().get(visit.asked.parts["name"]):
+        return found
+    raise NotFoundError("There is no such file.")
+
+
+def service_worker(visit: Visit) -> Reply:
+    """At the top, because a worker serves only the addresses below its own."""
+    return Reply(static_files()["service-worker.js"].body, content_type=_TYPES[".js"])
+
+
+def manifest(visit: Visit) -> Reply:
+    icons = [
+        {"src": f"static/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    app = {
+        "name": "Rulings",
+        "short_name": "Rulings",
+        "description": "The FAQs and errata of tabletop games",
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "background_color": _COLOUR,
+        "theme_color": _COLOUR,
+        "icons": icons,
+    }
+    return Reply(json.dumps(app), content_type="application/manifest+json")

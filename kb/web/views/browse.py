@@ -17,6 +17,15 @@ def home(visit: Visit) -> Page:
     return Page("home.html", context, lambda: {"games": [_game_json(visit, game) for game in games]})
 
 
+def starred(visit: Visit) -> Page:
+    """The browser fills it in, and tells the server nothing."""
+    return Page("starred.html", {}, dict)
+
+
+def offline(visit: Visit) -> Page:
+    return Page("offline.html", {}, lambda: {"games": list(visit.reader.catalogue.games)})
+
+
 def game(visit: Visit) -> Page:
     found = visit.game()
     books = dict.fromkeys(edition.rulebook for edition in found.editions)
@@ -27,7 +36,7 @@ def game(visit: Visit) -> Page:
 
 
 def _overview(visit: Visit, game: Game) -> dict[str, object]:
-    editions = dict.fromkeys(document.edition for document in game.documents if document.latest)
+    editions = dict.fromkeys(document.edition for document in game.publications if document.latest)
     kinds = Counter(subject.kind for subject in game.subjects)
     return {
         "game": game,
@@ -45,6 +54,7 @@ def _game_json(visit: Visit, game: Game) -> dict[str, object]:
         "entries": visit.reader.entry_counts(game.id),
         "subjects": Counter(subject.kind for subject in game.subjects),
         "documents": [document_json(document) for document in game.documents],
+        "events": [event.event_address for event in game.events.values()],
     }
 
 

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from kb import wording
 from kb.diff import Diff, diff
 from kb.errors import KbError
 from kb.model import Change
-from kb.store.reader import Ruling
+from kb.store.reader import Reader, Ruling
 from kb.web import previews, quotes
 from kb.web.visit import NotFoundError, Page, Preview, Visit
 
@@ -96,9 +99,15 @@ def row(visit: Visit) -> Page:
 def _diff(visit: Visit) -> Diff:
     parts = visit.asked.parts
     try:
-        return diff(visit.reader, parts["game"], parts["old"], parts["new"], visit.get("document"))
+        return _kept(visit.reader, parts["game"], parts["old"], parts["new"], visit.get("document"))
     except KbError as error:
         raise NotFoundError(str(error)) from error
+
+
+@cached(LRUCache(8), key=lambda reader, *asked: (reader.catalogue.build, *reader.in_force, *asked), lock=Lock())
+def _kept(reader: Reader, game: str, old: str, new: str, document: str | None) -> Diff:
+    """Each row's page needs the whole diff, and a crawler asks for every row."""
+    return diff(reader, game, old, new, document)
 
 
 def _row(visit: Visit, found: Diff, change: Change) -> Row:
@@ -118,7 +127,8 @@ def _title(found: Diff) -> str:
     if found.of_editions:
         return f"what changed from {found.old.edition} to {found.new.edition}"
     old, new = found.old.documents[0], found.new.documents[0]
-    return f"{new.title}, from {wording.version(old)} to {wording.version(new)}"
+    titles = " and ".join(document.title for document in found.new.documents)
+    return f"{titles}, from {wording.version(old)} to {wording.version(new)}"
 
 
 def _chapter(ruling: Ruling) -> str:

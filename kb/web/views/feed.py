@@ -27,18 +27,19 @@ def feed(visit: Visit) -> Page:
 def _item(visit: Visit, game: Game, position: int) -> Item:
     reader, document = visit.reader, game.documents[position]
     day, before = document.date or document.seen, game.documents[position - 1] if position else None
-    if not before:
-        return Item(
-            document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}."
-        )
+    if not before or (document.event and before.key != document.key):
+        return Item(document, day, visit.urls.document(document), _added(visit, document))
     is_version = before.key == document.key
     old, new = (before.address, document.address) if is_version else (before.edition, document.edition)
     changes = [c for c in reader.changes(game.id, old, new, document.key if is_version else None) if c.type != "moved"]
     if not (changes or is_version):
-        return Item(
-            document, day, visit.urls.document(document), f"Added: {wording.tally(reader.of_document(document))}."
-        )
+        return Item(document, day, visit.urls.document(document), _added(visit, document))
     listed = sorted(changes, key=lambda change: not change.reversed)[:_LISTED]
     lines = [f"{wording.change(c, not is_version)}: {wording.title_of(reader.history(c.id)[-1])}" for c in listed]
     path = visit.urls.diff(game.id, old, new, document=document.key if is_version else None)
     return Item(document, day, path, "\n".join([f"{wording.count(len(changes), 'change')}.", *lines]))
+
+
+def _added(visit: Visit, document: Document) -> str:
+    tally = wording.tally(visit.reader.of_document(document))
+    return f"An event. House rulings: {tally or 'none'}." if document.event else f"Added: {tally}."

@@ -6,32 +6,28 @@ from kb.context import in_context
 from kb.model import Comparison
 from kb.search.suggest import related
 from kb.store.reader import Ruling
-from kb.web import previews, quotes
+from kb.web import previews, qr, quotes
 from kb.web.visit import NotFoundError, Page, Reply, Visit, redirect
 
 
 def ruling(visit: Visit) -> Page | Reply:
     reader, urls, catalogue = visit.reader, visit.urls, visit.reader.catalogue
     ruling_id, _, pinned = visit.asked.parts["ruling"].partition("@")
-    history = reader.history(ruling_id)
-    if not history:
-        if target := reader.redirect(ruling_id):
-            return redirect(urls.path("r", target + ".json" * visit.asked.as_json, edition=visit.get("edition")))
-        raise NotFoundError(
-            "This library has no ruling at that address. It may be in a document that has not been added here."
-        )
+    if not (history := reader.history(ruling_id)) and (target := reader.redirect(ruling_id)):
+        kept = {name: visit.get(name) for name in ("edition", "event")}
+        return redirect(urls.path("r", target + ".json" * visit.asked.as_json, **kept))
     found = _version(visit, history, pinned)
     game = catalogue.games[found.document.game]
     (own,) = in_context(reader, [found], visit.playing(game))
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
-    plain = replace(urls, as_of=None)
-    path = plain.ruling(found.id, found.document if pinned or found is not history[-1] else None)
+    plain, pinned_to = replace(urls, as_of=None), found.document if pinned or found is not history[-1] else None
+    path = plain.ruling(found.id, pinned_to)
     events = [
         compared
         for compared in reader.changes_of([found.id])
         if compared.document and compared.changes[0].type != "moved"
     ]
-    quoted = quotes.quotes(quotes.parts_of(own, catalogue), urls.absolute(path))
+    quoted = quotes.quotes(quotes.parts_of(own, reader), urls.absolute(path))
     alike = related(reader, found, 5)
     context = {
         "game": game,
@@ -39,10 +35,13 @@ def ruling(visit: Visit) -> Page | Reply:
         "history": history,
         "events": events,
         "split_into": reader.current(_parts(found.id, events)),
-        "see": [other for other in reader.current(found.entry.see) if other.id != found.id],
+        "see": [
+            other for other in reader.current(found.entry.see) if other.id not in (found.id, *found.entry.overrides)
+        ],
         "related": alike,
         "preview": previews.of_ruling(own, catalogue, path),
         "quotes": quoted,
+        "code": plain.ruling(found.id, pinned_to, "qr.svg"),
         "pinned_link": urls.absolute(plain.ruling(found.id, found.document)),
     }
 
@@ -50,7 +49,7 @@ def ruling(visit: Visit) -> Page | Reply:
         return {
             **own.as_json(),
             "url": urls.absolute(path),
-            "history": [{"version": r.document.label, "date": r.document.date, "text": r.entry.text} for r in history],
+            "history": [{"version": r.document.label, "date": r.date, "text": r.entry.text} for r in history],
             "parts": _parts(found.id, events),
             "related": [other.id for other in alike],
             "quotes": quoted,
@@ -59,9 +58,19 @@ def ruling(visit: Visit) -> Page | Reply:
     return Page("ruling.html", context, data)
 
 
+def code(visit: Visit) -> Reply:
+    ruling_id, _, pinned = visit.asked.parts["ruling"].partition("@")
+    found = _version(visit, visit.reader.history(ruling_id), pinned)
+    return qr.code(visit.urls.absolute(visit.urls.ruling(found.id, found.document if pinned else None)))
+
+
 def _version(visit: Visit, history: list[Ruling], pinned: str) -> Ruling:
+    if not history:
+        raise NotFoundError(
+            "This library has no ruling at that address. It may be in a document that has not been added here."
+        )
     if not pinned:
-        day = visit.reader.as_of
+        day = visit.reader.day(history[0].document.game)
         by_then = [found for found in history if not (day and found.document.date and found.document.date > day)]
         return by_then[-1] if by_then else history[0]
     if found := [found for found in history if found.document.answers_to(pinned)]:

@@ -1,16 +1,13 @@
 """The search page, its suggestions, and its description for browsers."""
 
-from urllib.parse import quote
-
 from kb import wording
 from kb.errors import KbError
 from kb.search.answer import MOST_RESULTS, Request, answer
 from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects, suggest
 from kb.store.reader import subject_json
-from kb.web.visit import COOKIE, Page, Reply, Visit, redirect
-
-_A_YEAR = 365 * 24 * 3600
+from kb.web.table import remembering
+from kb.web.visit import Page, Reply, Visit, redirect
 
 
 def search(visit: Visit) -> Page | Reply:
@@ -25,34 +22,32 @@ def search(visit: Visit) -> Page | Reply:
         "found": found,
         "game": game,
         "chosen": (game.id if game else None, found.edition),
-        "subjects": matching_subjects([game] if game else games, request.query, 3) if len(request.query) > 2 else [],
+        "subjects": matching_subjects(visit.reader, [game] if game else games, request.query, 3)
+        if len(request.query) > 2
+        else [],
         "most": MOST_RESULTS,
+        "longest": LONGEST,
     }
-    choice = quote(f"{game.id}/{found.edition or ''}" if game else "all", safe="")
-    cookie = f"{COOKIE}={choice}; Max-Age={_A_YEAR}; Path={visit.urls.prefix}/; SameSite=Lax"
-    return Page("search.html", context, found.as_json, headers={"set-cookie": cookie} if request.game else {})
+    headers = remembering(visit, game.id if game else None, found.edition) if request.game else {}
+    return Page("search.html", context, found.as_json, headers=headers)
 
 
 def _with_choice(visit: Visit) -> str | None:
     """The address with the game and edition in it, if they came from the box's menu or from memory."""
-    if play := visit.get("play"):
-        game, _, edition = play.partition("/")
-    elif not visit.get("game") and (remembered := visit.remembered())[0]:
-        game, edition = remembered[0], visit.get("edition") or remembered[1] or ""
-    else:
+    game, edition = visit.get("game"), visit.get("edition")
+    if not game and (remembered := visit.remembered())[0]:
+        game, edition = remembered[0], edition or remembered[1]
+    elif not visit.get("play"):
         return None
-    return visit.urls.path(
-        "search", q=visit.get("q"), game=game, edition=edition, kind=visit.get("kind"), limit=visit.get("limit")
-    )
+    kept = {name: visit.get(name) for name in ("kind", "limit", "event")}
+    return visit.urls.path("search", q=visit.get("q"), game=game, edition=edition, **kept)
 
 
 def _request(visit: Visit) -> Request:
     limit = visit.get("limit") or "10"
     if not (limit.isdecimal() and len(limit) < 10):
         raise KbError("The limit must be a whole number.")
-    return Request(
-        (visit.get("q") or "")[:LONGEST], visit.get("game"), visit.get("edition"), visit.get("kind"), int(limit)
-    )
+    return Request(visit.get("q") or "", visit.get("game"), visit.get("edition"), visit.get("kind"), int(limit))
 
 
 def suggestions(visit: Visit) -> Page:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from kb import wording
-from kb.context import InContext, in_context
+from kb.context import InContext, in_context, in_play
 from kb.model import Game, Subject
+from kb.names import label
 from kb.store.reader import Ruling, subject_json
-from kb.text import name_key
 from kb.web import linkmap, previews
 from kb.web.visit import Page, Visit
 
@@ -69,7 +69,7 @@ def _newest_first(game: Game, rulings: Sequence[Ruling]) -> list[Ruling]:
 
 def _by_edition(game: Game, own: Sequence[InContext]) -> list[tuple[str, list[InContext]]]:
     """Each edition that has documents, with what they say: silence is worth showing too."""
-    editions = dict.fromkeys(document.edition for document in game.documents if document.latest)
+    editions = dict.fromkeys(document.edition for document in game.publications if document.latest)
     return (
         [(edition, [s for s in own if s.ruling.entry.edition == edition]) for edition in editions]
         if len(editions) > 1
@@ -79,7 +79,9 @@ def _by_edition(game: Game, own: Sequence[InContext]) -> list[tuple[str, list[In
 
 def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext]) -> str:
     """A subject with one short ruling is previewed with it; any other with what there is to find."""
-    if len(own) == 1 and not (own[0].errata or own[0].standing.newer or own[0].ruling.entry.caveats):
+    if len(own) == 1 and not (
+        own[0].errata or own[0].standing.newer or own[0].ruling.entry.caveats or own[0].ruling.document.event
+    ):
         entry, document = own[0].ruling.entry, own[0].ruling.document
         if len((text := wording.whole_text(entry)).encode()) < _SHORT_RULING:
             return f"{text} Edition {entry.edition}, {wording.date(document)}, {document.authority}."
@@ -104,31 +106,26 @@ def card(visit: Visit) -> Page:
 
 
 def between(visit: Visit) -> Page:
+    if visit.urls.is_copy:
+        return Page("between.html", {"typed": ["", ""], "unknown": [], "both": [], "apart": [], "options": []}, dict)
     reader, catalogue = visit.reader, visit.reader.catalogue
     typed = [visit.get("a") or "", visit.get("b") or ""]
     named = next((catalogue.subjects[text].game for text in typed if text in catalogue.subjects), None)
-    game = catalogue.game(named or visit.get("game") or visit.remembered()[0] or next(iter(catalogue.games), ""))
-    one, other = (_named(game, text) for text in typed)
+    game = catalogue.games[named] if named else visit.chosen_game()
+    one, other = map(catalogue.names[game.id].only, typed)
     played = visit.playing(game)
-
-    def in_play(rulings: Sequence[Ruling]) -> list[InContext]:
-        return [
-            s
-            for s in in_context(reader, [r for r in rulings if r.entry.kind != "index"], played)
-            if not s.standing.is_later
-        ]
-
-    both = in_play(reader.naming_both(one.id, other.id)) if one and other else []
-    apart = [(s, in_play(reader.of_subject(s.id, "under"))) for s in (one, other) if s and one and other and not both]
+    both = in_play(reader, reader.naming_both(one.id, other.id), played) if one and other else []
+    each = (one, other) if one and other and not both else ()
+    apart = [(s, in_play(reader, reader.of_subject(s.id, "under"), played)) for s in each]
     unknown = [text for text, found in zip(typed, (one, other), strict=True) if text and not found]
     context: dict[str, object] = {
         "game": game,
         "pair": (one, other),
-        "typed": [_label(found) if found else text for text, found in zip(typed, (one, other), strict=True)],
+        "typed": [label(found) if found else text for text, found in zip(typed, (one, other), strict=True)],
         "unknown": unknown,
         "both": both,
         "apart": apart,
-        "options": sorted(_label(known) for known in game.subjects),
+        "options": sorted(label(known) for known in game.subjects),
     }
     if one and other:
         text = f"{wording.count(len(both), 'ruling')} naming both." if both else "No ruling names both."
@@ -141,14 +138,3 @@ def between(visit: Visit) -> Page:
         "results": [s.as_json() for s in both],
         "apart": {found.id: [s.as_json() for s in own] for found, own in apart},
     }, 404 if unknown else 200)  # fmt: skip
-
-
-def _label(found: Subject) -> str:
-    return f"{found.name} ({wording.kind(found.kind)})"
-
-
-def _named(game: Game, text: str) -> Subject | None:
-    """By its id, by its label in the menu, or by a name that only it has."""
-    exact = [s for s in game.subjects if text in (s.id, _label(s))]
-    found = exact or [s for s in game.subjects if text and name_key(text) in map(name_key, s.names)]
-    return found[0] if len(found) == 1 else None

@@ -1,23 +1,15 @@
 // The search box: "/" to focus it, suggestions as you type, and arrow keys through suggestions and results.
 
+import { all, el, isCopy, root } from "./dom.js";
+
 const form = document.querySelector("form.search");
-const input = form.elements.q;
-const list = Object.assign(document.createElement("ul"), { id: "suggestions", className: "suggestions", hidden: true });
+const input = form?.elements.q;
+const list = el("ul", { id: "suggestions", className: "suggestions", hidden: true, role: "listbox", ariaLabel: "Suggestions" });
 let active = -1;
 let pending;
 
-list.setAttribute("role", "listbox");
-list.setAttribute("aria-label", "Suggestions");
-input.parentNode.append(list);
-for (const [name, value] of Object.entries({ role: "combobox", "aria-controls": list.id, "aria-expanded": false, "aria-autocomplete": "list" })) {
-  input.setAttribute(name, value);
-}
-
 function option({ text, detail, url }, index) {
-  const item = Object.assign(document.createElement("li"), { id: `suggestion-${index}` });
-  item.append(Object.assign(document.createElement("span"), { textContent: text }));
-  item.append(Object.assign(document.createElement("small"), { textContent: detail }));
-  item.setAttribute("role", "option");
+  const item = el("li", { id: `suggestion-${index}`, role: "option" }, el("span", {}, text), el("small", {}, detail));
   item.dataset.url = url;
   return item;
 }
@@ -41,15 +33,24 @@ function select(index) {
   list.children[index]?.scrollIntoView({ block: "nearest" });
 }
 
+async function ask(signal) {
+  const [game, edition = ""] = form.elements.play.value.split("/");
+  if (isCopy) return (await import("./copy/suggest.js")).suggest(input.value, game, edition);
+  const query = new URLSearchParams({ q: input.value, game, edition, as_of: form.elements.as_of?.value ?? "" });
+  const at = document.querySelector("[data-at]")?.dataset.at.split("/");
+  if (at?.[0] === game && at[1] === edition) query.set("event", `${game}/${at[2]}`);
+  return (await fetch(new URL(`suggest.json?${query}`, root), { signal })).json();
+}
+
 async function suggest() {
   if (input.value.trim().length < 2) return close();
   pending?.abort();
   const { signal } = (pending = new AbortController());
   await new Promise((resolve) => setTimeout(resolve, 100));
-  const [game, edition = ""] = form.elements.play.value.split("/");
-  const query = new URLSearchParams({ q: input.value, game, edition, as_of: form.elements.as_of?.value ?? "" });
   try {
-    const { subjects, questions } = await (await fetch(`${form.dataset.suggest}?${query}`, { signal })).json();
+    signal.throwIfAborted();
+    const { subjects, questions } = await ask(signal);
+    signal.throwIfAborted();
     show([
       ...subjects.map((s) => ({ text: s.matched === s.name ? s.name : `${s.name} (${s.matched})`, detail: `${s.kind.replaceAll("-", " ")} · ${s.game}`, url: s.url })),
       ...questions.map((q) => ({ text: q.question, detail: q.heading, url: q.url })),
@@ -60,20 +61,13 @@ async function suggest() {
 }
 
 function moveAmongResults(step) {
-  const results = [input, ...document.querySelectorAll("main .entry a.open")].filter((link) => link.checkVisibility?.() ?? true);
+  const results = [input, ...all("main .entry a.open")].filter((link) => link.checkVisibility?.() ?? true);
   const next = results.includes(document.activeElement) && results[results.indexOf(document.activeElement) + step];
   next && next.focus();
   return Boolean(next);
 }
 
-input.addEventListener("input", suggest);
-input.addEventListener("blur", close);
-// Before the box loses its focus, which would close the list under the finger.
-list.addEventListener("mousedown", (event) => event.preventDefault());
-list.addEventListener("click", (event) => location.assign(event.target.closest("li").dataset.url));
-form.elements.play.addEventListener("change", () => input.value.trim() && form.requestSubmit());
-
-document.addEventListener("keydown", (event) => {
+function onKey(event) {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "/" && !event.target.matches("input, textarea, select")) {
@@ -89,4 +83,24 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   event.preventDefault();
-});
+}
+
+export function searchBox() {
+  input.parentNode.append(list);
+  for (const [name, value] of Object.entries({ role: "combobox", "aria-controls": list.id, "aria-expanded": false, "aria-autocomplete": "list" })) {
+    input.setAttribute(name, value);
+  }
+  input.addEventListener("input", suggest);
+  input.addEventListener("blur", close);
+  // Before the box loses its focus, which would close the list under the finger.
+  list.addEventListener("mousedown", (event) => event.preventDefault());
+  list.addEventListener("click", (event) => location.assign(event.target.closest("li").dataset.url));
+  form.elements.play.addEventListener("change", () => input.value.trim() && form.requestSubmit());
+  document.addEventListener("keydown", onKey);
+  // The box is at the top, and the thumb at the bottom.
+  document.querySelector(".to-search").addEventListener("click", (event) => {
+    event.preventDefault();
+    input.focus();
+    input.select();
+  });
+}

@@ -1,0 +1,108 @@
+"""Libraries of 1,000, 10,000 and 100,000 entries: the cost of building them, and of a query."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
+from itertools import pairwise
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks import engines
+from benchmarks.generate import generated_faq, generated_library, generated_queries
+from benchmarks.measure import Figure, ratio
+from benchmarks.servers import KB
+from kb import embed, pipeline
+from kb.library.folder import Library
+from kb.progress import Progress
+from kb.search.ranking import model_for
+from kb.store.catalogue import Catalogue
+from kb.store.file import connect
+from kb.store.reader import Reader, reading
+
+SIZES = (1_000, 10_000, 100_000)
+_QUERIES = 200
+
+
+def _build(library: Path, db: Path, **environment: str) -> tuple[float, float]:
+    """Seconds and peak megabytes of `kb build`, as a user runs it."""
+    start, command = time.perf_counter(), [KB, "build", "--sources", str(library), "--db", str(db)]
+    build = subprocess.Popen(command, stdout=subprocess.DEVNULL, env={**os.environ, **environment})
+    _, build.returncode, used = os.wait4(build.pid, 0)
+    if build.returncode:
+        raise subprocess.CalledProcessError(build.returncode, command)
+    return time.perf_counter() - start, used.ru_maxrss / 1000
+
+
+def growth(scratch: Path) -> Iterator[Figure]:
+    costs = {}
+    for size in SIZES:
+        generated_library(scratch / f"growth-{size}", size)
+        costs[size] = _build(scratch / f"growth-{size}", scratch / f"growth-{size}.db", KB_MODEL="off")
+    for small, large in pairwise(SIZES):
+        for at, (what, unit) in enumerate((("time", "s"), ("memory", "MB"))):
+            one, other = costs[large][at], costs[small][at]
+            name = f"build {what}, {large:,} entries against {small:,}"
+            yield Figure(name, one / other, 12, f"{one:.1f} {unit} against {other:.1f} {unit}")
+
+
+def rebuilding(scratch: Path) -> Iterator[Figure]:
+    library, db = _place(scratch, 10_000)
+    first, _ = _build(library, db)
+    again = []
+    for number in range(3):
+        (library / "game" / f"small-{number}.md").write_text(generated_faq(10, seed=number + 1), "utf-8")
+        again.append(_build(library, db)[0])
+    detail = f"{statistics.median(again):.1f} s against {first:.1f} s"
+    yield Figure("rebuild with ten more entries against the first build", statistics.median(again) / first, 0.1, detail)
+
+
+def _place(scratch: Path, size: int) -> tuple[Path, Path]:
+    """The parts that need this library share it, since embedding it takes minutes."""
+    library = scratch / f"large-{size}"
+    if not library.exists():
+        generated_library(library, size)
+    return library, scratch / f"large-{size}.db"
+
+
+def _synthetic(_: embed.Model, texts: Iterable[str]) -> Iterator[bytes]:
+    rng = np.random.default_rng(0)
+    return ((rng.standard_normal(384) / 384**0.5).astype("<f2").tobytes() for _ in texts)
+
+
+def querying(scratch: Path) -> Iterator[Figure]:
+    for size in SIZES[1:]:
+        library, db = _place(scratch, size)
+        with ExitStack() as stack:
+            if size == SIZES[-1]:
+                print(f"At {size:,} entries the stored vectors are synthetic. Queries are really embedded.")
+                stack.enter_context(patch.object(embed.Model, "embed_all", _synthetic))
+            pipeline.build(Library(library), db, Progress())
+        yield from _query_times(db, size, scratch)
+
+
+def _query_times(db: Path, size: int, scratch: Path) -> Iterator[Figure]:
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        rulings = list(reader.everything())
+        pairs = [(r.subject.name if r.subject else "", r.entry.part("question") or "", "") for r in rulings]
+        peers = {
+            "Whoosh": engines.whoosh_bm25f(rulings, scratch / f"whoosh-{size}"),
+            "tantivy": engines.tantivy_bm25(rulings),
+        }
+        del rulings
+        asked, has_model = [(query, "game") for query in generated_queries(pairs, _QUERIES)], bool(model_for(reader))
+    # Each on a corpus of its own, so that neither finds its terms already scored by the other.
+    for label, with_model, most in (("without the model", False, 0.5), ("with the model", True, 1))[: 1 + has_model]:
+        with closing(connect(db)) as connection:
+            reader = Reader(connection, Catalogue.load(connection))
+            runs = engines.take_turns({**peers, "ours": engines.ours(reader, with_model)}, asked)
+        for name, share in (("median", 50), ("95th percentile", 95)):
+            at = {engine: float(np.percentile([time for _, time in run], share)) for engine, run in runs.items()}
+            figure = ratio(
+                f"query at {size:,} entries, {name}, {label}, against Whoosh", at["ours"], at["Whoosh"], most
+            )
+            yield Figure(figure.name, figure.value, most, f"{figure.detail}; tantivy {at['tantivy'] * 1000:.2f} ms")

@@ -1,0 +1,55 @@
+"""The search that a browser runs on its saved copy, with the host stopped."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import chromium
+from benchmarks.measure import Figure
+from benchmarks.search import cases, report
+from kb.progress import Progress
+from kb.store.file import connect
+from kb.store.reader import reading
+from kb.web.copies.static_site import write_site
+
+_ASK = """async (asked) => {
+  const modules = ["game", "rank", "table"].map((name) => import(`/static/copy/${name}.js`));
+  const [{ loadGame }, { rank }, { tableOf }] = await Promise.all(modules);
+  const results = [];
+  for (const [query, id] of asked) {
+    const game = await loadGame(id);
+    const start = performance.now();
+    const { hits, confidence } = rank(query, game, tableOf(id, "all"));
+    hits.slice(0, 10).forEach(({ number }) => game.element(tableOf(id, "all"), number, new Set()));
+    results.push([[hits.slice(0, 10).map(({ number }) => number), confidence], (performance.now() - start) / 1000]);
+  }
+  return results;
+}"""
+
+
+def searching(db: Path, queries: Path, scratch: Path) -> Iterator[Figure]:
+    if not chromium.installed():
+        print("Offline search is left out: there is no Chromium on the PATH.")
+        return
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        asked = cases(queries, [ruling for ruling in reader.everything() if ruling.document.latest])
+    write_site(db, scratch / "site", None, Progress())
+    with chromium.launched() as browser:
+        page = browser.new_page()
+        with chromium.hosting(scratch / "site") as address:
+            page.goto(f"{address}/offline/")
+            for game in {case.game for case in asked}:
+                page.click(f"[data-save={game}] button")
+                page.wait_for_selector(f"[data-save={game}] :text('Saved for offline')")
+        page.goto(f"{address}/search/")
+        run = page.evaluate(_ASK, [(case.query, case.game) for case in asked])
+    report("Offline", asked, run)
+    hits = [
+        not case.answers.isdisjoint(found[:3]) for case, ((found, _), _) in zip(asked, run, strict=True) if case.answers
+    ]
+    yield Figure(
+        "offline, answers in the top 3", sum(hits) / len(hits), 0.8, f"{sum(hits)} of {len(hits)}", is_floor=True
+    )
+    yield Figure(
+        "offline, the slowest query in ms", max(time for _, time in run) * 1000, 50, "ranking, and making ten results"
+    )

@@ -1,0 +1,1 @@
+"""What a head judge reads before a game: the rulings that bear on two armies."""

@@ -1,0 +1,78 @@
+"""Choose the rulings of a briefing. `static/copy/briefing.js` does the same in a browser."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from kb.context import InContext, in_play
+from kb.errors import KbError
+from kb.model import Game, Subject
+from kb.store.reader import Reader, Ruling
+
+MOST_RULINGS = 1000
+
+
+@dataclass(frozen=True)
+class Item:
+    subject: Subject
+    sides: tuple[bool, bool]  # whether each army has it
+    rulings: list[InContext]  # its errata first
+    mentions: int  # how many other rulings name it
+
+
+@dataclass(frozen=True)
+class Briefing:
+    house: list[InContext]
+    general: list[InContext]
+    meetings: list[InContext]
+    items: list[Item]
+
+
+def brief(reader: Reader, game: Game, edition: str, one: Iterable[Subject], other: Iterable[Subject]) -> Briefing:
+    ours, theirs = _with_belongings(game, one), _with_belongings(game, other)
+    subjects = [reader.catalogue.subjects[subject] for subject in {**ours, **theirs}]
+    if reader.count_naming(subject.id for subject in subjects) > MOST_RULINGS:
+        raise KbError(f"Over {MOST_RULINGS:,} rulings name these items. Make a briefing for each part of the armies.")
+
+    def playing(rulings: Sequence[Ruling]) -> list[InContext]:
+        return in_play(reader, rulings, edition)
+
+    def item(subject: Subject, own: list[InContext], mentions: list[InContext]) -> Item:
+        own = sorted(own, key=lambda s: (s.ruling.entry.kind != "erratum", -game.position(s.ruling.entry.edition)))
+        return Item(subject, (subject.id in ours, subject.id in theirs), own, len(mentions))
+
+    found = {s: [playing(reader.of_subject(s.id, relation)) for relation in ("under", "mentions")] for s in subjects}
+    naming = {shown.ruling.number: shown for pair in found.values() for side in pair for shown in side}
+    return Briefing(
+        house=playing(reader.of_document(reader.event)) if reader.event and reader.event.game == game.id else [],
+        general=playing(general_changes(reader, game, edition)),
+        meetings=[naming[number] for number in sorted(naming) if _is_meeting(naming[number].ruling, ours, theirs)],
+        items=[item(subject, *pair) for subject, pair in found.items()],
+    )
+
+
+def general_changes(reader: Reader, game: Game, edition: str) -> list[Ruling]:
+    """The edition's errata, and what it changed from earlier ones, where that is about no one skill or fighter."""
+    earlier = (known.name for known in game.editions[: game.position(edition)])
+    changes = (
+        change for old in earlier for change in reader.changes(game.id, old, edition) if change.type == "changed"
+    )
+    changed = reader.current({ruling for change in changes for ruling in change.new})
+    found = {ruling.number: ruling for ruling in (*reader.of_kind(game.id, "erratum"), *changed)}
+    return [
+        ruling
+        for _, ruling in sorted(found.items())
+        if ruling.entry.edition == edition and (not ruling.subject or ruling.subject.kind == "topic")
+    ]
+
+
+def _with_belongings(game: Game, subjects: Iterable[Subject]) -> dict[str, None]:
+    """A fighter brings the artefacts and abilities that the documents give him."""
+    chosen = dict.fromkeys(subject.id for subject in subjects)
+    fighters = {subject.id for subject in game.subjects if subject.kind == "fighter" and subject.id in chosen}
+    return chosen | dict.fromkeys(subject.id for subject in game.subjects if not fighters.isdisjoint(subject.owners))
+
+
+def _is_meeting(ruling: Ruling, ours: Iterable[str], theirs: Iterable[str]) -> bool:
+    named = {*ruling.entry.subjects, *(subject for _, subject in ruling.entry.mentions)}
+    one, other = named.intersection(ours), named.intersection(theirs)
+    return bool(one and other) and len(one | other) > 1

@@ -1,0 +1,45 @@
+"""BM25 from the full-text index, a term at a time.
+
+FTS5 scores every passage that holds any word of a query, and most of that time goes on the same few common words. BM25
+is a sum over terms, so each term is scored once and kept. All of them together take 8 bytes for each word of a passage.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+_POSTING = np.dtype([("row", np.int32), ("score", np.float32)])
+_OF_TERM = """
+    SELECT rowid - :first, -bm25(passages_fts) FROM passages_fts
+    WHERE passages_fts MATCH :term AND rowid >= :first AND rowid < :first + :count"""
+
+
+@dataclass(frozen=True)
+class Postings:
+    first: int  # the number of the game's first passage
+    count: int
+    _kept: dict[str, NDArray[np.void]] = field(default_factory=dict)
+
+    def scores(self, db: sqlite3.Connection, terms: Iterable[str]) -> NDArray[np.float64]:
+        """One for each passage."""
+        total = np.zeros(self.count)
+        for found in (self._of(db, term) for term in terms):
+            total[found["row"]] += found["score"]
+        return total
+
+    def shares(self, db: sqlite3.Connection, weights: Mapping[str, float]) -> NDArray[np.float64]:
+        """How much of these terms each passage holds."""
+        total, whole = np.zeros(self.count), sum(weights.values())
+        for term, weight in weights.items():
+            total[self._of(db, term)["row"]] += weight / whole
+        return total
+
+    def _of(self, db: sqlite3.Connection, term: str) -> NDArray[np.void]:
+        """Only the game's own terms are asked for, which bounds what is kept."""
+        if term not in self._kept:
+            rows = db.execute(_OF_TERM, {"term": f'"{term}"', "first": self.first, "count": self.count})
+            self._kept[term] = np.fromiter(rows, _POSTING)
+        return self._kept[term]

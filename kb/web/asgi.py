@@ -1,0 +1,21 @@
+"""The shapes of ASGI, for the code that wraps Datasette."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from datasette import Response
+
+Scope = dict[str, Any]
+Message = Mapping[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+App = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+
+def headers_of(message: Message) -> dict[str, str]:
+    """Of a request's scope, or of the start of a reply."""
+    return {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in message["headers"]}
+
+
+async def send_text(send: Send, status: int, text: str) -> None:
+    await Response.text(text, status).asgi_send(send)

@@ -1,0 +1,77 @@
+"""A game as the one file that a browser saves. Being one file, it is replaced whole or not at all."""
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from kb.errors import KbError
+from kb.model import Game
+from kb.store.reader import Reader
+from kb.text import short_hash
+from kb.web.copies.lines import Lines
+from kb.web.copies.snapshot import JSON, File, Snapshot
+from kb.web.copies.tables import tables
+from kb.web.urls import ORIGIN, ROOT, Urls
+from kb.web.visit import Page, Reply, View, Visit
+
+MOST_RENDERINGS = 40_000  # entries times tables: about a minute of the server's time, and 50 MB on a phone
+_PAGES = ("text/", "application/json", "application/manifest", "image/svg")
+
+
+def about(reader: Reader, game: Game) -> Reply:
+    """Small enough to ask for at every visit: a browser saves the game again when `version` has changed."""
+    said = {"game": game.id, "name": game.name, "version": _version(reader), "refusal": refusal(reader, game)}
+    return Reply(json.dumps(said), content_type=JSON)
+
+
+def refusal(reader: Reader, game: Game) -> str | None:
+    is_too_large = sum(reader.entry_counts(game.id).values()) * (1 + len(tables(game))) > MOST_RENDERINGS
+    return f"{game.name} is too large to save on a phone." if is_too_large else None
+
+
+def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Reply:
+    """`files` are the game's own. A browser draws QR codes itself, and has no use for feeds or original files."""
+    lines, pages = Lines(), {}
+    missing = ("/not-saved", snapshot.render(Page("not_saved.html", {}, dict)))
+    for path, reply in (missing, *snapshot.shared(), *files):
+        if reply.content_type.startswith(_PAGES) and not path.endswith("/qr.svg"):
+            text = reply.body if isinstance(reply.body, str) else reply.body.decode()
+            pages[path] = [reply.content_type, lines.pack(text)]
+    saved = {
+        "version": _version(snapshot.reader),
+        "pages": pages,
+        "aliases": {alias: target for alias, target in snapshot.aliases.items() if target in pages},
+        "lines": lines.as_json(),
+    }
+    return Reply(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), content_type=JSON)
+
+
+def _version(reader: Reader) -> str:
+    return short_hash(f"{reader.catalogue.build} {_release()}", 16)
+
+
+@cache
+def _release() -> str:
+    """An upgrade changes the pages without a new build."""
+    files = (path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".html", ".js", ".css"))
+    return short_hash("".join(path.read_text("utf-8") for path in sorted(files)), 16)
+
+
+def about_view(visit: Visit) -> Reply:
+    return about(visit.reader, visit.game())
+
+
+def bundle_view(visit: Visit) -> Reply:
+    """The same for every visitor, whatever they are playing."""
+    game, reader = visit.game(), Reader(visit.reader.db, visit.reader.catalogue)
+    if refused := refusal(reader, game):
+        raise KbError(refused)
+    snapshot = Snapshot(reader, Urls(ROOT, ORIGIN))
+    return bundle(snapshot, game, snapshot.of_game(game))
+
+
+ROUTES: list[tuple[str, View]] = [
+    (r"^/offline/(?P<game>[^/.]+)\.json$", about_view),
+    (r"^/offline/(?P<game>[^/.]+)/copy\.json$", bundle_view),
+]

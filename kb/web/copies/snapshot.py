@@ -1,0 +1,117 @@
+"""Every page of the site, rendered by its own view, for a reader who has no server.
+
+A page depends on the edition and event on the table, which a file can't. So it is rendered for none, and lists the
+tables for which its `<main>` differs, each with the file that holds that variant. `static/copy/page.js` swaps it in.
+"""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
+
+from markupsafe import escape
+
+from kb.model import Game
+from kb.store.reader import Reader
+from kb.text import short_hash
+from kb.web.copies.search_data import search_data
+from kb.web.copies.tables import tables
+from kb.web.routes import ROUTES, respond
+from kb.web.urls import ROOT, Urls
+from kb.web.views.assets import static_files
+from kb.web.visit import Asked, Page, Reply
+
+_SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
+_LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
+_PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
+JSON = "application/json; charset=utf-8"
+
+File = tuple[str, Reply]  # by its path, which is percent-encoded and has no closing slash
+
+
+@dataclass
+class Snapshot:
+    reader: Reader
+    urls: Urls
+    # Addresses that show just what another does: a digest's id, or a pinned link to a ruling with one version.
+    aliases: dict[str, str] = field(default_factory=dict)
+    _written: set[str] = field(default_factory=set)
+
+    def shared(self) -> Iterator[File]:
+        """All that belongs to no one game."""
+        yield from ((path, self.get(path)) for path in _SHARED)
+        yield from (
+            (f"/static/{name}", file)
+            for name, file in static_files().items()
+            if not name.startswith(("edit.", "tables."))
+        )
+
+    def of_game(self, game: Game) -> Iterator[File]:
+        """The game's pages, and all that they link to."""
+        data = json.dumps(search_data(self.reader, self.urls, game), ensure_ascii=False, separators=(",", ":"))
+        yield f"/offline/{game.id}/search.json", Reply(data, content_type=JSON)
+        pending = deque(self._starting_points(game))
+        while pending:
+            path = pending.popleft()
+            if path in self._written or path in self.aliases or not self._wants(path):
+                continue
+            self._written.add(path)
+            for address, reply in self._with_variants(path, game):
+                yield address, reply
+                links = _LINK.findall(reply.body) if isinstance(reply.body, str) else ()
+                pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links)
+
+    def get(self, path: str, remembered: str = "") -> Reply:
+        match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
+        parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
+        return respond(
+            self.reader, view, Asked(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
+        )
+
+    def render(self, page: Page) -> Reply:
+        """A page that no address leads to."""
+        return respond(self.reader, lambda _: page, Asked(self.urls))
+
+    def _wants(self, path: str) -> bool:
+        return not path.endswith("/original") and (self.urls.is_static or not path.endswith(".atom"))
+
+    def _starting_points(self, game: Game) -> Iterator[str]:
+        yield f"/g/{game.id}"
+        yield from (f"/s/{subject.id}{below}" for subject in game.subjects for below in ("", "/card"))
+        versions: dict[str, list[str]] = {}
+        for document in game.documents:
+            labels = [quote(label, safe="") for label in dict.fromkeys((document.label, document.content_hash))]
+            pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
+            self.aliases |= dict.fromkeys(pinned[1:], pinned[0])
+            yield from (f"/d/{game.id}/{document.key}", pinned[0])
+            for ruling in self.reader.of_document(document):
+                versions.setdefault(ruling.id, []).append(f"/r/{ruling.id}@{labels[0]}")
+                self.aliases |= {f"/r/{ruling.id}@{label}": versions[ruling.id][-1] for label in labels[1:]}
+        for ruling_id, paths in versions.items():
+            yield f"/r/{ruling_id}"
+            self.aliases |= {paths[0]: f"/r/{ruling_id}"} if len(paths) == 1 else {}
+            yield from paths
+        self.aliases |= {f"/r/{old}": f"/r/{new}" for old, new in self.reader.redirects().items() if new in versions}
+        self.aliases = {alias: self.aliases.get(target, target) for alias, target in self.aliases.items()}
+
+    def _with_variants(self, path: str, game: Game) -> Iterator[File]:
+        reply = self.get(path)
+        if not (isinstance(reply.body, str) and (main := _main(reply.body))):
+            yield path, reply
+            return
+        variants = {}
+        for table in tables(game):
+            if (other := _main(str(self.get(path, f"{game.id}/{table}").body))) != main:
+                variants[table] = f"/variants/{short_hash(other, 16)}.html"
+                if variants[table] not in self._written:
+                    self._written.add(variants[table])
+                    yield variants[table], Reply(other)
+        listed = f'<main data-variants="{escape(json.dumps(variants))}"' if variants else "<main"
+        yield path, Reply(reply.body.replace("<main", listed, 1))
+
+
+def _main(page: str) -> str:
+    """A document's own "<" is escaped, so these tags are ours."""
+    return page[page.index("<main") : page.rindex("</main>") + len("</main>")] if "<main" in page else ""

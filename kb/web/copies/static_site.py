@@ -1,0 +1,118 @@
+"""Write the site as files. Links are relative, so that it works at any depth of any static host."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from filelock import FileLock
+
+from kb.errors import KbError
+from kb.model import Game
+from kb.progress import Progress
+from kb.store.file import connect
+from kb.store.reader import reading
+from kb.web.copies import saving
+from kb.web.copies.snapshot import File, Snapshot
+from kb.web.urls import FILES, ORIGIN, ROOT, Urls
+from kb.web.visit import Page, Reply
+
+# The files that the last run wrote. Any other, such as CNAME or .git, is the user's and is left alone.
+_LIST = ".rulings-site"
+_FOR_SCRIPTS = ("/variants/", "/offline/")  # a script fetches these, and puts the site's address in
+
+
+def write_site(db: Path, folder: Path, public_url: str | None, progress: Progress) -> int:
+    """Returns the number of files. All are made before any of the last run's is touched."""
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        _check_is_ours(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _LIST).touch()
+        snapshot, staged = Snapshot(reader, Urls(ROOT, public_url or ORIGIN, is_static=True)), folder / f"{_LIST}.new"
+        with FileLock(folder / f"{_LIST}.lock"):
+            try:
+                shutil.rmtree(staged, ignore_errors=True)
+                names = {_write(staged, *file, public_url) for file in _files(snapshot, progress)}
+                _replace(folder, staged, names)
+            finally:
+                shutil.rmtree(staged, ignore_errors=True)
+    return len(names)
+
+
+def _check_is_ours(folder: Path) -> None:
+    others = (path for path in folder.glob("[!.]*") if path.name != "CNAME")
+    if not (folder / _LIST).exists() and (other := next(others, None)):
+        raise KbError(f"{folder} already holds {other.name}. Name an empty folder, or one that `kb site` wrote.")
+
+
+def _files(snapshot: Snapshot, progress: Progress) -> Iterator[File]:
+    yield from _with_json(snapshot, list(snapshot.shared()), but=("/search", "/between", "/briefing"))
+    yield "/service-worker.js", snapshot.get("/service-worker.js")
+    yield "/opensearch.xml", snapshot.get("/opensearch.xml")
+    yield (
+        "/404.html",
+        snapshot.render(Page("error.html", {"message": "There is nothing at that address.", "status": 404}, dict)),
+    )
+    yield "/.nojekyll", Reply("", content_type="text/plain")
+    for game in progress.track(snapshot.reader.catalogue.games.values(), "Writing"):
+        yield from _of_game(snapshot, game, progress)
+
+
+def _of_game(snapshot: Snapshot, game: Game, progress: Progress) -> Iterator[File]:
+    files = list(snapshot.of_game(game))
+    yield f"/offline/{game.id}.json", saving.about(snapshot.reader, game)
+    if refused := saving.refusal(snapshot.reader, game):
+        progress.warn(refused)
+    else:
+        yield f"/offline/{game.id}/copy.json", saving.bundle(snapshot, game, files)
+    pages = dict(_with_json(snapshot, files))
+    yield from pages.items()
+    for alias, target in snapshot.aliases.items():
+        yield from ((alias + ending, pages[target + ending]) for ending in ("", ".json") if target in pages)
+    for document in game.documents:
+        address = snapshot.urls.original(document)
+        yield address.removeprefix(ROOT), Reply(snapshot.reader.file(document), content_type="application/octet-stream")
+        page = snapshot.render(Page("original.html", {"game": game, "document": document}, dict))
+        for label in dict.fromkeys([f"@{document.label}", f"@{document.content_hash}", *[""] * document.latest]):
+            yield f"/d/{game.id}/{quote(document.key + label, safe='@')}/original", page
+
+
+def _with_json(snapshot: Snapshot, files: list[File], but: tuple[str, ...] = ()) -> Iterator[File]:
+    for path, reply in files:
+        yield path, reply
+        if _is_folder(path, reply) and path not in but:
+            yield f"{path}.json", snapshot.get(f"{path}.json")
+
+
+def _is_folder(path: str, reply: Reply) -> bool:
+    return reply.content_type.startswith("text/html") and not path.endswith((".html", *FILES))
+
+
+def _write(folder: Path, path: str, reply: Reply, public_url: str | None) -> str:
+    name = (unquote(path) + "/index.html" * _is_folder(path, reply)).lstrip("/")
+    body = reply.body
+    if isinstance(body, str) and not (path.startswith(_FOR_SCRIPTS) or path.endswith("/card")):
+        # A host shows its 404 page at any depth, so that page alone can't use relative links.
+        root = urlsplit(public_url or "").path if name == "404.html" else "/".join([".."] * name.count("/")) or "."
+        body = body.replace(ROOT, root)
+        body = body if name.endswith(".html") else body.replace(ORIGIN, root)
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_bytes(body.encode() if isinstance(body, str) else body)
+    return name
+
+
+def _replace(folder: Path, staged: Path, names: set[str]) -> None:
+    before = set((folder / _LIST).read_text("utf-8").splitlines())
+    (folder / _LIST).write_text("\n".join(sorted(before | names)), "utf-8")  # in case this run is cut short
+    # Pages last, so that a host that is serving the folder never has a page without what it refers to.
+    for name in sorted(names, key=lambda name: name.endswith("index.html")):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (staged / name).replace(folder / name)
+    for stale in (folder / name for name in before - names):
+        if stale.resolve().is_relative_to(folder.resolve()) and stale.is_file():
+            stale.unlink()
+            with suppress(OSError):  # at the first that is not empty
+                for parent in stale.parents:
+                    parent.rmdir()
+    (folder / _LIST).write_text("\n".join(sorted(names)), "utf-8")

@@ -1,0 +1,14 @@
+"""What a browser may do with our pages: load nothing from another host, and run nothing that is written in a page."""
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "manifest-src 'self'; worker-src 'self'; form-action 'self'; base-uri 'none'"
+)
+HEADERS = {
+    "content-security-policy": f"{POLICY}; frame-ancestors 'none'",  # a page's own meta element can't forbid frames
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+    "referrer-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+    "permissions-policy": "camera=(), microphone=(), geolocation=()",
+}

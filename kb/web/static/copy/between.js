@@ -1,0 +1,38 @@
+// One rule against another, put together as `between.html` has it.
+
+import { el } from "../dom.js";
+import { loadGame, namedIn } from "./game.js";
+import { announce, games, parameters, remembered, tableOf } from "./table.js";
+
+// A subject's id begins with its game's, and one game's id may begin with another's.
+const gameOf = (subject) => games.filter((game) => subject.startsWith(`${game}-`)).sort((one, other) => other.length - one.length)[0];
+
+function meeting(game, table, pair, main) {
+  const shown = new Set();
+  const entries = (test) => game.rulings(table, test).map((number) => game.element(table, number, shown));
+  const both = entries((entry) => pair.every(({ id }) => namedIn(entry).includes(id)));
+  if (both.length) return [el("h2", { className: "group" }, "Naming both ", el("small", {}, String(both.length))), ...both];
+  const apart = pair.flatMap(({ id, name, url }) => {
+    const own = entries((entry) => entry.under.includes(id));
+    const elsewhere = el("p", {}, "It has no ruling of its own, but ", el("a", { href: url }, "others name it"), ".");
+    return [el("h2", { className: "group" }, el("a", { href: url }, name)), ...(own.length ? own : [elsewhere])];
+  });
+  return [main.querySelector("#no-meeting").content, ...apart];
+}
+
+export async function build(main) {
+  const typed = ["a", "b"].map((side) => (parameters.get(side) ?? "").trim());
+  const game = await loadGame(parameters.get("game") || typed.map(gameOf).find(Boolean) || remembered || games[0]);
+  const table = tableOf(game.id);
+  const pair = typed.map((text) => game.named(text)).map((found) => (found.length === 1 ? found[0] : null));
+  const { elements } = main.querySelector("form");
+  announce(table);
+  game.offerSubjects(main.querySelector("datalist"));
+  [elements.game.value, elements.a.value, elements.b.value] = [game.id, ...typed.map((text, at) => pair[at]?.label ?? text)];
+  for (const text of typed.filter((text, at) => text && !pair[at])) {
+    main.append(el("p", { className: "notice alert" }, `“${text}” is not the name of exactly one subject of ${game.name}. Pick one from the list as you type.`));
+  }
+  if (!pair.every(Boolean)) return;
+  document.title = main.querySelector("h1").textContent = `${pair[0].name} against ${pair[1].name}`;
+  main.append(...meeting(game, table, pair, main));
+}

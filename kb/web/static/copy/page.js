@@ -1,0 +1,69 @@
+// A page that no server made for this visit: fit it to the table, or put it together from the game's data.
+
+import { all, el, root } from "../dom.js";
+import { announce, parameters, remembered, tableOf } from "./table.js";
+
+const [ROOT, ORIGIN] = ["\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"];
+const SITE = root.href.slice(0, -1);
+const BUILT = ["search", "between", "briefing"];
+
+export const address = (path) => path.replaceAll(ROOT, root.pathname.slice(0, -1));
+
+// The markup is that of our own templates, which have escaped each document's words.
+export function parse(html) {
+  return el("template", { innerHTML: address(html) }).content.firstElementChild;
+}
+
+export async function fetchText(path) {
+  const reply = await fetch(new URL(path, root));
+  if (!reply.ok) throw new Error(`The site answered ${reply.status}. Reload the page.`);
+  return reply.text();
+}
+
+export async function forTable(main, game = main.dataset.game ?? document.documentElement.dataset.game) {
+  const variant = main.dataset.variants && JSON.parse(main.dataset.variants)[tableOf(game).name];
+  if (!variant) return main;
+  main.hidden = true; // it lacks this table's warnings
+  return parse(await fetchText(variant.slice(1)));
+}
+
+function warn(message) {
+  const main = document.querySelector("main");
+  main.prepend(el("p", { className: "notice alert", role: "alert" }, message));
+  main.hidden = false;
+}
+
+function fillInAddress() {
+  for (const field of all(".share :is(input, textarea)")) field.value = field.value.replaceAll(ORIGIN, SITE);
+  for (const figure of all("[data-qr]")) figure.dataset.qr = figure.dataset.qr.replace(ORIGIN, SITE);
+  for (const link of all("[data-link]")) link.textContent = link.textContent.replace(ORIGIN, SITE);
+  for (const share of all(".share")) share.hidden = false;
+}
+
+function onlyFlipped() {
+  for (const part of all("main > :is(.entry:not([data-flipped]), .places, .nearest, h2, h2 + p)")) part.hidden = true;
+  all(".facets a").forEach((link, at) => (link.ariaCurrent = at ? "true" : null));
+}
+
+async function fit() {
+  const main = document.querySelector("main");
+  const game = document.documentElement.dataset.game;
+  announce(game ? tableOf(game) : tableOf(remembered, null));
+  const fitted = await forTable(main);
+  if (fitted === main) return;
+  main.replaceWith(fitted);
+  if (location.hash) location.replace(location.hash);
+}
+
+export async function prepare() {
+  const { page } = document.body.dataset;
+  try {
+    await (BUILT.includes(page) ? (await import(`./${page}.js`)).build(document.querySelector("main")) : fit());
+  } catch (error) {
+    const cause = error instanceof TypeError ? "The site can’t be reached, and this game is not saved here." : error.message;
+    warn(BUILT.includes(page) ? cause : `This page is not adjusted for your edition or event. ${cause}`);
+  }
+  if (parameters.get("as_of")) warn(`This copy of the site can’t go back to ${parameters.get("as_of")}. It shows the latest documents.`);
+  if (page === "diff" && parameters.get("only") === "flipped") onlyFlipped();
+  fillInAddress();
+}

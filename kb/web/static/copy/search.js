@@ -1,0 +1,109 @@
+// The search page, put together as `search.html` has it, from rulings that the same templates rendered.
+
+import { all, el } from "../dom.js";
+import { kindOf, loadGame, more } from "./game.js";
+import { address } from "./page.js";
+import { rank } from "./rank.js";
+import { matchingSubjects } from "./suggest.js";
+import { announce, games, parameters, remember, remembered, tableOf } from "./table.js";
+import { wordsIn } from "./words.js";
+
+function changed(changes) {
+  const kept = { ...Object.fromEntries(parameters), play: "", ...changes };
+  return `?${new URLSearchParams(Object.entries(kept).filter(([, value]) => value))}`;
+}
+
+const chips = (className, links) => links.length > 0 && el("ul", { className }, ...links.map((link) => el("li", {}, link)));
+const chip = (href, label, small, isCurrent) => el("a", { href, ariaCurrent: isCurrent ? "true" : null }, `${label} `, el("small", {}, String(small)));
+
+function highlight(part, { game, query }) {
+  const isSought = (word) => !game.stopWords.has(word) && query.terms.includes(game.stem(word));
+  const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+  const texts = [];
+  while (walker.nextNode()) texts.push(walker.currentNode);
+  for (const text of texts.filter((text) => !text.parentNode.closest(".verdict"))) {
+    text.replaceWith(...text.data.split(/([\p{L}\p{N}]+)/u).map((piece, at) => (at % 2 && wordsIn(piece).some(isSought) ? el("mark", {}, piece) : piece)));
+  }
+}
+
+function result({ number, paragraphs, found }, shown, isCard) {
+  const entry = found.game.element(found.table, number, shown, isCard ? "card" : "html");
+  all(":scope > :is(.question, .answer, .prose)", entry).forEach((part) => highlight(part, found));
+  if (!paragraphs.length) return entry;
+  // A card shows a long text whole and points at the passage. A list shows the passage alone.
+  const blocks = all(":scope > .prose :is(p, li, tr)", entry);
+  blocks.forEach((block, at) => (isCard ? block.classList.toggle("matched", paragraphs.includes(at)) : (block.hidden = !paragraphs.includes(at))));
+  if (!isCard) entry.querySelector(".prose").after(more(address(found.game.entries[number].url), `Part of a longer text: read all ${blocks.length} paragraphs`));
+  return entry;
+}
+
+function listed(hits, isOneGame, shown) {
+  return hits.flatMap((hit, at) => {
+    const { game } = hit.found;
+    const heading = !isOneGame && game !== hits[at - 1]?.found.game;
+    const group = heading && el("h2", { className: "group" }, `${game.name} `, el("a", { href: changed({ game: game.id }) }, "Search only this game"));
+    return [group, result(hit, shown, false)];
+  });
+}
+
+function facets(rankings, kind) {
+  const kinds = rankings.flatMap(({ ranked }) => ranked.map((hit) => hit.kind));
+  const each = [...new Set(kinds)].map((name) => chip(changed({ kind: name }), rankings[0].game.rules.kinds[name], kinds.filter((other) => other === name).length, name === kind));
+  return (each.length > 1 || kind) && chips("chips facets", [chip(changed({ kind: "" }), "All", kinds.length, !kind), ...each]);
+}
+
+function page(typed, rankings, isOneGame, silent) {
+  const [kind, { rules }] = [parameters.get("kind"), rankings[0].game];
+  // Beside a game that has an answer, another game's near misses are noise.
+  const sure = rankings.filter(({ confidence }) => confidence !== "none");
+  const confidence = isOneGame ? rankings[0].confidence : sure.length ? "likely" : "none";
+  const every = (sure.length ? sure : rankings).flatMap((found) => found.hits.map((hit) => ({ ...hit, found })));
+  const limit = Math.max(1, Math.min(Number(parameters.get("limit")) || 10, rules.most.results));
+  const best = every.sort((one, other) => other.score - one.score).slice(0, limit);
+  const hits = [...new Set(best.map(({ found }) => found))].flatMap((own) => best.filter(({ found }) => found === own));
+  const subjects = typed.length > 2 ? rankings.flatMap(({ game }) => matchingSubjects(typed, game, 3)).slice(0, 3) : [];
+  const [repaired, shown, hasCard] = [hits[0]?.found.query.repaired, new Set(), confidence === "answer"];
+  const top = [
+    el("h1", { className: `state is-${confidence}` }, rules.confidences[confidence]),
+    typed.length > rules.most.query && el("p", { className: "notice" }, `Only the first ${rules.most.query} characters were searched for.`),
+    repaired && el("p", { className: "repaired" }, "Searched for ", el("b", {}, repaired)),
+    chips("chips", subjects.map((subject) => chip(subject.url, `All on ${subject.name}`, kindOf(subject)))),
+  ];
+  if (confidence === "none") {
+    const summary = el("summary", {}, "The nearest rulings, which probably don’t answer it");
+    const nearest = hits.length > 0 && el("details", { className: "nearest" }, summary, ...listed(hits, isOneGame, shown));
+    return [...top, silent, kind && more(changed({ kind: "" }), "Search every kind of ruling"), nearest];
+  }
+  return [
+    ...top,
+    hasCard && result(hits[0], shown, true),
+    isOneGame && hits.length > (hasCard ? 1 : 0) && el("h2", { className: hasCard ? "group" : "hidden" }, hasCard ? "Other rulings" : "Results"),
+    facets(sure, kind),
+    ...listed(hits.slice(hasCard ? 1 : 0), isOneGame, shown),
+    every.length > limit && limit < rules.most.results && more(changed({ limit: rules.most.results }), "Show more"),
+  ];
+}
+
+export async function build(main) {
+  const typed = (parameters.get("q") ?? "").trim();
+  const asked = parameters.get("game") || remembered || "all";
+  const id = asked !== "all" ? asked : games.length === 1 ? games[0] : "";
+  const table = tableOf(id, id ? (parameters.get("edition") ?? (parameters.has("game") ? "" : null)) : "");
+  document.querySelector("form.search").elements.q.value = typed;
+  announce(table);
+  if (parameters.has("game")) remember(id, table.edition, table.event);
+  if (!typed || !games.length) return;
+  const silent = main.querySelector("#silent").content;
+  document.title = `${typed} – Rulings`;
+  const waiting = el("h1", { className: "state" }, "Searching…");
+  main.replaceChildren(waiting);
+  const ids = id ? [id] : games;
+  const loads = await Promise.allSettled(ids.map(async (game) => loadGame(game)));
+  const held = loads.filter(({ value }) => value).map(({ value }) => value);
+  waiting.textContent = "Can’t search";
+  if (!held.length) throw loads[0].reason;
+  const rankings = held.map((game) => rank(typed, game, id ? table : tableOf(game.id, ""), parameters.get("kind")));
+  const missing = ids.filter((_, at) => !loads[at].value);
+  const notice = missing.length > 0 && el("p", { className: "notice alert" }, `Not searched, because not saved on this device: ${missing.join(", ")}.`);
+  main.replaceChildren(...[notice, ...page(typed, rankings, Boolean(id), silent)].filter(Boolean));
+}

@@ -1,0 +1,56 @@
+// What is on the table, as `web/table.py` works it out, from the same cookie and the same parameters.
+
+import { all, root } from "../dom.js";
+
+const DAYS = 365;
+const DAYS_AT_EVENT = 14;
+const menu = document.querySelector("form.search").elements.play;
+const offered = [...menu.options].map((option) => option.value);
+const events = all("[data-at]").map((banner) => banner.dataset.at);
+
+export const games = [...new Set(offered.filter((value) => value !== "all").map((value) => value.split("/")[0]))];
+export const parameters = new URLSearchParams(location.search);
+if (parameters.get("play")) {
+  const [game, edition = ""] = parameters.get("play").split("/");
+  parameters.set("game", game);
+  parameters.set("edition", edition);
+}
+
+const editionsOf = (game) => offered.filter((value) => value.startsWith(`${game}/`)).map((value) => value.split("/")[1]);
+const cookie = () => decodeURIComponent(document.cookie.match(/(?:^|; )playing=([^;]*)/)?.[1] ?? "");
+
+export function remember(game, edition, event) {
+  const choice = game ? [game, edition, ...(event ? [event] : [])].join("/") : "all";
+  const age = (event ? DAYS_AT_EVENT : DAYS) * 24 * 3600;
+  if (choice !== cookie()) document.cookie = `playing=${encodeURIComponent(choice)}; Max-Age=${age}; Path=${root.pathname}; SameSite=Lax`;
+}
+
+function joined() {
+  const [game, key] = (parameters.get("event") ?? "").split("/");
+  if (game === "none") return cookie().split("/").slice(0, 2).join("/");
+  return document.body.dataset.joins ?? events.find((at) => at.startsWith(`${game}/`) && at.endsWith(`/${key}`));
+}
+
+const choice = joined();
+const [lastGame, lastEdition = "", lastEvent] = (choice ?? cookie()).split("/");
+if (choice) remember(lastGame, lastEdition, lastEvent);
+
+export const remembered = games.includes(lastGame) ? lastGame : "";
+
+// `name` is the table's key in a page's variants, and in a game's search data.
+export function tableOf(game, edition = parameters.get("edition")) {
+  const editions = editionsOf(game);
+  if (edition && edition !== "all" && !editions.includes(edition)) {
+    throw new Error(`There is no edition “${edition}” here. The editions are: ${editions.join(", ")}.`);
+  }
+  const last = game === remembered && editions.includes(lastEdition) ? lastEdition : "";
+  const played = editions.length === 1 ? editions[0] : edition === "all" ? "" : (edition ?? last);
+  const event = game === remembered && played === lastEdition && events.includes(`${game}/${played}/${lastEvent}`) ? lastEvent : "";
+  return { game, edition: played, event, name: event ? `${played}/${event}` : editions.length > 1 ? played : "" };
+}
+
+// Put the table in the header: its edition in the menu, and its event's banner.
+export function announce({ game, edition, event }) {
+  menu.value = [`${game}/${edition}`, game, offered[0]].find((value) => offered.includes(value));
+  for (const banner of all("[data-at]")) banner.hidden = banner.dataset.at !== `${game}/${edition}/${event}`;
+}

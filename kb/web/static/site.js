@@ -1,0 +1,17 @@
+// The one script that a page names. Each module adds to a page that already works without it.
+
+import { cards } from "./cards.js";
+import { controls } from "./controls.js";
+import { isCopy } from "./dom.js";
+import { offline } from "./offline.js";
+import { searchBox } from "./searchbox.js";
+import { starred } from "./starred.js";
+
+if (document.querySelector("form.search")) searchBox();
+cards();
+if (isCopy) await (await import("./copy/page.js")).prepare();
+controls();
+starred();
+offline();
+if (document.querySelector("[data-armies]")) (await import("./troops.js")).troops();
+document.documentElement.dataset.ready = "";

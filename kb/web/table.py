@@ -1,0 +1,54 @@
+"""What is on the table: a game, an edition, and perhaps an event or an earlier day. A cookie remembers it."""
+
+from dataclasses import replace
+from urllib.parse import quote
+
+from kb.errors import KbError
+from kb.model import Document
+from kb.pack import check_date
+from kb.web.visit import Visit
+
+COOKIE = "playing"  # GAME/EDITION, or GAME/EDITION/EVENT
+_DAYS, _DAYS_AT_EVENT = 365, 14  # a forgotten cut-off would hide newer errata
+
+
+def at_table(visit: Visit) -> Visit:
+    """The visit, with a reader that sees only the documents that count there."""
+    if play := visit.get("play"):
+        game, _, edition = play.partition("/")
+        parameters = {**visit.asked.parameters, "game": game, "edition": edition}
+        visit = replace(visit, asked=replace(visit.asked, parameters=parameters))
+    day, event = visit.get("as_of"), _event(visit)
+    try:
+        day and check_date(day)
+    except ValueError as error:
+        raise KbError(f"{error}.") from error
+    if not (day or event):
+        return visit
+    return Visit(visit.asked, replace(visit.reader, as_of=day, event=event), replace(visit.urls, as_of=day))
+
+
+def _event(visit: Visit) -> Document | None:
+    catalogue = visit.reader.catalogue
+    if "event" in visit.asked.parts:
+        return visit.event()
+    if address := visit.get("event"):
+        return None if address == "none" else catalogue.event(address)
+    game, edition, key = [*visit.asked.remembered.split("/"), "", ""][:3]
+    if visit.asked.as_json or game not in catalogue.games:
+        return None
+    # Asking for another game, or for another edition of this one, is leaving the event.
+    asked = (visit.get("game") or game, visit.get("edition") or (None if visit.get("game") else edition))
+    is_same = asked == (game, edition) or (asked == (game, None) and len(catalogue.games[game].editions) == 1)
+    return catalogue.games[game].events.get(key) if is_same else None
+
+
+def remembering(visit: Visit, game: str | None, edition: str | None) -> dict[str, str]:
+    """The header that makes the browser remember this choice, unless it does already."""
+    at = visit.reader.event
+    event = at.event if at and (at.game, at.edition) == (game, edition) else None
+    choice = "/".join([game, edition or "", *([event.key] if event else [])]) if game else "all"
+    if choice == visit.asked.remembered:
+        return {}
+    age = (_DAYS_AT_EVENT if event else _DAYS) * 24 * 3600
+    return {"set-cookie": f"{COOKIE}={quote(choice, safe='')}; Max-Age={age}; Path={visit.urls.prefix}/; SameSite=Lax"}

@@ -1,0 +1,72 @@
+"""The briefing: say what is in two armies, confirm what was recognised, and read what bears on them."""
+
+from kb import names, wording
+from kb.briefing.armies import MOST_CHARACTERS, Army, read_army
+from kb.briefing.contents import Briefing, brief
+from kb.errors import KbError
+from kb.model import Game
+from kb.search.corpus import corpus_of
+from kb.store.reader import subject_json
+from kb.web import previews
+from kb.web.visit import Page, Visit
+
+SIDES = ("a", "b")
+
+
+def briefing(visit: Visit) -> Page:
+    game = None if visit.urls.is_copy or not visit.reader.catalogue.games else visit.chosen_game()
+    edition = game and (visit.playing(game) or (game.editions[0].name if len(game.editions) == 1 else None))
+    armies = {side: _army(visit, game, side) if game else Army() for side in SIDES}
+    has_items = any(army.subjects or army.unknown for army in armies.values())
+    is_pasted = any(text.strip() for side in SIDES for text in visit.all(f"{side}_list"))
+    is_ready = has_items and (visit.asked.as_json or not is_pasted)
+    if is_ready and visit.asked.as_json and not edition:
+        raise KbError("A briefing needs the edition that is being played.")
+    made = (
+        brief(visit.reader, game, edition, *(a.subjects for a in armies.values()))
+        if game and edition and is_ready
+        else None
+    )
+    context: dict[str, object] = {
+        "game": game,
+        "edition": edition,
+        "armies": armies,
+        "step": "read" if made else "confirm" if has_items else "start",
+        "briefing": made or Briefing([], [], [], []),
+        "options": sorted(map(names.label, game.subjects)) if game else [],
+        "most_characters": MOST_CHARACTERS,
+    }
+    if made and game and edition:
+        items = ", ".join(item.subject.name for item in made.items)
+        played, address = wording.edition(game.name, edition), _address(visit, game, edition, armies)
+        context["preview"] = previews.preview(f"Briefing: {played}", previews.cut(items, 150), played, address)
+    return Page("briefing.html", context, lambda: _as_json(armies, made or Briefing([], [], [], [])))
+
+
+def _army(visit: Visit, game: Game, side: str) -> Army:
+    typed, unknown = [*visit.all(side), *visit.all(f"{side}_list")], visit.all(f"{side}_unknown")
+    if not typed and not unknown:
+        return Army()
+    return read_army(typed, unknown, visit.reader.catalogue.names[game.id], corpus_of(visit.reader, game.id))
+
+
+def _address(visit: Visit, game: Game, edition: str, armies: dict[str, Army]) -> str:
+    items = {side: [subject.id for subject in army.subjects] for side, army in armies.items()}
+    unknown = {f"{side}_unknown": list(army.unknown) for side, army in armies.items()}
+    event = visit.reader.event and visit.reader.event.event_address
+    return visit.urls.path("briefing", game=game.id, edition=edition, event=event, **items, **unknown)
+
+
+def _as_json(armies: dict[str, Army], made: Briefing) -> dict[str, object]:
+    sections = {"house_rulings": made.house, "general": made.general, "meetings": made.meetings}
+    return {
+        **{
+            side: {"recognised": [subject.id for subject in army.subjects], "unrecognised": list(army.unknown)}
+            for side, army in armies.items()
+        },
+        **{name: [shown.as_json() for shown in section] for name, section in sections.items()},
+        "items": [
+            {**subject_json(item.subject), "rulings": [s.as_json() for s in item.rulings], "mentions": item.mentions}
+            for item in made.items
+        ],
+    }
