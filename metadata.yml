@@ -16,7 +16,7 @@ databases:
         label_column: id
         facets: [game]
       documents:
-        description: One row a version of a FAQ or errata sheet. Versions of one document share a key, and the newest has latest = 1.
+        description: One row a version of a FAQ or errata sheet. Versions of one document share a key, and the newest has latest = 1. One with an event holds that event's house rulings.
         label_column: title
         facets: [game, authority]
       entries:
@@ -45,7 +45,7 @@ databases:
         description: The subjects that each entry is under, and those that it mentions, with the words that do so.
         facets: [relation]
       pointers:
-        description: The rulings that an entry points to or, for an erratum, bears on.
+        description: The rulings that an entry points to, that an erratum bears on, or that a house ruling overrides.
       pages:
         description: The rulebook pages that each entry cites.
         facets: [rulebook]

@@ -59,7 +59,7 @@ def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) ->
     known = pack.documents.get(document.key, KnownDocument())
     if source.restates or source.key or known.hash:
         return document
-    title = source.said.title or known.title or cover.title or document.title
+    title = document.title if source.said.title or known.title else cover.title or document.title
     return replace(document, title=title, version=document.version or cover.version, date=document.date or cover.date)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from kb.decode import tidy
 from kb.errors import KbError
 from kb.event import FORMAT, EventFile, HouseRuling
 from kb.library.files import read_model
@@ -34,7 +33,7 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
         game=source.game or next(named, slug(said.game)),
         key=source.key or f"event-{event_key(path)}",
         edition=edition,
-        title=" ".join(tidy(said.name).split()),
+        title=" ".join(said.name.split()),
         file_name=path.name,
         content=content,
         content_hash=short_hash(" ".join(ruling.model_dump_json() for ruling in said.rulings), 12),
@@ -49,7 +48,7 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
 
 def _entry(ruling: HouseRuling, place: int, edition: str) -> Entry:
     def paragraphs(text: str | None, role: Role) -> Iterator[Paragraph]:
-        lines = (" ".join(line.split()) for line in tidy(text or "").split("\n"))
+        lines = (" ".join(line.split()) for line in (text or "").split("\n"))
         return (Paragraph(Styled.of(line), place, place, role) for line in lines if line)
 
     return Entry(

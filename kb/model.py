@@ -347,7 +347,7 @@ class Change:
         return (self.new or self.old)[0]
 
     def as_json(self) -> dict[str, object]:
-        return {"id": self.id, **asdict(self)}
+        return {"id": self.id, **{name: list(v) if isinstance(v, tuple) else v for name, v in asdict(self).items()}}
 
 
 @dataclass(frozen=True, slots=True)

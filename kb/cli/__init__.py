@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from kb.cli.terminal import printable
 from kb.errors import KbError
 
 _sources = click.option("--sources", type=click.Path(path_type=Path), help="The library folder.  [default: sources]")
@@ -41,10 +42,10 @@ class _Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except KbError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(error)) from error
         except OSError as error:
             raise click.ClickException(
-                f"{error.filename}: {error.strerror}" if error.filename else str(error)
+                printable(f"{error.filename}: {error.strerror}" if error.filename else error)
             ) from error
 
 
@@ -75,7 +76,7 @@ def add(
     game, described = with_answers(library, files, game, description(said))
     for document in adding.add(library, files, game, described, allow_withdrawals):
         place = f"{document.title}, {document.game} edition {document.edition}"
-        click.echo(f"Added {document.file_name}: {place}, {len(document.entries)} entries")
+        click.echo(printable(f"Added {document.file_name}: {place}, {len(document.entries)} entries"))
 
 
 @main.command()
@@ -121,7 +122,7 @@ def serve(
     from kb.web.server import check_may_edit, listen, run
 
     def say(message: str) -> None:
-        click.echo(message, err=True)
+        click.echo(printable(message), err=True)
 
     if edit:
         check_may_edit(host, public_url)
@@ -161,16 +162,20 @@ def site(folder: Path, db: Path, public_url: str | None) -> None:
 @click.option(
     "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="Search the versions of that day."
 )
+@click.option("--event", metavar="GAME/EVENT", help="Search as at that event.")
 @_as_json
-def search(query: tuple[str, ...], db: Path, as_of: datetime | None, as_json: bool, **options: Any) -> None:
+def search(
+    query: tuple[str, ...], db: Path, as_of: datetime | None, event: str | None, as_json: bool, **options: Any
+) -> None:
     """Search as the site does."""
     from kb.cli.results import print_answer
     from kb.search.answer import Request, answer
     from kb.store.file import connect
     from kb.store.reader import reading
 
-    with closing(connect(db)) as connection, reading(connection, as_of.date().isoformat() if as_of else None) as reader:
-        found = answer(reader, Request(" ".join(query), **options))
+    with closing(connect(db)) as connection, reading(connection) as reader:
+        at_table = reader.at(as_of.date().isoformat() if as_of else None, event)
+        found = answer(at_table, Request(" ".join(query), **options))
         if as_json:
             _print_json(found.as_json())
         else:
@@ -213,4 +218,4 @@ def export(db: Path) -> None:
 
 def _print_json(value: object) -> None:
     """As UTF-8, whatever the terminal's encoding is."""
-    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode() + b"\n")
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")

@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kb import pipeline, wording
+from kb.cli.terminal import printable
 from kb.library.folder import Library
 from kb.model import Game
 from kb.progress import Progress, T
@@ -27,7 +28,7 @@ class _Bars(Progress):
         return self._bars.track(items, total=total, description=label)
 
     def warn(self, message: str) -> None:
-        self._bars.console.print(Text.assemble(("Warning: ", "yellow"), message), soft_wrap=True)
+        self._bars.console.print(Text.assemble(("Warning: ", "yellow"), printable(message)), soft_wrap=True)
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def _summary(games: Sequence[Game]) -> Table:
     for label in (*_COUNTED.values(), "Other"):
         table.add_column(label, justify="right")
     for game in games:
-        for document in game.documents:
+        for document in (*game.publications, *game.events.values()):
             kinds = Counter(entry.kind if entry.kind in _COUNTED else "other" for entry in document.entries)
             cells = (game.name, document.edition, wording.title(document) + ("" if document.latest else " (replaced)"))
             table.add_row(*map(Text, cells), *(str(kinds[kind] or "") for kind in (*_COUNTED, "other")))

@@ -6,6 +6,7 @@ import click
 
 from kb import wording
 from kb.checking import Report, check
+from kb.cli.terminal import printable
 from kb.documents import read_document
 from kb.errors import KbError
 from kb.library.folder import Library
@@ -22,7 +23,7 @@ def check_and_report(library: Library, sources: Sequence[Source]) -> None:
         except KbError as error:
             failures.append(str(error))
         else:
-            click.echo(_as_text(str(source.path), check(document, packs.get(document.game, Pack()))))
+            click.echo(printable(_as_text(str(source.path), check(document, packs.get(document.game, Pack())))))
     if failures:
         raise KbError("\n".join(failures))
 

@@ -5,6 +5,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from kb import wording
+from kb.cli.terminal import printable
 from kb.diff import Diff
 from kb.marks import differences
 from kb.search.answer import Answer
@@ -15,7 +16,7 @@ from kb.store.reader import Ruling
 def print_answer(answer: Answer, catalogue: Catalogue) -> None:
     console = Console(highlight=False)
     if answer.repaired:
-        console.print(Text(f"Searched for: {answer.repaired}\n", "dim"))
+        console.print(Text(f"Searched for: {printable(answer.repaired)}\n", "dim"))
     if answer.confidence == "none":
         console.print("Found no ruling on this." + (" The nearest:\n" if answer.hits else ""))
     for position, hit in enumerate(answer.hits, 1):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from kb.decode import decode
+from kb.decode import decode, tidy
 from kb.errors import KbError
 
 Where = tuple[str, ...]
@@ -18,6 +18,9 @@ M = TypeVar("M", bound=BaseModel)
 
 class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
     """Every scalar stays text, so that edition 1.10 is not 1.1 and the name "No" is not false."""
+
+    def construct_scalar(self, node: yaml.ScalarNode) -> str:
+        return tidy(super().construct_scalar(node))  # an escape such as "\e" can write what a file may not hold
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()

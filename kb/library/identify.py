@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kb.decode import tidy
 from kb.model import UNSTATED, Document
 from kb.pack import Description, KnownDocument, Pack
 from kb.text import content_hash, resemblance, sketch, slug
@@ -43,7 +44,7 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
         game=game,
         key=key,
         edition=said.edition or known.edition or UNSTATED,
-        title=said.title or known.title or source.path.stem,
+        title=tidy(said.title or known.title or source.path.stem),
         file_name=source.path.name,
         content=content,
         content_hash=own_hash,

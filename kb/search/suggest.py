@@ -45,7 +45,7 @@ def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
     if not len(own) or ruling.entry.kind in ("index", "term", "note"):
         return []
     if corpus.meanings is None:
-        terms = {term for row in own for term in corpus.texts[row].split() if corpus.holding.get(term, 0) > 1}
+        terms = {term for row in own.tolist() for term in corpus.texts[row].split() if corpus.holding.get(term, 0) > 1}
         telling = sorted(terms, key=lambda term: (corpus.holding[term], term))[:_TELLING_WORDS]
         likeness = corpus.postings.shares(reader.db, {term: corpus.weight(term) for term in telling})
     else:

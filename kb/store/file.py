@@ -13,7 +13,7 @@ from sqlite_utils import Database
 from kb.errors import KbError
 from kb.model import Game, SearchIndex
 from kb.store.rows import Rows
-from kb.store.schema import APPLICATION_ID, TABLES, create_indexes, create_tables, is_current
+from kb.store.schema import APPLICATION_ID, FORMAT, TABLES, create_indexes, create_tables, format_of
 
 _WAIT = 60  # seconds that a reader waits for a build to be copied in
 
@@ -23,7 +23,7 @@ def connect(path: Path) -> sqlite3.Connection:
     if not path.is_file():
         raise KbError(f"There is no database at {path}. Run `kb build` first.")
     connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", _WAIT, uri=True, check_same_thread=False)
-    if not is_current(connection):
+    if format_of(connection) != FORMAT:
         connection.close()
         raise KbError(f"{path} is not a database that this release built. Run `kb build`.")
     return connection

@@ -1,6 +1,7 @@
 """An entry as JSON and back, with all that a page needs to show it: paragraphs, styles, links and repairs."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from kb.model import Entry, Heading, Link, Paragraph, Repair
@@ -42,6 +43,7 @@ def dump(entry: Entry) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
+@lru_cache(maxsize=2048)  # one entry is on many pages
 def load(layout: str) -> Entry:
     data = json.loads(layout)
     data.update({name: tuple(data.get(name, ())) for name in _TUPLES})

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+from kb.errors import KbError
 from kb.model import Change, Comparison, Document, Entry, Subject
+from kb.pack import check_date
 from kb.store import layout
 from kb.store.catalogue import Catalogue
 
@@ -81,14 +83,14 @@ def subject_json(subject: Subject) -> dict[str, object]:
 
 
 @contextmanager
-def reading(db: sqlite3.Connection, as_of: str | None = None) -> Iterator["Reader"]:
-    """All that is read inside comes from one build, even if another is being copied in."""
+def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
+    """All that is read inside comes from one build, even where another is copied into the same file."""
     db.execute("BEGIN")
     try:
         build = db.execute("SELECT id FROM build").fetchone()[0]
         if not (catalogue := _catalogues.get(build)):
             catalogue = _catalogues[build] = Catalogue.load(db)
-        yield Reader(db, catalogue, as_of)
+        yield Reader(db, catalogue)
     finally:
         db.rollback()
 
@@ -101,6 +103,14 @@ class Reader:
     catalogue: Catalogue
     as_of: str | None = None
     event: Document | None = None
+
+    def at(self, as_of: str | None, event: str | None) -> "Reader":
+        """The same on that day, or at the event GAME/EVENT."""
+        try:
+            day = check_date(as_of) if as_of else None
+        except ValueError as error:
+            raise KbError(f"{error}.") from error
+        return Reader(self.db, self.catalogue, day, self.catalogue.event(event) if event else None)
 
     def day(self, game: str) -> str | None:
         """The last day whose documents count for this game."""

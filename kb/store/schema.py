@@ -100,13 +100,15 @@ TABLES = {
 }
 
 
-def is_current(connection: sqlite3.Connection) -> bool:
-    """Whether this is one of our databases, in the format that this release reads."""
+def format_of(connection: sqlite3.Connection) -> int | None:
+    """None if this is not one of our databases."""
     try:
-        found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
+        mark, found = (
+            connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
+        )
     except sqlite3.DatabaseError:
-        return False
-    return found == [APPLICATION_ID, FORMAT]
+        return None
+    return found if mark == APPLICATION_ID else None
 
 
 def create_tables(db: Database) -> None:

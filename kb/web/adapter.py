@@ -4,6 +4,8 @@ import asyncio
 import sqlite3
 import threading
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
+from sys import getsizeof
 from typing import Any
 from urllib.parse import unquote
 
@@ -27,9 +29,9 @@ from kb.web.visit import Asked, Page, Reply, View, Visit
 PLUGIN = "rulings-kb"
 EDITOR = "kb.editor"  # the key in a request's scope
 _QUICK = (ruling.ruling, search.search, search.suggestions)
-_LARGE = 100_000  # characters: a reply of this size took long enough to be worth keeping
+_LARGE = 100_000  # characters
 _CHUNK = 1 << 18
-_kept: LRUCache[Hashable, Reply] = LRUCache(64_000_000, getsizeof=lambda reply: len(reply.body))
+_kept: LRUCache[Hashable, Reply] = LRUCache(80_000_000, getsizeof=lambda reply: getsizeof(reply.body) + 1000)
 _keeping = threading.Lock()
 _FORBIDDEN = "You may not view this site."
 
@@ -131,7 +133,8 @@ def _reply(connection: sqlite3.Connection, view: View, asked: Asked, key: Hashab
             return kept
     with reading(connection) as reader:
         reply = respond(reader, view, asked)
-    if _LARGE < len(reply.body) < _kept.maxsize:
-        with _keeping:
+    # A link on a busy forum brings many to one page, whereas few type the same query.
+    if reply.status == 200 and (_LARGE if asked.parameters else 0) < len(reply.body):
+        with _keeping, suppress(ValueError):  # if it is larger than all the room
             _kept[key] = reply
     return reply

@@ -59,7 +59,7 @@ async def _finished(asked: dict[str, str], start: Message, body: bytes, is_perso
 
 async def _gzipped(body: bytes, tag: str) -> bytes:
     if len(body) < _LARGE:
-        return gzip.compress(body, 4, mtime=0)
+        return gzip.compress(body, 1, mtime=0)
     if (packed := _compressed.get(tag)) is None:
         packed = await asyncio.to_thread(gzip.compress, body, 6, mtime=0)
         if len(packed) < _compressed.maxsize:

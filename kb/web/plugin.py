@@ -5,6 +5,7 @@ Each imports what it needs when it runs, so that any other use of Datasette star
 
 import re
 import sqlite3
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from typing import Any
@@ -13,7 +14,7 @@ from weakref import WeakKeyDictionary
 from datasette import hookimpl
 from datasette.utils import tilde_encode
 
-from kb.store.schema import is_current
+from kb.store.schema import FORMAT, format_of
 
 _has_rulings: WeakKeyDictionary[Any, str | None] = WeakKeyDictionary()
 
@@ -32,7 +33,10 @@ def _is_ours(database: Any) -> bool:
     if not database.path or database.is_memory:
         return False
     with closing(sqlite3.connect(database.path)) as connection:
-        return is_current(connection)
+        found = format_of(connection)
+    if found not in (None, FORMAT):
+        print(f"{database.path} was built by another release. Run `kb build` to get the rulings site.", file=sys.stderr)
+    return found == FORMAT
 
 
 @hookimpl(trylast=True)  # type: ignore[untyped-decorator]

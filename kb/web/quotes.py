@@ -19,6 +19,7 @@ FORMATS = {
 _DISCORD_LIMIT = 2000
 _BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.MULTILINE)
+_IN_ATTRIBUTE = str.maketrans('"[]<', "'()＜")
 _SMILEY = re.compile(r"[8B:;](?=-?[()DPpOox|?])|:(?=\w+:)")
 
 
@@ -77,5 +78,5 @@ def _bbcode(text: str) -> str:
 
 
 def _tagged(tag: str, quoted: Part, text: str) -> str:
-    source = quoted.source.translate(str.maketrans('"[]<', "'()＜"))
+    source = quoted.source.translate(_IN_ATTRIBUTE)
     return f'[{tag}="{source}"]{text}[/{tag}]'

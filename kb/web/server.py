@@ -1,6 +1,7 @@
 """Run Datasette on a database, as `kb serve` does."""
 
 import errno
+import gc
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -69,6 +70,8 @@ def run(
         app = EditingPages(app, watcher)
     with closing(connect(db)) as connection, reading(connection) as reader:
         model_for(reader)  # so that the first search does not wait for it
+    gc.freeze()  # what is loaded by now stays, and looking through it for garbage would slow each request
+    gc.set_threshold(10_000)
     host, port = listener.getsockname()[:2]
     announce(f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/")
     with suppress(KeyboardInterrupt), watcher.watching():

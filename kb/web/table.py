@@ -3,9 +3,6 @@
 from dataclasses import replace
 from urllib.parse import quote
 
-from kb.errors import KbError
-from kb.model import Document
-from kb.pack import check_date
 from kb.web.visit import Visit
 
 COOKIE = "playing"  # GAME/EDITION, or GAME/EDITION/EVENT
@@ -18,29 +15,23 @@ def at_table(visit: Visit) -> Visit:
         game, _, edition = play.partition("/")
         parameters = {**visit.asked.parameters, "game": game, "edition": edition}
         visit = replace(visit, asked=replace(visit.asked, parameters=parameters))
-    day, event = visit.get("as_of"), _event(visit)
-    try:
-        day and check_date(day)
-    except ValueError as error:
-        raise KbError(f"{error}.") from error
-    if not (day or event):
-        return visit
-    return Visit(visit.asked, replace(visit.reader, as_of=day, event=event), replace(visit.urls, as_of=day))
+    reader = visit.reader.at(visit.get("as_of"), _event(visit))
+    return Visit(visit.asked, reader, replace(visit.urls, as_of=reader.as_of) if reader.as_of else visit.urls)
 
 
-def _event(visit: Visit) -> Document | None:
+def _event(visit: Visit) -> str | None:
     catalogue = visit.reader.catalogue
     if "event" in visit.asked.parts:
-        return visit.event()
+        return visit.event().event_address
     if address := visit.get("event"):
-        return None if address == "none" else catalogue.event(address)
+        return None if address == "none" else address
     game, edition, key = [*visit.asked.remembered.split("/"), "", ""][:3]
     if visit.asked.as_json or game not in catalogue.games:
         return None
     # Asking for another game, or for another edition of this one, is leaving the event.
     asked = (visit.get("game") or game, visit.get("edition") or (None if visit.get("game") else edition))
     is_same = asked == (game, edition) or (asked == (game, None) and len(catalogue.games[game].editions) == 1)
-    return catalogue.games[game].events.get(key) if is_same else None
+    return f"{game}/{key}" if is_same and key in catalogue.games[game].events else None
 
 
 def remembering(visit: Visit, game: str | None, edition: str | None) -> dict[str, str]:

@@ -1,0 +1,78 @@
+"""The public Python interface. It gives the same plain data as the JSON routes, and imports no web code."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from kb import diff, pipeline
+from kb.context import in_context
+from kb.library.folder import Library
+from kb.progress import Progress
+from kb.search.answer import Request, answer
+from kb.store.file import connect
+from kb.store.reader import Reader, reading
+
+_Path = str | os.PathLike[str]
+
+
+class _Collecting(Progress):
+    def __init__(self) -> None:
+        self.warnings: list[str] = []
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+
+def build(sources: _Path | None = None, db: _Path = "kb.db", *, allow_withdrawals: bool = False) -> list[str]:
+    """Do what `kb build` does, and return its warnings."""
+    progress = _Collecting()
+    pipeline.build(Library.at(None if sources is None else Path(sources)), Path(db), progress, allow_withdrawals)
+    return progress.warnings
+
+
+class Rulings:
+    """A built database. Each call reads the newest build, and threads may share one."""
+
+    def __init__(self, db: _Path = "kb.db") -> None:
+        self._db = Path(db).resolve()
+        with self._reading():
+            pass  # a missing file is reported here, and not at the first search
+
+    def search(
+        self,
+        query: str,
+        *,
+        game: str | None = None,
+        edition: str | None = None,
+        kind: str | None = None,
+        limit: int = 10,
+        as_of: str | None = None,
+        event: str | None = None,
+    ) -> dict[str, Any]:
+        """As `/search.json`."""
+        with self._reading() as reader:
+            return answer(reader.at(as_of, event), Request(query, game, edition, kind, limit)).as_json()
+
+    def ruling(self, id: str) -> dict[str, Any] | None:
+        """Its last version, as a search result has it; or None if this library never had it."""
+        with self._reading() as reader:
+            history = reader.history(id) or reader.history(reader.redirect(id) or "")
+            return in_context(reader, history[-1:], None)[0].as_json() if history else None
+
+    def entries(self) -> Iterator[dict[str, Any]]:
+        """As `kb export`."""
+        with self._reading() as reader:
+            yield from (ruling.as_json() for ruling in reader.everything())
+
+    def diff(self, game: str, old: str, new: str, *, document: str | None = None) -> dict[str, Any]:
+        """As `kb diff --json`."""
+        with self._reading() as reader:
+            return diff.diff(reader, game, old, new, document).as_json()
+
+    @contextmanager
+    def _reading(self) -> Iterator[Reader]:
+        with closing(connect(self._db)) as connection, reading(connection) as reader:
+            self._held = reader.catalogue  # what search has loaded lasts as long as this does
+            yield reader
