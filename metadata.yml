@@ -71,6 +71,7 @@ databases:
       terms: {hidden: true, description: How many rulings hold each search term.}
       words: {hidden: true, description: The vocabulary for mending spelling.}
       vectors: {hidden: true, description: Sentence embeddings by the hash of their text.}
+      readings: {hidden: true, description: "Each file as it was parsed, for the next build."}
       build: {hidden: true, description: What this database was built from.}
     queries:
       rulings_about:

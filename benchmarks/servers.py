@@ -42,7 +42,7 @@ class Server:
 @dataclass(frozen=True)
 class Load:
     requests: int
-    errors: int
+    errors: list[str]
     seconds: float
 
 
@@ -77,19 +77,23 @@ def load(server: Server, paths: Iterable[str], clients: int, seconds: float = fl
     """The clients share out the paths, each on a connection of its own, and take gzip as a browser does."""
     pending, start = iter(paths), time.perf_counter()
 
-    def client(_: int) -> list[bool]:
-        failed = []
+    def client(_: int) -> list[str | None]:
+        outcomes = []
         with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=120)) as connection:
             while time.perf_counter() - start < seconds and (path := next(pending, None)):
-                try:
-                    connection.request("GET", path, headers={"accept-encoding": "gzip"})
-                    reply = connection.getresponse()
-                    failed.append(not reply.read() or reply.status != 200)
-                except (OSError, http.client.HTTPException):
-                    failed.append(True)
-                    connection.close()
-        return failed
+                outcomes.append(_error(connection, path))
+        return outcomes
 
     with ThreadPoolExecutor(clients) as pool:
-        failed = [flag for own in pool.map(client, range(clients)) for flag in own]
-    return Load(len(failed), sum(failed), time.perf_counter() - start)
+        outcomes = [outcome for own in pool.map(client, range(clients)) for outcome in own]
+    return Load(len(outcomes), list(filter(None, outcomes)), time.perf_counter() - start)
+
+
+def _error(connection: http.client.HTTPConnection, path: str) -> str | None:
+    try:
+        connection.request("GET", path, headers={"accept-encoding": "gzip"})
+        reply = connection.getresponse()
+        return None if reply.read() and reply.status == 200 else f"{path}: {reply.status}"
+    except (OSError, http.client.HTTPException) as error:
+        connection.close()
+        return f"{path}: {error!r}"

@@ -34,7 +34,7 @@ def pages(scratch: Path) -> Iterator[Figure]:
 
 
 def crowd(scratch: Path) -> Iterator[Figure]:
-    library, db = scratch / "crowd", scratch / "crowd.db"
+    library, db = scratch / "crowd", scratch / "crowd-db" / "kb.db"
     queries = generated_queries(generated_library(library, _ENTRIES), 20_000)
     with servers.ours(library, db) as server:
         paths = [address("/search", q=query, game="game") for query in queries]
@@ -46,8 +46,10 @@ def crowd(scratch: Path) -> Iterator[Figure]:
         for _ in range(_SPELLS):
             loads.append(servers.load(server, endless, _CROWD, _SPELL))
             memory.append(server.memory())
-    requests = sum(load.requests for load in loads)
-    yield Figure("errors with 50 clients for a minute", sum(load.errors for load in loads), 0, f"{requests:,} requests")
+    requests, errors = sum(load.requests for load in loads), [error for load in loads for error in load.errors]
+    yield Figure(
+        "errors with 50 clients for a minute", len(errors), 0, "; ".join([f"{requests:,} requests", *errors[:3]])
+    )
     sizes = ", ".join(f"{size:.0f}" for size in memory)
     yield Figure("memory at the end against after 20 seconds", memory[-1] / memory[1], 1.05, f"{sizes} MB")
 

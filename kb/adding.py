@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from kb.documents import following_renames, read_document
+from kb.documents import read_document
 from kb.editions.ids import identify_entries
 from kb.editions.versions import oldest_first
 from kb.errors import KbError
@@ -14,6 +15,7 @@ from kb.library.folder import Library
 from kb.library.identify import Source
 from kb.model import Document
 from kb.pack import Description, Pack
+from kb.shelves import following_renames
 from kb.text import name_key, slug
 
 
@@ -42,12 +44,14 @@ def add(
 
 def readable(library: Library, packs: Mapping[str, Pack], game: str | None = None) -> list[Document]:
     """In order of arrival. A bad file that is already in the library is for the build to report."""
-    read_as = []
+    read_as, read = [], partial(read_document, packs=packs)
     for source in sorted(library.sources(packs), key=lambda source: source.order):
         if not (source.restates or is_event(source.path.name)) and (game is None or source.game in (None, game)):
             with suppress(KbError):
-                read_as.append((source, read_document(source, packs)))
-    return [document for _, document in following_renames(read_as, library, packs) if game in (None, document.game)]
+                read_as.append((source, read(source)))
+    return [
+        document for _, document in following_renames(read_as, library, packs, read) if game in (None, document.game)
+    ]
 
 
 def _as_version_of(document: Document, held: Sequence[Document]) -> Document:

@@ -9,7 +9,6 @@ from pathlib import Path
 from kb import embed
 from kb.curate.house import file_house_rulings
 from kb.curate.subjects import assign_subjects, subjects_in_use
-from kb.documents import read_library
 from kb.editions.changes import comparisons
 from kb.editions.digests import without_spare_digests
 from kb.editions.ids import identify_entries, in_force, recut
@@ -20,16 +19,19 @@ from kb.link import link
 from kb.model import SUBJECT_KINDS, Document, Game, SearchIndex, Trace
 from kb.pack import Pack
 from kb.progress import Progress
+from kb.readings import Readings
 from kb.search.indexing import build_index
+from kb.shelves import read_library
 from kb.store import file as database
-from kb.store.rows import vector_key
+from kb.store.rows import Rows, vector_key
 
 
 def build(library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False) -> list[Game]:
     with library.locked(), database.locked(db), _without_collection():
         built_from = stamp(library)
         packs = library.packs()
-        shelves = read_library(library, packs, progress, allow_withdrawals)
+        readings = Readings(packs, database.stored_readings(db))
+        shelves = read_library(library, packs, readings.read, progress, allow_withdrawals)
         games = [
             _game(game, shelf, packs.get(game, Pack()), library)
             for game, shelf in progress.track(shelves.items(), "Linking")
@@ -37,7 +39,11 @@ def build(library: Library, db: Path, progress: Progress, allow_withdrawals: boo
         model = _model(progress)
         indexes = [build_index(game, for_model=model is not None) for game in games]
         vectors = _vectors(indexes, model, db, progress) if model else {}
-        database.write(db, list(zip(games, indexes, strict=True)), vectors, built_from, model.name if model else None)
+        rows = Rows()
+        for game, index in zip(games, indexes, strict=True):
+            rows.add_game(game, index)
+        rows.add_build(built_from, model.name if model else None, vectors, readings.used)
+        database.write(db, rows)
     for warning in (warning for game in games for d in game.documents if d.latest for warning in d.warnings):
         progress.warn(warning)
     return games

@@ -4,9 +4,10 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from benchmarks import chromium
 from kb import embed
 from kb.library.folder import STARTER
-from tests.driver import LANTERNFALL, Scratch
+from tests.driver import LANTERNFALL, Scratch, faq
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -57,3 +58,54 @@ def starter(tmp_path_factory, _model_off):
             scratch.drop(path.relative_to(STARTER), path.read_bytes())
     scratch.build()
     return scratch
+
+
+@pytest.fixture(scope="session")
+def club(tmp_path_factory, _model_off):
+    """Lanternfall with a FAQ in two versions, and an event whose cut-off lies between them."""
+    scratch = Scratch(tmp_path_factory.mktemp("club"))
+    shutil.copytree(LANTERNFALL, scratch.sources, dirs_exist_ok=True)
+    for version, day, answer in (("1", "2026-01-10", "Yes."), ("2", "2026-09-01", "No.")):
+        text = faq(("Can a lamp be thrown?", answer), ("Does rain put out a lamp?", "Only a torch."), heading="Lamps")
+        scratch.add(text, version, "--date", day, game="lanternfall", edition="2", title="Lamp FAQ")
+    scratch.build()
+    scratch.drop(
+        "summer.event.yml",
+        "format: 1\nname: Summer Cup\ngame: Lanternfall\nedition: 2\ncut_off: 2026-06-01\nrulings:\n"
+        "  - {question: 'Does rain douse a lamp here?', answer: Yes., date: 2026-06-20, "
+        f"overrides: {scratch.entry('put out', version='2')['id']}}}\n"
+        "  - {text: A cocked die is rolled again., date: 2026-06-21, about: Stubborn}\n",
+    )
+    scratch.build()
+    return scratch
+
+
+@pytest.fixture(scope="module")
+def browser(lacking):
+    if not chromium.installed():
+        lacking("no Chromium on the PATH")
+    with chromium.launched() as launched:
+        yield launched
+
+
+@pytest.fixture
+def phone(browser):
+    """Opens a page in a browser of its own. Any error in a console fails the test."""
+    contexts, errors = [], []
+
+    def open_page(address, path="", width=360, **options):
+        contexts.append(
+            browser.new_context(base_url=f"{address}/", viewport={"width": width, "height": 740}, **options)
+        )
+        contexts[-1].set_default_timeout(20_000)
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("console", lambda m: m.type == "error" and errors.append(f"{m.text} {m.location['url']}"))
+        page.goto(path)
+        return page
+
+    open_page.errors = errors
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

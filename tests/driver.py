@@ -12,6 +12,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from benchmarks.chromium import hosting
 from kb.cli import main
 from kb.web.server import site
 
@@ -36,7 +37,9 @@ class Scratch:
         self.sources.mkdir(parents=True)
 
     def run(self, command, *args):
-        places = ["--sources", self.sources] * (command in ("add", "build")) + ["--db", self.db] * (command != "add")
+        places = ["--sources", self.sources] * (command in ("add", "build")) + ["--db", self.db] * (
+            command not in ("add", "check")
+        )
         return CliRunner().invoke(main, [command, *map(str, [*places, *args])], catch_exceptions=False)
 
     def ok(self, *args):
@@ -104,3 +107,32 @@ class Scratch:
                 yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+\d", line)))
             finally:
                 server.terminate()
+
+    @contextmanager
+    def hosted(self, kind):
+        """The site's address: from `kb serve`, or from static files under a sub-path."""
+        if kind == "live":
+            with self.serving() as address:
+                yield address
+            return
+        if not (self.root / "www").exists():
+            self.ok("site", self.root / "www" / "club")
+        with hosting(self.root / "www") as address:
+            yield f"{address}/club"
+
+
+def ready(page):
+    """The page, once its scripts have done their work."""
+    page.wait_for_selector("html[data-ready]", state="attached")
+    return page
+
+
+def go(page, path):
+    page.goto(path)
+    return ready(page)
+
+
+def follow(page, control):
+    with page.expect_navigation():
+        control.click()
+    return ready(page)

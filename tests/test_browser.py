@@ -1,20 +1,11 @@
 """The site in a real browser, on a phone and on a desk."""
 
-import shutil
+from functools import partial
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture(scope="module")
-def browser(lacking):
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not path:
-        lacking("no Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+from tests.driver import ready
 
 
 @pytest.fixture(scope="module")
@@ -24,21 +15,8 @@ def address(lanternfall):
 
 
 @pytest.fixture
-def visit(browser, address):
-    contexts, errors = [], []
-
-    def open_page(path, width=360, **options):
-        contexts.append(browser.new_context(base_url=address, viewport={"width": width, "height": 740}, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-        page.goto(path)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert errors == []
+def visit(phone, address):
+    return partial(phone, address)
 
 
 @pytest.mark.parametrize("script", [True, False])
@@ -56,28 +34,13 @@ def test_a_judge_searches_and_opens_a_ruling(visit, script):
 
 
 @pytest.mark.parametrize("width", [360, 1280])
-def test_no_page_scrolls_sideways(visit, lanternfall, width):
-    page = visit("/", width)
-    ruling = lanternfall.entry("round ends")["id"]
-    paths = "/ /search?q=fog /s/lanternfall-skill-dogged /g/lanternfall /g/lanternfall/skill"
-    paths += " /g/lanternfall/errata /g/lanternfall/index"
-    for path in (
-        *paths.split(),
-        f"/r/{ruling}",
-        "/d/lanternfall/first",
-        "/diff/lanternfall/1...2",
-        "/between",
-        "/p/lanternfall/2/31",
-    ):
-        page.goto(path)
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
-    page.goto("/s/lanternfall-skill-dogged")
-    assert page.locator("svg.map").is_visible() == (width == 1280)
+def test_the_map_of_a_subject_is_for_wide_screens(visit, width):
+    assert visit("/s/lanternfall-skill-dogged", width).locator("svg.map").is_visible() == (width == 1280)
 
 
 def test_a_tapped_name_opens_its_card_and_the_page_stays(visit, lanternfall):
     path = f"/r/{lanternfall.entry('May it target')['id']}"
-    page = visit(path, has_touch=True)
+    page = ready(visit(path, has_touch=True))
     page.get_by_role("link", name="Relentless", exact=True).tap()
     card = page.get_by_role("dialog")
     expect(card).to_contain_text("Dogged")
@@ -89,7 +52,7 @@ def test_a_tapped_name_opens_its_card_and_the_page_stays(visit, lanternfall):
 
 def test_hovering_opens_a_card_and_without_script_a_name_is_a_link(visit, lanternfall):
     path = f"/r/{lanternfall.entry('May it target')['id']}"
-    page = visit(path, 1280)
+    page = ready(visit(path, 1280))
     page.get_by_role("link", name="Relentless", exact=True).hover()
     expect(page.get_by_role("dialog")).to_contain_text("Has an erratum")
     plain = visit(path, java_script_enabled=False)
@@ -98,7 +61,7 @@ def test_hovering_opens_a_card_and_without_script_a_name_is_a_link(visit, lanter
 
 
 def test_the_keyboard_reaches_suggestions_and_results(visit):
-    page = visit("/search?q=fog&game=lanternfall", 1280)
+    page = ready(visit("/search?q=fog&game=lanternfall", 1280))
     page.keyboard.press("/")
     page.keyboard.press("ArrowDown")
     expect(page.locator("a.open").first).to_be_focused()

@@ -1,26 +1,21 @@
 """The editing pages, and a site that keeps up with its library."""
 
-import asyncio
 import re
-import shutil
 import time
-from html import unescape
 
 import httpx
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from benchmarks import chromium
 from kb.cli import main
 from kb.library.folder import Library
 from kb.read import limits
-from kb.watching import Watcher
-from kb.web.edit.app import ROUTES, EditingPages
-from kb.web.server import site
-from tests.driver import ROOT, Scratch, faq, words_of
-from tests.test_browser import QUIET
+from kb.web.edit.app import ROUTES
+from tests.driver import ROOT, Scratch, faq
+from tests.volunteer import Volunteer
 
-HERE = "http://127.0.0.1:8001"
 BOATS = [
     ("Do oars float?", "Yes."),
     ("May a raft carry a mule?", "Only a calm one."),
@@ -31,64 +26,6 @@ FIRST = faq(*BOATS, heading="Boats")
 SECOND = faq(*BOATS[1:], ("Can a net catch gulls?", "Yes."), ("Do oars float?", "No."), heading="Boats")
 OTHER = faq(("When is the market open?", "At dawn."), ("What does salt cost?", "Three shells."), heading="Trade")
 PROSE = "## Harbour\n\nA moored boat pays one shell each round.\n\nAn anchor holds through any storm.\n"
-
-
-class Volunteer:
-    """Uses the editing pages as a browser without JavaScript does."""
-
-    def __init__(self, scratch, sources):
-        self.said = []
-        self.watcher = Watcher(sources, scratch.db, self.said.append)
-        self.watcher.refresh()
-        self.app = EditingPages(site(scratch.db).app(), self.watcher)
-
-    def send(self, method, path, client="127.0.0.1", headers=None, **options):
-        async def exchange():
-            transport = httpx.ASGITransport(self.app, client=(client, 50000))
-            async with httpx.AsyncClient(transport=transport, base_url=HERE, follow_redirects=True) as browser:
-                sent = {name: value for name, value in {"origin": HERE, **(headers or {})}.items() if value}
-                return await browser.request(method, path, headers=sent, **options)
-
-        self.reply = asyncio.run(exchange())
-        return self.reply
-
-    def post(self, path, **fields):
-        return self.send("POST", path, data=fields)
-
-    @property
-    def sees(self):
-        return words_of(self.reply.text[self.reply.text.find("<main") :])
-
-    def value(self, name):
-        return unescape(re.search(rf'name="{name}" value="([^"]*)"', self.reply.text)[1])
-
-    def upload(self, content, name="faq.md"):
-        self.draft = self.send("POST", "/edit", files={"file": (name, content)}).url.path
-
-    def prepare(self, text, place=None, name="faq.md", **answers):
-        self.upload(text, name)
-        usual = {"game": "Tide", "edition": "1", "title": "FAQ", "version": "1", "authority": "official"}
-        self.post(self.draft, **{**usual, **answers})
-        if place:
-            self.post(f"{self.draft}/place", place=place)
-
-    def fix(self, words, fix, **fields):
-        articles = self.send("GET", f"{self.draft}/preview").text.split('id="entry-')[1:]
-        (mark,) = [re.search(r'name="entry" value="(.*?)"', a)[1] for a in articles if words in a.split("<details")[0]]
-        return self.post(f"{self.draft}/preview", entry=mark, fix=fix, **fields)
-
-    def publish(self, **fields):
-        return self.post(f"{self.draft}/publish", **fields)
-
-    def add(self, *args, **answers):
-        self.prepare(*args, **answers)
-        self.publish(allow_withdrawals="on")
-        assert "Published." in self.sees
-
-    def undo(self):
-        self.send("GET", "/edit")
-        self.post("/edit/undo", publication=self.value("publication"))
-        assert "Undone." in self.sees
 
 
 @pytest.fixture
@@ -412,16 +349,14 @@ def test_a_failed_rebuild_keeps_the_old_site_and_is_told_once(library, volunteer
 
 def test_every_editing_route_is_documented():
     paths = re.findall(r"`(/edit[^`]*)`", (ROOT / "docs/interface.md").read_text("utf-8"))
-    assert [p for p, _ in ROUTES if not any(re.match(p, path.replace("DRAFT", "1")) for path in paths)] == []
+    assert [p for p, _ in ROUTES if not any(re.match(p, re.sub("[A-Z]+", "1", path)) for path in paths)] == []
 
 
 def test_a_volunteer_publishes_and_undoes_in_a_browser(library, lacking):
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not chromium:
+    if not chromium.installed():
         lacking("no Chromium on the PATH")
     library.add(FIRST)
-    with library.serving("--edit") as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with library.serving("--edit") as address, chromium.launched() as browser:
         page = browser.new_page(base_url=address, viewport={"width": 390, "height": 740}, java_script_enabled=False)
 
         def press(name):
@@ -456,3 +391,13 @@ def test_a_volunteer_publishes_and_undoes_in_a_browser(library, lacking):
         )
         scripted.dispatch_event("h1", "drop", {"dataTransfer": dropped})
         expect(scripted.locator("h1")).to_have_text("What is this document?")
+
+
+def test_a_renamed_file_is_still_the_document_that_a_new_version_replaces(library):
+    path = library.drop("tide/old name.md", FIRST)
+    before = {entry["id"] for entry in library.build()}
+    path.rename(library.sources / "tide/new name.md")
+    volunteer = Volunteer(library, library.sources)
+    volunteer.prepare(SECOND, "replace:old-name", edition="")
+    volunteer.post(f"{volunteer.draft}/publish")
+    assert before < {entry["id"] for entry in library.entries() if entry["status"] == "current"}

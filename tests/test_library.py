@@ -1,5 +1,6 @@
 """Adding, recognising and building documents, and what happens when something is wrong."""
 
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import threading
 
 import pytest
 
+from kb import readings
 from kb.library.folder import Library
 from kb.library.identify import SKETCH_SIZE
 from kb.read import read
@@ -231,3 +233,22 @@ def test_a_terminal_that_lacks_a_letter_is_no_error(library, monkeypatch):
 def test_help_does_not_import_the_model_or_datasette():
     code = "import sys, kb.cli; print([name for name in ('datasette', 'onnxruntime', 'numpy') if name in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_rebuild_reads_only_what_changed_and_gives_what_a_first_build_would(library, monkeypatch):
+    shutil.copytree(LANTERNFALL, library.sources, dirs_exist_ok=True)
+    for case in (ROOT / "tests/fixtures/parse").glob("*.txt"):
+        library.drop(f"cases/{case.name}", case.read_bytes())
+    library.build()
+    read, read_document = [], readings.read_document
+    monkeypatch.setattr(readings, "read_document", lambda s, packs: read.append(s.path.name) or read_document(s, packs))
+    library.drop("skyrace/more.md", faq(("Do balloons float?", "Yes.")))
+    warned, entries = library.ok("build").stderr, library.entries()
+    assert read == ["more.md"]
+    page = library.get("/d/lanternfall/first").text
+    library.db.unlink()
+    assert (library.ok("build").stderr, library.entries()) == (warned, entries)
+    assert library.get("/d/lanternfall/first").text == page
+    pack = library.sources / "lanternfall/pack.yml"
+    pack.write_text(pack.read_text("utf-8").replace("new: flees", "new: bolts"), "utf-8")
+    assert any("bolts" in (entry["reading"] or "") for entry in library.build())

@@ -99,13 +99,16 @@ class Library:
             raise PermissionError(f"{self.root} is read-only")
         if new_rows:
             append_to_ledger(self.ledger_file(document.game, document.key), new_rows)
-        if not document.restates and document.content_hash not in self.archived(document):
-            store_with_record(self.copies(document.game, document.key), document)
+        copies = self.copies(document.game, document.key)
+        held = {(content_hash, copy.path.name) for content_hash, copy in _in_order(copies)}
+        # Under each name that it has had: a file that is renamed, and later rewritten, is then still known.
+        if not document.restates and (document.content_hash, document.file_name) not in held:
+            store_with_record(copies, document)
 
     def stamp(self) -> str:
         """Changes whenever a build might give another result: with the library, the built-in packs or the code."""
         files = (path for root in {STARTER, self.root.resolve()} for path in _visible_files(root))
-        return short_hash(ascii([str(self.root.resolve()), *_code_states(), *_states(files)]), 16)
+        return short_hash(ascii([str(self.root.resolve()), *code_states(), *_states(files)]), 16)
 
     def versions(self, game: str, key: str) -> Path:
         """Where the added versions of a document lie."""
@@ -136,7 +139,7 @@ class Library:
 
 
 @cache
-def _code_states() -> list[str]:
+def code_states() -> list[str]:
     """Taken once: a server that outlives an upgrade must not stamp its builds as those of the new code."""
     return _states(PACKAGE.rglob("*.py"))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from kb.model import Entry, Game
-from kb.search.terms import Token, normalised, stem, subject_term, tokens, words_in
+from kb.search.terms import Token, folded_words, normalised, stem, subject_term, tokens, words_in
 from kb.text import fold, short_hash, singular
 
 
@@ -47,6 +47,8 @@ class Aliases:
     def in_usual_words(self, text: str, keep: Callable[[Sequence[Token]], bool] = lambda _: False) -> str:
         """The model can't know that two words of one game mean the same, so it is only ever shown one of them."""
         folded = normalised(text)
+        if not any(self._form(word) in self._lengths for word in folded_words(folded)[0]):
+            return folded  # which is far quicker to learn than where each word is
         found = tokens(folded)
         for start, end, aliases in reversed(list(self.find(token.word for token in found))):
             usual = [self._form(word) for word in words_in(aliases[0].usual)[0]]

@@ -72,7 +72,11 @@ def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
 
 def words_in(text: str) -> tuple[list[str], list[str]]:
     """The words of `tokens`, and the compounds, much faster for not saying where they are."""
-    chunks = list(map(_chunk_words, normalised(text).split()))
+    return folded_words(normalised(text))
+
+
+def folded_words(folded: str) -> tuple[list[str], list[str]]:
+    chunks = list(map(_chunk_words, folded.split()))
     return [word for words, _ in chunks for word in words], [word for _, joined in chunks if joined for word in joined]
 
 

@@ -2,16 +2,15 @@
 
 import shutil
 import sqlite3
-import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 from sqlite_utils import Database
 
 from kb.errors import KbError
-from kb.model import Game, SearchIndex
 from kb.store.rows import Rows
 from kb.store.schema import APPLICATION_ID, FORMAT, TABLES, create_indexes, create_tables, format_of
 
@@ -31,17 +30,22 @@ def connect(path: Path) -> sqlite3.Connection:
 
 def built_from(path: Path) -> str | None:
     """The stamp of the library that the database was built from."""
-    try:
-        with closing(connect(path)) as connection:
-            return str(connection.execute("SELECT stamp FROM build").fetchone()[0])
-    except (KbError, sqlite3.DatabaseError):
-        return None
+    return _kept(path, "SELECT 'stamp', stamp FROM build").get("stamp")
 
 
 def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
+    return _kept(path, "SELECT hash, vector FROM vectors, build WHERE build.model = ?", model)
+
+
+def stored_readings(path: Path) -> dict[str, str]:
+    return _kept(path, "SELECT hash, document FROM readings")
+
+
+def _kept(path: Path, query: str, *values: str) -> dict[str, Any]:
+    """Nothing, if the database is missing, damaged or of another format."""
     try:
         with closing(connect(path)) as connection:
-            return dict(connection.execute("SELECT hash, vector FROM vectors, build WHERE build.model = ?", [model]))
+            return dict(connection.execute(query, values))
     except (KbError, sqlite3.DatabaseError):
         return {}
 
@@ -58,14 +62,7 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def write(
-    path: Path, games: Sequence[tuple[Game, SearchIndex]], vectors: Mapping[str, bytes], stamp: str, model: str | None
-) -> None:
-    rows = Rows()
-    for game, index in games:
-        rows.add_game(game, index)
-    rows.tables["vectors"] += vectors.items()
-    rows.tables["build"].append((uuid.uuid4().hex, stamp, model))
+def write(path: Path, rows: Rows) -> None:
     path = path.resolve()
     staged = path.with_name(path.name + ".new")
     staged.unlink(missing_ok=True)

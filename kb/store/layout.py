@@ -1,10 +1,13 @@
-"""An entry as JSON and back, with all that a page needs to show it: paragraphs, styles, links and repairs."""
+"""An entry or a document as JSON and back, with its paragraphs, styles, links and repairs."""
 
 import json
+from dataclasses import fields
 from functools import lru_cache
+from itertools import starmap
+from operator import attrgetter
 from typing import Any
 
-from kb.model import Entry, Heading, Link, Paragraph, Repair
+from kb.model import Document, Doubt, Entry, Heading, Link, Named, Paragraph, Repair, Skip
 from kb.styled import Styled
 
 _AS_THEY_ARE = (
@@ -23,10 +26,41 @@ _AS_THEY_ARE = (
     "status",
 )
 _TUPLES = ("pages", "caveats", "subjects", "see", "overrides")
+_PLAIN = (*_AS_THEY_ARE, *_TUPLES)
+_plain_values = attrgetter(*_PLAIN)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def dump(entry: Entry) -> str:
-    data = {name: value for name in (*_AS_THEY_ARE, *_TUPLES) if (value := getattr(entry, name))}
+    return _ENCODER.encode(_as_data(entry))
+
+
+@lru_cache(maxsize=2048)  # one entry is on many pages
+def load(layout: str) -> Entry:
+    return _from_data(json.loads(layout))
+
+
+def dump_document(document: Document) -> str:
+    """Without its content."""
+    data = {field.name: getattr(document, field.name) for field in fields(Document) if field.name != "content"}
+    data["entries"] = [
+        {**_as_data(entry), "named": [(n.name, n.kind, n.owners) for n in entry.named]} for entry in document.entries
+    ]
+    data["skips"] = [(skip.line, skip.end_line, skip.rule) for skip in document.skips]
+    data["doubts"] = [(doubt.line, doubt.reason, doubt.is_serious) for doubt in document.doubts]
+    return _ENCODER.encode(data)
+
+
+def load_document(stored: str, content: bytes) -> Document:
+    data = json.loads(stored)
+    data["entries"] = map(_from_data, data["entries"])
+    data["skips"], data["doubts"] = starmap(Skip, data["skips"]), starmap(Doubt, data["doubts"])
+    data.update({name: tuple(data[name]) for name in ("entries", "skips", "doubts", "caveats", "warnings")})
+    return Document(content=content, **data)
+
+
+def _as_data(entry: Entry) -> dict[str, Any]:
+    data = {name: value for name, value in zip(_PLAIN, _plain_values(entry), strict=True) if value}
     data["headings"] = [
         (h.printed, h.name, h.line, h.number, h.pages, h.reading, h.is_subheading) for h in entry.headings
     ]
@@ -34,18 +68,17 @@ def dump(entry: Entry) -> str:
     data["paragraphs"] = [
         (
             _dump_styled(p.content),
-            _dump_styled(p.reading) if p.reading else None,
+            _dump_styled(p.reading) if p.reading is not None else None,
             (p.line, p.end_line, p.role, p.shape, p.marker),
             [(link.start, link.end, link.kind, link.target) for link in p.links],
         )
         for p in entry.paragraphs
     ]
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return data
 
 
-@lru_cache(maxsize=2048)  # one entry is on many pages
-def load(layout: str) -> Entry:
-    data = json.loads(layout)
+def _from_data(data: dict[str, Any]) -> Entry:
+    data["named"] = tuple(Named(name, kind, tuple(owners)) for name, kind, owners in data.get("named", ()))
     data.update({name: tuple(data.get(name, ())) for name in _TUPLES})
     data["headings"] = tuple(Heading(h[0], h[1], h[2], h[3], tuple(h[4]), h[5], h[6]) for h in data["headings"])
     data["repairs"] = tuple(Repair(*repair) for repair in data["repairs"])

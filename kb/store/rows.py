@@ -1,8 +1,9 @@
 """Records as table rows."""
 
 import json
+import uuid
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from kb.model import Document, Entry, Game, SearchIndex
 from kb.store import layout
@@ -20,6 +21,13 @@ class Rows:
 
     def __init__(self) -> None:
         self.tables: dict[str, list[Row]] = defaultdict(list)
+
+    def add_build(
+        self, stamp: str, model: str | None, vectors: Mapping[str, bytes], readings: Mapping[str, str]
+    ) -> None:
+        self.tables["build"].append((uuid.uuid4().hex, stamp, model))
+        self.tables["vectors"] += vectors.items()
+        self.tables["readings"] += readings.items()
 
     def add_game(self, game: Game, index: SearchIndex) -> None:
         add = self.tables

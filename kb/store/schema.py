@@ -96,6 +96,7 @@ TABLES = {
     "terms": Table({"game": str, "term": str, "entries": int}, refers={"game": "games"}, indexes=(("game",),)),
     "words": Table({"game": str, "word": str, "uses": int}, refers={"game": "games"}, indexes=(("game",),)),
     "vectors": Table({"hash": str, "vector": bytes}, "hash"),
+    "readings": Table(_text("hash document"), "hash"),
     "build": Table(_text("id stamp model")),
 }
 

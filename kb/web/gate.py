@@ -31,7 +31,7 @@ class Gate:
             return await send_text(send, 404, "There is nothing at that address.")
         scope = _with_cookie_apart(scope)
         send = caching.cacheable(scope, send, is_personal=bool(scope[REMEMBERED]))
-        if spreadsheets.is_asked_for(scope):
+        if scope["path"].endswith(".csv"):
             send = spreadsheets.formula_safe(send)
         with self._database.pinned():
             return await self._app(scope, receive, send)

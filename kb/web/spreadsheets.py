@@ -1,18 +1,11 @@
 """Keep a spreadsheet from running a cell of Datasette's CSV as a formula."""
 
 import re
-from urllib.parse import parse_qs
 
-from kb.web.asgi import Message, Scope, Send
+from kb.web.asgi import Message, Send
 
 _CELL = re.compile(r'"[^"]*(?:""[^"]*)*"|[^,\r\n]+')
 _FORMULA = re.compile(r'("?)(?=\s*[=+@＝＋＠－-]|[\t\r\n])(?!-\d+(?:\.\d+)?$)')
-
-
-def is_asked_for(scope: Scope) -> bool:
-    return bool(
-        scope["path"].endswith(".csv") or "csv" in parse_qs(scope["query_string"].decode("latin-1")).get("_format", ())
-    )
 
 
 def formula_safe(send: Send) -> Send:

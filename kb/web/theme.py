@@ -36,7 +36,7 @@ class ThemedLoader(BaseLoader):
         source, file_name, is_fresh = self._stock.get_source(environment, template)
         if not (file_name or "").startswith(_STOCK):
             return source, file_name, is_fresh
-        if template.endswith("base.html"):
+        if template.removeprefix("default:") == "base.html":
             return _BASE.read_text("utf-8"), str(_BASE), None
         for pattern, replacement in _EDITS:
             source = re.sub(pattern, replacement, source)

@@ -1,0 +1,154 @@
+"""Events and their house rulings."""
+
+import pytest
+
+from tests.driver import faq
+from tests.volunteer import Volunteer
+
+AT = {"cookie": "playing=lanternfall%2F2%2Fsummer"}
+EVENT = "lanternfall/summer"
+HEAD = "format: 1\nname: Regatta\ngame: tide\nedition: 1\n"
+CALL = "  - {question: 'May a gull steer?', answer: No., date: 2026-05-02}\n"
+OTHER = "  - {text: Sandwiches are not terrain., date: 2026-05-03}\n"
+
+
+@pytest.fixture
+def tide(library):
+    library.add(faq(("Do oars float?", "Yes."), heading="Boats"))
+    return library
+
+
+def test_at_the_event_a_house_ruling_takes_the_rank_of_what_it_overrides(club):
+    official, call = club.entry("put out", version="1"), club.entry("douse")
+    found = club.search("does rain put out a lamp", "--event", EVENT)
+    assert [entry["id"] for entry in found["results"][:2]] == [call["id"], official["id"]]
+    assert found["confidence"] == "likely"
+    assert found["results"][1]["overridden_by"] == [call["id"]]
+    assert (call["authority"], call["event"], call["date"]) == ("house", EVENT, "2026-06-20")
+    assert (call["overrides"], call["subject"]["name"]) == ([official["id"]], "Lamps")
+
+
+def test_elsewhere_a_house_ruling_is_found_but_never_first_over_the_official_one_nor_the_answer(club):
+    found = club.search("does rain douse a lamp here", "--game", "lanternfall")
+    assert [entry["authority"] for entry in found["results"][:2]] == ["official", "house"]
+    assert club.search("cocked die rolled again", "--game", "lanternfall")["confidence"] == "likely"
+    assert club.search("cocked die rolled again", "--event", EVENT)["confidence"] == "answer"
+
+
+def test_a_house_ruling_is_marked_wherever_it_appears(club):
+    call, official = club.entry("douse")["id"], club.entry("put out", version="2")["id"]
+    for path in (f"/r/{call}", f"/r/{official}", "/s/lanternfall-topic-lamps", f"/e/{EVENT}"):
+        assert "House ruling, not official. Applies only at Summer Cup. Does rain douse" in club.page(path)
+    assert "Summer Cup · 20 June 2026 · House ruling" in club.page(f"/r/{call}")
+    assert 'og:title" content="House ruling, Lamps' in club.get(f"/r/{call}").text
+    assert all("Applies only at Summer Cup" in q for q in club.get(f"/r/{call}.json").json()["quotes"].values())
+    assert "douse" in club.get(f"/r/{official}.json", event=EVENT).json()["quotes"]["text"]
+    assert "douse" not in club.get(f"/r/{official}.json").json()["quotes"]["text"]
+    assert "Applies only at Summer Cup" in club.ok("search", "cocked die").stdout
+
+
+def test_an_events_link_sets_its_edition_and_cut_off_until_it_is_left(club):
+    assert club.get(f"/e/{EVENT}").headers["set-cookie"].startswith(AT["cookie"])
+    thrown = club.entry("thrown", version="1")["id"]
+    there = club.get(f"/r/{thrown}", AT).text
+    assert all(part in there for part in ("verdict yes", "Still counts at this event", "up to 1 June 2026"))
+    assert "verdict no" in club.get(f"/r/{thrown}").text
+    assert club.get(f"/r/{thrown}.json", AT).json()["verdict"] == "no"
+    assert "set-cookie" not in club.get("/search", AT, q="lamp", game="lanternfall", edition="2").headers
+    for leaving in (
+        club.get("/", AT, event="none"),
+        club.get("/search", AT, q="lamp", game="lanternfall", edition="1"),
+    ):
+        assert "summer" not in leaving.headers["set-cookie"]
+        assert "data-at" not in leaving.text
+    assert "Published too late to count Lamp FAQ, version 2" in club.page(f"/e/{EVENT}")
+
+
+def test_house_rulings_are_no_part_of_an_edition_or_of_an_earlier_day(club):
+    calls = {entry["id"] for entry in club.entries() if entry["event"]}
+    assert not calls & {ruling for change in club.diff("1", "2", "lanternfall") for ruling in change["new"]}
+    assert not calls & {entry["id"] for entry in club.search("cocked die", "--as-of", "2026-02-01")["results"]}
+
+
+def test_one_events_calls_are_not_shown_at_another(tide):
+    tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{CALL}")
+    tide.drop("tide/picnic.event.yaml", HEAD.replace("Regatta", "Picnic"))
+    tide.build()
+    assert [len(tide.search("gull", "--event", f"tide/{key}")["results"]) for key in ("regatta", "picnic")] == [1, 0]
+    assert "None so far" in tide.page("/e/tide/picnic")
+    assert "no event 'tide/gala'" in tide.fails("search", "gull", "--event", "tide/gala")
+
+
+def test_a_house_rulings_link_outlives_rewording_renaming_and_withdrawal(tide):
+    path = tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{CALL}")
+    tide.build()
+    ruling = tide.entry("gull")["id"]
+    path.write_text(f"{HEAD}rulings:\n{OTHER}{CALL.replace('No.', 'Yes.')}")
+    tide.build()
+    path = path.rename(tide.sources / "regatta-2026.event.yml")
+    tide.build()
+    assert tide.get(f"/r/{ruling}.json").json()["verdict"] == "yes"
+    path.write_text(f"{HEAD}rulings:\n")
+    tide.build()
+    assert "Withdrawn" in tide.page(f"/r/{ruling}")
+    assert tide.search("gull")["results"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (HEAD.replace("tide", "tied"), "game: the library has no tied. It has: tide."),
+        (HEAD.replace("edition: 1", "edition: 7"), "edition: must be one that the library has: 1."),
+        (HEAD + "cut_off: 1/6/2026\n", "cut_off: '1/6/2026' is not a date written as YYYY-MM-DD"),
+        (HEAD + "cutoff: 2026-06-01\n", "cutoff: not a known key"),
+        (f"{HEAD}rulings:\n{CALL}  - {{question: Why, date: 2026-05-02}}\n", "rulings.2: a house ruling needs"),
+        (f"{HEAD}rulings:\n  - {{text: Undated}}\n", "rulings.1.date: missing"),
+        (HEAD.replace("format: 1", "format: 2"), "reads format 1, not 2. Upgrade rulings-kb."),
+    ],
+)
+def test_a_bad_event_is_refused_by_file_and_key(tide, text, said):
+    tide.drop("regatta.event.yml", text)
+    error = tide.fails("build")
+    assert said in error
+    assert "regatta.event.yml" in error
+
+
+def test_a_name_or_link_that_leads_nowhere_is_a_warning_and_makes_no_subject(tide):
+    tide.drop(
+        "regatta.event.yml", f"{HEAD}rulings:\n  - {{text: Row., date: 2026-05-02, about: Bots, overrides: x-1}}\n"
+    )
+    warned = tide.ok("build").stderr
+    assert all(words in warned for words in ("there is no ruling x-1", "“Bots” is not the name"))
+    assert tide.entry("Row.")["subject"] is None
+
+
+def test_a_judge_makes_an_event_and_records_corrects_and_withdraws_a_call(tide):
+    judge, page = Volunteer(tide, tide.sources), "/edit/events/tide/regatta"
+    official = tide.entry("oars")["id"]
+    judge.post(f"/edit/events?overrides={official}", name="Regatta", play="tide/1", cut_off="2026-05-01")
+    assert judge.value("overrides") == official
+    path = tide.sources / "tide/regatta.event.yml"
+    path.write_text(path.read_text() + "# Ask the harbour master.\n")
+    call = {"question": "Do oars float?", "answer": "No.\r\nThey sink: #1", "date": "2026-05-02", "about": "boat"}
+    assert "“boat” is not the name" in (judge.post(page, **call), judge.sees)[1]
+    for _ in range(2):
+        judge.post(page, **{**call, "about": "Boats", "overrides": f"https://example.org/r/{official}@1/"})
+    made = tide.entry("They sink")
+    assert (made["answer"], made["overrides"], made["verdict"]) == ("No.\nThey sink: #1", [official], "no")
+    judge.post(page, **{**call, "about": "", "answer": "Yes", "ruling": judge.value("withdraw")})
+    assert tide.entry("oars", id=made["id"], status="current")["answer"] == "Yes"
+    mark = judge.value("withdraw")
+    judge.post(page, withdraw=mark)
+    assert {entry["status"] for entry in tide.entries() if entry["event"]} == {"withdrawn"}
+    assert judge.post(page, withdraw=mark).status_code == 400
+    assert "# Ask the harbour master." in path.read_text()
+    assert "already an event" in (judge.post("/edit/events", name="regatta", play="tide/1"), judge.sees)[1]
+
+
+def test_an_event_made_on_the_starter_library_keeps_its_digests(library, tmp_path, monkeypatch, starter):
+    library.sources.rmdir()
+    monkeypatch.chdir(tmp_path)
+    judge, game = Volunteer(library, None), starter.entries()[0]
+    judge.post("/edit/events", name="Club night", play=f"{game['game']}/{game['edition']}")
+    assert library.get(f"/e/{game['game']}/club-night").status_code == 200
+    assert len(library.entries()) == len(starter.entries())

@@ -1,0 +1,99 @@
+"""The files that `kb site` writes."""
+
+import json
+import re
+from html import unescape
+from urllib.parse import unquote, urljoin, urlsplit
+
+import pytest
+
+from tests.crawl import crawl
+from tests.driver import faq, words_of
+
+PUBLIC = "https://example.org/club"
+
+
+@pytest.fixture(scope="module")
+def folder(club, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    club.ok("site", folder, "--public-url", PUBLIC)
+    return folder
+
+
+def file_at(folder, path):
+    found = folder / unquote(path).lstrip("/")
+    return found / "index.html" if found.is_dir() else found
+
+
+def test_every_link_leads_to_a_file_and_none_leaves_the_sub_path(folder):
+    links = {
+        urljoin(f"/club/{page.relative_to(folder)}", unescape(link))
+        for page in folder.rglob("index.html")
+        for link in re.findall(
+            r'(?:href|src|action|data-card)="([^"#]+)', page.read_text("utf-8").replace("\ufdd0", "/club")
+        )
+    }
+    paths = {urlsplit(link).path for link in links}
+    assert len(paths) > 100
+    assert [path for path in paths if not file_at(folder, path.removeprefix("/club")).is_file()] == []
+    assert all(path.startswith("/club/") for path in paths)
+
+
+def test_it_has_every_address_of_the_live_site_with_the_same_words(club, folder):
+    def main(html):
+        return words_of(html[html.index("<main") : html.index("</main>")]).replace("/ ", " ").split(" Link or quote")[0]
+
+    pages = {path: html for path, html in crawl(club.get)[0].items() if not re.search(r"\?|^/kb$|@.*svg", path)}
+    assert [path for path in pages if not file_at(folder, path).is_file()] == []
+    for path in (path for path in pages if path.startswith(("/r/", "/s/", "/p/")) and not path.endswith(".svg")):
+        assert main(file_at(folder, path).read_text("utf-8")) == main(pages[path]), path
+
+
+def test_previews_feeds_and_json_give_the_public_address(club, folder):
+    ruling = club.entry("on a wagon")["id"]
+    assert f'og:url" content="{PUBLIC}/r/{ruling}/"' in file_at(folder, f"/r/{ruling}").read_text("utf-8")
+    assert json.loads(file_at(folder, f"/r/{ruling}.json").read_text("utf-8"))["url"] == f"{PUBLIC}/r/{ruling}/"
+    assert f'<link href="{PUBLIC}/g/lanternfall/"/>' in file_at(folder, "/g/lanternfall/changes.atom").read_text(
+        "utf-8"
+    )
+    assert 'href="/club/static/site.css"' in (folder / "404.html").read_text("utf-8")
+
+
+def test_a_link_made_where_only_the_original_was_held_reaches_its_digest(starter, tmp_path):
+    starter.ok("site", tmp_path)
+    rows = starter.get("/kb/redirects.json", _shape="array", _size="max").json()
+    assert rows
+    assert all(
+        f'data-star="{row["ruling"]}"' in file_at(tmp_path, f"/r/{row['id']}").read_text("utf-8") for row in rows
+    )
+
+
+def test_a_saved_web_page_is_never_served_as_one(library, tmp_path):
+    library.drop("tide/faq.php.html", "<h2>Oars</h2><p>Q: Do they float?</p><p>A: Yes.</p><script>alert(1)</script>")
+    library.build()
+    library.ok("site", tmp_path / "out")
+    holding = [
+        path.name for path in (tmp_path / "out").rglob("*.*") if path.is_file() and b"alert(1)" in path.read_bytes()
+    ]
+    assert holding == ["faq-php.txt"]
+
+
+def test_a_second_run_removes_its_own_stale_files_and_nobody_elses(library, tmp_path):
+    out, source = tmp_path / "out", library.drop("tide/faq.md", faq(("Do oars float?", "Yes.")))
+    library.drop("kite/faq.md", faq(("Do kites fly?", "Yes.")))
+    library.build()
+    library.ok("site", out)
+    (out / "CNAME").write_text("example.org")
+    source.unlink()
+    library.build()
+    library.ok("site", out)
+    assert [path.name for path in (out / "g").iterdir() if path.is_dir()] == ["kite"]
+    assert (out / "CNAME").exists()
+    assert "already holds" in library.fails("site", library.sources)
+    assert "must be like https://" in library.fails("site", out, "--public-url", "example.org")
+
+
+def test_an_empty_library_makes_a_site_that_says_so(library, tmp_path):
+    library.build()
+    library.ok("site", tmp_path / "out")
+    assert "This library is empty" in (tmp_path / "out/index.html").read_text("utf-8")

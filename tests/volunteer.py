@@ -1,0 +1,72 @@
+"""A volunteer at the editing pages."""
+
+import asyncio
+import re
+from html import unescape
+
+import httpx
+
+from kb.watching import Watcher
+from kb.web.edit.app import EditingPages
+from kb.web.server import site
+from tests.driver import words_of
+
+HERE = "http://127.0.0.1:8001"
+
+
+class Volunteer:
+    """Uses the editing pages as a browser without JavaScript does."""
+
+    def __init__(self, scratch, sources):
+        self.said = []
+        self.watcher = Watcher(sources, scratch.db, self.said.append)
+        self.watcher.refresh()
+        self.app = EditingPages(site(scratch.db).app(), self.watcher)
+
+    def send(self, method, path, client="127.0.0.1", headers=None, **options):
+        async def exchange():
+            transport = httpx.ASGITransport(self.app, client=(client, 50000))
+            async with httpx.AsyncClient(transport=transport, base_url=HERE, follow_redirects=True) as browser:
+                sent = {name: value for name, value in {"origin": HERE, **(headers or {})}.items() if value}
+                return await browser.request(method, path, headers=sent, **options)
+
+        self.reply = asyncio.run(exchange())
+        return self.reply
+
+    def post(self, path, **fields):
+        return self.send("POST", path, data=fields)
+
+    @property
+    def sees(self):
+        return words_of(self.reply.text[self.reply.text.find("<main") :])
+
+    def value(self, name):
+        return unescape(re.search(rf'name="{name}" value="([^"]*)"', self.reply.text)[1])
+
+    def upload(self, content, name="faq.md"):
+        self.draft = self.send("POST", "/edit", files={"file": (name, content)}).url.path
+
+    def prepare(self, text, place=None, name="faq.md", **answers):
+        self.upload(text, name)
+        usual = {"game": "Tide", "edition": "1", "title": "FAQ", "version": "1", "authority": "official"}
+        self.post(self.draft, **{**usual, **answers})
+        if place:
+            self.post(f"{self.draft}/place", place=place)
+
+    def fix(self, words, fix, **fields):
+        articles = self.send("GET", f"{self.draft}/preview").text.split('id="entry-')[1:]
+        (mark,) = [re.search(r'name="entry" value="(.*?)"', a)[1] for a in articles if words in a.split("<details")[0]]
+        return self.post(f"{self.draft}/preview", entry=mark, fix=fix, **fields)
+
+    def publish(self, **fields):
+        return self.post(f"{self.draft}/publish", **fields)
+
+    def add(self, *args, **answers):
+        self.prepare(*args, **answers)
+        self.publish(allow_withdrawals="on")
+        assert "Published." in self.sees
+
+    def undo(self):
+        self.send("GET", "/edit")
+        self.post("/edit/undo", publication=self.value("publication"))
+        assert "Undone." in self.sees
