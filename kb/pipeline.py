@@ -27,7 +27,7 @@ from kb.store.rows import Rows, vector_key
 
 
 def build(library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False) -> list[Game]:
-    with library.locked(), database.locked(db), _without_collection():
+    with library.locked(), database.locked(db), without_collection():
         built_from = stamp(library)
         packs = library.packs()
         readings = Readings(packs, database.stored_readings(db))
@@ -50,13 +50,15 @@ def build(library: Library, db: Path, progress: Progress, allow_withdrawals: boo
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """A build makes millions of objects and frees few, so looking for cycles among them is time lost."""
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        gc.enable()
+        if was_enabled:
+            gc.enable()
 
 
 def is_stale(library: Library, db: Path) -> bool:

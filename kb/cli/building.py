@@ -38,6 +38,7 @@ def reporting() -> Iterator[Progress]:
         yield _Bars(bars)
 
 
+@pipeline.without_collection()  # until what was built has been freed again
 def build_and_report(library: Library, db: Path, allow_withdrawals: bool) -> None:
     with reporting() as progress:
         games = pipeline.build(library, db, progress, allow_withdrawals)

@@ -33,10 +33,12 @@ class Annotator:
             target = subject_id(document.game, correction.new) if correction.kind == "link" else ""
             forced[place.index].append(Link(place.start, place.end, "subject", target))
         positions = iter(range(len(texts)))
-        return [
-            replace(entry, paragraphs=tuple(self._linked(entry, p, forced[next(positions)]) for p in entry.paragraphs))
-            for entry in document.entries
-        ]
+
+        def linked(entry: Entry) -> Entry:
+            paragraphs = tuple(self._linked(entry, p, forced.get(next(positions), [])) for p in entry.paragraphs)
+            return replace(entry, paragraphs=paragraphs) if any(p.links for p in paragraphs) else entry
+
+        return list(map(linked, document.entries))
 
     def _linked(self, entry: Entry, paragraph: Paragraph, forced: list[Link]) -> Paragraph:
         text = paragraph.shown.text

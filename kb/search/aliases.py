@@ -33,6 +33,8 @@ class Aliases:
 
     def find(self, words: Iterable[str]) -> Iterator[tuple[int, int, list[Alias]]]:
         """Start, end and meanings of each phrase among these words, the longest first and without overlaps."""
+        if not self._lengths:
+            return
         forms, end = tuple(map(self._form, words)), 0
         for start in [at for at, form in enumerate(forms) if form in self._lengths]:
             for length in sorted(self._lengths[forms[start]], reverse=True) if start >= end else ():
@@ -47,7 +49,7 @@ class Aliases:
     def in_usual_words(self, text: str, keep: Callable[[Sequence[Token]], bool] = lambda _: False) -> str:
         """The model can't know that two words of one game mean the same, so it is only ever shown one of them."""
         folded = normalised(text)
-        if not any(self._form(word) in self._lengths for word in folded_words(folded)[0]):
+        if not self._lengths or not any(self._form(word) in self._lengths for word in folded_words(folded)[0]):
             return folded  # which is far quicker to learn than where each word is
         found = tokens(folded)
         for start, end, aliases in reversed(list(self.find(token.word for token in found))):
