@@ -6,7 +6,7 @@ allow_sql: false
 databases:
   kb:
     title: Tables behind the rulings site
-    description: Built from the library by `kb build`. Start with entries.
+    description: Built from the library. Start with entries, or download the file and run your own SQL.
     tables:
       games:
         description: One row a game.

@@ -61,7 +61,7 @@ def test_a_pasted_list_is_confirmed_first_and_a_briefing_is_never_an_all_clear(c
 
 def test_an_events_house_rulings_open_its_briefing(club):
     assert len(briefing(club, a=DOGGED, event="lanternfall/summer")["house_rulings"]) == 2
-    assert briefing(club, a=DOGGED)["house_rulings"] == []
+    assert "cocked" not in str(briefing(club, a="Stubborn"))
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,15 @@ def both(club):
 
 
 QUERIES = [
-    *("acharne healed", "hawks eye in fog", "jumping in plate armour", "nerve test mule", "zeppelin", "mend cost"),
+    *(
+        "acharne healed",
+        "hawks eye in fog",
+        "jumping in plate armour",
+        "nerve test mule",
+        "zeppelin",
+        "mend cost",
+        "how does relentless work",
+    ),
     *('"round ends"', "fog -wall", "skill:haste", "kind:erratum", "page:31", "in 2nd edition dogged slain"),
     *("rain lamp", "lamp thrown", "cocked die", "stuborn muel", "<img src=x> constructor", "2*D6 STR <5"),
 ]
@@ -141,6 +149,7 @@ def test_a_browser_ranks_and_judges_as_the_server_does(phone, both, table):
         "between?a=lanternfall-skill-dogged&b=Hawk’s eye&edition=1",
         "between?game=lanternfall&a=Relentless&b=Haste (spell)",
         "briefing?play=lanternfall/2&a=2 x Ferrymen (Relentless/2, hawks eye) - 45 pts&b=Oda the Loud; Stuborn, Haste",
+        "briefing?play=lanternfall/2&a=Stubborn&b=Lamps",
         "briefing?event=lanternfall/summer&a=Axe of the Dogged, Mend&b=Lamps",
         "briefing?play=lanternfall/1&a_list=Oda the Loud (Dogged)%0ABargees&b_list=Total: 300 points",
     ],

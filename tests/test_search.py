@@ -246,3 +246,13 @@ def test_with_no_network_the_build_says_so_once_and_search_works(library, monkey
 def test_a_short_query_that_turns_on_an_unheard_of_word_gets_no_card(by_meaning):
     states = [by_meaning.search(query)["confidence"] for query in ("horn underwater", "horn submerged")]
     assert states == ["answer", "likely"]
+
+
+def test_asking_how_a_subject_works_is_asking_for_that_subject(lanternfall):
+    found = lanternfall.search("how exactly does relentless work", "--game", "lanternfall")
+    assert (found["confidence"] != "none", found["results"][0]["subject"]["name"]) == (True, "Dogged")
+
+
+def test_where_no_ruling_is_found_the_subjects_that_were_named_are_offered(lanternfall):
+    page = lanternfall.page("/search", q="relentless zeppelin hangar", game="lanternfall")
+    assert page.startswith("Found no ruling on this All on Dogged")

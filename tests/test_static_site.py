@@ -97,3 +97,16 @@ def test_an_empty_library_makes_a_site_that_says_so(library, tmp_path):
     library.build()
     library.ok("site", tmp_path / "out")
     assert "This library is empty" in (tmp_path / "out/index.html").read_text("utf-8")
+
+
+def test_an_event_with_no_cut_off_has_its_own_pages_only_where_house_rulings_are(library, tmp_path):
+    library.add(faq(("Do oars float?", "Yes."), heading="Oars") + faq(("Do sails rot?", "No."), heading="Sails"))
+    call = "rulings: [{text: Oars sink., date: 2026-01-01, about: Oars}]"
+    library.drop("gala.event.yml", f"format: 1\nname: Gala\ngame: tide\nedition: 1\n{call}\n")
+    library.drop("fair.event.yml", "format: 1\nname: Fair\ngame: tide\nedition: 1\n")
+    library.build()
+    library.ok("site", tmp_path / "out")
+    oars, sails = (file_at(tmp_path / "out", f"/s/tide-topic-{name}").read_text("utf-8") for name in ("oars", "sails"))
+    variants = json.loads(unescape(re.search(r'data-variants="([^"]*)"', oars)[1]))
+    assert "Oars sink" not in file_at(tmp_path / "out", variants["1/fair"]).read_text("utf-8")
+    assert "data-variants" not in sails

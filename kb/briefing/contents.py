@@ -16,7 +16,7 @@ class Item:
     subject: Subject
     sides: tuple[bool, bool]  # whether each army has it
     rulings: list[InContext]  # its errata first
-    mentions: int  # how many other rulings name it
+    mentions: list[Ruling]  # the other rulings that name it
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,11 @@ def brief(reader: Reader, game: Game, edition: str, one: Iterable[Subject], othe
         raise KbError(f"Over {MOST_RULINGS:,} rulings name these items. Make a briefing for each part of the armies.")
 
     def playing(rulings: Sequence[Ruling]) -> list[InContext]:
-        return in_play(reader, rulings, edition)
+        return in_play(reader, [ruling for ruling in rulings if not reader.is_for_elsewhere(ruling)], edition)
 
     def item(subject: Subject, own: list[InContext], mentions: list[InContext]) -> Item:
         own = sorted(own, key=lambda s: (s.ruling.entry.kind != "erratum", -game.position(s.ruling.entry.edition)))
-        return Item(subject, (subject.id in ours, subject.id in theirs), own, len(mentions))
+        return Item(subject, (subject.id in ours, subject.id in theirs), own, [shown.ruling for shown in mentions])
 
     found = {s: [playing(reader.of_subject(s.id, relation)) for relation in ("under", "mentions")] for s in subjects}
     naming = {shown.ruling.number: shown for pair in found.values() for side in pair for shown in side}

@@ -73,7 +73,7 @@ def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
     hits = in_context(reader, reader.numbered(paragraphs), edition, paragraphs)
     ordered = in_order_of_force(reader, hits)[:limit]
     # It was the other text that matched so well, and this one may not speak to the same point.
-    if confidence == "answer" and (ordered[0].id != hits[0].ruling.id or is_for_elsewhere(reader, ordered[0])):
+    if confidence == "answer" and (ordered[0].id != hits[0].ruling.id or reader.is_for_elsewhere(ordered[0])):
         confidence = "likely"
     if ordered != [hit.ruling for hit in hits]:
         hits = in_context(reader, ordered, edition, paragraphs)
@@ -106,12 +106,8 @@ def in_order_of_force(reader: Reader, hits: list[InContext]) -> list[Ruling]:
     def before(hit: InContext) -> list[Ruling]:
         return [
             *(call for call in hit.house_rulings if reader.is_at(call.document)),
-            *(hit.overridden if is_for_elsewhere(reader, hit.ruling) else []),
+            *(hit.overridden if reader.is_for_elsewhere(hit.ruling) else []),
             *(hit.standing.newer if hit.standing.value == "changed" else []),
         ]
 
     return list({ruling.id: ruling for hit in hits for ruling in (*before(hit), hit.ruling)}.values())
-
-
-def is_for_elsewhere(reader: Reader, ruling: Ruling) -> bool:
-    return ruling.document.event is not None and not reader.is_at(ruling.document)

@@ -10,6 +10,9 @@ from kb.search.spelling import repair
 from kb.search.terms import Token, compounds, normalised, stem, tokens
 from kb.text import STOP_WORDS, fold
 
+# "How does Dodge work" asks for all on Dodge, and no ruling need have the word. These are stems.
+ASKING = frozenset({"work", "mean", "explain", "rule", "exact"})
+
 
 @dataclass(frozen=True, slots=True)
 class Need:
@@ -44,7 +47,7 @@ def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> 
     written, plain = [token.word for token in found], [token.term for token in found]
     kept = [at for at, token in enumerate(found) if token.word not in STOP_WORDS] or list(range(len(found)))
     others = _run_together(found, corpus)
-    subjects = set[str]()
+    subjects, naming = set[str](), set[int]()
     for start, end, aliases in (*corpus.names.find(written), *corpus.synonyms.find(written)):
         if end - start == 1 and start not in kept:
             # "just" may be a skill, but seldom is, unless the next word says so.
@@ -54,6 +57,9 @@ def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> 
         for at in range(start, end):
             others[at].update(alias.term for alias in aliases if alias.term in corpus.holding)
         subjects.update(alias.subject for alias in aliases if alias.subject)
+        naming.update(range(start, end) if any(alias.subject for alias in aliases) else ())
+    if naming and all(at in naming or plain[at] in ASKING for at in kept):
+        kept = [at for at in kept if at in naming]
     needs = {plain[at]: Need(plain[at], frozenset(others[at]), _weight(plain[at], others[at], corpus)) for at in kept}
     extra = [*map(stem, compounds(folded, found)), *(other for need in needs.values() for other in sorted(need.others))]
     return Understood(

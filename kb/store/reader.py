@@ -121,6 +121,9 @@ class Reader:
         """Whether these are the house rulings of the event being played."""
         return self.event is not None and (self.event.game, self.event.key) == (document.game, document.key)
 
+    def is_for_elsewhere(self, ruling: Ruling) -> bool:
+        return ruling.document.event is not None and not self.is_at(ruling.document)
+
     def counts_at_event(self, document: Document) -> bool:
         """Whether the event's cut-off keeps this version in force."""
         has_cut_off = not self.as_of and self.day(document.game) is not None

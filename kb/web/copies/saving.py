@@ -27,7 +27,7 @@ def about(reader: Reader, game: Game) -> Reply:
 
 def refusal(reader: Reader, game: Game) -> str | None:
     is_too_large = sum(reader.entry_counts(game.id).values()) * (1 + len(tables(game))) > MOST_RENDERINGS
-    return f"{game.name} is too large to save on a phone." if is_too_large else None
+    return f"{game.name} is too large to save on a phone, with its editions and events." if is_too_large else None
 
 
 def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Reply:

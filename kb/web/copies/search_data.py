@@ -12,9 +12,10 @@ from kb.briefing import armies, contents
 from kb.context import InContext, in_context
 from kb.model import Game
 from kb.search import query
-from kb.search.answer import MOST_RESULTS, in_order_of_force, is_for_elsewhere
+from kb.search.answer import MOST_RESULTS, in_order_of_force
 from kb.search.corpus import Corpus, corpus_of
 from kb.search.terms import stem, subject_term
+from kb.search.understand import ASKING
 from kb.search.weights import WORDS_ALONE
 from kb.store.reader import Reader, Ruling
 from kb.text import STOP_WORDS
@@ -65,6 +66,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
 _RULES = {
     "weights": asdict(WORDS_ALONE),
     "stopWords": sorted(STOP_WORDS),
+    "asking": sorted(ASKING),
     "filler": sorted(armies.FILLER),
     "confidences": wording.CONFIDENCES,
     "kinds": wording.ENTRY_KINDS,
@@ -107,7 +109,7 @@ def _table(
             "html": html(item, card=False),
             "card": html(item, card=True),
             "order": [ruling.number for ruling in in_order_of_force(reader, [item])],
-            "elsewhere": is_for_elsewhere(reader, item.ruling),
+            "elsewhere": reader.is_for_elsewhere(item.ruling),
         }
 
     only = edition or (game.editions[0].name if len(game.editions) == 1 else None)

@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
-from kb.model import Game
+from kb.model import Document, Game
 from kb.store.reader import Reader
 from kb.text import short_hash
 from kb.web.copies.search_data import search_data
@@ -22,10 +22,12 @@ from kb.web.routes import ROUTES, respond
 from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import static_files
 from kb.web.visit import Asked, Page, Reply
+from kb.wording import AUTHORITIES
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
+_HOUSE = AUTHORITIES["house"]  # on every page that shows one, or links to one
 JSON = "application/json; charset=utf-8"
 
 File = tuple[str, Reply]  # by its path, which is percent-encoded and has no closing slash
@@ -101,15 +103,23 @@ class Snapshot:
         if not (isinstance(reply.body, str) and (main := _main(reply.body))):
             yield path, reply
             return
-        variants = {}
-        for table in tables(game):
-            if (other := _main(str(self.get(path, f"{game.id}/{table}").body))) != main:
+        variants, mains = {}, {"": main}
+        for table, (edition, event) in tables(game).items():
+            usual = mains.get(edition, main)
+            # Otherwise each past event would add to the time of every page.
+            is_usual = event and _HOUSE not in usual and not self._is_cut_off(game, event)
+            other = mains[table] = usual if is_usual else _main(str(self.get(path, f"{game.id}/{table}").body))
+            if other != main:
                 variants[table] = f"/variants/{short_hash(other, 16)}.html"
                 if variants[table] not in self._written:
                     self._written.add(variants[table])
                     yield variants[table], Reply(other)
         listed = f'<main data-variants="{escape(json.dumps(variants))}"' if variants else "<main"
         yield path, Reply(reply.body.replace("<main", listed, 1))
+
+    def _is_cut_off(self, game: Game, event: Document) -> bool:
+        day = self.reader.at(None, event.event_address).day(game.id)
+        return any(day and document.date and document.date > day for document in game.documents)
 
 
 def _main(page: str) -> str:

@@ -66,7 +66,11 @@ def _as_json(armies: dict[str, Army], made: Briefing) -> dict[str, object]:
         },
         **{name: [shown.as_json() for shown in section] for name, section in sections.items()},
         "items": [
-            {**subject_json(item.subject), "rulings": [s.as_json() for s in item.rulings], "mentions": item.mentions}
+            {
+                **subject_json(item.subject),
+                "rulings": [s.as_json() for s in item.rulings],
+                "mentions": [r.id for r in item.mentions],
+            }
             for item in made.items
         ],
     }

@@ -2,7 +2,8 @@
 
 from kb import wording
 from kb.errors import KbError
-from kb.search.answer import MOST_RESULTS, Request, answer
+from kb.model import Subject
+from kb.search.answer import MOST_RESULTS, Answer, Request, answer
 from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects, suggest
 from kb.store.reader import subject_json
@@ -15,21 +16,28 @@ def search(visit: Visit) -> Page | Reply:
         return redirect(address)
     request = _request(visit)
     found = answer(visit.reader, request)
-    game, games = found.game, list(visit.reader.catalogue.games.values())
+    game = found.game
     context = {
         "query": request.query,
         "request": request,
         "found": found,
         "game": game,
         "chosen": (game.id if game else None, found.edition),
-        "subjects": matching_subjects(visit.reader, [game] if game else games, request.query, 3)
-        if len(request.query) > 2
-        else [],
+        "subjects": _subjects(visit, request.query, found),
         "most": MOST_RESULTS,
         "longest": LONGEST,
     }
     headers = remembering(visit, game.id if game else None, found.edition) if request.game else {}
     return Page("search.html", context, found.as_json, headers=headers)
+
+
+def _subjects(visit: Visit, query: str, found: Answer) -> list[Subject]:
+    """Those whose name is being typed; or, where no ruling was found, those that the query names."""
+    catalogue = visit.reader.catalogue
+    games = [catalogue.games[game] for game in found.rankings]
+    begun = [subject for subject, _ in matching_subjects(visit.reader, games, query, 3)] if len(query) > 2 else []
+    named = sorted(subject for ranking in found.rankings.values() for subject in ranking.query.subjects)
+    return begun or [catalogue.subjects[subject] for subject in named[:3] if found.confidence == "none"]
 
 
 def _with_choice(visit: Visit) -> str | None:

@@ -6,7 +6,7 @@ from kb import wording
 from kb.context import InContext, in_context, in_play
 from kb.model import Game, Subject
 from kb.names import label
-from kb.store.reader import Ruling, subject_json
+from kb.store.reader import Reader, Ruling, subject_json
 from kb.web import linkmap, previews
 from kb.web.visit import Page, Visit
 
@@ -18,7 +18,7 @@ def subject(visit: Visit) -> Page:
     reader, found = visit.reader, visit.subject()
     game = reader.catalogue.games[found.game]
     played, mentions = visit.playing(game), reader.of_subject(found.id, "mentions")
-    own = in_context(reader, _newest_first(game, reader.of_subject(found.id, "under")), played)
+    own = in_context(reader, _newest_first(reader, game, found), played)
     elsewhere = in_context(
         reader,
         [r for r in mentions if r.entry.kind != "index"],
@@ -63,15 +63,23 @@ def _first_mention(ruling: Ruling, found: Subject) -> int:
     return next(at for at, p in enumerate(ruling.entry.paragraphs) if any(link.target == found.id for link in p.links))
 
 
-def _newest_first(game: Game, rulings: Sequence[Ruling]) -> list[Ruling]:
-    return sorted(rulings, key=lambda ruling: -game.position(ruling.entry.edition))
+def _newest_first(reader: Reader, game: Game, subject: Subject) -> list[Ruling]:
+    """Its own rulings. This event's calls come before all others, and another's after them."""
+
+    def place(ruling: Ruling) -> tuple[bool, bool, int]:
+        return reader.is_for_elsewhere(ruling), not reader.is_at(ruling.document), -game.position(ruling.entry.edition)
+
+    return sorted(reader.of_subject(subject.id, "under"), key=place)
 
 
 def _by_edition(game: Game, own: Sequence[InContext]) -> list[tuple[str, list[InContext]]]:
     """Each edition that has documents, with what they say: silence is worth showing too."""
     editions = dict.fromkeys(document.edition for document in game.publications if document.latest)
     return (
-        [(edition, [s for s in own if s.ruling.entry.edition == edition]) for edition in editions]
+        [
+            (edition, [s for s in own if s.ruling.entry.edition == edition and not s.ruling.document.event])
+            for edition in editions
+        ]
         if len(editions) > 1
         else []
     )
@@ -94,9 +102,7 @@ def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContex
 def card(visit: Visit) -> Page:
     found = visit.subject()
     game = visit.reader.catalogue.games[found.game]
-    everything = in_context(
-        visit.reader, _newest_first(game, visit.reader.of_subject(found.id, "under")), visit.playing(game)
-    )
+    everything = in_context(visit.reader, _newest_first(visit.reader, game, found), visit.playing(game))
     own = [s.ruling for s in everything if not s.standing.is_later]
     mentions = sum(ruling.entry.kind != "index" for ruling in visit.reader.of_subject(found.id, "mentions"))
     context = {"subject": found, "own": own, "mentions": mentions}

@@ -37,8 +37,9 @@ function withBelongings({ subjects }, game) {
 function showRulings(game, table, armies) {
   const [ours, theirs] = armies.map((army) => withBelongings(army, game));
   const subjects = [...new Set([...ours, ...theirs])];
+  const rulings = (test) => game.rulings(table, test).filter((number) => !game.tables[table.name].entries[number].elsewhere);
   const { rulings: most } = game.rules.most;
-  if (game.rulings(table, (entry) => namedIn(entry).some((id) => subjects.includes(id))).length > most) {
+  if (rulings((entry) => namedIn(entry).some((id) => subjects.includes(id))).length > most) {
     throw new Error(`Over ${most.toLocaleString("en")} rulings name these items. Make a briefing for each part of the armies.`);
   }
   const shown = new Set();
@@ -53,14 +54,16 @@ function showRulings(game, table, armies) {
   function item(id) {
     const subject = game.subjects.get(id);
     const order = ({ kind, edition }) => (kind !== "erratum") * game.editions.length - game.editions.indexOf(edition);
-    const own = game.rulings(table, ({ under }) => under.includes(id)).sort((one, other) => order(game.entries[one]) - order(game.entries[other]));
-    const mentions = game.rulings(table, (entry) => entry.mentions.includes(id));
+    const own = rulings(({ under }) => under.includes(id)).sort((one, other) => order(game.entries[one]) - order(game.entries[other]));
+    const mentions = rulings((entry) => entry.mentions.includes(id));
     const whose = !theirs.includes(id) ? "first army" : ours.includes(id) ? "both armies" : "second army";
     const heading = el("h3", {}, el("a", { href: subject.url }, subject.name), " ", el("small", {}, `${kindOf(subject)} · ${whose}`));
     const tally = el("p", { className: "muted" }, `${count(own.length, "ruling")} of its own; named in ${count(mentions.length, "other ruling")}.`);
-    return el("section", { className: "item" }, heading, tally, ...own.map(once));
+    const titles = mentions.map((number) => el("li", {}, el("a", { href: address(game.entries[number].url) }, game.entries[number].title)));
+    const others = el("details", { className: "options" }, el("summary", {}, "The other rulings that name it"), el("ul", { className: "titles" }, ...titles));
+    return el("section", { className: "item" }, heading, tally, ...own.map(once), mentions.length > 0 && others);
   }
-  const [{ house, general }, meetings] = [game.tables[table.name], game.rulings(table, isMeeting)];
+  const [{ house, general }, meetings] = [game.tables[table.name], rulings(isMeeting)];
   fill("house", house.map(once));
   fill("meetings", meetings.map(once));
   fill("items", subjects.map(item));

@@ -57,6 +57,7 @@ async function fit() {
 
 export async function prepare() {
   const { page } = document.body.dataset;
+  document.documentElement.dataset.fitting = "";
   try {
     await (BUILT.includes(page) ? (await import(`./${page}.js`)).build(document.querySelector("main")) : fit());
   } catch (error) {

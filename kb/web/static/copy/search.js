@@ -61,7 +61,9 @@ function page(typed, rankings, isOneGame, silent) {
   const limit = Math.max(1, Math.min(Number(parameters.get("limit")) || 10, rules.most.results));
   const best = every.sort((one, other) => other.score - one.score).slice(0, limit);
   const hits = [...new Set(best.map(({ found }) => found))].flatMap((own) => best.filter(({ found }) => found === own));
-  const subjects = typed.length > 2 ? rankings.flatMap(({ game }) => matchingSubjects(typed, game, 3)).slice(0, 3) : [];
+  const begun = typed.length > 2 ? rankings.flatMap(({ game }) => matchingSubjects(typed, game, 3)) : [];
+  const named = confidence === "none" ? rankings.flatMap(({ game, query }) => query.subjects.map((id) => game.subjects.get(id))) : [];
+  const subjects = (begun.length ? begun : named).slice(0, 3);
   const [repaired, shown, hasCard] = [hits[0]?.found.query.repaired, new Set(), confidence === "answer"];
   const top = [
     el("h1", { className: `state is-${confidence}` }, rules.confidences[confidence]),

@@ -43,7 +43,7 @@ export function understand(text, game) {
   const found = tokens(folded).map((token) => ({ ...token, term: game.stem(token.word), others: new Set() }));
   const telling = found.filter(({ word }) => !game.stopWords.has(word));
   const kept = new Set(telling.length ? telling : found);
-  const [subjects, compounds] = [new Set(), []];
+  const [subjects, naming, compounds] = [new Set(), new Set(), []];
   found.slice(1).forEach((after, at) => {
     const [before, joined] = [found[at], found[at].word + after.word];
     if (folded.slice(before.end, after.start) === "-") compounds.push(game.stem(joined));
@@ -57,8 +57,11 @@ export function understand(text, game) {
     for (const { term, subject } of aliases) {
       if (game.holding.has(term)) found.slice(start, end).forEach(({ others }) => others.add(term));
       if (subject) subjects.add(subject);
+      if (subject) found.slice(start, end).forEach((token) => naming.add(token));
     }
   }
+  const rest = [...kept].filter((token) => !naming.has(token));
+  if (naming.size && rest.every(({ term }) => game.rules.asking.includes(term))) rest.forEach((token) => kept.delete(token));
   const weight = ({ term, others }) => (game.holding.has(term) || !others.size ? game.weight(term) : Math.min(...[...others].map((other) => game.weight(other))));
   const needs = [...new Map([...kept].map((need) => [need.term, { term: need.term, others: [...need.others], weight: weight(need) }])).values()];
   const terms = [...new Set([...needs.flatMap(({ term, others }) => [term, ...others]), ...compounds])].filter((term) => game.holding.has(term));
