@@ -3,8 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from kb.model import Entry
 from kb.standing import Standing, standings
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
+
+_LONG = 600  # characters of prose that a list shows whole
+
+
+def passage(entry: Entry, start: int) -> list[int]:
+    """The paragraphs of the passage that begins there, if the entry is long enough to need them pointed out."""
+    paragraphs, end = entry.paragraphs, start + 1
+    if start < 0 or entry.kind != "clarification" or len(entry.text) < _LONG:
+        return []
+    # A list item means nothing without its lead-in, nor a lead-in without what it introduces.
+    while start and paragraphs[start].shape != "paragraph":
+        start -= 1
+    while end < len(paragraphs) and (
+        paragraphs[end].shape != "paragraph" or paragraphs[end - 1].shown.text.endswith(":")
+    ):
+        end += 1
+    return list(range(start, end)) if end - start < len(paragraphs) else []
 
 
 @dataclass(frozen=True)
@@ -18,7 +37,7 @@ class InContext:
 
     @property
     def passage(self) -> list[int]:
-        return self.ruling.entry.passage(self.paragraph)
+        return passage(self.ruling.entry, self.paragraph)
 
     def as_json(self) -> dict[str, object]:
         standing = {"standing": self.standing.value} if self.standing.value else {}

@@ -7,7 +7,8 @@ from kb.editions.between import not_addressed
 from kb.editions.compare import compare_versions
 from kb.errors import KbError
 from kb.model import Change, Document, Game
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 
 
 @dataclass(frozen=True)

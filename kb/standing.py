@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kb.model import Comparison
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 
 
 @dataclass

@@ -9,7 +9,7 @@ from itertools import groupby
 from kb.model import UNSTATED, Change, Document, Entry, Game
 from kb.standing import Standing
 from kb.store.catalogue import Catalogue
-from kb.store.reader import Ruling
+from kb.store.ruling import Ruling
 from kb.text import fold
 
 _CONDITION = re.compile(r"\b(?:but|unless|except|however|only if|provided|as long as)\b", re.IGNORECASE)

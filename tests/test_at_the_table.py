@@ -1,7 +1,11 @@
 """A judge's tasks in a real browser, on the live site and on the static one."""
 
+import io
+
 import pytest
+import zxingcpp
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.driver import follow, go, ready
@@ -150,3 +154,15 @@ def test_a_ruling_is_read_and_shown_without_javascript(phone, site, club):
     page.get_by_role("link", name="Show the players").click()
     expect(page.locator("header.site")).to_be_hidden()
     expect(page.locator(".verdict")).to_have_text("Yes, with conditions")
+
+
+def test_each_qr_code_scans_to_its_link_even_in_the_dark(phone, site, club):
+    page, thrown = phone(site, color_scheme="dark"), club.entry("thrown", version="1")["id"]
+    # The poster's link is that of the event, whose cut-off pins the ruling's to version 1.
+    for path, link in (("e/lanternfall/summer/poster", "e/lanternfall/summer"), (f"r/{thrown}#show", f"r/{thrown}@1")):
+        code = go(page, path).get_by_role("img", name="QR code")
+        code.scroll_into_view_if_needed()
+        code.evaluate("image => image.decode?.()")
+        (scanned,) = zxingcpp.read_barcodes(Image.open(io.BytesIO(code.screenshot())))
+        assert scanned.text.rstrip("/") == f"{site}/{link}"
+        go(page, "e/lanternfall/summer")

@@ -54,6 +54,7 @@ def test_an_events_link_sets_its_edition_and_cut_off_until_it_is_left(club):
     assert all(part in there for part in ("verdict yes", "Still counts at this event", "up to 1 June 2026"))
     assert "verdict no" in club.get(f"/r/{thrown}").text
     assert club.get(f"/r/{thrown}.json", AT).json()["verdict"] == "no"
+    assert "cocked die" in club.get("/briefing", AT, game="lanternfall", a="Dogged").text
     assert "set-cookie" not in club.get("/search", AT, q="lamp", game="lanternfall", edition="2").headers
     for leaving in (
         club.get("/", AT, event="none"),
@@ -61,6 +62,7 @@ def test_an_events_link_sets_its_edition_and_cut_off_until_it_is_left(club):
     ):
         assert "summer" not in leaving.headers["set-cookie"]
         assert "data-at" not in leaving.text
+    assert "edition=all" in club.get("/search", AT, q="lamp", play="lanternfall").headers["location"]
     assert "Published too late to count Lamp FAQ, version 2" in club.page(f"/e/{EVENT}")
 
 

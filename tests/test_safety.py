@@ -155,7 +155,7 @@ def test_too_much_is_refused_with_its_limit(club):
     for path in ("/search.json", "/suggest.json"):
         assert "at most 2,000 characters" in club.get(path, q="fog " * 501).json()["error"]
     assert club.get("/briefing", a="x" * 40_001).status_code == 414
-    assert club.get("/static/../plugin.py").status_code == 404
+    assert [club.get(path).status_code for path in ("/static/../plugin.py", "/kb/.json", "/-/x.json")] == [404] * 3
 
 
 def test_pages_are_compressed_and_cacheable_and_a_judges_own_are_private(club):

@@ -41,7 +41,7 @@ def test_every_link_leads_to_a_file_and_none_leaves_the_sub_path(folder):
 
 def test_it_has_every_address_of_the_live_site_with_the_same_words(club, folder):
     def main(html):
-        return words_of(html[html.index("<main") : html.index("</main>")]).replace("/ ", " ").split(" Link or quote")[0]
+        return words_of(html[html.index("<main") : html.index("</main>")]).replace("/ ", " ").split(" Scan it to")[0]
 
     pages = {path: html for path, html in crawl(club.get)[0].items() if not re.search(r"\?|^/kb$|@.*svg", path)}
     assert [path for path in pages if not file_at(folder, path).is_file()] == []

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from kb.context import InContext, in_play
 from kb.errors import KbError
 from kb.model import Game, Subject
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 
 MOST_RULINGS = 1000
 

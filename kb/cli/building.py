@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import rich.progress
@@ -34,7 +34,8 @@ class _Bars(Progress):
 @contextmanager
 def reporting() -> Iterator[Progress]:
     errors = Console(stderr=True)
-    with rich.progress.Progress(console=errors, transient=True, disable=not errors.is_terminal) as bars:
+    bars = rich.progress.Progress(console=errors, transient=True, disable=not errors.is_terminal)
+    with bars if errors.is_terminal else nullcontext():  # some releases of rich end even hidden bars with a blank line
         yield _Bars(bars)
 
 

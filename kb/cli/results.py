@@ -10,7 +10,7 @@ from kb.diff import Diff
 from kb.marks import differences
 from kb.search.answer import Answer
 from kb.store.catalogue import Catalogue
-from kb.store.reader import Ruling
+from kb.store.ruling import Ruling
 
 
 def print_answer(answer: Answer, catalogue: Catalogue) -> None:

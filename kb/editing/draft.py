@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from kb.documents import read_document
 from kb.editing.fixes import Fix
 from kb.errors import KbError
+from kb.event import is_event
 from kb.library.files import mistakes
 from kb.library.identify import Source
 from kb.library.records import RECORD
@@ -51,6 +52,8 @@ class Draft:
 def propose(file_name: str, content: bytes, packs: Mapping[str, Pack], games: Mapping[str, str]) -> Draft:
     """A draft with all that the file says of itself. `games` has the name of each known game, by its key."""
     draft = Draft(_safe_name(file_name), content)
+    if is_event(draft.file_name):
+        raise KbError(f"{draft.file_name} is an event. Copy it into the library’s folder as it is.")
     with draft.source() as source:
         document = read_document(source, packs)
     opening = f" {' '.join(words(f'{document.title} {draft.file_name}'))} "

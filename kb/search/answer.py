@@ -8,7 +8,8 @@ from kb.model import Game
 from kb.search.corpus import corpus_of
 from kb.search.query import check_length
 from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 
 MOST_RESULTS = 100
 

@@ -6,7 +6,8 @@ from kb.model import Game, Subject
 from kb.search.answer import Request, answer, scope
 from kb.search.corpus import corpus_of
 from kb.search.query import LONGEST, check_length
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 from kb.text import words
 
 _ALIKE = 0.55  # the cosine below which two rulings only share a game

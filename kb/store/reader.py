@@ -9,77 +9,13 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from kb.errors import KbError
-from kb.model import Change, Comparison, Document, Entry, Subject
+from kb.model import Change, Comparison, Document, Subject
 from kb.pack import check_date
 from kb.store import layout
 from kb.store.catalogue import Catalogue
+from kb.store.ruling import Ruling
 
 _catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    """An entry, with what is needed to say what it is."""
-
-    number: int
-    entry: Entry
-    document: Document
-    subject: Subject | None
-
-    @property
-    def id(self) -> str:
-        return self.entry.id
-
-    @property
-    def date(self) -> str | None:
-        return self.entry.date or self.document.date
-
-    def as_json(self) -> dict[str, object]:
-        entry, document, subject = self.entry, self.document, self.subject
-        return {
-            "id": entry.id,
-            "kind": entry.kind,
-            "game": document.game,
-            "edition": entry.edition,
-            "version": document.version,
-            "document": document.file_name,
-            "document_title": document.title,
-            "date": self.date,
-            "authority": document.authority,
-            "line": entry.line if document.has_lines else None,
-            "end_line": entry.end_line if document.has_lines else None,
-            "page": entry.page,
-            "section": [heading.name for heading in entry.headings],
-            "title": entry.title,
-            "number": entry.number,
-            "subject": subject and subject_json(subject),
-            "text": entry.text,
-            "reading": entry.reading,
-            "question": entry.part("question") if entry.kind == "question" else None,
-            "answer": entry.part("answer"),
-            "verdict": entry.verdict,
-            "operation": entry.operation,
-            "old_wording": entry.old_wording,
-            "new_wording": entry.new_wording,
-            "pages": list(entry.pages),
-            "links": [{"text": text, "subject": target} for text, target in entry.mentions],
-            "see": list(entry.see),
-            "status": entry.status,
-            "caveats": [*entry.caveats, *document.caveats],
-            "citation": entry.citation,
-            "event": document.event_address,
-            "overrides": list(entry.overrides),
-        }
-
-
-def subject_json(subject: Subject) -> dict[str, object]:
-    return {
-        "id": subject.id,
-        "name": subject.name,
-        "kind": subject.kind,
-        "names": list(subject.names),
-        "owners": list(subject.owners),
-    }
 
 
 @contextmanager

@@ -40,7 +40,8 @@ class Gate:
 def _secured(send: Send) -> Send:
     async def secured(message: Message) -> None:
         if message["type"] == "http.response.start":
-            message = {**message, "headers": [*message["headers"], *_SECURITY]}
+            own = {name for name, _ in message["headers"]}
+            message = {**message, "headers": [*message["headers"], *(pair for pair in _SECURITY if pair[0] not in own)]}
         await send(message)
 
     return secured

@@ -49,6 +49,7 @@ class Build:
         with ExitStack() as opened:
             self._file = opened.enter_context(path.open("rb"))
             self.identity = _identity(os.fstat(self._file.fileno()))
+            self.size = self.identity[1]
             for lane in (lane for lane, threads in _THREADS.items() for _ in range(threads)):
                 connection = opened.enter_context(closing(connect(path)))
                 self._connections[lane].put(connection)

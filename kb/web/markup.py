@@ -10,7 +10,8 @@ from kb.marks import Span, differences
 from kb.model import Link, Paragraph
 from kb.search.highlight import matches
 from kb.search.ranking import Ranking
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 from kb.styled import BOLD, ITALIC, Styled
 from kb.web.urls import Urls
 

@@ -11,7 +11,7 @@ from contextlib import closing
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from datasette import hookimpl
+from datasette import handle_exception, hookimpl
 from datasette.utils import tilde_encode
 
 from kb.store.schema import FORMAT, format_of
@@ -43,17 +43,18 @@ def _is_ours(database: Any) -> bool:
 def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
     if not (database := _rulings_database(datasette)):
         return []
+    from kb.web import download
     from kb.web.adapter import Adapter
     from kb.web.copies import saving
     from kb.web.routes import ROUTES, not_found
 
     adapter = Adapter(datasette, database)
-    # Left to Datasette, every mistyped address would print a long traceback.
+    # Any address that is not Datasette's gets our own 404 page, which says what to do next.
     theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
     elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
     return [
         *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
-        (rf"^/{re.escape(tilde_encode(database.route))}\.db$", adapter.download),
+        (rf"^/{re.escape(tilde_encode(database.route))}\.db$", download.handler(datasette, database)),
     ]
 
 
@@ -63,19 +64,17 @@ def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
         return lambda app: app
     from kb.web.gate import Gate
 
+    # Finding rich installed, Datasette prints pages of locals for every 404, and fails outright on some.
+    handle_exception.rich = None
     return lambda app: Gate(app, database)
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def permission_allowed(datasette: Any, action: str, resource: object) -> bool | None:
     """One short query can take gigabytes, so SQL is off even without metadata.yml, until `allow_sql` says otherwise."""
-    if action != "execute-sql" or not _rulings_database(datasette):
+    if action != "execute-sql" or not (database := _rulings_database(datasette)) or resource != database.name:
         return None
-    return (
-        False
-        if datasette.metadata("allow_sql", database=resource) is None and resource == _has_rulings[datasette]
-        else None
-    )
+    return False if datasette.metadata("allow_sql", database=resource) is None else None
 
 
 @hookimpl  # type: ignore[untyped-decorator]

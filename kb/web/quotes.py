@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from kb import wording
 from kb.context import InContext
 from kb.store.catalogue import Catalogue
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 
 FORMATS = {
     "text": "Plain text",

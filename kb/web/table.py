@@ -13,7 +13,7 @@ def at_table(visit: Visit) -> Visit:
     """The visit, with a reader that sees only the documents that count there."""
     if play := visit.get("play"):
         game, _, edition = play.partition("/")
-        parameters = {**visit.asked.parameters, "game": game, "edition": edition}
+        parameters = {**visit.asked.parameters, "game": game, "edition": edition or ("all" if game != "all" else "")}
         visit = replace(visit, asked=replace(visit.asked, parameters=parameters))
     reader = visit.reader.at(visit.get("as_of"), _event(visit))
     return Visit(visit.asked, reader, replace(visit.urls, as_of=reader.as_of) if reader.as_of else visit.urls)
@@ -29,8 +29,7 @@ def _event(visit: Visit) -> str | None:
     if visit.asked.as_json or game not in catalogue.games:
         return None
     # Asking for another game, or for another edition of this one, is leaving the event.
-    asked = (visit.get("game") or game, visit.get("edition") or (None if visit.get("game") else edition))
-    is_same = asked == (game, edition) or (asked == (game, None) and len(catalogue.games[game].editions) == 1)
+    is_same = visit.get("game") in (None, game) and visit.get("edition") in (None, edition)
     return f"{game}/{key}" if is_same and key in catalogue.games[game].events else None
 
 

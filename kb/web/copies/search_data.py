@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 
 from kb import names, wording
 from kb.briefing import armies, contents
-from kb.context import InContext, in_context
+from kb.context import InContext, in_context, passage
 from kb.model import Game
 from kb.search import query
 from kb.search.answer import MOST_RESULTS, in_order_of_force
@@ -17,7 +17,8 @@ from kb.search.corpus import Corpus, corpus_of
 from kb.search.terms import stem, subject_term
 from kb.search.understand import ASKING
 from kb.search.weights import WORDS_ALONE
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 from kb.text import STOP_WORDS
 from kb.web import templating
 from kb.web.copies.lines import Lines
@@ -53,7 +54,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         },
         "lines": lines.as_json(),
         "passages": [
-            [entry, *rulings[entry].entry.passage(paragraph)]
+            [entry, *passage(rulings[entry].entry, paragraph)]
             for entry, paragraph in zip(corpus.entries.tolist(), corpus.paragraphs.tolist(), strict=True)
         ],
         "index": _index(corpus.texts),

@@ -6,7 +6,7 @@ from kb.briefing.contents import Briefing, brief
 from kb.errors import KbError
 from kb.model import Game
 from kb.search.corpus import corpus_of
-from kb.store.reader import subject_json
+from kb.store.ruling import subject_json
 from kb.web import previews
 from kb.web.visit import Page, Visit
 

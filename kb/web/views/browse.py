@@ -6,7 +6,7 @@ from itertools import combinations, groupby
 from kb import wording
 from kb.context import in_context
 from kb.model import Document, Game
-from kb.store.reader import Ruling, subject_json
+from kb.store.ruling import Ruling, subject_json
 from kb.web.visit import NotFoundError, Page, Visit
 
 

@@ -10,7 +10,8 @@ from kb import wording
 from kb.diff import Diff, diff
 from kb.errors import KbError
 from kb.model import Change
-from kb.store.reader import Reader, Ruling
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling
 from kb.web import previews, quotes
 from kb.web.visit import NotFoundError, Page, Preview, Visit
 

@@ -27,7 +27,9 @@ def original(visit: Visit) -> Reply:
     content = visit.reader.file(found)
     is_pdf = content.startswith(b"%PDF-")
     disposition = f"{'inline' if is_pdf else 'attachment'}; filename*=UTF-8''{quote(found.file_name, safe='')}"
-    headers = {"content-disposition": disposition, "x-content-type-options": "nosniff"}
+    headers = {"content-disposition": disposition}
+    if is_pdf:
+        headers["content-security-policy"] = "frame-ancestors 'none'"  # the site's own would stop some PDF viewers
     return Reply(content, content_type="application/pdf" if is_pdf else "application/octet-stream", headers=headers)
 
 

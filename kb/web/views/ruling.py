@@ -5,7 +5,7 @@ from dataclasses import replace
 from kb.context import in_context
 from kb.model import Comparison
 from kb.search.suggest import related
-from kb.store.reader import Ruling
+from kb.store.ruling import Ruling
 from kb.web import previews, qr, quotes
 from kb.web.visit import NotFoundError, Page, Reply, Visit, redirect
 

@@ -6,7 +6,7 @@ from kb.model import Subject
 from kb.search.answer import MOST_RESULTS, Answer, Request, answer
 from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects, suggest
-from kb.store.reader import subject_json
+from kb.store.ruling import subject_json
 from kb.web.table import remembering
 from kb.web.visit import Page, Reply, Visit, redirect
 

@@ -6,7 +6,8 @@ from kb import wording
 from kb.context import InContext, in_context, in_play
 from kb.model import Game, Subject
 from kb.names import label
-from kb.store.reader import Reader, Ruling, subject_json
+from kb.store.reader import Reader
+from kb.store.ruling import Ruling, subject_json
 from kb.web import linkmap, previews
 from kb.web.visit import Page, Visit
 

@@ -90,7 +90,9 @@ export async function build(main) {
   const typed = (parameters.get("q") ?? "").trim();
   const asked = parameters.get("game") || remembered || "all";
   const id = asked !== "all" ? asked : games.length === 1 ? games[0] : "";
-  const table = tableOf(id, id ? (parameters.get("edition") ?? (parameters.has("game") ? "" : null)) : "");
+  // A game with no edition means all of them, except at an event.
+  const last = tableOf(id, id ? parameters.get("edition") : "");
+  const table = parameters.has("game") && !parameters.has("edition") && !last.event ? tableOf(id, "") : last;
   document.querySelector("form.search").elements.q.value = typed;
   announce(table);
   if (parameters.has("game")) remember(id, table.edition, table.event);

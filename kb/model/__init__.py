@@ -1,0 +1,58 @@
+"""The frozen records that pass from stage to stage."""
+
+from kb.model.documents import UNSTATED, Authority, Block, BlockKind, Cover, Document, Doubt, Event, Parsed, Skip, Trace
+from kb.model.entries import (
+    RULING_KINDS,
+    Entry,
+    EntryKind,
+    Heading,
+    Link,
+    Named,
+    Operation,
+    Paragraph,
+    Repair,
+    Role,
+    Shape,
+    Status,
+    Verdict,
+)
+from kb.model.games import GAME_LISTS, SUBJECT_KINDS, Change, ChangeType, Comparison, Edition, Game, Subject, subject_id
+from kb.model.passages import Passage, SearchIndex
+
+__all__ = [
+    "GAME_LISTS",
+    "RULING_KINDS",
+    "SUBJECT_KINDS",
+    "UNSTATED",
+    "Authority",
+    "Block",
+    "BlockKind",
+    "Change",
+    "ChangeType",
+    "Comparison",
+    "Cover",
+    "Document",
+    "Doubt",
+    "Edition",
+    "Entry",
+    "EntryKind",
+    "Event",
+    "Game",
+    "Heading",
+    "Link",
+    "Named",
+    "Operation",
+    "Paragraph",
+    "Parsed",
+    "Passage",
+    "Repair",
+    "Role",
+    "SearchIndex",
+    "Shape",
+    "Skip",
+    "Status",
+    "Subject",
+    "Trace",
+    "Verdict",
+    "subject_id",
+]

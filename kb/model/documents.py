@@ -1,0 +1,140 @@
+"""A document, from its blocks to its rows in the ledger."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kb.model.entries import Entry
+from kb.styled import Styled
+
+Authority = Literal["official", "community", "house", "digest"]
+BlockKind = Literal[
+    "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break", "rule"
+]
+# The edition of a document that nobody has described.
+UNSTATED = "unstated"
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A located piece of a document, which the parser may join, split or retype.
+
+    In a format without lines, `line` only counts the pieces, from 1.
+    """
+
+    kind: BlockKind
+    content: Styled
+    line: int
+    end_line: int
+    level: int = 0  # of a heading that the source marks as one, or the depth of a list item
+    marker: str = ""  # a list item's bullet or number
+    continues: bool = False  # no blank line parts it from the block before
+    found_as: Literal["", "run-in", "before-question", "italic", "term", "part", "style"] = (
+        ""  # if the source did not mark it
+    )
+
+    page: int = 0  # of a PDF
+    settled: bool = False  # a table has said what it is, so the parser has nothing to guess
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """Lines that are in no entry, and the rule that left them out."""
+
+    line: int
+    end_line: int
+    rule: str
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A place where the parser had to guess, or found something amiss."""
+
+    line: int
+    reason: str
+    is_serious: bool = False  # worth a warning at every build
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """What a document says of itself."""
+
+    title: str | None = None
+    version: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    cover: Cover
+    entries: tuple[Entry, ...]
+    skips: tuple[Skip, ...]
+    doubts: tuple[Doubt, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    key: str  # in its address
+    cut_off: str | None = None  # later versions and documents don't count there
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One version of a FAQ or errata sheet, or of an event's house rulings."""
+
+    game: str
+    key: str  # the same for all its versions
+    edition: str
+    title: str
+    file_name: str
+    content: bytes
+    content_hash: str  # of its wording, so the same after a re-save
+    version: str | None = None
+    date: str | None = None
+    authority: Authority = "official"
+    event: Event | None = None
+    described: bool = False  # it is, or is close to, the version that its pack describes
+    restates: str | None = None  # for a digest, the key of its original
+    caveats: tuple[str, ...] = ()
+    may_withdraw: bool = False  # the user has confirmed that it drops much of the version before
+    seen: str = ""  # the day that its file was saved
+    has_lines: bool = True
+    latest: bool = True
+    entries: tuple[Entry, ...] = ()
+    skips: tuple[Skip, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """What stands for this version in an address."""
+        return self.version or self.content_hash
+
+    @property
+    def address(self) -> str:
+        return f"{self.edition}@{self.label}"
+
+    @property
+    def event_address(self) -> str | None:
+        return f"{self.game}/{self.event.key}" if self.event else None
+
+    def answers_to(self, label: str) -> bool:
+        return label in (self.version, self.content_hash)
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A ledger row: what one entry of one version looked like, without any of its sentences."""
+
+    id: str
+    version: str  # the document's content hash
+    line: int
+    end_line: int
+    kind: str
+    heading: str  # this and the next two are hashes
+    question: str
+    text: str
+    sketch: tuple[int, ...]

@@ -1,0 +1,136 @@
+"""An entry, and what it is made of."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kb.styled import Styled
+
+EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note"]
+Operation = Literal["replace", "replace-part", "add", "remove", "amend"]
+Verdict = Literal["yes", "no"]
+Status = Literal["current", "amended", "superseded", "withdrawn"]
+Shape = Literal["paragraph", "item", "row"]
+Role = Literal["question", "answer", "body"]
+RULING_KINDS = ("question", "erratum", "clarification", "rule")
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    printed: str
+    name: str  # without its number, pages and owners
+    line: int
+    number: str = ""
+    pages: tuple[int, ...] = ()
+    reading: str = ""  # the pack's better translation of the name
+    is_subheading: bool = False  # it divides a subject, and is not one itself
+
+    @property
+    def shown(self) -> str:
+        return self.reading or self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A subject as a heading names it."""
+
+    name: str
+    kind: str
+    owners: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Characters `start` to `end` of a paragraph, and where they lead."""
+
+    start: int
+    end: int
+    kind: Literal["subject", "entry", "page", "term"]
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    content: Styled
+    line: int
+    end_line: int
+    role: Role = "body"
+    shape: Shape = "paragraph"
+    marker: str = ""
+    reading: Styled | None = None
+    links: tuple[Link, ...] = ()  # their positions are in `shown`
+
+    @property
+    def shown(self) -> Styled:
+        return self.content if self.reading is None else self.reading
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """A pack's correction, as the reader of an entry is told of it."""
+
+    old: str
+    new: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: EntryKind
+    paragraphs: tuple[Paragraph, ...]
+    headings: tuple[Heading, ...] = ()
+    title: str | None = None
+    named: tuple[Named, ...] = ()
+    number: str | None = None
+    verdict: Verdict | None = None
+    operation: Operation | None = None
+    old_wording: str | None = None
+    new_wording: str | None = None
+    pages: tuple[int, ...] = ()
+    citation: str | None = None  # its closing "Source:" line
+    date: str | None = None  # this and `overrides` are a house ruling's
+    overrides: tuple[str, ...] = ()
+    # Later stages fill in the rest.
+    page: int | None = None  # of the PDF that it is in
+    edition: str = ""
+    repairs: tuple[Repair, ...] = ()
+    caveats: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()  # ids; one heading may name two
+    id: str = ""
+    see: tuple[str, ...] = ()
+    status: Status = "current"
+
+    @property
+    def line(self) -> int:
+        return self.paragraphs[0].line
+
+    @property
+    def end_line(self) -> int:
+        return self.paragraphs[-1].end_line
+
+    @property
+    def text(self) -> str:
+        return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def wording(self) -> str:
+        """The text without its numbers and bullets, which a renumbering changes."""
+        return "\n".join(paragraph.content.text for paragraph in self.paragraphs)
+
+    @property
+    def reading(self) -> str | None:
+        if all(p.reading is None for p in self.paragraphs):
+            return None
+        return "\n".join(f"{p.marker} {p.shown.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def main_subject(self) -> str | None:
+        return next(iter(self.subjects), None)
+
+    @property
+    def mentions(self) -> list[tuple[str, str]]:
+        """The words that name another subject, each with that subject's id."""
+        found = ((p, link) for p in self.paragraphs for link in p.links if link.kind == "subject")
+        return list(dict.fromkeys((p.shown.text[link.start : link.end], link.target) for p, link in found))
+
+    def part(self, role: Role) -> str | None:
+        return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs if p.role == role) or None

@@ -1,0 +1,113 @@
+"""A game, with its editions and subjects, and what changed in it."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+from kb.errors import KbError
+from kb.model.documents import Document
+
+ChangeType = Literal["changed", "added", "removed", "moved", "newly-addressed", "not-addressed"]
+SUBJECT_KINDS = {
+    "skill": "Skills",
+    "spell": "Spells",
+    "miracle": "Miracles",
+    "artefact": "Artefacts",
+    "special-ability": "Special abilities",
+    "equipment": "Equipment",
+    "experience-card": "Experience cards",
+    "fighter": "Fighters",
+    "topic": "Topics",
+}
+# These are pages of a game, at the addresses where its kinds of subject also are.
+GAME_LISTS = ("errata", "index", "glossary")
+
+
+def subject_id(game: str, reference: str) -> str:
+    """`reference` is "kind/key", as packs write it."""
+    return f"{game}-{reference.replace('/', '-')}"
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    id: str
+    game: str
+    kind: str
+    name: str
+    also: tuple[str, ...] = ()  # other names that documents use
+    words: tuple[str, ...] = ()  # these name it even in lower case
+    search: tuple[str, ...] = ()  # names that only players use: searched for, never linked
+    unverified: bool = False  # no document that we hold gives the main name
+    owners: tuple[str, ...] = ()  # subject ids
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.name, *self.also, *self.words, *self.search)))
+
+
+@dataclass(frozen=True, slots=True)
+class Edition:
+    name: str
+    rulebook: str  # the edition whose book its page numbers refer to
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One row of a diff. One old entry and several new is a split, and the reverse a merge."""
+
+    type: ChangeType
+    subject: str | None
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+    reversed: bool = False
+    affects: tuple[str, ...] = ()
+    summary: str | None = None
+
+    @property
+    def id(self) -> str:
+        """A row is known by a ruling in it, so its address lasts as that ruling's does."""
+        return (self.new or self.old)[0]
+
+    def as_json(self) -> dict[str, object]:
+        return {"id": self.id, **{name: list(v) if isinstance(v, tuple) else v for name, v in asdict(self).items()}}
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    old: str  # this and `new` are editions, or versions written EDITION@VERSION
+    new: str
+    changes: tuple[Change, ...]
+    document: str | None = None  # its key, for versions
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """All that the library holds of one game, ready to be stored."""
+
+    id: str
+    name: str
+    editions: tuple[Edition, ...]  # oldest first
+    kinds: dict[str, str]  # each kind of subject, and its name in the plural
+    documents: tuple[Document, ...]
+    subjects: tuple[Subject, ...]
+    synonyms: tuple[tuple[str, ...], ...] = ()
+    redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
+    comparisons: tuple[Comparison, ...] = ()
+
+    @property
+    def publications(self) -> list[Document]:
+        """The documents that hold for everyone who plays their edition."""
+        return [document for document in self.documents if not document.event]
+
+    @property
+    def events(self) -> dict[str, Document]:
+        return {document.event.key: document for document in self.documents if document.event and document.latest}
+
+    def edition(self, name: str) -> Edition:
+        if found := next((edition for edition in self.editions if edition.name == name), None):
+            return found
+        raise KbError(
+            f"{self.name} has no edition {name!r} here. Its editions are: {', '.join(e.name for e in self.editions)}."
+        )
+
+    def position(self, edition: str) -> int:
+        return self.editions.index(self.edition(edition))

@@ -1,0 +1,25 @@
+"""What a build gives to search."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The unit of search: a question with its answer, or a paragraph of prose."""
+
+    document: int  # its place among its game's documents
+    ruling: str
+    paragraph: int  # the first of its entry's paragraphs that it holds
+    heading: str  # this and `body` are search terms, with spaces between
+    body: str
+    meaning: str  # the whole, as it is embedded
+    gists: tuple[str, ...]  # its question, or each of its sentences, likewise
+
+
+@dataclass(frozen=True, slots=True)
+class SearchIndex:
+    """One game's passages, and its vocabulary."""
+
+    passages: tuple[Passage, ...]
+    terms: dict[str, int]  # how many entries hold each search term
+    words: dict[str, int]  # how often each word is written, for mending spelling
