@@ -3,7 +3,7 @@
 import os
 import statistics
 import subprocess
-import time
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import pairwise
@@ -26,16 +26,20 @@ from kb.store.reader import Reader, reading
 
 SIZES = (1_000, 10_000, 100_000)
 _QUERIES = 200
+# A child's peak memory starts at its parent's, so the build's parent must be a small process and not this one.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def _build(library: Path, db: Path, **environment: str) -> tuple[float, float]:
     """Seconds and peak megabytes of `kb build`, as a user runs it."""
-    start, command = time.perf_counter(), [KB, "build", "--sources", str(library), "--db", str(db)]
-    build = subprocess.Popen(command, stdout=subprocess.DEVNULL, env={**os.environ, **environment})
-    _, build.returncode, used = os.wait4(build.pid, 0)
-    if build.returncode:
-        raise subprocess.CalledProcessError(build.returncode, command)
-    return time.perf_counter() - start, used.ru_maxrss / 1000
+    command = [sys.executable, "-c", _LAUNCHER, KB, "build", "--sources", str(library), "--db", str(db)]
+    seconds, peak = subprocess.check_output(command, env={**os.environ, **environment}).split()
+    return float(seconds), int(peak) / 1000
 
 
 def growth(scratch: Path) -> Iterator[Figure]:
