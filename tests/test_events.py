@@ -51,7 +51,10 @@ def test_an_events_link_sets_its_edition_and_cut_off_until_it_is_left(club):
     assert club.get(f"/e/{EVENT}").headers["set-cookie"].startswith(AT["cookie"])
     thrown = club.entry("thrown", version="1")["id"]
     there = club.get(f"/r/{thrown}", AT).text
-    assert all(part in there for part in ("verdict yes", "This version counts at the event", "The latest differs", "up to 1 June 2026"))
+    assert all(
+        part in there
+        for part in ("verdict yes", "This version counts at the event", "The latest differs", "up to 1 June 2026")
+    )
     assert "verdict no" in club.get(f"/r/{thrown}").text
     assert club.get(f"/r/{thrown}.json", AT).json()["verdict"] == "no"
     assert "cocked die" in club.get("/briefing", AT, game="lanternfall", a="Dogged").text
