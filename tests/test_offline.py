@@ -185,3 +185,18 @@ def test_a_copy_suggests_as_you_type_and_admits_what_it_cannot_do(phone, both):
     expect(go(page, "search/?q=fog&game=lanternfall&edition=9").get_by_role("alert")).to_contain_text("no edition “9”")
     plain = phone(both[1], "search/?q=fog", java_script_enabled=False)
     expect(plain.get_by_role("link", name="Lanternfall FAQ")).to_be_visible()
+
+
+@pytest.mark.parametrize("kind", ["live", "static"])
+def test_a_broad_query_gets_no_card_from_a_ruling_on_a_special_case(phone, library, kind):
+    special = (
+        "Does a hidden smuggler who rams a burning barge at night and then fails his nerve test give himself away?"
+    )
+    others = [("Does a smuggler pay the toll?", "Never."), ("Does ramming break an oar?", "On a 1.")]
+    library.add(faq((special, "No."), *others, *((f"Who owns buoy {n}?", "The pilot.") for n in range(20))))
+    library.build()
+    with library.hosted(kind) as site:
+        for query, state in (("can a smuggler be rammed", "likely"), ("hidden smuggler rams burning barge", "answer")):
+            page = phone(site, f"search/?q={query}")
+            expect(page.locator(".entry").first).to_contain_text(special)
+            expect(page.locator("h1")).to_have_class(f"state is-{state}")

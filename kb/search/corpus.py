@@ -35,6 +35,7 @@ class Corpus:
     paragraphs: NDArray[np.int64]
     kinds: NDArray[np.str_]
     editions: NDArray[np.int64]  # positions in the game's order of editions
+    question_lengths: NDArray[np.int64]  # in words; 0 where the entry asks nothing
     texts: Sequence[str]  # " heading terms | body terms "
     size: int  # in entries
     holding: dict[str, int]
@@ -81,10 +82,11 @@ def _load(reader: Reader, game: Game) -> Corpus:
     db = reader.db
     query = """
         SELECT p.number, p.entry, e.id, e.document, p.paragraph, e.kind, editions.position, p.meaning, p.gists,
+               coalesce(length(e.question) - length(replace(e.question, ' ', '')) + 1, 0),
                ' ' || p.heading || ' | ' || p.body || ' '
         FROM entries e JOIN passages p ON p.entry = e.number JOIN editions ON editions.id = e.edition
         WHERE e.game = ? ORDER BY p.number"""
-    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists, texts = zip(
+    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists, lengths, texts = zip(
         *db.execute(query, [game.id]), strict=True
     )
     has_vectors = reader.catalogue.model is not None
@@ -96,6 +98,7 @@ def _load(reader: Reader, game: Game) -> Corpus:
         paragraphs=np.array(paragraphs),
         kinds=np.array(kinds),
         editions=np.array(editions),
+        question_lengths=np.array(lengths),
         texts=texts,
         size=len(set(ids)),
         holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),

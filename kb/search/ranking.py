@@ -20,8 +20,9 @@ from kb.store.reader import Reader
 
 Confidence = Literal["answer", "likely", "none"]
 _EVERY_WORD = 0.99
-_LEAST_LEAD, _MOST_LEAD = 1.5, 8
+_LEAST_LEAD, _CLEAR_LEAD, _MOST_LEAD = 1.5, 7, 8  # one more word of two is a lead of about 6
 _FEW_WORDS, _MOST_WORDS = 3, 9
+_FAR_LONGER = 6  # words of a question to each telling word of the query
 _ALWAYS_KEPT = 10
 _TRAILING = 7  # past the first ten, an entry this far behind the best score is no result
 
@@ -34,6 +35,7 @@ class Ranked(NamedTuple):
     cosine: float = 0.0
     share: float = 1.0
     subjects: float = 1.0
+    question_length: int = 0
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Ranking:
             return "none"
         # Whatever the sum: not a near tie, nor a ruling on only one side of "A against B".
         stands_out = self._lead(first) >= _LEAST_LEAD and first.subjects > 0.5 and first.kind in RULING_KINDS
-        stands_out = stands_out and not self._misses_the_point(first)
+        stands_out = stands_out and not self._misses_the_point(first) and not self._is_special_case(first)
         return "answer" if stands_out and self._passes(first, self.weights.card) else "likely"
 
     def _misses_the_point(self, first: Ranked) -> bool:
@@ -58,6 +60,11 @@ class Ranking:
         needs = self.query.needs
         is_unheard_of = any(need.term not in self.corpus.holding and not need.others for need in needs)
         return len(needs) <= _FEW_WORDS and first.share < 0.5 and is_unheard_of
+
+    def _is_special_case(self, first: Ranked) -> bool:
+        """A few words ask about the general rule. A far longer question that holds them asks something else."""
+        asked = len(self.query.needs)
+        return asked <= _FEW_WORDS and first.question_length > _FAR_LONGER * asked and self._lead(first) < _CLEAR_LEAD
 
     def _lead(self, first: Ranked) -> float:
         second = self.ranked[1].score if len(self.ranked) > 1 else 0
@@ -109,6 +116,7 @@ def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked
         cosines,
         measures["share"],
         evidence.subjects_held,
+        corpus.question_lengths[rows],
     )
     passages = sorted(map(Ranked, *(column.tolist() for column in columns)), key=lambda passage: -passage.score)
     best: dict[int, Ranked] = {}

@@ -57,6 +57,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             [entry, *passage(rulings[entry].entry, paragraph)]
             for entry, paragraph in zip(corpus.entries.tolist(), corpus.paragraphs.tolist(), strict=True)
         ],
+        "questionLengths": corpus.question_lengths.tolist(),
         "index": _index(corpus.texts),
         **_vocabulary(corpus),
         "rules": _RULES,

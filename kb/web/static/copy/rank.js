@@ -5,7 +5,8 @@ import { parse } from "./page.js";
 import { parseQuery, understand } from "./understand.js";
 import { wordsIn } from "./words.js";
 
-const [CANDIDATES, ALWAYS_KEPT, TRAILING, LEAST_LEAD, MOST_LEAD] = [40, 10, 7, 1.5, 8];
+const [CANDIDATES, ALWAYS_KEPT, TRAILING, LEAST_LEAD, CLEAR_LEAD, MOST_LEAD] = [40, 10, 7, 1.5, 7, 8];
+const [FEW_WORDS, FAR_LONGER] = [3, 6];
 const ASIDES = ["index", "note", "term"];
 const UNSCORED = 1e-9; // a boost for what is looked up only to learn where it is
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -78,7 +79,8 @@ function weigh({ row, bm25, match, subjects }, best, query, game, table) {
     aside: ASIDES.includes(kind),
   };
   const score = sum(Object.entries(measures).map(([name, value]) => game.rules.weights[name] * value));
-  return { number, kind, paragraphs, score, share: measures.share, subjects: subjects.length ? subjects.filter(isIn("all")).length / subjects.length : 1 };
+  const held = subjects.length ? subjects.filter(isIn("all")).length / subjects.length : 1;
+  return { number, kind, paragraphs, score, share: measures.share, subjects: held, questionLength: game.questionLengths[row] };
 }
 
 function confidence(first, ranked, query, game) {
@@ -87,8 +89,9 @@ function confidence(first, ranked, query, game) {
   const length = Math.log(Math.max(1, Math.min(9, query.needs.length)));
   const passes = (test) => test.share * first.share + test.subjects * first.subjects + test.lead * lead + test.length * length >= test.needs;
   if (first.share <= 0.99 && !passes(game.rules.weights.likely)) return "none";
-  const missesThePoint = query.needs.length <= 3 && first.share < 0.5 && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
-  const standsOut = lead >= LEAST_LEAD && first.subjects > 0.5 && !ASIDES.includes(first.kind) && !missesThePoint;
+  const missesThePoint = query.needs.length <= FEW_WORDS && first.share < 0.5 && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
+  const isSpecialCase = query.needs.length <= FEW_WORDS && first.questionLength > FAR_LONGER * query.needs.length && lead < CLEAR_LEAD;
+  const standsOut = lead >= LEAST_LEAD && first.subjects > 0.5 && !ASIDES.includes(first.kind) && !missesThePoint && !isSpecialCase;
   return standsOut && passes(game.rules.weights.card) ? "answer" : "likely";
 }
 
