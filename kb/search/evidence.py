@@ -11,8 +11,8 @@ from kb.embed import Vector
 from kb.search.corpus import Corpus
 from kb.search.terms import subject_term
 from kb.search.understand import Understood
+from kb.search.weights import LIMITS
 
-BY_WORDS, BY_MEANING = 40, 25  # candidates that each way of ranking puts forward
 Mask = NDArray[np.bool_]
 
 
@@ -29,10 +29,11 @@ def gather(
     db: sqlite3.Connection, corpus: Corpus, query: Understood, vector: Vector | None, allowed: Mask, played: int | None
 ) -> Evidence:
     by_words = _by_words(db, corpus, query, allowed)
-    rows = list(by_words)[:BY_WORDS]
+    rows = list(by_words)[: LIMITS.by_words]
     if vector is not None and corpus.meanings is not None and corpus.gists is not None:
         cosines = corpus.meanings @ vector
-        nearest = np.argpartition(np.where(allowed, -cosines, np.inf), min(BY_MEANING, len(allowed) - 1))[:BY_MEANING]
+        most = LIMITS.by_meaning
+        nearest = np.argpartition(np.where(allowed, -cosines, np.inf), min(most, len(allowed) - 1))[:most]
         rows = list(dict.fromkeys([*rows, *nearest[allowed[nearest]].tolist()]))
         meaning, gist = cosines[rows], _best_gists(corpus.gists, corpus.gist_starts, rows, vector)
     else:
@@ -61,7 +62,7 @@ def _best_gists(gists: Vector, starts: list[int], rows: list[int], vector: Vecto
 def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed: Mask) -> dict[int, float]:
     """BM25, best first."""
     scores = corpus.postings.scores(db, query.terms) * allowed
-    rows, most = np.flatnonzero(scores), BY_WORDS * 3
+    rows, most = np.flatnonzero(scores), LIMITS.by_words * 3
     if len(rows) > most:
         rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
     rows = rows[np.argsort(-scores[rows], kind="stable")]

@@ -15,16 +15,10 @@ from kb.search.evidence import Evidence, Mask, gather
 from kb.search.filters import field_names, narrow
 from kb.search.query import parse_query
 from kb.search.understand import Understood, understand
-from kb.search.weights import WITH_MODEL, WORDS_ALONE, Test, Weights
+from kb.search.weights import LIMITS, WITH_MODEL, WORDS_ALONE, Test, Weights
 from kb.store.reader import Reader
 
 Confidence = Literal["answer", "likely", "none"]
-_EVERY_WORD = 0.99
-_LEAST_LEAD, _CLEAR_LEAD, _MOST_LEAD = 1.5, 7, 8  # one more word of two is a lead of about 6
-_FEW_WORDS, _MOST_WORDS = 3, 9
-_FAR_LONGER = 6  # words of a question to each telling word of the query
-_ALWAYS_KEPT = 10
-_TRAILING = 7  # past the first ten, an entry this far behind the best score is no result
 
 
 class Ranked(NamedTuple):
@@ -48,10 +42,10 @@ class Ranking:
     def confidence(self, first: Ranked | None) -> Confidence:
         """`first` may come from further down, once a filter has been applied; then it is no sure answer."""
         # Holding every word is enough, even where the model sees no sense in a bare name or number.
-        if first is None or not (first.share > _EVERY_WORD or self._passes(first, self.weights.likely)):
+        if first is None or not (first.share > LIMITS.every_word or self._passes(first, self.weights.likely)):
             return "none"
         # Whatever the sum: not a near tie, nor a ruling on only one side of "A against B".
-        stands_out = self._lead(first) >= _LEAST_LEAD and first.subjects > 0.5 and first.kind in RULING_KINDS
+        stands_out = self._lead(first) >= LIMITS.least_lead and first.subjects > 0.5 and first.kind in RULING_KINDS
         stands_out = stands_out and not self._misses_the_point(first) and not self._is_special_case(first)
         return "answer" if stands_out and self._passes(first, self.weights.card) else "likely"
 
@@ -59,19 +53,20 @@ class Ranking:
         """A short query that turns on a word which no document uses."""
         needs = self.query.needs
         is_unheard_of = any(need.term not in self.corpus.holding and not need.others for need in needs)
-        return len(needs) <= _FEW_WORDS and first.share < 0.5 and is_unheard_of
+        return len(needs) <= LIMITS.few_words and first.share < 0.5 and is_unheard_of
 
     def _is_special_case(self, first: Ranked) -> bool:
         """A few words ask about the general rule. A far longer question that holds them asks something else."""
         asked = len(self.query.needs)
-        return asked <= _FEW_WORDS and first.question_length > _FAR_LONGER * asked and self._lead(first) < _CLEAR_LEAD
+        is_far_longer = first.question_length > LIMITS.far_longer * asked
+        return asked <= LIMITS.few_words and is_far_longer and self._lead(first) < LIMITS.clear_lead
 
     def _lead(self, first: Ranked) -> float:
         second = self.ranked[1].score if len(self.ranked) > 1 else 0
-        return min(_MOST_LEAD, first.score - second) if first is self.ranked[0] else 0
+        return min(LIMITS.most_lead, first.score - second) if first is self.ranked[0] else 0
 
     def _passes(self, first: Ranked, test: Test) -> bool:
-        length = math.log(max(1, min(_MOST_WORDS, len(self.query.needs))))
+        length = math.log(max(1, min(LIMITS.most_words, len(self.query.needs))))
         own = test.cosine * first.cosine + test.share * first.share + test.subjects * first.subjects
         return own + test.lead * self._lead(first) + test.length * length >= test.needs
 
@@ -121,7 +116,7 @@ def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked
     passages = sorted(map(Ranked, *(column.tolist() for column in columns)), key=lambda passage: -passage.score)
     best: dict[int, Ranked] = {}
     for passage in passages:
-        if len(best) >= _ALWAYS_KEPT and passage.score < passages[0].score - _TRAILING:
+        if len(best) >= LIMITS.always_kept and passage.score < passages[0].score - LIMITS.trailing:
             break
         best.setdefault(passage.entry, passage)
     return list(best.values())

@@ -36,6 +36,24 @@ class Weights:
     card: Test
 
 
+@dataclass(frozen=True)
+class Limits:
+    """These are the same with the model and without it."""
+
+    by_words: int = 40  # candidates that each way of ranking puts forward
+    by_meaning: int = 25
+    always_kept: int = 10
+    trailing: float = 7  # past those always kept, an entry this far behind the best score is no result
+    every_word: float = 0.99  # as a share
+    least_lead: float = 1.5
+    clear_lead: float = 7  # one more word of two is a lead of about 6
+    most_lead: float = 8
+    few_words: int = 3
+    most_words: int = 9
+    far_longer: int = 6  # words of a question to each telling word of the query
+
+
+LIMITS = Limits()
 WITH_MODEL = Weights(
     words=1.3, share=9, heading=0.7, subject=0.8, edition=4, aside=-5, meaning=13, gist=8,
     likely=Test(cosine=6.6, share=2.6, lead=0.1, subjects=2.2, length=2.3, needs=10.1),

@@ -53,6 +53,11 @@ class Reader:
         at = self.event.event if self.event and self.event.game == game else None
         return self.as_of or (at.cut_off if at else None)
 
+    def is_too_late(self, document: Document) -> bool:
+        """A date never hides an undated document."""
+        day = self.day(document.game)
+        return bool(day and document.date and document.date > day)
+
     def is_at(self, document: Document) -> bool:
         """Whether these are the house rulings of the event being played."""
         return self.event is not None and (self.event.game, self.event.key) == (document.game, document.key)
@@ -75,8 +80,7 @@ class Reader:
             # At one event another's calls would mislead, and on an earlier day they had not been made.
             at_another = self.event is not None and self.event.game == document.game
             return self.is_at(document) or not (at_another or self.as_of)
-        day = self.day(document.game)
-        return not (day and document.date and document.date > day)  # a date never hides an undated one
+        return not self.is_too_late(document)
 
     @cached_property
     def _in_force(self) -> str:

@@ -77,10 +77,6 @@ class Writer:
         self._met.add(ruling)
         return is_new
 
-    def link_to(self, ruling: Ruling) -> str:
-        """Pinned, if the plain link would show another version."""
-        return self.urls.ruling(ruling.id, None if ruling.document.latest or self.urls.as_of else ruling.document)
-
     def body(
         self,
         ruling: Ruling,

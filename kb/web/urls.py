@@ -9,6 +9,7 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from kb.errors import KbError
 from kb.model import Document
+from kb.store.ruling import Ruling
 from kb.text import slug
 
 # A copy of the site may be put anywhere. These stand for its path and its address, until those are known.
@@ -38,6 +39,10 @@ class Urls:
 
     def ruling(self, ruling: str, pinned_to: Document | None = None, *below: str) -> str:
         return self.path("r", f"{ruling}@{pinned_to.label}" if pinned_to else ruling, *below)
+
+    def link_to(self, ruling: Ruling) -> str:
+        """Pinned, if the plain link would show another version."""
+        return self.ruling(ruling.id, None if ruling.document.latest or self.as_of else ruling.document)
 
     def event(self, event: Document, *below: str) -> str:
         return self.path("e", event.game, event.event and event.event.key, *below, as_of=None)

@@ -16,7 +16,7 @@ from kb.search.answer import MOST_RESULTS, in_order_of_force
 from kb.search.corpus import Corpus, corpus_of
 from kb.search.terms import stem, subject_term
 from kb.search.understand import ASKING
-from kb.search.weights import WORDS_ALONE
+from kb.search.weights import LIMITS, WORDS_ALONE
 from kb.store.reader import Reader
 from kb.store.ruling import Ruling
 from kb.text import STOP_WORDS
@@ -67,6 +67,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
 # What the scripts share with the server, so that it is stated once.
 _RULES = {
     "weights": asdict(WORDS_ALONE),
+    "limits": asdict(LIMITS),
     "stopWords": sorted(STOP_WORDS),
     "asking": sorted(ASKING),
     "filler": sorted(armies.FILLER),
@@ -92,7 +93,7 @@ def _entry(ruling: Ruling, urls: Urls) -> dict[str, object]:
         "mentions": list(dict.fromkeys(subject for _, subject in entry.mentions)),
         "pages": entry.pages,
         "title": wording.title_of(ruling),
-        "url": urls.ruling(entry.id, None if ruling.document.latest else ruling.document),
+        "url": urls.link_to(ruling),
     }
 
 

@@ -118,8 +118,7 @@ class Snapshot:
         yield path, Reply(reply.body.replace("<main", listed, 1))
 
     def _is_cut_off(self, game: Game, event: Document) -> bool:
-        day = self.reader.at(None, event.event_address).day(game.id)
-        return any(day and document.date and document.date > day for document in game.documents)
+        return any(map(self.reader.at(None, event.event_address).is_too_late, game.documents))
 
 
 def _main(page: str) -> str:

@@ -70,8 +70,7 @@ def _version(visit: Visit, history: list[Ruling], pinned: str) -> Ruling:
             "This library has no ruling at that address. It may be in a document that has not been added here."
         )
     if not pinned:
-        day = visit.reader.day(history[0].document.game)
-        by_then = [found for found in history if not (day and found.document.date and found.document.date > day)]
+        by_then = [found for found in history if not visit.reader.is_too_late(found.document)]
         return by_then[-1] if by_then else history[0]
     if found := [found for found in history if found.document.answers_to(pinned)]:
         return found[-1]

@@ -19,7 +19,7 @@ def subject(visit: Visit) -> Page:
     reader, found = visit.reader, visit.subject()
     game = reader.catalogue.games[found.game]
     played, mentions = visit.playing(game), reader.of_subject(found.id, "mentions")
-    own = in_context(reader, _newest_first(reader, game, found), played)
+    own = in_context(reader, _own_rulings(reader, game, found), played)
     elsewhere = in_context(
         reader,
         [r for r in mentions if r.entry.kind != "index"],
@@ -64,8 +64,8 @@ def _first_mention(ruling: Ruling, found: Subject) -> int:
     return next(at for at, p in enumerate(ruling.entry.paragraphs) if any(link.target == found.id for link in p.links))
 
 
-def _newest_first(reader: Reader, game: Game, subject: Subject) -> list[Ruling]:
-    """Its own rulings. This event's calls come before all others, and another's after them."""
+def _own_rulings(reader: Reader, game: Game, subject: Subject) -> list[Ruling]:
+    """The newest edition first. This event's calls come before all others, and another's after them."""
 
     def place(ruling: Ruling) -> tuple[bool, bool, int]:
         return reader.is_for_elsewhere(ruling), not reader.is_at(ruling.document), -game.position(ruling.entry.edition)
@@ -103,7 +103,7 @@ def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContex
 def card(visit: Visit) -> Page:
     found = visit.subject()
     game = visit.reader.catalogue.games[found.game]
-    everything = in_context(visit.reader, _newest_first(visit.reader, game, found), visit.playing(game))
+    everything = in_context(visit.reader, _own_rulings(visit.reader, game, found), visit.playing(game))
     own = [s.ruling for s in everything if not s.standing.is_later]
     mentions = sum(ruling.entry.kind != "index" for ruling in visit.reader.of_subject(found.id, "mentions"))
     context = {"subject": found, "own": own, "mentions": mentions}

@@ -5,8 +5,6 @@ import { parse } from "./page.js";
 import { parseQuery, understand } from "./understand.js";
 import { wordsIn } from "./words.js";
 
-const [CANDIDATES, ALWAYS_KEPT, TRAILING, LEAST_LEAD, CLEAR_LEAD, MOST_LEAD] = [40, 10, 7, 1.5, 7, 8];
-const [FEW_WORDS, FAR_LONGER] = [3, 6];
 const ASIDES = ["index", "note", "term"];
 const UNSCORED = 1e-9; // a boost for what is looked up only to learn where it is
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -60,7 +58,7 @@ function candidates(query, game, isAllowed) {
   const scored = found.map(({ id, score, queryTerms, match }) => ({ row: id, bm25: score / queryTerms.length, match, subjects }));
   const best = [];
   for (const passage of scored.sort((one, other) => other.bm25 - one.bm25)) {
-    if (isAllowed(game.passages[passage.row][0]) && best.push(passage) === CANDIDATES) break;
+    if (isAllowed(game.passages[passage.row][0]) && best.push(passage) === game.rules.limits.by_words) break;
   }
   return best;
 }
@@ -85,13 +83,14 @@ function weigh({ row, bm25, match, subjects }, best, query, game, table) {
 
 function confidence(first, ranked, query, game) {
   if (!first) return "none";
-  const lead = first === ranked[0] ? Math.min(MOST_LEAD, first.score - (ranked[1]?.score ?? 0)) : 0;
-  const length = Math.log(Math.max(1, Math.min(9, query.needs.length)));
+  const { limits } = game.rules;
+  const lead = first === ranked[0] ? Math.min(limits.most_lead, first.score - (ranked[1]?.score ?? 0)) : 0;
+  const length = Math.log(Math.max(1, Math.min(limits.most_words, query.needs.length)));
   const passes = (test) => test.share * first.share + test.subjects * first.subjects + test.lead * lead + test.length * length >= test.needs;
-  if (first.share <= 0.99 && !passes(game.rules.weights.likely)) return "none";
-  const missesThePoint = query.needs.length <= FEW_WORDS && first.share < 0.5 && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
-  const isSpecialCase = query.needs.length <= FEW_WORDS && first.questionLength > FAR_LONGER * query.needs.length && lead < CLEAR_LEAD;
-  const standsOut = lead >= LEAST_LEAD && first.subjects > 0.5 && !ASIDES.includes(first.kind) && !missesThePoint && !isSpecialCase;
+  if (first.share <= limits.every_word && !passes(game.rules.weights.likely)) return "none";
+  const missesThePoint = query.needs.length <= limits.few_words && first.share < 0.5 && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
+  const isSpecialCase = query.needs.length <= limits.few_words && first.questionLength > limits.far_longer * query.needs.length && lead < limits.clear_lead;
+  const standsOut = lead >= limits.least_lead && first.subjects > 0.5 && !ASIDES.includes(first.kind) && !missesThePoint && !isSpecialCase;
   return standsOut && passes(game.rules.weights.card) ? "answer" : "likely";
 }
 
@@ -107,7 +106,7 @@ function ranking(typed, game, table, kind) {
   const passages = found.map((passage) => weigh(passage, found[0].bm25, query, game, table)).sort((one, other) => other.score - one.score);
   const best = new Map();
   for (const passage of passages) {
-    if (best.size >= ALWAYS_KEPT && passage.score < passages[0].score - TRAILING) break;
+    if (best.size >= game.rules.limits.always_kept && passage.score < passages[0].score - game.rules.limits.trailing) break;
     if (!best.has(passage.number)) best.set(passage.number, passage);
   }
   return [query, [...best.values()]];
