@@ -13,10 +13,10 @@ import click
 from benchmarks import large, offline, scaling, search, serving
 from benchmarks.generate import generated_faq
 from benchmarks.measure import Figure
-from kb import pipeline
-from kb.decode import decode
 from kb.library.folder import Library
-from kb.progress import Progress
+from kb.pipeline.build import build_library
+from kb.pipeline.progress import Progress
+from kb.text.decode import decode
 
 _ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "link": lambda _: scaling.linking(),
@@ -66,7 +66,7 @@ def _figures(part: str, documents: Path | None, queries: Path | None, scratch: P
         copy, db = scratch / "library", scratch / "kb.db"
         if not copy.exists():
             shutil.copytree(documents, copy).chmod(0o700)
-            pipeline.build(Library(copy), db, Progress())
+            build_library(Library(copy), db, Progress())
         yield from (
             search.searching(copy, db, queries, scratch)
             if part == "search"

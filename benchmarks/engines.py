@@ -12,7 +12,7 @@ from datasette.utils import escape_fts
 
 from kb.search.corpus import corpus_of
 from kb.search.ranking import model_for, rank
-from kb.store.reader import Reader
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
 Found = tuple[list[int], str | None]  # entry numbers, best first, and the confidence if the engine has one

@@ -16,13 +16,14 @@ from benchmarks import engines
 from benchmarks.generate import generated_faq, generated_library, generated_queries
 from benchmarks.measure import Figure, ratio
 from benchmarks.servers import KB
-from kb import embed, pipeline
+from kb.index import embed
 from kb.library.folder import Library
-from kb.progress import Progress
+from kb.pipeline.build import build_library
+from kb.pipeline.progress import Progress
 from kb.search.ranking import model_for
 from kb.store.catalogue import Catalogue
 from kb.store.file import connect
-from kb.store.reader import Reader, reading
+from kb.store.queries import Reader, reading
 
 SIZES = (1_000, 10_000, 100_000)
 _QUERIES = 200
@@ -85,7 +86,7 @@ def querying(scratch: Path) -> Iterator[Figure]:
             if size == SIZES[-1]:
                 print(f"At {size:,} entries the stored vectors are synthetic. Queries are really embedded.")
                 stack.enter_context(patch.object(embed.Model, "embed_all", _synthetic))
-            pipeline.build(Library(library), db, Progress())
+            build_library(Library(library), db, Progress())
         yield from _query_times(db, size, scratch)
 
 

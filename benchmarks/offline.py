@@ -7,9 +7,9 @@ from pathlib import Path
 from benchmarks import chromium
 from benchmarks.measure import Figure
 from benchmarks.search import cases, report
-from kb.progress import Progress
+from kb.pipeline.progress import Progress
 from kb.store.file import connect
-from kb.store.reader import reading
+from kb.store.queries import reading
 from kb.web.copies.static_site import write_site
 
 _ASK = """async (asked) => {

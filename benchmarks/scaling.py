@@ -10,15 +10,15 @@ from markdown_it import MarkdownIt
 
 from benchmarks.generate import as_markdown, generated_faq, generated_pairs, names
 from benchmarks.measure import Figure, Trial, side_by_side, trial
-from kb import pipeline
-from kb.editions.compare import compare_versions
-from kb.editions.ids import identify_entries
+from kb.history.diff_versions import compare_versions
+from kb.history.ids import identify_entries
 from kb.library.folder import ARCHIVE, Library
 from kb.link import link
 from kb.model import Document, Subject
-from kb.pack import Pack
+from kb.model.pack import Pack
 from kb.parse import parse
-from kb.progress import Progress
+from kb.pipeline.build import build_library
+from kb.pipeline.progress import Progress
 from kb.read import read
 
 
@@ -41,7 +41,7 @@ def building(texts: list[str], scratch: Path) -> Iterator[Figure]:
             db.unlink(missing_ok=True)
             forget()
 
-        return trial(lambda: pipeline.build(Library(library), db, Progress(), allow_withdrawals=True), prepare)
+        return trial(lambda: build_library(Library(library), db, Progress(), allow_withdrawals=True), prepare)
 
     parser = MarkdownIt()
     once = build_time(1)

@@ -12,7 +12,7 @@ from benchmarks.engines import Found, ours, stock_datasette, take_turns, tantivy
 from benchmarks.measure import Figure, ratio
 from kb.search.ranking import model_for
 from kb.store.file import connect
-from kb.store.reader import reading
+from kb.store.queries import reading
 from kb.store.ruling import Ruling
 
 

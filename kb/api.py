@@ -6,13 +6,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from kb import diff, pipeline
-from kb.context import in_context
 from kb.library.folder import Library
-from kb.progress import Progress
+from kb.pipeline.build import build_library
+from kb.pipeline.progress import Progress
+from kb.rulings import diff
+from kb.rulings.annotated import in_context
 from kb.search.answer import Request, answer
 from kb.store.file import connect
-from kb.store.reader import Reader, reading
+from kb.store.queries import Reader, reading
 
 _Path = str | os.PathLike[str]
 
@@ -28,7 +29,7 @@ class _Collecting(Progress):
 def build(sources: _Path | None = None, db: _Path = "kb.db", *, allow_withdrawals: bool = False) -> list[str]:
     """Do what `kb build` does, and return its warnings."""
     progress = _Collecting()
-    pipeline.build(Library.at(None if sources is None else Path(sources)), Path(db), progress, allow_withdrawals)
+    build_library(Library.at(None if sources is None else Path(sources)), Path(db), progress, allow_withdrawals)
     return progress.warnings
 
 

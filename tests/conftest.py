@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from benchmarks import chromium
-from kb import embed
+from kb.index import embed
 from kb.library.folder import STARTER
 from tests.driver import LANTERNFALL, Scratch, faq
 

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from benchmarks.chromium import hosting
 from kb.cli import main
-from kb.web.server import site
+from kb.web.hosting.server import site
 
 ROOT = Path(__file__).parents[1]
 LANTERNFALL = Path(__file__).parent / "fixtures" / "library"

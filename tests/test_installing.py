@@ -25,7 +25,7 @@ import asyncio, pathlib, sys
 sys.path.insert(0, "../installed")
 import kb
 from kb.cli import main
-from kb.web.server import site
+from kb.web.hosting.server import site
 assert "installed" in kb.__file__
 kb.build()
 for path in ("/", "/kb", "/static/vendor/minisearch.LICENSE.txt", "/static/icon-192.png"):

@@ -6,9 +6,9 @@ from html import unescape
 
 import httpx
 
-from kb.watching import Watcher
-from kb.web.edit.app import EditingPages
-from kb.web.server import site
+from kb.pipeline.watch import Watcher
+from kb.web.hosting.editing_pages import EditingPages
+from kb.web.hosting.server import site
 from tests.driver import words_of
 
 HERE = "http://127.0.0.1:8001"

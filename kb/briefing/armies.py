@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kb.errors import KbError
+from kb.index.terms import words_in
 from kb.model import Subject
-from kb.names import Names
+from kb.model.subject_names import Names
 from kb.search.corpus import Corpus
 from kb.search.spelling import repair
-from kb.search.terms import words_in
-from kb.text import STOP_WORDS
+from kb.text.normalise import STOP_WORDS
 
 MOST_CHARACTERS, MOST_ITEMS = 6000, 100  # for each army
 # Lists are full of these, and they name nothing.

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from kb.context import InContext, in_play
 from kb.errors import KbError
 from kb.model import Game, Subject
-from kb.store.reader import Reader
+from kb.rulings.annotated import InContext, in_play
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
 MOST_RULINGS = 1000

@@ -69,12 +69,12 @@ def add(
     files: tuple[Path, ...], sources: Path | None, game: str | None, allow_withdrawals: bool, **said: str | None
 ) -> None:
     """Copy documents into the library, and record what they are."""
-    from kb import adding
     from kb.cli.describe import description, library_to_add_to, with_answers
+    from kb.editing.add import add_documents
 
     library = library_to_add_to(sources)
     game, described = with_answers(library, files, game, description(said))
-    for document in adding.add(library, files, game, described, allow_withdrawals):
+    for document in add_documents(library, files, game, described, allow_withdrawals):
         place = f"{document.title}, {document.game} edition {document.edition}"
         click.echo(printable(f"Added {document.file_name}: {place}, {len(document.entries)} entries"))
 
@@ -115,11 +115,11 @@ def serve(
     sources: Path | None, db: Path, host: str, port: int, public_url: str | None, edit: bool, allow_withdrawals: bool
 ) -> None:
     """Serve the site, building first if need be, and again whenever the library changes."""
-    from kb import pipeline
     from kb.cli.building import build_and_report
     from kb.library.folder import Library
-    from kb.watching import Watcher
-    from kb.web.server import check_may_edit, listen, run
+    from kb.pipeline.build import is_stale
+    from kb.pipeline.watch import Watcher
+    from kb.web.hosting.server import check_may_edit, listen, run
 
     def say(message: str) -> None:
         click.echo(printable(message), err=True)
@@ -128,7 +128,7 @@ def serve(
         check_may_edit(host, public_url)
     library = Library.at(sources)
     with listen(host, port) as socket:
-        if pipeline.is_stale(library, db):
+        if is_stale(library, db):
             build_and_report(library, db, allow_withdrawals)
         watcher = Watcher(sources, db, say, allow_withdrawals)
         run(watcher, socket, public_url, edit, lambda address: say(f"Serving {address} (Ctrl+C stops it)"))
@@ -171,7 +171,7 @@ def search(
     from kb.cli.results import print_answer
     from kb.search.answer import Request, answer
     from kb.store.file import connect
-    from kb.store.reader import reading
+    from kb.store.queries import reading
 
     with closing(connect(db)) as connection, reading(connection) as reader:
         at_table = reader.at(as_of.date().isoformat() if as_of else None, event)
@@ -192,9 +192,9 @@ def search(
 def diff(game: str, old: str, new: str, db: Path, document: str | None, as_json: bool) -> None:
     """Show what changed. OLD and NEW are each EDITION or EDITION@VERSION."""
     from kb.cli.results import print_diff
-    from kb.diff import diff as compare
+    from kb.rulings.diff import diff as compare
     from kb.store.file import connect
-    from kb.store.reader import reading
+    from kb.store.queries import reading
 
     with closing(connect(db)) as connection, reading(connection) as reader:
         found = compare(reader, game, old, new, document)
@@ -209,7 +209,7 @@ def diff(game: str, old: str, new: str, db: Path, document: str | None, as_json:
 def export(db: Path) -> None:
     """Print every entry of every version, as JSON Lines."""
     from kb.store.file import connect
-    from kb.store.reader import reading
+    from kb.store.queries import reading
 
     with closing(connect(db)) as connection, reading(connection) as reader:
         for ruling in reader.everything():

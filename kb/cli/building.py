@@ -11,11 +11,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kb import pipeline, wording
 from kb.cli.terminal import printable
 from kb.library.folder import Library
 from kb.model import Game
-from kb.progress import Progress, T
+from kb.pipeline.build import build_library, without_collection
+from kb.pipeline.progress import Progress, T
+from kb.rulings import labels
 
 _COUNTED = {"question": "Questions", "erratum": "Errata", "clarification": "Clarifications"}
 
@@ -39,10 +40,10 @@ def reporting() -> Iterator[Progress]:
         yield _Bars(bars)
 
 
-@pipeline.without_collection()  # until what was built has been freed again
+@without_collection()  # until what was built has been freed again
 def build_and_report(library: Library, db: Path, allow_withdrawals: bool) -> None:
     with reporting() as progress:
-        games = pipeline.build(library, db, progress, allow_withdrawals)
+        games = build_library(library, db, progress, allow_withdrawals)
     console = Console()
     console.width = console.width if console.is_terminal else 160
     console.print(_summary(games) if games else "The library is empty.")
@@ -56,6 +57,6 @@ def _summary(games: Sequence[Game]) -> Table:
     for game in games:
         for document in (*game.publications, *game.events.values()):
             kinds = Counter(entry.kind if entry.kind in _COUNTED else "other" for entry in document.entries)
-            cells = (game.name, document.edition, wording.title(document) + ("" if document.latest else " (replaced)"))
+            cells = (game.name, document.edition, labels.title(document) + ("" if document.latest else " (replaced)"))
             table.add_row(*map(Text, cells), *(str(kinds[kind] or "") for kind in (*_COUNTED, "other")))
     return table

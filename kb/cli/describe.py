@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
-from kb.documents import read_document
 from kb.errors import KbError
 from kb.library.files import mistakes
 from kb.library.folder import DEFAULT, Library
 from kb.library.identify import Source
 from kb.model import UNSTATED
-from kb.pack import Description
+from kb.model.pack import Description
+from kb.pipeline.load_document import read_document
 
 
 def description(options: Mapping[str, str | None]) -> Description:

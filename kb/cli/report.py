@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import click
 
-from kb import wording
-from kb.checking import Report, check
 from kb.cli.terminal import printable
-from kb.documents import read_document
+from kb.editing.check import Report, check
 from kb.errors import KbError
 from kb.library.folder import Library
 from kb.library.identify import Source
-from kb.pack import Pack
+from kb.model.pack import Pack
+from kb.pipeline.load_document import read_document
+from kb.rulings import labels
 
 
 def check_and_report(library: Library, sources: Sequence[Source]) -> None:
@@ -38,10 +38,10 @@ def _as_text(name: str, report: Report) -> str:
     }
     lines = [
         name,
-        f"  {wording.title(document)} · {document.game}, edition {document.edition} · {wording.date(document)}",
+        f"  {labels.title(document)} · {document.game}, edition {document.edition} · {labels.date(document)}",
         "  "
         + ", ".join(
-            wording.count(count, "index term" if kind == "index" else kind) for kind, count in report.counts.items()
+            labels.count(count, "index term" if kind == "index" else kind) for kind, count in report.counts.items()
         ),
     ]
     for label, rows in sections.items():

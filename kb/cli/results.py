@@ -4,13 +4,13 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from kb import wording
 from kb.cli.terminal import printable
-from kb.diff import Diff
-from kb.marks import differences
+from kb.rulings import labels
+from kb.rulings.diff import Diff
 from kb.search.answer import Answer
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
+from kb.text.word_diff import differences
 
 
 def print_answer(answer: Answer, catalogue: Catalogue) -> None:
@@ -21,8 +21,8 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
         console.print("Found no ruling on this." + (" The nearest:\n" if answer.hits else ""))
     for position, hit in enumerate(answer.hits, 1):
         label = "Answer: " if answer.confidence == "answer" and position == 1 else f"{position}. "
-        console.print(Text(label + wording.heading(hit.ruling), "bold"))
-        _print_ruling(console, hit.ruling, catalogue, wording.standing(hit.standing))
+        console.print(Text(label + labels.heading(hit.ruling), "bold"))
+        _print_ruling(console, hit.ruling, catalogue, labels.standing(hit.standing))
         editions = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
         beside = [
             *(("Erratum", other) for other in hit.errata),
@@ -35,10 +35,10 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
 
 
 def _print_ruling(console: Console, ruling: Ruling, catalogue: Catalogue, standing: str | None) -> None:
-    text = Text(wording.whole_text(ruling.entry))
-    for caveat in filter(None, (standing, wording.reach(ruling), *ruling.entry.caveats, *ruling.document.caveats)):
+    text = Text(labels.whole_text(ruling.entry))
+    for caveat in filter(None, (standing, labels.reach(ruling), *ruling.entry.caveats, *ruling.document.caveats)):
         text.append(f"\n{caveat}", "yellow")
-    text.append(f"\n{wording.source(ruling, catalogue)}\n/r/{ruling.id}", "dim")
+    text.append(f"\n{labels.source(ruling, catalogue)}\n/r/{ruling.id}", "dim")
     console.print(Padding(text, (0, 0, 1, 3), expand=False))
 
 
@@ -47,10 +47,10 @@ def print_diff(diff: Diff) -> None:
     rows = [change for change in diff.changes if change.type not in ("moved", "not-addressed")]
     for change in rows:
         old, new = ([side.rulings[i] for i in ids] for side, ids in ((diff.old, change.old), (diff.new, change.new)))
-        console.print(Text(f"{wording.change(change, diff.of_editions)}: {wording.heading([*new, *old][0])}", "bold"))
+        console.print(Text(f"{labels.change(change, diff.of_editions)}: {labels.heading([*new, *old][0])}", "bold"))
         if change.summary:
             console.print(Padding(Text(f"Our summary: {change.summary}", "italic"), (0, 0, 0, 3), expand=False))
-        texts = [wording.whole_texts(old), wording.whole_texts(new)]
+        texts = [labels.whole_texts(old), labels.whole_texts(new)]
         marks = (differences(*texts) if old and new else None) or ([], [])
         for sign, words, spans, style in zip("-+", texts, marks, ("bold red", "bold green"), strict=True):
             text = Text(words)

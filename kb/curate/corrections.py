@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import cast
 
-from kb.anchors import Corrections, Place, pattern
 from kb.model import Block, Entry, EntryKind, Heading, Paragraph, Repair, subject_id
-from kb.pack import Correction
-from kb.styled import Styled
+from kb.model.corrections import Corrections, Place, pattern
+from kb.model.pack import Correction
+from kb.text.styled import Styled
 
 
 def block_rule(corrections: Corrections) -> Callable[[list[Block]], Iterable[Block]]:

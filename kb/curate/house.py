@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kb.model import Document, Entry, Subject
-from kb.names import Names
+from kb.model.subject_names import Names
 
 
 def file_house_rulings(

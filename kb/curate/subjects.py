@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from kb.model import SUBJECT_KINDS, Document, Entry, Named, Subject, subject_id
-from kb.pack import Pack
-from kb.text import name_key, short_hash, slug
+from kb.model.pack import Pack
+from kb.text.fingerprint import short_hash
+from kb.text.normalise import name_key, slug
 
 
 class _Register:

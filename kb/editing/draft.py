@@ -9,16 +9,16 @@ from pathlib import Path, PurePath
 
 from pydantic import ValidationError
 
-from kb.documents import read_document
 from kb.editing.fixes import Fix
 from kb.errors import KbError
-from kb.event import is_event
 from kb.library.files import mistakes
 from kb.library.identify import Source
 from kb.library.records import RECORD
 from kb.model import UNSTATED
-from kb.pack import Description, Pack
-from kb.text import name_key, slug, words
+from kb.model.event_file import is_event
+from kb.model.pack import Description, Pack
+from kb.pipeline.load_document import read_document
+from kb.text.normalise import name_key, slug, words
 
 AUTHORITIES = ("official", "community", "house")
 _UNSAFE = re.compile(r'[<>:"|?*]')  # a library may be copied to Windows

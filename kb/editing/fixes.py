@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import Literal
 
-from kb.anchors import Texts
 from kb.errors import KbError
 from kb.library.files import Where
 from kb.model import SUBJECT_KINDS, Document, Entry
-from kb.pack import Pack
-from kb.text import name_key, short_hash, slug
+from kb.model.corrections import Texts
+from kb.model.pack import Pack
+from kb.text.fingerprint import short_hash
+from kb.text.normalise import name_key, slug
 
 # A question needs its two parts marked, and a term its name, which no correction can give.
 KINDS = ("clarification", "erratum", "rule", "note")

@@ -9,14 +9,15 @@ from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from kb.decode import tidy
 from kb.editing.publishing import restore_digests
 from kb.errors import KbError
-from kb.event import FORMAT, SUFFIXES, EventFile, HouseRuling, is_event
-from kb.events import event_key, read_event
 from kb.library.files import M, mistakes, read_model, read_text, write_atomically, write_yaml
 from kb.library.folder import DEFAULT, Library
-from kb.text import short_hash, slug
+from kb.model.event_file import FORMAT, SUFFIXES, EventFile, HouseRuling, is_event
+from kb.pipeline.load_event import event_key, read_event
+from kb.text.decode import tidy
+from kb.text.fingerprint import short_hash
+from kb.text.normalise import slug
 
 
 def checked(model: type[M], answers: Mapping[str, object]) -> M:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from kb import wording
-from kb.checking import Report, check
 from kb.curate.subjects import assign_subjects
+from kb.editing.check import Report, check
 from kb.editing.trial import Trial
-from kb.editions.compare import compare_versions
+from kb.history.diff_versions import compare_versions
 from kb.model import Change, Entry, Subject
+from kb.rulings import labels
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Difference:
     @property
     def texts(self) -> list[str]:
         """The old side's and the new side's."""
-        return ["\n".join(map(wording.whole_text, side)) for side in (self.old, self.new)]
+        return ["\n".join(map(labels.whole_text, side)) for side in (self.old, self.new)]
 
 
 @dataclass(frozen=True)

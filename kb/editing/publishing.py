@@ -4,11 +4,10 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from kb import wording
 from kb.editing.draft import Draft
 from kb.editing.trial import Trial, try_out
-from kb.editions.ids import undoing
 from kb.errors import KbError
+from kb.history.ids import undoing
 from kb.library import journal
 from kb.library.edits import read_edits, with_keys, without_keys, write_edits
 from kb.library.files import next_number, remove_folder, write_atomically
@@ -16,6 +15,7 @@ from kb.library.folder import ARCHIVE, DEFAULT, STARTER, Library
 from kb.library.journal import Publication
 from kb.library.ledger import append_to_ledger, read_ledger
 from kb.library.records import RECORD, read_record
+from kb.rulings import labels
 
 
 def publish(library: Library, draft: Draft, allow_withdrawals: bool) -> Publication:
@@ -31,7 +31,7 @@ def publish(library: Library, draft: Draft, allow_withdrawals: bool) -> Publicat
         publication = Publication(
             game=document.game,
             document=document.key,
-            title=wording.title(document),
+            title=labels.title(document),
             hash=document.content_hash,
             order=next_number(library.versions(document.game, document.key)),
             ledger_rows=len(read_ledger(library.ledger_file(document.game, document.key))),

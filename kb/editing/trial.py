@@ -4,20 +4,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from kb import adding, wording
-from kb.documents import read_document
+from kb.editing import add
 from kb.editing.draft import Draft
 from kb.editing.fixes import pack_keys
-from kb.editions.ids import WithdrawalError
 from kb.errors import KbError
+from kb.history.ids import WithdrawalError
 from kb.library.edits import read_edits, with_keys
 from kb.library.files import Where
 from kb.library.folder import Library
 from kb.library.identify import Source
 from kb.model import Document
-from kb.pack import Pack
-from kb.pipeline import game_name
-from kb.text import name_key, slug
+from kb.model.pack import Pack
+from kb.pipeline.build import game_name
+from kb.pipeline.load_document import read_document
+from kb.rulings import labels
+from kb.text.normalise import name_key, slug
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ def try_out(library: Library, draft: Draft) -> Trial:
     packs = library.packs()
     pack = packs.get(draft.game, Pack())
     # The starter library's documents don't go with it into a new one.
-    held = [] if library.read_only else adding.readable(library, packs, draft.game)
+    held = [] if library.read_only else add.readable(library, packs, draft.game)
     with draft.source() as source:
         document = _placed(source, packs, held)
-        adding.check_is_new(source.path, document, held)
+        add.check_is_new(source.path, document, held)
         added = pack_keys(draft.fixes, document, pack)
         if not pack.name and draft.game_name != game_name(draft.game, pack):
             added["name",] = draft.game_name
@@ -44,9 +45,9 @@ def try_out(library: Library, draft: Draft) -> Trial:
         if draft.fixes:
             document = read_document(replace(source, key=document.key), {**packs, draft.game: pack})
     try:
-        versions, withdraws_much = adding.with_ids(library, document, held), False
+        versions, withdraws_much = add.with_ids(library, document, held), False
     except WithdrawalError:
-        versions, withdraws_much = adding.with_ids(library, replace(document, may_withdraw=True), held), True
+        versions, withdraws_much = add.with_ids(library, replace(document, may_withdraw=True), held), True
     _check_is_newest(document, versions[-1])
     return Trial(versions[-1], versions[-2] if versions[1:] else None, pack, added, withdraws_much)
 
@@ -59,7 +60,7 @@ def _placed(source: Source, packs: Mapping[str, Pack], held: Sequence[Document])
             raise KbError("The document that it was to replace is no longer in the library.")
         return document
     for other in held:
-        adding.check_is_new(source.path, replace(document, key=""), [other])
+        add.check_is_new(source.path, replace(document, key=""), [other])
         if (other.edition, name_key(other.title)) == (document.edition, name_key(document.title)):
             raise KbError(f"There is already a document called {other.title}. Replace it, or give this another title.")
     base = slug(f"{document.title} {document.edition}")
@@ -75,6 +76,6 @@ def _check_is_newest(document: Document, newest: Document) -> None:
     if (newest.content_hash, newest.version) != (document.content_hash, document.version):
         advice = "a later " + " or ".join(name for name in ("date", "version") if getattr(newest, name))
         raise KbError(
-            f"It would count as older than {wording.title(newest)} ({wording.date(newest)}), "
+            f"It would count as older than {labels.title(newest)} ({labels.date(newest)}), "
             f"and so not replace it. Give it {advice}."
         )

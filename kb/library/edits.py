@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.library.files import Where, read_yaml, write_yaml
-from kb.pack import FORMAT
+from kb.model.pack import FORMAT
 
 Edits = dict[str, Any]
 

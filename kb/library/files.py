@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from kb.decode import decode, tidy
 from kb.errors import KbError
+from kb.text.decode import decode, tidy
 
 Where = tuple[str, ...]
 M = TypeVar("M", bound=BaseModel)

@@ -15,8 +15,9 @@ from kb.library.ledger import append_to_ledger, read_ledger
 from kb.library.packs import is_pack_file, load_pack, pack_files
 from kb.library.records import RECORD, About, read_record, store_with_record
 from kb.model import Document, Trace
-from kb.pack import Description, Pack
-from kb.text import short_hash, slug
+from kb.model.pack import Description, Pack
+from kb.text.fingerprint import short_hash
+from kb.text.normalise import slug
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the starter library inside the package; a clone has it beside the package.

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kb.decode import tidy
 from kb.model import UNSTATED, Document
-from kb.pack import Description, KnownDocument, Pack
-from kb.text import content_hash, resemblance, sketch, slug
+from kb.model.pack import Description, KnownDocument, Pack
+from kb.text.decode import tidy
+from kb.text.fingerprint import content_hash, resemblance, sketch
+from kb.text.normalise import slug
 
 SKETCH_SIZE = 48
 # Two FAQs of one game share a fifth of their wording; two versions of one FAQ share most of it.

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from kb.library.files import next_number, read_model, write_yaml
 from kb.library.folder import ARCHIVE, Library
-from kb.pack import Key, Record
+from kb.model.pack import Key, Record
 
 FORMAT = 1
 

@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from kb.errors import KbError
-from kb.event import is_event
 from kb.library.files import Where, mistakes, read_yaml
 from kb.model import GAME_LISTS, SUBJECT_KINDS
-from kb.pack import FORMAT, Pack
-from kb.text import name_key
+from kb.model.event_file import is_event
+from kb.model.pack import FORMAT, Pack
+from kb.text.normalise import name_key
 
 _Layers = list[tuple[Path, dict[str, Any]]]
 

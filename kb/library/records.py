@@ -5,7 +5,7 @@ from pathlib import Path
 from kb.errors import KbError
 from kb.library.files import as_yaml, create_folder, next_number, read_model
 from kb.model import Document
-from kb.pack import Description, Key, Text
+from kb.model.pack import Description, Key, Text
 
 FORMAT = 1
 RECORD = "about.yml"

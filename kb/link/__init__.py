@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kb.anchors import Corrections
 from kb.link.annotate import Annotator
 from kb.link.errata import attach_errata
 from kb.link.pointers import follow_pointers
 from kb.model import Document, Subject
-from kb.pack import Pack
+from kb.model.corrections import Corrections
+from kb.model.pack import Pack
 
 
 def link(documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack) -> list[Document]:

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from kb import pages
-from kb.anchors import Corrections
 from kb.link.find import Finder
 from kb.link.resolve import Resolver
 from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
-from kb.text import name_key
+from kb.model.corrections import Corrections
+from kb.text import page_refs
+from kb.text.normalise import name_key
 
 _ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z0-9]*?(?=s?\b)")
 _TERM_HEAD = re.compile(r"[^,(]+?(?=,| \(| [-–] |$)")
@@ -49,8 +49,8 @@ class Annotator:
         return replace(paragraph, links=tuple(links)) if links else paragraph
 
     def _text_links(self, entry: Entry, text: str) -> Iterator[Link]:
-        for reference in pages.IN_TEXT.finditer(text):
-            yield Link(*reference.span(), "page", str(pages.expand(reference["numbers"])[0]))
+        for reference in page_refs.IN_TEXT.finditer(text):
+            yield Link(*reference.span(), "page", str(page_refs.expand(reference["numbers"])[0]))
         if self._terms and entry.kind != "term":
             for word in _ABBREVIATION.finditer(text):
                 if term := self._terms.get((entry.edition, word[0])):
@@ -66,7 +66,7 @@ class Annotator:
             if len(subjects := self._by_name.get(name_key(name), set())) == 1:
                 yield Link(0, len(name), "subject", min(subjects))
         for numbers in re.compile(r"\d+(?:[-–] ?\d+)?").finditer(text, len(title)):
-            yield Link(*numbers.span(), "page", str(pages.expand(numbers[0])[0]))
+            yield Link(*numbers.span(), "page", str(page_refs.expand(numbers[0])[0]))
 
 
 def without_overlaps(links: Iterable[Link]) -> list[Link]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kb.model import Document, Entry
-from kb.text import words
+from kb.text.normalise import words
 
 _AMENDABLE = ("question", "clarification", "rule")
 _ONLY_A_LABEL = re.compile(r"errat|correction|amendment|revision", re.IGNORECASE)

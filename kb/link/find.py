@@ -11,7 +11,7 @@ from itertools import accumulate
 from ahocorasick_rs import AhoCorasick
 
 from kb.model import Subject
-from kb.text import singular
+from kb.text.normalise import singular
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
 _WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")

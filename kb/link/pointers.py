@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from kb.anchors import Corrections, Texts
 from kb.link.annotate import without_overlaps
 from kb.model import Entry, Link, Paragraph
-from kb.text import name_key, words
+from kb.model.corrections import Corrections, Texts
+from kb.text.normalise import name_key, words
 
 _LOOK_BACK = 200  # entries
 _NAME = r"[A-Z][\w'’-]*(?: (?:of |the |and |one's )*[\w'’-]+){0,4}?"

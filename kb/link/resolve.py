@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kb.link.find import Candidate, Mention
 from kb.model import Subject
-from kb.text import singular
+from kb.text.normalise import singular
 
 _CUES = {
     "skill": {"skill"},

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kb.model.entries import Entry
-from kb.styled import Styled
+from kb.text.styled import Styled
 
 Authority = Literal["official", "community", "house", "digest"]
 BlockKind = Literal[

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kb.styled import Styled
+from kb.text.styled import Styled
 
 EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note"]
 Operation = Literal["replace", "replace-part", "add", "remove", "amend"]

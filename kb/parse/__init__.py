@@ -3,11 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from kb.model import Block, Parsed, Skip
-from kb.parse import errata_layouts, furniture, headings, lines, markers, mending, reference, rulebook, unmarked
 from kb.parse.cover import cover
 from kb.parse.doubts import doubts
 from kb.parse.entries import entries
 from kb.parse.outline import outline
+from kb.parse.rules import (
+    broken_headings,
+    errata_layouts,
+    furniture,
+    headings,
+    lines,
+    marked_questions,
+    reference,
+    rulebook,
+    unmarked_questions,
+)
 
 Rule = Callable[[list[Block]], Iterable[Block]]
 
@@ -22,25 +32,25 @@ RULES: tuple[Rule, ...] = (
     furniture.running_headers,
     reference.index,
     reference.abbreviations,
-    markers.question_tables,
-    markers.questions_and_answers,
-    markers.source_lines,
+    marked_questions.question_tables,
+    marked_questions.questions_and_answers,
+    marked_questions.source_lines,
     rulebook.numbered_rules,
     rulebook.glossary,
-    unmarked.questions_by_style,
+    unmarked_questions.questions_by_style,
     headings.callouts,
     errata_layouts.old_and_new_text,
     errata_layouts.page_headings,
     headings.styled_headings,
     headings.run_in_headings,
     headings.plain_headings,
-    mending.false_headings,
-    mending.nameless_page_headings,
-    mending.split_names,
-    mending.stolen_words,
+    broken_headings.false_headings,
+    broken_headings.nameless_page_headings,
+    broken_headings.split_names,
+    broken_headings.stolen_words,
     lines.cut_sentences,
     lines.inline_bullets,
-    markers.unmarked_answers,
+    marked_questions.unmarked_answers,
     errata_layouts.listed_errata,
 )
 

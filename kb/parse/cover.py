@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from kb.model import Block, Cover, Doubt
-from kb.text import fold
+from kb.text.normalise import fold
 
 _MONTHS = (
     "january janvier januar|february fevrier februar|march mars marz|april avril|may mai|june juin juni"

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kb import pages
 from kb.model import Block, Entry, Named, Paragraph, Role, Shape
-from kb.parse import errata, names
+from kb.parse import errata, heading_parts
 from kb.parse.outline import Node, Outline
-from kb.parse.reference import INDEX_PAGES
+from kb.parse.rules.reference import INDEX_PAGES
 from kb.parse.verdict import verdict
 from kb.parse.vocabulary import GLOSSARY_TERM, announces_errata, is_preface, is_unspecific, speaks_of_errata
+from kb.text import page_refs
 
 _KIND_CUE = re.compile(
     r"\b[Tt]his (spell|miracle|art[ei]fact|[Ss]kill)\b|[”\"»] (spell|miracle|art[ei]fact|[Ss]kill)\b"
@@ -79,14 +79,16 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
         ]
     headings = tuple(replace(node.heading, is_subheading=True) if node.is_subheading else node.heading for node in path)
     if first.kind == "index" and (found := INDEX_PAGES.search(first.text)):
-        term, cited = first.text[: found.start()], pages.expand(found["numbers"])
+        term, cited = first.text[: found.start()], page_refs.expand(found["numbers"])
         return Entry("index", paragraphs, headings[-1:], term, pages=tuple(cited))
     if first.kind == "term" and (found := GLOSSARY_TERM.match(first.text)):
         return Entry("term", paragraphs, title=found["term"])
     if path and path[-1].block.found_as == "term":
         return Entry("term", paragraphs, headings[:-1], headings[-1].printed)
     entry = Entry("clarification", paragraphs, headings, named=_named(path), citation=citation)
-    entry = replace(entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *pages.cited(entry.text)])))
+    entry = replace(
+        entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *page_refs.cited(entry.text)]))
+    )
     question, answer = entry.part("question"), entry.part("answer")
     if question and answer:
         return replace(
@@ -120,12 +122,12 @@ def _named(path: list[Node]) -> tuple[Named, ...]:
     if (
         not path
         or announces_errata(path[-1].heading.name)
-        or pages.OPENS_HEADING.fullmatch(path[-1].heading.name.rstrip(",:") + ":")
+        or page_refs.OPENS_HEADING.fullmatch(path[-1].heading.name.rstrip(",:") + ":")
     ):
         return ()
     kind = next((kind for node in reversed(path[:-1]) if (kind := node.lists)), "topic")
     in_errata = any(announces_errata(node.heading.name) for node in path[:-1]) and not path[-1].heading.pages
-    return names.subjects(path[-1].heading.name, kind, may_have_owners=kind != "topic" or in_errata)
+    return heading_parts.subjects(path[-1].heading.name, kind, may_have_owners=kind != "topic" or in_errata)
 
 
 def _pages(node: Node | None) -> tuple[int, ...]:
@@ -152,7 +154,7 @@ def _is_preface(chapter: Node) -> bool:
 
 
 def _erratum(entry: Entry, path: list[Node]) -> Entry:
-    opening = pages.OPENS_HEADING.match(path[-1].heading.printed) if path else None
+    opening = page_refs.OPENS_HEADING.match(path[-1].heading.printed) if path else None
     added = bool(opening and errata.HEADING_VERB.match(opening.string, opening.end()))
     instruction = errata.instruction(entry.text, added)
     # A list of errata mixes kinds of subject, but its sentences say "this spell".

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kb.model import Block, Heading
-from kb.parse import names
+from kb.parse import heading_parts
 from kb.parse.vocabulary import announces_errata, category, is_faq_label, names_a_document
 
 _CHAPTER, _SECTION, _UNNUMBERED, _MINOR = 1.0, 2.0, 10.0, 20.0
@@ -46,7 +46,7 @@ def outline(blocks: list[Block]) -> Outline:
     nodes: list[Node] = []
     for block in blocks:
         if block.kind == "heading":
-            nodes.append(Node(names.heading(block), block))
+            nodes.append(Node(heading_parts.heading(block), block))
         else:
             (nodes[-1].body if nodes else opening).append(block)
     for node, following in pairwise(nodes):

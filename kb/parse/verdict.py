@@ -3,7 +3,7 @@
 import re
 
 from kb.model import Verdict
-from kb.text import fold
+from kb.text.normalise import fold
 
 # "No fighter may..." is no verdict, so the word must stand alone. "Not." is how machines translate "Non."
 _OPENING = re.compile(r"(?:(?P<yes>yes|true|oui|ja)|no|not|false|non|nein) ?(?:$|[.,:;!(\n]|- )")

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from kb.text import RULE_NUMBER, words
+from kb.text.normalise import RULE_NUMBER, words
 
 QUESTION_MARKER = r"(?:Q ?[:;]|(?:Q|Question|QUESTION|Frage|FRAGE) ?#?\d{0,3} ?:)"
 ANSWER_MARKER = r"(?:[AR]|Answer|ANSWER|Ans|R[ée]ponse|R[ÉE]PONSE|Antwort|ANTWORT) ?\d{0,3} ?:"

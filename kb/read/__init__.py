@@ -2,10 +2,10 @@
 
 from pathlib import PurePath
 
-from kb.decode import decode
 from kb.errors import KbError
 from kb.model import Block
 from kb.read.limits import MOST_TEXT, check_size
+from kb.text.decode import decode
 
 SUFFIXES = (".txt", ".md", ".pdf", ".docx", ".html", ".csv", ".xlsx", ".json")
 _ALIKE = {

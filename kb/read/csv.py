@@ -9,9 +9,9 @@ from itertools import islice
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.columns import unrecognised
-from kb.read.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
-from kb.read.table import table_blocks
+from kb.read.tabular.column_names import unrecognised
+from kb.read.tabular.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
+from kb.read.tabular.records import table_blocks
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)

@@ -8,10 +8,10 @@ from string import ascii_lowercase, ascii_uppercase
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from kb.decode import raised_or_lowered, tidy
 from kb.model import Block, BlockKind
 from kb.read.limits import check_nesting
-from kb.styled import BOLD, ITALIC, Styled
+from kb.text.decode import raised_or_lowered, tidy
+from kb.text.styled import BOLD, ITALIC, Styled
 
 _LEFT_OUT = (
     "script, style, noscript, template, nav, iframe, select, textarea, del, s, strike, [style*=line-through], "

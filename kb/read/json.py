@@ -8,10 +8,19 @@ from typing import TypeAlias
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.columns import CITING, NAMING, WORDED, column, holds_rulings, is_container, is_errata, unrecognised
-from kb.read.grid import Row, read_grid
 from kb.read.limits import MOST_NESTING, check_nesting
-from kb.read.table import Cell, Record, Table, split_headings, table_blocks
+from kb.read.tabular.column_names import (
+    CITING,
+    NAMING,
+    WORDED,
+    column,
+    holds_rulings,
+    is_container,
+    is_errata,
+    unrecognised,
+)
+from kb.read.tabular.grid import Row, read_grid
+from kb.read.tabular.records import Cell, Record, Table, split_headings, table_blocks
 
 # An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
 Object: TypeAlias = tuple[tuple[str, "Value"], ...]

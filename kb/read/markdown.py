@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from kb.decode import raised_or_lowered
 from kb.model import Block, BlockKind
-from kb.styled import BOLD, ITALIC, Styled
+from kb.text.decode import raised_or_lowered
+from kb.text.styled import BOLD, ITALIC, Styled
 
 # Off: "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
 _OFF = ["reference", "code", "html_block", "backticks"]

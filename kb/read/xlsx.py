@@ -14,10 +14,10 @@ from openpyxl.utils import column_index_from_string
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.columns import is_container, is_errata, unrecognised
-from kb.read.grid import Row, check_cells, likely_header, read_grid
 from kb.read.limits import MOST_TEXT, check_office_file, check_size
-from kb.read.table import Table, table_blocks
+from kb.read.tabular.column_names import is_container, is_errata, unrecognised
+from kb.read.tabular.grid import Row, check_cells, likely_header, read_grid
+from kb.read.tabular.records import Table, table_blocks
 
 _ROW_COST = 4  # in cells, for an empty row
 

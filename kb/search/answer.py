@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from kb.context import InContext, in_context
 from kb.model import Game
+from kb.rulings.annotated import InContext, in_context
 from kb.search.corpus import corpus_of
 from kb.search.query import check_length
 from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
-from kb.store.reader import Reader
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
 MOST_RESULTS = 100

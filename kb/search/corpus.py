@@ -12,13 +12,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.embed import Vector, stack
+from kb.index.aliases import Aliases, glossary, subject_names, synonyms
+from kb.index.embed import Vector, stack
 from kb.model import Game, Subject
-from kb.search.aliases import Aliases, glossary, subject_names, synonyms
 from kb.search.postings import Postings
 from kb.store.catalogue import Catalogue
-from kb.store.reader import Reader
-from kb.text import words
+from kb.store.queries import Reader
+from kb.text.normalise import words
 
 _corpora: WeakKeyDictionary[Catalogue, dict[str, "Corpus"]] = WeakKeyDictionary()
 _loading = threading.Lock()

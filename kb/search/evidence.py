@@ -7,9 +7,9 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.embed import Vector
+from kb.index.embed import Vector
+from kb.index.terms import subject_term
 from kb.search.corpus import Corpus
-from kb.search.terms import subject_term
 from kb.search.understand import Understood
 from kb.search.weights import LIMITS
 

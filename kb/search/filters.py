@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from kb.index.terms import terms, words_in
 from kb.model import Game
-from kb.pages import expand
 from kb.search.corpus import Corpus
 from kb.search.evidence import Mask
 from kb.search.query import Query
-from kb.search.terms import terms, words_in
-from kb.text import slug
+from kb.text.normalise import slug
+from kb.text.page_refs import expand
 
 
 def field_names(game: Game) -> list[str]:

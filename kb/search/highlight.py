@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from kb.index.terms import Token, normalised, tokens
 from kb.model import Paragraph
 from kb.search.ranking import Ranking
-from kb.search.terms import Token, normalised, tokens
-from kb.text import STOP_WORDS
+from kb.text.normalise import STOP_WORDS
 
 _CHUNK = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:['’][^\W\d_]+)*(?:(?<=\d)\+(?!\d))?")
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from kb import embed
 from kb.errors import KbError
+from kb.index import embed
 from kb.model import RULING_KINDS
 from kb.search.corpus import Corpus
 from kb.search.evidence import Evidence, Mask, gather
@@ -16,7 +16,7 @@ from kb.search.filters import field_names, narrow
 from kb.search.query import parse_query
 from kb.search.understand import Understood, understand
 from kb.search.weights import LIMITS, WITH_MODEL, WORDS_ALONE, Test, Weights
-from kb.store.reader import Reader
+from kb.store.queries import Reader
 
 Confidence = Literal["answer", "likely", "none"]
 

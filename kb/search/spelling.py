@@ -7,9 +7,9 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from kb.index.terms import stem
 from kb.search.corpus import Corpus
-from kb.search.terms import stem
-from kb.text import STOP_WORDS
+from kb.text.normalise import STOP_WORDS
 
 _SHORTEST, _LONGEST = 3, 30
 _ENDING = re.compile(r"(?<=\w{4})(?:s|ed|ing|ers?)$")

@@ -6,9 +6,9 @@ from kb.model import Game, Subject
 from kb.search.answer import Request, answer, scope
 from kb.search.corpus import corpus_of
 from kb.search.query import LONGEST, check_length
-from kb.store.reader import Reader
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
-from kb.text import words
+from kb.text.normalise import words
 
 _ALIKE = 0.55  # the cosine below which two rulings only share a game
 _TELLING_WORDS, _SHARED = 8, 0.35  # without vectors: its rarest words, and how much of them another must hold

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from kb.index.terms import Token, compounds, normalised, stem, tokens
 from kb.model import Game
 from kb.search.corpus import Corpus
 from kb.search.spelling import repair
-from kb.search.terms import Token, compounds, normalised, stem, tokens
-from kb.text import STOP_WORDS, fold
+from kb.text.normalise import STOP_WORDS, fold
 
 # "How does Dodge work" asks for all on Dodge, and no ruling need have the word. These are stems.
 ASKING = frozenset({"work", "mean", "explain", "rule", "exact"})

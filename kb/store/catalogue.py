@@ -8,7 +8,7 @@ from functools import cached_property
 
 from kb.errors import KbError
 from kb.model import Document, Edition, Event, Game, Subject
-from kb.names import Names
+from kb.model.subject_names import Names
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from kb.model import Document, Entry, Game, SearchIndex
-from kb.store import layout
-from kb.text import short_hash
+from kb.store import entry_json
+from kb.text.fingerprint import short_hash
 
 Row = tuple[object, ...]
 
@@ -106,7 +106,7 @@ class Rows:
             _json(h.name for h in e.headings), e.citation,
             *((e.line, e.end_line) if has_lines else (None, None)), e.page,
         ))  # fmt: skip
-        add["layouts"].append((number, layout.dump(e)))
+        add["layouts"].append((number, entry_json.dump(e)))
         add["links"] += [(number, own, "under", None) for own in e.subjects]
         add["links"] += [(number, target, "mentions", text) for text, target in e.mentions]
         add["pointers"] += [(number, target) for target in e.see]

@@ -1,95 +1,11 @@
-"""The hooks that Datasette calls. They do nothing unless one of its databases is a rulings database.
+"""The entry point that Datasette loads. The hooks themselves are in `hosting/hooks.py`."""
 
-Each imports what it needs when it runs, so that any other use of Datasette starts no slower for this plugin.
-"""
+from kb.web.hosting.hooks import (
+    asgi_wrapper,
+    extra_template_vars,
+    permission_allowed,
+    prepare_jinja2_environment,
+    register_routes,
+)
 
-import re
-import sqlite3
-import sys
-from collections.abc import Awaitable, Callable
-from contextlib import closing
-from typing import Any
-from weakref import WeakKeyDictionary
-
-from datasette import handle_exception, hookimpl
-from datasette.utils import tilde_encode
-
-from kb.store.schema import FORMAT, format_of
-
-_has_rulings: WeakKeyDictionary[Any, str | None] = WeakKeyDictionary()
-
-
-def _rulings_database(datasette: Any) -> Any:
-    if datasette not in _has_rulings:
-        _has_rulings[datasette] = None
-        if stock := next(filter(_is_ours, datasette.databases.values()), None):
-            from kb.web.live import LiveDatabase
-
-            _has_rulings[datasette] = LiveDatabase(datasette, stock).name
-    return datasette.databases.get(_has_rulings[datasette])
-
-
-def _is_ours(database: Any) -> bool:
-    if not database.path or database.is_memory:
-        return False
-    with closing(sqlite3.connect(database.path)) as connection:
-        found = format_of(connection)
-    if found not in (None, FORMAT):
-        print(f"{database.path} was built by another release. Run `kb build` to get the rulings site.", file=sys.stderr)
-    return found == FORMAT
-
-
-@hookimpl(trylast=True)  # type: ignore[untyped-decorator]
-def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
-    if not (database := _rulings_database(datasette)):
-        return []
-    from kb.web import download
-    from kb.web.adapter import Adapter
-    from kb.web.copies import saving
-    from kb.web.routes import ROUTES, not_found
-
-    adapter = Adapter(datasette, database)
-    # Any address that is not Datasette's gets our own 404 page, which says what to do next.
-    theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
-    elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
-    return [
-        *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
-        (rf"^/{re.escape(tilde_encode(database.route))}\.db$", download.handler(datasette, database)),
-    ]
-
-
-@hookimpl  # type: ignore[untyped-decorator]
-def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
-    if not (database := _rulings_database(datasette)):
-        return lambda app: app
-    from kb.web.gate import Gate
-
-    # Finding rich installed, Datasette prints pages of locals for every 404, and fails outright on some.
-    handle_exception.rich = None
-    return lambda app: Gate(app, database)
-
-
-@hookimpl  # type: ignore[untyped-decorator]
-def permission_allowed(datasette: Any, action: str, resource: object) -> bool | None:
-    """One short query can take gigabytes, so SQL is off even without metadata.yml, until `allow_sql` says otherwise."""
-    if action != "execute-sql" or not (database := _rulings_database(datasette)) or resource != database.name:
-        return None
-    return False if datasette.metadata("allow_sql", database=resource) is None else None
-
-
-@hookimpl  # type: ignore[untyped-decorator]
-def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
-    if _rulings_database(datasette):
-        from kb.web.theme import ThemedLoader
-
-        env.loader = ThemedLoader(env.loader)
-        env.cache.clear()
-
-
-@hookimpl  # type: ignore[untyped-decorator]
-def extra_template_vars(datasette: Any, request: Any) -> Any:
-    if not (request and (database := _rulings_database(datasette))):
-        return {}
-    from kb.web.adapter import Adapter
-
-    return Adapter(datasette, database).frame(request)
+__all__ = ["asgi_wrapper", "extra_template_vars", "permission_allowed", "prepare_jinja2_environment", "register_routes"]

@@ -3,11 +3,11 @@
 import json
 
 from kb.errors import KbError
-from kb.store.reader import Reader
-from kb.web import templating
-from kb.web.table import at_table, remembering
+from kb.store.queries import Reader
+from kb.web.playing import at_table, remembering
+from kb.web.render import templating
+from kb.web.request import Asked, NotFoundError, Page, Reply, View, Visit
 from kb.web.views import assets, briefing, browse, diff, document, event, feed, housekeeping, ruling, search, subject
-from kb.web.visit import Asked, NotFoundError, Page, Reply, View, Visit
 
 _JSON = r"(?:\.json)?$"
 _GAME = r"(?P<game>[^/.]+)"

@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from kb.errors import KbError
 from kb.model import Document
 from kb.store.ruling import Ruling
-from kb.text import slug
+from kb.text.normalise import slug
 
 # A copy of the site may be put anywhere. These stand for its path and its address, until those are known.
 ROOT, ORIGIN = "\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import Literal
 
 from kb.read.pdf.glyphs import Run
-from kb.styled import Styled
+from kb.text.styled import Styled
 
 _NARROWEST_COLUMN = 95  # points; the columns of a table are mostly narrower
 _LONG_RUN = 20  # characters

@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from kb.decode import tidy
 from kb.errors import KbError
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
 from kb.read.pdf.drawn import Box, level_lines, strike_annotations
 from kb.read.pdf.struck import Letter, struck
-from kb.styled import BOLD, ITALIC, Styled
+from kb.text.decode import tidy
+from kb.text.styled import BOLD, ITALIC, Styled
 
 _PDFIUM = threading.Lock()  # it is not safe on two threads at once
 _BOLD = re.compile(r"bold|black|heavy|demi|[-,]bd", re.IGNORECASE)

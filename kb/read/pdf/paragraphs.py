@@ -9,7 +9,7 @@ from itertools import pairwise
 from kb.model import Block
 from kb.read.pdf.columns import Line
 from kb.read.pdf.glyphs import Run
-from kb.styled import BOLD, ITALIC, Styled, rejoined, whole_words
+from kb.text.styled import BOLD, ITALIC, Styled, rejoined, whole_words
 
 _ENDS = re.compile(r"[.!?:;][\"'”’») ]*$")
 _OPENS = re.compile(r"[•▪●◦■]|(?:Q|A|R|F|Question|Answer|Frage|Antwort|Réponse) ?\d* ?[:.] ")

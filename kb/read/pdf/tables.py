@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
-from kb.read.columns import column
 from kb.read.pdf.drawn import Box
 from kb.read.pdf.glyphs import Run
+from kb.read.tabular.column_names import column
 
 _ASKS = re.compile(r"\?[\"'”’») ]*(?:\([^()]*\))?$")
 _ENDS = re.compile(r"[.!?][\"'”’») ]*$")

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from kb.errors import KbError
 from kb.model import Game
-from kb.store.reader import Reader
-from kb.text import short_hash
+from kb.store.queries import Reader
+from kb.text.fingerprint import short_hash
 from kb.web.copies.lines import Lines
 from kb.web.copies.snapshot import JSON, File, Snapshot
-from kb.web.copies.tables import tables
+from kb.web.playing import play_choices
+from kb.web.request import Page, Reply, View, Visit
 from kb.web.urls import ORIGIN, ROOT, Urls
-from kb.web.visit import Page, Reply, View, Visit
 
 MOST_RENDERINGS = 40_000  # entries times tables: about a minute of the server's time, and 50 MB on a phone
 _PAGES = ("text/", "application/json", "application/manifest", "image/svg")
@@ -26,7 +26,7 @@ def about(reader: Reader, game: Game) -> Reply:
 
 
 def refusal(reader: Reader, game: Game) -> str | None:
-    is_too_large = sum(reader.entry_counts(game.id).values()) * (1 + len(tables(game))) > MOST_RENDERINGS
+    is_too_large = sum(reader.entry_counts(game.id).values()) * (1 + len(play_choices(game))) > MOST_RENDERINGS
     return f"{game.name} is too large to save on a phone, with its editions and events." if is_too_large else None
 
 

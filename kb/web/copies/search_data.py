@@ -7,30 +7,30 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from kb import names, wording
 from kb.briefing import armies, contents
-from kb.context import InContext, in_context, passage
-from kb.model import Game
+from kb.index.terms import stem, subject_term
+from kb.model import Game, subject_names
+from kb.rulings import labels
+from kb.rulings.annotated import InContext, in_context, passage
 from kb.search import query
 from kb.search.answer import MOST_RESULTS, in_order_of_force
 from kb.search.corpus import Corpus, corpus_of
-from kb.search.terms import stem, subject_term
 from kb.search.understand import ASKING
 from kb.search.weights import LIMITS, WORDS_ALONE
-from kb.store.reader import Reader
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
-from kb.text import STOP_WORDS
-from kb.web import templating
+from kb.text.normalise import STOP_WORDS
 from kb.web.copies.lines import Lines
-from kb.web.copies.tables import tables
+from kb.web.playing import play_choices
+from kb.web.render import templating
+from kb.web.request import Asked, Page, Visit
 from kb.web.urls import Urls
-from kb.web.visit import Asked, Page, Visit
 
 
 def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     corpus, lines = corpus_of(reader, game.id), Lines()
     rulings = {ruling.number: ruling for document in game.documents for ruling in reader.of_document(document)}
-    played = {"": (None, None), **tables(game)}
+    played = {"": (None, None), **play_choices(game)}
     return {
         "game": {
             "id": game.id,
@@ -41,7 +41,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         "subjects": [
             {
                 **{name: getattr(subject, name) for name in ("id", "name", "kind", "names", "owners")},
-                "label": names.label(subject),
+                "label": subject_names.label(subject),
                 "term": subject_term(subject.id),
                 "url": urls.subject(subject.id),
             }
@@ -71,8 +71,8 @@ _RULES = {
     "stopWords": sorted(STOP_WORDS),
     "asking": sorted(ASKING),
     "filler": sorted(armies.FILLER),
-    "confidences": wording.CONFIDENCES,
-    "kinds": wording.ENTRY_KINDS,
+    "confidences": labels.CONFIDENCES,
+    "kinds": labels.ENTRY_KINDS,
     "most": {
         "query": query.LONGEST,
         "results": MOST_RESULTS,
@@ -92,7 +92,7 @@ def _entry(ruling: Ruling, urls: Urls) -> dict[str, object]:
         "under": entry.subjects,
         "mentions": list(dict.fromkeys(subject for _, subject in entry.mentions)),
         "pages": entry.pages,
-        "title": wording.title_of(ruling),
+        "title": labels.title_of(ruling),
         "url": urls.link_to(ruling),
     }
 

@@ -14,15 +14,15 @@ from urllib.parse import quote, unquote
 from markupsafe import escape
 
 from kb.model import Document, Game
-from kb.store.reader import Reader
-from kb.text import short_hash
+from kb.rulings.labels import AUTHORITIES
+from kb.store.queries import Reader
+from kb.text.fingerprint import short_hash
 from kb.web.copies.search_data import search_data
-from kb.web.copies.tables import tables
+from kb.web.playing import play_choices
+from kb.web.request import Asked, Page, Reply
 from kb.web.routes import ROUTES, respond
 from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import static_files
-from kb.web.visit import Asked, Page, Reply
-from kb.wording import AUTHORITIES
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
@@ -104,7 +104,7 @@ class Snapshot:
             yield path, reply
             return
         variants, mains = {}, {"": main}
-        for table, (edition, event) in tables(game).items():
+        for table, (edition, event) in play_choices(game).items():
             usual = mains.get(edition, main)
             # Otherwise each past event would add to the time of every page.
             is_usual = event and _HOUSE not in usual and not self._is_cut_off(game, event)

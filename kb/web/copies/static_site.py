@@ -10,13 +10,13 @@ from filelock import FileLock
 
 from kb.errors import KbError
 from kb.model import Game
-from kb.progress import Progress
+from kb.pipeline.progress import Progress
 from kb.store.file import connect
-from kb.store.reader import reading
+from kb.store.queries import reading
 from kb.web.copies import saving
 from kb.web.copies.snapshot import File, Snapshot
+from kb.web.request import Page, Reply
 from kb.web.urls import FILES, ORIGIN, ROOT, Urls
-from kb.web.visit import Page, Reply
 
 # The files that the last run wrote. Any other, such as CNAME or .git, is the user's and is left alone.
 _LIST = ".rulings-site"

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from kb.editing.draft import Draft
 from kb.editing.trial import Trial, try_out
 from kb.library.folder import Library
-from kb.pipeline import game_name
+from kb.pipeline.build import game_name
+from kb.pipeline.watch import Watcher
 from kb.store.catalogue import Catalogue
-from kb.watching import Watcher
 from kb.web.edit.forms import Form
-from kb.web.visit import Asked, NotFoundError, Page, Reply
+from kb.web.request import Asked, NotFoundError, Page, Reply
 
 _MOST_DRAFTS = 8  # each holds its file in memory
 

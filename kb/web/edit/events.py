@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 
-from kb import names
-from kb.decode import tidy
 from kb.editing import house
 from kb.errors import KbError
-from kb.event import FORMAT, EventFile, HouseRuling
-from kb.events import ruling_id
 from kb.library.files import read_model
+from kb.model import subject_names
+from kb.model.event_file import FORMAT, EventFile, HouseRuling
+from kb.pipeline.load_event import ruling_id
 from kb.store.file import connect
-from kb.store.reader import reading
+from kb.store.queries import reading
+from kb.text.decode import tidy
 from kb.web.edit.desk import Task
-from kb.web.visit import NotFoundError, Page, Reply
+from kb.web.request import NotFoundError, Page, Reply
 
 _CARRIED = ("question", "overrides")  # from the page where the judge chose to make a call
 
@@ -50,7 +50,7 @@ def show(task: Task, problem: object = None) -> Page:
     elif chosen := rulings.get(task.asked.parameters.get("ruling", "")):
         lists = {"about": "; ".join(chosen.about), "overrides": " ".join(chosen.overrides)}
         answers = {**answers, **chosen.model_dump(exclude_none=True), **lists, "answer": chosen.answer or chosen.text}
-    options = sorted(map(names.label, task.catalogue.game(game).subjects))
+    options = sorted(map(subject_names.label, task.catalogue.game(game).subjects))
     return task.page(
         "house", problem, event=event, place=(game, key), rulings=rulings, answers=answers, options=options
     )

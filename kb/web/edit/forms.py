@@ -10,7 +10,7 @@ from python_multipart.multipart import File
 
 from kb.errors import KbError
 from kb.read import limits
-from kb.web.asgi import Receive
+from kb.web.hosting.asgi import Receive
 
 _MOST_FIELD_BYTES = 64_000  # for a form's text, and for what wraps a file
 

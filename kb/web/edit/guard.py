@@ -3,7 +3,7 @@
 import re
 from ipaddress import ip_address
 
-from kb.web.asgi import Scope, headers_of
+from kb.web.hosting.asgi import Scope, headers_of
 
 _HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:]+)\]|(?P<name>[a-z0-9.]+))(?::(?P<port>[0-9]{1,5}))?")
 _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")

@@ -7,9 +7,9 @@ from kb.editing.draft import Draft
 from kb.editing.preview import preview
 from kb.errors import KbError
 from kb.model import SUBJECT_KINDS, Entry
-from kb.text import short_hash
+from kb.text.fingerprint import short_hash
 from kb.web.edit.desk import Task
-from kb.web.visit import Page, Reply
+from kb.web.request import Page, Reply
 
 _PAGE_SIZE = 100  # entries, each with its forms
 

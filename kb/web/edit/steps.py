@@ -8,9 +8,9 @@ from kb.errors import KbError
 from kb.library.journal import undoable
 from kb.model import UNSTATED, Document, Game
 from kb.read import SUFFIXES, limits
-from kb.text import name_key
+from kb.text.normalise import name_key
 from kb.web.edit.desk import Task
-from kb.web.visit import Page, Reply
+from kb.web.request import Page, Reply
 
 
 def start(task: Task, problem: object = None) -> Page:

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from kb.web.visit import NotFoundError, Reply, Visit
+from kb.web.request import NotFoundError, Reply, Visit
 
 _FOLDER = Path(__file__).parents[1] / "static"
 _TYPES = {

@@ -1,14 +1,14 @@
 """The briefing: say what is in two armies, confirm what was recognised, and read what bears on them."""
 
-from kb import names, wording
 from kb.briefing.armies import MOST_CHARACTERS, Army, read_army
 from kb.briefing.contents import Briefing, brief
 from kb.errors import KbError
-from kb.model import Game
+from kb.model import Game, subject_names
+from kb.rulings import labels
 from kb.search.corpus import corpus_of
 from kb.store.ruling import subject_json
-from kb.web import previews
-from kb.web.visit import Page, Visit
+from kb.web.render import previews
+from kb.web.request import Page, Visit
 
 SIDES = ("a", "b")
 
@@ -33,12 +33,12 @@ def briefing(visit: Visit) -> Page:
         "armies": armies,
         "step": "read" if made else "confirm" if has_items else "start",
         "briefing": made or Briefing([], [], [], []),
-        "options": sorted(map(names.label, game.subjects)) if game else [],
+        "options": sorted(map(subject_names.label, game.subjects)) if game else [],
         "most_characters": MOST_CHARACTERS,
     }
     if made and game and edition:
         items = ", ".join(item.subject.name for item in made.items)
-        played, address = wording.edition(game.name, edition), _address(visit, game, edition, armies)
+        played, address = labels.edition(game.name, edition), _address(visit, game, edition, armies)
         context["preview"] = previews.preview(f"Briefing: {played}", previews.cut(items, 150), played, address)
     return Page("briefing.html", context, lambda: _as_json(armies, made or Briefing([], [], [], [])))
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import combinations, groupby
 
-from kb import wording
-from kb.context import in_context
 from kb.model import Document, Game
+from kb.rulings import labels
+from kb.rulings.annotated import in_context
 from kb.store.ruling import Ruling, subject_json
-from kb.web.visit import NotFoundError, Page, Visit
+from kb.web.request import NotFoundError, Page, Visit
 
 
 def home(visit: Visit) -> Page:
@@ -80,10 +80,10 @@ def a_to_z(visit: Visit) -> Page:
     if kind not in game.kinds:
         raise NotFoundError(f"{game.name} has no such list.")
     counts = visit.reader.subject_counts(game.id)
-    subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: wording.alphabetical(s.name))
+    subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: labels.alphabetical(s.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
     rows = [(s, counts.get((s.id, "under"), 0), counts.get((s.id, "mentions"), 0), owned[s.id]) for s in subjects]
-    letters = [(letter, list(group)) for letter, group in groupby(rows, lambda row: wording.initial(row[0].name))]
+    letters = [(letter, list(group)) for letter, group in groupby(rows, lambda row: labels.initial(row[0].name))]
     return Page(
         "a_to_z.html",
         {"game": game, "label": game.kinds[kind], "letters": letters, "total": len(rows)},
@@ -97,10 +97,10 @@ def terms(visit: Visit) -> Page:
     game, is_index = visit.game(), visit.asked.parts["list"] == "index"
     rulings = sorted(
         visit.reader.of_kind(game.id, "index" if is_index else "term"),
-        key=lambda r: wording.alphabetical(r.entry.title or ""),
+        key=lambda r: labels.alphabetical(r.entry.title or ""),
     )
     letters = [
-        (letter, list(group)) for letter, group in groupby(rulings, lambda r: wording.initial(r.entry.title or ""))
+        (letter, list(group)) for letter, group in groupby(rulings, lambda r: labels.initial(r.entry.title or ""))
     ]
     context = {"game": game, "is_index": is_index, "letters": letters, "rulings": rulings}
     return Page("terms.html", context, lambda: {"entries": [ruling.as_json() for ruling in rulings]})

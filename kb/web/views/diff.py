@@ -6,14 +6,14 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
-from kb import wording
-from kb.diff import Diff, diff
 from kb.errors import KbError
 from kb.model import Change
-from kb.store.reader import Reader
+from kb.rulings import labels
+from kb.rulings.diff import Diff, diff
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
-from kb.web import previews, quotes
-from kb.web.visit import NotFoundError, Page, Preview, Visit
+from kb.web.render import previews, quotes
+from kb.web.request import NotFoundError, Page, Preview, Visit
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def whole(visit: Visit) -> Page:
         "preview": Preview(
             previews.cut(title, previews.TITLE_LIMIT),
             previews.cut(
-                f"{wording.count(len(real), 'change')}: {', '.join(r.heading for r in real)}",
+                f"{labels.count(len(real), 'change')}: {', '.join(r.heading for r in real)}",
                 previews.DESCRIPTION_LIMIT,
             ),
             path,
@@ -73,9 +73,9 @@ def row(visit: Visit) -> Page:
         for r in side
     ]
     quoted = quotes.quotes(parts, visit.urls.absolute(shown.path))
-    now = " ".join(wording.whole_text(ruling.entry) for ruling in shown.new)
+    now = " ".join(labels.whole_text(ruling.entry) for ruling in shown.new)
     text = f"Our summary: {change.summary}" if change.summary else f"{shown.label}. {'Now: ' if now else ''}{now}"
-    source = f"{found.game.name} {found.new.edition}, {wording.date([*shown.new, *shown.old][0].document)}"
+    source = f"{found.game.name} {found.new.edition}, {labels.date([*shown.new, *shown.old][0].document)}"
     context = {
         "game": found.game,
         "diff": found,
@@ -117,11 +117,11 @@ def _row(visit: Visit, found: Diff, change: Change) -> Row:
     )
     new = [found.new.rulings[i] for i in change.new]
     first = [*new, *old][0]
-    heading = first.subject.name if found.of_editions and first.subject else wording.heading(first)
+    heading = first.subject.name if found.of_editions and first.subject else labels.heading(first)
     path = visit.urls.diff(
         found.game.id, found.old.address, found.new.address, change.id, document=visit.get("document")
     )
-    return Row(change, wording.change(change, found.of_editions), heading, old, new, affects, path)
+    return Row(change, labels.change(change, found.of_editions), heading, old, new, affects, path)
 
 
 def _title(found: Diff) -> str:
@@ -129,7 +129,7 @@ def _title(found: Diff) -> str:
         return f"what changed from {found.old.edition} to {found.new.edition}"
     old, new = found.old.documents[0], found.new.documents[0]
     titles = " and ".join(document.title for document in found.new.documents)
-    return f"{titles}, from {wording.version(old)} to {wording.version(new)}"
+    return f"{titles}, from {labels.version(old)} to {labels.version(new)}"
 
 
 def _chapter(ruling: Ruling) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from kb.context import InContext, in_context
 from kb.model import Document, Heading
+from kb.rulings.annotated import InContext, in_context
+from kb.web.request import NotFoundError, Page, Reply, Visit
 from kb.web.views.browse import document_json
-from kb.web.visit import NotFoundError, Page, Reply, Visit
 
 
 def _asked_for(visit: Visit) -> tuple[Document, list[Document]]:

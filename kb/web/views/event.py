@@ -1,10 +1,10 @@
 """An event's page, which puts a phone at that event, and its poster."""
 
-from kb import wording
-from kb.context import in_context
-from kb.web import previews, qr
-from kb.web.table import remembering
-from kb.web.visit import Page, Reply, Visit
+from kb.rulings import labels
+from kb.rulings.annotated import in_context
+from kb.web.playing import remembering
+from kb.web.render import previews, qr
+from kb.web.request import Page, Reply, Visit
 
 
 def event(visit: Visit) -> Page:
@@ -46,7 +46,7 @@ def code(visit: Visit) -> Reply:
 
 def _facts(visit: Visit) -> dict[str, object]:
     game, found = visit.game(), visit.event()
-    calls = wording.count(len(visit.reader.of_document(found)), "house ruling")
+    calls = labels.count(len(visit.reader.of_document(found)), "house ruling")
     text = f"The rulings that count at this event, with {calls}."
-    preview = previews.preview(found.title, text, wording.terms_of(found, game), visit.urls.event(found))
+    preview = previews.preview(found.title, text, labels.terms_of(found, game), visit.urls.event(found))
     return {"game": game, "event": found, "preview": preview}

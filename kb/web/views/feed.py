@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from kb import wording
 from kb.model import Document, Game
-from kb.web.visit import Page, Visit
+from kb.rulings import labels
+from kb.web.request import Page, Visit
 
 _LISTED = 50  # changes in one item; its link leads to them all
 
@@ -35,11 +35,11 @@ def _item(visit: Visit, game: Game, position: int) -> Item:
     if not (changes or is_version):
         return Item(document, day, visit.urls.document(document), _added(visit, document))
     listed = sorted(changes, key=lambda change: not change.reversed)[:_LISTED]
-    lines = [f"{wording.change(c, not is_version)}: {wording.title_of(reader.history(c.id)[-1])}" for c in listed]
+    lines = [f"{labels.change(c, not is_version)}: {labels.title_of(reader.history(c.id)[-1])}" for c in listed]
     path = visit.urls.diff(game.id, old, new, document=document.key if is_version else None)
-    return Item(document, day, path, "\n".join([f"{wording.count(len(changes), 'change')}.", *lines]))
+    return Item(document, day, path, "\n".join([f"{labels.count(len(changes), 'change')}.", *lines]))
 
 
 def _added(visit: Visit, document: Document) -> str:
-    tally = wording.tally(visit.reader.of_document(document))
+    tally = labels.tally(visit.reader.of_document(document))
     return f"An event. House rulings: {tally or 'none'}." if document.event else f"Added: {tally}."

@@ -3,7 +3,7 @@
 import json
 from urllib.parse import urlencode
 
-from kb.web.visit import Reply, Visit, redirect
+from kb.web.request import Reply, Visit, redirect
 
 
 def health(visit: Visit) -> Reply:

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from kb.context import in_context
 from kb.model import Comparison
+from kb.rulings.annotated import in_context
 from kb.search.suggest import related
 from kb.store.ruling import Ruling
-from kb.web import previews, qr, quotes
-from kb.web.visit import NotFoundError, Page, Reply, Visit, redirect
+from kb.web.render import previews, qr, quotes
+from kb.web.request import NotFoundError, Page, Reply, Visit, redirect
 
 
 def ruling(visit: Visit) -> Page | Reply:

@@ -1,14 +1,14 @@
 """The search page, its suggestions, and its description for browsers."""
 
-from kb import wording
 from kb.errors import KbError
 from kb.model import Subject
+from kb.rulings import labels
 from kb.search.answer import MOST_RESULTS, Answer, Request, answer
 from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects, suggest
 from kb.store.ruling import subject_json
-from kb.web.table import remembering
-from kb.web.visit import Page, Reply, Visit, redirect
+from kb.web.playing import remembering
+from kb.web.request import Page, Reply, Visit, redirect
 
 
 def search(visit: Visit) -> Page | Reply:
@@ -75,7 +75,7 @@ def suggestions(visit: Visit) -> Page:
             {
                 "id": r.id,
                 "question": r.entry.paragraphs[0].shown.text,
-                "heading": wording.heading(r),
+                "heading": labels.heading(r),
                 "url": visit.urls.ruling(r.id),
             }
             for r in questions

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from kb import wording
-from kb.context import InContext, in_context, in_play
 from kb.model import Game, Subject
-from kb.names import label
-from kb.store.reader import Reader
+from kb.model.subject_names import label
+from kb.rulings import labels
+from kb.rulings.annotated import InContext, in_context, in_play
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling, subject_json
-from kb.web import linkmap, previews
-from kb.web.visit import Page, Visit
+from kb.web.render import linkmap, previews
+from kb.web.request import Page, Visit
 
 _NEIGHBOURS = 12
 _SHORT_RULING = 150  # bytes: it leaves room in a preview for its source
@@ -92,12 +92,10 @@ def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContex
         own[0].errata or own[0].standing.newer or own[0].ruling.entry.caveats or own[0].ruling.document.event
     ):
         entry, document = own[0].ruling.entry, own[0].ruling.document
-        if len((text := wording.whole_text(entry)).encode()) < _SHORT_RULING:
-            return f"{text} Edition {entry.edition}, {wording.date(document)}, {document.authority}."
-    counts = wording.tally([s.ruling for s in own]) or "no ruling of its own"
-    return (
-        f"{wording.kind(found.kind).capitalize()}: {counts}; named in {wording.count(len(elsewhere), 'other ruling')}."
-    )
+        if len((text := labels.whole_text(entry)).encode()) < _SHORT_RULING:
+            return f"{text} Edition {entry.edition}, {labels.date(document)}, {document.authority}."
+    counts = labels.tally([s.ruling for s in own]) or "no ruling of its own"
+    return f"{labels.kind(found.kind).capitalize()}: {counts}; named in {labels.count(len(elsewhere), 'other ruling')}."
 
 
 def card(visit: Visit) -> Page:
@@ -135,7 +133,7 @@ def between(visit: Visit) -> Page:
         "options": sorted(label(known) for known in game.subjects),
     }
     if one and other:
-        text = f"{wording.count(len(both), 'ruling')} naming both." if both else "No ruling names both."
+        text = f"{labels.count(len(both), 'ruling')} naming both." if both else "No ruling names both."
         context["preview"] = previews.preview(
             f"{one.name} against {other.name}", text, game.name, visit.urls.path("between", a=one.id, b=other.id)
         )

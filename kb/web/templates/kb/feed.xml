@@ -9,7 +9,7 @@
   {% for item in items %}
   <entry>
     <id>urn:rulings-kb:{{ game.id }}:{{ item.document.key }}:{{ item.document.content_hash }}:{{ item.document.label | urlencode }}</id>
-    <title>{{ wording.title(item.document) }}</title>
+    <title>{{ labels.title(item.document) }}</title>
     <updated>{{ item.day }}T00:00:00Z</updated>
     <link href="{{ urls.absolute(item.path) }}"/>
     <content type="text">{{ item.text }}</content>

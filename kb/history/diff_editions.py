@@ -1,0 +1,88 @@
+"""What changed between two editions. Their documents differ, so entries are paired by subject and wording."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from kb.history.diff_versions import changed
+from kb.model import RULING_KINDS, Change, Entry, subject_id
+from kb.model.pack import KnownChange
+from kb.text.fingerprint import likeness, wording_hash
+
+_SAME_QUESTION = 0.5
+
+
+def compare_editions(
+    game: str, old: Sequence[Entry], new: Sequence[Entry], known: Mapping[str, KnownChange], aliases: Mapping[str, str]
+) -> list[Change]:
+    """A row for all that the new edition says. `aliases` gives the digest's id for an original that is not held."""
+    old = [entry for entry in old if entry.kind in RULING_KINDS]
+    by_id, before = {entry.id: entry for entry in old}, by_subject(old)
+    mentioning: dict[str | None, list[str]] = defaultdict(list)
+    for entry in old:
+        for mentioned in {target for _, target in entry.mentions}:
+            mentioning[mentioned].append(entry.id)
+
+    def held(ids: Sequence[str]) -> list[str]:
+        return [found for ruling in ids if (found := aliases.get(ruling, ruling)) in by_id]
+
+    said = {subject_id(game, subject): change for subject, change in known.items()}
+    changes = []
+    for subject, entries in by_subject([entry for entry in new if entry.kind in RULING_KINDS]).items():
+        pack = said.get(subject or "", KnownChange())
+        candidates = [entry for entry in before.get(subject, []) if entry.id not in held(pack.not_old)]
+        pairs = (
+            _pairs(candidates, entries) if pack.old is None else iter([([by_id[i] for i in held(pack.old)], entries)])
+        )
+        for was, now in pairs:
+            if [wording_hash(e.wording) for e in was] == [wording_hash(e.wording) for e in now]:
+                changes.append(replace(changed(was, now), type="moved"))
+                continue
+            change = changed(was, now) if was else Change("newly-addressed", subject, (), tuple(e.id for e in now))
+            # One more answer on a subject changes no rule; new rules text may.
+            leaning = (
+                [*(e.id for e in before.get(subject, [])), *mentioning[subject]]
+                if subject and now[0].kind != "question"
+                else []
+            )
+            affects = [
+                ruling
+                for ruling in (leaning if pack.affects is None else held(pack.affects))
+                if ruling not in change.old
+            ]
+            changes.append(replace(change, summary=pack.summary, affects=tuple(dict.fromkeys(affects))))
+    return changes
+
+
+def not_addressed(old: Sequence[Entry], changes: Sequence[Change]) -> list[Change]:
+    """What only the old edition's documents speak of. Silence is no removal."""
+    paired = {ruling for change in changes for ruling in change.old}
+    left = by_subject([entry for entry in old if entry.kind in RULING_KINDS and entry.id not in paired])
+    return [Change("not-addressed", subject, tuple(e.id for e in entries), ()) for subject, entries in left.items()]
+
+
+def by_subject(entries: Sequence[Entry]) -> dict[str | None, list[Entry]]:
+    grouped: dict[str | None, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        grouped[entry.main_subject].append(entry)
+    return dict(grouped)
+
+
+def _pairs(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[Entry]]]:
+    """Questions and numbered rules pair one to one. A subject's new prose stands against its old prose."""
+    singles = [entry for entry in new if entry.kind in ("question", "rule") or not entry.subjects]
+    scored = [
+        (likeness(was.part("question") or was.wording, now.part("question") or now.wording), at, position)
+        for at, now in enumerate(singles)
+        for position, was in enumerate(old)
+        if was.kind == now.kind
+    ]
+    partners: dict[int, int] = {}
+    for score, at, position in sorted(scored, key=lambda row: -row[0]):
+        if score >= _SAME_QUESTION and at not in partners and position not in partners.values():
+            partners[at] = position
+    if prose := [entry for entry in new if entry not in singles]:
+        left = [entry for position, entry in enumerate(old) if position not in partners.values()]
+        yield [entry for entry in left if entry.kind != "question"], prose
+    for at, now in enumerate(singles):
+        yield ([old[partners[at]]] if at in partners else []), [now]

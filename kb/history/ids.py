@@ -1,0 +1,119 @@
+"""Give each entry its permanent id: the one the ledger has for it, or a new one."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from kb.errors import KbError
+from kb.history.matching import Matcher, entry_sketch
+from kb.model import Document, Entry, Trace
+from kb.text.fingerprint import wording_hash
+from kb.text.normalise import RULE_NUMBER, slug
+
+# No vowels, so that a suffix never spells a word.
+_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
+# A ledger is only added to, so a row is taken back by a copy of it with this kind.
+_UNDONE = "undone"
+
+
+class WithdrawalError(KbError):
+    """A version drops so much of the one before that it is probably another document."""
+
+
+@dataclass(frozen=True)
+class Identified:
+    document: Document
+    new_rows: tuple[Trace, ...]
+    minted: int
+
+
+def identify_entries(
+    document: Document, ledger: Sequence[Trace], taken: set[str], earlier: Sequence[Document]
+) -> Identified:
+    """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids."""
+    traces = [_trace(entry, document.content_hash) for entry in document.entries]
+    held = {entry.id: entry for version in earlier for entry in version.entries}
+    every_row, ledger = ledger, in_force(ledger)
+    ids = Matcher(document.entries, traces, ledger, held).match()
+    if not document.may_withdraw and all(row.version != document.content_hash for row in ledger):
+        _check_is_same_document(document, ledger, set(ids.values()))
+    ids |= _revived(traces, ids, every_row, ledger)
+    minted = len(traces) - len(ids)
+    for index, entry in enumerate(document.entries):
+        if index not in ids:
+            ids[index] = _mint(document, entry, traces[index], taken)
+    recorded = {(row.id, row.heading, row.text) for row in ledger if row.version == document.content_hash}
+    new_rows = (
+        replace(trace, id=ids[index], sketch=entry_sketch(document.entries[index]))
+        for index, trace in enumerate(traces)
+        if (ids[index], trace.heading, trace.text) not in recorded
+    )
+    entries = tuple(replace(entry, id=ids[index]) for index, entry in enumerate(document.entries))
+    return Identified(replace(document, entries=entries), tuple(new_rows), minted)
+
+
+def undoing(rows: Iterable[Trace]) -> list[Trace]:
+    """The rows that take these back. Their ids stay taken."""
+    return [replace(row, kind=_UNDONE) for row in in_force(list(rows))]
+
+
+def in_force(ledger: Sequence[Trace]) -> list[Trace]:
+    """The ledger as it would be had the versions that were undone never been published."""
+    undone_at = {(r.id, r.version, r.heading, r.text): at for at, r in enumerate(ledger) if r.kind == _UNDONE}
+    return [r for at, r in enumerate(ledger) if at > undone_at.get((r.id, r.version, r.heading, r.text), -1)]
+
+
+def _revived(
+    traces: Sequence[Trace], ids: Mapping[int, str], every_row: Sequence[Trace], standing: Sequence[Trace]
+) -> dict[int, str]:
+    """An undone ruling that is published again word for word gets its id back, so links made meanwhile work."""
+    used = {row.id for row in standing}
+    spare = {row.id: (row.heading, row.text) for row in every_row if row.id not in used}
+    by_words = {words: ruling for ruling, words in spare.items()}
+    return {
+        index: by_words.pop((trace.heading, trace.text))
+        for index, trace in enumerate(traces)
+        if index not in ids and (trace.heading, trace.text) in by_words
+    }
+
+
+def _check_is_same_document(document: Document, ledger: Sequence[Trace], kept: set[str]) -> None:
+    before = {row.id for row in ledger if row.version == ledger[-1].version}
+    if (withdrawn := len(before - kept)) > max(1, len(before) / 3):
+        raise WithdrawalError(
+            f"{document.file_name} would withdraw {withdrawn} of the {len(before)} entries of {document.title}, "
+            "so it is probably another document. Give it another --title or file name; or, if it is a new "
+            "version, use --allow-withdrawals."
+        )
+
+
+def recut(documents: Sequence[Document], ledgers: Mapping[str, Sequence[Trace]]) -> dict[str, str]:
+    """Redirects for ids that no entry has, now that the text is cut another way: to the entry that has their lines."""
+    held = {entry.id for document in documents for entry in document.entries}
+    return {
+        row.id: min(document.entries, key=lambda entry: max(0, entry.line - row.line, row.line - entry.end_line)).id
+        for document in documents
+        for row in ledgers.get(document.key, ())
+        if document.entries and row.id not in held and row.version == document.content_hash
+    }
+
+
+def _trace(entry: Entry, version: str) -> Trace:
+    heading = " ".join([*(named.name for named in entry.named), *(h.name for h in entry.headings[-1:])])
+    # What stays when only the answer changes, or only the numbers of the rules that it cites.
+    gist = RULE_NUMBER.sub("", entry.wording) if entry.kind == "rule" else entry.part("question")
+    gist = entry.title if entry.kind in ("term", "index") else gist
+    hashes = wording_hash(heading, 6), wording_hash(gist, 8) if gist else "", wording_hash(entry.wording, 10)
+    return Trace("", version, entry.line, entry.end_line, entry.kind, *hashes, sketch=())
+
+
+def _mint(document: Document, entry: Entry, trace: Trace, taken: set[str]) -> str:
+    name = (entry.named[0].name if entry.named else entry.title) or entry.kind
+    stem = "-".join([document.game, *[word for word in slug(name).split("-") if word not in ("the", "of", "a")][:3]])
+    seed = f"{document.game} {document.key} {trace.heading} {trace.text}".encode()
+    while True:
+        seed = hashlib.sha256(seed).digest()
+        minted = f"{stem}-{''.join(_ALPHABET[byte % len(_ALPHABET)] for byte in seed[:4])}"
+        if minted not in taken:
+            taken.add(minted)
+            return minted

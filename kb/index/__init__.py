@@ -1,0 +1,1 @@
+"""What search needs from a build: terms, aliases, passages and vectors."""

@@ -1,0 +1,120 @@
+"""Cut a game's entries into passages, and turn each into search terms and texts to embed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from kb.index.aliases import glossary, synonyms
+from kb.index.terms import stem, subject_term, words_in
+from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
+from kb.text.normalise import fold
+
+_SHORT = 200  # characters: a lead-in or an answer below this says too little alone
+_SHORT_SENTENCE = 60
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
+
+
+def build_index(game: Game, for_model: bool) -> SearchIndex:
+    indexer = _Indexer(game, glossary(entry for d in game.documents if d.latest for entry in d.entries), for_model)
+    passages: list[Passage] = []
+    terms: dict[str, set[str]] = defaultdict(set)
+    # Replaced versions too, for a search "as of" an earlier day.
+    for position, document in enumerate(game.documents):
+        for passage in (passage for entry in document.entries for passage in indexer.passages(position, entry)):
+            passages.append(passage)
+            terms[passage.ruling].update(passage.heading.split(), passage.body.split())
+    for name in (
+        *(name for s in game.subjects for name in s.names),
+        *(word for group in game.synonyms for word in group),
+    ):
+        indexer.words.update(words_in(name)[0])
+    return SearchIndex(
+        tuple(passages),
+        Counter(chain.from_iterable(terms.values())),
+        {word: n for word, n in indexer.words.items() if word.isalpha()},
+    )
+
+
+class _Indexer:
+    def __init__(self, game: Game, abbreviations: dict[str, str], for_model: bool) -> None:
+        self._for_model = for_model
+        self.words = Counter[str]()
+        self._aliases = synonyms(game, abbreviations)
+        self._subjects = {subject.id: subject for subject in game.subjects}
+        self._headings: dict[str, list[str]] = {}
+
+    def passages(self, document: int, entry: Entry) -> Iterator[Passage]:
+        subjects = [self._subjects[subject] for subject in entry.subjects]
+        names = [subject.name for subject in subjects]
+        if subjects and entry.headings and not subjects[0].owners and fold(entry.headings[-1].shown) != fold(names[0]):
+            names.append(entry.headings[-1].shown)
+        names += [entry.title] if entry.kind == "term" and entry.title else []
+        owners = [owner for subject in subjects for owner in subject.owners]
+        label = ", ".join(names)
+        about = ", ".join([label, *(self._subjects[owner].name for owner in owners)])
+        if about not in self._headings:
+            self._headings[about] = list(dict.fromkeys(self._terms(about)))
+        heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
+        for first, paragraphs in _groups(entry):
+            body = [term for paragraph in paragraphs for term in self._paragraph_terms(paragraph)]
+            body += self._terms(entry.number) if entry.number and not first else []
+            texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
+            yield Passage(document, entry.id, first, heading, " ".join(body), texts[0], tuple(texts[1:]))
+
+    def _texts_to_embed(self, label: str, paragraphs: list[Paragraph]) -> list[str]:
+        """The whole, and then its question or its sentences, each after its subject."""
+        question = " ".join(self._plainly(p) for p in paragraphs if p.role == "question")
+        rest = " ".join(self._plainly(p) for p in paragraphs if p.role != "question")
+        texts = (f"{question} {rest}".strip(), *([question] if question else _sentences(rest)))
+        return [self._aliases.in_usual_words(f"{label}. {text}".removeprefix(". ")) for text in texts]
+
+    def _paragraph_terms(self, paragraph: Paragraph) -> list[str]:
+        found = self._terms(paragraph.shown.text)
+        if paragraph.reading:
+            # Someone who has the document open types its own words.
+            found += sorted(set(self._terms(paragraph.content.text)) - set(found))
+        return [*found, *(subject_term(link.target) for link in paragraph.links if link.kind == "subject")]
+
+    def _terms(self, text: str) -> list[str]:
+        """The words in order, so that phrases can be found, and after them what they also stand for."""
+        found, joined = words_in(text)
+        self.words.update(found + joined)
+        return [
+            *map(stem, found + joined),
+            *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases),
+        ]
+
+    def _plainly(self, paragraph: Paragraph) -> str:
+        """With the usual name for each odd one: the model can't know that they are the same."""
+        text = paragraph.shown.text
+        for link in reversed(paragraph.links):
+            if link.kind == "subject" and not text[link.start : link.end].islower():
+                text = text[: link.start] + self._subjects[link.target].name.removesuffix("/X") + text[link.end :]
+        return text
+
+
+def _groups(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
+    """A question stays with the start of its answer, and a short lead-in with what it introduces."""
+    groups: list[tuple[int, list[Paragraph]]] = []
+    for index, paragraph in enumerate(entry.paragraphs):
+        before = groups[-1][1] if groups else []
+        length = sum(len(p.shown) for p in before)
+        introduced = before and length < _SHORT and before[-1].shown.text.endswith(":")
+        listed = before and paragraph.shape != "paragraph" and len(paragraph.shown) < _SHORT / 2 and length < _SHORT * 3
+        if before and (before[-1].role == "question" or introduced or listed):
+            before.append(paragraph)
+        else:
+            groups.append((index, [paragraph]))
+    return groups
+
+
+def _sentences(text: str) -> list[str]:
+    """One vector blurs a long paragraph. A short sentence stays with the one before, as it says too little alone."""
+    found: list[str] = []
+    for sentence in _SENTENCE_END.split(text):
+        if found and min(len(sentence), len(found[-1])) < _SHORT_SENTENCE:
+            found[-1] += " " + sentence
+        else:
+            found.append(sentence)
+    return found

@@ -1,0 +1,95 @@
+"""Text to search terms, the same way for the index and for a query."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from Stemmer import Stemmer
+
+from kb.text.fingerprint import short_hash
+from kb.text.normalise import fold
+
+# A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4".
+_TOKEN = re.compile(
+    r"""(?P<sign>(?<![\w)])[+-])(?P<signed>\d+)\b
+      | \b(?P<number>\d+)(?:(?P<plus>\+(?![ ]?\d))|(?P<inch>"|''|inch(?:es)?\b)|(?P<unit>[cm]m)\b)
+      | (?P<initials>\b(?:[a-z]\.){2,}(?:[a-z]\b)?)
+      | (?P<word>[^\W_]+(?:'[^\W\d_]+)*)""",
+    re.VERBOSE,
+)
+_SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
+_QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
+
+
+class Token(NamedTuple):
+    word: str  # folded
+    term: str  # and stemmed
+    start: int  # in the folded text
+    end: int
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    # A stemmer keeps state, so threads can't share one.
+    return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
+
+
+def normalised(text: str) -> str:
+    """Folded, with "4 +" closed up, and the marks round a quoted "6" blanked so that they aren't taken for inches."""
+    return _SPACED_UNIT.sub("", _QUOTED_NUMBER.sub(r" \1 ", fold(text)))
+
+
+@lru_cache(maxsize=256)  # a query is read several times over
+def tokens(folded: str) -> tuple[Token, ...]:
+    found = []
+    for match in _TOKEN.finditer(folded):
+        for word in (match["word"].removesuffix("'s").replace("'", ""),) if match["word"] else _special(match):
+            found.append(Token(word, stem(word), match.start(), match.end()))
+    return tuple(found)
+
+
+def _special(match: re.Match[str]) -> tuple[str, ...]:
+    if match["initials"]:
+        return (match["initials"].replace(".", ""),)
+    if match["sign"]:
+        return (("plus" if match["sign"] == "+" else "minus") + match["signed"], match["signed"])
+    if match["unit"]:
+        return (match["number"], match["unit"])
+    return (match["number"] + ("plus" if match["plus"] else "inch"), match["number"])
+
+
+def terms(text: str) -> list[str]:
+    return list(map(stem, words_in(text)[0]))
+
+
+def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
+    """ "re-roll" is also "reroll"."""
+    for before, after in pairwise(found):
+        if after.start == before.end + 1 and folded[before.end] == "-":
+            yield before.word + after.word
+
+
+def words_in(text: str) -> tuple[list[str], list[str]]:
+    """The words of `tokens`, and the compounds, much faster for not saying where they are."""
+    return folded_words(normalised(text))
+
+
+def folded_words(folded: str) -> tuple[list[str], list[str]]:
+    chunks = list(map(_chunk_words, folded.split()))
+    return [word for words, _ in chunks for word in words], [word for _, joined in chunks if joined for word in joined]
+
+
+@lru_cache(maxsize=200_000)
+def _chunk_words(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The words and the compounds of normalised text that has no space in it. Most such chunks recur."""
+    if chunk.isalpha():
+        return (chunk,), ()
+    found = tokens(chunk)
+    return tuple(token.word for token in found), tuple(compounds(chunk, found))
+
+
+@lru_cache(maxsize=50_000)
+def subject_term(subject: str) -> str:
+    return "0s" + short_hash(subject, 8)

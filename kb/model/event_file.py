@@ -1,0 +1,42 @@
+"""What an event's file may say. `docs/formats.md` describes each key."""
+
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from kb.model.pack import Date, Label, Record, Text
+
+FORMAT = 1
+SUFFIXES = (".event.yml", ".event.yaml")
+
+
+def _as_list(value: object) -> object:
+    """One value needs no brackets, and a key with nothing after it is an empty list."""
+    return ([value] if value else []) if isinstance(value, str) else value
+
+
+class HouseRuling(Record):
+    date: Date
+    question: Text | None = None
+    answer: Text | None = None
+    text: Text | None = None  # a call that answers no one question
+    about: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+    overrides: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if (bool(self.question), bool(self.answer), bool(self.text)) not in ((True, True, False), (False, False, True)):
+            raise ValueError("a house ruling needs a `question` and an `answer`, or else a `text`")
+        return self
+
+
+class EventFile(Record):
+    name: Text
+    game: Text
+    edition: Label | None = None
+    cut_off: Annotated[Date | None, BeforeValidator(lambda day: day or None)] = None
+    rulings: Annotated[tuple[HouseRuling, ...], BeforeValidator(_as_list)] = ()
+
+
+def is_event(file_name: str) -> bool:
+    return file_name.lower().endswith(SUFFIXES)

@@ -1,0 +1,1 @@
+"""Rules that retype, join and split blocks before the outline is made."""

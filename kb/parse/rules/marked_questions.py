@@ -1,0 +1,109 @@
+"""Rules that find questions, answers and source lines by their markers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from kb.model import Block
+from kb.parse.rules.lines import with_next
+from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
+from kb.text.styled import BOLD
+
+_INNER_MARKER = re.compile(rf"(?=[QARF])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
+# These spellings are too like initials to count, except in a line that opens with one.
+_LOOSE_OPENING = re.compile(r"(?:Q\d{0,3}|[AR]\d{0,3})[.)] ")
+_LOOSE_MARKER = re.compile(r"(?<=[.?!] )(?P<question>Q\d{0,3}[.)])(?= )|(?<=\? )[AR]\d{0,3}[.)](?= )")
+_COLON = re.compile("[:;]")  # a quick way to pass over most lines
+_NAVIGATION = re.compile(r" \| (?:back to )?top$", re.IGNORECASE)
+_LONGEST_GLUED_NAME = 80
+
+
+def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
+    """Markers are looked for in the text, because the bold around them is broken in every way."""
+    awaits_answer = False
+    for block, following in with_next(blocks):
+        # "...behind model" / "A. Or is it not?" / "A. It is."
+        still_asks = block.continues and block.text.endswith("?") and following and OPENS_ANSWER.match(following.text)
+        for piece in _split_at_markers(block, awaits_answer):
+            if match := OPENS_QUESTION.match(piece.text):
+                awaits_answer = True
+                yield replace(piece, kind="question", content=piece.content[match.end() :], marker="", level=0)
+            elif awaits_answer and not still_asks and (match := OPENS_ANSWER.match(piece.text)):
+                awaits_answer = False
+                yield replace(piece, kind="answer", content=piece.content[match.end() :], marker="", level=0)
+            else:
+                # A reader may have known it for a question or an answer without any marker.
+                awaits_answer = piece.kind == "question" or (awaits_answer and piece.kind != "answer")
+                yield piece
+
+
+def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
+    opening = OPENS_QUESTION.match(block.text)
+    awaits_answer = bool(opening) or (awaits_answer and not OPENS_ANSWER.match(block.text))
+    start = 0
+    after = opening.end() if opening else 0
+    markers = list(_INNER_MARKER.finditer(block.text, after)) if _COLON.search(block.text, max(after, 2)) else []
+    if not markers and _LOOSE_OPENING.match(block.text):
+        markers = list(_LOOSE_MARKER.finditer(block.text, after))
+    for match in markers:
+        before = block.content[start : match.start()].strip()
+        is_name = not start and not opening and len(before) < _LONGEST_GLUED_NAME
+        is_name = is_name and bool(match["question"]) and (block.kind == "heading" or before.is_all(BOLD))
+        is_bold = block.content.styles[match.start()] & BOLD
+        # "Plan A: retreat" is no answer, and neither is anything that no question waits for.
+        in_turn = awaits_answer != bool(match["question"])
+        if is_name:
+            yield replace(block, kind="heading", content=before, end_line=block.line, found_as="before-question")
+        elif in_turn and (is_bold or is_finished(before.text)):
+            yield replace(block, content=before)
+        else:
+            continue
+        start, awaits_answer = match.start(), bool(match["question"])
+    yield replace(block, kind="paragraph", content=block.content[start:]) if start else block
+
+
+def question_tables(blocks: list[Block]) -> Iterator[Block]:
+    """A table of two columns, with a question in every row but its header."""
+    for is_table, group in groupby(blocks, lambda block: block.kind == "row" and block.text.count("\t") == 1):
+        rows = list(group)
+        body = rows[1:] if is_table and "?" not in rows[0].text else rows
+        if not (is_table and body and all("?\t" in row.text for row in body)):
+            yield from rows
+            continue
+        for row in body:
+            tab = row.text.index("\t")
+            yield replace(row, kind="question", content=row.content[:tab])
+            yield replace(row, kind="answer", content=row.content[tab + 1 :])
+
+
+def source_lines(blocks: list[Block]) -> Iterator[Block]:
+    """ "Source: ..." says where the ruling above it comes from, and closes it."""
+    for index, block in enumerate(blocks):
+        match = OPENS_SOURCE.match(block.text)
+        if match and index and block.kind == "paragraph" and blocks[index - 1].kind != "heading":
+            yield replace(block, kind="source", content=block.content[match.end() :].sub(_NAVIGATION, ""))
+        else:
+            yield block
+
+
+def unmarked_answers(blocks: list[Block]) -> Iterator[Block]:
+    """A marked question whose answer has no marker: it begins after the last paragraph that asks."""
+    starts = [at for at, block in enumerate(blocks) if block.kind in ("question", "heading")]
+    answers = set()
+    for start, end in pairwise([*starts, len(blocks)]):
+        own = blocks[start:end]
+        if own[0].kind == "question" and all(block.kind != "answer" for block in own):
+            asked = next((at for at, block in enumerate(own) if "?" in block.text), len(own))
+            answers |= (
+                {start + asked + 1} if asked + 1 < len(own) and own[asked + 1].kind in ("paragraph", "item") else set()
+            )
+    for at, block in enumerate(blocks):
+        yield from as_answer(block) if at in answers else [block]
+
+
+def as_answer(block: Block) -> list[Block]:
+    """A list or table keeps its shape, so an empty block opens the answer."""
+    if block.kind == "paragraph":
+        return [replace(block, kind="answer")]
+    return [replace(block, kind="answer", content=block.content[:0], marker=""), block]

@@ -1,0 +1,117 @@
+"""Rules for questions that have no marker: bold, italic, numbered, set as headings, or only ending in "?"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kb.model import Block
+from kb.parse.rules.marked_questions import as_answer
+from kb.parse.vocabulary import CALLOUT
+from kb.text.styled import BOLD, ITALIC
+
+_NUMBER = re.compile(r"\(?\d{1,3}[a-z]?[.:)]{1,2} +")
+_ENDS_ASKING = re.compile(r"\?[\"'”’»)]?(?: ?\([^()]{0,120}\))?$")
+_INLINE_ANSWER = re.compile(r"\? (?=(?:Yes|No|Oui|Non|Ja|Nein)[.,!])")
+_BARE_ANSWER = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein)[.,!][^?]*$")
+_QUALIFIES = re.compile(r"(?:But|However|Unless|Except|Only|Otherwise|Provided|Yes|No)\b")
+_DASH = re.compile(r" ?[-–—:] ")
+_STYLES = {"bold": BOLD, "italic": ITALIC}
+
+
+def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
+    """A document asks in one or two ways. A stray "?" in some other style is no question."""
+    looks = [_look(block) for block in blocks]
+    used = _ways_of_asking(looks, sum(block.kind == "question" for block in blocks))
+    has_asked = False
+    asking: str | None = None  # how the question that still waits for its answer looks
+    for block, look in zip(blocks, looks, strict=True) if used else ():
+        # Italic sentences are mostly examples and notes, except in the midst of the questions.
+        may_ask = used[0] != "italic" or (has_asked and not CALLOUT.match(block.text))
+        look = look if look in used else _asks_without_mark(block, used[0]) if may_ask else None
+        has_asked = bool(look) or (has_asked and block.kind != "heading")
+        if (
+            asking is not None
+            and asking in _STYLES
+            and block.kind == "paragraph"
+            and block.content.is_all(_STYLES[asking])
+            and not _is_numbered(block)
+            and not _BARE_ANSWER.match(block.text)
+        ):
+            yield block  # a question of several paragraphs
+        elif look and not (asking and look not in (asking, "heading") and not _is_numbered(block)):
+            pieces = list(_split(block, look))
+            asking = look if len(pieces) == 1 else None
+            yield from pieces
+        elif asking and block.kind in ("paragraph", "item", "row"):
+            asking = None
+            yield from as_answer(block)
+        else:
+            asking = None
+            if "numbered" in used and _is_numbered(block):
+                yield replace(block, kind="break", content=block.content[:0])  # a numbered item that asks nothing
+            yield block
+    if not used:
+        yield from blocks
+
+
+def _look(block: Block) -> str | None:
+    if "?" not in block.text or block.kind not in ("paragraph", "item", "heading"):
+        return None
+    if block.kind == "heading":
+        return "heading"
+    for name, style in _STYLES.items():
+        if "?" in block.text[: _styled_end(block, style)]:
+            return name
+    if _is_numbered(block):
+        return "numbered"
+    return "plain" if _ENDS_ASKING.search(block.text[-130:]) or _INLINE_ANSWER.search(block.text) else None
+
+
+def _styled_end(block: Block, style: int) -> int:
+    """Where the opening run of this style ends. It may follow a plain number, and pass over a plain icon or name."""
+    start = number.end() if (number := _NUMBER.match(block.text)) else 0
+    styled = sum(bool(flags & style) for flags in block.content.styles[start:])
+    if styled > 0.75 * (len(block.text) - start) and block.content.styles[-1] & style:
+        return len(block.text)
+    end = start + block.content[start:].lead(style)
+    # "**Item 13** - **Does it stack?**" is one question.
+    if start < end and "?" not in block.text[:end] and (dash := _DASH.match(block.text, end)):
+        end = dash.end() + more if (more := block.content[dash.end() :].lead(style)) else end
+    return end + (block.text[end : end + 1] == "?") if end > start else 0
+
+
+def _ways_of_asking(looks: list[str | None], marked: int) -> list[str]:
+    """The commonest first. Prose asks rhetorical questions, so plain ones count only if there is nothing better."""
+    counts = Counter(filter(None, looks))
+    most = max([marked, *counts.values()])
+    return [
+        look for look, n in counts.most_common() if n * (1 if look == "plain" else 4) >= most and (n > 1 or not marked)
+    ]
+
+
+def _asks_without_mark(block: Block, usual: str) -> str | None:
+    """A whole sentence that looks as the questions do is one too: "Please explain how it works." """
+    is_sentence = block.text.count(" ") >= 5 and block.text.rstrip('"”’)').endswith((".", ":", "!"))
+    is_sentence = is_sentence and not _QUALIFIES.match(block.text)
+    is_styled = usual in _STYLES and block.kind == "paragraph" and block.content.is_all(_STYLES[usual])
+    return usual if is_sentence and (is_styled or usual == block.kind == "heading") else None
+
+
+def _is_numbered(block: Block) -> bool:
+    return (block.marker[:1].isdigit() and block.level <= 1) or (not block.marker and bool(_NUMBER.match(block.text)))
+
+
+def _split(block: Block, look: str) -> Iterator[Block]:
+    """The question without its number, and the answer if it is on the same line."""
+    start = number.end() if (number := _NUMBER.match(block.text)) else 0
+    inline = _INLINE_ANSWER.search(block.text) if look != "heading" else None
+    end = _styled_end(block, _STYLES[look]) if look in _STYLES else inline.start() + 1 if inline else len(block.text)
+    rest = block.content[end:].strip().strip("-–:").strip()
+    has_answer = any(map(str.isalnum, rest.text)) and not _ENDS_ASKING.search(
+        f"? {rest.text}" if rest.text[0] == "(" else ""
+    )
+    content = block.content[start : end if has_answer else None].strip()
+    yield replace(block, kind="question", content=content, marker="", level=0, found_as="style")
+    if has_answer:
+        yield replace(block, kind="answer", content=rest, marker="", level=0)

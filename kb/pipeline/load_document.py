@@ -1,0 +1,66 @@
+"""From a file to a document: read it, identify it, parse it and correct it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from kb.curate.corrections import block_rule, correct
+from kb.errors import KbError
+from kb.history.versions import with_editions
+from kb.library.identify import Source, identify
+from kb.model import Cover, Document
+from kb.model.corrections import Corrections
+from kb.model.event_file import is_event
+from kb.model.pack import KnownDocument, Pack
+from kb.parse import parse
+from kb.pipeline.load_event import read_event
+from kb.read import has_lines, read
+from kb.read.limits import check_size
+
+
+def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
+    if is_event(source.path.name):
+        return read_event(source, packs)
+    try:
+        check_size(source.path.stat().st_size)
+        content = source.path.read_bytes()
+        blocks = read(source.path.name, content)
+    except (KbError, OSError) as error:
+        raise KbError(f"{source.path}: {getattr(error, 'strerror', None) or error}") from error
+    document = identify(source, content, "\n".join(f"{block.marker} {block.text}" for block in blocks), packs)
+    pack = packs.get(document.game, Pack())
+    corrections = Corrections.of(document, pack)
+    parsed = parse(blocks, [block_rule(corrections)])
+    if not parsed.entries:
+        raise KbError(f"{source.path}: it has no text to make a ruling of.")
+    document = _with_cover(document, source, parsed.cover, pack)
+    pages = {block.line: block.page for block in blocks if block.page}
+    entries = [
+        replace(e, page=pages.get(e.line)) if pages else e for e in correct(parsed.entries, corrections, document.game)
+    ]
+    document = replace(
+        document,
+        entries=tuple(entries),
+        skips=parsed.skips,
+        doubts=parsed.doubts,
+        has_lines=has_lines(source.path.name, content),
+    )
+    serious = (f"{source.path}: {place(document, d.line)}: {d.reason}" for d in parsed.doubts if d.is_serious)
+    return with_editions(replace(document, warnings=(*serious, *corrections.warnings)), pack)
+
+
+def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) -> Document:
+    """What the document says of itself fills in what neither its user nor its pack has said."""
+    known = pack.documents.get(document.key, KnownDocument())
+    if source.restates or source.key or known.hash:
+        return document
+    title = document.title if source.said.title or known.title else cover.title or document.title
+    return replace(document, title=title, version=document.version or cover.version, date=document.date or cover.date)
+
+
+def place(document: Document, line: int) -> str:
+    """Where to look in the file: a line, a page, or failing those the words that begin the entry there."""
+    if document.has_lines:
+        return f"line {line}"
+    entry = next((entry for entry in document.entries if entry.end_line >= line), document.entries[-1])
+    near = f"near “{' '.join(entry.text.split()[:6])}”"
+    return f"page {entry.page}, {near}" if entry.page else near

@@ -1,0 +1,1 @@
+"""Tables of rulings, whichever format they came in."""

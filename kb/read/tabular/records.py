@@ -1,0 +1,260 @@
+"""Records to blocks, for every format that is a table of rulings."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kb.model import Block
+from kb.read.limits import MOST_TEXT, check_size
+from kb.read.tabular import cells
+from kb.read.tabular.column_names import CITING, Column, column, is_errata, plain_name
+from kb.text.styled import Styled
+
+Cell = tuple[str, str]  # its column's name, and its text
+
+_PAGE = re.compile(r"(?:(?:pages?|pg|pp?|seiten?|s)\.? ?)?(\d{1,4}(?: ?[-–,] ?\d{1,4}){0,20})", re.IGNORECASE)
+_ENTRY_KINDS = ("faq", "qa", "question", "ruling", "clarification")
+_ERRATA, _GENERAL = "Errata", "General"
+
+
+@dataclass(frozen=True)
+class Record:
+    cells: tuple[Cell, ...]
+    headings: tuple[str, ...] = ()  # those that it stands under, besides the ones in its cells
+    line: int = 0  # if the format has lines
+    end_line: int = 0
+
+
+@dataclass(frozen=True)
+class Table:
+    records: Sequence[Record]
+    title: str = ""
+    preface: Sequence[Record] = ()  # what the file says about itself
+
+    @property
+    def front(self) -> list[Record]:
+        """The title and the preface, for a table that is only one part of its file."""
+        return [Record((("", self.title),)), *self.preface]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    headings: tuple[str, ...]
+    blocks: list[Block]
+    record: Record
+
+
+class _Row:
+    """A record's cells. Each is taken once, so that those left over can be kept too."""
+
+    def __init__(self, given: Iterable[Cell]) -> None:
+        self.left = [_plain_number(cell) for cell in given if cells.paragraphs(cell[1])]
+
+    def has(self, wanted: Column) -> bool:
+        return any(column(name) == wanted for name, _ in self.left)
+
+    def take(self, *preferred: Column) -> str:
+        """The first cell of the first of these kinds that has one."""
+        for wanted in preferred:
+            for at, (name, _) in enumerate(self.left):
+                if column(name) == wanted:
+                    return self.left.pop(at)[1]
+        return ""
+
+    def take_all(self, *wanted: Column) -> list[Cell]:
+        taken = [cell for cell in self.left if column(cell[0]) in wanted]
+        self.left = [cell for cell in self.left if column(cell[0]) not in wanted]
+        return taken
+
+    def take_headings(self) -> list[str]:
+        sections = [text for _, text in self.take_all("section")]
+        return [cells.one_line(text) for text in (*sections, self.take("subject", "title", "code")) if text]
+
+    def find_question(self) -> None:
+        """Help pages put the question in the title, and the answer in the body."""
+        is_answered = self.has("answer")
+        if self.has("question") or not (is_answered or self.has("text")):
+            return
+        for at, (name, text) in enumerate(self.left):
+            if (column(name) == "title" or (name == "name" and is_answered)) and text.rstrip().endswith("?"):
+                self.left[at] = ("Question", text)
+
+    def take_kind(self) -> list[str]:
+        """A "Type" column may tell errata from questions, or may hold something else, such as a card's type."""
+        kinds = self.take_all("kind")
+        self.left += [cell for cell in kinds if not is_errata(cell[1]) and plain_name(cell[1]) not in _ENTRY_KINDS]
+        return [_ERRATA for _, text in kinds if is_errata(text)]
+
+    def take_page(self) -> str:
+        found = [(cell, _PAGE.fullmatch(cell[1].strip())) for cell in self.take_all("page")]
+        self.left += [cell for cell, page in found if not page]
+        return ", ".join(page[1] for _, page in found if page)
+
+
+def _plain_number(cell: Cell) -> Cell:
+    """Some programs save page 12 as 12.0."""
+    name, text = cell
+    return (name, text.removesuffix(".0")) if column(name) in ("page", "number") else cell
+
+
+def split_headings(given: Iterable[Cell]) -> tuple[list[str], list[Cell]]:
+    row = _Row(given)
+    return row.take_headings(), row.left
+
+
+def table_blocks(table: Table) -> list[Block]:
+    entries = list(_within_limit(entry for record in table.records for entry in _entries(record)))
+    if not entries:
+        return []
+    title = cells.one_line(table.title)
+    # Text under the title, or in an introduction, is taken to be about the document.
+    above = () if title else ("Introduction",)
+    preface = [replace(entry, headings=above) for record in table.preface for entry in _entries(record)]
+    # With nothing before it, the first heading might be mistaken for a title.
+    first = Block("heading", Styled.of(title), 1, 1, level=1) if title else Block("break", Styled(), 1, 1)
+    return [replace(first, settled=True), *_placed([*preface, *_headed(entries, bool(title or preface))], first.level)]
+
+
+def _within_limit(entries: Iterable[_Entry]) -> Iterator[_Entry]:
+    """One long cell can stand for many, when it is merged or inherited."""
+    size = 0
+    for entry in entries:
+        size += sum(map(len, entry.headings)) + sum(len(block.text) for block in entry.blocks)
+        check_size(size, MOST_TEXT)
+        yield entry
+
+
+def _headed(entries: list[_Entry], follows_heading: bool) -> Iterator[_Entry]:
+    """Only another heading ends a heading, so an entry that has none of its own may need one."""
+    only_questions = all(not entry.headings and entry.blocks[0].kind == "question" for entry in entries)
+    for entry in entries:
+        follows_heading = follows_heading or bool(entry.headings)
+        needs_one = follows_heading and not entry.headings
+        yield replace(entry, headings=("FAQ" if only_questions else _GENERAL,)) if needs_one else entry
+
+
+def _placed(entries: list[_Entry], top_level: int) -> Iterator[Block]:
+    before: tuple[str, ...] = ()
+    for count, entry in enumerate(entries, 2):
+        line, end_line = entry.record.line or count, entry.record.end_line or count
+        for level, name in _new_headings(before, entry.headings):
+            yield Block("heading", Styled.of(name), line, line, level=top_level + level, settled=True)
+        if entry.blocks[0].kind != "question":
+            yield Block("break", Styled(), line, line, settled=True)
+        yield from (replace(block, line=line, end_line=end_line, settled=True) for block in entry.blocks)
+        before = entry.headings
+
+
+def _new_headings(before: tuple[str, ...], now: tuple[str, ...]) -> list[tuple[int, str]]:
+    if now == before:
+        return []
+    # To go back up from a card to its section, the section's heading is given again.
+    changed = next((at for at, name in enumerate(now) if before[at : at + 1] != (name,)), len(now) - 1)
+    return list(enumerate(now, 1))[changed:]
+
+
+def _entries(record: Record) -> Iterator[_Entry]:
+    row = _Row(record.cells)
+    row.find_question()
+    named = [*filter(None, map(cells.one_line, record.headings)), *row.take_headings(), *row.take_kind()]
+    headings = tuple(dict.fromkeys(name for name in named if not is_errata(name)))
+    page = row.take_page()
+    rulings, errata = _runs(row)
+    if any(map(is_errata, named)):
+        rulings, errata = [run for run in rulings if _asks(run)], [run for run in rulings if not _asks(run)] + errata
+    source = [cells.paragraph(" · ".join(map(_cited, row.left)), "source")] if row.left else []
+    for run in rulings:
+        yield _Entry(headings, [*_with_page(run, page), *source], record)
+    for run in errata:
+        yield _Entry(_errata_headings(headings, page), [*run, *source], record)
+
+
+def _runs(row: _Row) -> tuple[list[list[Block]], list[list[Block]]]:
+    """The blocks of each ruling, and of each erratum. What is left in the row is their citation."""
+    rulings = _question(row) + _rulings(row, "ruling")
+    replacement = _replacement(row)
+    if replacement and not rulings:
+        return [], replacement  # anything after the new wording would be read as part of it
+    errata = _rulings(row, "erratum")
+    if not rulings and not errata:
+        rulings = _rulings(row, "text") or _rulings(row, "remark")
+    cited = [cell for wanted in CITING for cell in row.take_all(wanted)]
+    cited += row.take_all("new") if _is_flag(row) else []
+    others = [block for cell in row.left for block in _labelled(cell)]
+    row.left = cited
+    if rulings or errata:
+        (rulings or errata)[-1].extend(others)
+    elif others:
+        rulings = [others]
+    return rulings, replacement + errata
+
+
+def _asks(run: list[Block]) -> bool:
+    return run[0].kind == "question"
+
+
+def _question(row: _Row) -> list[list[Block]]:
+    question = row.take("question")
+    if not question and row.has("answer"):
+        return [cells.paragraphs(row.take("answer"))]
+    if not question:
+        return []
+    answer = row.take("answer", "ruling", "text")
+    blocks = cells.opening(cells.paragraphs(question), "question")
+    return [blocks + cells.opening(cells.paragraphs(answer), "answer") if answer else blocks]
+
+
+def _rulings(row: _Row, wanted: Column) -> list[list[Block]]:
+    # A record may give the same words twice, as text and as HTML.
+    distinct = {cells.one_line(text): (name, text) for name, text in row.take_all(wanted)}
+    return [run for name, text in distinct.values() for run in cells.rulings(text, _is_plural(name))]
+
+
+def _is_plural(name: str) -> bool:
+    return plain_name(name).endswith(("s", "ungen", "errata"))
+
+
+def _replacement(row: _Row) -> list[list[Block]]:
+    # A column "Updated" is as likely to hold a date, and "New" a tick.
+    if not row.has("old") and (not row.has("new") or row.has("erratum") or row.has("text") or _is_flag(row)):
+        return []
+    old = _unquoted(row.take("old"))
+    new = _unquoted(row.take("new", "erratum"))
+    if not new:
+        row.left.append(("Old wording", old))
+        return []
+    return [[cells.paragraph(f"Replace “{old}” with “{new}”" if old else f"Should read: “{new}”")]]
+
+
+def _is_flag(row: _Row) -> bool:
+    return not any(re.search(r"[^\W\d] [^\W\d]", text) for name, text in row.left if column(name) == "new")
+
+
+def _unquoted(cell: str) -> str:
+    text = cells.one_line(cell)
+    return quoted[1].strip() if (quoted := re.fullmatch(r"[“\"«]([^“”\"«»]+)[”\"»]", text)) else text
+
+
+def _errata_headings(headings: tuple[str, ...], page: str) -> tuple[str, ...]:
+    """An erratum's page goes in its heading, where it can't be taken for part of the new wording."""
+    *above, last = headings or (_GENERAL,)
+    return (_ERRATA, *above, f"{last} (p. {page})" if page else last)
+
+
+def _with_page(run: list[Block], page: str) -> list[Block]:
+    if not page:
+        return run
+    return [*run[:-1], replace(run[-1], content=Styled.join([run[-1].content, Styled.of(f" (p. {page})")]))]
+
+
+def _cited(cell: Cell) -> str:
+    if column(cell[0]) not in CITING:
+        return " ".join(block.text for block in _labelled(cell))
+    line = cells.one_line(cell[1])
+    return f"No. {line}" if line.isdigit() and column(cell[0]) == "number" else line
+
+
+def _labelled(cell: Cell) -> list[Block]:
+    name, (first, *others) = cells.one_line(cell[0]).rstrip(" :"), cells.paragraphs(cell[1])
+    label = Styled.of(f"{name}: " if name else "")
+    return [replace(first, content=Styled.join([label, first.content])), *others]

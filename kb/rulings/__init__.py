@@ -1,0 +1,1 @@
+"""What is shown with a stored ruling: its edition status, errata, labels and diffs."""

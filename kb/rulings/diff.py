@@ -1,0 +1,85 @@
+"""A diff as it is asked for: two editions, or two versions, each written EDITION or EDITION@VERSION."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kb.errors import KbError
+from kb.history.diff_editions import not_addressed
+from kb.history.diff_versions import compare_versions
+from kb.model import Change, Document, Game
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+
+@dataclass(frozen=True)
+class Side:
+    address: str
+    edition: str
+    documents: list[Document]
+    rulings: dict[str, Ruling]
+
+
+@dataclass(frozen=True)
+class Diff:
+    game: Game
+    old: Side
+    new: Side
+    changes: list[Change]  # flipped answers first
+    of_editions: bool
+
+    def as_json(self) -> dict[str, object]:
+        changes = [change.as_json() for change in self.changes]
+        return {"game": self.game.id, "old": self.old.address, "new": self.new.address, "changes": changes}
+
+
+def diff(reader: Reader, game_id: str, old: str, new: str, document: str | None = None) -> Diff:
+    """`document` narrows a diff of versions to the document with that key."""
+    game = reader.catalogue.game(game_id)
+    (old_edition, _, old_version), (new_edition, _, new_version) = old.partition("@"), new.partition("@")
+    order = [game.edition(name).name for name in (old_edition, new_edition)]
+    if order[0] != order[1] and not (old_version or new_version):
+        return _of_editions(reader, game, old_edition, new_edition)
+    before = _versions(game, old_edition, old_version, document)
+    after = _versions(game, new_edition, new_version, document)
+    if not (shared := before.keys() & after.keys()):
+        raise KbError(f"{old} and {new} are not versions of one document. To compare editions, leave out the versions.")
+    sides = [
+        _side(reader, at, edition, [held[key] for key in sorted(shared)])
+        for at, edition, held in ((old, old_edition, before), (new, new_edition, after))
+    ]
+    changes = compare_versions(*([ruling.entry for ruling in side.rulings.values()] for side in sides))
+    return Diff(game, sides[0], sides[1], _flips_first(changes), of_editions=False)
+
+
+def _of_editions(reader: Reader, game: Game, old: str, new: str) -> Diff:
+    order = [edition.name for edition in game.editions]
+    if order.index(old) > order.index(new):
+        raise KbError(f"Edition {new} came before {old}: ask for {new}...{old}.")
+    before, after = (_edition(reader, game, name) for name in (old, new))
+    changes = reader.changes(game.id, old, new)
+    silent = not_addressed([ruling.entry for ruling in before.rulings.values()], changes)
+    return Diff(game, before, after, [*_flips_first(changes), *silent], of_editions=True)
+
+
+def _edition(reader: Reader, game: Game, name: str) -> Side:
+    rulings = reader.of_edition(game.id, name)
+    documents = list({ruling.document.key: ruling.document for ruling in rulings}.values())
+    return Side(name, name, documents, {ruling.id: ruling for ruling in rulings})
+
+
+def _versions(game: Game, edition: str, version: str, key: str | None) -> dict[str, Document]:
+    """By key, the documents that have this version. With none named, each one's latest."""
+    held = [d for d in game.documents if d.edition == edition and key in (None, d.key)]
+    found = {d.key: d for d in held if (d.answers_to(version) if version else d.latest)}
+    if not found:
+        known = ", ".join(dict.fromkeys(d.label for d in held)) or "none"
+        raise KbError(f"{game.name} {edition} has no version {version!r}. Its versions are: {known}.")
+    return found
+
+
+def _side(reader: Reader, address: str, edition: str, documents: list[Document]) -> Side:
+    return Side(address, edition, documents, {r.id: r for document in documents for r in reader.of_document(document)})
+
+
+def _flips_first(changes: Sequence[Change]) -> list[Change]:
+    return sorted(changes, key=lambda change: not change.reversed)

@@ -1,0 +1,167 @@
+"""How a ruling is described in words, the same on a page and in the terminal."""
+
+import datetime
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from kb.model import UNSTATED, Change, Document, Entry, Game
+from kb.rulings.edition_status import Standing
+from kb.store.catalogue import Catalogue
+from kb.store.ruling import Ruling
+from kb.text.normalise import fold
+
+_CONDITION = re.compile(r"\b(?:but|unless|except|however|only if|provided|as long as)\b", re.IGNORECASE)
+AUTHORITIES = {
+    "official": "Official",
+    "community": "Community, not official",
+    "house": "House ruling",
+    "digest": "Digest, not the original",
+}
+OPERATIONS = {
+    "replace": "Replaces the rule",
+    "replace-part": "Replaces part of the rule",
+    "add": "Adds to the rules",
+    "remove": "Removes the rule",
+    "amend": "Amends the rule",
+}
+CONFIDENCES = {"answer": "Answer", "likely": "Likely rulings", "none": "Found no ruling on this"}
+ENTRY_KINDS = {
+    "question": "Questions",
+    "clarification": "Clarifications",
+    "erratum": "Errata",
+    "rule": "Rules",
+    "index": "Index terms",
+    "term": "Glossary",
+    "note": "Notes",
+}
+
+
+def heading(ruling: Ruling) -> str:
+    """The subject, and the sub-heading if the entry has one that says more."""
+    entry, subject = ruling.entry, ruling.subject
+    if entry.kind in ("index", "term"):
+        return entry.title or ""
+    own = entry.headings[-1] if entry.headings else None
+    if not subject:
+        return own.shown if own else ruling.document.title
+    return f"{subject.name}: {own.shown}" if own and own.is_subheading else subject.name
+
+
+def edition(game: str, name: str) -> str:
+    return game if name == UNSTATED else f"{game} {name}"
+
+
+def date(dated: Document | Ruling) -> str:
+    return day(dated.date) if dated.date else "undated"
+
+
+def day(iso: str) -> str:
+    parsed = datetime.date.fromisoformat(iso)
+    return f"{parsed.day} {parsed:%B %Y}"
+
+
+def title(document: Document) -> str:
+    return document.title + (f", version {document.version}" if document.version else "")
+
+
+def source(ruling: Ruling, catalogue: Catalogue) -> str:
+    document = ruling.document
+    played = edition(catalogue.games[document.game].name, ruling.entry.edition)
+    return " · ".join([played, title(document), date(ruling), AUTHORITIES[document.authority]])
+
+
+def standing(stands: Standing) -> str | None:
+    if stands.is_later:
+        return f"From a later edition than {stands.played}"
+    if stands.newer:
+        return f"Changed in {stands.newer[0].entry.edition}"
+    return f"Not confirmed for {stands.played}" if stands.value == "unconfirmed" else None
+
+
+def change(row: Change, of_editions: bool) -> str:
+    if row.reversed:
+        return "The answer flipped"
+    if row.type == "changed" and not of_editions and len(row.old) != len(row.new):
+        return "Split" if len(row.new) > len(row.old) else "Merged"
+    return "Same words" if of_editions and row.type == "moved" else row.type.replace("-", " ").capitalize()
+
+
+def whole_text(entry: Entry) -> str:
+    """The repaired reading, with Q and A marked."""
+    lines, role = [], "body"
+    for paragraph in entry.paragraphs:
+        opening = {"question": "Q:", "answer": "A:"}.get(paragraph.role, "") if paragraph.role != role else ""
+        lines.append(" ".join(filter(None, (opening, paragraph.marker, paragraph.shown.text))))
+        role = paragraph.role
+    return "\n".join(lines)
+
+
+def title_of(ruling: Ruling) -> str:
+    """One line that stands for a ruling in a list. It never gives the answer."""
+    entry = ruling.entry
+    name = f"House ruling, {heading(ruling)}" if ruling.document.authority == "house" else heading(ruling)
+    if entry.kind == "question":
+        return f"{name}: {' '.join(p.shown.text for p in entry.paragraphs if p.role == 'question')}"
+    return f"{name} ({entry.number or entry.kind})"
+
+
+def version(document: Document) -> str:
+    return (
+        f"version {document.version}"
+        if document.version
+        else f"the copy of {date(document) if document.date else document.seen}"
+    )
+
+
+def status(entry: Entry) -> str | None:
+    return {"superseded": "From a version that has been replaced.", "withdrawn": "Withdrawn."}.get(entry.status)
+
+
+def reach(ruling: Ruling) -> str | None:
+    return f"Applies only at {ruling.document.title}." if ruling.document.event else None
+
+
+def terms_of(event: Document, game: Game) -> str:
+    cut_off = event.event and event.event.cut_off
+    return edition(game.name, event.edition) + (f", documents up to {day(cut_off)}" if cut_off else "")
+
+
+def verdict(entry: Entry) -> str | None:
+    """A Yes that goes on with "but" must not look like a plain one."""
+    if not entry.verdict:
+        return None
+    return entry.verdict.capitalize() + (", with conditions" if _CONDITION.search(entry.part("answer") or "") else "")
+
+
+def kind(name: str) -> str:
+    return name.replace("-", " ")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else 'errata' if noun == 'erratum' else noun + 's'}"
+
+
+def tally(rulings: Iterable[Ruling]) -> str:
+    kinds = Counter(ruling.entry.kind for ruling in rulings)
+    return ", ".join(count(number, "index term" if name == "index" else name) for name, number in kinds.most_common())
+
+
+def pages(numbers: Sequence[int]) -> list[tuple[int, str]]:
+    """Each run of pages: its first, and how it is written."""
+    runs = [[page for _, page in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    return [(run[0], f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0])) for run in runs]
+
+
+def alphabetical(name: str) -> str:
+    return fold(name).lstrip("\"'([ ")
+
+
+def initial(name: str) -> str:
+    letter = alphabetical(name)[:1].upper()
+    return letter if letter.isalpha() else "#"
+
+
+def whole_texts(rulings: Iterable[Ruling]) -> str:
+    return "\n".join(whole_text(ruling.entry) for ruling in rulings)

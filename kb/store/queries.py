@@ -1,0 +1,221 @@
+"""The queries that pages and commands need."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+from kb.errors import KbError
+from kb.model import Change, Comparison, Document, Subject
+from kb.model.pack import check_date
+from kb.store import entry_json
+from kb.store.catalogue import Catalogue
+from kb.store.ruling import Ruling
+
+_catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
+
+
+@contextmanager
+def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
+    """All that is read inside comes from one build, even where another is copied into the same file."""
+    db.execute("BEGIN")
+    try:
+        build = db.execute("SELECT id FROM build").fetchone()[0]
+        if not (catalogue := _catalogues.get(build)):
+            catalogue = _catalogues[build] = Catalogue.load(db)
+        yield Reader(db, catalogue)
+    finally:
+        db.rollback()
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads the versions that are in force: the latest, those of the day `as_of`, or those that count at an event."""
+
+    db: sqlite3.Connection
+    catalogue: Catalogue
+    as_of: str | None = None
+    event: Document | None = None
+
+    def at(self, as_of: str | None, event: str | None) -> "Reader":
+        """The same on that day, or at the event GAME/EVENT."""
+        try:
+            day = check_date(as_of) if as_of else None
+        except ValueError as error:
+            raise KbError(f"{error}.") from error
+        return Reader(self.db, self.catalogue, day, self.catalogue.event(event) if event else None)
+
+    def day(self, game: str) -> str | None:
+        """The last day whose documents count for this game."""
+        at = self.event.event if self.event and self.event.game == game else None
+        return self.as_of or (at.cut_off if at else None)
+
+    def is_too_late(self, document: Document) -> bool:
+        """A date never hides an undated document."""
+        day = self.day(document.game)
+        return bool(day and document.date and document.date > day)
+
+    def is_at(self, document: Document) -> bool:
+        """Whether these are the house rulings of the event being played."""
+        return self.event is not None and (self.event.game, self.event.key) == (document.game, document.key)
+
+    def is_for_elsewhere(self, ruling: Ruling) -> bool:
+        return ruling.document.event is not None and not self.is_at(ruling.document)
+
+    def counts_at_event(self, document: Document) -> bool:
+        """Whether the event's cut-off keeps this version in force."""
+        has_cut_off = not self.as_of and self.day(document.game) is not None
+        return has_cut_off and self.catalogue.number_of(document) in self.in_force
+
+    @cached_property
+    def in_force(self) -> list[int]:
+        """The number of each document's last version that counts."""
+        return list({(d.game, d.key): at for at, d in self.catalogue.documents.items() if self._counts(d)}.values())
+
+    def _counts(self, document: Document) -> bool:
+        if document.event:
+            # At one event another's calls would mislead, and on an earlier day they had not been made.
+            at_another = self.event is not None and self.event.game == document.game
+            return self.is_at(document) or not (at_another or self.as_of)
+        return not self.is_too_late(document)
+
+    @cached_property
+    def _in_force(self) -> str:
+        # The plus keeps SQLite from choosing the index on documents, which narrows nothing.
+        return f"+e.document IN ({','.join(map(str, self.in_force))})"
+
+    def everything(self) -> Iterator[Ruling]:
+        return self._select("1")
+
+    def numbered(self, numbers: Iterable[int]) -> list[Ruling]:
+        """In the order given."""
+        if not (wanted := list(numbers)):
+            return []
+        found = {r.number: r for r in self._select("e.number IN (SELECT value FROM json_each(?))", json.dumps(wanted))}
+        return [found[number] for number in wanted]
+
+    def history(self, ruling: str) -> list[Ruling]:
+        """The ruling in each version that has it, oldest first."""
+        return list(self._select("e.id = ?", ruling))
+
+    def current(self, ids: Iterable[str]) -> list[Ruling]:
+        if not (wanted := list(ids)):
+            return []
+        return list(self._select(f"e.id IN (SELECT value FROM json_each(?)) AND {self._in_force}", json.dumps(wanted)))
+
+    def redirect(self, ruling: str) -> str | None:
+        row = self.db.execute("SELECT ruling FROM redirects WHERE id = ?", [ruling]).fetchone()
+        return row[0] if row else None
+
+    def redirects(self) -> dict[str, str]:
+        return dict(self.db.execute("SELECT id, ruling FROM redirects"))
+
+    def pointing_at(self, ids: Iterable[str]) -> list[Ruling]:
+        pointers = "SELECT entry FROM pointers WHERE ruling IN (SELECT value FROM json_each(?))"
+        return list(self._select(f"e.number IN ({pointers}) AND {self._in_force}", json.dumps(list(ids))))
+
+    def of_edition(self, game: str, edition: str) -> list[Ruling]:
+        """Without the house rulings of events, which are no part of an edition."""
+        found = self._select(f"e.game = ? AND e.edition = ? AND {self._in_force}", game, f"{game}/{edition}")
+        return [ruling for ruling in found if not ruling.document.event]
+
+    def of_document(self, document: Document) -> list[Ruling]:
+        return list(self._select("e.document = ?", self.catalogue.number_of(document)))
+
+    def of_kind(self, game: str, kind: str) -> list[Ruling]:
+        return list(self._select(f"e.game = ? AND e.kind = ? AND {self._in_force}", game, kind))
+
+    def of_subject(self, subject: str, relation: str) -> list[Ruling]:
+        """`relation` is "under" for its own entries, or "mentions"."""
+        linked = "SELECT entry FROM links WHERE subject = ? AND relation = ?"
+        return list(self._select(f"e.number IN ({linked}) AND {self._in_force}", subject, relation))
+
+    def naming_both(self, one: str, other: str) -> list[Ruling]:
+        both = "SELECT entry FROM links WHERE subject = ? INTERSECT SELECT entry FROM links WHERE subject = ?"
+        return list(self._select(f"e.number IN ({both}) AND {self._in_force}", one, other))
+
+    def count_naming(self, subjects: Iterable[str]) -> int:
+        linked = "SELECT entry FROM links WHERE subject IN (SELECT value FROM json_each(?))"
+        query = f"SELECT count(*) FROM entries e WHERE e.number IN ({linked}) AND {self._in_force}"
+        return int(self.db.execute(query, [json.dumps(list(subjects))]).fetchone()[0])
+
+    def on_page(self, game: str, rulebook: str, page: int) -> list[Ruling]:
+        citing = "SELECT entry FROM pages WHERE rulebook = ? AND page = ?"
+        return list(self._select(f"e.number IN ({citing}) AND {self._in_force}", f"{game}/{rulebook}", page))
+
+    def cited_pages(self, game: str, rulebook: str) -> list[int]:
+        query = "SELECT DISTINCT page FROM pages WHERE rulebook = ? ORDER BY page"
+        return [row[0] for row in self.db.execute(query, [f"{game}/{rulebook}"])]
+
+    def neighbours(self, subject: str, limit: int) -> list[tuple[Subject, int]]:
+        """The subjects that most often share an entry with this one, and in how many."""
+        query = f"""
+            SELECT other.subject, count(DISTINCT e.number) AS shared
+            FROM links own JOIN entries e ON e.number = own.entry JOIN links other ON other.entry = own.entry
+            WHERE own.subject = ? AND other.subject != own.subject AND {self._in_force}
+            GROUP BY other.subject ORDER BY shared DESC, other.subject LIMIT ?"""
+        return [(self.catalogue.subjects[other], shared) for other, shared in self.db.execute(query, [subject, limit])]
+
+    def subject_counts(self, game: str) -> dict[tuple[str, str], int]:
+        """How many entries are under, or mention, each subject."""
+        query = f"""
+            SELECT l.subject, l.relation, count(DISTINCT e.number) FROM entries e JOIN links l ON l.entry = e.number
+            WHERE e.game = ? AND e.kind != 'index' AND {self._in_force} GROUP BY 1, 2"""
+        return {(subject, relation): count for subject, relation, count in self.db.execute(query, [game])}
+
+    def entry_counts(self, game: str) -> dict[str, int]:
+        return dict(
+            self.db.execute(
+                f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {self._in_force} GROUP BY 1", [game]
+            )
+        )
+
+    def changes(self, game: str, old: str, new: str, document: str | None = None) -> list[Change]:
+        """Between two editions, or between neighbouring versions of one document."""
+        found = self._changes("game = ? AND old = ? AND new = ? AND document IS ?", game, old, new, document)
+        return [change for compared in found for change in compared.changes]
+
+    def changes_of(self, ids: Iterable[str]) -> list[Comparison]:
+        """Each change that has one of these rulings in it, as a comparison of its own."""
+        having = "SELECT change FROM change_rulings WHERE ruling IN (SELECT value FROM json_each(?))"
+        return self._changes(f"number IN ({having})", json.dumps(list(ids)))
+
+    def _changes(self, where: str, *values: object) -> list[Comparison]:
+        found = []
+        query = f"""
+            SELECT number, old, new, document, type, subject, summary, reversed
+            FROM changes WHERE {where} ORDER BY number"""
+        for number, old, new, document, kind, subject, summary, flipped in self.db.execute(query, values).fetchall():
+            rows = self.db.execute(
+                "SELECT role, ruling FROM change_rulings WHERE change = ? ORDER BY rowid", [number]
+            ).fetchall()
+            was, now, affects = (
+                tuple(ruling for role, ruling in rows if role == wanted) for wanted in ("old", "new", "affects")
+            )
+            found.append(
+                Comparison(old, new, (Change(kind, subject, was, now, bool(flipped), affects, summary),), document)
+            )
+        return found
+
+    def file(self, document: Document) -> bytes:
+        query = "SELECT content FROM files WHERE document = ?"
+        return bytes(self.db.execute(query, [self.catalogue.number_of(document)]).fetchone()[0])
+
+    def skipped_lines(self, document: Document) -> list[tuple[int, int, str]]:
+        query = "SELECT line, end_line, rule FROM skipped_lines WHERE document = ?"
+        return [tuple(row) for row in self.db.execute(query, [self.catalogue.number_of(document)])]
+
+    def _select(self, where: str, *values: object) -> Iterator[Ruling]:
+        query = f"""
+            SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number
+            WHERE {where} ORDER BY e.number"""
+        for number, document, subject, stored in self.db.execute(query, values):
+            yield Ruling(
+                number,
+                entry_json.load(stored),
+                self.catalogue.documents[document],
+                self.catalogue.subjects.get(subject),
+            )

@@ -1,0 +1,75 @@
+"""The one normaliser that index, query, linker and ids share."""
+
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+_REPLACED = {
+    "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d",
+    "’": "'", "‘": "'", "ʼ": "'", "´": "'", "′": "'",
+    "“": '"', "”": '"', "„": '"', "«": '"', "»": '"', "″": '"',
+    "‐": "-", "‑": "-", "‒": "-", "–": "-", "—": "-", "−": "-",
+}  # fmt: skip
+WORD = re.compile(r"[^\W_]+")
+RULE_NUMBER = re.compile(r"\b\d{1,4}(?:\.\d{1,3})+[a-z]?\b")
+STOP_WORDS = frozenset(
+    """a about all also am an and any are as at be been being but by can could did do does doing for from get gets got
+    had has have he her him his how i if in into is it its just may me might must my of on or our s she should so some
+    than that the their them then there these they this those to us was we were what when where which who whose why
+    will with would you your im ive youre theyre thats theres hes whats happens happen allowed able vs versus""".split()
+)
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that works out each character the first time it is met."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code).casefold()
+        parts = _REPLACED.get(character) or unicodedata.normalize("NFKD", character)
+        self[code] = "".join(_REPLACED.get(c, c) for c in parts if unicodedata.category(c) not in ("Mn", "Cf")).lower()
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, ligatures, curly quotes, odd hyphens or invisible characters."""
+    return text.lower() if text.isascii() else _NOT_ASCII.sub(lambda odd: odd[0].translate(_FOLDING), text).lower()
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(fold(text))
+
+
+@lru_cache(maxsize=16384)
+def name_key(name: str) -> str:
+    """What two spellings of one name have in common: "Hawk’s eye/X" and "hawk's-eye" give the same key."""
+    return "".join(words(re.sub(r"/ ?X$", "", name)))
+
+
+@lru_cache(maxsize=65536)
+def singular(word: str) -> str:
+    """Folded, and without a plural or possessive ending. It need not be a real word, only the same on both sides."""
+    word = fold(word).removesuffix("'s").replace("'", "")
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        word = word[:-1]
+    # "Axes" may be the plural of "Ax" or of "Axe", and "Zombies" has just become "zomby".
+    return word[:-1] if word.endswith(("xe", "che", "she", "sse")) else word[:-2] + "y" if word.endswith("ie") else word
+
+
+def slug(text: str) -> str:
+    """ASCII words joined by hyphens. Text in another script gets a hash, so that it too has an address."""
+    plain = "-".join(re.findall(r"[a-z0-9]+", fold(text).replace("'", "")))[:60].strip("-")
+    return plain or hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def natural_order(label: str) -> list[tuple[int, str]]:
+    """A sort key that puts 9 before 10, and 3 before 3.5."""
+    return [
+        (int(part), "") if part.isdecimal() else (-1, part) for part in re.findall(r"\d{1,18}|[^\W\d]+", fold(label))
+    ]

@@ -1,0 +1,1 @@
+"""All that wraps or patches Datasette."""

@@ -1,0 +1,83 @@
+"""Answer the editing pages' addresses, and pass every other request on to Datasette."""
+
+import asyncio
+import re
+from contextlib import closing
+from dataclasses import replace
+from urllib.parse import parse_qsl
+
+from datasette import Response
+from datasette.utils import tilde_encode
+
+from kb.errors import KbError
+from kb.pipeline.watch import Watcher
+from kb.store.file import connect
+from kb.store.queries import reading
+from kb.web.edit import events, reviewing, steps
+from kb.web.edit.desk import Desk, Step, Task
+from kb.web.edit.forms import Form, read_form
+from kb.web.edit.guard import refusal
+from kb.web.hosting.adapter import EDITOR
+from kb.web.hosting.asgi import App, Receive, Scope, Send, headers_of
+from kb.web.policy import HEADERS
+from kb.web.render import templating
+from kb.web.request import Asked, Editor, NotFoundError, Page, Reply, Visit
+from kb.web.urls import Urls
+
+_DRAFT = r"/edit/(?P<draft>[0-9a-f]+)"
+ROUTES: list[tuple[str, dict[str, Step]]] = [
+    (r"^/edit/?$", {"GET": steps.start, "POST": steps.upload}),
+    (r"^/edit/undo$", {"POST": steps.undo}),
+    (r"^/edit/events$", {"GET": events.start, "POST": events.create}),
+    (r"^/edit/events/(?P<game>[a-z0-9-]+)/(?P<event>[a-z0-9-]+)$", {"GET": events.show, "POST": events.change}),
+    (rf"^{_DRAFT}$", {"GET": steps.details, "POST": steps.describe}),
+    (rf"^{_DRAFT}/place$", {"GET": steps.question, "POST": steps.place}),
+    (rf"^{_DRAFT}/preview$", {"GET": reviewing.show, "POST": reviewing.fix}),
+    (rf"^{_DRAFT}/publish$", {"POST": reviewing.publish}),
+]
+_HEADERS = {**HEADERS, "cache-control": "no-store"}
+
+
+class EditingPages:
+    def __init__(self, site: App, watcher: Watcher) -> None:
+        self._site, self._watcher, self._desk = site, watcher, Desk(watcher)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._site(scope, receive, send)
+        refused = refusal(scope)
+        found = next(((match, by) for pattern, by in ROUTES if (match := re.match(pattern, scope["path"]))), None)
+        if not found:
+            editor = None if refused else Editor(self._watcher.failure)
+            return await self._site({**scope, EDITOR: editor}, receive, send)
+        match, by_method = found
+        method = "GET" if scope["method"] == "HEAD" else scope["method"]
+        if refused:
+            reply = Reply(refused, 403, "text/plain; charset=utf-8")
+        elif method not in by_method:
+            reply = Reply("Use the page's buttons.", 405, "text/plain; charset=utf-8", {"allow": ", ".join(by_method)})
+        else:
+            headers = headers_of(scope)
+            form = await read_form(headers, receive) if method == "POST" else Form()
+            urls = Urls("", f"http://{headers['host']}", tilde_encode(self._watcher.db.stem))
+            asked = Asked(urls, match.groupdict(), dict(parse_qsl(scope["query_string"].decode("latin-1"))))
+            # In a thread, so that the site goes on answering while a document is read.
+            reply = await asyncio.to_thread(self._respond, by_method[method], asked, form)
+        await Response(reply.body, reply.status, {**_HEADERS, **reply.headers}, reply.content_type).asgi_send(send)
+        return None
+
+    def _respond(self, step: Step, asked: Asked, form: Form) -> Reply:
+        with self._watcher.turn, closing(connect(self._watcher.db)) as connection:
+            # No transaction may stay open during a step: a rebuild would wait for it.
+            with reading(connection) as reader:
+                task = Task(self._desk, asked, form, reader.catalogue)
+            try:
+                page = step(task)
+            except (KbError, OSError) as error:
+                status = 404 if isinstance(error, NotFoundError) else 400
+                page = Page("edit/error.html", {"problem": str(error)}, dict, status)
+            if isinstance(page, Reply):
+                return page
+            with reading(connection) as reader:
+                visit = Visit(replace(asked, editor=Editor(self._watcher.failure)), reader, asked.urls)
+                return Reply(templating.render(page, visit), page.status)

@@ -1,0 +1,126 @@
+"""The database under a running server. A build replaces the file, and each request keeps the one that it began on."""
+
+import asyncio
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Literal, TypeVar
+
+from datasette.database import Database
+
+from kb.errors import KbError
+from kb.search.corpus import corpus_of
+from kb.search.ranking import model_for
+from kb.store.file import connect
+from kb.store.queries import reading
+
+T = TypeVar("T")
+# Each kind of work has its own threads, so that a slow kind can't keep a judge waiting. Quick work needs none.
+Lane = Literal["quick", "pages", "copies", "tables"]
+_THREADS: dict[Lane, int] = {"quick": 1, "pages": 2, "copies": 1, "tables": 3}
+_EXECUTORS = {lane: ThreadPoolExecutor(threads, f"kb-{lane}") for lane, threads in _THREADS.items() if lane != "quick"}
+
+
+def _identity(state: os.stat_result) -> tuple[int, int, int]:
+    return state.st_ino, state.st_size, state.st_mtime_ns
+
+
+def _warm_up(connection: sqlite3.Connection) -> None:
+    with reading(connection) as reader:
+        model_for(reader)
+        for game in reader.catalogue.games:
+            corpus_of(reader, game)
+
+
+class Build:
+    """One build, held open. Every connection is made at once, since the path may soon lead to another file."""
+
+    def __init__(self, path: Path, prepare_for_tables: Callable[[sqlite3.Connection], None]) -> None:
+        self._connections: dict[Lane, SimpleQueue[sqlite3.Connection]] = {lane: SimpleQueue() for lane in _THREADS}
+        self._is_warm = False
+        self._seeking = threading.Lock()
+        with ExitStack() as opened:
+            self._file = opened.enter_context(path.open("rb"))
+            self.identity = _identity(os.fstat(self._file.fileno()))
+            self.size = self.identity[1]
+            for lane in (lane for lane, threads in _THREADS.items() for _ in range(threads)):
+                connection = opened.enter_context(closing(connect(path)))
+                self._connections[lane].put(connection)
+                if lane == "tables":
+                    prepare_for_tables(connection)
+            with self._connection("pages") as connection, reading(connection) as reader:
+                self.catalogue = reader.catalogue  # held, so that it is loaded only once
+            self.is_whole = _identity(path.stat()) == self.identity
+            weakref.finalize(self, opened.pop_all().close)
+
+    async def run(self, lane: Lane, work: Callable[[sqlite3.Connection], T]) -> T:
+        def connected() -> T:
+            with self._connection(lane) as connection:
+                return work(connection)
+
+        if lane != "quick":
+            return await asyncio.get_running_loop().run_in_executor(_EXECUTORS[lane], connected)
+        if not self._is_warm:
+            await self.run("pages", _warm_up)
+            self._is_warm = True
+        # A millisecond's work takes half as long again if it is handed to a thread and back.
+        return connected()
+
+    def read(self, offset: int, size: int) -> bytes:
+        with self._seeking:
+            self._file.seek(offset)
+            return self._file.read(size)
+
+    @contextmanager
+    def _connection(self, lane: Lane) -> Iterator[sqlite3.Connection]:
+        connection = self._connections[lane].get()
+        try:
+            yield connection
+        finally:
+            self._connections[lane].put(connection)
+
+
+class LiveDatabase(Database):  # type: ignore[misc]
+    """Datasette's own keeps one connection a thread for good, and would go on reading a file that was replaced."""
+
+    def __init__(self, datasette: Any, stock: Any) -> None:
+        super().__init__(datasette, stock.path, stock.is_mutable)
+        datasette.remove_database(stock.name)
+        datasette.add_database(self, stock.name, stock.route)
+        self._pinned: ContextVar[Build | None] = ContextVar("build", default=None)
+        self._path = Path(stock.path)
+        self._latest = self._open()
+        self._seen = self._latest.identity
+
+    @property
+    def build(self) -> Build:
+        return self._pinned.get() or self._latest
+
+    @contextmanager
+    def pinned(self) -> Iterator[None]:
+        """All that one request reads inside comes from the build that is newest now."""
+        # If the file is gone, damaged or of another release, the last good one goes on being served.
+        with suppress(OSError, KbError, sqlite3.DatabaseError):
+            if (identity := _identity(self._path.stat())) != self._seen:
+                self._latest = self._open()
+                self._seen = identity
+        token = self._pinned.set(self._latest)
+        try:
+            yield
+        finally:
+            self._pinned.reset(token)
+
+    async def execute_fn(self, fn: Callable[[sqlite3.Connection], T]) -> T:
+        return await self.build.run("tables", fn)
+
+    def _open(self) -> Build:
+        while not (build := Build(self._path, lambda db: self.ds._prepare_connection(db, self.name))).is_whole:
+            pass  # it was replaced again while it was being opened
+        return build

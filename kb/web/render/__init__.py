@@ -1,0 +1,1 @@
+"""HTML, quotes, previews and pictures."""

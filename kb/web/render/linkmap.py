@@ -1,0 +1,35 @@
+"""Lay out a subject and its neighbours for a small map: the subject in the middle, and a column on each side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kb.model import Subject
+from kb.web.render.previews import cut
+
+WIDTH, _ROW, _REACH = 720, 44, 135
+
+
+@dataclass(frozen=True)
+class Spoke:
+    subject: Subject
+    label: str
+    x: float
+    y: float
+    thickness: float
+    is_left: bool
+
+
+def spokes(neighbours: Sequence[tuple[Subject, int]]) -> tuple[list[Spoke], int]:
+    """The spokes and the map's height. A thicker line stands for more shared rulings."""
+    rows, most = (len(neighbours) + 1) // 2, max((shared for _, shared in neighbours), default=1)
+    return [
+        Spoke(
+            subject,
+            cut(subject.name, 24),
+            WIDTH / 2 + (_REACH if at % 2 else -_REACH),
+            _ROW * (at // 2 + 0.5),
+            1 + 5 * shared / most,
+            not at % 2,
+        )
+        for at, (subject, shared) in enumerate(neighbours)
+    ], rows * _ROW

@@ -1,0 +1,142 @@
+"""An entry's paragraphs as HTML. The text is cut at every boundary and escaped first, and tags go round the pieces."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from markupsafe import Markup, escape
+
+from kb.model import Link, Paragraph
+from kb.search.highlight import matches
+from kb.search.ranking import Ranking
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+from kb.text.styled import BOLD, ITALIC, Styled
+from kb.text.word_diff import Span, differences
+from kb.web.urls import Urls
+
+_Tag = tuple[int, int, str, str]  # start, end, opening and closing
+
+
+def _tagged(text: str, tags: Sequence[_Tag]) -> str:
+    """Tags listed first lie outermost, and are not broken by those inside them."""
+    cuts = sorted({0, len(text), *(edge for start, end, _, _ in tags for edge in (start, end))})
+    parts: list[str] = []
+    is_open: list[_Tag] = []
+    for start, end in pairwise(cuts):
+        wanted = [tag for tag in tags if tag[0] <= start and end <= tag[1]]
+        kept = next(
+            (at for at, (one, other) in enumerate(zip(is_open, wanted, strict=False)) if one != other),
+            min(len(is_open), len(wanted)),
+        )
+        parts += [
+            *(tag[3] for tag in reversed(is_open[kept:])),
+            *(tag[2] for tag in wanted[kept:]),
+            escape(text[start:end]),
+        ]
+        is_open = wanted
+    return "".join([*parts, *(tag[3] for tag in reversed(is_open))])
+
+
+def _wrapped(spans: Sequence[Span], element: str) -> list[_Tag]:
+    return [(start, end, f"<{element}>", f"</{element}>") for start, end in dict.fromkeys(spans)]
+
+
+def _styles(styled: Styled) -> Iterator[_Tag]:
+    for start, end, style in styled.runs():
+        yield from _wrapped([(start, end)] if style & BOLD else [], "strong")
+        yield from _wrapped([(start, end)] if style & ITALIC else [], "em")
+
+
+def _blocks(paragraphs: Sequence[tuple[Paragraph, str, bool]]) -> Markup:
+    """Each comes with its HTML, and whether it is the one that matched."""
+    parts = []
+    for shape, group in groupby(paragraphs, lambda row: row[0].shape):
+        rows = [(p, html, ' class="matched"' * matched) for p, html, matched in group]
+        if shape == "row":
+            cells = "".join(f"<tr{mark}><td>{html.replace(chr(9), '</td><td>')}</td></tr>" for _, html, mark in rows)
+            parts.append(f'<div class="table" tabindex="0"><table>{cells}</table></div>')
+        elif shape == "item":
+            items = "".join(f'<li{mark} data-marker="{escape(p.marker)}">{html}</li>' for p, html, mark in rows)
+            parts.append(f'<ul class="items">{items}</ul>')
+        else:
+            parts += [f"<p{mark}>{escape(p.marker + ' ') if p.marker else ''}{html}</p>" for p, html, mark in rows]
+    return Markup("".join(parts))
+
+
+@dataclass
+class Writer:
+    urls: Urls
+    reader: Reader
+    _meanings: dict[str, str] = field(default_factory=dict)
+    _met: set[str] = field(default_factory=set)
+
+    def is_first(self, ruling: str) -> bool:
+        """Whether the page has yet to show this ruling beside another."""
+        is_new = ruling not in self._met
+        self._met.add(ruling)
+        return is_new
+
+    def body(
+        self,
+        ruling: Ruling,
+        role: str | None = None,
+        ranking: Ranking | None = None,
+        matched: Sequence[int] = (),
+        only: Sequence[int] = (),
+    ) -> Markup:
+        """The repaired reading. A subject is linked where it is first named, and not again."""
+        seen: set[str] = set()
+        rows = []
+        for index, paragraph in enumerate(ruling.entry.paragraphs):
+            if only and index not in only:
+                continue
+            links = []
+            for link in paragraph.links:
+                links += [link] if link.kind != "subject" or link.target not in seen else []
+                seen.add(link.target)
+            if role in (None, paragraph.role):
+                marks = _wrapped(matches(paragraph, ranking) if ranking else [], "mark")
+                tags = [*(self._link(ruling, link) for link in links), *marks, *_styles(paragraph.shown)]
+                # A tag can't span cells.
+                tags = [tag for tag in tags if "\t" not in paragraph.shown.text[tag[0] : tag[1]]]
+                rows.append((paragraph, _tagged(paragraph.shown.text, tags), index in matched))
+        return _blocks(rows)
+
+    def original(self, ruling: Ruling) -> Markup:
+        return _blocks([(p, str(escape(p.content.text)), False) for p in ruling.entry.paragraphs])
+
+    def compared(self, old: str, new: str) -> tuple[Markup, Markup] | None:
+        """Both texts with the words that differ marked, if they are close enough for that to be read."""
+        if not (found := differences(old, new)):
+            return None
+        before, after = (
+            _tagged(text, _wrapped(spans, tag))
+            for text, spans, tag in zip((old, new), found, ("del", "ins"), strict=True)
+        )
+        return Markup(before), Markup(after)
+
+    def _link(self, ruling: Ruling, link: Link) -> _Tag:
+        game = self.reader.catalogue.games[ruling.document.game]
+        if link.kind == "subject":
+            card = escape(self.urls.path("s", link.target, "card"))
+            return (
+                link.start,
+                link.end,
+                f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">',
+                "</a>",
+            )
+        if link.kind == "term":
+            meaning = escape(self._meaning(link.target))
+            opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}">'
+            return link.start, link.end, f'{opening}<abbr title="{meaning}">', "</abbr></a>"
+        rulebook = game.edition(ruling.entry.edition).rulebook
+        address = (
+            self.urls.page(game.id, rulebook, link.target) if link.kind == "page" else self.urls.ruling(link.target)
+        )
+        return link.start, link.end, f'<a href="{escape(address)}">', "</a>"
+
+    def _meaning(self, term: str) -> str:
+        if term not in self._meanings:
+            self._meanings[term] = self.reader.history(term)[-1].entry.text.rpartition(" = ")[2]
+        return self._meanings[term]

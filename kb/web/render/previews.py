@@ -1,0 +1,53 @@
+"""What a forum or chat shows under a pasted link. The question may be cut; an answer never is."""
+
+from kb.rulings import labels
+from kb.rulings.annotated import InContext
+from kb.store.catalogue import Catalogue
+from kb.web.request import Preview
+
+# The tighter of Discourse's and Discord's limits. Counting bytes satisfies both.
+TITLE_LIMIT, DESCRIPTION_LIMIT = 70, 250
+_LEAST_QUESTION = 30
+
+
+def cut(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    if len(text.encode()) <= limit:
+        return text
+    return text.encode()[: limit - 3].decode(errors="ignore").rsplit(" ", 1)[0] + "…"
+
+
+def preview(title: str, text: str, source: str, path: str) -> Preview:
+    """`text` is shown whole, or else the preview says that it is too long."""
+    whole = " ".join(f"{text} ({source})".split())
+    fits = len(whole.encode()) <= DESCRIPTION_LIMIT
+    return Preview(
+        cut(title, TITLE_LIMIT),
+        whole if fits else cut(f"Too long to preview whole: open the link. ({source})", DESCRIPTION_LIMIT),
+        path,
+    )
+
+
+def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
+    ruling, entry = shown.ruling, shown.ruling.entry
+    document, later = ruling.document, [*shown.standing.newer, *shown.standing.to_come]
+    marks = [
+        labels.edition(catalogue.games[document.game].name, entry.edition),
+        labels.date(ruling),
+        {"official": None, "house": "house ruling"}.get(document.authority, document.authority),
+        cut(f"only at {document.title}", TITLE_LIMIT) if document.event else None,
+        entry.status if entry.status in ("superseded", "withdrawn") else None,
+        "see erratum" if shown.errata else None,
+        f"changed in {later[0].entry.edition}" if later else None,
+        "see caveat" if entry.caveats else None,
+    ]
+    source = ", ".join(filter(None, marks))
+    question, answer = (
+        " ".join(p.shown.text for p in entry.paragraphs if p.role == role) for role in ("question", "answer")
+    )
+    heading = "House ruling, " * (document.authority == "house") + labels.heading(ruling)
+    if not answer:
+        return preview(heading, labels.whole_text(entry), source, path)
+    room = DESCRIPTION_LIMIT - len(f"Q:  A: {answer} ({source})".encode())
+    asked = f"Q: {cut(question, room)} " if room >= _LEAST_QUESTION else ""
+    return preview(f"{heading}: {question}", f"{asked}A: {answer}", source, path)

@@ -1,0 +1,115 @@
+"""What a view is given, and what it gives back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kb.errors import KbError
+from kb.model import Document, Game, Subject
+from kb.store.queries import Reader
+from kb.web.urls import Urls
+
+
+class NotFoundError(KbError):
+    pass
+
+
+@dataclass(frozen=True)
+class Editor:
+    """A visitor who may use the editing pages, and what they must be told."""
+
+    failure: str | None = None  # why the last rebuild failed
+
+
+@dataclass(frozen=True)
+class Asked:
+    urls: Urls
+    parts: Mapping[str, str] = field(default_factory=dict)  # of the path
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    repeated: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the same, with every value of each
+    remembered: str = ""  # from the cookie
+    as_json: bool = False
+    editor: Editor | None = None
+
+
+@dataclass(frozen=True)
+class Visit:
+    asked: Asked
+    reader: Reader
+    urls: Urls
+
+    def get(self, parameter: str) -> str | None:
+        return self.asked.parameters.get(parameter, "").strip() or None
+
+    def all(self, parameter: str) -> Sequence[str]:
+        return self.asked.repeated.get(parameter, ())
+
+    def game(self) -> Game:
+        """The game in the path."""
+        if game := self.reader.catalogue.games.get(self.asked.parts["game"]):
+            return game
+        raise NotFoundError("This library has no such game.")
+
+    def subject(self) -> Subject:
+        """The subject in the path."""
+        if subject := self.reader.catalogue.subjects.get(self.asked.parts["subject"]):
+            return subject
+        raise NotFoundError("This library has no ruling on that subject.")
+
+    def event(self) -> Document:
+        """The event in the path."""
+        if event := self.game().events.get(self.asked.parts["event"]):
+            return event
+        raise NotFoundError("This library has no such event. Ask its organiser for the link.")
+
+    def remembered(self) -> tuple[str | None, str | None]:
+        """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
+        if self.reader.event:
+            return self.reader.event.game, self.reader.event.edition
+        name, edition, *_ = f"{self.asked.remembered}/".split("/")
+        if self.asked.as_json or not (game := self.reader.catalogue.games.get(name)):
+            return None, None
+        return game.id, edition if any(known.name == edition for known in game.editions) else None
+
+    def chosen_game(self) -> Game:
+        """For a page that needs one: the game asked for, or last played, or else the first."""
+        catalogue = self.reader.catalogue
+        return catalogue.game(self.get("game") or self.remembered()[0] or next(iter(catalogue.games), ""))
+
+    def playing(self, game: Game) -> str | None:
+        """The edition of this game that is on the table."""
+        if edition := self.get("edition"):
+            return None if edition == "all" else game.edition(edition).name
+        remembered, edition = self.remembered()
+        return edition if remembered == game.id else None
+
+
+@dataclass(frozen=True)
+class Preview:
+    title: str
+    description: str
+    path: str  # its canonical address
+
+
+@dataclass(frozen=True)
+class Page:
+    template: str
+    context: dict[str, object]
+    data: Callable[[], object]  # worked out only when JSON is asked for
+    status: int = 200
+    content_type: str = "text/html; charset=utf-8"
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: str | bytes
+    status: int = 200
+    content_type: str = "text/html; charset=utf-8"
+    headers: dict[str, str] = field(default_factory=dict)
+
+
+def redirect(address: str) -> Reply:
+    return Reply("", 302, headers={"location": address})
+
+
+View = Callable[[Visit], Page | Reply]

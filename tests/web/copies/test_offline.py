@@ -1,0 +1,202 @@
+"""A saved game with its server stopped, and a browser's pages against the server's."""
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.chromium import hosting
+from kb.index.terms import stem, words_in
+from kb.text.normalise import name_key, singular
+from kb.web.copies import saving
+from tests.driver import faq, follow, go, ready
+
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+IDS = "entries => entries.map((entry) => entry.id)"
+
+
+def save(page, game):
+    go(page, "offline").locator(f"[data-save={game}] button").first.click()
+    expect(page.locator(f"[data-save={game}]")).to_contain_text("Up to date as of just now", timeout=60_000)
+
+
+def work_at_the_table(page, site, width):
+    def fits():
+        assert ready(page).evaluate("document.documentElement.scrollWidth") <= width
+
+    go(page, "").get_by_label("Game and edition").select_option("lanternfall/1")
+    page.get_by_label("Search the rulings").fill("can a relentles model be healed")
+    follow(page, page.get_by_role("button", name="Search"))
+    fits()
+    expect(page.locator(".repaired")).to_contain_text("relentless")
+    follow(page, page.locator(".entry a.open").first)
+    fits()
+    expect(page.locator(".card")).to_contain_text("only before he is slain")
+    page.get_by_role("button", name="Markdown").click()
+    expect(page.locator(".copied")).to_contain_text("Copied")
+    assert f"<{site}/r/lanternfall-dogged-" in page.evaluate("navigator.clipboard.readText()")
+    page.get_by_role("link", name="Show the players").click()
+    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+    page.get_by_role("link", name="Close").click()
+    page.get_by_role("link", name="Mend", exact=True).click()
+    follow(page, page.get_by_role("dialog").get_by_role("link", name="All on Mend"))
+    fits()
+    follow(page, page.locator("ol.titles a", has_text="Dogged"))
+    expect(page.locator("h1")).to_have_text("Mend against Dogged")
+    expect(page.locator("main > .entry")).to_have_count(2)
+    follow(page, page.get_by_role("link", name="Games"))
+    follow(page, page.get_by_role("link", name="What changed from 1 to 2"))
+    fits()
+    expect(page.locator("main")).to_contain_text("He leaves when the phase ends")
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("kind", ["live", "static"])
+def test_the_same_work_is_done_with_the_server_running_and_stopped(phone, club, kind, width):
+    with club.hosted(kind) as site:
+        page = phone(site, "", width, permissions=CLIPBOARD)
+        work_at_the_table(page, site, width)
+        save(page, "lanternfall")
+        expect(page.locator(".is-offline")).to_have_count(0)
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    work_at_the_table(page, site, width)
+    expect(page.locator(".is-offline")).to_contain_text("Your copy was up to date just now")
+    expect(go(page, "briefing?game=lanternfall&edition=2&a=Dogged").locator(".item")).to_contain_text("phase ends")
+    go(page, "e/lanternfall/summer")
+    expect(go(page, f"r/{club.entry('thrown', version='1')['id']}").locator(".card .verdict")).to_have_text("Yes")
+    expect(go(page, "g/skyrace").locator("h1")).to_have_text("Not in your saved copy")
+    assert phone.errors == []
+    expect(go(page, "search?q=fog&game=all").locator("main")).to_contain_text("not saved on this device: skyrace")
+    phone.errors.clear()  # the browser logs the one file that it could not get
+
+
+def test_a_copy_updates_itself_shows_its_age_and_survives_a_bad_download(phone, library):
+    www = library.root / "www"
+
+    def publish(answer):
+        library.drop("tide/faq.md", faq(("Do oars float?", answer)))
+        library.build()
+        library.ok("site", www)
+
+    publish("Yes.")
+    with hosting(www) as site:
+        page = phone(site)
+        save(page, "tide")
+        publish("No.")
+        good = (www / "offline/tide/copy.json").read_bytes()
+        (www / "offline/tide/copy.json").write_text("<h1>Log in to the hall’s Wi-Fi</h1>")
+        go(page, "")
+        page.wait_for_timeout(500)
+    expect(go(page, "search?q=oars").locator(".verdict")).to_have_text("Yes")
+    (www / "offline/tide/copy.json").write_bytes(good)
+    with hosting(www, int(site.rpartition(":")[2])):
+        page.clock.set_fixed_time("2099-01-01")
+        go(page, "")
+        held = "caches.match('/offline/tide/copy.json').then(async (c) => (await c.text()).includes('verdict no'))"
+        assert any(page.evaluate(held) or page.wait_for_timeout(200) for _ in range(50))
+    expect(go(page, "search?q=oars").locator(".verdict")).to_have_text("No")
+    expect(page.locator(".is-offline")).to_contain_text("days ago")
+    go(page, "offline").get_by_role("button", name="Remove").click()
+    expect(page.get_by_role("button", name="Save")).to_be_visible()
+
+
+def test_a_game_too_large_to_save_is_refused_at_once(club, monkeypatch):
+    monkeypatch.setattr(saving, "MOST_RENDERINGS", 10)
+    assert "too large to save" in club.ok("site", club.root / "small").stderr
+    assert not (club.root / "small/offline/lanternfall/copy.json").exists()
+    assert (club.root / "small/offline/skyrace/copy.json").exists()
+
+
+@pytest.fixture(scope="module")
+def both(club):
+    with (
+        club.hosted("live") as live,
+        club.hosted("static") as static,
+        httpx.Client(base_url=live, trust_env=False) as client,
+    ):
+        yield client, static
+
+
+QUERIES = [
+    *(
+        "acharne healed",
+        "hawks eye in fog",
+        "jumping in plate armour",
+        "nerve test mule",
+        "zeppelin",
+        "mend cost",
+        "how does relentless work",
+    ),
+    *('"round ends"', "fog -wall", "skill:haste", "kind:erratum", "page:31", "in 2nd edition dogged slain"),
+    *("rain lamp", "lamp thrown", "cocked die", "stuborn muel", "<img src=x> constructor", "2*D6 STR <5"),
+]
+
+
+@pytest.mark.parametrize("table", ["edition=all", "edition=1", "edition=2", "event=lanternfall/summer&edition=2"])
+def test_a_browser_ranks_and_judges_as_the_server_does(phone, both, table):
+    client, page = both[0], phone(both[1])
+    for query in QUERIES:
+        asked = f"?game=lanternfall&{table}&{httpx.QueryParams(q=query)}"
+        served = client.get(f"/search.json{asked}").json()
+        shown = go(page, f"search/{asked}").locator(".entry").evaluate_all(IDS)
+        wanted = [entry["id"] for entry in served["results"]]
+        assert (shown[:1], set(shown)) == (wanted[:1], set(wanted)), query
+        expect(page.locator("h1")).to_have_class(f"state is-{served['confidence']}")
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "between?a=lanternfall-skill-dogged&b=Hawk’s eye&edition=1",
+        "between?game=lanternfall&a=Relentless&b=Haste (spell)",
+        "briefing?play=lanternfall/2&a=2 x Ferrymen (Relentless/2, hawks eye) - 45 pts&b=Oda the Loud; Stuborn, Haste",
+        "briefing?play=lanternfall/2&a=Stubborn&b=Lamps",
+        "briefing?event=lanternfall/summer&a=Axe of the Dogged, Mend&b=Lamps",
+        "briefing?play=lanternfall/1&a_list=Oda the Loud (Dogged)%0ABargees&b_list=Total: 300 points",
+    ],
+)
+def test_a_browser_puts_together_the_page_that_the_server_would(phone, both, asked):
+    def said(site):
+        text = ready(phone(site, asked)).locator("main").inner_text()
+        return " ".join(text.removeprefix("Lanternfall").removesuffix("The address of this pair").split())
+
+    assert said(both[1]) == said(str(both[0].base_url).rstrip("/"))
+
+
+def test_a_browser_reads_words_as_the_build_does(phone, both):
+    texts = [
+        '+1 to hit, -2 (4+) 6" 6 inches 10cm re-roll',
+        "Cœur gelé’s S.T.R. “6” a-1 Implacable/X",
+        "zombies axes Straße",
+    ]
+    read = """async (texts) => {
+      const { wordsIn, singular, nameKey } = await import(new URL("static/copy/words.js", location));
+      const { stem } = await import(new URL("static/vendor/porter2.js", location));
+      return texts.map((text) => [wordsIn(text), wordsIn(text).map(singular), wordsIn(text).map(stem), nameKey(text)]);
+    }"""
+    wanted = [[found := words_in(t)[0], list(map(singular, found)), list(map(stem, found)), name_key(t)] for t in texts]
+    assert phone(both[1]).evaluate(read, texts) == wanted
+
+
+def test_a_copy_suggests_as_you_type_and_admits_what_it_cannot_do(phone, both):
+    page = ready(phone(both[1], "search/?game=lanternfall&as_of=2020-01-01"))
+    expect(page.get_by_role("alert")).to_contain_text("can’t go back to 2020-01-01")
+    page.get_by_label("Search the rulings").press_sequentially("relen")
+    expect(page.locator("#suggestions li").first).to_contain_text("Dogged (Relentless)")
+    expect(go(page, "search/?q=fog&game=lanternfall&edition=9").get_by_role("alert")).to_contain_text("no edition “9”")
+    plain = phone(both[1], "search/?q=fog", java_script_enabled=False)
+    expect(plain.get_by_role("link", name="Lanternfall FAQ")).to_be_visible()
+
+
+@pytest.mark.parametrize("kind", ["live", "static"])
+def test_a_broad_query_gets_no_card_from_a_ruling_on_a_special_case(phone, library, kind):
+    special = (
+        "Does a hidden smuggler who rams a burning barge at night and then fails his nerve test give himself away?"
+    )
+    others = [("Does a smuggler pay the toll?", "Never."), ("Does ramming break an oar?", "On a 1.")]
+    library.add(faq((special, "No."), *others, *((f"Who owns buoy {n}?", "The pilot.") for n in range(20))))
+    library.build()
+    with library.hosted(kind) as site:
+        for query, state in (("can a smuggler be rammed", "likely"), ("hidden smuggler rams burning barge", "answer")):
+            page = phone(site, f"search/?q={query}")
+            expect(page.locator(".entry").first).to_contain_text(special)
+            expect(page.locator("h1")).to_have_class(f"state is-{state}")
