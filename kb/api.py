@@ -11,7 +11,7 @@ from kb.pipeline.build import build_library
 from kb.pipeline.progress import Progress
 from kb.rulings import diff
 from kb.rulings.annotated import in_context
-from kb.search.answer import Request, answer
+from kb.search.answer import SearchRequest, answer
 from kb.store.file import connect
 from kb.store.queries import Reader, reading
 
@@ -54,7 +54,7 @@ class Rulings:
     ) -> dict[str, Any]:
         """As `/search.json`."""
         with self._reading() as reader:
-            return answer(reader.at(as_of, event), Request(query, game, edition, kind, limit)).as_json()
+            return answer(reader.at(as_of, event), SearchRequest(query, game, edition, kind, limit)).as_json()
 
     def ruling(self, id: str) -> dict[str, Any] | None:
         """Its last version, as a search result has it; or None if this library never had it."""

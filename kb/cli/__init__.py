@@ -169,13 +169,13 @@ def search(
 ) -> None:
     """Search as the site does."""
     from kb.cli.results import print_answer
-    from kb.search.answer import Request, answer
+    from kb.search.answer import SearchRequest, answer
     from kb.store.file import connect
     from kb.store.queries import reading
 
     with closing(connect(db)) as connection, reading(connection) as reader:
         at_table = reader.at(as_of.date().isoformat() if as_of else None, event)
-        found = answer(at_table, Request(" ".join(query), **options))
+        found = answer(at_table, SearchRequest(" ".join(query), **options))
         if as_json:
             _print_json(found.as_json())
         else:

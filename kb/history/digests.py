@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from kb.model import Document, Entry, Trace
+from kb.model import Document, Entry, LedgerRow
 from kb.model.pack import Pack
 
 _LINE = re.compile(r"\bline (\d+)")
 
 
 def without_spare_digests(
-    documents: Sequence[Document], pack: Pack, ledgers: Mapping[str, Sequence[Trace]]
+    documents: Sequence[Document], pack: Pack, ledgers: Mapping[str, Sequence[LedgerRow]]
 ) -> tuple[list[Document], dict[str, str]]:
     """The documents to show, and redirects so that a link to either side works whichever one is shown."""
     held = {document.key for document in documents}
@@ -31,7 +31,7 @@ def without_spare_digests(
     return shown, redirects
 
 
-def _restated(entry: Entry, rows: Sequence[Trace]) -> str | None:
+def _restated(entry: Entry, rows: Sequence[LedgerRow]) -> str | None:
     """The ledger knows which entry of the original lies at the line that the digest cites."""
     cited = _LINE.search(entry.citation or "")
     return next((row.id for row in reversed(rows) if cited and row.line <= int(cited[1]) <= row.end_line), None)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from kb.errors import KbError
 from kb.history.matching import Matcher, entry_sketch
-from kb.model import Document, Entry, Trace
+from kb.model import Document, Entry, LedgerRow
 from kb.text.fingerprint import wording_hash
 from kb.text.normalise import RULE_NUMBER, slug
 
@@ -23,61 +23,64 @@ class WithdrawalError(KbError):
 @dataclass(frozen=True)
 class Identified:
     document: Document
-    new_rows: tuple[Trace, ...]
+    new_rows: tuple[LedgerRow, ...]
     minted: int
 
 
 def identify_entries(
-    document: Document, ledger: Sequence[Trace], taken: set[str], earlier: Sequence[Document]
+    document: Document, ledger: Sequence[LedgerRow], taken: set[str], earlier: Sequence[Document]
 ) -> Identified:
     """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids."""
-    traces = [_trace(entry, document.content_hash) for entry in document.entries]
+    entry_rows = [_ledger_row(entry, document.content_hash) for entry in document.entries]
     held = {entry.id: entry for version in earlier for entry in version.entries}
     every_row, ledger = ledger, in_force(ledger)
-    ids = Matcher(document.entries, traces, ledger, held).match()
+    ids = Matcher(document.entries, entry_rows, ledger, held).match()
     if not document.may_withdraw and all(row.version != document.content_hash for row in ledger):
         _check_is_same_document(document, ledger, set(ids.values()))
-    ids |= _revived(traces, ids, every_row, ledger)
-    minted = len(traces) - len(ids)
+    ids |= _revived(entry_rows, ids, every_row, ledger)
+    minted = len(entry_rows) - len(ids)
     for index, entry in enumerate(document.entries):
         if index not in ids:
-            ids[index] = _mint(document, entry, traces[index], taken)
+            ids[index] = _mint(document, entry, entry_rows[index], taken)
     recorded = {(row.id, row.heading, row.text) for row in ledger if row.version == document.content_hash}
     new_rows = (
-        replace(trace, id=ids[index], sketch=entry_sketch(document.entries[index]))
-        for index, trace in enumerate(traces)
-        if (ids[index], trace.heading, trace.text) not in recorded
+        replace(entry_row, id=ids[index], sketch=entry_sketch(document.entries[index]))
+        for index, entry_row in enumerate(entry_rows)
+        if (ids[index], entry_row.heading, entry_row.text) not in recorded
     )
     entries = tuple(replace(entry, id=ids[index]) for index, entry in enumerate(document.entries))
     return Identified(replace(document, entries=entries), tuple(new_rows), minted)
 
 
-def undoing(rows: Iterable[Trace]) -> list[Trace]:
+def undoing(rows: Iterable[LedgerRow]) -> list[LedgerRow]:
     """The rows that take these back. Their ids stay taken."""
     return [replace(row, kind=_UNDONE) for row in in_force(list(rows))]
 
 
-def in_force(ledger: Sequence[Trace]) -> list[Trace]:
+def in_force(ledger: Sequence[LedgerRow]) -> list[LedgerRow]:
     """The ledger as it would be had the versions that were undone never been published."""
     undone_at = {(r.id, r.version, r.heading, r.text): at for at, r in enumerate(ledger) if r.kind == _UNDONE}
     return [r for at, r in enumerate(ledger) if at > undone_at.get((r.id, r.version, r.heading, r.text), -1)]
 
 
 def _revived(
-    traces: Sequence[Trace], ids: Mapping[int, str], every_row: Sequence[Trace], standing: Sequence[Trace]
+    entry_rows: Sequence[LedgerRow],
+    ids: Mapping[int, str],
+    every_row: Sequence[LedgerRow],
+    standing: Sequence[LedgerRow],
 ) -> dict[int, str]:
     """An undone ruling that is published again word for word gets its id back, so links made meanwhile work."""
     used = {row.id for row in standing}
     spare = {row.id: (row.heading, row.text) for row in every_row if row.id not in used}
     by_words = {words: ruling for ruling, words in spare.items()}
     return {
-        index: by_words.pop((trace.heading, trace.text))
-        for index, trace in enumerate(traces)
-        if index not in ids and (trace.heading, trace.text) in by_words
+        index: by_words.pop((entry_row.heading, entry_row.text))
+        for index, entry_row in enumerate(entry_rows)
+        if index not in ids and (entry_row.heading, entry_row.text) in by_words
     }
 
 
-def _check_is_same_document(document: Document, ledger: Sequence[Trace], kept: set[str]) -> None:
+def _check_is_same_document(document: Document, ledger: Sequence[LedgerRow], kept: set[str]) -> None:
     before = {row.id for row in ledger if row.version == ledger[-1].version}
     if (withdrawn := len(before - kept)) > max(1, len(before) / 3):
         raise WithdrawalError(
@@ -87,7 +90,7 @@ def _check_is_same_document(document: Document, ledger: Sequence[Trace], kept: s
         )
 
 
-def recut(documents: Sequence[Document], ledgers: Mapping[str, Sequence[Trace]]) -> dict[str, str]:
+def recut(documents: Sequence[Document], ledgers: Mapping[str, Sequence[LedgerRow]]) -> dict[str, str]:
     """Redirects for ids that no entry has, now that the text is cut another way: to the entry that has their lines."""
     held = {entry.id for document in documents for entry in document.entries}
     return {
@@ -98,19 +101,19 @@ def recut(documents: Sequence[Document], ledgers: Mapping[str, Sequence[Trace]])
     }
 
 
-def _trace(entry: Entry, version: str) -> Trace:
+def _ledger_row(entry: Entry, version: str) -> LedgerRow:
     heading = " ".join([*(named.name for named in entry.named), *(h.name for h in entry.headings[-1:])])
     # What stays when only the answer changes, or only the numbers of the rules that it cites.
     gist = RULE_NUMBER.sub("", entry.wording) if entry.kind == "rule" else entry.part("question")
     gist = entry.title if entry.kind in ("term", "index") else gist
     hashes = wording_hash(heading, 6), wording_hash(gist, 8) if gist else "", wording_hash(entry.wording, 10)
-    return Trace("", version, entry.line, entry.end_line, entry.kind, *hashes, sketch=())
+    return LedgerRow("", version, entry.line, entry.end_line, entry.kind, *hashes, sketch=())
 
 
-def _mint(document: Document, entry: Entry, trace: Trace, taken: set[str]) -> str:
+def _mint(document: Document, entry: Entry, entry_row: LedgerRow, taken: set[str]) -> str:
     name = (entry.named[0].name if entry.named else entry.title) or entry.kind
     stem = "-".join([document.game, *[word for word in slug(name).split("-") if word not in ("the", "of", "a")][:3]])
-    seed = f"{document.game} {document.key} {trace.heading} {trace.text}".encode()
+    seed = f"{document.game} {document.key} {entry_row.heading} {entry_row.text}".encode()
     while True:
         seed = hashlib.sha256(seed).digest()
         minted = f"{stem}-{''.join(_ALPHABET[byte % len(_ALPHABET)] for byte in seed[:4])}"

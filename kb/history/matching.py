@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
-from kb.model import Entry, Trace
+from kb.model import Entry, LedgerRow
 from kb.text.fingerprint import likeness, resemblance, sketch
 from kb.text.normalise import singular, words
 
@@ -25,87 +25,91 @@ class Matcher:
     """Surest evidence first, and no id twice. `earlier` has the last entry of each id that is still on file."""
 
     def __init__(
-        self, entries: Sequence[Entry], traces: Sequence[Trace], ledger: Sequence[Trace], earlier: Mapping[str, Entry]
+        self,
+        entries: Sequence[Entry],
+        entry_rows: Sequence[LedgerRow],
+        ledger: Sequence[LedgerRow],
+        earlier: Mapping[str, Entry],
     ) -> None:
-        self._entries, self._traces, self._ledger, self._earlier = entries, traces, ledger, earlier
-        self._headings = {trace.heading for trace in traces}
+        self._entries, self._entry_rows, self._ledger, self._earlier = entries, entry_rows, ledger, earlier
+        self._headings = {entry_row.heading for entry_row in entry_rows}
         self._ids: dict[int, str] = {}
         self._used: set[str] = set()
 
     def match(self) -> dict[int, str]:
-        if not self._traces:
+        if not self._entry_rows:
             return {}
-        own_version = [row for row in self._ledger if row.version == self._traces[0].version]
-        self._pair_equal(own_version, lambda trace: (trace.heading, trace.text))
-        if len(self._ids) == len(self._traces) or not self._ledger:
+        own_version = [row for row in self._ledger if row.version == self._entry_rows[0].version]
+        self._pair_equal(own_version, lambda entry_row: (entry_row.heading, entry_row.text))
+        if len(self._ids) == len(self._entry_rows) or not self._ledger:
             return self._ids
         newest = [row for row in self._ledger if row.version == self._ledger[-1].version]
         last_seen = list({**{row.id: row for row in newest}, **{row.id: row for row in self._ledger}}.values())
-        self._pair_equal(own_version, lambda trace: trace.text)
-        self._pair_equal(last_seen, lambda trace: (trace.heading, trace.text))
-        self._pair_equal(last_seen, lambda trace: trace.question and (trace.heading, trace.question))
-        self._pair_equal(last_seen, lambda trace: trace.text, self._may_have_moved)
-        self._pair_equal(last_seen, lambda trace: trace.question, self._may_have_moved)
+        self._pair_equal(own_version, lambda entry_row: entry_row.text)
+        self._pair_equal(last_seen, lambda entry_row: (entry_row.heading, entry_row.text))
+        self._pair_equal(last_seen, lambda entry_row: entry_row.question and (entry_row.heading, entry_row.question))
+        self._pair_equal(last_seen, lambda entry_row: entry_row.text, self._may_have_moved)
+        self._pair_equal(last_seen, lambda entry_row: entry_row.question, self._may_have_moved)
         self._pair_by_lines(own_version)
         self._pair_alike([row for row in last_seen if row.id not in self._used])
         self._pair_by_place(newest)
         return self._ids
 
-    def _open(self) -> Iterator[tuple[int, Trace]]:
-        return ((index, trace) for index, trace in enumerate(self._traces) if index not in self._ids)
+    def _open(self) -> Iterator[tuple[int, LedgerRow]]:
+        return ((index, entry_row) for index, entry_row in enumerate(self._entry_rows) if index not in self._ids)
 
-    def _pair(self, index: int, row: Trace) -> None:
+    def _pair(self, index: int, row: LedgerRow) -> None:
         if index not in self._ids and row.id not in self._used:
             self._ids[index] = row.id
             self._used.add(row.id)
 
     def _pair_equal(
         self,
-        rows: Sequence[Trace],
-        key: Callable[[Trace], Hashable],
-        allowed: Callable[[int, Trace], bool] = lambda index, row: True,
+        rows: Sequence[LedgerRow],
+        key: Callable[[LedgerRow], Hashable],
+        allowed: Callable[[int, LedgerRow], bool] = lambda index, row: True,
     ) -> None:
-        waiting: dict[Hashable, deque[Trace]] = defaultdict(deque)
+        waiting: dict[Hashable, deque[LedgerRow]] = defaultdict(deque)
         for row in rows:
             if row.id not in self._used and key(row):
                 waiting[key(row)].append(row)
-        for index, trace in self._open():
-            queue = waiting[key(trace)]
+        for index, entry_row in self._open():
+            queue = waiting[key(entry_row)]
             if queue and allowed(index, queue[0]):
                 self._pair(index, queue.popleft())
 
-    def _may_have_moved(self, index: int, row: Trace) -> bool:
+    def _may_have_moved(self, index: int, row: LedgerRow) -> bool:
         """The old heading is gone, so it was renamed; or the entry makes sense wherever it stands."""
         question = self._entries[index].part("question") or ""
         return row.heading not in self._headings or not _LEANS_ON_HEADING.search(question)
 
-    def _likeness(self, index: int, row: Trace) -> float:
+    def _likeness(self, index: int, row: LedgerRow) -> float:
         entry = self._entries[index]
         if row.id in self._earlier:
             return likeness(entry.wording, self._earlier[row.id].wording)
         return resemblance(entry_sketch(entry), row.sketch, SKETCH_SIZE)
 
-    def _pair_by_lines(self, rows: Sequence[Trace]) -> None:
+    def _pair_by_lines(self, rows: Sequence[LedgerRow]) -> None:
         """The same version, cut differently by a better parser: an id stays with the line it began on."""
         starts = {row.line: row for row in rows if row.id not in self._used}
-        for index, trace in self._open() if starts else ():
-            row = next((starts[line] for line in range(trace.line, trace.end_line + 1) if line in starts), None)
+        for index, entry_row in self._open() if starts else ():
+            row = next((starts[line] for line in range(entry_row.line, entry_row.end_line + 1) if line in starts), None)
             # A rewrapped copy has other line numbers, so the words must agree a little too.
             if row and not set(row.sketch).isdisjoint(entry_sketch(self._entries[index])):
                 self._pair(index, row)
 
-    def _pair_alike(self, rows: Sequence[Trace]) -> None:
+    def _pair_alike(self, rows: Sequence[LedgerRow]) -> None:
         postings: dict[Hashable, list[int]] = defaultdict(list)
         for position, row in enumerate(rows):
             for value in row.sketch:
                 postings[value].append(position)
                 postings[row.heading, value].append(position)
         candidates = []
-        for index, trace in self._open() if rows else ():
-            keys = [key for value in entry_sketch(self._entries[index]) for key in (value, (trace.heading, value))]
+        for index, entry_row in self._open() if rows else ():
+            keys = [key for value in entry_sketch(self._entries[index]) for key in (value, (entry_row.heading, value))]
             shared = Counter(position for key in keys if len(postings[key]) < _COMMON for position in postings[key])
             for position, _ in shared.most_common(8):
-                alike, stayed = self._likeness(index, rows[position]), rows[position].heading == trace.heading
+                alike, stayed = self._likeness(index, rows[position]), rows[position].heading == entry_row.heading
                 if (
                     alike >= _SAME_HEADING
                     if stayed
@@ -115,18 +119,18 @@ class Matcher:
         for _, _, index, position in sorted(candidates):
             self._pair(index, rows[position])
 
-    def _pair_by_place(self, rows: Sequence[Trace]) -> None:
+    def _pair_by_place(self, rows: Sequence[LedgerRow]) -> None:
         """A ruling rewritten from end to end is known by its place: the one open entry between two that are paired."""
         position = {row.id: at for at, row in enumerate(rows)} | {"start": -1, "end": len(rows)}
-        ids = {**self._ids, -1: "start", len(self._traces): "end"}
-        for index, trace in list(self._open()):
+        ids = {**self._ids, -1: "start", len(self._entry_rows): "end"}
+        for index, entry_row in list(self._open()):
             before, after = (position.get(ids.get(index + step, "")) for step in (-1, 1))
             if before is not None and after == before + 2:
                 row = rows[before + 1]
                 was = self._earlier.get(row.id)
                 if (
                     was
-                    and (row.heading, row.kind) == (trace.heading, trace.kind)
+                    and (row.heading, row.kind) == (entry_row.heading, entry_row.kind)
                     and _is_rewriting(was, self._entries[index])
                 ):
                     self._pair(index, row)

@@ -14,7 +14,7 @@ from kb.library.identify import Source
 from kb.library.ledger import append_to_ledger, read_ledger
 from kb.library.packs import is_pack_file, load_pack, pack_files
 from kb.library.records import RECORD, About, read_record, store_with_record
-from kb.model import Document, Trace
+from kb.model import Document, LedgerRow
 from kb.model.pack import Description, Pack
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import slug
@@ -83,9 +83,9 @@ class Library:
             for key in (key for key in _folders(game / "documents") if (game.name, key.name) not in but):
                 yield from (copy for _, copy in _in_order(key)[-1:])
 
-    def ledgers(self, game: str) -> dict[str, list[Trace]]:
+    def ledgers(self, game: str) -> dict[str, list[LedgerRow]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""
-        found: dict[str, list[Trace]] = {}
+        found: dict[str, list[LedgerRow]] = {}
         for folder in (*self._pack_folders(game), self.root / ARCHIVE / game):
             for path in sorted(folder.glob("ledger/[!.]*.tsv")):
                 found.setdefault(path.stem, []).extend(read_ledger(path))
@@ -94,7 +94,7 @@ class Library:
     def add(self, document: Document) -> Path:
         return store_with_record(self.versions(document.game, document.key), document)
 
-    def archive(self, document: Document, new_rows: Sequence[Trace]) -> None:
+    def archive(self, document: Document, new_rows: Sequence[LedgerRow]) -> None:
         """Record the document's new ledger rows, and keep a copy of it unless it is one of our digests."""
         if self.read_only:
             raise PermissionError(f"{self.root} is read-only")

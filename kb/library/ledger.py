@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kb.errors import KbError
 from kb.library.files import check_format, read_text, write_atomically
-from kb.model import Trace
+from kb.model import LedgerRow
 
 FORMAT = 1
 _BANNER = "# rulings-kb ledger, format "
@@ -14,7 +14,7 @@ _COLUMNS = "id\tversion\tline\tend_line\tkind\theading\tquestion\ttext\tsketch"
 _ROW = re.compile(r"([a-z0-9-]+)\s+(\w+)\s+(\d+)\s+(\d+)\s+(\w+)\s+(\w+)\s+(\w+|-)\s+(\w+)\s+((?:[0-9a-f]{4})+|-)\s*")
 
 
-def read_ledger(path: Path) -> list[Trace]:
+def read_ledger(path: Path) -> list[LedgerRow]:
     if not path.exists():
         return []
     banner, *lines = read_text(path).lstrip().split("\n")
@@ -25,15 +25,15 @@ def read_ledger(path: Path) -> list[Trace]:
     return [_trace(path, number, line) for number, line in rows if not line.startswith("#")]
 
 
-def _trace(path: Path, number: int, line: str) -> Trace:
+def _trace(path: Path, number: int, line: str) -> LedgerRow:
     if not (row := _ROW.fullmatch(line)):
         raise KbError(f"{path}: line {number} is damaged. Restore the file from a backup: it keeps links working.")
     ruling, version, first, last, kind, heading, question, text, sketch = row.groups()
     values = tuple(int(sketch[at : at + 4], 16) for at in range(0, len(sketch) - 3, 4))
-    return Trace(ruling, version, int(first), int(last), kind, heading, question.strip("-"), text, values)
+    return LedgerRow(ruling, version, int(first), int(last), kind, heading, question.strip("-"), text, values)
 
 
-def append_to_ledger(path: Path, traces: Iterable[Trace]) -> None:
+def append_to_ledger(path: Path, traces: Iterable[LedgerRow]) -> None:
     lines = [f"{_BANNER}{FORMAT}", _COLUMNS]
     for t in (*read_ledger(path), *traces):
         sketch = "".join(f"{value:04x}" for value in t.sketch)

@@ -1,6 +1,18 @@
 """The frozen records that pass from stage to stage."""
 
-from kb.model.documents import UNSTATED, Authority, Block, BlockKind, Cover, Document, Doubt, Event, Parsed, Skip, Trace
+from kb.model.documents import (
+    UNSTATED,
+    Authority,
+    Block,
+    BlockKind,
+    Cover,
+    Document,
+    Doubt,
+    Event,
+    LedgerRow,
+    Parsed,
+    Skip,
+)
 from kb.model.entries import (
     RULING_KINDS,
     Entry,
@@ -39,6 +51,7 @@ __all__ = [
     "Event",
     "Game",
     "Heading",
+    "LedgerRow",
     "Link",
     "Named",
     "Operation",
@@ -52,7 +65,6 @@ __all__ = [
     "Skip",
     "Status",
     "Subject",
-    "Trace",
     "Verdict",
     "subject_id",
 ]

@@ -126,7 +126,7 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class LedgerRow:
     """A ledger row: what one entry of one version looked like, without any of its sentences."""
 
     id: str

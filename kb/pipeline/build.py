@@ -17,10 +17,10 @@ from kb.index import embed
 from kb.index.passages import build_index
 from kb.library.folder import Library
 from kb.link import link
-from kb.model import SUBJECT_KINDS, Document, Game, SearchIndex, Trace
+from kb.model import SUBJECT_KINDS, Document, Game, LedgerRow, SearchIndex
 from kb.model.pack import Pack
 from kb.pipeline.load_library import read_library
-from kb.pipeline.parse_cache import Readings
+from kb.pipeline.parse_cache import ParseCache
 from kb.pipeline.progress import Progress
 from kb.store import file as database
 from kb.store.rows import Rows, vector_key
@@ -30,7 +30,7 @@ def build_library(library: Library, db: Path, progress: Progress, allow_withdraw
     with library.locked(), database.locked(db), without_collection():
         built_from = stamp(library)
         packs = library.packs()
-        readings = Readings(packs, database.stored_readings(db))
+        readings = ParseCache(packs, database.stored_readings(db))
         shelves = read_library(library, packs, readings.read, progress, allow_withdrawals)
         games = [
             _game(game, shelf, packs.get(game, Pack()), library)
@@ -100,7 +100,9 @@ def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, librar
     return replace(built, comparisons=tuple(comparisons(built, pack)))
 
 
-def _with_ids(versions: Sequence[Document], ledger: list[Trace], taken: set[str], library: Library) -> list[Document]:
+def _with_ids(
+    versions: Sequence[Document], ledger: list[LedgerRow], taken: set[str], library: Library
+) -> list[Document]:
     """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
     done: list[Document] = []
     for document in versions:

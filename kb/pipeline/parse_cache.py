@@ -15,7 +15,7 @@ from kb.read.limits import MOST_BYTES
 from kb.store import entry_json
 
 
-class Readings:
+class ParseCache:
     def __init__(self, packs: Mapping[str, Pack], stored: Mapping[str, str]) -> None:
         self.used: dict[str, str] = {}  # for the next build
         self._packs, self._stored = packs, stored

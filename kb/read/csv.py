@@ -11,7 +11,7 @@ from kb.errors import KbError
 from kb.model import Block
 from kb.read.tabular.column_names import unrecognised
 from kb.read.tabular.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
-from kb.read.tabular.records import table_blocks
+from kb.read.tabular.records import sheet_blocks
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
@@ -27,7 +27,7 @@ def read_csv(text: str) -> list[Block]:
     if header is None or table is None:
         raise unrecognised(likely_header(rows))
     _check_widths(rows[header:], separator)
-    return table_blocks(table)
+    return sheet_blocks(table)
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

@@ -20,7 +20,7 @@ from kb.read.tabular.column_names import (
     unrecognised,
 )
 from kb.read.tabular.grid import Row, read_grid
-from kb.read.tabular.records import Cell, Record, Table, split_headings, table_blocks
+from kb.read.tabular.records import Cell, Record, Sheet, sheet_blocks, split_headings
 
 # An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
 Object: TypeAlias = tuple[tuple[str, "Value"], ...]
@@ -61,7 +61,7 @@ def read_json(text: str) -> list[Block]:
         raise unrecognised([*names, *(name for name, _ in about)])
     title = next((cell for cell in about if cell[0].lower() in ("title", "titre", "titel")), ("", ""))
     preface = tuple(("", f"{name}: {text}") for name, text in about if (name, text) != title and text)
-    return table_blocks(Table(records, title[1], [Record(preface)]))
+    return sheet_blocks(Sheet(records, title[1], [Record(preface)]))
 
 
 def _values(text: str) -> Iterator[Value]:

@@ -17,7 +17,7 @@ from kb.model import Block
 from kb.read.limits import MOST_TEXT, check_office_file, check_size
 from kb.read.tabular.column_names import is_container, is_errata, unrecognised
 from kb.read.tabular.grid import Row, check_cells, likely_header, read_grid
-from kb.read.tabular.records import Table, table_blocks
+from kb.read.tabular.records import Sheet, sheet_blocks
 
 _ROW_COST = 4  # in cells, for an empty row
 
@@ -33,10 +33,10 @@ def read_xlsx(content: bytes) -> list[Block]:
     tables = {name: table for name, rows in sheets.items() if (table := read_grid(rows))}
     if not tables:
         raise unrecognised(name for rows in sheets.values() for name in likely_header(rows))
-    return table_blocks(_joined(tables))
+    return sheet_blocks(_joined(tables))
 
 
-def _joined(tables: dict[str, Table]) -> Table:
+def _joined(tables: dict[str, Sheet]) -> Sheet:
     """A sheet's name is a heading if it tells sheets apart, or says that they hold errata."""
     first, *others = tables.values()
     records = []
@@ -45,7 +45,7 @@ def _joined(tables: dict[str, Table]) -> Table:
         records += [replace(record, headings=(*above, *record.headings)) for record in table.records]
     if not others:
         return replace(first, records=records)
-    return Table(records, preface=[record for table in tables.values() for record in table.front])
+    return Sheet(records, preface=[record for table in tables.values() for record in table.front])
 
 
 def _sheets(content: bytes) -> dict[str, list[Row]]:

@@ -33,14 +33,14 @@ def _standing(
     reader: Reader, ruling: Ruling, played: str | None, compared: list[Comparison], held: dict[str, Ruling]
 ) -> Standing:
     game = reader.catalogue.games[ruling.document.game]
-    own, table = game.position(ruling.entry.edition), game.position(played) if played else len(game.editions)
-    standing = Standing(played, is_later=own > table)
+    own, played_position = game.position(ruling.entry.edition), game.position(played) if played else len(game.editions)
+    standing = Standing(played, is_later=own > played_position)
     documented = {document.edition for document in game.publications}  # an edition may have no more than an index
     own_changes = [c for c in compared if c.changes[0].id in held and ruling.id in _ids(c) and c.old in documented]
     # Oldest first, so that the last edition to speak has the last word.
     for comparison in sorted(own_changes, key=lambda c: game.position(c.new)):
         change = comparison.changes[0]
-        new, has_come = [held[i] for i in change.new if i in held], game.position(comparison.new) <= table
+        new, has_come = [held[i] for i in change.new if i in held], game.position(comparison.new) <= played_position
         if ruling.id in change.affects:
             standing.doubts += [comparison] if has_come else []
             continue
@@ -51,8 +51,8 @@ def _standing(
             standing.newer = new
         else:
             standing.to_come += new
-    if played and own <= table:
-        standing.value = "in-force" if own == table else "changed" if standing.newer else "unconfirmed"
+    if played and own <= played_position:
+        standing.value = "in-force" if own == played_position else "changed" if standing.newer else "unconfirmed"
     return standing
 
 

@@ -15,7 +15,7 @@ MOST_RESULTS = 100
 
 
 @dataclass(frozen=True)
-class Request:
+class SearchRequest:
     query: str
     game: str | None = None
     edition: str | None = None
@@ -53,7 +53,7 @@ def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game |
     return chosen, chosen.edition(edition).name if chosen and edition and edition != "all" else None
 
 
-def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
+def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> Answer:
     check_length(request.query)
     game, edition = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
@@ -82,7 +82,7 @@ def answer(reader: Reader, request: Request, by_meaning: bool = True) -> Answer:
     return Answer(confidence, hits, game, edition, first.query.repaired if first else None, rankings, facets)
 
 
-def _rank(reader: Reader, game: Game, edition: str | None, request: Request, by_meaning: bool) -> Ranking:
+def _rank(reader: Reader, game: Game, edition: str | None, request: SearchRequest, by_meaning: bool) -> Ranking:
     corpus, model = corpus_of(reader, game.id), model_for(reader) if by_meaning else None
     played = game.position(edition) if edition else None
     allowed = corpus.in_force(reader) & (corpus.editions <= (len(game.editions) if played is None else played))

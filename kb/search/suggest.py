@@ -3,7 +3,7 @@
 import numpy as np
 
 from kb.model import Game, Subject
-from kb.search.answer import Request, answer, scope
+from kb.search.answer import SearchRequest, answer, scope
 from kb.search.corpus import corpus_of
 from kb.search.query import LONGEST, check_length
 from kb.store.queries import Reader
@@ -25,7 +25,7 @@ def matching_subjects(reader: Reader, games: list[Game], typed: str, limit: int)
     return list(best.values())[:limit]
 
 
-def suggest(reader: Reader, request: Request) -> tuple[list[tuple[Subject, str]], list[Ruling]]:
+def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject, str]], list[Ruling]]:
     check_length(request.query)
     game, _ = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
@@ -33,7 +33,7 @@ def suggest(reader: Reader, request: Request) -> tuple[list[tuple[Subject, str]]
     known = (word for g in games for word in corpus_of(reader, g.id).by_frequency if word.startswith(last))
     if last and typed[-1].isalpha() and not any(last in corpus_of(reader, g.id).words for g in games):
         typed = typed[: -len(last)] + next(known, last)
-    asked = answer(reader, Request(typed, request.game, request.edition, "question", 5), by_meaning=False)
+    asked = answer(reader, SearchRequest(typed, request.game, request.edition, "question", 5), by_meaning=False)
     return matching_subjects(reader, games, request.query, 4), [
         hit.ruling for hit in asked.hits if asked.confidence != "none"
     ]

@@ -11,7 +11,7 @@ APPLICATION_ID = 0x52754B42
 
 
 @dataclass(frozen=True)
-class Table:
+class SqlTable:
     columns: dict[str, type]
     pk: str | None = None
     refers: dict[str, str] = field(default_factory=dict)  # column to table
@@ -23,11 +23,11 @@ def _text(names: str) -> dict[str, type]:
 
 
 TABLES = {
-    "games": Table(_text("id name"), "id"),
-    "editions": Table(
+    "games": SqlTable(_text("id name"), "id"),
+    "editions": SqlTable(
         {**_text("id game name rulebook"), "position": int}, "id", {"game": "games", "rulebook": "editions"}
     ),
-    "documents": Table(
+    "documents": SqlTable(
         {
             "number": int,
             **_text("title game edition version date authority file_name key hash restates caveats seen"),
@@ -38,11 +38,11 @@ TABLES = {
         "number",
         {"game": "games", "edition": "editions"},
     ),
-    "kinds": Table(_text("game kind label"), refers={"game": "games"}),
-    "subjects": Table({**_text("id name game kind"), "unverified": int}, "id", {"game": "games"}),
-    "names": Table(_text("subject name use"), refers={"subject": "subjects"}, indexes=(("subject",),)),
-    "owners": Table(_text("subject owner"), refers={"subject": "subjects", "owner": "subjects"}),
-    "entries": Table(
+    "kinds": SqlTable(_text("game kind label"), refers={"game": "games"}),
+    "subjects": SqlTable({**_text("id name game kind"), "unverified": int}, "id", {"game": "games"}),
+    "names": SqlTable(_text("subject name use"), refers={"subject": "subjects"}, indexes=(("subject",),)),
+    "owners": SqlTable(_text("subject owner"), refers={"subject": "subjects", "owner": "subjects"}),
+    "entries": SqlTable(
         {
             "number": int,
             **_text("id kind game edition"),
@@ -56,48 +56,48 @@ TABLES = {
         {"game": "games", "edition": "editions", "document": "documents", "subject": "subjects"},
         (("id",), ("document",), ("game", "kind")),
     ),
-    "links": Table(
+    "links": SqlTable(
         {"entry": int, **_text("subject relation text")},
         refers={"entry": "entries", "subject": "subjects"},
         indexes=(("entry", "subject"), ("subject", "relation", "entry")),
     ),
-    "pointers": Table({"entry": int, "ruling": str}, refers={"entry": "entries"}, indexes=(("ruling",),)),
-    "pages": Table(
+    "pointers": SqlTable({"entry": int, "ruling": str}, refers={"entry": "entries"}, indexes=(("ruling",),)),
+    "pages": SqlTable(
         {"entry": int, "rulebook": str, "page": int},
         refers={"entry": "entries", "rulebook": "editions"},
         indexes=(("rulebook", "page"),),
     ),
-    "errata": Table(
+    "errata": SqlTable(
         {"erratum": int, **_text("game edition subject operation old_wording new_wording")},
         refers={"erratum": "entries", "game": "games", "edition": "editions", "subject": "subjects"},
     ),
-    "changes": Table(
+    "changes": SqlTable(
         {"number": int, **_text("game old new document type subject summary"), "reversed": int},
         "number",
         {"game": "games", "subject": "subjects"},
         (("game", "old", "new"),),
     ),
-    "change_rulings": Table(
+    "change_rulings": SqlTable(
         {"change": int, **_text("role ruling")}, refers={"change": "changes"}, indexes=(("change",), ("ruling",))
     ),
-    "redirects": Table(_text("id ruling"), "id"),
-    "skipped_lines": Table(
+    "redirects": SqlTable(_text("id ruling"), "id"),
+    "skipped_lines": SqlTable(
         {"document": int, "line": int, "end_line": int, "rule": str}, refers={"document": "documents"}
     ),
-    "synonyms": Table(_text("game words"), refers={"game": "games"}),
-    "files": Table({"document": int, "content": bytes}, "document", {"document": "documents"}),
-    "layouts": Table({"entry": int, "layout": str}, "entry", {"entry": "entries"}),
-    "passages": Table(
+    "synonyms": SqlTable(_text("game words"), refers={"game": "games"}),
+    "files": SqlTable({"document": int, "content": bytes}, "document", {"document": "documents"}),
+    "layouts": SqlTable({"entry": int, "layout": str}, "entry", {"entry": "entries"}),
+    "passages": SqlTable(
         {"number": int, "entry": int, "paragraph": int, **_text("heading body meaning gists")},
         "number",
         {"entry": "entries"},
         (("entry",),),
     ),
-    "terms": Table({"game": str, "term": str, "entries": int}, refers={"game": "games"}, indexes=(("game",),)),
-    "words": Table({"game": str, "word": str, "uses": int}, refers={"game": "games"}, indexes=(("game",),)),
-    "vectors": Table({"hash": str, "vector": bytes}, "hash"),
-    "readings": Table(_text("hash document"), "hash"),
-    "build": Table(_text("id stamp model")),
+    "terms": SqlTable({"game": str, "term": str, "entries": int}, refers={"game": "games"}, indexes=(("game",),)),
+    "words": SqlTable({"game": str, "word": str, "uses": int}, refers={"game": "games"}, indexes=(("game",),)),
+    "vectors": SqlTable({"hash": str, "vector": bytes}, "hash"),
+    "readings": SqlTable(_text("hash document"), "hash"),
+    "build": SqlTable(_text("id stamp model")),
 }
 
 

@@ -21,7 +21,7 @@ class Editor:
 
 
 @dataclass(frozen=True)
-class Asked:
+class Request:
     urls: Urls
     parts: Mapping[str, str] = field(default_factory=dict)  # of the path
     parameters: Mapping[str, str] = field(default_factory=dict)
@@ -32,32 +32,32 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Visit:
-    asked: Asked
+class RequestContext:
+    request: Request
     reader: Reader
     urls: Urls
 
     def get(self, parameter: str) -> str | None:
-        return self.asked.parameters.get(parameter, "").strip() or None
+        return self.request.parameters.get(parameter, "").strip() or None
 
     def all(self, parameter: str) -> Sequence[str]:
-        return self.asked.repeated.get(parameter, ())
+        return self.request.repeated.get(parameter, ())
 
     def game(self) -> Game:
         """The game in the path."""
-        if game := self.reader.catalogue.games.get(self.asked.parts["game"]):
+        if game := self.reader.catalogue.games.get(self.request.parts["game"]):
             return game
         raise NotFoundError("This library has no such game.")
 
     def subject(self) -> Subject:
         """The subject in the path."""
-        if subject := self.reader.catalogue.subjects.get(self.asked.parts["subject"]):
+        if subject := self.reader.catalogue.subjects.get(self.request.parts["subject"]):
             return subject
         raise NotFoundError("This library has no ruling on that subject.")
 
     def event(self) -> Document:
         """The event in the path."""
-        if event := self.game().events.get(self.asked.parts["event"]):
+        if event := self.game().events.get(self.request.parts["event"]):
             return event
         raise NotFoundError("This library has no such event. Ask its organiser for the link.")
 
@@ -65,8 +65,8 @@ class Visit:
         """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
         if self.reader.event:
             return self.reader.event.game, self.reader.event.edition
-        name, edition, *_ = f"{self.asked.remembered}/".split("/")
-        if self.asked.as_json or not (game := self.reader.catalogue.games.get(name)):
+        name, edition, *_ = f"{self.request.remembered}/".split("/")
+        if self.request.as_json or not (game := self.reader.catalogue.games.get(name)):
             return None, None
         return game.id, edition if any(known.name == edition for known in game.editions) else None
 
@@ -93,7 +93,7 @@ class Preview:
 @dataclass(frozen=True)
 class Page:
     template: str
-    context: dict[str, object]
+    values: dict[str, object]
     data: Callable[[], object]  # worked out only when JSON is asked for
     status: int = 200
     content_type: str = "text/html; charset=utf-8"
@@ -101,15 +101,15 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Reply:
+class Response:
     body: str | bytes
     status: int = 200
     content_type: str = "text/html; charset=utf-8"
     headers: dict[str, str] = field(default_factory=dict)
 
 
-def redirect(address: str) -> Reply:
-    return Reply("", 302, headers={"location": address})
+def redirect(address: str) -> Response:
+    return Response("", 302, headers={"location": address})
 
 
-View = Callable[[Visit], Page | Reply]
+View = Callable[[RequestContext], Page | Response]

@@ -4,9 +4,9 @@ import json
 
 from kb.errors import KbError
 from kb.store.queries import Reader
-from kb.web.playing import at_table, remembering
+from kb.web.playing import remembering, with_playing
 from kb.web.render import templating
-from kb.web.request import Asked, NotFoundError, Page, Reply, View, Visit
+from kb.web.request import NotFoundError, Page, Request, RequestContext, Response, View
 from kb.web.views import assets, briefing, browse, diff, document, event, feed, housekeeping, ruling, search, subject
 
 _JSON = r"(?:\.json)?$"
@@ -49,21 +49,21 @@ ROUTES: list[tuple[str, View]] = [
 ]
 
 
-def not_found(visit: Visit) -> Page:
+def not_found(context: RequestContext) -> Page:
     raise NotFoundError("There is nothing at that address.")
 
 
-def respond(reader: Reader, view: View, asked: Asked) -> Reply:
-    visit, headers = Visit(asked, reader, asked.urls), {}
+def respond(reader: Reader, view: View, request: Request) -> Response:
+    context, headers = RequestContext(request, reader, request.urls), {}
     try:
-        visit = at_table(visit)
-        page = view(visit)
-        headers = remembering(visit, *visit.remembered()) if visit.get("event") else {}
+        context = with_playing(context)
+        page = view(context)
+        headers = remembering(context, *context.remembered()) if context.get("event") else {}
     except KbError as error:
         status, message = 404 if isinstance(error, NotFoundError) else 400, str(error)
         page = Page("error.html", {"message": message, "status": status}, lambda: {"error": message}, status)
-    if isinstance(page, Reply):
+    if isinstance(page, Response):
         return page
-    if asked.as_json:
-        return Reply(json.dumps(page.data(), ensure_ascii=False), page.status, "application/json; charset=utf-8")
-    return Reply(templating.render(page, visit), page.status, page.content_type, {**headers, **page.headers})
+    if request.as_json:
+        return Response(json.dumps(page.data(), ensure_ascii=False), page.status, "application/json; charset=utf-8")
+    return Response(templating.render(page, context), page.status, page.content_type, {**headers, **page.headers})

@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 
 from kb.errors import KbError
 from kb.read.tabular.column_names import NAMING, WORDED, Column, column, holds_rulings
-from kb.read.tabular.records import Record, Table
+from kb.read.tabular.records import Record, Sheet
 
 MOST_CELLS = 5_000_000  # blank ones included, since a sheet can claim any number of them
 MOST_ROWS_ABOVE_HEADER = 50
@@ -52,13 +52,13 @@ def likely_header(rows: Sequence[Row]) -> list[str]:
     return max((row.filled for row in rows[:MOST_ROWS_ABOVE_HEADER]), key=len, default=[])
 
 
-def read_grid(rows: Sequence[Row], headings: tuple[str, ...] = ()) -> Table | None:
+def read_grid(rows: Sequence[Row], headings: tuple[str, ...] = ()) -> Sheet | None:
     """The rows must not be blank. None if none of them is a header."""
     if (at := find_header(rows)) is None:
         return None
     above = [Record((("", " ".join(row.filled)),), (), row.line, row.end_line) for row in rows[:at]]
     records = [record for header, body in _parts(rows[at:]) for record in _records(header, body, headings)]
-    return Table(records, above[0].cells[0][1] if above else "", above[1:])
+    return Sheet(records, above[0].cells[0][1] if above else "", above[1:])
 
 
 def _parts(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:

@@ -26,7 +26,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     records: Sequence[Record]
     title: str = ""
     preface: Sequence[Record] = ()  # what the file says about itself
@@ -102,7 +102,7 @@ def split_headings(given: Iterable[Cell]) -> tuple[list[str], list[Cell]]:
     return row.take_headings(), row.left
 
 
-def table_blocks(table: Table) -> list[Block]:
+def sheet_blocks(table: Sheet) -> list[Block]:
     entries = list(_within_limit(entry for record in table.records for entry in _entries(record)))
     if not entries:
         return []

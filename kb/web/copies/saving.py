@@ -12,17 +12,17 @@ from kb.text.fingerprint import short_hash
 from kb.web.copies.lines import Lines
 from kb.web.copies.snapshot import JSON, File, Snapshot
 from kb.web.playing import play_choices
-from kb.web.request import Page, Reply, View, Visit
+from kb.web.request import Page, RequestContext, Response, View
 from kb.web.urls import ORIGIN, ROOT, Urls
 
 MOST_RENDERINGS = 40_000  # entries times tables: about a minute of the server's time, and 50 MB on a phone
 _PAGES = ("text/", "application/json", "application/manifest", "image/svg")
 
 
-def about(reader: Reader, game: Game) -> Reply:
+def about(reader: Reader, game: Game) -> Response:
     """Small enough to ask for at every visit: a browser saves the game again when `version` has changed."""
     said = {"game": game.id, "name": game.name, "version": _version(reader), "refusal": refusal(reader, game)}
-    return Reply(json.dumps(said), content_type=JSON)
+    return Response(json.dumps(said), content_type=JSON)
 
 
 def refusal(reader: Reader, game: Game) -> str | None:
@@ -30,21 +30,21 @@ def refusal(reader: Reader, game: Game) -> str | None:
     return f"{game.name} is too large to save on a phone, with its editions and events." if is_too_large else None
 
 
-def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Reply:
+def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
     """`files` are the game's own. A browser draws QR codes itself, and has no use for feeds or original files."""
     lines, pages = Lines(), {}
     missing = ("/not-saved", snapshot.render(Page("not_saved.html", {}, dict)))
-    for path, reply in (missing, *snapshot.shared(), *files):
-        if reply.content_type.startswith(_PAGES) and not path.endswith("/qr.svg"):
-            text = reply.body if isinstance(reply.body, str) else reply.body.decode()
-            pages[path] = [reply.content_type, lines.pack(text)]
+    for path, response in (missing, *snapshot.shared(), *files):
+        if response.content_type.startswith(_PAGES) and not path.endswith("/qr.svg"):
+            text = response.body if isinstance(response.body, str) else response.body.decode()
+            pages[path] = [response.content_type, lines.pack(text)]
     saved = {
         "version": _version(snapshot.reader),
         "pages": pages,
         "aliases": {alias: target for alias, target in snapshot.aliases.items() if target in pages},
         "lines": lines.as_json(),
     }
-    return Reply(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), content_type=JSON)
+    return Response(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), content_type=JSON)
 
 
 def _version(reader: Reader) -> str:
@@ -58,13 +58,13 @@ def _release() -> str:
     return short_hash("".join(path.read_text("utf-8") for path in sorted(files)), 16)
 
 
-def about_view(visit: Visit) -> Reply:
-    return about(visit.reader, visit.game())
+def about_view(context: RequestContext) -> Response:
+    return about(context.reader, context.game())
 
 
-def bundle_view(visit: Visit) -> Reply:
+def bundle_view(context: RequestContext) -> Response:
     """The same for every visitor, whatever they are playing."""
-    game, reader = visit.game(), Reader(visit.reader.db, visit.reader.catalogue)
+    game, reader = context.game(), Reader(context.reader.db, context.reader.catalogue)
     if refused := refusal(reader, game):
         raise KbError(refused)
     snapshot = Snapshot(reader, Urls(ROOT, ORIGIN))

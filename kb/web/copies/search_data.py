@@ -23,7 +23,7 @@ from kb.text.normalise import STOP_WORDS
 from kb.web.copies.lines import Lines
 from kb.web.playing import play_choices
 from kb.web.render import templating
-from kb.web.request import Asked, Page, Visit
+from kb.web.request import Page, Request, RequestContext
 from kb.web.urls import Urls
 
 
@@ -49,7 +49,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         ],
         "entries": {number: _entry(ruling, urls) for number, ruling in rulings.items()},
         "tables": {
-            name: _table(replace(reader, event=event), urls, game, edition, list(rulings.values()), lines)
+            name: _in_play(replace(reader, event=event), urls, game, edition, list(rulings.values()), lines)
             for name, (edition, event) in played.items()
         },
         "lines": lines.as_json(),
@@ -97,15 +97,15 @@ def _entry(ruling: Ruling, urls: Urls) -> dict[str, object]:
     }
 
 
-def _table(
+def _in_play(
     reader: Reader, urls: Urls, game: Game, edition: str | None, rulings: Sequence[Ruling], lines: Lines
 ) -> dict[str, object]:
     """The entries that count at one table, as they are shown there."""
-    visit, in_force = Visit(Asked(urls), reader, urls), set(reader.in_force)
+    context, in_force = RequestContext(Request(urls), reader, urls), set(reader.in_force)
     counting = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
 
     def html(item: InContext, card: bool) -> list[int]:
-        return lines.pack(templating.render(Page("fragment.html", {"item": item, "card": card}, dict), visit))
+        return lines.pack(templating.render(Page("fragment.html", {"item": item, "card": card}, dict), context))
 
     def shown(item: InContext) -> dict[str, object]:
         return {

@@ -19,7 +19,7 @@ from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
 from kb.web.copies.search_data import search_data
 from kb.web.playing import play_choices
-from kb.web.request import Asked, Page, Reply
+from kb.web.request import Page, Request, Response
 from kb.web.routes import ROUTES, respond
 from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import static_files
@@ -30,7 +30,7 @@ _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
 _HOUSE = AUTHORITIES["house"]  # on every page that shows one, or links to one
 JSON = "application/json; charset=utf-8"
 
-File = tuple[str, Reply]  # by its path, which is percent-encoded and has no closing slash
+File = tuple[str, Response]  # by its path, which is percent-encoded and has no closing slash
 
 
 @dataclass
@@ -53,28 +53,28 @@ class Snapshot:
     def of_game(self, game: Game) -> Iterator[File]:
         """The game's pages, and all that they link to."""
         data = json.dumps(search_data(self.reader, self.urls, game), ensure_ascii=False, separators=(",", ":"))
-        yield f"/offline/{game.id}/search.json", Reply(data, content_type=JSON)
+        yield f"/offline/{game.id}/search.json", Response(data, content_type=JSON)
         pending = deque(self._starting_points(game))
         while pending:
             path = pending.popleft()
             if path in self._written or path in self.aliases or not self._wants(path):
                 continue
             self._written.add(path)
-            for address, reply in self._with_variants(path, game):
-                yield address, reply
-                links = _LINK.findall(reply.body) if isinstance(reply.body, str) else ()
+            for address, response in self._with_variants(path, game):
+                yield address, response
+                links = _LINK.findall(response.body) if isinstance(response.body, str) else ()
                 pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links)
 
-    def get(self, path: str, remembered: str = "") -> Reply:
+    def get(self, path: str, remembered: str = "") -> Response:
         match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
         parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
         return respond(
-            self.reader, view, Asked(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
+            self.reader, view, Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
         )
 
-    def render(self, page: Page) -> Reply:
+    def render(self, page: Page) -> Response:
         """A page that no address leads to."""
-        return respond(self.reader, lambda _: page, Asked(self.urls))
+        return respond(self.reader, lambda _: page, Request(self.urls))
 
     def _wants(self, path: str) -> bool:
         return not path.endswith("/original") and (self.urls.is_static or not path.endswith(".atom"))
@@ -99,23 +99,23 @@ class Snapshot:
         self.aliases = {alias: self.aliases.get(target, target) for alias, target in self.aliases.items()}
 
     def _with_variants(self, path: str, game: Game) -> Iterator[File]:
-        reply = self.get(path)
-        if not (isinstance(reply.body, str) and (main := _main(reply.body))):
-            yield path, reply
+        response = self.get(path)
+        if not (isinstance(response.body, str) and (main := _main(response.body))):
+            yield path, response
             return
         variants, mains = {}, {"": main}
-        for table, (edition, event) in play_choices(game).items():
+        for choice, (edition, event) in play_choices(game).items():
             usual = mains.get(edition, main)
             # Otherwise each past event would add to the time of every page.
             is_usual = event and _HOUSE not in usual and not self._is_cut_off(game, event)
-            other = mains[table] = usual if is_usual else _main(str(self.get(path, f"{game.id}/{table}").body))
+            other = mains[choice] = usual if is_usual else _main(str(self.get(path, f"{game.id}/{choice}").body))
             if other != main:
-                variants[table] = f"/variants/{short_hash(other, 16)}.html"
-                if variants[table] not in self._written:
-                    self._written.add(variants[table])
-                    yield variants[table], Reply(other)
+                variants[choice] = f"/variants/{short_hash(other, 16)}.html"
+                if variants[choice] not in self._written:
+                    self._written.add(variants[choice])
+                    yield variants[choice], Response(other)
         listed = f'<main data-variants="{escape(json.dumps(variants))}"' if variants else "<main"
-        yield path, Reply(reply.body.replace("<main", listed, 1))
+        yield path, Response(response.body.replace("<main", listed, 1))
 
     def _is_cut_off(self, game: Game, event: Document) -> bool:
         return any(map(self.reader.at(None, event.event_address).is_too_late, game.documents))

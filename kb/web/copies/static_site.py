@@ -15,7 +15,7 @@ from kb.store.file import connect
 from kb.store.queries import reading
 from kb.web.copies import saving
 from kb.web.copies.snapshot import File, Snapshot
-from kb.web.request import Page, Reply
+from kb.web.request import Page, Response
 from kb.web.urls import FILES, ORIGIN, ROOT, Urls
 
 # The files that the last run wrote. Any other, such as CNAME or .git, is the user's and is left alone.
@@ -54,7 +54,7 @@ def _files(snapshot: Snapshot, progress: Progress) -> Iterator[File]:
         "/404.html",
         snapshot.render(Page("error.html", {"message": "There is nothing at that address.", "status": 404}, dict)),
     )
-    yield "/.nojekyll", Reply("", content_type="text/plain")
+    yield "/.nojekyll", Response("", content_type="text/plain")
     for game in progress.track(snapshot.reader.catalogue.games.values(), "Writing"):
         yield from _of_game(snapshot, game, progress)
 
@@ -72,26 +72,29 @@ def _of_game(snapshot: Snapshot, game: Game, progress: Progress) -> Iterator[Fil
         yield from ((alias + ending, pages[target + ending]) for ending in ("", ".json") if target in pages)
     for document in game.documents:
         address = snapshot.urls.original(document)
-        yield address.removeprefix(ROOT), Reply(snapshot.reader.file(document), content_type="application/octet-stream")
+        yield (
+            address.removeprefix(ROOT),
+            Response(snapshot.reader.file(document), content_type="application/octet-stream"),
+        )
         page = snapshot.render(Page("original.html", {"game": game, "document": document}, dict))
         for label in dict.fromkeys([f"@{document.label}", f"@{document.content_hash}", *[""] * document.latest]):
             yield f"/d/{game.id}/{quote(document.key + label, safe='@')}/original", page
 
 
 def _with_json(snapshot: Snapshot, files: list[File], but: tuple[str, ...] = ()) -> Iterator[File]:
-    for path, reply in files:
-        yield path, reply
-        if _is_folder(path, reply) and path not in but:
+    for path, response in files:
+        yield path, response
+        if _is_folder(path, response) and path not in but:
             yield f"{path}.json", snapshot.get(f"{path}.json")
 
 
-def _is_folder(path: str, reply: Reply) -> bool:
-    return reply.content_type.startswith("text/html") and not path.endswith((".html", *FILES))
+def _is_folder(path: str, response: Response) -> bool:
+    return response.content_type.startswith("text/html") and not path.endswith((".html", *FILES))
 
 
-def _write(folder: Path, path: str, reply: Reply, public_url: str | None) -> str:
-    name = (unquote(path) + "/index.html" * _is_folder(path, reply)).lstrip("/")
-    body = reply.body
+def _write(folder: Path, path: str, response: Response, public_url: str | None) -> str:
+    name = (unquote(path) + "/index.html" * _is_folder(path, response)).lstrip("/")
+    body = response.body
     if isinstance(body, str) and not (path.startswith(_FOR_SCRIPTS) or path.endswith("/card")):
         # A host shows its 404 page at any depth, so that page alone can't use relative links.
         root = urlsplit(public_url or "").path if name == "404.html" else "/".join([".."] * name.count("/")) or "."

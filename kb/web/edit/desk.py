@@ -11,7 +11,7 @@ from kb.pipeline.build import game_name
 from kb.pipeline.watch import Watcher
 from kb.store.catalogue import Catalogue
 from kb.web.edit.forms import Form
-from kb.web.request import Asked, NotFoundError, Page, Reply
+from kb.web.request import NotFoundError, Page, Request, Response
 
 _MOST_DRAFTS = 8  # each holds its file in memory
 
@@ -39,7 +39,7 @@ class Desk:
 @dataclass(frozen=True)
 class Task:
     desk: Desk
-    asked: Asked
+    request: Request
     form: Form
     catalogue: Catalogue
 
@@ -49,7 +49,7 @@ class Task:
 
     @property
     def token(self) -> str:
-        return self.asked.parts["draft"]
+        return self.request.parts["draft"]
 
     @property
     def draft(self) -> Draft:
@@ -68,16 +68,16 @@ class Task:
         packed = {game: game_name(game, pack) for game, pack in self.library.packs().items()}
         return {**packed, **{game.id: game.name for game in self.catalogue.games.values()}}
 
-    def page(self, template: str, problem: object = None, **context: object) -> Page:
+    def page(self, template: str, problem: object = None, **values: object) -> Page:
         """With a problem, the page is that of a refused form."""
-        own = {"token": self.token, "draft": self.draft} if "draft" in self.asked.parts else {}
-        context = {**own, **context, "problem": problem and str(problem)}
-        return Page(f"edit/{template}.html", context, dict, 400 if problem else 200)
+        own = {"token": self.token, "draft": self.draft} if "draft" in self.request.parts else {}
+        values = {**own, **values, "problem": problem and str(problem)}
+        return Page(f"edit/{template}.html", values, dict, 400 if problem else 200)
 
-    def go(self, *parts: str, fragment: str = "", **parameters: object) -> Reply:
+    def go(self, *parts: str, fragment: str = "", **parameters: object) -> Response:
         """After a form, so that reloading the next page does not send it again."""
-        address = self.asked.urls.path("edit", *parts, **parameters) + (fragment and f"#{fragment}")
-        return Reply("", 303, headers={"location": address})
+        address = self.request.urls.path("edit", *parts, **parameters) + (fragment and f"#{fragment}")
+        return Response("", 303, headers={"location": address})
 
 
-Step = Callable[[Task], Page | Reply]
+Step = Callable[[Task], Page | Response]

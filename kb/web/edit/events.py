@@ -16,19 +16,19 @@ from kb.store.file import connect
 from kb.store.queries import reading
 from kb.text.decode import tidy
 from kb.web.edit.desk import Task
-from kb.web.request import NotFoundError, Page, Reply
+from kb.web.request import NotFoundError, Page, Response
 
 _CARRIED = ("question", "overrides")  # from the page where the judge chose to make a call
 
 
 def start(task: Task, problem: object = None) -> Page:
-    asked = task.asked.parameters
+    asked = task.request.parameters
     games = [game for game in task.catalogue.games.values() if asked.get("game", game.id) == game.id]
     carried = {name: asked.get(name) for name in _CARRIED}
     return task.page("events", problem, games=games, carried=carried, answers=task.form.fields)
 
 
-def create(task: Task) -> Page | Reply:
+def create(task: Task) -> Page | Response:
     game, _, edition = task.field("play").partition("/")
     try:
         said = {"name": _typed(task, "name"), "game": task.catalogue.game(game).id, "cut_off": task.field("cut_off")}
@@ -37,17 +37,17 @@ def create(task: Task) -> Page | Reply:
     except KbError as error:
         return start(task, task.form.problem or error)
     task.desk.watcher.refresh()
-    return task.go("events", game, key, **{name: task.asked.parameters.get(name, "") for name in _CARRIED})
+    return task.go("events", game, key, **{name: task.request.parameters.get(name, "") for name in _CARRIED})
 
 
 def show(task: Task, problem: object = None) -> Page:
-    game, key = task.asked.parts["game"], task.asked.parts["event"]
+    game, key = task.request.parts["game"], task.request.parts["event"]
     event = read_model(_file(task), FORMAT, EventFile)
     rulings = {house.mark(ruling): ruling for ruling in event.rulings}
-    answers: Mapping[str, object] = {"date": datetime.date.today().isoformat(), **task.asked.parameters}
+    answers: Mapping[str, object] = {"date": datetime.date.today().isoformat(), **task.request.parameters}
     if problem:
         answers = task.form.fields
-    elif chosen := rulings.get(task.asked.parameters.get("ruling", "")):
+    elif chosen := rulings.get(task.request.parameters.get("ruling", "")):
         lists = {"about": "; ".join(chosen.about), "overrides": " ".join(chosen.overrides)}
         answers = {**answers, **chosen.model_dump(exclude_none=True), **lists, "answer": chosen.answer or chosen.text}
     options = sorted(map(subject_names.label, task.catalogue.game(game).subjects))
@@ -56,7 +56,7 @@ def show(task: Task, problem: object = None) -> Page:
     )
 
 
-def change(task: Task) -> Page | Reply:
+def change(task: Task) -> Page | Response:
     try:
         ruling = None if task.field("withdraw") else _ruling(task)
         house.record(task.library, _file(task), ruling, task.field("withdraw") or task.field("ruling"))
@@ -64,12 +64,12 @@ def change(task: Task) -> Page | Reply:
         return show(task, task.form.problem or error)
     task.desk.watcher.refresh()
     return task.go(
-        "events", task.asked.parts["game"], task.asked.parts["event"], done="recorded" if ruling else "withdrawn"
+        "events", task.request.parts["game"], task.request.parts["event"], done="recorded" if ruling else "withdrawn"
     )
 
 
 def _file(task: Task) -> Path:
-    if path := house.find(task.library, task.asked.parts["game"], task.asked.parts["event"]):
+    if path := house.find(task.library, task.request.parts["game"], task.request.parts["event"]):
         return path
     raise NotFoundError("The library has no such event.")
 
@@ -81,7 +81,7 @@ def _typed(task: Task, name: str) -> str:
 def _ruling(task: Task) -> HouseRuling:
     """A name or a link that leads nowhere is refused here, while its writer can still mend it."""
     game, question, answer = (
-        task.catalogue.game(task.asked.parts["game"]),
+        task.catalogue.game(task.request.parts["game"]),
         _typed(task, "question"),
         _typed(task, "answer"),
     )

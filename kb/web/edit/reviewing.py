@@ -9,12 +9,12 @@ from kb.errors import KbError
 from kb.model import SUBJECT_KINDS, Entry
 from kb.text.fingerprint import short_hash
 from kb.web.edit.desk import Task
-from kb.web.request import Page, Reply
+from kb.web.request import Page, Response
 
 _PAGE_SIZE = 100  # entries, each with its forms
 
 
-def show(task: Task, problem: object = None) -> Page | Reply:
+def show(task: Task, problem: object = None) -> Page | Response:
     if not task.draft.is_placed:
         return task.go(task.token)
     try:
@@ -23,7 +23,7 @@ def show(task: Task, problem: object = None) -> Page | Reply:
         return task.page("refused", error)
     shown = preview(trial)
     pages = range(1, (len(shown.entries) - 1) // _PAGE_SIZE + 2)
-    page = min(max(1, _number(task.asked.parameters.get("page", ""))), pages[-1])
+    page = min(max(1, _number(task.request.parameters.get("page", ""))), pages[-1])
     rows = list(enumerate(shown.entries))[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
     return task.page(
         "preview",
@@ -39,7 +39,7 @@ def show(task: Task, problem: object = None) -> Page | Reply:
     )
 
 
-def fix(task: Task) -> Page | Reply:
+def fix(task: Task) -> Page | Response:
     draft = task.draft
     if not draft.is_placed:
         return task.go(task.token)
@@ -54,7 +54,7 @@ def fix(task: Task) -> Page | Reply:
     return task.go(task.token, "preview", fragment=f"entry-{index}", page=index // _PAGE_SIZE + 1)
 
 
-def publish(task: Task) -> Page | Reply:
+def publish(task: Task) -> Page | Response:
     if not task.draft.is_placed:
         return task.go(task.token)
     try:

@@ -10,7 +10,7 @@ from kb.model import UNSTATED, Document, Game
 from kb.read import SUFFIXES, limits
 from kb.text.normalise import name_key
 from kb.web.edit.desk import Task
-from kb.web.request import Page, Reply
+from kb.web.request import Page, Response
 
 
 def start(task: Task, problem: object = None) -> Page:
@@ -19,14 +19,14 @@ def start(task: Task, problem: object = None) -> Page:
         "start",
         problem,
         publications=publications,
-        published=next((p for p in publications if p.mark == task.asked.parameters.get("published")), None),
-        undone="undone" in task.asked.parameters,
+        published=next((p for p in publications if p.mark == task.request.parameters.get("published")), None),
+        undone="undone" in task.request.parameters,
         suffixes=SUFFIXES,
         most_mb=limits.MOST_BYTES // 1_000_000,
     )
 
 
-def upload(task: Task) -> Page | Reply:
+def upload(task: Task) -> Page | Response:
     if task.form.problem or not task.form.file_name:
         return start(task, task.form.problem or "Choose a file first.")
     try:
@@ -36,7 +36,7 @@ def upload(task: Task) -> Page | Reply:
     return task.go(task.desk.open(draft))
 
 
-def undo(task: Task) -> Page | Reply:
+def undo(task: Task) -> Page | Response:
     try:
         publishing.undo(task.library, task.field("publication"))
     except KbError as error:
@@ -56,7 +56,7 @@ def details(task: Task, problem: object = None) -> Page:
     )
 
 
-def describe(task: Task) -> Page | Reply:
+def describe(task: Task) -> Page | Response:
     try:
         draft = described(task.draft, task.form.fields, task.games())
         _check_names_edition(draft, task.catalogue.games.get(draft.game))
@@ -77,7 +77,7 @@ def question(task: Task, problem: object = None) -> Page:
     return task.page("place", problem, documents=documents, choice=choice or ("add" if draft.is_placed else None))
 
 
-def place(task: Task) -> Page | Reply:
+def place(task: Task) -> Page | Response:
     choices = {"add": None, **{f"replace:{document.key}": document.key for document in _replaceable(task)}}
     if not task.draft.game:
         return task.go(task.token)

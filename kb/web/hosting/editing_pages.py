@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
-from datasette import Response
+from datasette import Response as DatasetteResponse
 from datasette.utils import tilde_encode
 
 from kb.errors import KbError
@@ -21,7 +21,7 @@ from kb.web.hosting.adapter import EDITOR
 from kb.web.hosting.asgi import App, Receive, Scope, Send, headers_of
 from kb.web.policy import HEADERS
 from kb.web.render import templating
-from kb.web.request import Asked, Editor, NotFoundError, Page, Reply, Visit
+from kb.web.request import Editor, NotFoundError, Page, Request, RequestContext, Response
 from kb.web.urls import Urls
 
 _DRAFT = r"/edit/(?P<draft>[0-9a-f]+)"
@@ -53,31 +53,35 @@ class EditingPages:
         match, by_method = found
         method = "GET" if scope["method"] == "HEAD" else scope["method"]
         if refused:
-            reply = Reply(refused, 403, "text/plain; charset=utf-8")
+            response = Response(refused, 403, "text/plain; charset=utf-8")
         elif method not in by_method:
-            reply = Reply("Use the page's buttons.", 405, "text/plain; charset=utf-8", {"allow": ", ".join(by_method)})
+            response = Response(
+                "Use the page's buttons.", 405, "text/plain; charset=utf-8", {"allow": ", ".join(by_method)}
+            )
         else:
             headers = headers_of(scope)
             form = await read_form(headers, receive) if method == "POST" else Form()
             urls = Urls("", f"http://{headers['host']}", tilde_encode(self._watcher.db.stem))
-            asked = Asked(urls, match.groupdict(), dict(parse_qsl(scope["query_string"].decode("latin-1"))))
+            request = Request(urls, match.groupdict(), dict(parse_qsl(scope["query_string"].decode("latin-1"))))
             # In a thread, so that the site goes on answering while a document is read.
-            reply = await asyncio.to_thread(self._respond, by_method[method], asked, form)
-        await Response(reply.body, reply.status, {**_HEADERS, **reply.headers}, reply.content_type).asgi_send(send)
+            response = await asyncio.to_thread(self._respond, by_method[method], request, form)
+        await DatasetteResponse(
+            response.body, response.status, {**_HEADERS, **response.headers}, response.content_type
+        ).asgi_send(send)
         return None
 
-    def _respond(self, step: Step, asked: Asked, form: Form) -> Reply:
+    def _respond(self, step: Step, request: Request, form: Form) -> Response:
         with self._watcher.turn, closing(connect(self._watcher.db)) as connection:
             # No transaction may stay open during a step: a rebuild would wait for it.
             with reading(connection) as reader:
-                task = Task(self._desk, asked, form, reader.catalogue)
+                task = Task(self._desk, request, form, reader.catalogue)
             try:
                 page = step(task)
             except (KbError, OSError) as error:
                 status = 404 if isinstance(error, NotFoundError) else 400
                 page = Page("edit/error.html", {"problem": str(error)}, dict, status)
-            if isinstance(page, Reply):
+            if isinstance(page, Response):
                 return page
             with reading(connection) as reader:
-                visit = Visit(replace(asked, editor=Editor(self._watcher.failure)), reader, asked.urls)
-                return Reply(templating.render(page, visit), page.status)
+                context = RequestContext(replace(request, editor=Editor(self._watcher.failure)), reader, request.urls)
+                return Response(templating.render(page, context), page.status)

@@ -23,8 +23,8 @@ from kb.store.queries import reading
 
 T = TypeVar("T")
 # Each kind of work has its own threads, so that a slow kind can't keep a judge waiting. Quick work needs none.
-Lane = Literal["quick", "pages", "copies", "tables"]
-_THREADS: dict[Lane, int] = {"quick": 1, "pages": 2, "copies": 1, "tables": 3}
+Lane = Literal["quick", "pages", "copies", "datasette"]
+_THREADS: dict[Lane, int] = {"quick": 1, "pages": 2, "copies": 1, "datasette": 3}
 _EXECUTORS = {lane: ThreadPoolExecutor(threads, f"kb-{lane}") for lane, threads in _THREADS.items() if lane != "quick"}
 
 
@@ -42,7 +42,7 @@ def _warm_up(connection: sqlite3.Connection) -> None:
 class Build:
     """One build, held open. Every connection is made at once, since the path may soon lead to another file."""
 
-    def __init__(self, path: Path, prepare_for_tables: Callable[[sqlite3.Connection], None]) -> None:
+    def __init__(self, path: Path, prepare_for_datasette: Callable[[sqlite3.Connection], None]) -> None:
         self._connections: dict[Lane, SimpleQueue[sqlite3.Connection]] = {lane: SimpleQueue() for lane in _THREADS}
         self._is_warm = False
         self._seeking = threading.Lock()
@@ -53,8 +53,8 @@ class Build:
             for lane in (lane for lane, threads in _THREADS.items() for _ in range(threads)):
                 connection = opened.enter_context(closing(connect(path)))
                 self._connections[lane].put(connection)
-                if lane == "tables":
-                    prepare_for_tables(connection)
+                if lane == "datasette":
+                    prepare_for_datasette(connection)
             with self._connection("pages") as connection, reading(connection) as reader:
                 self.catalogue = reader.catalogue  # held, so that it is loaded only once
             self.is_whole = _identity(path.stat()) == self.identity
@@ -118,7 +118,7 @@ class LiveDatabase(Database):  # type: ignore[misc]
             self._pinned.reset(token)
 
     async def execute_fn(self, fn: Callable[[sqlite3.Connection], T]) -> T:
-        return await self.build.run("tables", fn)
+        return await self.build.run("datasette", fn)
 
     def _open(self) -> Build:
         while not (build := Build(self._path, lambda db: self.ds._prepare_connection(db, self.name))).is_whole:

@@ -5,14 +5,14 @@ import io
 import segno
 
 from kb.errors import KbError
-from kb.web.request import Reply
+from kb.web.request import Response
 
 
-def code(link: str) -> Reply:
+def code(link: str) -> Response:
     """Black on white in any colour scheme, since some scanners can't read the reverse."""
     drawn = io.BytesIO()
     try:
         segno.make_qr(link, error="m").save(drawn, kind="svg", light="#fff", omitsize=True, xmldecl=False)
     except segno.DataOverflowError as error:
         raise KbError("That address is too long for a QR code.") from error
-    return Reply(drawn.getvalue(), content_type="image/svg+xml")
+    return Response(drawn.getvalue(), content_type="image/svg+xml")

@@ -15,7 +15,7 @@ from kb.store.queries import Reader
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
 from kb.web.render.markup import Writer
-from kb.web.request import Page, Visit
+from kb.web.request import Page, RequestContext
 from kb.web.urls import Urls
 
 # Under kb/, because Datasette would take a base.html at the top for its own.
@@ -30,27 +30,32 @@ _ENVIRONMENT = Environment(
 _ENVIRONMENT.globals.update(labels=labels, FORMATS=quotes.FORMATS, MAP_WIDTH=linkmap.WIDTH, POLICY=POLICY)
 
 
-def render(page: Page, visit: Visit) -> str:
-    context = {
-        "urls": visit.urls,
-        "catalogue": visit.reader.catalogue,
-        "reader": visit.reader,
-        "write": Writer(visit.urls, visit.reader),
-        "editor": visit.asked.editor,
-        "frame": partial(frame, visit, page),
+def render(page: Page, context: RequestContext) -> str:
+    values = {
+        "urls": context.urls,
+        "catalogue": context.reader.catalogue,
+        "reader": context.reader,
+        "write": Writer(context.urls, context.reader),
+        "editor": context.request.editor,
+        "frame": partial(frame, context, page),
         "query": "",
         "preview": None,
         "game": None,
     }
-    return _ENVIRONMENT.get_template(page.template).render({**context, **page.context})
+    return _ENVIRONMENT.get_template(page.template).render({**values, **page.values})
 
 
-def frame(visit: Visit, page: Page, part: str) -> Markup:
+def frame(context: RequestContext, page: Page, part: str) -> Markup:
     """The head or the header. Most pages have the same ones, so they are kept."""
-    game = page.context.get("game")
-    chosen = page.context.get("chosen") or _chosen(visit, game)
+    game = page.values.get("game")
+    chosen = page.values.get("chosen") or _chosen(context, game)
     return _frame(
-        part, visit.urls, visit.reader, game if isinstance(game, Game) else None, chosen, page.context.get("query", "")
+        part,
+        context.urls,
+        context.reader,
+        game if isinstance(game, Game) else None,
+        chosen,
+        page.values.get("query", ""),
     )
 
 
@@ -61,15 +66,15 @@ def _frame_key(part: str, urls: Urls, reader: Reader, game: Game | None, chosen:
 
 @cached(LRUCache(64), key=_frame_key, lock=Lock())
 def _frame(part: str, urls: Urls, reader: Reader, game: Game | None, chosen: object, query: object) -> Markup:
-    context = {"urls": urls, "reader": reader, "catalogue": reader.catalogue, "game": game, "chosen": chosen}
-    return Markup(_ENVIRONMENT.get_template(f"{part}.html").render(context, query=query))
+    values = {"urls": urls, "reader": reader, "catalogue": reader.catalogue, "game": game, "chosen": chosen}
+    return Markup(_ENVIRONMENT.get_template(f"{part}.html").render(values, query=query))
 
 
-def _chosen(visit: Visit, game: object) -> tuple[str | None, str | None]:
+def _chosen(context: RequestContext, game: object) -> tuple[str | None, str | None]:
     """The game and edition beside the search box: this page's game, or else the one last played."""
     if not isinstance(game, Game):
-        return visit.remembered()
+        return context.remembered()
     try:
-        return game.id, visit.playing(game)
+        return game.id, context.playing(game)
     except KbError:  # on a page that takes no edition, a wrong one is no error
         return game.id, None

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from kb.web.request import NotFoundError, Reply, Visit
+from kb.web.request import NotFoundError, RequestContext, Response
 
 _FOLDER = Path(__file__).parents[1] / "static"
 _TYPES = {
@@ -18,28 +18,28 @@ _COLOUR = "#23225f"
 
 
 @cache
-def static_files() -> dict[str, Reply]:
+def static_files() -> dict[str, Response]:
     """Read once, so that an address is only ever looked up and never opened."""
     headers = {"cache-control": "public, max-age=600"}
     return {
-        path.relative_to(_FOLDER).as_posix(): Reply(path.read_bytes(), 200, _TYPES[path.suffix], headers)
+        path.relative_to(_FOLDER).as_posix(): Response(path.read_bytes(), 200, _TYPES[path.suffix], headers)
         for path in sorted(_FOLDER.rglob("*"))
         if path.suffix in _TYPES
     }
 
 
-def static(visit: Visit) -> Reply:
-    if found := static_files().get(visit.asked.parts["name"]):
+def static(context: RequestContext) -> Response:
+    if found := static_files().get(context.request.parts["name"]):
         return found
     raise NotFoundError("There is no such file.")
 
 
-def service_worker(visit: Visit) -> Reply:
+def service_worker(context: RequestContext) -> Response:
     """At the top, because a worker serves only the addresses below its own."""
-    return Reply(static_files()["service-worker.js"].body, content_type=_TYPES[".js"])
+    return Response(static_files()["service-worker.js"].body, content_type=_TYPES[".js"])
 
 
-def manifest(visit: Visit) -> Reply:
+def manifest(context: RequestContext) -> Response:
     icons = [
         {"src": f"static/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
         for size in (192, 512)
@@ -56,4 +56,4 @@ def manifest(visit: Visit) -> Reply:
         "theme_color": _COLOUR,
         "icons": icons,
     }
-    return Reply(json.dumps(app), content_type="application/manifest+json")
+    return Response(json.dumps(app), content_type="application/manifest+json")

@@ -13,7 +13,7 @@ from kb.rulings.diff import Diff, diff
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews, quotes
-from kb.web.request import NotFoundError, Page, Preview, Visit
+from kb.web.request import NotFoundError, Page, Preview, RequestContext
 
 
 @dataclass(frozen=True)
@@ -27,17 +27,17 @@ class Row:
     path: str
 
 
-def whole(visit: Visit) -> Page:
-    found, only_flipped = _diff(visit), visit.get("only") == "flipped"
+def whole(context: RequestContext) -> Page:
+    found, only_flipped = _diff(context), context.get("only") == "flipped"
     changes = [change for change in found.changes if change.reversed or not only_flipped]
-    rows = [_row(visit, found, change) for change in changes]
+    rows = [_row(context, found, change) for change in changes]
     real = [row for row in rows if row.change.type not in ("moved", "not-addressed")]
     places: dict[str, list[Row]] = defaultdict(list)
     for row in real:
         places[_chapter([*row.new, *row.old][0])].append(row)
     title = f"{found.game.name}: {_title(found)}"
-    path = visit.urls.diff(found.game.id, found.old.address, found.new.address, document=visit.get("document"))
-    context = {
+    path = context.urls.diff(found.game.id, found.old.address, found.new.address, document=context.get("document"))
+    values = {
         "game": found.game,
         "diff": found,
         "title": title,
@@ -47,7 +47,7 @@ def whole(visit: Visit) -> Page:
         "silent": [row for row in rows if row.change.type == "not-addressed"],
         "flipped": sum(change.reversed for change in found.changes),
         "only_flipped": only_flipped,
-        "document_key": visit.get("document"),
+        "document_key": context.get("document"),
         "preview": Preview(
             previews.cut(title, previews.TITLE_LIMIT),
             previews.cut(
@@ -57,38 +57,38 @@ def whole(visit: Visit) -> Page:
             path,
         ),
     }
-    return Page("diff.html", context, lambda: {**found.as_json(), "changes": [change.as_json() for change in changes]})
+    return Page("diff.html", values, lambda: {**found.as_json(), "changes": [change.as_json() for change in changes]})
 
 
-def row(visit: Visit) -> Page:
-    found, catalogue, wanted = _diff(visit), visit.reader.catalogue, visit.asked.parts["row"]
+def row(context: RequestContext) -> Page:
+    found, catalogue, wanted = _diff(context), context.reader.catalogue, context.request.parts["row"]
     # A link made where only the digest was held, or only the original, still finds its row.
-    ids = {wanted, visit.reader.redirect(wanted)}
+    ids = {wanted, context.reader.redirect(wanted)}
     if not (change := next((c for c in found.changes if ids & {*c.new, *c.old}), None)):
         raise NotFoundError("That ruling did not change between these two.")
-    shown = _row(visit, found, change)
+    shown = _row(context, found, change)
     parts = [
         quotes.part(r, catalogue, label)
         for label, side in (("Before: ", shown.old), ("After: ", shown.new))
         for r in side
     ]
-    quoted = quotes.quotes(parts, visit.urls.absolute(shown.path))
+    quoted = quotes.quotes(parts, context.urls.absolute(shown.path))
     now = " ".join(labels.whole_text(ruling.entry) for ruling in shown.new)
     text = f"Our summary: {change.summary}" if change.summary else f"{shown.label}. {'Now: ' if now else ''}{now}"
     source = f"{found.game.name} {found.new.edition}, {labels.date([*shown.new, *shown.old][0].document)}"
-    context = {
+    values = {
         "game": found.game,
         "diff": found,
         "title": _title(found),
         "row": shown,
         "quotes": quoted,
-        "document_key": visit.get("document"),
+        "document_key": context.get("document"),
         "preview": previews.preview(f"{shown.heading}: {_title(found)}", text, source, shown.path),
     }
     sides = {"old_entries": shown.old, "new_entries": shown.new}
     return Page(
         "diff_row.html",
-        context,
+        values,
         lambda: {
             **change.as_json(),
             **{name: [r.as_json() for r in side] for name, side in sides.items()},
@@ -97,10 +97,10 @@ def row(visit: Visit) -> Page:
     )
 
 
-def _diff(visit: Visit) -> Diff:
-    parts = visit.asked.parts
+def _diff(context: RequestContext) -> Diff:
+    parts = context.request.parts
     try:
-        return _kept(visit.reader, parts["game"], parts["old"], parts["new"], visit.get("document"))
+        return _kept(context.reader, parts["game"], parts["old"], parts["new"], context.get("document"))
     except KbError as error:
         raise NotFoundError(str(error)) from error
 
@@ -111,15 +111,15 @@ def _kept(reader: Reader, game: str, old: str, new: str, document: str | None) -
     return diff(reader, game, old, new, document)
 
 
-def _row(visit: Visit, found: Diff, change: Change) -> Row:
+def _row(context: RequestContext, found: Diff, change: Change) -> Row:
     old, affects = (
         [found.old.rulings[i] for i in ids if i in found.old.rulings] for ids in (change.old, change.affects)
     )
     new = [found.new.rulings[i] for i in change.new]
     first = [*new, *old][0]
     heading = first.subject.name if found.of_editions and first.subject else labels.heading(first)
-    path = visit.urls.diff(
-        found.game.id, found.old.address, found.new.address, change.id, document=visit.get("document")
+    path = context.urls.diff(
+        found.game.id, found.old.address, found.new.address, change.id, document=context.get("document")
     )
     return Row(change, labels.change(change, found.of_editions), heading, old, new, affects, path)
 

@@ -4,18 +4,18 @@ from kb.rulings import labels
 from kb.rulings.annotated import in_context
 from kb.web.playing import remembering
 from kb.web.render import previews, qr
-from kb.web.request import Page, Reply, Visit
+from kb.web.request import Page, RequestContext, Response
 
 
-def event(visit: Visit) -> Page:
-    reader, game, found = visit.reader, visit.game(), visit.event()
+def event(context: RequestContext) -> Page:
+    reader, game, found = context.reader, context.game(), context.event()
     rulings = in_context(reader, reader.of_document(found), found.edition)
     in_force = [reader.catalogue.documents[number] for number in reader.in_force]
     documents = [
         d for d in game.publications if d in in_force and game.position(d.edition) <= game.position(found.edition)
     ]
-    context = {
-        **_facts(visit),
+    values = {
+        **_facts(context),
         "rulings": rulings,
         "documents": documents,
         "too_late": [d for d in game.publications if d.latest and d.edition == found.edition and d not in in_force],
@@ -29,24 +29,24 @@ def event(visit: Visit) -> Page:
     }
     return Page(
         "event.html",
-        context,
+        values,
         lambda: {**data, "rulings": [ruling.as_json() for ruling in rulings]},
-        headers=remembering(visit, game.id, found.edition),
+        headers=remembering(context, game.id, found.edition),
     )
 
 
-def poster(visit: Visit) -> Page:
-    link = visit.urls.absolute(visit.urls.event(visit.event()))
-    return Page("poster.html", _facts(visit), lambda: {"name": visit.event().title, "url": link})
+def poster(context: RequestContext) -> Page:
+    link = context.urls.absolute(context.urls.event(context.event()))
+    return Page("poster.html", _facts(context), lambda: {"name": context.event().title, "url": link})
 
 
-def code(visit: Visit) -> Reply:
-    return qr.code(visit.urls.absolute(visit.urls.event(visit.event())))
+def code(context: RequestContext) -> Response:
+    return qr.code(context.urls.absolute(context.urls.event(context.event())))
 
 
-def _facts(visit: Visit) -> dict[str, object]:
-    game, found = visit.game(), visit.event()
-    calls = labels.count(len(visit.reader.of_document(found)), "house ruling")
+def _facts(context: RequestContext) -> dict[str, object]:
+    game, found = context.game(), context.event()
+    calls = labels.count(len(context.reader.of_document(found)), "house ruling")
     text = f"The rulings that count at this event, with {calls}."
-    preview = previews.preview(found.title, text, labels.terms_of(found, game), visit.urls.event(found))
+    preview = previews.preview(found.title, text, labels.terms_of(found, game), context.urls.event(found))
     return {"game": game, "event": found, "preview": preview}

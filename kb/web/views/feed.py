@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kb.model import Document, Game
 from kb.rulings import labels
-from kb.web.request import Page, Visit
+from kb.web.request import Page, RequestContext
 
 _LISTED = 50  # changes in one item; its link leads to them all
 
@@ -17,29 +17,29 @@ class Item:
     text: str
 
 
-def feed(visit: Visit) -> Page:
-    game = visit.game()
-    items = [_item(visit, game, at) for at in reversed(range(len(game.documents)))]
-    context = {"game": game, "items": sorted(items, key=lambda item: item.day, reverse=True)}
-    return Page("feed.xml", context, dict, content_type="application/atom+xml; charset=utf-8")
+def feed(context: RequestContext) -> Page:
+    game = context.game()
+    items = [_item(context, game, at) for at in reversed(range(len(game.documents)))]
+    values = {"game": game, "items": sorted(items, key=lambda item: item.day, reverse=True)}
+    return Page("feed.xml", values, dict, content_type="application/atom+xml; charset=utf-8")
 
 
-def _item(visit: Visit, game: Game, position: int) -> Item:
-    reader, document = visit.reader, game.documents[position]
+def _item(context: RequestContext, game: Game, position: int) -> Item:
+    reader, document = context.reader, game.documents[position]
     day, before = document.date or document.seen, game.documents[position - 1] if position else None
     if not before or (document.event and before.key != document.key):
-        return Item(document, day, visit.urls.document(document), _added(visit, document))
+        return Item(document, day, context.urls.document(document), _added(context, document))
     is_version = before.key == document.key
     old, new = (before.address, document.address) if is_version else (before.edition, document.edition)
     changes = [c for c in reader.changes(game.id, old, new, document.key if is_version else None) if c.type != "moved"]
     if not (changes or is_version):
-        return Item(document, day, visit.urls.document(document), _added(visit, document))
+        return Item(document, day, context.urls.document(document), _added(context, document))
     listed = sorted(changes, key=lambda change: not change.reversed)[:_LISTED]
     lines = [f"{labels.change(c, not is_version)}: {labels.title_of(reader.history(c.id)[-1])}" for c in listed]
-    path = visit.urls.diff(game.id, old, new, document=document.key if is_version else None)
+    path = context.urls.diff(game.id, old, new, document=document.key if is_version else None)
     return Item(document, day, path, "\n".join([f"{labels.count(len(changes), 'change')}.", *lines]))
 
 
-def _added(visit: Visit, document: Document) -> str:
-    tally = labels.tally(visit.reader.of_document(document))
+def _added(context: RequestContext, document: Document) -> str:
+    tally = labels.tally(context.reader.of_document(document))
     return f"An event. House rulings: {tally or 'none'}." if document.event else f"Added: {tally}."

@@ -3,22 +3,22 @@
 import json
 from urllib.parse import urlencode
 
-from kb.web.request import Reply, Visit, redirect
+from kb.web.request import RequestContext, Response, redirect
 
 
-def health(visit: Visit) -> Reply:
+def health(context: RequestContext) -> Response:
     """That it answers shows that the database can be read."""
-    said = json.dumps({"status": "ok", "build": visit.reader.catalogue.build})
-    return Reply(said, content_type="application/json; charset=utf-8", headers={"cache-control": "no-store"})
+    said = json.dumps({"status": "ok", "build": context.reader.catalogue.build})
+    return Response(said, content_type="application/json; charset=utf-8", headers={"cache-control": "no-store"})
 
 
-def robots(visit: Visit) -> Reply:
+def robots(context: RequestContext) -> Response:
     """These have endless addresses, and nothing that a ruling's own page lacks."""
-    endless = ("search", "suggest.json", "between", "briefing", "offline", visit.urls.database)
-    lines = ["User-agent: *", *(f"Disallow: {visit.urls.prefix}/{name}" for name in endless), "Disallow: /*?", ""]
-    return Reply("\n".join(lines), content_type="text/plain; charset=utf-8")
+    endless = ("search", "suggest.json", "between", "briefing", "offline", context.urls.database)
+    lines = ["User-agent: *", *(f"Disallow: {context.urls.prefix}/{name}" for name in endless), "Disallow: /*?", ""]
+    return Response("\n".join(lines), content_type="text/plain; charset=utf-8")
 
 
-def without_slash(visit: Visit) -> Reply:
-    query = urlencode(visit.asked.repeated, doseq=True)
-    return redirect(visit.urls.path(*visit.asked.parts["page"].split("/"), as_of=None) + (query and f"?{query}"))
+def without_slash(context: RequestContext) -> Response:
+    query = urlencode(context.request.repeated, doseq=True)
+    return redirect(context.urls.path(*context.request.parts["page"].split("/"), as_of=None) + (query and f"?{query}"))

@@ -7,18 +7,18 @@ from kb.rulings.annotated import in_context
 from kb.search.suggest import related
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
-from kb.web.request import NotFoundError, Page, Reply, Visit, redirect
+from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
 
 
-def ruling(visit: Visit) -> Page | Reply:
-    reader, urls, catalogue = visit.reader, visit.urls, visit.reader.catalogue
-    ruling_id, _, pinned = visit.asked.parts["ruling"].partition("@")
+def ruling(context: RequestContext) -> Page | Response:
+    reader, urls, catalogue = context.reader, context.urls, context.reader.catalogue
+    ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
     if not (history := reader.history(ruling_id)) and (target := reader.redirect(ruling_id)):
-        kept = {name: visit.get(name) for name in ("edition", "event")}
-        return redirect(urls.path("r", target + ".json" * visit.asked.as_json, **kept))
-    found = _version(visit, history, pinned)
+        kept = {name: context.get(name) for name in ("edition", "event")}
+        return redirect(urls.path("r", target + ".json" * context.request.as_json, **kept))
+    found = _version(context, history, pinned)
     game = catalogue.games[found.document.game]
-    (own,) = in_context(reader, [found], visit.playing(game))
+    (own,) = in_context(reader, [found], context.playing(game))
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
     plain, pinned_to = replace(urls, as_of=None), found.document if pinned or found is not history[-1] else None
     path = plain.ruling(found.id, pinned_to)
@@ -29,7 +29,7 @@ def ruling(visit: Visit) -> Page | Reply:
     ]
     quoted = quotes.quotes(quotes.parts_of(own, reader), urls.absolute(path))
     alike = related(reader, found, 5)
-    context = {
+    values = {
         "game": game,
         "own": own,
         "history": history,
@@ -55,22 +55,22 @@ def ruling(visit: Visit) -> Page | Reply:
             "quotes": quoted,
         }
 
-    return Page("ruling.html", context, data)
+    return Page("ruling.html", values, data)
 
 
-def code(visit: Visit) -> Reply:
-    ruling_id, _, pinned = visit.asked.parts["ruling"].partition("@")
-    found = _version(visit, visit.reader.history(ruling_id), pinned)
-    return qr.code(visit.urls.absolute(visit.urls.ruling(found.id, found.document if pinned else None)))
+def code(context: RequestContext) -> Response:
+    ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
+    found = _version(context, context.reader.history(ruling_id), pinned)
+    return qr.code(context.urls.absolute(context.urls.ruling(found.id, found.document if pinned else None)))
 
 
-def _version(visit: Visit, history: list[Ruling], pinned: str) -> Ruling:
+def _version(context: RequestContext, history: list[Ruling], pinned: str) -> Ruling:
     if not history:
         raise NotFoundError(
             "This library has no ruling at that address. It may be in a document that has not been added here."
         )
     if not pinned:
-        by_then = [found for found in history if not visit.reader.is_too_late(found.document)]
+        by_then = [found for found in history if not context.reader.is_too_late(found.document)]
         return by_then[-1] if by_then else history[0]
     if found := [found for found in history if found.document.answers_to(pinned)]:
         return found[-1]

@@ -9,16 +9,16 @@ from kb.rulings.annotated import InContext, in_context, in_play
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling, subject_json
 from kb.web.render import linkmap, previews
-from kb.web.request import Page, Visit
+from kb.web.request import Page, RequestContext
 
 _NEIGHBOURS = 12
 _SHORT_RULING = 150  # bytes: it leaves room in a preview for its source
 
 
-def subject(visit: Visit) -> Page:
-    reader, found = visit.reader, visit.subject()
+def subject(context: RequestContext) -> Page:
+    reader, found = context.reader, context.subject()
     game = reader.catalogue.games[found.game]
-    played, mentions = visit.playing(game), reader.of_subject(found.id, "mentions")
+    played, mentions = context.playing(game), reader.of_subject(found.id, "mentions")
     own = in_context(reader, _own_rulings(reader, game, found), played)
     elsewhere = in_context(
         reader,
@@ -31,7 +31,7 @@ def subject(visit: Visit) -> Page:
     rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
     owned = [other for other in game.subjects if found.id in other.owners]
     neighbours = reader.neighbours(found.id, _NEIGHBOURS)
-    context = {
+    values = {
         "game": game,
         "subject": found,
         "played": played,
@@ -45,11 +45,14 @@ def subject(visit: Visit) -> Page:
         "neighbours": neighbours,
         "map": linkmap.spokes(neighbours),
         "preview": previews.preview(
-            f"{found.name} – {game.name} rulings", _gist(found, own, elsewhere), game.name, visit.urls.subject(found.id)
+            f"{found.name} – {game.name} rulings",
+            _gist(found, own, elsewhere),
+            game.name,
+            context.urls.subject(found.id),
         ),
     }
     groups = {"errata": errata, "rulings": rulings, "mentions": [s for s in elsewhere if not s.standing.is_later]}
-    return Page("subject.html", context, lambda: {
+    return Page("subject.html", values, lambda: {
         **subject_json(found),
         "game": game.id,
         "unverified": found.unverified,
@@ -98,32 +101,32 @@ def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContex
     return f"{labels.kind(found.kind).capitalize()}: {counts}; named in {labels.count(len(elsewhere), 'other ruling')}."
 
 
-def card(visit: Visit) -> Page:
-    found = visit.subject()
-    game = visit.reader.catalogue.games[found.game]
-    everything = in_context(visit.reader, _own_rulings(visit.reader, game, found), visit.playing(game))
+def card(context: RequestContext) -> Page:
+    found = context.subject()
+    game = context.reader.catalogue.games[found.game]
+    everything = in_context(context.reader, _own_rulings(context.reader, game, found), context.playing(game))
     own = [s.ruling for s in everything if not s.standing.is_later]
-    mentions = sum(ruling.entry.kind != "index" for ruling in visit.reader.of_subject(found.id, "mentions"))
-    context = {"subject": found, "own": own, "mentions": mentions}
+    mentions = sum(ruling.entry.kind != "index" for ruling in context.reader.of_subject(found.id, "mentions"))
+    values = {"subject": found, "own": own, "mentions": mentions}
     return Page(
-        "card.html", context, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
+        "card.html", values, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
     )
 
 
-def between(visit: Visit) -> Page:
-    if visit.urls.is_copy:
+def between(context: RequestContext) -> Page:
+    if context.urls.is_copy:
         return Page("between.html", {"typed": ["", ""], "unknown": [], "both": [], "apart": [], "options": []}, dict)
-    reader, catalogue = visit.reader, visit.reader.catalogue
-    typed = [visit.get("a") or "", visit.get("b") or ""]
+    reader, catalogue = context.reader, context.reader.catalogue
+    typed = [context.get("a") or "", context.get("b") or ""]
     named = next((catalogue.subjects[text].game for text in typed if text in catalogue.subjects), None)
-    game = catalogue.games[named] if named else visit.chosen_game()
+    game = catalogue.games[named] if named else context.chosen_game()
     one, other = map(catalogue.names[game.id].only, typed)
-    played = visit.playing(game)
+    played = context.playing(game)
     both = in_play(reader, reader.naming_both(one.id, other.id), played) if one and other else []
     each = (one, other) if one and other and not both else ()
     apart = [(s, in_play(reader, reader.of_subject(s.id, "under"), played)) for s in each]
     unknown = [text for text, found in zip(typed, (one, other), strict=True) if text and not found]
-    context: dict[str, object] = {
+    values: dict[str, object] = {
         "game": game,
         "pair": (one, other),
         "typed": [label(found) if found else text for text, found in zip(typed, (one, other), strict=True)],
@@ -134,10 +137,10 @@ def between(visit: Visit) -> Page:
     }
     if one and other:
         text = f"{labels.count(len(both), 'ruling')} naming both." if both else "No ruling names both."
-        context["preview"] = previews.preview(
-            f"{one.name} against {other.name}", text, game.name, visit.urls.path("between", a=one.id, b=other.id)
+        values["preview"] = previews.preview(
+            f"{one.name} against {other.name}", text, game.name, context.urls.path("between", a=one.id, b=other.id)
         )
-    return Page("between.html", context, lambda: {
+    return Page("between.html", values, lambda: {
         "a": one and subject_json(one),
         "b": other and subject_json(other),
         "results": [s.as_json() for s in both],
