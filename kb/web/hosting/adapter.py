@@ -48,47 +48,47 @@ class Adapter:
     def handler(self, view: View) -> Callable[[Any], Awaitable[Any]]:
         lane: Lane = "copies" if view is bundle_view else "quick" if view in _QUICK else "pages"
 
-        async def handle(incoming: Any) -> Any:
-            if view is not assets.static and not await self._access.may_view(incoming.actor, view is document.original):
+        async def handle(request: Any) -> Any:
+            if view is not assets.static and not await self._access.may_view(request.actor, view is document.original):
                 return DatasetteResponse.text("You may not view this site.", status=403)
-            if incoming.method not in ("GET", "HEAD"):
+            if request.method not in ("GET", "HEAD"):
                 return DatasetteResponse.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
-            request, build = self._request(incoming), self._database.build
-            whole = (incoming.path, incoming.query_string, request.urls, request.remembered, request.editor)
+            own, build = self._request(request), self._database.build
+            whole = (request.path, request.query_string, own.urls, own.remembered, own.editor)
             # A saved copy is the same whoever asks, so that no query string or cookie can force another.
-            key = (build.catalogue.build, request.parts["game"] if view is bundle_view else whole)
-            response = await build.run(lane, lambda connection: _response(connection, view, request, key))
+            key = (build.catalogue.build, own.parts["game"] if view is bundle_view else whole)
+            response = await build.run(lane, lambda connection: _response(connection, view, own, key))
             return DatasetteResponse(response.body, response.status, dict(response.headers), response.content_type)
 
         return handle
 
-    async def frame(self, incoming: Any) -> dict[str, Markup]:
+    async def frame(self, request: Any) -> dict[str, Markup]:
         """The site's head and header, for Datasette's own pages. The header names games, so it obeys the rules too."""
-        request = Request(self._urls(incoming), remembered=incoming.scope.get(REMEMBERED, ""))
-        parts = ("head", "header") if await self._access.may_view(incoming.actor) else ("head",)
+        own = Request(self._urls(request), remembered=request.scope.get(REMEMBERED, ""))
+        parts = ("head", "header") if await self._access.may_view(request.actor) else ("head",)
 
         def render(connection: sqlite3.Connection) -> dict[str, Markup]:
             with reading(connection) as reader:
-                context, page = RequestContext(request, reader, request.urls), Page("", {}, dict)
+                context, page = RequestContext(own, reader, own.urls), Page("", {}, dict)
                 return {f"site_{part}": templating.frame(context, page, part) for part in parts}
 
         return await self._database.build.run("pages", render)
 
-    def _urls(self, incoming: Any) -> Urls:
-        origin = self._public_url or f"{incoming.scheme}://{incoming.host}{self._prefix}"
+    def _urls(self, request: Any) -> Urls:
+        origin = self._public_url or f"{request.scheme}://{request.host}{self._prefix}"
         return Urls(self._prefix, origin, self._database.route)
 
-    def _request(self, incoming: Any) -> Request:
-        args = incoming.args
+    def _request(self, request: Any) -> Request:
+        args = request.args
         repeated = {name: args.getlist(name) for name in args}
         return Request(
-            urls=self._urls(incoming),
-            parts={name: unquote(value) for name, value in incoming.url_vars.items() if value},
+            urls=self._urls(request),
+            parts={name: unquote(value) for name, value in request.url_vars.items() if value},
             parameters={name: values[0] for name, values in repeated.items()},
             repeated=repeated,
-            remembered=incoming.scope.get(REMEMBERED, ""),
-            as_json=incoming.path.endswith(".json"),
-            editor=incoming.scope.get(EDITOR),
+            remembered=request.scope.get(REMEMBERED, ""),
+            as_json=request.path.endswith(".json"),
+            editor=request.scope.get(EDITOR),
         )
 
 
