@@ -78,7 +78,8 @@ def texts(library, query, *options):
 
 def test_phrases_exclusions_and_fields(lanternfall):
     assert ["phase ends" in text for text in texts(lanternfall, '"until the phase"')] == [True]
-    assert not any("phase" in text for text in texts(lanternfall, "dogged slain -phase"))
+    assert any("phase" in text for text in texts(lanternfall, "dogged slain"))
+    assert {"phase" in text for text in texts(lanternfall, "dogged slain -phase")} == {False}
     assert texts(lanternfall, "spell:haste") == ["Can this spell be cast on a wagon?\nNo."]
     assert texts(lanternfall, "skill:haste") == ["Does the Haste skill help a swimmer?\nYes."]
     assert ["three embers" in text for text in texts(lanternfall, "kind:erratum mend")] == [True]
@@ -90,7 +91,7 @@ def test_other_names_abbreviations_and_players_words_are_understood(lanternfall)
     assert "healed" in texts(lanternfall, "acharne healed")[0]
     assert "Dogged" in texts(lanternfall, "acharne")[0]
     assert "shouted" in texts(lanternfall, "nerve test mule")[0]
-    assert all("fighter" in text for text in texts(lanternfall, "model"))
+    assert {"fighter" in text for text in texts(lanternfall, "model")} == {True}
     assert "mermaid" in lanternfall.search("mermaid")["results"][0]["reading"]
 
 
