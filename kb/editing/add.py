@@ -15,7 +15,7 @@ from kb.model import Document
 from kb.model.event_file import is_event
 from kb.model.pack import Description, Pack
 from kb.pipeline.load_document import read_document
-from kb.pipeline.load_library import following_renames
+from kb.pipeline.renames import following_renames
 from kb.text.normalise import name_key, slug
 
 

@@ -43,5 +43,5 @@ def check(document: Document, pack: Pack) -> Report:
             for skip in document.skips
             if skip.rule not in _ROUTINE
         ],
-        corrections=[warning for warning in linked.warnings if ": not applied, " in warning],
+        corrections=[failed.message for failed in linked.failed_corrections],
     )

@@ -32,6 +32,9 @@ class Fix:
     def mark(self) -> str:
         return f"{self.kind}-{short_hash(self.quote, 6)}"
 
+    def correction_name(self, document: Document) -> str:
+        return f"{self.mark}-{short_hash(document.label, 4)}"
+
 
 def retype(document: Document, entry: Entry, kind: str) -> Fix:
     if kind not in KINDS:
@@ -75,7 +78,7 @@ def pack_keys(fixes: Sequence[Fix], document: Document, pack: Pack) -> dict[Wher
                 added["subjects", kind, key] = {"name": fix.new}
             new = f"{kind}/{key}"
         correction = {"kind": fix.kind, "old": fix.quote, "new": new, "reason": _REASON, "version": document.label}
-        name = f"{fix.mark}-{short_hash(document.label, 4)}"
+        name = fix.correction_name(document)
         added["documents", document.key, "corrections", name] = {k: value for k, value in correction.items() if value}
     return added
 

@@ -19,5 +19,6 @@ def link(documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack)
     for document in documents:
         corrections = Corrections.of(document, pack)
         entries = follow_pointers(annotator.annotate(document, corrections), names, corrections)
-        linked.append(replace(document, entries=tuple(entries), warnings=(*document.warnings, *corrections.warnings)))
+        failed = (*document.failed_corrections, *corrections.failed)
+        linked.append(replace(document, entries=tuple(entries), failed_corrections=failed))
     return attach_errata(linked)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from kb.model import Document
+from kb.model import Document, FailedCorrection
 from kb.model.pack import Correction, KnownDocument, Pack
 
 _ALIKE = {" ": " +", "-": "[-‐‑–] ?", "'": "['’]", "’": "['’]", **dict.fromkeys('"“”', '["“”]')}
@@ -45,23 +45,27 @@ class Texts:
 class Corrections:
     """The corrections of one version of one document. One that does not match exactly once is reported, not made."""
 
-    listed: dict[str, Correction] = field(default_factory=dict)  # by file and key
-    warnings: list[str] = field(default_factory=list)
+    listed: dict[str, Correction] = field(default_factory=dict)  # by name
+    origins: dict[str, str] = field(default_factory=dict)
+    failed: list[FailedCorrection] = field(default_factory=list)
 
     @classmethod
     def of(cls, document: Document, pack: Pack) -> "Corrections":
-        return cls({
-            f"{pack.origins[f'{document.key}/{name}']}: documents.{document.key}.corrections.{name}": correction
-            for name, correction in pack.documents.get(document.key, KnownDocument()).corrections.items()
-            if (document.answers_to(correction.version) if correction.version else document.described)
-        })  # fmt: skip
+        own = cls()
+        for name, correction in pack.documents.get(document.key, KnownDocument()).corrections.items():
+            applies = document.answers_to(correction.version) if correction.version else document.described
+            if applies:
+                file = pack.origins[f"{document.key}/{name}"]
+                own.listed[name] = correction
+                own.origins[name] = f"{file}: documents.{document.key}.corrections.{name}"
+        return own
 
     def of_kind(self, *kinds: str) -> Iterable[tuple[str, Correction]]:
         return [(name, correction) for name, correction in self.listed.items() if correction.kind in kinds]
 
     def is_single(self, name: str, quote: str, matches: int) -> bool:
         if matches != 1:
-            self.warnings.append(f"{name}: not applied, because {quote!r} matches {matches} times and not once")
+            self.failed.append(FailedCorrection(name, self.origins[name], quote, matches))
         return matches == 1
 
     def locate(self, texts: Sequence[str], *kinds: str) -> list[tuple[Correction, Place]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kb.model.entries import Entry
+from kb.model.entries import Entry, Instruction
 from kb.text.styled import Styled
 
 Authority = Literal["official", "community", "house", "digest"]
@@ -34,6 +34,7 @@ class Block:
 
     page: int = 0  # of a PDF
     settled: bool = False  # a table has said what it is, so the parser has nothing to guess
+    instruction: Instruction | None = None  # where a table has columns for the old and the new wording
 
     @property
     def text(self) -> str:
@@ -56,6 +57,24 @@ class Doubt:
     line: int
     reason: str
     is_serious: bool = False  # worth a warning at every build
+
+
+@dataclass(frozen=True, slots=True)
+class FailedCorrection:
+    """A pack's correction that was not made, because its quote does not match exactly once."""
+
+    name: str  # its key among the document's corrections
+    origin: str  # the file that has it, and its place there
+    quote: str
+    matches: int
+
+    @property
+    def reason(self) -> str:
+        return f"not applied, because {self.quote!r} matches {self.matches} times and not once"
+
+    @property
+    def message(self) -> str:
+        return f"{self.origin}: {self.reason}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +125,7 @@ class Document:
     entries: tuple[Entry, ...] = ()
     skips: tuple[Skip, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    failed_corrections: tuple[FailedCorrection, ...] = ()
     warnings: tuple[str, ...] = ()
 
     @property

@@ -39,6 +39,15 @@ class Named:
 
 
 @dataclass(frozen=True, slots=True)
+class Instruction:
+    """What an erratum tells the reader to do, and with which words."""
+
+    operation: Operation
+    old: str | None = None
+    new: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Link:
     """Characters `start` to `end` of a paragraph, and where they lead."""
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kb.model import Block, Entry, Named, Paragraph, Role, Shape
+from kb.model import Block, Entry, Instruction, Named, Paragraph, Role, Shape
 from kb.parse import errata, heading_parts
 from kb.parse.outline import Node, Outline
 from kb.parse.rules.reference import INDEX_PAGES
@@ -42,6 +42,8 @@ def entries(outline: Outline) -> Iterator[Entry]:
             entry = _entry(run, path[:-1] if is_loose else path)
             if entry.kind != "clarification":
                 yield entry
+            elif run[0].instruction:
+                yield _erratum(entry, path, run[0].instruction)
             elif _is_note(node, outline, run, runs):
                 yield replace(entry, kind="note", named=())
             elif in_errata or (_pages(node) and pages_mean_errata) or _says_it_is_erratum(entry, expected):
@@ -153,10 +155,10 @@ def _is_preface(chapter: Node) -> bool:
     return is_preface(chapter.heading.name) and not (chapter.block.settled and " " in chapter.heading.name)
 
 
-def _erratum(entry: Entry, path: list[Node]) -> Entry:
+def _erratum(entry: Entry, path: list[Node], given: Instruction | None = None) -> Entry:
     opening = page_refs.OPENS_HEADING.match(path[-1].heading.printed) if path else None
     added = bool(opening and errata.HEADING_VERB.match(opening.string, opening.end()))
-    instruction = errata.instruction(entry.text, added)
+    instruction = given or errata.instruction(entry.text, added)
     # A list of errata mixes kinds of subject, but its sentences say "this spell".
     cue = _KIND_CUE.search(entry.text)
     kind = (cue[1] or cue[2]).lower().replace("artifact", "artefact") if cue else "topic"

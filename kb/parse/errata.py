@@ -1,9 +1,8 @@
 """What an erratum tells the reader to do, and with which words."""
 
 import re
-from dataclasses import dataclass
 
-from kb.model import Operation
+from kb.model import Instruction, Operation
 
 _QUOTED = r"[“\"«„] ?(?P<{}>[^“”\"«»]{{1,2000}}?) ?[”\"»“]"
 _OLD, _NEW = _QUOTED.format("old"), _QUOTED.format("new")
@@ -49,13 +48,6 @@ _QUOTED_PAIR = re.compile(
     rf"{_OLD},? (?:with|by|to|to read|par|en|durch|should read|should be):? {_NEW}", re.IGNORECASE
 )
 HEADING_VERB = re.compile(r"(?P<verb>ADD|Add(?= ?:))\b ?:? ?")
-
-
-@dataclass(frozen=True)
-class Instruction:
-    operation: Operation
-    old: str | None = None
-    new: str | None = None
 
 
 def is_instruction(text: str) -> bool:

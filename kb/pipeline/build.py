@@ -1,7 +1,17 @@
-"""Every stage of a build, in order."""
+"""Every stage of a build, in order.
+
+library   find the files and the packs
+read      bytes to blocks
+parse     blocks to entries
+curate    a pack's corrections; headings to subjects
+history   versions, ids and comparisons
+link      mentions, pointers and errata
+index     passages, terms and vectors
+store     the database
+"""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +29,7 @@ from kb.library.folder import Library
 from kb.link import link
 from kb.model import SUBJECT_KINDS, Document, Game, LedgerRow, SearchIndex
 from kb.model.pack import Pack
-from kb.pipeline.load_library import read_library
+from kb.pipeline.load_library import Versions, group_versions, read_and_parse
 from kb.pipeline.parse_cache import ParseCache
 from kb.pipeline.progress import Progress
 from kb.store import file as database
@@ -30,11 +40,13 @@ def build_library(library: Library, db: Path, progress: Progress, allow_withdraw
     with library.locked(), database.locked(db), without_collection():
         built_from = stamp(library)
         packs = library.packs()
-        readings = ParseCache(packs, database.stored_readings(db))
-        shelves = read_library(library, packs, readings.read, progress, allow_withdrawals)
+        sources = sorted(library.sources(packs), key=lambda source: source.order)
+        cache = ParseCache(packs, database.stored_readings(db))
+        documents = read_and_parse(progress.track(sources, "Reading"), cache.read, allow_withdrawals)
+        by_game = group_versions(documents, library, packs, cache.read, progress)
         games = [
-            _game(game, shelf, packs.get(game, Pack()), library)
-            for game, shelf in progress.track(shelves.items(), "Linking")
+            _curate_and_link(game, versions, packs.get(game, Pack()), library)
+            for game, versions in progress.track(by_game.items(), "Linking")
         ]
         model = _model(progress)
         indexes = [build_index(game, for_model=model is not None) for game in games]
@@ -42,9 +54,9 @@ def build_library(library: Library, db: Path, progress: Progress, allow_withdraw
         rows = Rows()
         for game, index in zip(games, indexes, strict=True):
             rows.add_game(game, index)
-        rows.add_build(built_from, model.name if model else None, vectors, readings.used)
+        rows.add_build(built_from, model.name if model else None, vectors, cache.used)
         database.write(db, rows)
-    for warning in (warning for game in games for d in game.documents if d.latest for warning in d.warnings):
+    for warning in _warnings(games):
         progress.warn(warning)
     return games
 
@@ -73,12 +85,11 @@ def game_name(game: str, pack: Pack) -> str:
     return pack.name or game.replace("-", " ").title()
 
 
-def _game(game: str, shelf: Mapping[str, Sequence[Document]], pack: Pack, library: Library) -> Game:
-    """`shelf` holds each document's versions, oldest first."""
+def _curate_and_link(game: str, held: Versions, pack: Pack, library: Library) -> Game:
     ledgers = library.ledgers(game)
     taken = {row.id for rows in ledgers.values() for row in rows}
     documents = [
-        d for key, versions in shelf.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)
+        d for key, versions in held.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)
     ]
     moved = recut(documents, ledgers)
     documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})
@@ -117,6 +128,14 @@ def _with_ids(
                     f"{document.file_name} needs new ids, which can't be recorded in the library: {error}"
                 ) from error
     return with_status(done)
+
+
+def _warnings(games: Iterable[Game]) -> Iterator[str]:
+    for game in games:
+        for document in game.documents:
+            if document.latest:
+                yield from document.warnings
+                yield from (failed.message for failed in document.failed_corrections)
 
 
 def _model(progress: Progress) -> embed.Model | None:

@@ -45,7 +45,7 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
         has_lines=has_lines(source.path.name, content),
     )
     serious = (f"{source.path}: {place(document, d.line)}: {d.reason}" for d in parsed.doubts if d.is_serious)
-    return with_editions(replace(document, warnings=(*serious, *corrections.warnings)), pack)
+    return with_editions(replace(document, warnings=tuple(serious), failed_corrections=tuple(corrections.failed)), pack)
 
 
 def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) -> Document:

@@ -1,7 +1,7 @@
 """From a library to its documents, each with its versions in order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from kb.errors import KbError
@@ -12,19 +12,16 @@ from kb.model import Document
 from kb.model.pack import Pack
 from kb.pipeline.load_event import misplaced
 from kb.pipeline.progress import Progress
-from kb.pipeline.renames import under_former_name
+from kb.pipeline.renames import following_renames
 
 Read = Callable[[Source], Document]
-Shelves = dict[str, dict[str, list[Document]]]  # by game, then by document: its versions, oldest first
+Versions = dict[str, list[Document]]  # by document: its versions, oldest first
 
 
-def read_library(
-    library: Library, packs: Mapping[str, Pack], read: Read, progress: Progress, allow_withdrawals: bool
-) -> Shelves:
+def read_and_parse(sources: Iterable[Source], read: Read, allow_withdrawals: bool) -> list[tuple[Source, Document]]:
     """Every bad document is reported, not just the first."""
-    shelves: Shelves = defaultdict(lambda: defaultdict(list))
     read_as, failures = [], []
-    for source in progress.track(sorted(library.sources(packs), key=lambda source: source.order), "Reading"):
+    for source in sources:
         source = replace(source, may_withdraw=source.may_withdraw or allow_withdrawals)
         try:
             read_as.append((source, read(source)))
@@ -32,31 +29,24 @@ def read_library(
             failures.append(str(error))
     if failures := failures or list(misplaced(read_as)):
         raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
+    return read_as
+
+
+def group_versions(
+    read_as: list[tuple[Source, Document]], library: Library, packs: Mapping[str, Pack], read: Read, progress: Progress
+) -> dict[str, Versions]:
+    """By game, and with the versions that only the archive still has."""
+    games: dict[str, Versions] = defaultdict(lambda: defaultdict(list))
     for source, document in following_renames(read_as, library, packs, read):
-        versions = shelves[document.game][document.key]
+        versions = games[document.game][document.key]
         if twin := next((d for d in versions if _is_same_version(d, document)), None):
             progress.warn(f"{source.path} is the same as {twin.file_name}, and is read only once.")
         else:
             versions.append(document)
     return {
-        game: {key: _with_archived(versions, library, read) for key, versions in sorted(shelves[game].items())}
-        for game in sorted(shelves)
+        game: {key: _with_archived(versions, library, read) for key, versions in sorted(games[game].items())}
+        for game in sorted(games)
     }
-
-
-def following_renames(
-    read_as: list[tuple[Source, Document]], library: Library, packs: Mapping[str, Pack], read: Read
-) -> Iterator[tuple[Source, Document]]:
-    present = {(document.game, document.key) for _, document in read_as}
-    for source, document in read_as:
-        is_known = (
-            source.key or document.key in packs.get(document.game, Pack()).documents or library.archived(document)
-        )
-        lost = () if is_known else library.last_copies(but=present)
-        if former := under_former_name(source, document, lost, read):
-            document = read(former)
-            present.add((document.game, document.key))
-        yield source, document
 
 
 def _is_same_version(one: Document, other: Document) -> bool:

@@ -2,9 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakValueDictionary
 
@@ -39,6 +39,8 @@ class Reader:
     catalogue: Catalogue
     as_of: str | None = None
     event: Document | None = None
+    # Told of each ruling that is read, for a caller who must know what a page was made from.
+    on_read: Callable[[Ruling], None] | None = None
 
     def at(self, as_of: str | None, event: str | None) -> "Reader":
         """The same on that day, or at the event GAME/EVENT."""
@@ -46,7 +48,7 @@ class Reader:
             day = check_date(as_of) if as_of else None
         except ValueError as error:
             raise KbError(f"{error}.") from error
-        return Reader(self.db, self.catalogue, day, self.catalogue.event(event) if event else None)
+        return replace(self, as_of=day, event=self.catalogue.event(event) if event else None)
 
     def day(self, game: str) -> str | None:
         """The last day whose documents count for this game."""
@@ -213,9 +215,8 @@ class Reader:
             SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number
             WHERE {where} ORDER BY e.number"""
         for number, document, subject, stored in self.db.execute(query, values):
-            yield Ruling(
-                number,
-                entry_json.load(stored),
-                self.catalogue.documents[document],
-                self.catalogue.subjects.get(subject),
-            )
+            entry = entry_json.load(stored)
+            ruling = Ruling(number, entry, self.catalogue.documents[document], self.catalogue.subjects.get(subject))
+            if self.on_read:
+                self.on_read(ruling)
+            yield ruling

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 BOLD = 1
 ITALIC = 2
@@ -29,6 +29,23 @@ class Styled:
     def join(cls, parts: Iterable["Styled"]) -> Self:
         listed = list(parts)
         return cls("".join(part.text for part in listed), b"".join(part.styles for part in listed))
+
+    @classmethod
+    def from_runs(cls, text: str, runs: Iterable[Sequence[int]]) -> Self:
+        styles = bytearray(len(text))
+        for start, end, style in runs:
+            styles[start:end] = bytes([style]) * (end - start)
+        return cls(text, bytes(styles))
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
+        """Stored as its text and its runs, which take far less room than a byte for each character."""
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_plain_validator_function(
+            lambda stored: cls.from_runs(*stored),
+            serialization=core_schema.plain_serializer_function_ser_schema(lambda own: (own.text, list(own.runs()))),
+        )
 
     def __len__(self) -> int:
         return len(self.text)

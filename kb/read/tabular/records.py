@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from kb.model import Block
+from kb.model import Block, Instruction
 from kb.read.limits import MOST_TEXT, check_size
 from kb.read.tabular import cells
 from kb.read.tabular.column_names import CITING, Column, column, is_errata, plain_name
@@ -223,7 +223,8 @@ def _replacement(row: _Row) -> list[list[Block]]:
     if not new:
         row.left.append(("Old wording", old))
         return []
-    return [[cells.paragraph(f"Replace “{old}” with “{new}”" if old else f"Should read: “{new}”")]]
+    shown = cells.paragraph(f"Replace “{old}” with “{new}”" if old else f"Should read: “{new}”")
+    return [[replace(shown, instruction=Instruction("replace-part", old or None, new))]]
 
 
 def _is_flag(row: _Row) -> bool:

@@ -1,21 +1,21 @@
 """Every page of the site, rendered by its own view, for a reader who has no server.
 
 A page depends on the edition and event on the table, which a file can't. So it is rendered for none, and lists the
-tables for which its `<main>` differs, each with the file that holds that variant. `static/copy/page.js` swaps it in.
+choices for which its `<main>` differs, each with the file that holds that variant. `static/copy/page.js` swaps it in.
 """
 
 import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
 from kb.model import Document, Game
-from kb.rulings.labels import AUTHORITIES
 from kb.store.queries import Reader
+from kb.store.ruling import Ruling
 from kb.text.fingerprint import short_hash
 from kb.web.copies.search_data import search_data
 from kb.web.playing import play_choices
@@ -27,10 +27,23 @@ from kb.web.views.assets import static_files
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
-_HOUSE = AUTHORITIES["house"]  # on every page that shows one, or links to one
 JSON = "application/json; charset=utf-8"
 
 File = tuple[str, Response]  # by its path, which is percent-encoded and has no closing slash
+
+
+@dataclass(frozen=True)
+class _Rendered:
+    response: Response
+    has_house_ruling: bool  # among the rulings that it was made from
+
+    @property
+    def main(self) -> str:
+        """A document's own "<" is escaped, so these tags are ours."""
+        page = self.response.body
+        if not isinstance(page, str) or "<main" not in page:
+            return ""
+        return page[page.index("<main") : page.rindex("</main>") + len("</main>")]
 
 
 @dataclass
@@ -65,16 +78,20 @@ class Snapshot:
                 links = _LINK.findall(response.body) if isinstance(response.body, str) else ()
                 pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links)
 
-    def get(self, path: str, remembered: str = "") -> Response:
-        match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
-        parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
-        return respond(
-            self.reader, view, Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
-        )
+    def get(self, path: str) -> Response:
+        return self._rendered(path).response
 
     def render(self, page: Page) -> Response:
         """A page that no address leads to."""
         return respond(self.reader, lambda _: page, Request(self.urls))
+
+    def _rendered(self, path: str, remembered: str = "") -> _Rendered:
+        match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
+        parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
+        request = Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
+        read: list[Ruling] = []
+        response = respond(replace(self.reader, on_read=read.append), view, request)
+        return _Rendered(response, any(ruling.document.authority == "house" for ruling in read))
 
     def _wants(self, path: str) -> bool:
         return not path.endswith("/original") and (self.urls.is_static or not path.endswith(".atom"))
@@ -99,28 +116,24 @@ class Snapshot:
         self.aliases = {alias: self.aliases.get(target, target) for alias, target in self.aliases.items()}
 
     def _with_variants(self, path: str, game: Game) -> Iterator[File]:
-        response = self.get(path)
-        if not (isinstance(response.body, str) and (main := _main(response.body))):
-            yield path, response
+        plain = self._rendered(path)
+        if not plain.main:
+            yield path, plain.response
             return
-        variants, mains = {}, {"": main}
+        variants: dict[str, str] = {}
+        by_choice: dict[str, _Rendered] = {}
         for choice, (edition, event) in play_choices(game).items():
-            usual = mains.get(edition, main)
+            usual = by_choice.get(edition, plain)
             # Otherwise each past event would add to the time of every page.
-            is_usual = event and _HOUSE not in usual and not self._is_cut_off(game, event)
-            other = mains[choice] = usual if is_usual else _main(str(self.get(path, f"{game.id}/{choice}").body))
-            if other != main:
-                variants[choice] = f"/variants/{short_hash(other, 16)}.html"
+            is_usual = event and not usual.has_house_ruling and not self._is_cut_off(game, event)
+            by_choice[choice] = usual if is_usual else self._rendered(path, f"{game.id}/{choice}")
+            if (main := by_choice[choice].main) != plain.main:
+                variants[choice] = f"/variants/{short_hash(main, 16)}.html"
                 if variants[choice] not in self._written:
                     self._written.add(variants[choice])
-                    yield variants[choice], Response(other)
+                    yield variants[choice], Response(main)
         listed = f'<main data-variants="{escape(json.dumps(variants))}"' if variants else "<main"
-        yield path, Response(response.body.replace("<main", listed, 1))
+        yield path, Response(str(plain.response.body).replace("<main", listed, 1))
 
     def _is_cut_off(self, game: Game, event: Document) -> bool:
         return any(map(self.reader.at(None, event.event_address).is_too_late, game.documents))
-
-
-def _main(page: str) -> str:
-    """A document's own "<" is escaped, so these tags are ours."""
-    return page[page.index("<main") : page.rindex("</main>") + len("</main>")] if "<main" in page else ""

@@ -80,9 +80,10 @@ def _fixed(task: Task, draft: Draft, index: int) -> Draft:
             made = fixes.split(document, entry, _number(task.field("paragraph")))
     fixed = replace(draft, fixes=fixes.with_fix(draft.fixes, made, entry))
     # The parser has the last word on whether a correction matches once.
-    warnings = task.desk.trial(fixed).document.warnings
-    if failed := next((warning for warning in warnings if f".corrections.{made.mark}-" in warning), None):
-        raise KbError(f"The fix was {failed.partition(f'{made.mark}-')[2].partition(': ')[2]}.")
+    tried = task.desk.trial(fixed).document
+    for failed in tried.failed_corrections:
+        if failed.name == made.correction_name(tried):
+            raise KbError(f"The fix was {failed.reason}.")
     return fixed
 
 
