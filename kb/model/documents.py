@@ -35,6 +35,7 @@ class Block:
     page: int = 0  # of a PDF
     settled: bool = False  # a table has said what it is, so the parser has nothing to guess
     instruction: Instruction | None = None  # where a table has columns for the old and the new wording
+    left_out: str = ""  # why it is not to be published, such as "struck-out text". `kb check` reports it
 
     @property
     def text(self) -> str:
@@ -48,6 +49,7 @@ class Skip:
     line: int
     end_line: int
     rule: str
+    text: str = ""  # what a reader left out, for `kb check` alone
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,7 +57,8 @@ RULES: tuple[Rule, ...] = (
 
 def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
     """`extra_rules` run last: they are how a pack makes the repairs that no parser could know."""
-    skips: list[Skip] = []
+    skips = [Skip(block.line, block.end_line, block.left_out, block.text) for block in blocks if block.left_out]
+    blocks = [block for block in blocks if not block.left_out]
     held = _lines(blocks)
     for rule in (*(() if all(block.settled for block in blocks) else RULES), *extra_rules):
         blocks = list(rule(blocks))
