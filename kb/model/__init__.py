@@ -11,6 +11,7 @@ from kb.model.documents import (
     Event,
     FailedCorrection,
     LedgerRow,
+    Look,
     Parsed,
     Skip,
 )
@@ -57,6 +58,7 @@ __all__ = [
     "Instruction",
     "LedgerRow",
     "Link",
+    "Look",
     "Named",
     "Operation",
     "Paragraph",

@@ -15,6 +15,16 @@ UNSTATED = "unstated"
 
 
 @dataclass(frozen=True, slots=True)
+class Look:
+    """The type that most of a block is set in. Bold and italic are in its text."""
+
+    size: float = 0  # points; 0 and "" are unknown
+    face: str = ""
+    colour: str = ""
+    is_centred: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     """A located piece of a document, which the parser may join, split or retype.
 
@@ -32,6 +42,7 @@ class Block:
         ""  # if the source did not mark it
     )
 
+    look: Look | None = None  # where the file states it
     page: int = 0  # of a PDF
     settled: bool = False  # a table has said what it is, so the parser has nothing to guess
     instruction: Instruction | None = None  # where a table has columns for the old and the new wording
