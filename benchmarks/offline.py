@@ -13,7 +13,7 @@ from kb.store.queries import reading
 from kb.web.copies.static_site import write_site
 
 _ASK = """async (asked) => {
-  const modules = ["game", "rank", "table"].map((name) => import(`/static/copy/${name}.js`));
+  const modules = ["game", "rank", "playing"].map((name) => import(`/static/copy/${name}.js`));
   const [{ loadGame }, { rank }, { tableOf }] = await Promise.all(modules);
   const results = [];
   for (const [query, id] of asked) {

@@ -2,7 +2,7 @@
 
 import { el } from "../dom.js";
 import { loadGame, namedIn } from "./game.js";
-import { announce, games, parameters, remembered, tableOf } from "./table.js";
+import { announce, games, parameters, remembered, tableOf } from "./playing.js";
 
 // A subject's id begins with its game's, and one game's id may begin with another's.
 const gameOf = (subject) => games.filter((game) => subject.startsWith(`${game}-`)).sort((one, other) => other.length - one.length)[0];

@@ -4,7 +4,7 @@ import { all, el } from "../dom.js";
 import { readArmy } from "./armies.js";
 import { kindOf, loadGame, more, namedIn } from "./game.js";
 import { address } from "./page.js";
-import { announce, games, parameters, remembered, tableOf } from "./table.js";
+import { announce, games, parameters, remembered, tableOf } from "./playing.js";
 
 const SIDES = ["a", "b"];
 const when = (name, holds) => all(`[data-when="${name}"]`).forEach((part) => (part.hidden = !holds));

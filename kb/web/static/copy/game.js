@@ -4,7 +4,7 @@ import { all, el } from "../dom.js";
 import MiniSearch from "../vendor/minisearch.js";
 import { stem } from "../vendor/porter2.js";
 import { address, fetchText, parse } from "./page.js";
-import { games } from "./table.js";
+import { games } from "./playing.js";
 import { nameKey, singular } from "./words.js";
 
 const loaded = new Map();

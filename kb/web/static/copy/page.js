@@ -1,7 +1,7 @@
 // A page that no server made for this visit: fit it to the table, or put it together from the game's data.
 
 import { all, el, root } from "../dom.js";
-import { announce, parameters, remembered, tableOf } from "./table.js";
+import { announce, parameters, remembered, tableOf } from "./playing.js";
 
 const [ROOT, ORIGIN] = ["\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"];
 const SITE = root.href.slice(0, -1);

@@ -5,7 +5,7 @@ import { kindOf, loadGame, more } from "./game.js";
 import { address } from "./page.js";
 import { rank } from "./rank.js";
 import { matchingSubjects } from "./suggest.js";
-import { announce, games, parameters, remember, remembered, tableOf } from "./table.js";
+import { announce, games, parameters, remember, remembered, tableOf } from "./playing.js";
 import { wordsIn } from "./words.js";
 
 function changed(changes) {

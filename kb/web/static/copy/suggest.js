@@ -3,7 +3,7 @@
 import { loadGame } from "./game.js";
 import { address } from "./page.js";
 import { rank } from "./rank.js";
-import { tableOf } from "./table.js";
+import { tableOf } from "./playing.js";
 import { plainWords } from "./words.js";
 
 // Subjects with a name in which these words begin. Main names and whole starts come first.

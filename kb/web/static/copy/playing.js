@@ -1,4 +1,4 @@
-// What is on the table, as `web/table.py` works it out, from the same cookie and the same parameters.
+// What is on the table, as `web/playing.py` works it out, from the same cookie and the same parameters.
 
 import { all, root } from "../dom.js";
 
