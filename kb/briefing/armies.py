@@ -13,10 +13,11 @@ from kb.search.spelling import repair
 from kb.text.normalise import STOP_WORDS
 
 MOST_CHARACTERS, MOST_ITEMS = 6000, 100  # for each army
+MOST_WORDS_MENDED = 6  # a longer piece is a sentence, and no misspelt name
 # Lists are full of these, and they name nothing.
 FILLER = frozenset("x pt pts point points ap total".split())
-_BREAK = re.compile(r"[,;:()\[\]{}+|=\t•]| [-–—] ")
-_COUNT = re.compile(r"^(?:[\s*#.–—-]|\d+ ?[x×]?(?=[\s.]|$)|[x×] ?\d+\b)+", re.IGNORECASE)
+BREAK = re.compile(r"[,;:()\[\]{}+|=\t•]| [-–—] ")
+COUNT = re.compile(r"^(?:[\s*#.–—-]|\d+ ?[x×]?(?=[\s.]|$)|[x×] ?\d+\b)+", re.IGNORECASE)
 
 
 @dataclass
@@ -32,7 +33,7 @@ def read_army(typed: Sequence[str], unknown: Sequence[str], names: Names, corpus
         raise KbError(f"An army’s list may have at most {MOST_CHARACTERS:,} characters.")
     army = Army(unknown=dict.fromkeys(filter(None, unknown)))
     for line in (line.strip() for text in typed for line in text.splitlines()):
-        pieces = [line] if names.all(line) else [_COUNT.sub("", piece).strip() for piece in _BREAK.split(line)]
+        pieces = [line] if names.all(line) else [COUNT.sub("", piece).strip() for piece in BREAK.split(line)]
         for position, piece in enumerate(filter(None, pieces)):
             _read_piece(army, piece, not position, names, corpus)
             if max(len(army.subjects), len(army.unknown)) > MOST_ITEMS:
@@ -63,7 +64,7 @@ def _within(piece: str, names: Names, corpus: Corpus) -> tuple[list[Subject], bo
         return subjects, not left - STOP_WORDS - FILLER - kinds
 
     written = words_in(piece)[0]
-    if (as_written := read(written))[1] or len(written) > 6:
+    if (as_written := read(written))[1] or len(written) > MOST_WORDS_MENDED:
         return as_written
     mended = read([repair(word, corpus, lambda _: False) for word in written])
     return mended if all(mended) else as_written

@@ -12,15 +12,15 @@ from kb.text.fingerprint import short_hash
 from kb.text.normalise import fold
 
 # A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4".
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""(?P<sign>(?<![\w)])[+-])(?P<signed>\d+)\b
       | \b(?P<number>\d+)(?:(?P<plus>\+(?![ ]?\d))|(?P<inch>"|''|inch(?:es)?\b)|(?P<unit>[cm]m)\b)
       | (?P<initials>\b(?:[a-z]\.){2,}(?:[a-z]\b)?)
       | (?P<word>[^\W_]+(?:'[^\W\d_]+)*)""",
     re.VERBOSE,
 )
-_SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
-_QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
+SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
+QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
 
 
 class Token(NamedTuple):
@@ -38,13 +38,13 @@ def stem(word: str) -> str:
 
 def normalised(text: str) -> str:
     """Folded, with "4 +" closed up, and the marks round a quoted "6" blanked so that they aren't taken for inches."""
-    return _SPACED_UNIT.sub("", _QUOTED_NUMBER.sub(r" \1 ", fold(text)))
+    return SPACED_UNIT.sub("", QUOTED_NUMBER.sub(r" \1 ", fold(text)))
 
 
 @lru_cache(maxsize=256)  # a query is read several times over
 def tokens(folded: str) -> tuple[Token, ...]:
     found = []
-    for match in _TOKEN.finditer(folded):
+    for match in TOKEN.finditer(folded):
         for word in (match["word"].removesuffix("'s").replace("'", ""),) if match["word"] else _special(match):
             found.append(Token(word, stem(word), match.start(), match.end()))
     return tuple(found)

@@ -20,6 +20,7 @@ from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.text.normalise import words
 
+ASIDE_KINDS = ("index", "note", "term")
 _corpora: WeakKeyDictionary[Catalogue, dict[str, "Corpus"]] = WeakKeyDictionary()
 _loading = threading.Lock()
 
@@ -58,7 +59,7 @@ class Corpus:
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
         """Passages that are no ruling."""
-        return np.isin(self.kinds, ("index", "note", "term"))
+        return np.isin(self.kinds, ASIDE_KINDS)
 
     @cached_property
     def plain_names(self) -> list[tuple[str, Subject, str]]:

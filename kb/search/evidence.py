@@ -64,8 +64,9 @@ def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed
     scores = corpus.postings.scores(db, query.terms) * allowed
     rows, most = np.flatnonzero(scores), LIMITS.by_words * 3
     if len(rows) > most:
-        rows = np.sort(rows[np.argpartition(-scores[rows], most)[:most]])
-    rows = rows[np.argsort(-scores[rows], kind="stable")]
+        # All that tie for the last place stay, so that the sort and not chance decides among them.
+        rows = rows[scores[rows] >= np.partition(scores[rows], -most)[-most]]
+    rows = rows[np.argsort(-scores[rows], kind="stable")][:most]
     return dict(zip(rows.tolist(), scores[rows].tolist(), strict=True))
 
 

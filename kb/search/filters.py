@@ -13,6 +13,9 @@ from kb.search.query import Query
 from kb.text.normalise import slug
 from kb.text.page_refs import expand
 
+KIND_SPELLINGS = {"errata": "erratum"}
+LONGEST_PAGE_LIST = 20  # characters
+
 
 def field_names(game: Game) -> list[str]:
     return [*game.kinds, "subject", "kind", "page"]
@@ -35,10 +38,10 @@ def narrow(db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask) 
 
 def _field(db: sqlite3.Connection, corpus: Corpus, name: str, value: str) -> Mask | None:
     if name == "page":
-        pages = ",".join(map(str, expand(value[:20])))
+        pages = ",".join(map(str, expand(value[:LONGEST_PAGE_LIST])))
         return _of_entries(corpus, db.execute(f"SELECT entry FROM pages WHERE page IN ({pages})")) if pages else None
     if name == "kind":
-        kind = {"errata": "erratum"}.get(slug(value), slug(value).removesuffix("s"))
+        kind = KIND_SPELLINGS.get(slug(value), slug(value).removesuffix("s"))
         if kind not in corpus.game.kinds:
             return corpus.kinds == kind if kind in corpus.kinds else None
         query = """

@@ -8,7 +8,7 @@ from kb.model import Paragraph
 from kb.search.ranking import Ranking
 from kb.text.normalise import STOP_WORDS
 
-_CHUNK = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:['’][^\W\d_]+)*(?:(?<=\d)\+(?!\d))?")
+CHUNK = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:['’][^\W\d_]+)*(?:(?<=\d)\+(?!\d))?")
 
 
 def matches(paragraph: Paragraph, ranking: Ranking) -> list[tuple[int, int]]:
@@ -17,7 +17,7 @@ def matches(paragraph: Paragraph, ranking: Ranking) -> list[tuple[int, int]]:
     # Folding changes lengths, so each word is folded apart and keeps its own place.
     found = [
         Token(token.word, token.term, *chunk.span())
-        for chunk in _CHUNK.finditer(paragraph.shown.text)
+        for chunk in CHUNK.finditer(paragraph.shown.text)
         for token in _tokens(chunk[0])
     ]
     spans = [(token.start, token.end) for token in found if token.term in wanted and token.word not in STOP_WORDS]

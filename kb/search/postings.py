@@ -4,6 +4,7 @@ FTS5 scores every passage that holds any word of a query, and most of that time 
 is a sum over terms, so each term is scored once and kept. All of them together take 8 bytes for each word of a passage.
 """
 
+import math
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+K1, B = 1.2, 0.75  # fixed in FTS5
+_LEAST_IDF = 1e-6  # what FTS5 gives a term that half of the passages hold
 _POSTING = np.dtype([("row", np.int32), ("score", np.float32)])
 _OF_TERM = """
     SELECT rowid - :first, -bm25(passages_fts) FROM passages_fts
@@ -43,3 +46,22 @@ class Postings:
             rows = db.execute(_OF_TERM, {"term": f'"{term}"', "first": self.first, "count": self.count})
             self._kept[term] = np.fromiter(rows, _POSTING)
         return self._kept[term]
+
+
+def inverse_frequencies(db: sqlite3.Connection, terms: Iterable[str]) -> dict[str, float]:
+    """As FTS5's BM25 has them: over the passages of every game."""
+    (total,) = db.execute("SELECT count(*) FROM passages").fetchone()
+    found = {}
+    for term in terms:
+        (holding,) = db.execute(
+            "SELECT count(*) FROM passages_fts WHERE passages_fts MATCH ?", [f'"{term}"']
+        ).fetchone()
+        idf = math.log((total - holding + 0.5) / (holding + 0.5))
+        found[term] = idf if idf > 0 else _LEAST_IDF
+    return found
+
+
+def average_length(db: sqlite3.Connection) -> float:
+    """In terms, over the passages of every game."""
+    lengths = [len(text.split()) for (text,) in db.execute("SELECT heading || ' ' || body FROM passages")]
+    return sum(lengths) / len(lengths)

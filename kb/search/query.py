@@ -12,10 +12,12 @@ with warnings.catch_warnings():
     from whoosh.qparser import QueryParser, plugins, syntax
 
 LONGEST = 400  # characters; the rest is not searched for
-_REFUSED = 2000
+LONGEST_ACCEPTED = 2000
 # A quotation mark after a number is inches, and one with no partner is a slip.
-_PHRASE = re.compile(r'(?<![^\s:(-])"(?P<text>[^"\s](?:[^"]*[^"\s])?)"(?!\w)(?P<slop>(?!))?')
-_CURLY = str.maketrans("“”„«»", '"""""')
+PHRASE = re.compile(r'(?<![^\s:(-])"(?P<text>[^"\s](?:[^"]*[^"\s])?)"(?!\w)(?P<slop>(?!))?')
+EXCLUSION = re.compile(r'(?<!\S)-(?=[^\W\d]|")')  # not before a digit: "-1 to hit" excludes nothing
+CURLY_QUOTE = re.compile("[“”„«»]")
+SPACE = re.compile(r"\s+")
 
 
 @dataclass
@@ -27,29 +29,30 @@ class Query:
 
 
 def check_length(typed: str) -> None:
-    if len(typed) > _REFUSED:
+    if len(typed) > LONGEST_ACCEPTED:
         raise KbError(
-            f"A query may have at most {_REFUSED:,} characters, of which {LONGEST} are read. Ask one question."
+            f"A query may have at most {LONGEST_ACCEPTED:,} characters, of which {LONGEST} are read. Ask one question."
         )
+
+
+def field_pattern(field_names: list[str]) -> re.Pattern[str]:
+    names = "|".join(map(re.escape, field_names))
+    return re.compile(rf"(?<![^\s-])(?P<text>{names}):(?=\S)", re.IGNORECASE)
 
 
 def parse_query(typed: str, field_names: list[str]) -> Query:
     """Only a name in `field_names` makes a field of what follows its colon."""
-    typed = " ".join(typed[:LONGEST].translate(_CURLY).split())
+    typed = SPACE.sub(" ", CURLY_QUOTE.sub('"', typed[:LONGEST])).strip()
     if not re.search(r'"|:\S|(?:^| )-[^\W\d]', typed):
         return Query(typed)
-    names = "|".join(map(re.escape, field_names))
     parser = QueryParser(
         "text",
         schema=None,
         group=syntax.OrGroup,
         plugins=[
-            plugins.PhrasePlugin(_PHRASE),
-            plugins.FieldsPlugin(rf"(?i)(?<![^\s-])(?P<text>{names}):(?=\S)", remove_unknown=False),
-            # Not before a digit: "-1 to hit" excludes nothing.
-            plugins.OperatorsPlugin(
-                And=None, Or=None, AndNot=None, AndMaybe=None, Require=None, Not=r'(?<!\S)-(?=[^\W\d]|")'
-            ),
+            plugins.PhrasePlugin(PHRASE),
+            plugins.FieldsPlugin(field_pattern(field_names), remove_unknown=False),
+            plugins.OperatorsPlugin(And=None, Or=None, AndNot=None, AndMaybe=None, Require=None, Not=EXCLUSION),
         ],
     )
     try:

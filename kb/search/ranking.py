@@ -45,7 +45,8 @@ class Ranking:
         if first is None or not (first.share > LIMITS.every_word or self._passes(first, self.weights.likely)):
             return "none"
         # Whatever the sum: not a near tie, nor a ruling on only one side of "A against B".
-        stands_out = self._lead(first) >= LIMITS.least_lead and first.subjects > 0.5 and first.kind in RULING_KINDS
+        covers_subjects = first.subjects > LIMITS.half
+        stands_out = self._lead(first) >= LIMITS.least_lead and covers_subjects and first.kind in RULING_KINDS
         stands_out = stands_out and not self._misses_the_point(first) and not self._is_special_case(first)
         return "answer" if stands_out and self._passes(first, self.weights.card) else "likely"
 
@@ -53,7 +54,7 @@ class Ranking:
         """A short query that turns on a word which no document uses."""
         needs = self.query.needs
         is_unheard_of = any(need.term not in self.corpus.holding and not need.others for need in needs)
-        return len(needs) <= LIMITS.few_words and first.share < 0.5 and is_unheard_of
+        return len(needs) <= LIMITS.few_words and first.share < LIMITS.half and is_unheard_of
 
     def _is_special_case(self, first: Ranked) -> bool:
         """A few words ask about the general rule. A far longer question that holds them asks something else."""
@@ -107,7 +108,7 @@ def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked
         corpus.entries[rows],
         corpus.paragraphs[rows],
         corpus.kinds[rows],
-        scores,
+        scores.round(LIMITS.decimals),
         cosines,
         measures["share"],
         evidence.subjects_held,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import islice
 
 from rapidfuzz import process
@@ -11,26 +12,38 @@ from kb.index.terms import stem
 from kb.search.corpus import Corpus
 from kb.text.normalise import STOP_WORDS
 
-_SHORTEST, _LONGEST = 3, 30
 _ENDING = re.compile(r"(?<=\w{4})(?:s|ed|ing|ers?)$")
-_TWO_SLIPS = 8  # letters that a word needs before two slips are believable
+
+
+@dataclass(frozen=True)
+class Spelling:
+    shortest: int = 3  # letters of a word that may be mended
+    longest: int = 30
+    two_slips: int = 8  # letters that a word needs before two slips are believable
+    candidates: int = 8
+
+
+SPELLING = Spelling()
 
 
 def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
     """The word itself, unless neither the library nor the model knows it and one of the library's is close."""
-    if not (_SHORTEST <= len(word) <= _LONGEST and word.isalpha()) or word in STOP_WORDS or word in corpus.words:
+    shortest, longest = SPELLING.shortest, SPELLING.longest
+    if not (shortest <= len(word) <= longest and word.isalpha()) or word in STOP_WORDS or word in corpus.words:
         return word
     if is_english(word) or (not word.endswith("ys") and is_english(_ENDING.sub("", word))):
         return word
-    slips = 2 if len(word) >= _TWO_SLIPS else 1
-    near = process.extract(word, corpus.by_frequency, scorer=OSA.distance, score_cutoff=slips, limit=8)
+    slips = 2 if len(word) >= SPELLING.two_slips else 1
+    near = process.extract(
+        word, corpus.by_frequency, scorer=OSA.distance, score_cutoff=slips, limit=SPELLING.candidates
+    )
     if stem(word) in corpus.holding:
         near = [match for match in near if stem(match[0]) == stem(word)]  # it may be a rare form of a known word
-    elif len(word) <= _SHORTEST + 1:
-        near = [match for match in near if len(match[0]) > _SHORTEST]  # any few letters are one slip from a short word
+    elif len(word) <= shortest + 1:
+        near = [match for match in near if len(match[0]) > shortest]  # any few letters are one slip from a short word
     # "freq" is short for "frequency", and no slip for "free".
     finished = (known for known in corpus.by_frequency if known.startswith(word))
-    if len(word) > _SHORTEST and stem(word) not in corpus.holding and all(len(match[0]) <= len(word) for match in near):
+    if len(word) > shortest and stem(word) not in corpus.holding and all(len(match[0]) <= len(word) for match in near):
         near = [(known, 1, 0) for known in islice(finished, 1)] or near
     # People seldom slip on the first letter, and most often leave one out. Then the commoner word wins.
     ranked = sorted(near, key=lambda match: (match[1], match[0][0] != word[0], len(match[0]) < len(word), match[2]))

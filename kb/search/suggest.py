@@ -10,6 +10,7 @@ from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.text.normalise import words
 
+MOST_SUBJECTS, MOST_QUESTIONS = 4, 5
 _ALIKE = 0.55  # the cosine below which two rulings only share a game
 _TELLING_WORDS, _SHARED = 8, 0.35  # without vectors: its rarest words, and how much of them another must hold
 
@@ -33,8 +34,10 @@ def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject,
     known = (word for g in games for word in corpus_of(reader, g.id).by_frequency if word.startswith(last))
     if last and typed[-1].isalpha() and not any(last in corpus_of(reader, g.id).words for g in games):
         typed = typed[: -len(last)] + next(known, last)
-    asked = answer(reader, SearchRequest(typed, request.game, request.edition, "question", 5), by_meaning=False)
-    return matching_subjects(reader, games, request.query, 4), [
+    asked = answer(
+        reader, SearchRequest(typed, request.game, request.edition, "question", MOST_QUESTIONS), by_meaning=False
+    )
+    return matching_subjects(reader, games, request.query, MOST_SUBJECTS), [
         hit.ruling for hit in asked.hits if asked.confidence != "none"
     ]
 

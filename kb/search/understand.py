@@ -12,6 +12,8 @@ from kb.text.normalise import STOP_WORDS, fold
 
 # "How does Dodge work" asks for all on Dodge, and no ruling need have the word. These are stems.
 ASKING = frozenset({"work", "mean", "explain", "rule", "exact"})
+# The stems that make a name of the common word before them, as in "the Just skill".
+MARKING_NAMES = frozenset({"skill", "abil"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +53,7 @@ def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> 
     for start, end, aliases in (*corpus.names.find(written), *corpus.synonyms.find(written)):
         if end - start == 1 and start not in kept:
             # "just" may be a skill, but seldom is, unless the next word says so.
-            if plain[end : end + 1] not in (["skill"], ["abil"]):
+            if MARKING_NAMES.isdisjoint(plain[end : end + 1]):
                 continue
             kept.append(start)
         for at in range(start, end):
@@ -72,14 +74,24 @@ def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> 
     )
 
 
-def _without_edition(folded: str, game: Game) -> tuple[str, int | None]:
-    """ "In 3.5" and "2nd edition" say where to look. A bare "2" is only a number."""
-    for position, edition in reversed(list(enumerate(game.editions))) if len(game.editions) > 1 else ():
+def edition_patterns(game: Game) -> list[tuple[int, re.Pattern[str]]]:
+    """How a query names each edition, the latest first: "in 3.5", "2nd edition". A bare "2" is only a number."""
+    if len(game.editions) < 2:
+        return []
+    patterns = []
+    for position, edition in enumerate(game.editions):
         name = re.escape(fold(edition.name))
         forms = [rf"(?:edition |v|{re.escape(fold(game.name))} ){name}", rf"{name}(?:st|nd|rd|th)? (?:edition|ed)"]
         forms += [rf'{name}(?! ?(?:cm|inch|"))'] if "." in edition.name else []
         said = rf"(?:\b(?:in|under) )?(?<![\w.])(?:{'|'.join(forms)})(?!\.?\w),?"
-        rest = re.sub(said, "", folded).strip()
+        patterns.append((position, re.compile(said)))
+    return patterns[::-1]
+
+
+def _without_edition(folded: str, game: Game) -> tuple[str, int | None]:
+    """An edition says where to look, and is no word to look for."""
+    for position, pattern in edition_patterns(game):
+        rest = pattern.sub("", folded).strip()
         if rest != folded.strip() and tokens(rest):
             return rest, position
     return folded, None

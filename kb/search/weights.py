@@ -45,12 +45,14 @@ class Limits:
     always_kept: int = 10
     trailing: float = 7  # past those always kept, an entry this far behind the best score is no result
     every_word: float = 0.99  # as a share
+    half: float = 0.5  # of the query's words, or of the subjects that it names
     least_lead: float = 1.5
     clear_lead: float = 7  # one more word of two is a lead of about 6
     most_lead: float = 8
     few_words: int = 3
     most_words: int = 9
     far_longer: int = 6  # words of a question to each telling word of the query
+    decimals: int = 9  # of a score: past these, the order of adding up would decide a tie
 
 
 LIMITS = Limits()

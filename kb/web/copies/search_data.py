@@ -1,26 +1,23 @@
 """All that a browser needs to search one game, and to put together the pages that depend on a question.
 
-The terms are those that the build made, in MiniSearch's stored form, so a phone indexes nothing.
+The terms are those that the build made, so a phone indexes nothing.
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from kb.briefing import armies, contents
+from kb.briefing import contents
 from kb.index.terms import stem, subject_term
 from kb.model import Game, subject_names
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context, passage
-from kb.search import query
-from kb.search.answer import MOST_RESULTS, in_order_of_force
+from kb.search.answer import in_order_of_force
 from kb.search.corpus import Corpus, corpus_of
-from kb.search.understand import ASKING
-from kb.search.weights import LIMITS, WORDS_ALONE
+from kb.search.postings import average_length, inverse_frequencies
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
-from kb.text.normalise import STOP_WORDS
 from kb.web.copies.lines import Lines
+from kb.web.copies.search_rules import search_rules
 from kb.web.playing import play_choices
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext
@@ -58,29 +55,10 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             for entry, paragraph in zip(corpus.entries.tolist(), corpus.paragraphs.tolist(), strict=True)
         ],
         "questionLengths": corpus.question_lengths.tolist(),
-        "index": _index(corpus.texts),
+        "index": _index(reader, corpus),
         **_vocabulary(corpus),
-        "rules": _RULES,
+        "rules": search_rules(game),
     }
-
-
-# What the scripts share with the server, so that it is stated once.
-_RULES = {
-    "weights": asdict(WORDS_ALONE),
-    "limits": asdict(LIMITS),
-    "stopWords": sorted(STOP_WORDS),
-    "asking": sorted(ASKING),
-    "filler": sorted(armies.FILLER),
-    "confidences": labels.CONFIDENCES,
-    "kinds": labels.ENTRY_KINDS,
-    "most": {
-        "query": query.LONGEST,
-        "results": MOST_RESULTS,
-        "characters": armies.MOST_CHARACTERS,
-        "items": armies.MOST_ITEMS,
-        "rulings": contents.MOST_RULINGS,
-    },
-}
 
 
 def _entry(ruling: Ruling, urls: Urls) -> dict[str, object]:
@@ -130,31 +108,16 @@ def _in_play(
 def _vocabulary(corpus: Corpus) -> dict[str, object]:
     return {
         "size": corpus.size,
-        "holding": list(corpus.holding.items()),
+        "holding": sorted(corpus.holding.items()),
         "words": [(word, stem(word)) for word in corpus.by_frequency],
         "names": corpus.names.as_json(),
         "synonyms": corpus.synonyms.as_json(),
     }
 
 
-def _index(texts: Sequence[str]) -> dict[str, object]:
-    """MiniSearch's serialisation, version 2. Field 0 is the whole passage, and field 1 its heading."""
-    postings: dict[str, dict[int, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
-    lengths = []
-    for row, text in enumerate(texts):
-        heading, body = (part.split() for part in text.split("|"))
-        lengths.append([len(heading) + len(body), len(heading)])
-        for field, terms in enumerate((heading + body, heading)):
-            for term, count in Counter(terms).items():
-                postings[term][field][row] = count
+def _index(reader: Reader, corpus: Corpus) -> dict[str, object]:
     return {
-        "serializationVersion": 2,
-        "documentCount": len(texts),
-        "nextId": len(texts),
-        "documentIds": {row: row for row in range(len(texts))},
-        "fieldIds": {"all": 0, "heading": 1},
-        "fieldLength": dict(enumerate(lengths)),
-        "averageFieldLength": [sum(column) / len(texts) or 1 for column in zip(*lengths, strict=True)],
-        "storedFields": {},
-        "index": list(postings.items()),
+        "texts": corpus.texts,
+        "idf": list(inverse_frequencies(reader.db, sorted(corpus.holding)).items()),
+        "averageLength": average_length(reader.db),
     }

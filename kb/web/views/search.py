@@ -10,6 +10,9 @@ from kb.store.ruling import subject_json
 from kb.web.playing import remembering
 from kb.web.request import Page, RequestContext, Response, redirect
 
+MOST_CHIPS = 3  # subjects offered above the results
+SHORTEST_BEGUN = 3  # characters that may be the start of a subject's name
+
 
 def search(context: RequestContext) -> Page | Response:
     if not context.request.as_json and (address := _with_choice(context)):
@@ -35,9 +38,11 @@ def _subjects(context: RequestContext, query: str, found: Answer) -> list[Subjec
     """Those whose name is being typed; or, where no ruling was found, those that the query names."""
     catalogue = context.reader.catalogue
     games = [catalogue.games[game] for game in found.rankings]
-    begun = [subject for subject, _ in matching_subjects(context.reader, games, query, 3)] if len(query) > 2 else []
+    begun = []
+    if len(query) >= SHORTEST_BEGUN:
+        begun = [subject for subject, _ in matching_subjects(context.reader, games, query, MOST_CHIPS)]
     named = sorted(subject for ranking in found.rankings.values() for subject in ranking.query.subjects)
-    return begun or [catalogue.subjects[subject] for subject in named[:3] if found.confidence == "none"]
+    return begun or [catalogue.subjects[subject] for subject in named[:MOST_CHIPS] if found.confidence == "none"]
 
 
 def _with_choice(context: RequestContext) -> str | None:
@@ -52,7 +57,7 @@ def _with_choice(context: RequestContext) -> str | None:
 
 
 def _search_request(context: RequestContext) -> SearchRequest:
-    limit = context.get("limit") or "10"
+    limit = context.get("limit") or str(SearchRequest.limit)
     if not (limit.isdecimal() and len(limit) < 10):
         raise KbError("The limit must be a whole number.")
     return SearchRequest(

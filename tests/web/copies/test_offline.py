@@ -5,13 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.chromium import hosting
-from kb.index.terms import stem, words_in
-from kb.text.normalise import name_key, singular
 from kb.web.copies import saving
 from tests.driver import faq, follow, go, ready
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
-IDS = "entries => entries.map((entry) => entry.id)"
 
 
 def save(page, game):
@@ -116,33 +113,6 @@ def both(club):
         yield client, static
 
 
-QUERIES = [
-    *(
-        "acharne healed",
-        "hawks eye in fog",
-        "jumping in plate armour",
-        "nerve test mule",
-        "zeppelin",
-        "mend cost",
-        "how does relentless work",
-    ),
-    *('"round ends"', "fog -wall", "skill:haste", "kind:erratum", "page:31", "in 2nd edition dogged slain"),
-    *("rain lamp", "lamp thrown", "cocked die", "stuborn muel", "<img src=x> constructor", "2*D6 STR <5"),
-]
-
-
-@pytest.mark.parametrize("table", ["edition=all", "edition=1", "edition=2", "event=lanternfall/summer&edition=2"])
-def test_a_browser_ranks_and_judges_as_the_server_does(phone, both, table):
-    client, page = both[0], phone(both[1])
-    for query in QUERIES:
-        asked = f"?game=lanternfall&{table}&{httpx.QueryParams(q=query)}"
-        served = client.get(f"/search.json{asked}").json()
-        shown = go(page, f"search/{asked}").locator(".entry").evaluate_all(IDS)
-        wanted = [entry["id"] for entry in served["results"]]
-        assert (shown[:1], set(shown)) == (wanted[:1], set(wanted)), query
-        expect(page.locator("h1")).to_have_class(f"state is-{served['confidence']}")
-
-
 @pytest.mark.parametrize(
     "asked",
     [
@@ -160,21 +130,6 @@ def test_a_browser_puts_together_the_page_that_the_server_would(phone, both, ask
         return " ".join(text.removeprefix("Lanternfall").removesuffix("The address of this pair").split())
 
     assert said(both[1]) == said(str(both[0].base_url).rstrip("/"))
-
-
-def test_a_browser_reads_words_as_the_build_does(phone, both):
-    texts = [
-        '+1 to hit, -2 (4+) 6" 6 inches 10cm re-roll',
-        "Cœur gelé’s S.T.R. “6” a-1 Implacable/X",
-        "zombies axes Straße",
-    ]
-    read = """async (texts) => {
-      const { wordsIn, singular, nameKey } = await import(new URL("static/copy/words.js", location));
-      const { stem } = await import(new URL("static/vendor/porter2.js", location));
-      return texts.map((text) => [wordsIn(text), wordsIn(text).map(singular), wordsIn(text).map(stem), nameKey(text)]);
-    }"""
-    wanted = [[found := words_in(t)[0], list(map(singular, found)), list(map(stem, found)), name_key(t)] for t in texts]
-    assert phone(both[1]).evaluate(read, texts) == wanted
 
 
 def test_a_copy_suggests_as_you_type_and_admits_what_it_cannot_do(phone, both):

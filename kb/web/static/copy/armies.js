@@ -1,10 +1,6 @@
 // Read an army from what its player typed or pasted, as `briefing/armies.py` does.
 
 import { repair } from "./spelling.js";
-import { wordsIn } from "./words.js";
-
-const BREAK = /[,;:()[\]{}+|=\t•]| [-–—] /;
-const COUNT = /^(?:[\s*#.–—-]|\d+ ?[x×]?(?=[\s.]|$)|[x×] ?\d+\b)+/i;
 
 // The subjects named in a piece, and whether they are all that it says. A slip is mended only if they then are.
 function within(piece, game) {
@@ -14,9 +10,9 @@ function within(piece, game) {
     const isSpent = (word, at) => filler.has(word) || /\d/.test(word) || found.some(({ start, end }) => start <= at && at < end);
     return [found.flatMap(({ aliases }) => aliases.map(({ subject }) => game.subjects.get(subject))), words.every(isSpent)];
   }
-  const written = wordsIn(piece);
+  const written = game.text.wordsIn(piece);
   const asWritten = read(written);
-  if (asWritten[1] || written.length > 6) return asWritten;
+  if (asWritten[1] || written.length > game.rules.most.wordsMended) return asWritten;
   const mended = read(written.map((word) => repair(word, game)));
   return mended[0].length && mended[1] ? mended : asWritten;
 }
@@ -35,7 +31,7 @@ export function readArmy(typed, unknown, game) {
   if ([...typed, ...unknown].join("").length > characters) throw new Error(`An army’s list may have at most ${characters.toLocaleString("en")} characters.`);
   const army = { subjects: new Map(), unknown: new Set(unknown.filter(Boolean)), troops: new Set() };
   for (const line of typed.flatMap((text) => text.split(/[\r\n]/)).map((line) => line.trim())) {
-    const pieces = game.named(line).length ? [line] : line.split(BREAK).map((piece) => piece.replace(COUNT, "").trim());
+    const pieces = game.named(line).length ? [line] : line.split(game.patterns.armyBreak).map((piece) => piece.replace(game.patterns.armyCount, "").trim());
     pieces.filter(Boolean).forEach((piece, at) => readPiece(army, piece, !at, game));
   }
   if (Math.max(army.subjects.size, army.unknown.size) > items) throw new Error(`An army may have at most ${items} items. Make a briefing for each part of it.`);

@@ -1,11 +1,11 @@
 // One game's data, as `copies/search_data.py` wrote it: its index, its names, and its rulings as they are shown.
 
 import { all, el } from "../dom.js";
-import MiniSearch from "../vendor/minisearch.js";
 import { stem } from "../vendor/porter2.js";
 import { address, fetchText, parse } from "./page.js";
 import { games } from "./playing.js";
-import { nameKey, singular } from "./words.js";
+import { Postings } from "./postings.js";
+import { Normaliser, singular } from "./words.js";
 
 const loaded = new Map();
 
@@ -40,20 +40,25 @@ class Phrases {
   }
 }
 
+const compiled = ([name, { source, flags }]) => [name, new RegExp(source, flags)];
+
 class Game {
   constructor(data) {
     Object.assign(this, data, data.game);
+    this.patterns = Object.fromEntries(Object.entries(data.rules.patterns).map(compiled));
+    this.editionPatterns = data.rules.editionPatterns.map(compiled);
+    this.text = new Normaliser(this.patterns, data.rules.folds);
     this.words = new Map(data.words); // commonest first, each with the stem that the build gave it
     this.holding = new Map(data.holding);
     this.stopWords = new Set(data.rules.stopWords);
     this.subjects = new Map(data.subjects.map((subject) => [subject.id, { ...subject, url: address(subject.url) }]));
     this.names = new Phrases(data.names, singular);
     this.synonyms = new Phrases(data.synonyms, (word) => this.stem(word));
-    this.index = MiniSearch.loadJS(data.index, { fields: ["all", "heading"], tokenize: (text) => text.split(" "), processTerm: (term) => term });
+    this.postings = new Postings(data.index, data.rules.bm25);
   }
 
   stem(word) {
-    return this.words.get(word) ?? (/^[a-z]+$/.test(word) ? stem(word) : word);
+    return this.words.get(word) ?? (/^\p{L}+$/u.test(word) ? stem(word) : word);
   }
 
   weight(term) {
@@ -62,6 +67,7 @@ class Game {
 
   // The subjects that this is the id, the label or a name of.
   named(text) {
+    const nameKey = (name) => this.text.nameKey(name);
     this.keys ??= [...this.subjects.values()].map((subject) => [subject, nameKey(subject.label), subject.names.map(nameKey)]);
     const key = nameKey(text);
     const exact = this.subjects.get(text) ?? this.keys.find(([, label]) => label === key)?.[0];

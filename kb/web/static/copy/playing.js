@@ -38,15 +38,17 @@ if (choice) remember(lastGame, lastEdition, lastEvent);
 export const remembered = games.includes(lastGame) ? lastGame : "";
 
 // `name` is the table's key in a page's variants, and in a game's search data.
+// `chosen` is the edition only if the judge chose it: ranking doesn't favour a game for having just one.
 export function tableOf(game, edition = parameters.get("edition")) {
   const editions = editionsOf(game);
   if (edition && edition !== "all" && !editions.includes(edition)) {
     throw new Error(`There is no edition “${edition}” here. The editions are: ${editions.join(", ")}.`);
   }
   const last = game === remembered && editions.includes(lastEdition) ? lastEdition : "";
-  const played = editions.length === 1 ? editions[0] : edition === "all" ? "" : (edition ?? last);
+  const chosen = edition === "all" ? "" : (edition ?? last);
+  const played = editions.length === 1 ? editions[0] : chosen;
   const event = game === remembered && played === lastEdition && events.includes(`${game}/${played}/${lastEvent}`) ? lastEvent : "";
-  return { game, edition: played, event, name: event ? `${played}/${event}` : editions.length > 1 ? played : "" };
+  return { game, edition: played, chosen: event ? played : chosen, event, name: event ? `${played}/${event}` : editions.length > 1 ? played : "" };
 }
 
 // Put the table in the header: its edition in the menu, and its event's banner.

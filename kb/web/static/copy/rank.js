@@ -1,35 +1,31 @@
 // Rank one game's entries and judge the first, as `search/ranking.py` does without the model, and with its weights.
 
 import { namedIn } from "./game.js";
-import { parse } from "./page.js";
-import { parseQuery, understand } from "./understand.js";
-import { wordsIn } from "./words.js";
+import { expandPages, parseQuery, truncated } from "./query.js";
+import { understand } from "./understand.js";
 
-const ASIDES = ["index", "note", "term"];
-const UNSCORED = 1e-9; // a boost for what is looked up only to learn where it is
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-// The index knows no positions, so the entries that have all of a phrase's words are read.
-function holding(phrase, game, table) {
-  const terms = (text) => wordsIn(text).map((word) => game.stem(word)).join(" ");
-  const wanted = terms(phrase);
-  const entries = new Set(game.index.search(wanted, { fields: ["all"], combineWith: "AND" }).map(({ id }) => game.passages[id][0]));
-  const text = (number) => [...parse(game.html(table, number)).querySelectorAll(":scope > :is(header, .question, .answer, .prose) :is(h3, p, li, td)")].map((part) => part.textContent).join(" ");
-  return (number) => entries.has(number) && (!wanted.includes(" ") || ` ${terms(text(number))} `.includes(` ${wanted} `));
+function holding(phrase, game) {
+  const terms = game.text.wordsIn(phrase).map((word) => game.stem(word));
+  const entries = new Set(game.postings.rowsWith(terms).map((row) => game.passages[row][0]));
+  return (number) => entries.has(number);
 }
 
 // A test of an entry, or nothing if the field names nothing that we know.
 function field(name, value, game) {
   if (name === "page") {
-    const [, first, last = first] = value.match(/^(\d+)(?:[-–](\d+))?/) ?? [];
-    return first && ((entry) => entry.pages.some((page) => page >= first && page <= last));
+    const pages = expandPages(truncated(value, game.rules.most.pageList));
+    return pages.length > 0 && ((entry) => entry.pages.some((page) => pages.includes(page)));
   }
   if (name === "kind") {
-    const kind = wordsIn(value).join("-").replace(/^errata$/, "erratum").replace(/s$/, "");
+    const slug = (game.text.fold(value).replaceAll("'", "").match(/[a-z0-9]+/g) ?? []).join("-");
+    const kind = new Map(game.rules.kindSpellings).get(slug) ?? slug.replace(/s$/, "");
     if (game.kinds.includes(kind)) return (entry) => entry.under.some((id) => game.subjects.get(id).kind === kind);
-    return kind in game.rules.kinds && ((entry) => entry.kind === kind);
+    const isOfKind = (entry) => entry.kind === kind;
+    return Object.values(game.entries).some(isOfKind) && isOfKind;
   }
-  const named = [...game.names.find(wordsIn(value))].flatMap(({ aliases }) => aliases.map(({ subject }) => subject));
+  const named = [...game.names.find(game.text.wordsIn(value))].flatMap(({ aliases }) => aliases.map(({ subject }) => subject));
   const subjects = named.filter((id) => ["subject", game.subjects.get(id).kind].includes(name));
   return subjects.length > 0 && ((entry) => namedIn(entry).some((id) => subjects.includes(id)));
 }
@@ -37,7 +33,7 @@ function field(name, value, game) {
 function narrow(parsed, game, table, kind) {
   const words = [...parsed.words];
   const tests = [(number) => number in game.tables[table.name].entries && (!kind || game.entries[number].kind === kind)];
-  const searchable = (phrases) => phrases.filter((phrase) => wordsIn(phrase).length).map((phrase) => holding(phrase, game, table));
+  const searchable = (phrases) => phrases.filter((phrase) => game.text.wordsIn(phrase).length).map((phrase) => holding(phrase, game));
   tests.push(...searchable(parsed.phrases), ...searchable(parsed.excluded).map((holds) => (number) => !holds(number)));
   for (const [name, value] of parsed.fields) {
     const test = field(name, value, game);
@@ -48,36 +44,33 @@ function narrow(parsed, game, table, kind) {
 }
 
 function candidates(query, game, isAllowed) {
-  const subjects = query.subjects.map((id) => game.subjects.get(id).term);
-  const found = game.index.search([...new Set([...query.terms, ...subjects])].join(" "), {
-    boost: { heading: UNSCORED },
-    boostTerm: (term) => (query.terms.includes(term) ? 1 : UNSCORED),
-    bm25: { k: 1.2, b: 0.75, d: 0 },
-  });
-  // MiniSearch multiplies BM25 by the number of terms that matched, which `share` measures better.
-  const scored = found.map(({ id, score, queryTerms, match }) => ({ row: id, bm25: score / queryTerms.length, match, subjects }));
   const best = [];
-  for (const passage of scored.sort((one, other) => other.bm25 - one.bm25)) {
-    if (isAllowed(game.passages[passage.row][0]) && best.push(passage) === game.rules.limits.by_words) break;
+  for (const [row, bm25] of game.postings.scores(query.terms)) {
+    if (isAllowed(game.passages[row][0]) && best.push({ row, bm25 }) === game.rules.limits.by_words) break;
   }
   return best;
 }
 
-function weigh({ row, bm25, match, subjects }, best, query, game, table) {
+function weigh({ row, bm25 }, best, query, game, table) {
+  const all = game.postings.texts[row];
+  const [heading] = all.split("|");
+  const subjects = query.subjects.map((id) => game.subjects.get(id).term);
   const [number, ...paragraphs] = game.passages[row];
   const { kind, edition } = game.entries[number];
-  const isIn = (where) => (term) => Object.hasOwn(match, term) && match[term].includes(where);
+  const isIn = (where) => (term) => where.includes(` ${term} `);
   const share = (where) => sum(query.needs.filter(({ term, others }) => [term, ...others].some(isIn(where))).map(({ weight }) => weight)) / sum(query.needs.map(({ weight }) => weight));
   const measures = {
     words: bm25 / best,
-    share: share("all"),
-    heading: share("heading"),
-    subject: subjects.some(isIn("heading")),
-    edition: edition === query.edition ? 1 : (edition === table.edition) / 2,
-    aside: ASIDES.includes(kind),
+    share: share(all),
+    heading: share(heading),
+    subject: subjects.some(isIn(heading)),
+    edition: edition === query.edition ? 1 : (edition === table.chosen) / 2,
+    aside: game.rules.asideKinds.includes(kind),
   };
-  const score = sum(Object.entries(measures).map(([name, value]) => game.rules.weights[name] * value));
-  const held = subjects.length ? subjects.filter(isIn("all")).length / subjects.length : 1;
+  const total = sum(Object.entries(measures).map(([name, value]) => game.rules.weights[name] * value));
+  const scale = 10 ** game.rules.limits.decimals;
+  const score = Math.round(total * scale) / scale;
+  const held = subjects.length ? subjects.filter(isIn(all)).length / subjects.length : 1;
   return { number, kind, paragraphs, score, share: measures.share, subjects: held, questionLength: game.questionLengths[row] };
 }
 
@@ -88,18 +81,18 @@ function confidence(first, ranked, query, game) {
   const length = Math.log(Math.max(1, Math.min(limits.most_words, query.needs.length)));
   const passes = (test) => test.share * first.share + test.subjects * first.subjects + test.lead * lead + test.length * length >= test.needs;
   if (first.share <= limits.every_word && !passes(game.rules.weights.likely)) return "none";
-  const missesThePoint = query.needs.length <= limits.few_words && first.share < 0.5 && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
+  const missesThePoint = query.needs.length <= limits.few_words && first.share < limits.half && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
   const isSpecialCase = query.needs.length <= limits.few_words && first.questionLength > limits.far_longer * query.needs.length && lead < limits.clear_lead;
-  const standsOut = lead >= limits.least_lead && first.subjects > 0.5 && !ASIDES.includes(first.kind) && !missesThePoint && !isSpecialCase;
+  const standsOut = lead >= limits.least_lead && first.subjects > limits.half && game.rules.rulingKinds.includes(first.kind) && !missesThePoint && !isSpecialCase;
   return standsOut && passes(game.rules.weights.card) ? "answer" : "likely";
 }
 
 function ranking(typed, game, table, kind) {
-  const parsed = parseQuery(typed, game);
+  const parsed = parseQuery(truncated(typed, game.rules.most.query), game.patterns);
   const [text, isAllowed] = narrow(parsed, game, table, kind);
   const query = understand(text, game);
   if (!query.needs.length) {
-    const listed = parsed.fields.length ? Object.keys(game.entries).map(Number).filter(isAllowed) : [];
+    const listed = parsed.fields.length ? [...new Set(game.passages.map(([number]) => number))].filter(isAllowed) : [];
     return [query, listed.map((number) => ({ number, kind: game.entries[number].kind, paragraphs: [], score: 0, share: 1, subjects: 1 }))];
   }
   const found = candidates(query, game, isAllowed);
@@ -112,20 +105,24 @@ function ranking(typed, game, table, kind) {
   return [query, [...best.values()]];
 }
 
-// `hits` are in the order of force: one gives up its rank to what holds in its place at this table, and follows it.
+// A hit gives up its rank to what holds in its place at this table, and follows it.
+export function inOrderOfForce(ranked, game, table) {
+  const { entries } = game.tables[table.name];
+  const numbers = new Set(ranked.flatMap((hit) => entries[hit.number].order));
+  return [...numbers].filter((number) => number in entries).map((number) => ranked.find((hit) => hit.number === number) ?? { number, paragraphs: [] });
+}
+
+// `kept` are the ranked entries of this kind, and `hits` are those in the order of force.
 export function rank(typed, game, table, kind) {
+  const { most } = game.rules;
+  if ([...typed].length > most.typed) {
+    throw new Error(`A query may have at most ${most.typed.toLocaleString("en")} characters, of which ${most.query} are read. Ask one question.`);
+  }
   let [query, ranked] = ranking(typed, game, table);
   if (kind && !ranked.some((hit) => hit.kind === kind)) [query, ranked] = ranking(typed, game, table, kind);
   const kept = ranked.filter((hit) => !kind || hit.kind === kind);
-  const { entries } = game.tables[table.name];
-  const hits = new Map();
-  for (const hit of kept) {
-    for (const number of entries[hit.number].order.filter((number) => number in entries && !hits.has(number))) {
-      hits.set(number, { paragraphs: [], ...kept.find((own) => own.number === number), number, score: hit.score });
-    }
-  }
-  const [first] = hits.keys();
+  const hits = inOrderOfForce(kept, game, table);
   const judged = confidence(kept[0], ranked, query, game);
-  const isForThisTable = judged === "answer" && first === kept[0].number && !entries[first].elsewhere;
-  return { game, table, query, ranked, hits: [...hits.values()], confidence: judged === "answer" && !isForThisTable ? "likely" : judged };
+  const isForThisTable = judged === "answer" && hits[0] === kept[0] && !game.tables[table.name].entries[kept[0].number].elsewhere;
+  return { game, table, query, ranked, kept, hits, confidence: judged === "answer" && !isForThisTable ? "likely" : judged };
 }

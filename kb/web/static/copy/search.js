@@ -2,11 +2,11 @@
 
 import { all, el } from "../dom.js";
 import { kindOf, loadGame, more } from "./game.js";
+import { highlight } from "./highlight.js";
 import { address } from "./page.js";
-import { rank } from "./rank.js";
+import { inOrderOfForce, rank } from "./rank.js";
 import { matchingSubjects } from "./suggest.js";
 import { announce, games, parameters, remember, remembered, tableOf } from "./playing.js";
-import { wordsIn } from "./words.js";
 
 function changed(changes) {
   const kept = { ...Object.fromEntries(parameters), play: "", ...changes };
@@ -16,19 +16,9 @@ function changed(changes) {
 const chips = (className, links) => links.length > 0 && el("ul", { className }, ...links.map((link) => el("li", {}, link)));
 const chip = (href, label, small, isCurrent) => el("a", { href, ariaCurrent: isCurrent ? "true" : null }, `${label} `, el("small", {}, String(small)));
 
-function highlight(part, { game, query }) {
-  const isSought = (word) => !game.stopWords.has(word) && query.terms.includes(game.stem(word));
-  const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const text of texts.filter((text) => !text.parentNode.closest(".verdict"))) {
-    text.replaceWith(...text.data.split(/([\p{L}\p{N}]+)/u).map((piece, at) => (at % 2 && wordsIn(piece).some(isSought) ? el("mark", {}, piece) : piece)));
-  }
-}
-
 function result({ number, paragraphs, found }, shown, isCard) {
   const entry = found.game.element(found.table, number, shown, isCard ? "card" : "html");
-  all(":scope > :is(.question, .answer, .prose)", entry).forEach((part) => highlight(part, found));
+  all(":scope > :is(.question, .answer, .prose)", entry).forEach((part) => highlight(part, found.game, found.query));
   if (!paragraphs.length) return entry;
   // A card shows a long text whole and points at the passage. A list shows the passage alone.
   const blocks = all(":scope > .prose :is(p, li, tr)", entry);
@@ -48,8 +38,26 @@ function listed(hits, isOneGame, shown) {
 
 function facets(rankings, kind) {
   const kinds = rankings.flatMap(({ ranked }) => ranked.map((hit) => hit.kind));
-  const each = [...new Set(kinds)].map((name) => chip(changed({ kind: name }), rankings[0].game.rules.kinds[name], kinds.filter((other) => other === name).length, name === kind));
+  const count = (name) => kinds.filter((other) => other === name).length;
+  const commonestFirst = [...new Set(kinds)].sort((one, other) => count(other) - count(one));
+  const each = commonestFirst.map((name) => chip(changed({ kind: name }), rankings[0].game.rules.kinds[name], count(name), name === kind));
   return (each.length > 1 || kind) && chips("chips facets", [chip(changed({ kind: "" }), "All", kinds.length, !kind), ...each]);
+}
+
+function limitOf(rules) {
+  const asked = parameters.get("limit") || String(rules.defaultLimit);
+  if (!/^\d{1,9}$/.test(asked)) throw new Error("The limit must be a whole number.");
+  return Math.max(1, Math.min(Number(asked), rules.most.results));
+}
+
+// The best of all the games, with each game's together and the best game first.
+function grouped(every, limit) {
+  const best = [...every].sort((one, other) => other.score - one.score).slice(0, limit);
+  const hits = [...new Set(best.map(({ found }) => found))].flatMap((found) => {
+    const own = best.filter((hit) => hit.found === found);
+    return inOrderOfForce(own, found.game, found.table).map((hit) => ({ ...hit, found }));
+  });
+  return hits.slice(0, limit);
 }
 
 function page(typed, rankings, isOneGame, silent) {
@@ -57,17 +65,17 @@ function page(typed, rankings, isOneGame, silent) {
   // Beside a game that has an answer, another game's near misses are noise.
   const sure = rankings.filter(({ confidence }) => confidence !== "none");
   const confidence = isOneGame ? rankings[0].confidence : sure.length ? "likely" : "none";
-  const every = (sure.length ? sure : rankings).flatMap((found) => found.hits.map((hit) => ({ ...hit, found })));
-  const limit = Math.max(1, Math.min(Number(parameters.get("limit")) || 10, rules.most.results));
-  const best = every.sort((one, other) => other.score - one.score).slice(0, limit);
-  const hits = [...new Set(best.map(({ found }) => found))].flatMap((own) => best.filter(({ found }) => found === own));
-  const begun = typed.length > 2 ? rankings.flatMap(({ game }) => matchingSubjects(typed, game, 3)) : [];
+  const every = (sure.length ? sure : rankings).flatMap((found) => found.kept.map((hit) => ({ ...hit, found })));
+  const limit = limitOf(rules);
+  const hits = grouped(every, limit);
+  const { length } = [...typed];
+  const begun = length >= rules.shortestBegun ? matchingSubjects(typed, rankings.map(({ game }) => game), rules.most.chips) : [];
   const named = confidence === "none" ? rankings.flatMap(({ game, query }) => query.subjects.map((id) => game.subjects.get(id))) : [];
-  const subjects = (begun.length ? begun : named).slice(0, 3);
+  const subjects = begun.length ? begun : named.sort((one, other) => (one.id > other.id) - (one.id < other.id)).slice(0, rules.most.chips);
   const [repaired, shown, hasCard] = [hits[0]?.found.query.repaired, new Set(), confidence === "answer"];
   const top = [
     el("h1", { className: `state is-${confidence}` }, rules.confidences[confidence]),
-    typed.length > rules.most.query && el("p", { className: "notice" }, `Only the first ${rules.most.query} characters were searched for.`),
+    length > rules.most.query && el("p", { className: "notice" }, `Only the first ${rules.most.query} characters were searched for.`),
     repaired && el("p", { className: "repaired" }, "Searched for ", el("b", {}, repaired)),
     chips("chips", subjects.map((subject) => chip(subject.url, `All on ${subject.name}`, kindOf(subject)))),
   ];
@@ -82,7 +90,7 @@ function page(typed, rankings, isOneGame, silent) {
     isOneGame && hits.length > (hasCard ? 1 : 0) && el("h2", { className: hasCard ? "group" : "hidden" }, hasCard ? "Other rulings" : "Results"),
     facets(sure, kind),
     ...listed(hits.slice(hasCard ? 1 : 0), isOneGame, shown),
-    every.length > limit && limit < rules.most.results && more(changed({ limit: rules.most.results }), "Show more"),
+    every.length > hits.length && limit < rules.most.results && more(changed({ limit: rules.most.results }), "Show more"),
   ];
 }
 

@@ -2,34 +2,82 @@
 
 import SearchableMap from "../vendor/searchable-map.js";
 
-const [SHORTEST, LONGEST, TWO_SLIPS] = [3, 30, 8];
+/**
+ * @typedef {object} Vocabulary
+ * @property {Map<string, string>} words Commonest first.
+ * @property {Map<string, number>} holding
+ * @property {Set<string>} stopWords
+ * @property {(word: string) => string} stem
+ * @property {{ spelling: { shortest: number, longest: number, two_slips: number, candidates: number } }} rules
+ */
+
+/** @type {WeakMap<Vocabulary, SearchableMap>} */
 const dictionaries = new WeakMap();
 
-// Two letters the wrong way round are one slip, where the edit distance counts two.
-function near(word, dictionary, slips) {
-  const found = new Map();
-  const swaps = [...word].slice(1).map((_, at) => word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2));
-  for (const [typed, cost] of [[word, 0], ...swaps.map((swapped) => [swapped, 1])]) {
-    for (const [known, [rank, distance]] of dictionary.fuzzyGet(typed, slips - cost)) {
-      if (distance + cost < (found.get(known)?.slips ?? Infinity)) found.set(known, { known, rank, slips: distance + cost });
-    }
-  }
-  return [...found.values()];
+/** @param {Vocabulary} game */
+function dictionaryOf(game) {
+  const dictionary = dictionaries.get(game) ?? SearchableMap.from([...game.words.keys()].map((word, rank) => [word, rank]));
+  dictionaries.set(game, dictionary);
+  return dictionary;
 }
 
-export function repair(word, game) {
-  const isOdd = word.length >= SHORTEST && word.length <= LONGEST && /^\p{L}+$/u.test(word);
-  if (!isOdd || game.stopWords.has(word) || game.words.has(word)) return word;
-  if (!dictionaries.has(game)) dictionaries.set(game, SearchableMap.from([...game.words.keys()].map((known, rank) => [known, rank])));
-  const dictionary = dictionaries.get(game);
-  const isKnownStem = game.holding.has(game.stem(word));
-  let found = near(word, dictionary, word.length >= TWO_SLIPS ? 2 : 1);
-  if (isKnownStem) found = found.filter(({ known }) => game.stem(known) === game.stem(word));
-  else if (word.length <= SHORTEST + 1) found = found.filter(({ known }) => known.length > SHORTEST);
-  if (word.length > SHORTEST && !isKnownStem && found.every(({ known }) => known.length <= word.length)) {
-    const [finished] = [...dictionary.atPrefix(word)].sort((one, other) => one[1] - other[1]);
-    if (finished) return finished[0];
+/**
+ * The optimal string alignment distance, in which two letters the wrong way round are one slip.
+ * @param {string} one
+ * @param {string} other
+ */
+function slipsBetween(one, other) {
+  const rows = [Array.from({ length: other.length + 1 }, (_, j) => j)];
+  for (let i = 1; i <= one.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= other.length; j++) {
+      const replaced = rows[i - 1][j - 1] + Number(one[i - 1] !== other[j - 1]);
+      const isSwap = i > 1 && j > 1 && one[i - 1] === other[j - 2] && one[i - 2] === other[j - 1];
+      const swapped = isSwap ? rows[i - 2][j - 2] + 1 : Infinity;
+      row.push(Math.min(replaced, swapped, rows[i - 1][j] + 1, row[j - 1] + 1));
+    }
+    rows.push(row);
   }
-  const order = ({ known, slips, rank }) => ((slips * 2 + (known[0] !== word[0])) * 2 + (known.length < word.length)) * game.words.size + rank;
-  return found.sort((one, other) => order(one) - order(other))[0]?.known ?? word;
+  return rows[one.length][other.length];
+}
+
+/**
+ * The nearest known words, and of equally near ones the commonest.
+ * @param {string} word
+ * @param {Vocabulary} game
+ */
+function near(word, game) {
+  const { two_slips: twoSlips, candidates } = game.rules.spelling;
+  const allowed = word.length >= twoSlips ? 2 : 1;
+  // The dictionary counts a swap as two edits.
+  /** @type {[string, [number, number]][]} */
+  const rough = [...dictionaryOf(game).fuzzyGet(word, allowed * 2)];
+  return rough
+    .map(([known, [rank]]) => ({ known, rank, slips: slipsBetween(word, known) }))
+    .filter(({ slips }) => slips <= allowed)
+    .sort((one, other) => one.slips - other.slips || one.rank - other.rank)
+    .slice(0, candidates);
+}
+
+/**
+ * @param {string} word
+ * @param {Vocabulary} game
+ * @returns {string}
+ */
+export function repair(word, game) {
+  const { shortest, longest } = game.rules.spelling;
+  const isMendable = word.length >= shortest && word.length <= longest && /^\p{L}+$/u.test(word);
+  if (!isMendable || game.stopWords.has(word) || game.words.has(word)) return word;
+  const isKnownStem = game.holding.has(game.stem(word));
+  let found = near(word, game);
+  if (isKnownStem) found = found.filter(({ known }) => game.stem(known) === game.stem(word));
+  else if (word.length <= shortest + 1) found = found.filter(({ known }) => known.length > shortest);
+  if (word.length > shortest && !isKnownStem && found.every(({ known }) => known.length <= word.length)) {
+    const finished = [...game.words.keys()].find((known) => known.startsWith(word));
+    if (finished) return finished;
+  }
+  // People seldom slip on the first letter, and most often leave one out. The sort keeps the commoner word first.
+  const oddness = (/** @type {string} */ known) => 2 * Number(known[0] !== word[0]) + Number(known.length < word.length);
+  found.sort((one, other) => one.slips - other.slips || oddness(one.known) - oddness(other.known));
+  return found[0]?.known ?? word;
 }

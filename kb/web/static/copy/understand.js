@@ -1,46 +1,26 @@
-// From a typed query to what is searched for, as `search/query.py` and `search/understand.py` have it.
+// From the words of a query to what is searched for, as `search/understand.py` has it.
 
 import { repair } from "./spelling.js";
-import { fold, normalised, tokens } from "./words.js";
 
-const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-
-// A quotation mark after a number is inches, and "-1" excludes nothing.
-export function parseQuery(typed, game) {
-  const fields = [...game.kinds, "subject", "kind", "page"].join("|");
-  const syntax = new RegExp(String.raw`(?<![^\s(])(-(?=[\p{L}"]))?(?:(${fields}):)?(?:"([^"\s](?:[^"]*[^"\s])?)"(?!\w)|(\S+))`, "giu");
-  const query = { words: [], phrases: [], excluded: [], fields: [] };
-  for (const [, minus, field, phrase, word] of typed.slice(0, game.rules.most.query).replace(/[“”„«»]/g, '"').matchAll(syntax)) {
-    if (minus) query.excluded.push(phrase ?? word);
-    else if (field) query.fields.push([field.toLowerCase(), phrase ?? word]);
-    else query.words.push(phrase ?? word);
-    if (phrase && !minus && !field) query.phrases.push(phrase);
-  }
-  return query;
-}
-
-// "In 3.5" and "2nd edition" say where to look. A bare "2" is only a number.
+// An edition says where to look, and is no word to look for.
 function withoutEdition(folded, game) {
-  for (const edition of game.editions.length > 1 ? [...game.editions].reverse() : []) {
-    const name = literal(fold(edition));
-    const forms = [`(?:edition |v|${literal(fold(game.name))} )${name}`, `${name}(?:st|nd|rd|th)? (?:edition|ed)`];
-    if (edition.includes(".")) forms.push(`${name}(?! ?(?:cm|inch|"))`);
-    const rest = folded.replace(new RegExp(String.raw`(?:\b(?:in|under) )?(?<![\w.])(?:${forms.join("|")})(?!\.?\w),?`, "g"), "").trim();
-    if (rest !== folded.trim() && tokens(rest).length) return [rest, edition];
+  for (const [edition, pattern] of game.editionPatterns) {
+    const rest = folded.replace(pattern, "").trim();
+    if (rest !== folded.trim() && game.text.tokens(rest).length) return [rest, edition];
   }
   return [folded, null];
 }
 
 function mended(typed, game) {
-  const plain = tokens(typed).filter(({ word, start, end }) => word === typed.slice(start, end));
+  const plain = game.text.tokens(typed).filter(({ word, start, end }) => word === typed.slice(start, end));
   return plain.reduceRight((text, { word, start, end }) => text.slice(0, start) + repair(word, game) + text.slice(end), typed);
 }
 
 // Each need is one word of the query, which a passage meets with that word or with another name for the same thing.
 export function understand(text, game) {
-  const [typed, edition] = withoutEdition(normalised(text), game);
+  const [typed, edition] = withoutEdition(game.text.normalised(text), game);
   const folded = mended(typed, game);
-  const found = tokens(folded).map((token) => ({ ...token, term: game.stem(token.word), others: new Set() }));
+  const found = game.text.tokens(folded).map((token) => ({ ...token, term: game.stem(token.word), others: new Set() }));
   const telling = found.filter(({ word }) => !game.stopWords.has(word));
   const kept = new Set(telling.length ? telling : found);
   const [subjects, naming, compounds] = [new Set(), new Set(), []];
@@ -52,7 +32,7 @@ export function understand(text, game) {
   const written = found.map(({ word }) => word);
   for (const { start, end, aliases } of [...game.names.find(written), ...game.synonyms.find(written)]) {
     // "just" may be a skill, but seldom is, unless the next word says so.
-    if (end - start === 1 && !kept.has(found[start]) && !["skill", "abil"].includes(found[end]?.term)) continue;
+    if (end - start === 1 && !kept.has(found[start]) && !game.rules.markingNames.includes(found[end]?.term)) continue;
     if (end - start === 1) kept.add(found[start]);
     for (const { term, subject } of aliases) {
       if (game.holding.has(term)) found.slice(start, end).forEach(({ others }) => others.add(term));

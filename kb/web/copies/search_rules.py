@@ -1,0 +1,90 @@
+"""The patterns, thresholds and word lists that the scripts share with the server, so that each is stated once."""
+
+import re
+import unicodedata
+from dataclasses import asdict
+from functools import cache
+
+from kb.briefing import armies, contents
+from kb.index import terms
+from kb.model import RULING_KINDS, Game
+from kb.rulings import labels
+from kb.search import highlight, postings, query, spelling, understand
+from kb.search.answer import MOST_RESULTS, SearchRequest
+from kb.search.corpus import ASIDE_KINDS
+from kb.search.filters import KIND_SPELLINGS, LONGEST_PAGE_LIST, field_names
+from kb.search.suggest import MOST_QUESTIONS, MOST_SUBJECTS
+from kb.search.weights import LIMITS, WORDS_ALONE
+from kb.text.normalise import STOP_WORDS, WORD, fold
+from kb.web.copies.patterns import for_browser
+from kb.web.views.search import MOST_CHIPS, SHORTEST_BEGUN
+
+
+def search_rules(game: Game) -> dict[str, object]:
+    return {
+        "patterns": {name: for_browser(pattern) for name, pattern in _patterns(game).items()},
+        "editionPatterns": [
+            (game.editions[position].name, for_browser(pattern))
+            for position, pattern in understand.edition_patterns(game)
+        ],
+        "folds": _odd_folds(),
+        "weights": asdict(WORDS_ALONE),
+        "limits": asdict(LIMITS),
+        "bm25": {"k1": postings.K1, "b": postings.B},
+        "spelling": asdict(spelling.SPELLING),
+        "stopWords": sorted(STOP_WORDS),
+        "asking": sorted(understand.ASKING),
+        "markingNames": sorted(understand.MARKING_NAMES),
+        "filler": sorted(armies.FILLER),
+        "confidences": labels.CONFIDENCES,
+        "kinds": labels.ENTRY_KINDS,
+        "kindSpellings": list(KIND_SPELLINGS.items()),
+        "asideKinds": ASIDE_KINDS,
+        "rulingKinds": RULING_KINDS,
+        "defaultLimit": SearchRequest.limit,
+        "shortestBegun": SHORTEST_BEGUN,
+        "most": {
+            "query": query.LONGEST,
+            "typed": query.LONGEST_ACCEPTED,
+            "pageList": LONGEST_PAGE_LIST,
+            "results": MOST_RESULTS,
+            "chips": MOST_CHIPS,
+            "suggestedSubjects": MOST_SUBJECTS,
+            "suggestedQuestions": MOST_QUESTIONS,
+            "characters": armies.MOST_CHARACTERS,
+            "items": armies.MOST_ITEMS,
+            "wordsMended": armies.MOST_WORDS_MENDED,
+            "rulings": contents.MOST_RULINGS,
+        },
+    }
+
+
+def _patterns(game: Game) -> dict[str, re.Pattern[str]]:
+    return {
+        "word": WORD,
+        "token": terms.TOKEN,
+        "spacedUnit": terms.SPACED_UNIT,
+        "quotedNumber": terms.QUOTED_NUMBER,
+        "space": query.SPACE,
+        "curlyQuote": query.CURLY_QUOTE,
+        "phrase": query.PHRASE,
+        "exclusion": query.EXCLUSION,
+        "field": query.field_pattern(field_names(game)),
+        "chunk": highlight.CHUNK,
+        "armyBreak": armies.BREAK,
+        "armyCount": armies.COUNT,
+    }
+
+
+@cache
+def _odd_folds() -> dict[str, str]:
+    """What `fold` makes of each character for which decomposing, dropping accents and lower case are not enough."""
+    folds = {}
+    for character in map(chr, range(0x80, 0x10000)):
+        if unicodedata.category(character) in ("Cn", "Co", "Cs", "Lo"):
+            continue  # unassigned or without case: three quarters of the range
+        parts = unicodedata.normalize("NFKD", character)
+        plain = "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf"))
+        if fold(character) != plain.lower():
+            folds[character] = fold(character)
+    return folds

@@ -1,0 +1,65 @@
+// BM25 and phrases from the passages' own terms, with the results that the server gets from SQLite's FTS5.
+
+/**
+ * @typedef {object} Index
+ * @property {string[]} texts " heading terms | body terms ", one a passage.
+ * @property {[string, number][]} idf FTS5 counts over the whole library, so one game's texts can't give these two.
+ * @property {number} averageLength
+ */
+
+export class Postings {
+  /**
+   * @param {Index} index
+   * @param {{ k1: number, b: number }} bm25
+   */
+  constructor({ texts, idf, averageLength }, bm25) {
+    this.texts = texts;
+    this.idf = new Map(idf);
+    this.averageLength = averageLength;
+    this.bm25 = bm25;
+    /** @type {Map<string, [number, number][]>} */
+    this.kept = new Map();
+  }
+
+  /**
+   * The passages that have these terms side by side, in this order.
+   * @param {string[]} terms
+   */
+  rowsWith(terms) {
+    const sought = ` ${terms.join(" ")} `;
+    return [...this.texts.keys()].filter((row) => this.texts[row].includes(sought));
+  }
+
+  /**
+   * The row and score of each passage that has any of the terms: best first, and then in the documents' order.
+   * @param {string[]} terms
+   */
+  scores(terms) {
+    /** @type {Map<number, number>} */
+    const totals = new Map();
+    for (const [row, score] of terms.flatMap((term) => this.ofTerm(term))) {
+      totals.set(row, (totals.get(row) ?? 0) + score);
+    }
+    return [...totals].sort(([row, score], [otherRow, otherScore]) => otherScore - score || row - otherRow);
+  }
+
+  /** @param {string} term */
+  ofTerm(term) {
+    const found = this.kept.get(term) ?? this.rowsWith([term]).map((row) => [row, this.score(term, row)]);
+    this.kept.set(term, found);
+    return found;
+  }
+
+  /**
+   * @param {string} term
+   * @param {number} row
+   */
+  score(term, row) {
+    const { k1, b } = this.bm25;
+    const terms = this.texts[row].split(" ").filter((own) => own && own !== "|");
+    const frequency = terms.filter((own) => own === term).length;
+    const saturation = frequency + k1 * (1 - b + (b * terms.length) / this.averageLength);
+    // The server keeps each score in 32 bits, which decides some ties.
+    return Math.fround((this.idf.get(term) ?? 0) * ((frequency * (k1 + 1)) / saturation));
+  }
+}
