@@ -2,7 +2,7 @@ PORT ?= 8001
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench oldest
+.PHONY: run test lint lint-scripts bench oldest
 
 run: .venv/installed
 	$(BIN)/kb serve --edit --port $(PORT)
@@ -10,11 +10,16 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev lint-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# Only this needs Node.js. `exclude` in tsconfig.json lists the scripts that are left out.
+lint-scripts: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings 0 --no-error-on-unmatched-pattern kb tests benchmarks .ci *.js
+	node .ci/check-types.js
 
 # The tests again, on the oldest version of each dependency that pyproject.toml allows.
 oldest:
@@ -26,6 +31,9 @@ oldest:
 # DOCUMENTS and QUERIES are optional: see docs/benchmarks.md.
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(if $(DOCUMENTS),--documents "$(DOCUMENTS)") $(if $(QUERIES),--queries "$(QUERIES)")
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
