@@ -80,7 +80,7 @@ def test_the_python_interface_is_documented():
 
 
 def test_every_link_between_pages_leads_to_a_page_and_a_heading():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for page in (*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")):
         for name, anchor in re.findall(r"\]\(([\w/]+\.md)(?:#([\w-]+))?\)", page.read_text("utf-8")):
             headings = re.findall(r"^#+ (.*)", (page.parent / name).read_text("utf-8"), re.MULTILINE)
             assert anchor in ("", *(heading.lower().replace(" ", "-") for heading in headings)), (page.name, anchor)
