@@ -118,6 +118,7 @@ def _vocabulary(corpus: Corpus) -> dict[str, object]:
 def _index(reader: Reader, corpus: Corpus) -> dict[str, object]:
     return {
         "texts": corpus.texts,
+        "lengths": [len(text.replace("|", "").split()) for text in corpus.texts],
         "idf": list(inverse_frequencies(reader.db, sorted(corpus.holding)).items()),
         "averageLength": average_length(reader.db),
     }

@@ -3,17 +3,30 @@
 /**
  * @typedef {object} Index
  * @property {string[]} texts " heading terms | body terms ", one a passage.
+ * @property {number[]} lengths In terms.
  * @property {[string, number][]} idf FTS5 counts over the whole library, so one game's texts can't give these two.
  * @property {number} averageLength
  */
+
+/**
+ * They may overlap, because two terms share the space between them.
+ * @param {string} text
+ * @param {string} sought
+ */
+function occurrences(text, sought) {
+  let count = 0;
+  for (let at = text.indexOf(sought); at >= 0; at = text.indexOf(sought, at + 1)) count++;
+  return count;
+}
 
 export class Postings {
   /**
    * @param {Index} index
    * @param {{ k1: number, b: number }} bm25
    */
-  constructor({ texts, idf, averageLength }, bm25) {
+  constructor({ texts, lengths, idf, averageLength }, bm25) {
     this.texts = texts;
+    this.lengths = lengths;
     this.idf = new Map(idf);
     this.averageLength = averageLength;
     this.bm25 = bm25;
@@ -56,9 +69,8 @@ export class Postings {
    */
   score(term, row) {
     const { k1, b } = this.bm25;
-    const terms = this.texts[row].split(" ").filter((own) => own && own !== "|");
-    const frequency = terms.filter((own) => own === term).length;
-    const saturation = frequency + k1 * (1 - b + (b * terms.length) / this.averageLength);
+    const frequency = occurrences(this.texts[row], ` ${term} `);
+    const saturation = frequency + k1 * (1 - b + (b * this.lengths[row]) / this.averageLength);
     // The server keeps each score in 32 bits, which decides some ties.
     return Math.fround((this.idf.get(term) ?? 0) * ((frequency * (k1 + 1)) / saturation));
   }

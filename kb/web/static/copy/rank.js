@@ -109,7 +109,8 @@ function ranking(typed, game, table, kind) {
 export function inOrderOfForce(ranked, game, table) {
   const { entries } = game.tables[table.name];
   const numbers = new Set(ranked.flatMap((hit) => entries[hit.number].order));
-  return [...numbers].filter((number) => number in entries).map((number) => ranked.find((hit) => hit.number === number) ?? { number, paragraphs: [] });
+  const byNumber = new Map(ranked.map((hit) => [hit.number, hit]));
+  return [...numbers].filter((number) => number in entries).map((number) => byNumber.get(number) ?? { number, paragraphs: [] });
 }
 
 // `kept` are the ranked entries of this kind, and `hits` are those in the order of force.

@@ -42,6 +42,22 @@ function slipsBetween(one, other) {
 }
 
 /**
+ * The known words that may be within this many slips. The dictionary counts a swap as two edits, so each is tried.
+ * @param {string} word
+ * @param {number} slips
+ * @param {SearchableMap} dictionary
+ * @returns {[string, [number, number]][]} Each with its rank and its distance.
+ */
+function roughlyNear(word, slips, dictionary) {
+  const found = [...dictionary.fuzzyGet(word, slips)];
+  for (let at = 0; slips > 0 && at < word.length - 1; at++) {
+    const swapped = word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2);
+    found.push(...roughlyNear(swapped, slips - 1, dictionary));
+  }
+  return found;
+}
+
+/**
  * The nearest known words, and of equally near ones the commonest.
  * @param {string} word
  * @param {Vocabulary} game
@@ -49,10 +65,7 @@ function slipsBetween(one, other) {
 function near(word, game) {
   const { two_slips: twoSlips, candidates } = game.rules.spelling;
   const allowed = word.length >= twoSlips ? 2 : 1;
-  // The dictionary counts a swap as two edits.
-  /** @type {[string, [number, number]][]} */
-  const rough = [...dictionaryOf(game).fuzzyGet(word, allowed * 2)];
-  return rough
+  return [...new Map(roughlyNear(word, allowed, dictionaryOf(game)))]
     .map(([known, [rank]]) => ({ known, rank, slips: slipsBetween(word, known) }))
     .filter(({ slips }) => slips <= allowed)
     .sort((one, other) => one.slips - other.slips || one.rank - other.rank)
