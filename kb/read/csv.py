@@ -9,6 +9,7 @@ from itertools import islice
 
 from kb.errors import KbError
 from kb.model import Block
+from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
 from kb.read.tabular.column_names import unrecognised
 from kb.read.tabular.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
 from kb.read.tabular.records import sheet_blocks
@@ -19,9 +20,11 @@ _RULED = re.compile(r"[-=:+ ]*")
 
 
 def read_csv(text: str) -> list[Block]:
+    check_count(text.count("\n"), MOST_LINES, "lines")
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+    check_count(text.count(separator), MOST_CELLS, "cells")
     rows = _all_rows(text, separator)
     header, table = find_header(rows), read_grid(rows)
     if header is None or table is None:

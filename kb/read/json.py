@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TypeAlias
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.limits import MOST_NESTING, check_nesting
+from kb.read.limits import MOST_NESTING, MOST_VALUES, check_count, check_nesting
 from kb.read.tabular.column_names import (
     CITING,
     NAMING,
@@ -28,6 +29,7 @@ Value: TypeAlias = "str | bool | list[Value] | Object | None"
 
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"\s*")
+_VALUE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[{]|[\w.+-]+', re.DOTALL)
 _PROSE = re.compile(r"\S\s+\S+\s+\S|\w[.!?](?:$|<)")
 _MOST_FIELDS = 150  # an object with more is a list of names, whatever some of them are
 
@@ -51,6 +53,7 @@ class _Place:
 
 
 def read_json(text: str) -> list[Block]:
+    _check_count(text)
     values = list(_values(text))
     root = values[0] if len(values) == 1 else values
     _check_depth(root, 0)
@@ -62,6 +65,13 @@ def read_json(text: str) -> list[Block]:
     title = next((cell for cell in about if cell[0].lower() in ("title", "titre", "titel")), ("", ""))
     preface = tuple(("", f"{name}: {text}") for name, text in about if (name, text) != title and text)
     return sheet_blocks(Sheet(records, title[1], [Record(preface)]))
+
+
+def _check_count(text: str) -> None:
+    """Before it is parsed, because each small value takes far more memory than text."""
+    if len(text) > MOST_VALUES:
+        count = sum(1 for _ in islice(_VALUE.finditer(text), MOST_VALUES + 1))
+        check_count(count, MOST_VALUES, "keys and values")
 
 
 def _values(text: str) -> Iterator[Value]:

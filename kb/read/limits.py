@@ -1,17 +1,22 @@
-"""The most that one file may hold. Each is many times what a real FAQ has."""
-
-import io
-import zipfile
+"""The most that one file may hold. Each is many times what a real FAQ has, and is read in under 1 GB of memory."""
 
 from kb.errors import KbError
 
 MOST_BYTES = 100_000_000
-MOST_TEXT = 20_000_000  # characters, or bytes of a format that is text
+MOST_TEXT = 10_000_000  # characters, or bytes of a format that is text
 MOST_UNPACKED = 200_000_000  # bytes inside a DOCX or XLSX file
+MOST_XML = 40_000_000  # bytes of those that are not pictures or the like
 MOST_PAGES = 2_000
-MOST_NESTING = 200  # levels of HTML or JSON
-
-_OFFICE_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
+MOST_NESTING = 200  # levels of HTML, XML or JSON
+# Memory goes by the number of pieces more than by their size.
+MOST_LINES = 200_000  # or paragraphs, where there are no lines
+MOST_TAGS = 500_000
+MOST_XML_TAGS = 1_500_000
+MOST_WORDS = 2_000_000  # in a page, where any of them may be an attribute
+MOST_MARKS = 200_000  # signs that mean something in Markdown
+MOST_TOKENS = 600_000  # of Markdown or CSS. A paragraph or a cell is three
+MOST_VALUES = 1_000_000  # of JSON
+MOST_CELLS = 2_000_000  # blank ones included, since a table can claim any number of them
 
 
 def check_size(size: int, most: int = MOST_BYTES) -> None:
@@ -19,19 +24,24 @@ def check_size(size: int, most: int = MOST_BYTES) -> None:
         raise KbError(f"it is larger than the limit of {most // 1_000_000} MB.")
 
 
+def check_count(count: int, most: int, things: str) -> None:
+    if count > most:
+        raise KbError(f"it has more than the limit of {most:,} {things}. Split it into several files.")
+
+
 def check_nesting(depth: int) -> None:
     if depth > MOST_NESTING:
         raise KbError(f"it is nested more than {MOST_NESTING} levels deep.")
 
 
-def check_office_file(content: bytes, kind: str) -> None:
-    """DOCX and XLSX files are zip archives, which may unpack to far more than their size."""
-    if content.startswith(_OFFICE_CONTAINER):
-        raise KbError(f"it is encrypted, or in an older format. Save it as {kind} without a password.")
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise KbError(f"it is cut short, or not a {kind} file.") from error
-    if unpacked > MOST_UNPACKED:
-        raise KbError(f"it unpacks to more than the limit of {MOST_UNPACKED // 1_000_000} MB.")
+class Budget:
+    """What a file's tables have come to so far. A merged cell makes them larger than the file."""
+
+    def __init__(self) -> None:
+        self._cells = self._characters = 0
+
+    def spend(self, cells: int = 0, characters: int = 0) -> None:
+        self._cells += cells
+        self._characters += characters
+        check_count(self._cells, MOST_CELLS, "cells")
+        check_size(self._characters, MOST_TEXT)

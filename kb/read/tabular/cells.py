@@ -2,22 +2,19 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from kb.model import Block, BlockKind
 from kb.read.html import read_html
+from kb.read.html.fragments import is_html, with_keywords_escaped
+from kb.read.left_out import STRUCK, left_out, shown, unseen
+from kb.read.limits import MOST_LINES, check_count
 from kb.text.decode import tidy
 from kb.text.styled import Styled
 
-_TAGS = (
-    "a|abbr|b|blockquote|br|code|dd|del|div|dl|dt|em|font|h[1-6]|hr|i|img|ins|li|ol|p|pre|s|script|small|span|strong"
-    "|style|sub|sup|table|tbody|td|th|thead|tr|u|ul"
-)
-# Games print keywords in angle brackets, so only a closing tag, or one that needs none, shows that a cell is HTML.
-_MARKUP = re.compile(rf"</(?:{_TAGS})>|<(?:br ?/?|li|p)>", re.IGNORECASE)
-_NOT_A_TAG = re.compile(rf"<(?!!--|/?(?:{_TAGS})(?:\s?/?>|\s+[\w-]+=))", re.IGNORECASE)
+_STRUCK = re.compile(r"~~(?=\S)([^~]+)(?<=\S)~~")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
@@ -26,16 +23,25 @@ _ANSWERS = re.compile(r"(?:^|(?<=[?.)] ))(?:A|R|Answer|Réponse|Antwort) ?: ?(?=
 
 
 def paragraphs(cell: str) -> list[Block]:
-    return list(_read(cell))
+    return shown(_read(cell))
+
+
+def unseen_parts(cell: str) -> list[Block]:
+    return unseen(_read(cell)) if "<" in cell or "~~" in cell else []
 
 
 @lru_cache(maxsize=64)  # a cell is looked at several times while its row is read
-def _read(cell: str) -> Sequence[Block]:
+def _read(cell: str) -> list[Block]:
     text = tidy(cell)
-    if _MARKUP.search(text):
-        return [_as_text(block) for block in read_html(_NOT_A_TAG.sub("&lt;", text))]
+    if is_html(text):
+        page = _STRUCK.sub(r"<s>\1</s>", with_keywords_escaped(text))
+        return [_as_text(block) for block in read_html(page)]
+    struck = [block for words in _STRUCK.findall(text) for block in left_out(STRUCK, words)]
+    text = _STRUCK.sub("", text)
     text = tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
-    return [_line(" ".join(line.split())) for line in _WRAP.sub(" ", text).split("\n") if line.strip()]
+    lines = _WRAP.sub(" ", text).split("\n")
+    check_count(len(lines), MOST_LINES, "lines")
+    return [_line(" ".join(line.split())) for line in lines if line.strip()] + struck
 
 
 def one_line(cell: str) -> str:
@@ -85,4 +91,4 @@ def _line(text: str) -> Block:
 
 def _as_text(block: Block) -> Block:
     """A heading inside a cell must not end the entry that the cell belongs to."""
-    return block if block.kind in ("paragraph", "item", "row") else replace(block, kind="paragraph", level=0)
+    return block if block.kind in ("paragraph", "item", "row", "markup") else replace(block, kind="paragraph", level=0)

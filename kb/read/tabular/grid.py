@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
-from kb.errors import KbError
+from kb.read.limits import MOST_CELLS, check_count
 from kb.read.tabular.column_names import NAMING, WORDED, Column, column, holds_rulings
 from kb.read.tabular.records import Record, Sheet
 
-MOST_CELLS = 5_000_000  # blank ones included, since a sheet can claim any number of them
 MOST_ROWS_ABOVE_HEADER = 50
 _LONGEST_BAND = 60  # characters
 
@@ -25,11 +24,6 @@ class Row:
 
     def cell(self, at: int) -> str:
         return self.cells[at].strip() if at < len(self.cells) else ""
-
-
-def check_cells(count: int) -> None:
-    if count > MOST_CELLS:
-        raise KbError(f"it has more than the limit of {MOST_CELLS:,} cells.")
 
 
 def header_strength(row: Row) -> int:
@@ -75,7 +69,7 @@ def _parts(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
 
 
 def _records(header: Row, body: list[Row], headings: tuple[str, ...]) -> list[Record]:
-    check_cells(len(header.cells) * len(body))
+    check_count(len(header.cells) * len(body), MOST_CELLS, "cells")
     columns = [column(name) for name in header.cells]
     records: list[Record] = []
     further: dict[int, list[Row]] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kb.model import Block, Instruction
-from kb.read.limits import MOST_TEXT, check_size
+from kb.read.limits import MOST_LINES, MOST_TEXT, check_count, check_size
 from kb.read.tabular import cells
 from kb.read.tabular.column_names import CITING, Column, column, is_errata, plain_name
 from kb.text.styled import Styled
@@ -112,15 +112,31 @@ def sheet_blocks(table: Sheet) -> list[Block]:
     preface = [replace(entry, headings=above) for record in table.preface for entry in _entries(record)]
     # With nothing before it, the first heading might be mistaken for a title.
     first = Block("heading", Styled.of(title), 1, 1, level=1) if title else Block("break", Styled(), 1, 1)
-    return [replace(first, settled=True), *_placed([*preface, *_headed(entries, bool(title or preface))], first.level)]
+    placed = [*preface, *_headed(entries, bool(title or preface))]
+    return [replace(first, settled=True), *_placed(placed, first.level), *_unseen(table, placed)]
+
+
+def _unseen(table: Sheet, placed: list[_Entry]) -> Iterator[Block]:
+    """What the cells hide or strike out, at the line of the record's entry, or else of the entry before it."""
+    numbers = {id(entry.record): count for count, entry in enumerate(placed, 2)}
+    number = 1
+    headings: tuple[str, ...] = ()
+    for record in (*table.front, *table.records):
+        number = numbers.get(id(record), number)
+        texts = [text for _, text in record.cells] + [name for name in record.headings if name not in headings]
+        headings = record.headings
+        for block in (block for text in texts for block in cells.unseen_parts(text)):
+            yield replace(block, line=record.line or number, end_line=record.end_line or number, settled=True)
 
 
 def _within_limit(entries: Iterable[_Entry]) -> Iterator[_Entry]:
     """One long cell can stand for many, when it is merged or inherited."""
-    size = 0
+    size = count = 0
     for entry in entries:
         size += sum(map(len, entry.headings)) + sum(len(block.text) for block in entry.blocks)
+        count += len(entry.headings) + len(entry.blocks)
         check_size(size, MOST_TEXT)
+        check_count(count, MOST_LINES, "headings and paragraphs")
         yield entry
 
 

@@ -1,0 +1,168 @@
+"""How an element's text looks in a browser, and whether it can be seen at all."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+from tinycss2.color3 import RGBA, parse_color
+
+from kb.model import Look
+from kb.read.html.collapsed import Panels
+from kb.read.html.css import Cascade
+from kb.read.left_out import COMMENT, HIDDEN, STRUCK
+from kb.read.runs import BLACK, Format
+from kb.text.styled import BOLD, ITALIC
+
+_BASE_SIZE = 12  # points
+_MOST_SIZE = 1_000
+_OFF_SCREEN = -700
+_POINTS = {"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "rem": _BASE_SIZE}
+_LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})([a-z%]*)")
+_FONT_TAG_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
+_NAMED_SIZES = dict(zip(_FONT_TAG_SIZES, ("10px", "13px", "16px", "18px", "24px", "32px", "48px"), strict=True)) | {
+    "xx-small": "9px",
+    "smaller": "0.83em",
+    "larger": "1.2em",
+}
+_HEADING_SIZES = {"h1": "2em", "h2": "1.5em", "h3": "1.17em", "h4": "1em", "h5": "0.83em", "h6": "0.67em"}
+# What a tag means where no style says otherwise.
+_DEFAULTS: dict[str, dict[str, str]] = {
+    **{tag: {"font-weight": "bold"} for tag in ("b", "strong", "dt", "summary", "button")},
+    **{tag: {"font-style": "italic"} for tag in ("i", "em")},
+    **{tag: {"text-decoration-line": "line-through"} for tag in ("s", "strike", "del")},
+    **{tag: {"font-size": size} for tag, size in _HEADING_SIZES.items()},
+    "big": {"font-size": "larger"},
+    "small": {"font-size": "smaller"},
+    "center": {"text-align": "center"},
+}
+# As Google Docs, Word and LibreOffice export them.
+_COMMENTS = (
+    "a[href^='#cmnt'], div:has(> p > a[href^='#cmnt_ref']), p:has(> a[href^='#cmnt_ref']), "
+    ".MsoCommentReference, .MsoCommentText, .msocomtxt, .msocomanchor, .msocomoff, comment"
+)
+_STATES_TYPE = "style, [style], font, big, center, [align]"
+
+
+@dataclass(frozen=True, slots=True)
+class Appearance(Format):
+    may_reappear: bool = False  # it is hidden in a way that an element inside it can undo
+
+
+class Styles:
+    def __init__(self, page: LexborHTMLParser) -> None:
+        self.cascade = Cascade(page)
+        self._panels = Panels(page, lambda node: node.tag != "-text" and _is_hidden(self.declared(node)))
+        self._comments = {node.mem_id for node in page.css(_COMMENTS) if not _holds_more_than_comment(node)}
+        is_stated = page.css_first(_STATES_TYPE) is not None
+        self.root = Appearance(look=Look(_BASE_SIZE, colour=BLACK) if is_stated else Look())
+
+    def declared(self, node: LexborNode) -> dict[str, str]:
+        return _DEFAULTS.get(node.tag or "", {}) | _from_attributes(node) | self.cascade.declared(node)
+
+    def appearance(self, node: LexborNode, parent: Appearance) -> Appearance:
+        declared = self.declared(node)
+        if node.mem_id in self._comments or declared.get("mso-element", "").startswith("comment"):
+            return Appearance(left_out=COMMENT)
+        if not declared or (parent.left_out and not parent.may_reappear):
+            return parent
+        own = Appearance(_style(declared, parent.style), _look(declared, parent.look))
+        if _is_hidden(declared) and not self.cascade.can_open(node) and not self._panels.is_collapsed(node):
+            return replace(own, left_out=HIDDEN, may_reappear=not _is_removed(declared))
+        if node.tag == "del" or "line-through" in declared.get("text-decoration-line", ""):
+            return replace(own, left_out=STRUCK)
+        if parent.may_reappear and not _reappears(declared):
+            return replace(own, left_out=HIDDEN, may_reappear=True)
+        return own
+
+    def is_removed(self, node: LexborNode, appearance: Appearance) -> bool:
+        """Whether it takes up no room, so that its neighbours close up."""
+        return appearance.left_out == HIDDEN and self.declared(node).get("display") == "none"
+
+
+def _holds_more_than_comment(node: LexborNode) -> bool:
+    """A comment's box opens with the link back to its place. Any other box may hold the whole document."""
+    if node.tag != "div":
+        return False
+    link = node.css_first("a[href^='#cmnt_ref']")
+    return link is None or not node.text().lstrip().startswith(link.text().strip())
+
+
+def _from_attributes(node: LexborNode) -> dict[str, str]:
+    attributes = node.attributes
+    declared = {}
+    if "hidden" in attributes or (node.tag == "dialog" and "open" not in attributes):
+        declared["display"] = "none"
+    if (align := attributes.get("align")) and node.tag not in ("table", "img"):
+        declared["text-align"] = align.lower()
+    if node.tag == "font":
+        stated = {"color": attributes.get("color"), "font-family": attributes.get("face")}
+        declared |= {name: value for name, value in stated.items() if value}
+        if size := re.fullmatch(r"([+-]?)([0-9])", attributes.get("size") or ""):
+            step = int(size[0]) + (3 if size[1] else 0)
+            declared["font-size"] = _FONT_TAG_SIZES[min(max(step, 1), 7) - 1]
+    return declared
+
+
+def _is_hidden(declared: dict[str, str]) -> bool:
+    if declared.get("visibility") in ("hidden", "collapse") or declared.get("color") == "transparent":
+        return True
+    return _points(declared.get("font-size", ""), _BASE_SIZE) == 0 or _is_removed(declared)
+
+
+def _is_removed(declared: dict[str, str]) -> bool:
+    """Whether it is hidden with all that it holds."""
+    if declared.get("display") == "none" or declared.get("mso-hide") == "all":
+        return True
+    fades_in = {"transition", "transform", "animation"}.intersection(declared)
+    if _points(declared.get("opacity", ""), 1) == 0 and not fades_in:
+        return True
+    if declared.get("clip", "").startswith(("rect(0", "rect(1px")):
+        return True
+    offsets = (_points(declared[name], _BASE_SIZE) for name in ("left", "top", "text-indent") if name in declared)
+    return any(offset is not None and offset < _OFF_SCREEN for offset in offsets)
+
+
+def _reappears(declared: dict[str, str]) -> bool:
+    return declared.get("visibility") == "visible" or bool(_points(declared.get("font-size", ""), 0))
+
+
+def _style(declared: dict[str, str], inherited: int) -> int:
+    style = inherited
+    weight, slant = declared.get("font-weight", ""), declared.get("font-style", "")
+    if re.fullmatch(r"bold|bolder|[6-9]\d\d", weight):
+        style |= BOLD
+    elif re.fullmatch(r"normal|lighter|initial|[1-5]\d\d", weight):
+        style &= ~BOLD
+    if slant.startswith(("italic", "oblique")):
+        style |= ITALIC
+    elif slant in ("normal", "initial"):
+        style &= ~ITALIC
+    return style
+
+
+def _look(declared: dict[str, str], inherited: Look) -> Look:
+    size = _points(declared.get("font-size", ""), inherited.size)
+    face = declared.get("font-family", "").split(",")[0].strip("\"' ")
+    align = declared.get("text-align", "inherit")
+    return Look(
+        size=round(size, 1) if size and 0 < size < _MOST_SIZE else inherited.size,
+        face=inherited.face if face in ("", "inherit") or face.startswith("var(") else face,
+        colour=_colour(declared.get("color", "")[:100]) or inherited.colour,
+        is_centred=inherited.is_centred if align == "inherit" else align.endswith("center"),
+    )
+
+
+def _points(value: str, inherited: float) -> float | None:
+    if not value or not (length := _LENGTH.fullmatch(_NAMED_SIZES.get(value, value))):
+        return None
+    units = _POINTS | {"em": inherited, "%": inherited / 100, "": _POINTS["px"]}
+    return float(length[1]) * units[length[2]] if length[2] in units else None
+
+
+@lru_cache(maxsize=256)
+def _colour(value: str) -> str:
+    colour = parse_color(value)
+    if not isinstance(colour, RGBA):
+        return ""
+    return "#" + "".join(f"{round(min(max(channel, 0), 1) * 255):02x}" for channel in colour[:3])

@@ -1,0 +1,30 @@
+"""What the reader of the original can't see. It is reported, and never published."""
+
+from kb.model import Block
+from kb.text.decode import tidy
+from kb.text.styled import Styled
+
+STRUCK = "struck-out text"
+DELETED = "tracked deletion"
+HIDDEN = "hidden text"
+HIDDEN_ROW = "hidden row"
+HIDDEN_COLUMN = "hidden column"
+HIDDEN_SHEET = "hidden sheet"
+COMMENT = "comment"
+NAVIGATION = "navigation"
+
+
+def left_out(reason: str, text: str, line: int = 0, end_line: int = 0) -> list[Block]:
+    """The block that reports this text, or none if it is blank."""
+    words = " ".join(tidy(text).split())
+    if not words:
+        return []
+    return [Block("markup", Styled.of(words), line, end_line or line, left_out=reason)]
+
+
+def shown(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if not block.left_out]
+
+
+def unseen(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if block.left_out]

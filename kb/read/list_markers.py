@@ -1,0 +1,27 @@
+"""The text may speak of "step b" or "step iv", so a list is counted as its document counts it."""
+
+from string import ascii_lowercase
+
+BULLET = "•"
+
+_ROMAN = {100: "c", 90: "xc", 50: "l", 40: "xl", 10: "x", 9: "ix", 5: "v", 4: "iv", 1: "i"}
+_MOST_ROMAN = 399
+
+
+def counter(number: int, kind: str) -> str:
+    """`kind` is the first of its series: "a", "A", "i" or "I". Anything else counts in digits."""
+    if kind in ("a", "A") and 0 < number <= len(ascii_lowercase):
+        text = ascii_lowercase[number - 1]
+    elif kind in ("i", "I") and 0 < number <= _MOST_ROMAN:
+        text = _roman(number)
+    else:
+        return str(number)
+    return text.upper() if kind.isupper() else text
+
+
+def _roman(number: int) -> str:
+    text = ""
+    for value, letters in _ROMAN.items():
+        times, number = divmod(number, value)
+        text += letters * times
+    return text

@@ -1,0 +1,132 @@
+"""Markdown and plain text, as one block a line: in damaged files a paragraph often holds several things."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from kb.model import Block, BlockKind
+from kb.read.left_out import left_out
+from kb.read.limits import MOST_LINES, MOST_MARKS, MOST_TOKENS, check_count
+from kb.read.markdown.html_tables import with_tables, without_tables
+from kb.read.markdown.inline import pieces
+from kb.read.markdown.raw_html import mark_appearance
+from kb.read.markdown.unseen import style_sheets, without_code, without_comments, without_definitions
+from kb.read.tables import joined
+from kb.text.decode import raised_or_lowered
+from kb.text.styled import Styled
+
+# Off: "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
+_OFF = ["reference", "code", "html_block", "backticks"]
+_TABLE_RULE = re.compile(r"-[ :]*\||\|[ :]*-")
+# 2*3, STR*2 and */*. Each pattern opens with its asterisk, which makes the search quick.
+_TIMES_SIGN = re.compile(
+    r"\*(?:(?<=\d.)(?=[\dA-Z(])|(?<=[A-Za-z)].)(?=\d)|(?<![\w*].)(?=/[*\d])|(?<=[\d*][/+].)(?![\w*]))"
+)
+_GLUED_BOLD = re.compile(r"\*\*\*\*(?<=[^\s*]....)(?=[^\s*])")
+_SCRIPT = re.compile(r"<(su[pb])>([0-9]+)</\1>")
+_MARKS = "*_~[<>|&\\"
+_TAB = re.compile(r"\t")
+
+
+def read_markdown(text: str) -> list[Block]:
+    check_count(text.count("\n"), MOST_LINES, "lines")
+    check_count(sum(map(text.count, _MARKS)), MOST_MARKS, f"of the signs {_MARKS}")
+    text, comments = without_comments(text)
+    sheets = style_sheets(text)
+    text, references = without_definitions(without_code(text))
+    text = _SCRIPT.sub(lambda script: raised_or_lowered(script[2], script[1]), text)
+    text, tables = without_tables(text, sheets)
+    prepared = _GLUED_BOLD.sub("**<br>**", _TIMES_SIGN.sub(r"\\*", text))
+    parser = _parser(is_extended="~~" in text or ("|" in text and _TABLE_RULE.search(text) is not None))
+    tokens = parser.parse(prepared, {"references": references} if references else {})
+    mark_appearance(tokens, text, sheets)
+    blocks = list(with_tables([block for block in _blocks(tokens) if block.text.strip()], tables))
+    return sorted([*blocks, *_uncovered(text, blocks), *comments], key=lambda block: block.line)
+
+
+@cache
+def _parser(is_extended: bool) -> MarkdownIt:
+    """Tables and strike-through are slower, so they are only for a text that may need them."""
+    parser = MarkdownIt("commonmark").disable(_OFF)
+    parser.block.ruler.before("table", "limit", _check_tokens)
+    return parser.enable(["table", "strikethrough"]) if is_extended else parser
+
+
+def _check_tokens(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """A rule that never matches. One short line can open many lists, or fill out a wide row."""
+    check_count(len(state.tokens) // 3, MOST_TOKENS // 3, "paragraphs, list items and cells")
+    return False
+
+
+def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
+    marker, depth = "", 0
+    for index, token in enumerate(tokens):
+        if token.type == "list_item_open":
+            marker = token.info + token.markup if token.info else "•"
+            depth += 1
+        elif token.type == "list_item_close":
+            marker, depth = "", depth - 1
+        elif token.type == "tr_open" and token.map:
+            yield from _row(tokens, index, token.map[0] + 1)
+        elif token.type == "fence" and token.map:
+            yield from _fenced(token, token.map[0] + 2)
+        elif token.type == "inline" and tokens[index - 1].type in ("paragraph_open", "heading_open"):
+            yield from _lines(token, tokens[index - 1], marker, depth)
+            marker = ""
+
+
+def _fenced(fence: Token, first: int) -> Iterator[Block]:
+    lines = fence.content.split("\n")
+    if (appearance := fence.meta.get("appearance")) and appearance.left_out:
+        yield from left_out(appearance.left_out, fence.content, first, first + len(lines) - 1)
+        return
+    for number, line in enumerate(lines, first):
+        yield Block("paragraph", Styled.of(line.strip()), number, number, continues=number > first)
+
+
+def _row(tokens: Sequence[Token], start: int, line: int) -> Iterator[Block]:
+    cells: list[Styled] = []
+    unseen: list[Block] = []
+    while tokens[start].type != "tr_close":
+        if tokens[start].type == "inline":
+            found = pieces(tokens[start])
+            texts = [content for piece in found if (content := piece.content).text]
+            cells.append(joined(texts, " ").sub(_TAB, " "))
+            unseen += (block for piece in found for each in piece.unseen for block in left_out(*each, line))
+        start += 1
+    yield Block("row", joined(cells, "\t"), line, line)
+    yield from unseen
+
+
+def _lines(inline: Token, opening: Token, marker: str, depth: int) -> Iterator[Block]:
+    first, last = inline.map or (0, 1)
+    level = int(opening.tag[1]) if opening.type == "heading_open" else 0
+    found = pieces(inline)
+    for index, piece in enumerate(found):
+        line = min(first + 1 + piece.offset, last)
+        # A link or tag that spans lines hides their breaks, so the last piece takes what is left.
+        end_line = last if index == len(found) - 1 else line
+        # Of several lines over "-----", only the last is underlined.
+        is_heading = level > 0 and line == last
+        own_marker = marker if index == 0 else ""
+        kind: BlockKind = "heading" if is_heading else "item" if own_marker else "paragraph"
+        own_level = level if is_heading else depth * bool(own_marker)
+        content = piece.content
+        if piece.unseen and not content.text:
+            kind, content = "markup", Styled.of("~~")  # so that the line counts as read, and an item keeps its number
+        yield Block(kind, content, line, end_line, own_level, own_marker, continues=index > 0)
+        for reason, text in piece.unseen:
+            yield from left_out(reason, text, line, end_line)
+
+
+def _uncovered(text: str, blocks: list[Block]) -> Iterator[Block]:
+    """Lines that gave no text: fences, rules and pictures, or words nested deeper than markdown-it will go."""
+    covered = {number for block in blocks for number in range(block.line, block.end_line + 1)}
+    for number, line in enumerate(text.split("\n"), 1):
+        if number not in covered and line.strip():
+            has_words = re.search(r"[^\W\d_]", re.sub(r"<[^<>]*>|!\[[^\[\]]*\]\([^()]*\)|^\s*```\w*", "", line))
+            yield Block("paragraph" if has_words else "markup", Styled.of(line.strip()), number, number)

@@ -1,0 +1,108 @@
+"""Comments and other source lines that a Markdown viewer does not show. Every line keeps its number."""
+
+import re
+from string import ascii_lowercase
+
+from markdown_it.common.utils import normalizeReference
+
+from kb.model import Block
+from kb.read.left_out import COMMENT, left_out
+
+# It gives no text, and ends nothing.
+FILLER = "<hr>"
+
+_STYLE_SHEET = re.compile(r"<style\b[^<>]*>[^<]*</style>", re.IGNORECASE)
+# None runs past the opening of another, in case it was left open.
+_CODE = re.compile(
+    r"^<(script|style)\b[^<>]*>(?:[^<]|<(?!/?(?:script|style)\b))*+</\1>|\A---\n(?:[\w-]+:[^\n]*\n)+---$", re.MULTILINE
+)
+_COMMENT = re.compile(
+    r"<!--(?P<html>(?:(?!<!--|-->).)*+)-->"
+    r"|\{>>(?P<critic>(?:(?!\{>>|<<\}).)*+)<<\}"
+    r"|^\[(?://|comment)\]: *(?:#|<>) *[(\"](?P<definition>[^\n]*)[)\"] *$"
+    # A Google Docs comment, and the mark of its place, in Markdown that was made from the HTML export.
+    r"|^\[[\\\[\]a-z]{1,8}\]\(#cmnt_ref\d+\)(?P<google>[^\n]*(?:\n(?![\[#])[^\n]*)*+)"
+    r"|(?:<sup>|\^)?\[[\\\[\]a-z]{1,8}\]\(#cmnt\d+\)(?:</sup>|\^)?",
+    re.MULTILINE | re.DOTALL,
+)
+_LETTERED_COMMENT = re.compile(r"^\[([a-z]{1,2})\](?=[^\s:(\[])", re.MULTILINE)
+_LETTERED_MARK = re.compile(r"\[([a-z]{1,2})\]")
+_DEFINITION = re.compile(r"^\[([^\[\]\n]+)\]: *<?(data:|https?:|[#/.])\S*(?: +\"[^\"\n]*\")? *$", re.MULTILINE)
+_REFERENCE = re.compile(r"\]\[([^\[\]\n]+)\]")
+_HEADING_ANCHOR = re.compile(r"(?<=\S) +\{#[^\s{}]*\}(?= *$)")
+_HEADING = re.compile(r"^#{1,6} .*\} *$", re.MULTILINE)
+
+
+def style_sheets(text: str) -> str:
+    return "".join(_STYLE_SHEET.findall(text))
+
+
+def without_code(text: str) -> str:
+    """Without scripts, style sheets, front matter and the anchors of headings."""
+    text = _CODE.sub(lambda code: _filled(code[0]), text)
+    if "{#" not in text:
+        return text
+    return _HEADING.sub(lambda heading: _HEADING_ANCHOR.sub("", heading[0]), text)
+
+
+def without_comments(text: str) -> tuple[str, list[Block]]:
+    comments: list[Block] = []
+    line, position = 1, 0
+
+    def removed(comment: re.Match[str]) -> str:
+        nonlocal line, position
+        line += text.count("\n", position, comment.start())
+        position = comment.start()
+        breaks = comment[0].count("\n")
+        comments.extend(left_out(COMMENT, comment[comment.lastgroup] if comment.lastgroup else "", line, line + breaks))
+        if position == 0 or text[position - 1] == "\n":
+            return _filled(comment[0])
+        return f"\n{FILLER}" * breaks
+
+    if any(sign in text for sign in ("<!--", "{>>", "[//]", "[comment]", "(#cmnt")):
+        text = _COMMENT.sub(removed, text)
+    text, lettered = _without_lettered_comments(text)
+    return text, comments + lettered
+
+
+def _without_lettered_comments(text: str) -> tuple[str, list[Block]]:
+    """Google Docs' plain text ends in "[a]Comment", "[b]Comment" and so on, and has "[a]" at each one's place."""
+    start = text.rfind("\n[a]") + 1
+    body, tail = text[:start], text[start:]
+    openings = list(_LETTERED_COMMENT.finditer(tail)) if start else []
+    letters = [opening[1] for opening in openings]
+    if not letters or openings[0].start() or not ascii_lowercase.startswith("".join(letters[:26])):
+        return text, []
+    # Lettered options have no such marks inside the lines above them.
+    marks = {mark[1] for mark in _LETTERED_MARK.finditer(body) if mark.start() and body[mark.start() - 1] != "\n"}
+    if not marks.issuperset(letters):
+        return text, []
+    comments: list[Block] = []
+    line = body.count("\n") + 1
+    for comment in _LETTERED_COMMENT.split(tail)[2::2]:
+        comments += left_out(COMMENT, comment, line, line + comment.rstrip().count("\n"))
+        line += comment.count("\n")
+    known = set(letters)
+    body = _LETTERED_MARK.sub(lambda mark: "" if mark[1] in known else mark[0], body)
+    return body + _filled(tail.rstrip()), comments
+
+
+def without_definitions(text: str) -> tuple[str, dict[str, dict[str, str]]]:
+    """Only the addresses that links and pictures refer to: "[Note]: x" may well be text."""
+    references: dict[str, dict[str, str]] = {}
+    if "]:" not in text:
+        return text, references
+    used = {normalizeReference(label) for label in _REFERENCE.findall(text)}
+
+    def removed(definition: re.Match[str]) -> str:
+        label = normalizeReference(definition[1])
+        if label not in used and definition[2] != "data:":
+            return definition[0]
+        references[label] = {"href": "", "title": ""}
+        return FILLER
+
+    return _DEFINITION.sub(removed, text), references
+
+
+def _filled(text: str) -> str:
+    return "\n".join(FILLER for _ in text.split("\n"))

@@ -1,0 +1,85 @@
+"""DOCX and XLSX files: zip archives of XML parts, which may unpack to far more than their size."""
+
+import io
+import lzma
+import posixpath
+import zipfile
+import zlib
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from kb.errors import KbError
+from kb.read import limits
+
+_OLDER_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+# An entity can stand for any amount of text. The second is how UTF-16 spells it.
+_ENTITY_DECLARATIONS = (b"<!ENTITY", "<!ENTITY".encode("utf-16-le")[:-1])
+
+
+class Package:
+    """The XML parts of a file, within the limits."""
+
+    def __init__(self, content: bytes, kind: str) -> None:
+        if content.startswith(_OLDER_CONTAINER):
+            raise KbError(f"it is encrypted, or in an older format. Save it as {kind} without a password.")
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                self.parts = _xml_parts(archive)
+        except _ZIP_ERRORS as error:
+            raise KbError(f"it is cut short, or not a {kind} file.") from error
+        tags = sum(part.count(b"<") + part.count(b"=") // 2 for part in self.parts.values())
+        limits.check_count(tags, limits.MOST_XML_TAGS, "XML tags")
+        if any(declaration in part for part in self.parts.values() for declaration in _ENTITY_DECLARATIONS):
+            raise KbError(f"it declares XML entities, which no {kind} file does.")
+
+    def xml(self, name: str) -> Element:
+        """A part without its namespaces, which differ between strict and ordinary files. Empty if it is missing."""
+        if name not in self.parts:
+            return Element("missing")
+        try:
+            root = fromstring(self.parts[name])
+        except (ParseError, LookupError, ValueError) as error:
+            raise KbError(f"it is damaged: its part {name} is not valid XML.") from error
+        names = _LocalNames()
+        for element in root.iter():
+            element.tag = names[element.tag]
+            if attributes := element.items():
+                element.attrib = {names[key]: value for key, value in attributes}
+        return root
+
+    def related(self, name: str, relation: str) -> str:
+        """The name of a part's styles, comments or the like, or "" if it has none. The file itself is named ""."""
+        folder, file = posixpath.split(name)
+        for link in self.xml(posixpath.join(folder, "_rels", f"{file}.rels")):
+            if link.get("Type", "").endswith(f"/{relation}"):
+                return posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+        return ""
+
+    def without_pictures(self) -> io.BytesIO:
+        """For a library to open, so that it reads nothing that was not measured."""
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w") as archive:
+            for name, part in self.parts.items():
+                archive.writestr(name, part)
+        return copy
+
+
+class _LocalNames(dict[str, str]):
+    """One string for each name, however many elements have it."""
+
+    def __missing__(self, name: str) -> str:
+        self[name] = name.rpartition("}")[2]
+        return self[name]
+
+
+def _xml_parts(archive: zipfile.ZipFile) -> dict[str, bytes]:
+    if sum(member.file_size for member in archive.infolist()) > limits.MOST_UNPACKED:
+        raise KbError(f"it unpacks to more than the limit of {limits.MOST_UNPACKED // 1_000_000} MB.")
+    members = [member for member in archive.infolist() if member.filename.lower().endswith((".xml", ".rels"))]
+    if sum(member.file_size for member in members) > limits.MOST_XML:
+        raise KbError(f"it unpacks to more than the limit of {limits.MOST_XML // 1_000_000} MB of XML.")
+    parts = {}
+    for member in members:
+        with archive.open(member) as part:
+            parts[member.filename] = part.read(member.file_size)  # no further, in case the size is false
+    return parts
