@@ -15,6 +15,7 @@ from kb.history.ids import identify_entries
 from kb.library.folder import ARCHIVE, Library
 from kb.link import link
 from kb.model import Document, Subject
+from kb.model.kinds import default_kinds
 from kb.model.pack import Pack
 from kb.parse import parse
 from kb.pipeline.build import build_library
@@ -61,7 +62,7 @@ def linking() -> Iterator[Figure]:
 
     def link_time(count: int) -> Trial:
         subjects = [Subject(f"game-{at}", "game", "skill", name) for at, name in enumerate(names(count))]
-        return trial(lambda: link([document], subjects, Pack()), forget)
+        return trial(lambda: link([document], subjects, Pack(), default_kinds()), forget)
 
     yield side_by_side("linking with 5,000 names against 500", link_time(5000), link_time(500), 2)
 

@@ -48,7 +48,8 @@ def _read_piece(army: Army, piece: str, opens_line: bool, names: Names, corpus: 
     # "Sword of Fear" holds a name that we know, but is something that we don't.
     if not is_whole:
         army.unknown[piece] = None
-    if opens_line and (not is_whole or any(subject.kind == "fighter" and piece != subject.id for subject in found)):
+    names_a_unit = any(subject.kind == corpus.game.owner_kind and piece != subject.id for subject in found)
+    if opens_line and (not is_whole or names_a_unit):
         army.troops[piece] = None
 
 

@@ -52,7 +52,7 @@ def brief(reader: Reader, game: Game, edition: str, one: Iterable[Subject], othe
 
 
 def general_changes(reader: Reader, game: Game, edition: str) -> list[Ruling]:
-    """The edition's errata, and what it changed from earlier ones, where that is about no one skill or fighter."""
+    """The edition's errata, and what it changed from earlier ones, where that is about no one subject."""
     earlier = (known.name for known in game.editions[: game.position(edition)])
     changes = (
         change for old in earlier for change in reader.changes(game.id, old, edition) if change.type == "changed"
@@ -67,10 +67,10 @@ def general_changes(reader: Reader, game: Game, edition: str) -> list[Ruling]:
 
 
 def _with_belongings(game: Game, subjects: Iterable[Subject]) -> dict[str, None]:
-    """A fighter brings the artefacts and abilities that the documents give him."""
+    """A unit brings what the documents give it."""
     chosen = dict.fromkeys(subject.id for subject in subjects)
-    fighters = {subject.id for subject in game.subjects if subject.kind == "fighter" and subject.id in chosen}
-    return chosen | dict.fromkeys(subject.id for subject in game.subjects if not fighters.isdisjoint(subject.owners))
+    units = {subject.id for subject in game.subjects if subject.kind == game.owner_kind and subject.id in chosen}
+    return chosen | dict.fromkeys(subject.id for subject in game.subjects if not units.isdisjoint(subject.owners))
 
 
 def _is_meeting(ruling: Ruling, ours: Iterable[str], theirs: Iterable[str]) -> bool:

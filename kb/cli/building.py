@@ -54,9 +54,12 @@ def _summary(games: Sequence[Game]) -> Table:
     table = Table("Game", "Edition", "Document", box=box.SIMPLE_HEAD)
     for label in (*_COUNTED.values(), "Other"):
         table.add_column(label, justify="right")
+    table.add_column("Reading")
     for game in games:
         for document in (*game.publications, *game.events.values()):
             kinds = Counter(entry.kind if entry.kind in _COUNTED else "other" for entry in document.entries)
             cells = (game.name, document.edition, labels.title(document) + ("" if document.latest else " (replaced)"))
-            table.add_row(*map(Text, cells), *(str(kinds[kind] or "") for kind in (*_COUNTED, "other")))
+            counts = (str(kinds[kind] or "") for kind in (*_COUNTED, "other"))
+            grade = Text(document.grade, style="" if document.grade == "good" else "yellow")
+            table.add_row(*map(Text, cells), *counts, grade)
     return table

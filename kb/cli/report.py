@@ -44,6 +44,8 @@ def _as_text(name: str, report: Report) -> str:
             labels.count(count, "index term" if kind == "index" else kind) for kind, count in report.counts.items()
         ),
     ]
+    lines.append(f"  Reading: {document.grade}")
+    lines += [f"    {where}: {reason}" for where, reason in report.faults]
     for label, rows in sections.items():
         lines += [f"  {label}:", *(f"    {row}" for row in rows)] if rows else [f"  {label}: none"]
     return "\n".join([*lines, ""])

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from kb.model import SUBJECT_KINDS, Document, Entry, Named, Subject, subject_id
+from kb.model import Document, Entry, Named, Subject, subject_id
+from kb.model.kinds import Kind, Kinds, owner_kind, plural_name
 from kb.model.pack import Pack
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
@@ -13,6 +14,8 @@ from kb.text.normalise import name_key, slug
 class _Register:
     def __init__(self, game: str, pack: Pack) -> None:
         self.game = game
+        self._owner_kind = owner_kind(pack.subject_kinds)
+        self._groups = [key for key, kind in pack.kinds.items() if isinstance(kind, str) or not kind.headings]
         self.subjects: dict[str, Subject] = {}
         self._by_name: dict[str, dict[str, str]] = defaultdict(dict)  # name, then kind, to id
         self._by_heading: dict[str, str] = {}
@@ -36,10 +39,10 @@ class _Register:
         return found
 
     def _owner(self, name: str) -> str:
-        """Brackets name a fighter, unless the pack has a kind of its own for that name, such as an expansion."""
+        """Brackets name a unit, unless the name is of a pack's kind that no heading lists, such as an expansion."""
         kinds = self._by_name[name_key(name)]
-        packs_own = next((subject for kind, subject in kinds.items() if kind not in SUBJECT_KINDS), None)
-        return packs_own or self.resolve(Named(name, "fighter"))
+        group = next((subject for kind, subject in kinds.items() if kind in self._groups), None)
+        return group or self.resolve(Named(name, self._owner_kind))
 
     def _create(self, named: Named) -> str:
         own_id = subject_id(self.game, f"{named.kind}/{slug(named.name)}")
@@ -68,6 +71,18 @@ def assign_subjects(game: str, documents: Iterable[Document], pack: Pack) -> tup
 
     documents = [d if d.event else replace(d, entries=tuple(map(filed, d.entries))) for d in documents]
     return documents, list(register.subjects.values())
+
+
+def kinds_of(documents: Iterable[Document], pack: Pack) -> Kinds:
+    """The pack's kinds, and those that the documents' own headings make."""
+    kinds = pack.subject_kinds
+    named = (named for document in documents for entry in document.entries for named in entry.named)
+    added = {
+        subject.kind: Kind(name=subject.kind_name or plural_name(subject.kind), cues=(subject.kind,))
+        for subject in named
+        if subject.kind not in kinds
+    }
+    return added | kinds
 
 
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document]) -> tuple[Subject, ...]:

@@ -63,7 +63,8 @@ def _as_version_of(document: Document, held: Sequence[Document]) -> Document:
 def check_is_new(path: Path, document: Document, held: Sequence[Document]) -> None:
     for other in (other for other in held if other.game == document.game):
         is_relabelled = other.key == document.key and document.version not in (None, other.version)
-        if other.content_hash == document.content_hash and not is_relabelled:
+        is_same = other.content_hash == document.content_hash or other.content == document.content
+        if is_same and not is_relabelled:
             raise KbError(f"{path} is already in the library, as {other.file_name}.")
         if other.key == document.key and document.version and other.version == document.version:
             raise KbError(

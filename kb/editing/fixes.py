@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import Literal
 
+from kb.curate.subjects import kinds_of
 from kb.errors import KbError
 from kb.library.files import Where
-from kb.model import SUBJECT_KINDS, Document, Entry
+from kb.model import Document, Entry
 from kb.model.corrections import Texts
+from kb.model.kinds import Kinds
 from kb.model.pack import Pack
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
@@ -72,7 +74,7 @@ def pack_keys(fixes: Sequence[Fix], document: Document, pack: Pack) -> dict[Wher
     for fix in fixes:
         new = fix.new
         if fix.kind == "subject":
-            kind, key = _subject(fix, subjects, pack)
+            kind, key = _subject(fix, subjects, kinds_of([document], pack))
             if (kind, key) not in subjects:
                 subjects[kind, key] = {name_key(fix.new)}
                 added["subjects", kind, key] = {"name": fix.new}
@@ -83,10 +85,10 @@ def pack_keys(fixes: Sequence[Fix], document: Document, pack: Pack) -> dict[Wher
     return added
 
 
-def _subject(fix: Fix, subjects: dict[tuple[str, str], set[str]], pack: Pack) -> tuple[str, str]:
+def _subject(fix: Fix, subjects: dict[tuple[str, str], set[str]], kinds: Kinds) -> tuple[str, str]:
     """The kind and key of the subject with that name, or those for a new one."""
     kind, base = fix.subject_kind, slug(fix.new)
-    if kind not in SUBJECT_KINDS and kind not in pack.kinds:
+    if kind not in kinds:
         raise KbError(f"This game has no kind of subject called {kind!r}.")
     known = (place for place, names in subjects.items() if place[0] == kind and name_key(fix.new) in names)
     fresh = ((kind, f"{base}-{number}" if number > 1 else base) for number in count(1))

@@ -36,7 +36,7 @@ def identify_entries(
     every_row, ledger = ledger, in_force(ledger)
     ids = Matcher(document.entries, entry_rows, ledger, held).match()
     if not document.may_withdraw and all(row.version != document.content_hash for row in ledger):
-        _check_is_same_document(document, ledger, set(ids.values()))
+        _check_is_same_document(document, _last_ids(ledger, earlier), set(ids.values()))
     ids |= _revived(entry_rows, ids, every_row, ledger)
     minted = len(entry_rows) - len(ids)
     for index, entry in enumerate(document.entries):
@@ -80,25 +80,20 @@ def _revived(
     }
 
 
-def _check_is_same_document(document: Document, ledger: Sequence[LedgerRow], kept: set[str]) -> None:
-    before = {row.id for row in ledger if row.version == ledger[-1].version}
+def _last_ids(ledger: Sequence[LedgerRow], earlier: Sequence[Document]) -> set[str]:
+    """Of the version before. Its ledger rows may also be those of entries that have since been cut another way."""
+    if earlier and any(row.version == earlier[-1].content_hash for row in ledger):
+        return {entry.id for entry in earlier[-1].entries}
+    return {row.id for row in ledger if row.version == ledger[-1].version}
+
+
+def _check_is_same_document(document: Document, before: set[str], kept: set[str]) -> None:
     if (withdrawn := len(before - kept)) > max(1, len(before) / 3):
         raise WithdrawalError(
             f"{document.file_name} would withdraw {withdrawn} of the {len(before)} entries of {document.title}, "
             "so it is probably another document. Give it another --title or file name; or, if it is a new "
             "version, use --allow-withdrawals."
         )
-
-
-def recut(documents: Sequence[Document], ledgers: Mapping[str, Sequence[LedgerRow]]) -> dict[str, str]:
-    """Redirects for ids that no entry has, now that the text is cut another way: to the entry that has their lines."""
-    held = {entry.id for document in documents for entry in document.entries}
-    return {
-        row.id: min(document.entries, key=lambda entry: max(0, entry.line - row.line, row.line - entry.end_line)).id
-        for document in documents
-        for row in ledgers.get(document.key, ())
-        if document.entries and row.id not in held and row.version == document.content_hash
-    }
 
 
 def _ledger_row(entry: Entry, version: str) -> LedgerRow:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
+from kb.history.recut import new_places
 from kb.model import Entry, LedgerRow
 from kb.text.fingerprint import likeness, resemblance, sketch
 from kb.text.normalise import singular, words
@@ -50,8 +51,9 @@ class Matcher:
         self._pair_equal(last_seen, lambda entry_row: entry_row.question and (entry_row.heading, entry_row.question))
         self._pair_equal(last_seen, lambda entry_row: entry_row.text, self._may_have_moved)
         self._pair_equal(last_seen, lambda entry_row: entry_row.question, self._may_have_moved)
-        self._pair_by_lines(own_version)
-        self._pair_alike([row for row in last_seen if row.id not in self._used])
+        self._pair_recut(own_version)
+        recut = {row.id for row in own_version}  # what is left of these leads to the entry that has its words
+        self._pair_alike([row for row in last_seen if row.id not in self._used and row.id not in recut])
         self._pair_by_place(newest)
         return self._ids
 
@@ -89,14 +91,10 @@ class Matcher:
             return likeness(entry.wording, self._earlier[row.id].wording)
         return resemblance(entry_sketch(entry), row.sketch, SKETCH_SIZE)
 
-    def _pair_by_lines(self, rows: Sequence[LedgerRow]) -> None:
-        """The same version, cut differently by a better parser: an id stays with the line it began on."""
-        starts = {row.line: row for row in rows if row.id not in self._used}
-        for index, entry_row in self._open() if starts else ():
-            row = next((starts[line] for line in range(entry_row.line, entry_row.end_line + 1) if line in starts), None)
-            # A rewrapped copy has other line numbers, so the words must agree a little too.
-            if row and not set(row.sketch).isdisjoint(entry_sketch(self._entries[index])):
-                self._pair(index, row)
+    def _pair_recut(self, rows: Sequence[LedgerRow]) -> None:
+        """The same version, cut differently by a better parser: an id stays with the words that it began on."""
+        for row, index in new_places(rows, self._entries, self._used):
+            self._pair(index, row)
 
     def _pair_alike(self, rows: Sequence[LedgerRow]) -> None:
         postings: dict[Hashable, list[int]] = defaultdict(list)

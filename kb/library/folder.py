@@ -1,8 +1,9 @@
 """The library folder: where its packs, documents, ledgers and archive lie."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -71,7 +72,8 @@ class Library:
             for key, known in packs.get(slug(folder.name), Pack()).documents.items()
             if known.digest
         }
-        return [digests.get(source.path, source) for source in self._walk(self.root)]
+        archived = self._archived_by_size()
+        return [digests.get(source.path) or _with_first_hash(source, archived) for source in self._walk(self.root)]
 
     def archived(self, document: Document) -> dict[str, Source]:
         """A copy of each version of this document that a build has read, by its hash, oldest first."""
@@ -121,6 +123,14 @@ class Library:
     def ledger_file(self, game: str, key: str) -> Path:
         return self.root / ARCHIVE / game / "ledger" / f"{key}.tsv"
 
+    def _archived_by_size(self) -> dict[int, list[Source]]:
+        found: dict[int, list[Source]] = defaultdict(list)
+        for key in (key for game in _folders(self.root / ARCHIVE) for key in _folders(game / "documents")):
+            with suppress(KbError):  # it is reported if its document is built
+                for _, copy in _in_order(key):
+                    found[copy.path.stat().st_size].append(copy)
+        return found
+
     def _pack_folders(self, game: str) -> list[Path]:
         roots = [self.root] if self.root.resolve() == STARTER else [STARTER, self.root]
         return [folder for root in roots for folder in _folders(root) if slug(folder.name) == game]
@@ -152,7 +162,15 @@ def _states(files: Iterable[Path]) -> list[str]:
 def _in_order(copies: Path) -> list[tuple[str, Source]]:
     """The hash and the source of each copy in this folder, oldest first."""
     records = sorted(((folder, read_record(folder)) for folder in _folders(copies)), key=lambda pair: pair[1].order)
-    return [(about.hash, _recorded(folder, about)) for folder, about in records]
+    return [(about.hash, replace(_recorded(folder, about), first_hash=about.hash)) for folder, about in records]
+
+
+def _with_first_hash(source: Source, archived: Mapping[int, list[Source]]) -> Source:
+    with suppress(OSError):  # reading the document has the words for it
+        for copy in archived.get(source.path.stat().st_size, ()):
+            if copy.path.read_bytes() == source.path.read_bytes():
+                return replace(source, first_hash=copy.first_hash)
+    return source
 
 
 def _recorded(folder: Path, about: About) -> Source:

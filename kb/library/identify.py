@@ -28,10 +28,12 @@ class Source:
     restates: str | None = None
     order: int = 0
     may_withdraw: bool = False
+    # The hash that these bytes were first archived under. A better reader may find other text in them.
+    first_hash: str = field(default="", repr=False)
 
 
 def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack]) -> Document:
-    own_hash, said = content_hash(text), source.said
+    own_hash, said = source.first_hash or content_hash(text), source.said
     candidates = {game: pack for game, pack in packs.items() if source.game in (None, game) and not source.restates}
     game, key = _recognise(own_hash, text, candidates) or (None, None)
     recognised = key is not None and source.key in (None, key)

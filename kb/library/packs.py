@@ -1,6 +1,7 @@
 """Load a game pack: every YAML file of its folder, over those of the built-in pack."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,9 @@ from pydantic import ValidationError
 
 from kb.errors import KbError
 from kb.library.files import Where, mistakes, read_yaml
-from kb.model import GAME_LISTS, SUBJECT_KINDS
+from kb.model import GAME_LISTS
 from kb.model.event_file import is_event
+from kb.model.kinds import default_kinds
 from kb.model.pack import FORMAT, Pack
 from kb.text.normalise import name_key
 
@@ -95,11 +97,11 @@ def _dangling_references(pack: Pack) -> Iterator[tuple[Where, str]]:
 
 def _subject_mistakes(pack: Pack) -> Iterator[tuple[Where, str]]:
     for kind, known in pack.subjects.items():
-        if kind not in SUBJECT_KINDS and kind not in pack.kinds:
-            yield (
-                ("subjects", kind),
-                f"not a kind of subject. Use one of {', '.join(SUBJECT_KINDS)}, or add it to `kinds`",
-            )
+        declared = [*default_kinds(), *pack.kinds]
+        if kind not in declared and (meant := get_close_matches(kind, declared, n=1, cutoff=0.8)):
+            yield ("subjects", kind), f"not a kind of subject. Use {meant[0]}, or add it to `kinds`"
+        elif kind in GAME_LISTS:
+            yield ("subjects", kind), "this name is reserved"
         taken: dict[str, str] = {}
         for key, subject in known.items():
             for name in (subject.name, *subject.also):

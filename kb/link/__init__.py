@@ -8,12 +8,13 @@ from kb.link.errata import attach_errata
 from kb.link.pointers import follow_pointers
 from kb.model import Document, Subject
 from kb.model.corrections import Corrections
+from kb.model.kinds import Kinds
 from kb.model.pack import Pack
 
 
-def link(documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack) -> list[Document]:
+def link(documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack, kinds: Kinds) -> list[Document]:
     """Link all the documents of one game."""
-    annotator = Annotator(subjects, [entry for document in documents for entry in document.entries])
+    annotator = Annotator(subjects, kinds, [entry for document in documents for entry in document.entries])
     names = {subject.id: subject.names for subject in subjects}
     linked = []
     for document in documents:

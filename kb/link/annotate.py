@@ -9,6 +9,7 @@ from kb.link.find import Finder
 from kb.link.resolve import Resolver
 from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
 from kb.model.corrections import Corrections
+from kb.model.kinds import Kinds
 from kb.text import page_refs
 from kb.text.normalise import name_key
 
@@ -17,9 +18,10 @@ _TERM_HEAD = re.compile(r"[^,(]+?(?=,| \(| [-–] |$)")
 
 
 class Annotator:
-    def __init__(self, subjects: Sequence[Subject], entries: Sequence[Entry]) -> None:
+    def __init__(self, subjects: Sequence[Subject], kinds: Kinds, entries: Sequence[Entry]) -> None:
         self._finder = Finder(subjects)
-        self._resolver = Resolver(p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs)
+        texts = (p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs)
+        self._resolver = Resolver(texts, kinds)
         self._terms = {(entry.edition, entry.title): entry.id for entry in entries if entry.kind == "term"}
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for subject in subjects:

@@ -2,22 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from kb.link.find import Candidate, Mention
 from kb.model import Subject
+from kb.model.kinds import Kinds
 from kb.text.normalise import singular
 
-_CUES = {
-    "skill": {"skill"},
-    "ability": {"skill", "special-ability"},
-    "spell": {"spell"},
-    "miracle": {"miracle"},
-    "artefact": {"artefact"},
-    "artifact": {"artefact"},
-    "relic": {"artefact"},
-    "virtue": {"special-ability"},
-}
 _QUOTES = "\"“”«»'‘’"
 _CUE_AFTER = re.compile(r"(?: ?/ ?[\w+-]+(?: \w+)?)?[ \"”»]* (?:special )?(?P<cue>[A-Za-z]+)\b(?![-'’])")
 _CUE_BEFORE = re.compile(r"\b(?P<cue>[A-Za-z]+) (?P<quote>[\"“«] ?)?$")
@@ -30,8 +21,13 @@ _CONTEXT = 40
 
 
 class Resolver:
-    def __init__(self, texts: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[str], kinds: Kinds) -> None:
         """The game's own texts show which words are ordinary: those that they mostly write in lower case."""
+        self._kinds = kinds
+        self._cues: dict[str, set[str]] = {}
+        for key, kind in kinds.items():
+            for cue in kind.cues:
+                self._cues.setdefault(singular(cue), set()).add(key)
         counts = Counter(_MID_SENTENCE_WORD.findall("\n".join(texts)))
         self._lower, self._capital = Counter[str](), Counter[str]()
         for word, count in counts.items():
@@ -40,7 +36,7 @@ class Resolver:
     def resolve(self, text: str, mentions: Sequence[Mention], own: Sequence[str]) -> Iterator[tuple[Mention, Subject]]:
         edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
         for mention in mentions:
-            kinds = _cued_kinds(text, mention)
+            kinds = _cued_kinds(text, mention, self._cues)
             cued = [candidate for candidate in mention.candidates if candidate.subject.kind in kinds]
             left = cued or [c for c in mention.candidates if self._reads_as_name(text, mention, c, edges)]
             if kinds and not cued and (mention.is_one_word or _is_quoted(text, mention)):
@@ -76,7 +72,7 @@ class Resolver:
         ):
             return True
         # A skill may describe the next word, as in "Scout Magician". Other names don't.
-        if goes_on and subject.kind != "skill":
+        if goes_on and not (subject.kind in self._kinds and self._kinds[subject.kind].describes):
             return True
         word = singular(text[mention.start : mention.end])
         return bool(goes_on or began) and self._lower[word] * 2 >= self._capital[word]
@@ -90,14 +86,14 @@ def _is_quoted(text: str, mention: Mention) -> bool:
     return bool(before and after) and before[-1] in _QUOTES and after[0] in _QUOTES
 
 
-def _cued_kinds(text: str, mention: Mention) -> set[str]:
+def _cued_kinds(text: str, mention: Mention, cues: Mapping[str, set[str]]) -> set[str]:
     """The kinds that a word beside the mention calls for: the "Ambush" skill, the spell Ambush."""
     after = _CUE_AFTER.match(text, mention.end)
     # In "just spells" the first word is ordinary; in "the dodge skill" it is not.
     is_marked = not text[mention.start].islower() or _is_quoted(text, mention)
-    if after and (is_marked or after["cue"].lower() in _CUES) and (kinds := _CUES.get(singular(after["cue"]))):
+    if after and (is_marked or after["cue"].lower() in cues) and (kinds := cues.get(singular(after["cue"]))):
         return kinds
     before = _CUE_BEFORE.search(text, max(0, mention.start - _CONTEXT), mention.start)
     if before and (before["quote"] or not text[mention.start].islower()):
-        return _CUES.get(singular(before["cue"]), set())
+        return cues.get(singular(before["cue"]), set())
     return set()

@@ -10,6 +10,7 @@ from kb.model.documents import (
     Doubt,
     Event,
     FailedCorrection,
+    FoundAs,
     LedgerRow,
     Look,
     Parsed,
@@ -31,13 +32,12 @@ from kb.model.entries import (
     Status,
     Verdict,
 )
-from kb.model.games import GAME_LISTS, SUBJECT_KINDS, Change, ChangeType, Comparison, Edition, Game, Subject, subject_id
+from kb.model.games import GAME_LISTS, Change, ChangeType, Comparison, Edition, Game, Subject, subject_id
 from kb.model.passages import Passage, SearchIndex
 
 __all__ = [
     "GAME_LISTS",
     "RULING_KINDS",
-    "SUBJECT_KINDS",
     "UNSTATED",
     "Authority",
     "Block",
@@ -53,6 +53,7 @@ __all__ = [
     "EntryKind",
     "Event",
     "FailedCorrection",
+    "FoundAs",
     "Game",
     "Heading",
     "Instruction",

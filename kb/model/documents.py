@@ -10,6 +10,8 @@ Authority = Literal["official", "community", "house", "digest"]
 BlockKind = Literal[
     "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break", "rule"
 ]
+FoundAs = Literal["", "line", "page", "run-in", "label", "italic", "before-question", "term", "part", "style"]
+Grade = Literal["good", "needs a look"]
 # The edition of a document that nobody has described.
 UNSTATED = "unstated"
 
@@ -38,11 +40,9 @@ class Block:
     level: int = 0  # of a heading that the source marks as one, or the depth of a list item
     marker: str = ""  # a list item's bullet or number
     continues: bool = False  # no blank line parts it from the block before
-    found_as: Literal["", "run-in", "before-question", "italic", "term", "part", "style"] = (
-        ""  # if the source did not mark it
-    )
-
+    found_as: FoundAs = ""  # if the source did not mark it
     look: Look | None = None  # where the file states it
+    listed_level: int = 0  # its level among the bookmarks, or in the contents list
     page: int = 0  # of a PDF
     settled: bool = False  # a table has said what it is, so the parser has nothing to guess
     instruction: Instruction | None = None  # where a table has columns for the old and the new wording
@@ -61,6 +61,7 @@ class Skip:
     end_line: int
     rule: str
     text: str = ""  # what a reader left out, for `kb check` alone
+    page: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ class Doubt:
 
     line: int
     reason: str
-    is_serious: bool = False  # worth a warning at every build
+    is_serious: bool = False  # enough, on its own, for the document to need a look
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +141,10 @@ class Document:
     doubts: tuple[Doubt, ...] = ()
     failed_corrections: tuple[FailedCorrection, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @property
+    def grade(self) -> Grade:
+        return "needs a look" if any(doubt.is_serious for doubt in self.doubts) else "good"
 
     @property
     def label(self) -> str:

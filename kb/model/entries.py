@@ -1,6 +1,7 @@
 """An entry, and what it is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 from kb.text.styled import Styled
@@ -36,6 +37,7 @@ class Named:
     name: str
     kind: str
     owners: tuple[str, ...] = ()
+    kind_name: str = field(default="", compare=False)  # in the plural
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +132,12 @@ class Entry:
         if all(p.reading is None for p in self.paragraphs):
             return None
         return "\n".join(f"{p.marker} {p.shown.text}".lstrip() for p in self.paragraphs)
+
+    @property
+    def tables(self) -> list[list[list[str]]]:
+        """Each table's rows of cells. Where two tables touch, the number of their columns tells them apart."""
+        widths = groupby(self.paragraphs, lambda p: p.content.text.count("\t") if p.shape == "row" else None)
+        return [[row.content.text.split("\t") for row in rows] for width, rows in widths if width is not None]
 
     @property
     def main_subject(self) -> str | None:

@@ -7,17 +7,6 @@ from kb.errors import KbError
 from kb.model.documents import Document
 
 ChangeType = Literal["changed", "added", "removed", "moved", "newly-addressed", "not-addressed"]
-SUBJECT_KINDS = {
-    "skill": "Skills",
-    "spell": "Spells",
-    "miracle": "Miracles",
-    "artefact": "Artefacts",
-    "special-ability": "Special abilities",
-    "equipment": "Equipment",
-    "experience-card": "Experience cards",
-    "fighter": "Fighters",
-    "topic": "Topics",
-}
 # These are pages of a game, at the addresses where its kinds of subject also are.
 GAME_LISTS = ("errata", "index", "glossary")
 
@@ -92,6 +81,7 @@ class Game:
     synonyms: tuple[tuple[str, ...], ...] = ()
     redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
     comparisons: tuple[Comparison, ...] = ()
+    owner_kind: str = ""  # the kind that armies are made of
 
     @property
     def publications(self) -> list[Document]:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, model_validator
 
 from kb.model import Authority, EntryKind
+from kb.model.kinds import TOPIC, Kind, Kinds, default_kinds, plural_name
 
 FORMAT = 1
 
@@ -103,10 +104,20 @@ class KnownChange(Record):
 class Pack(Record):
     name: Text | None = None
     editions: dict[Label, KnownEdition] = {}
-    kinds: dict[Key, Text] = {}
+    kinds: dict[Key, Text | Kind] = {}
     documents: dict[Key, KnownDocument] = {}
     subjects: dict[Key, dict[Key, KnownSubject]] = {}
     synonyms: dict[Text, tuple[Text, ...]] = {}
     changes: dict[Text, dict[Text, KnownChange]] = {}  # by "OLD...NEW", then by "kind/subject"
     # The loader fills this in: the file that each correction came from, by "document/name".
     origins: dict[str, str] = {}
+
+    @property
+    def subject_kinds(self) -> Kinds:
+        """The default kinds with the pack's own. Topics stay last."""
+        kinds = dict(default_kinds())
+        for key, own in self.kinds.items():
+            given = {"name": own} if isinstance(own, str) else own.model_dump(exclude_unset=True)
+            kinds[key] = kinds[key].model_copy(update=given) if key in kinds else Kind.model_validate(given)
+        kinds |= {key: Kind(name=plural_name(key)) for key in self.subjects if key not in kinds}
+        return {key: kinds[key] for key in sorted(kinds, key=lambda key: key == TOPIC)}

@@ -1,79 +1,115 @@
-"""Blocks to entries: repair the blocks, nest the headings, cut the sections."""
+"""Blocks to entries: learn the document's conventions and read by them, nest the headings, cut the sections."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kb.model import Block, Parsed, Skip
+from kb.model.kinds import Kinds, default_kinds
 from kb.parse.cover import cover
-from kb.parse.doubts import doubts
+from kb.parse.doubts import doubts, overloaded
 from kb.parse.entries import entries
+from kb.parse.learn.damage import learn_heading_damage, learn_line_damage
+from kb.parse.learn.labels import learn_labels
+from kb.parse.learn.questions import learn_numbering, learn_ways_of_asking
 from kb.parse.outline import outline
+from kb.parse.profile import Damage, Profile
 from kb.parse.rules import (
     broken_headings,
+    contents,
     errata_layouts,
     furniture,
-    headings,
     lines,
     marked_questions,
     reference,
     rulebook,
     unmarked_questions,
 )
+from kb.parse.rules.headings import headings
+from kb.parse.styles import body_of
 
-Rule = Callable[[list[Block]], Iterable[Block]]
-
-# Each rule reads what the one before it wrote. Lines that a rule drops are recorded under its name.
-RULES: tuple[Rule, ...] = (
-    furniture.table_of_contents,
-    furniture.contents_list,
-    lines.tables,
-    lines.wrapped_lines,
-    furniture.markup,
-    furniture.conversion_residue,
-    furniture.running_headers,
-    reference.index,
-    reference.abbreviations,
-    marked_questions.question_tables,
-    marked_questions.questions_and_answers,
-    marked_questions.source_lines,
-    rulebook.numbered_rules,
-    rulebook.glossary,
-    unmarked_questions.questions_by_style,
-    headings.callouts,
-    errata_layouts.old_and_new_text,
-    errata_layouts.page_headings,
-    headings.styled_headings,
-    headings.run_in_headings,
-    headings.plain_headings,
-    broken_headings.false_headings,
-    broken_headings.nameless_page_headings,
-    broken_headings.split_names,
-    broken_headings.stolen_words,
-    lines.cut_sentences,
-    lines.inline_bullets,
-    marked_questions.unmarked_answers,
-    errata_layouts.listed_errata,
-)
+Rule = Callable[[list[Block], Profile], Iterable[Block]]
+Correction = Callable[[list[Block]], Iterable[Block]]
 
 
-def parse(blocks: list[Block], extra_rules: Iterable[Rule] = ()) -> Parsed:
-    """`extra_rules` run last: they are how a pack makes the repairs that no parser could know."""
-    skips = [Skip(block.line, block.end_line, block.left_out, block.text) for block in blocks if block.left_out]
-    blocks = [block for block in blocks if not block.left_out]
-    held = _lines(blocks)
-    for rule in (*(() if all(block.settled for block in blocks) else RULES), *extra_rules):
-        blocks = list(rule(blocks))
-        before, held = held, _lines(blocks)
-        skips += _skips(before - held, rule.__name__.replace("_", " "))
-    tree = outline(blocks)
-    found = tuple(entries(tree))
-    left = held - {line for entry in found for line in range(entry.line, entry.end_line + 1)}
-    for kind, name in (("heading", "heading"), ("source", "source line")):
-        used = left & _lines([block for block in blocks if block.kind == kind])
-        skips += _skips(used, name)
-        left -= used
-    skips += _skips(left, "empty marker")
-    said, unsure = cover(blocks, tree.titles[-1].heading.name if tree.titles else None)
-    return Parsed(said, found, tuple(sorted(skips, key=lambda skip: skip.line)), (*unsure, *doubts(found, tree)))
+def parse(blocks: list[Block], corrections: Iterable[Correction] = (), kinds: Kinds | None = None) -> Parsed:
+    """`corrections` run last: they are how a pack makes the repairs that no parser could know."""
+    reading = _Reading(blocks)
+    if not all(block.settled for block in reading.blocks):
+        _read_structure(reading)
+    for correction in corrections:
+        reading.take(list(correction(reading.blocks)), correction.__name__)
+    tree = outline(reading.blocks, reading.profile, kinds or default_kinds())
+    distrusted = overloaded(tree)
+    found = tuple(entries(tree, reading.profile, distrusted))
+    said, unsure = cover(reading.blocks, tree.titles[-1].heading.name if tree.titles else None)
+    used = {line for entry in found for line in range(entry.line, entry.end_line + 1)}
+    return Parsed(said, found, reading.skips(used), (*unsure, *doubts(found, tree, reading.profile, distrusted)))
+
+
+def _read_structure(reading: "_Reading") -> None:
+    """Each step reads what the one before it wrote."""
+    reading.learn(learn_labels, learn_line_damage)
+    reading.apply(contents.table_of_contents, contents.contents_list, lines.tables, lines.stat_lines)
+    reading.repair("wrapped lines", lines.wrapped_lines)
+    reading.apply(furniture.markup)
+    reading.repair("conversion residue", furniture.conversion_residue)
+    reading.apply(furniture.running_headers, reference.index, reference.abbreviations)
+
+    reading.apply(
+        marked_questions.question_tables, marked_questions.questions_and_answers, marked_questions.source_lines
+    )
+    reading.learn(learn_numbering)
+    if reading.profile.numbers_its_rules:
+        reading.apply(rulebook.numbered_rules)
+    reading.apply(rulebook.glossary)
+    reading.learn(learn_ways_of_asking)
+    if reading.profile.ways_of_asking:
+        reading.apply(unmarked_questions.questions_by_style)
+
+    reading.learn(learn_heading_damage)
+    reading.apply(errata_layouts.old_and_new_text)
+    blocks, reading.profile = headings(reading.blocks, reading.profile)
+    reading.take(blocks, "headings")
+    reading.repair("broken headings", broken_headings.split_names, broken_headings.stolen_words)
+    reading.apply(errata_layouts.nameless_page_headings, lines.cut_sentences, lines.inline_bullets)
+    reading.apply(marked_questions.unmarked_answers, errata_layouts.unnamed_errata)
+
+
+class _Reading:
+    """The blocks and the profile so far. Lines that a rule drops are recorded under its name."""
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self.blocks = [block for block in blocks if not block.left_out]
+        self.profile = Profile(body=body_of([block for block in self.blocks if block.kind != "markup"]))
+        self._held = _lines(self.blocks)
+        self._skips = [Skip(b.line, b.end_line, b.left_out, b.text, b.page) for b in blocks if b.left_out]
+
+    def learn(self, *steps: Callable[[Sequence[Block], Profile], Profile]) -> None:
+        for step in steps:
+            self.profile = step(self.blocks, self.profile)
+
+    def apply(self, *rules: Rule) -> None:
+        for rule in rules:
+            self.take(list(rule(self.blocks, self.profile)), rule.__name__)
+
+    def repair(self, damage: Damage, *rules: Rule) -> None:
+        if damage in self.profile.damage:
+            self.apply(*rules)
+
+    def take(self, blocks: list[Block], rule: str) -> None:
+        if len(blocks) != len(self.blocks) or any(new is not old for new, old in zip(blocks, self.blocks, strict=True)):
+            before, self._held = self._held, _lines(blocks)
+            self._skips += _skips(before - self._held, rule.replace("_", " "))
+        self.blocks = blocks
+
+    def skips(self, used: set[int]) -> tuple[Skip, ...]:
+        """`used` are the lines that are in an entry."""
+        skips, left = list(self._skips), self._held - used
+        for kind, name in (("heading", "heading"), ("source", "source line")):
+            own = left & _lines([block for block in self.blocks if block.kind == kind])
+            skips += _skips(own, name)
+            left -= own
+        skips += _skips(left, "empty marker")
+        return tuple(sorted(skips, key=lambda skip: skip.line))
 
 
 def _lines(blocks: list[Block]) -> set[int]:

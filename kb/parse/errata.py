@@ -23,6 +23,7 @@ _INSTRUCTIONS: list[tuple[Operation, re.Pattern[str]]] = [
         ("replace", rf"(?:replace (?:\w+ ){{0,3}}with|new text) ?[:.]\s?{_REST}?"),
         ("remove", r"(?:removes?|deletes?)(?: in)?(?: the| its| this)? (?:entire\w*|rule|section|entry)\b"),
         ("add", rf"(?:add(?: the following\b[^:\n]*)? ?:|adds to the rule\.)\s?{_REST}?"),
+        ("replace", rf"(?:change|amend)(?: (?:the |this )?(?:rule|entry|text))? to(?: read)? ?:\s?{_REST}?"),
     ])
 ]  # fmt: skip
 # Errata written as statements: the cost "is 4 and not 6", or "is not 6 but 4".
@@ -37,12 +38,29 @@ TEXT_LABEL = re.compile(
 )
 # Looser than an instruction: enough to tell an erratum from a clarification, and often what it does.
 _VERBS: dict[Operation, str] = {
-    "add": "add|insert|ajoute[rz]|ergänze",
-    "remove": "remove|delete|ignore|strike|supprime[rz]|retire[rz]|streiche",
-    "replace-part": "change|replace|swap|amend|remplace[rz]|change[rz]|ersetze|ändere",
+    "add": "add|insert|append|ajoute[rz]|ergänze|añad[ae]|añadir",
+    "remove": "remove|delete|ignore|strike|supprime[rz]|retire[rz]|streiche|eliminar?",
+    "replace-part": "change|replace|swap|amend|reword|remplace[rz]|change[rz]|ersetze|ändere|cambiar?|sustitu(?:ye|ir)",
 }
+_ANY_VERB = "|".join(_VERBS.values())
 _OPENING_VERB = {operation: re.compile(rf"(?:{verbs})\b", re.IGNORECASE) for operation, verbs in _VERBS.items()}
-_SHOULD = re.compile(r"\bshould (?:now |instead )?(?:read|say|state)\b|\bto read:", re.IGNORECASE)
+# "In the third paragraph, replace..."
+_PLACE = rf"(?:{_PART}|page|section|entry|rule|table|p\.? ?\d+)"
+_WHERE = rf"(?:in|on|under|at|after|before)\b[^\n]{{0,80}}?{_PLACE}\b[^\n]{{0,80}}?,"
+_OPENS_WITH_ORDER = re.compile(rf"(?:(?:{_WHERE}|under [^\n.,]{{1,40}},) )?(?:{_ANY_VERB})\b", re.IGNORECASE)
+# No rule of play is worded like this: it announces or quotes a wording.
+_GIVES_WORDING = re.compile(
+    rf"(?:{_ANY_VERB})\b[^\n.]{{0,120}}?\b(?:to|with|read|follows|following|{_PART}|point|text)\b[^\n.]{{0,80}}?"
+    r"(?::\s*(?:$|[“\"‘«])|\b(?:to|with) [“\"‘«])",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SHOULD = re.compile(
+    r"\bshould (?:now |instead )?(?:read|say|state)\b|\bto read:|\b(?:debería|debe) decir\b", re.IGNORECASE
+)
+ERRATUM_LABEL = re.compile(
+    r"(?:(?P<name>[^:?“\"]{2,70}?) )?(?P<label>Errat(?:a|um)|ERRAT(?:A|UM)) ?: (?=\S)|Correction: "
+)
+_LABELLED_ORDER = re.compile(rf"[^.:–“\"]{{2,50}}(?::| [–-]) (?:{_ANY_VERB})\b", re.IGNORECASE)
 _SHOULD_HAVE = re.compile(r"\bshould (?:not )?(?:have|be)\b|\bno longer has\b", re.IGNORECASE)
 _QUOTED_PAIR = re.compile(
     rf"{_OLD},? (?:with|by|to|to read|par|en|durch|should read|should be):? {_NEW}", re.IGNORECASE
@@ -51,14 +69,32 @@ HEADING_VERB = re.compile(r"(?P<verb>ADD|Add(?= ?:))\b ?:? ?")
 
 
 def is_instruction(text: str) -> bool:
-    return bool(TEXT_LABEL.match(text)) or any(pattern.match(text) for _, pattern in _INSTRUCTIONS)
+    """Whether the text can only be an erratum."""
+    opening = text[:400]
+    if TEXT_LABEL.match(opening) or any(pattern.match(opening) for _, pattern in _INSTRUCTIONS):
+        return True
+    return gives_wording(opening)
+
+
+def gives_wording(text: str) -> bool:
+    return bool(_OPENS_WITH_ORDER.match(text) and _GIVES_WORDING.search(text[:400]))
 
 
 def sounds_like_erratum(text: str, expected: bool = False) -> bool:
     """`expected` is whether a heading above has spoken of errata at all."""
     opening = text.lstrip("•0123456789. ")[:300]
-    says_so = _SHOULD.search(opening) or TEXT_LABEL.match(opening) or (expected and _SHOULD_HAVE.search(opening))
-    return bool(says_so or is_instruction(opening) or any(verb.match(opening) for verb in _OPENING_VERB.values()))
+    says_so = _SHOULD.search(opening) or TEXT_LABEL.match(opening) or (expected and _is_loose_order(opening))
+    return bool(says_so or _OPENS_WITH_ORDER.match(opening) or ERRATUM_LABEL.match(opening) or is_instruction(opening))
+
+
+def _is_loose_order(text: str) -> bool:
+    return bool(_SHOULD_HAVE.search(text) or _LABELLED_ORDER.match(text))
+
+
+def statement_start(text: str) -> int:
+    """Where "should be" begins in "Brass Horn should be loud", or 0."""
+    found = _SHOULD.search(text) or _SHOULD_HAVE.search(text)
+    return found.start() if found else 0
 
 
 def instruction(text: str, added: bool = False) -> Instruction:
@@ -84,11 +120,13 @@ def _from_prose(text: str) -> Instruction:
         return Instruction(
             "replace-part", None, _unquoted(text[should.end() :].removeprefix(" as follows").lstrip(":, \n")) or None
         )
-    verb = next((operation for operation, verb in _OPENING_VERB.items() if verb.match(text)), None)
+    order = _OPENS_WITH_ORDER.match(text)
+    word = order[0].rpartition(" ")[2] if order else ""
+    verb = next((operation for operation, verb in _OPENING_VERB.items() if verb.match(word)), None)
     introduction, _, quoted = text.partition(":")
     if (
         verb in ("add", "replace-part")
-        and "." not in introduction[:-4]
+        and ". " not in introduction[order.end() if order else 0 : -4]
         and quoted.lstrip()[:1] in tuple(_OPENING_QUOTES)
     ):
         return Instruction(verb, None, _unquoted(quoted.lstrip()))

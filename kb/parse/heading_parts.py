@@ -1,27 +1,42 @@
 """Take a heading apart: its number, its pages, its name, and the subjects and owners it names."""
 
 import re
+from collections.abc import Sequence
 
 from kb.model import Block, Heading, Named
 from kb.parse.errata import HEADING_VERB
-from kb.parse.vocabulary import FUNCTION_WORDS, HEADING_NUMBER
+from kb.parse.vocabulary import HEADING_NUMBER
 from kb.text import page_refs
+from kb.text.sentences import FUNCTION_WORDS
 
 _OWNED = re.compile(r"(?P<name>[^()]+?) \((?P<owners>[^()]+)\)(?:/|$)")
+_CODE = re.compile(r"[A-Z#]{0,5}[- ]?\d[\d-]*[A-Za-z]?")
 _LONGEST = 300  # characters of a name; a table may give any cell as a heading
 _ROMAN = re.compile(r"[IVX]+\b")
+_COUNT = re.compile(r"(?:\d{1,2}(?:[-–]\d{1,2}|\+)?|\(\d(?: \d)+\)) (?=[^\W\d_]{2})")
+_FEWEST_COUNTS = 4
+_QUOTED = re.compile(r"[“\"«‘] ?([^“”\"«»]+?) ?[”\"»’]")
 
 
-def heading(block: Block) -> Heading:
+def have_counts(headings: Sequence[Block]) -> bool:
+    """Whether a number before a name says how many may be taken, or what must be rolled: "0-2 Ogres"."""
+    return sum(bool(_COUNT.match(block.text)) and not block.settled for block in headings) >= _FEWEST_COUNTS
+
+
+def heading(block: Block, has_counts: bool = False) -> Heading:
     name, number, cited = block.text[:_LONGEST], "", list[int]()
     if match := HEADING_NUMBER.match(name):
         name, number = name[match.end() :], match["number"]
+    elif has_counts and (match := _COUNT.match(name)):
+        name = name[match.end() :]
     if match := page_refs.OPENS_HEADING.match(name):
         name, cited = name[match.end() :], page_refs.expand(match["numbers"])
         name = name[verb.end() :] if (verb := HEADING_VERB.match(name)) else name
     elif match := page_refs.ENDS_HEADING.search(name):
         name, cited = name[: match.start()], page_refs.expand(match["numbers"])
     name = name.strip(" :")
+    if cited and (match := _QUOTED.fullmatch(name)):
+        name = match[1]
     # The full stop of "R.A.M." belongs to it.
     name = name if re.search(r"\.\w\.$", name) else name.removesuffix(".")
     return Heading(
@@ -48,6 +63,9 @@ def subjects(name: str, kind: str, may_have_owners: bool) -> tuple[Named, ...]:
     owned = list(_OWNED.finditer(name)) if may_have_owners else []
     if not owned or "".join(match[0] for match in owned) != name:
         return (Named(name, kind),)
-    return tuple(
-        Named(m["name"].strip(), kind, tuple(owner.strip() for owner in m["owners"].split("/"))) for m in owned
-    )
+    return tuple(Named(match["name"].strip(), kind, _owners(match["owners"])) for match in owned)
+
+
+def _owners(bracketed: str) -> tuple[str, ...]:
+    """A card's number is no owner."""
+    return tuple(owner.strip() for owner in bracketed.split("/") if not _CODE.fullmatch(owner.strip()))

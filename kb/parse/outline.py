@@ -1,152 +1,217 @@
-"""Nest the headings, and decide which of them name subjects."""
+"""Nest the headings, and decide which of them only divide a subject."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise
 
-from kb.model import Block, Heading
-from kb.parse import heading_parts
-from kb.parse.vocabulary import announces_errata, category, is_faq_label, names_a_document
+from kb.model import Block
+from kb.model.kinds import Kinds
+from kb.parse import errata, heading_parts
+from kb.parse.kinds import listed_kind, mark_lists
+from kb.parse.levels import MINOR, best_reading, is_numbered
+from kb.parse.nodes import Node
+from kb.parse.profile import Profile
+from kb.parse.styles import Form, Style
+from kb.parse.vocabulary import announces_errata, is_faq_label, names_a_document
+from kb.text.normalise import name_key, words
 
-_CHAPTER, _SECTION, _UNNUMBERED, _MINOR = 1.0, 2.0, 10.0, 20.0
+_FORMS: dict[str, Form] = {"": "marked", "page": "page", "run-in": "run-in", "label": "label"}
+_COVER = 200  # characters that may come before the title
 
-
-@dataclass
-class Node:
-    """A heading and the blocks between it and the next."""
-
-    heading: Heading
-    block: Block
-    body: list[Block] = field(default_factory=list)
-    rank: float = 0.0
-    parent: "Node | None" = None
-    has_children: bool = False
-    is_empty: bool = False  # another heading follows at once, and not just a "FAQ" label
-    is_subheading: bool = False  # it divides a subject, and is not one itself
-
-    @property
-    def path(self) -> list["Node"]:
-        return [*self.parent.path, self] if self.parent else [self]
-
-    @property
-    def lists(self) -> str | None:
-        """The kind of subject under it, if it is a heading such as "Spells"."""
-        return category(self.heading.name) if self.has_children else None
+Section = tuple[Node | None, list[Block]]
 
 
 @dataclass
 class Outline:
     titles: list[Node]
     opening: list[Block]  # what comes before any heading
-    sections: list[tuple[Node | None, list[Block]]]
+    sections: list[Section]
+    kinds: Kinds  # those given, and those that the document adds
 
 
-def outline(blocks: list[Block]) -> Outline:
+def outline(blocks: list[Block], profile: Profile, kinds: Kinds) -> Outline:
+    opening, nodes = _nodes(blocks, profile)
+    has_opening = sum(len(block.text) for block in opening) > _COVER or any(b.kind == "question" for b in opening)
+    titles = [] if has_opening else _titles(nodes, kinds)
+    nodes = nodes[len(titles) :]
+    ranked = [node for node in nodes if not _is_transparent(node, nodes)]
+    reading = best_reading(ranked)
+    for node, rank in zip(ranked, reading.ranks, strict=True):
+        node.rank = rank
+    sections = list(_nest(nodes, set(ranked), reading.goes_by_style))
+    kinds = kinds | mark_lists(ranked, kinds, profile.recurring_names)
+    by_number = not reading.goes_by_style and is_numbered(ranked)
+    for node in ranked:
+        node.is_subheading = _divides_a_subject(node, by_number, profile)
+    return Outline(titles, opening, list(_with_loose_questions(sections, set(ranked))), kinds)
+
+
+def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Node]]:
     opening: list[Block] = []
     nodes: list[Node] = []
+    has_counts = heading_parts.have_counts([block for block in blocks if block.kind == "heading"])
     for block in blocks:
+        if block.kind == "heading" and nodes and not nodes[-1].body and nodes[-1].block.text == block.text:
+            continue  # a banner, and the same words as a heading
         if block.kind == "heading":
-            nodes.append(Node(heading_parts.heading(block), block))
+            nodes.append(Node(heading_parts.heading(block, has_counts), block, _style(block, profile)))
         else:
             (nodes[-1].body if nodes else opening).append(block)
     for node, following in pairwise(nodes):
         node.is_empty = not node.body and not is_faq_label(following.heading.name)
-    titles = [] if opening else _titles(nodes)
-    nodes = nodes[len(titles) :]
-    _rank([node for node in nodes if not is_faq_label(node.heading.name)])
-    return Outline(titles, opening, list(_nest(nodes)))
+    for node in nodes:
+        first = next((block.text for block in node.body if block.text), "")
+        is_sure = errata.is_instruction(first) or bool(errata.ERRATUM_LABEL.match(first))
+        node.names_erratum = is_sure or (profile.has_errata and errata.sounds_like_erratum(first))
+    return opening, nodes
 
 
-def _titles(nodes: list[Node]) -> list[Node]:
+def _style(block: Block, profile: Profile) -> Style:
+    form = "marked" if block.level else _FORMS.get(block.found_as, "line")
+    # A numbered rule's title has no level, and comes below the headings that have one.
+    if form == "marked" and not block.level:
+        return Style("line")
+    return profile.body.style(form, block, len(block.text))
+
+
+def _titles(nodes: list[Node], kinds: Kinds) -> list[Node]:
     """The opening headings that name the document itself. A cover may give two."""
-    only_top_level = [node for node in nodes if node.block.level == 1] == nodes[:1] and len(nodes) > 1
+    if len(nodes) < 2:
+        is_list = any(block.kind == "item" for node in nodes for block in node.body)
+        return [node for node in nodes if is_list and " " in node.heading.name and announces_errata(node.heading.name)]
+    first = nodes[0]
+    alike = [node for node in nodes[1:] if node.style.prominence <= first.style.prominence]
+    stands_out = not alike and (first.style.level == 1 or first.style.size > 0)
+    if (
+        first.is_empty
+        and first.style.is_bare
+        and not first.heading.number
+        and (nodes[1].heading.number or nodes[1].style.level)
+    ):
+        return [first]
     for count, node in enumerate(nodes[:2], 1):
         name = node.heading.name
-        if node.heading.number or node.heading.pages or (count == 2 and node.block.level != nodes[0].block.level):
+        if node.heading.number or node.heading.pages or node.style.prominence != first.style.prominence:
             break
-        holds_questions = any(block.kind == "question" for block in node.body)
-        # A bare "Errata" opens a chapter, and others may follow it.
-        is_named = (names_a_document(name) and not (announces_errata(name) and " " not in name)) or (
-            only_top_level and not category(name)
-        )
-        if is_named and not holds_questions and count < len(nodes):
+        # "Errata" opens a chapter if another of its rank may follow it.
+        is_chapter = announces_errata(name) and (" " not in name or (first.style.size > 0 and bool(alike)))
+        is_named = (names_a_document(name) and not is_chapter) or (stands_out and not listed_kind(name, kinds))
+        if is_named and not any(block.kind == "question" for block in node.body) and count < len(nodes):
             return nodes[:count]
         if node.body:
             break
     return []
 
 
-def _rank(nodes: list[Node]) -> None:
-    """Go by the `#` levels if they are sound, else by the numbering, else by which headings only group others."""
-    by_level, numbered = _levels_are_sound(nodes), sum(bool(node.heading.number) for node in nodes) >= 2
-    for node in nodes:
-        name, number = node.heading.name, node.heading.number
-        if node.block.found_as in ("italic", "term"):
-            node.rank = _MINOR
-        elif node.block.found_as == "part":
-            node.rank = _CHAPTER
-        elif by_level:
-            node.rank = node.block.level or (_UNNUMBERED - 1 if node.is_empty and category(name) else _UNNUMBERED)
-        elif number:
-            # Rulebooks number the sections of chapter 7 from 700.
-            node.rank = (
-                _SECTION + number.count(".") + number[:3].isdigit() * (len(number) > 2) / 2
-                if number[0].isdigit()
-                else _CHAPTER
-            )
-        else:
-            is_group = node.is_empty or (announces_errata(name) and not node.heading.pages)
-            node.rank = _CHAPTER if is_group and not numbered else _UNNUMBERED
-        node.is_subheading = numbered and not by_level and not number
+def _is_transparent(node: Node, nodes: list[Node]) -> bool:
+    """A "FAQ" label says only that questions follow. Set as a chapter, it also closes the chapter before it."""
+    if not is_faq_label(node.heading.name):
+        return False
+    others = [other for other in nodes if not is_faq_label(other.heading.name)]
+    if not others or node.block.settled:
+        return True
+    is_chapter = node.style.is_display and all(node.style.prominence <= other.style.prominence for other in others)
+    return not is_chapter or sum(is_faq_label(other.heading.name) for other in nodes) > 2
 
 
-def _levels_are_sound(nodes: list[Node]) -> bool:
-    """Converters choose levels by font size: they skip levels, and put a group beside its own members."""
-    marked = [node for node in nodes if node.block.level]
-    faults = sum(
-        following.block.level > node.block.level + 1 or (node.is_empty and following.block.level <= node.block.level)
-        for node, following in pairwise(marked)
-    )
-    unmarked_numbers = sum(bool(node.heading.number) and not node.block.level for node in nodes)
-    chapters = {node.block.level for node in marked if node.heading.number.isalpha()}
-    return bool(marked) and len(chapters) <= 1 and faults + unmarked_numbers <= len(marked) / 10
-
-
-def _nest(nodes: list[Node]) -> Iterator[tuple[Node | None, list[Block]]]:
+def _nest(nodes: list[Node], ranked: set[Node], goes_by_style: bool) -> Iterator[Section]:
     stack: list[Node] = []
-    run_ins = 0
     for node in nodes:
-        if is_faq_label(node.heading.name):
-            while stack and stack[-1].is_subheading:
+        if node not in ranked:
+            while (
+                goes_by_style and stack and node.style.is_display and node.style.prominence < stack[-1].style.prominence
+            ):
                 stack.pop()
-            # Questions after a list of run-in names are about the whole list.
-            if run_ins > 1 and stack:
-                stack.pop()
-            run_ins = 0
-            yield (stack[-1] if stack else None), node.body
+            node.parent = stack[-1] if stack else None
+            yield node, node.body
             continue
-        _place(node, stack)
-        if not node.is_subheading:
-            run_ins = run_ins + 1 if node.block.found_as == "run-in" else 0
+        if stack and node.block.found_as == "run-in" and node.heading.name.startswith(stack[-1].heading.name + " "):
+            node.rank = MINOR  # "Ambush and Flight" under "Ambush"
+        while stack and stack[-1].rank >= node.rank:
+            stack.pop()
+        if stack:
+            node.parent = stack[-1]
+            node.parent.children.append(node)
+        stack.append(node)
         yield node, node.body
 
 
-def _place(node: Node, stack: list[Node]) -> None:
-    if stack and node.block.found_as == "run-in" and node.heading.name.startswith(stack[-1].heading.name + " "):
-        node.rank = _MINOR  # "Ambush and Flight" under "Ambush"
-    elif stack and _is_member(node, stack[-1]):
-        node.rank = stack[-1].rank + 1
-    while stack and stack[-1].rank >= node.rank:
-        stack.pop()
-    if stack:
-        node.parent = stack[-1]
-        node.parent.has_children = True
-    above = node.path[:-1]
-    in_a_list = any(parent.lists or announces_errata(parent.heading.name) for parent in above)
-    node.is_subheading = bool(above) and (node.rank == _MINOR or (node.is_subheading and not in_a_list))
-    stack.append(node)
+def _divides_a_subject(node: Node, by_number: bool, profile: Profile) -> bool:
+    if node.parent is None:
+        return False
+    if node.rank == MINOR:
+        return True
+    if announces_errata(node.heading.name) and not node.children:
+        is_in_member = node.parent.parent is not None and bool(node.parent.parent.lists)
+        return is_in_member or (by_number and not node.heading.number)
+    if node.names_erratum or node.parent.lists:
+        return False
+    if _repeats_name(node, node.parent):
+        return True
+    if name_key(node.heading.printed) in profile.recurring_names and not node.heading.number:
+        return not node.block.settled
+    in_a_list = any(above.lists or announces_errata(above.heading.name) for above in node.parent.path)
+    return by_number and not node.heading.number and not in_a_list
 
 
-def _is_member(node: Node, before: Node) -> bool:
-    """Even among unsound levels, a deeper heading straight after an empty one belongs to it."""
-    return before.is_empty and node.rank == before.rank == _UNNUMBERED and 0 < before.block.level < node.block.level
+def _repeats_name(node: Node, parent: Node) -> bool:
+    """ "Ranger notes" under "Ranger", in a list of units."""
+    is_member = parent.parent is not None and bool(parent.parent.lists) and not parent.lists
+    return is_member and not node.style.level and words(node.heading.name)[:1] == words(parent.heading.name)[:1]
+
+
+def _with_loose_questions(sections: list[Section], ranked: set[Node]) -> Iterator[Section]:
+    """Questions that follow a minor heading's own text are about more than that heading."""
+    for node, body in sections:
+        if node and node not in ranked:
+            yield _above_label(node), body
+            continue
+        if node and "." in node.heading.number and any(block.kind == "rule" for block in body):
+            yield from _by_rule_number(node, body)
+            continue
+        start = next((at for at, block in enumerate(body) if _opens_ruling(block)), 0)
+        if node and start and _heads_one_passage(node, body[start]):
+            yield node, body[:start]
+            yield node.parent, body[start:]
+        else:
+            yield node, body
+
+
+def _by_rule_number(node: Node, body: list[Block]) -> Iterator[Section]:
+    """205.4 does not belong under the titled rule 205.3."""
+    sections: list[Section] = [(node, [])]
+    for block in body:
+        owner = sections[-1][0]
+        while block.kind == "rule" and owner and not _covers(owner.heading.number, block.marker):
+            owner = owner.parent
+        if owner is not sections[-1][0]:
+            sections.append((owner, []))
+        sections[-1][1].append(block)
+    return iter(sections)
+
+
+def _covers(section: str, rule: str) -> bool:
+    return "." not in section or bool(re.match(rf"{re.escape(section)}(?!\d)", rule))
+
+
+def _above_label(label: Node) -> Node | None:
+    node = label.parent
+    while node and node.is_subheading:
+        node = node.parent
+    # Questions after a list of run-in names are about the whole list.
+    if node and node.block.found_as == "run-in" and node.parent:
+        at = node.parent.children.index(node)
+        if at and node.parent.children[at - 1].block.found_as == "run-in":
+            return node.parent
+    return node
+
+
+def _opens_ruling(block: Block) -> bool:
+    return block.kind == "question" or (block.kind == "break" and block.found_as == "style")
+
+
+def _heads_one_passage(node: Node, question: Block) -> bool:
+    if node.block.found_as == "page":
+        return node.names_erratum
+    return node.is_run_in and (node.names_erratum or question.found_as == "style")

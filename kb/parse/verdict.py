@@ -5,7 +5,7 @@ import re
 from kb.model import Verdict
 from kb.text.normalise import fold
 
-# "No fighter may..." is no verdict, so the word must stand alone. "Not." is how machines translate "Non."
+# "No model may..." is no verdict, so the word must stand alone. "Not." is how machines translate "Non."
 _OPENING = re.compile(r"(?:(?P<yes>yes|true|oui|ja)|no|not|false|non|nein) ?(?:$|[.,:;!(\n]|- )")
 _AUXILIARY = r"(?:can|may|must|does|do|is|are|will|should|has)"
 _SECOND_QUESTION = re.compile(rf"\b(?:and|or),? {_AUXILIARY} (?:the|it|he|she|they|we|you|i|a|an|this|that|his|its)\b")

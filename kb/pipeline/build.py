@@ -17,17 +17,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from kb.curate.house import file_house_rulings
-from kb.curate.subjects import assign_subjects, subjects_in_use
+from kb.curate.subjects import assign_subjects, kinds_of, subjects_in_use
 from kb.errors import KbError
+from kb.history import recut
 from kb.history.comparisons import comparisons
 from kb.history.digests import without_spare_digests
-from kb.history.ids import identify_entries, in_force, recut
+from kb.history.ids import identify_entries, in_force
 from kb.history.versions import editions, with_status
 from kb.index import embed
 from kb.index.passages import build_index
 from kb.library.folder import Library
 from kb.link import link
-from kb.model import SUBJECT_KINDS, Document, Game, LedgerRow, SearchIndex
+from kb.model import Document, Game, LedgerRow, SearchIndex
+from kb.model.kinds import owner_kind
 from kb.model.pack import Pack
 from kb.pipeline.load_library import Versions, group_versions, read_and_parse
 from kb.pipeline.parse_cache import ParseCache
@@ -91,18 +93,20 @@ def _curate_and_link(game: str, held: Versions, pack: Pack, library: Library) ->
     documents = [
         d for key, versions in held.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)
     ]
-    moved = recut(documents, ledgers)
+    moved = recut.redirects(documents, ledgers)
     documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})
     order = editions(documents, pack)
     latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
     documents.sort(key=lambda document: (bool(document.event), latest[document.key]))
     documents, subjects = assign_subjects(game, documents, pack)
-    documents = link(file_house_rulings(documents, subjects, moved | redirects), subjects, pack)
+    kinds = kinds_of(documents, pack)
+    documents = link(file_house_rulings(documents, subjects, moved | redirects), subjects, pack, kinds)
     built = Game(
         id=game,
         name=game_name(game, pack),
         editions=order,
-        kinds={**SUBJECT_KINDS, **pack.kinds},
+        kinds={key: kind.name for key, kind in kinds.items()},
+        owner_kind=owner_kind(kinds),
         documents=tuple(documents),
         subjects=subjects_in_use(subjects, documents),
         synonyms=tuple((word, *others) for word, others in pack.synonyms.items()),

@@ -16,6 +16,8 @@ from kb.pipeline.load_event import read_event
 from kb.read import has_lines, read
 from kb.read.limits import check_size
 
+_MOST_WARNINGS = 5  # for one document
+
 
 def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     if is_event(source.path.name):
@@ -26,10 +28,11 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
         blocks = read(source.path.name, content)
     except (KbError, OSError) as error:
         raise KbError(f"{source.path}: {getattr(error, 'strerror', None) or error}") from error
-    document = identify(source, content, "\n".join(f"{block.marker} {block.text}" for block in blocks), packs)
+    wording = "\n".join(f"{block.marker} {block.text}" for block in blocks if not block.left_out)
+    document = identify(source, content, wording, packs)
     pack = packs.get(document.game, Pack())
     corrections = Corrections.of(document, pack)
-    parsed = parse(blocks, [block_rule(corrections)])
+    parsed = parse(blocks, [block_rule(corrections)], pack.subject_kinds)
     if not parsed.entries:
         raise KbError(f"{source.path}: it has no text to make a ruling of.")
     document = _with_cover(document, source, parsed.cover, pack)
@@ -44,8 +47,16 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
         doubts=parsed.doubts,
         has_lines=has_lines(source.path.name, content),
     )
-    serious = (f"{source.path}: {place(document, d.line)}: {d.reason}" for d in parsed.doubts if d.is_serious)
-    return with_editions(replace(document, warnings=tuple(serious), failed_corrections=tuple(corrections.failed)), pack)
+    document = replace(document, warnings=_warnings(source, document), failed_corrections=tuple(corrections.failed))
+    return with_editions(document, pack)
+
+
+def _warnings(source: Source, document: Document) -> tuple[str, ...]:
+    serious = [doubt for doubt in document.doubts if doubt.is_serious]
+    warnings = [f"{source.path}: {place(document, doubt.line)}: {doubt.reason}" for doubt in serious[:_MOST_WARNINGS]]
+    if more := len(serious[_MOST_WARNINGS:]):
+        warnings.append(f"{source.path}: {more} more places need a look. `kb check` lists them.")
+    return tuple(warnings)
 
 
 def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) -> Document:

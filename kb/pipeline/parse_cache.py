@@ -20,7 +20,7 @@ class ParseCache:
         self.used: dict[str, str] = {}  # for the next build
         self._packs, self._stored = packs, stored
         # All that a reading depends on, apart from its file and what is said of that.
-        known = {game: pack.model_dump_json(include={"documents", "origins"}) for game, pack in packs.items()}
+        known = {game: pack.model_dump_json(include={"documents", "origins", "kinds"}) for game, pack in packs.items()}
         self._setting = ascii([code_states(), known])
 
     def read(self, source: Source) -> Document:

@@ -36,6 +36,7 @@ class Catalogue:
                     )
                 ),
                 kinds=dict(db.execute("SELECT kind, label FROM kinds WHERE game = ? ORDER BY rowid", [game])),
+                owner_kind=dict(db.execute("SELECT game, kind FROM kinds WHERE owns")).get(game, ""),
                 documents=tuple(document for document in documents.values() if document.game == game),
                 subjects=tuple(subject for subject in subjects.values() if subject.game == game),
                 synonyms=tuple(
@@ -45,6 +46,21 @@ class Catalogue:
             for game, name in db.execute("SELECT id, name FROM games ORDER BY name").fetchall()
         }
         return cls(build, model, games, documents, subjects)
+
+    def subject(self, wanted: str) -> Subject | None:
+        """An id holds a kind, which a better reading or a pack may change. An old id finds the one of that name."""
+        if wanted in self.subjects:
+            return self.subjects[wanted]
+        renamed = [subject for subject in self.subjects.values() if self._had_id(subject, wanted)]
+        return renamed[0] if len(renamed) == 1 else None
+
+    def _had_id(self, subject: Subject, wanted: str) -> bool:
+        key = subject.id.removeprefix(f"{subject.game}-{subject.kind}")
+        if not (wanted.startswith(f"{subject.game}-") and wanted.endswith(key)):
+            return False
+        kind = wanted[len(subject.game) + 1 : -len(key)]
+        # In "topic-long-bow" the kind is not "topic-long".
+        return kind.count("-") < 2 and not any(kind.startswith(f"{known}-") for known in self.games[subject.game].kinds)
 
     def game(self, game: str) -> Game:
         if game not in self.games:

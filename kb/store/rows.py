@@ -36,7 +36,7 @@ class Rows:
             (f"{game.id}/{e.name}", game.id, e.name, f"{game.id}/{e.rulebook}", at)
             for at, e in enumerate(game.editions)
         ]
-        add["kinds"] += [(game.id, kind, label) for kind, label in game.kinds.items()]
+        add["kinds"] += [(game.id, kind, label, kind == game.owner_kind) for kind, label in game.kinds.items()]
         add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
         add["redirects"] += game.redirects
         add["terms"] += [(game.id, *row) for row in index.terms.items()]

@@ -43,6 +43,7 @@ class Ruling:
             "subject": subject and subject_json(subject),
             "text": entry.text,
             "reading": entry.reading,
+            "tables": entry.tables,
             "question": entry.part("question") if entry.kind == "question" else None,
             "answer": entry.part("answer"),
             "verdict": entry.verdict,

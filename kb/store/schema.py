@@ -38,7 +38,7 @@ TABLES = {
         "number",
         {"game": "games", "edition": "editions"},
     ),
-    "kinds": SqlTable(_text("game kind label"), refers={"game": "games"}),
+    "kinds": SqlTable({**_text("game kind label"), "owns": int}, refers={"game": "games"}),
     "subjects": SqlTable({**_text("id name game kind"), "unverified": int}, "id", {"game": "games"}),
     "names": SqlTable(_text("subject name use"), refers={"subject": "subjects"}, indexes=(("subject",),)),
     "owners": SqlTable(_text("subject owner"), refers={"subject": "subjects", "owner": "subjects"}),

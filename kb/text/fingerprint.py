@@ -51,7 +51,11 @@ def likeness(one: str, other: str) -> float:
 
 def sketch(text: str, size: int) -> tuple[int, ...]:
     """The smallest hashes of a text's words and word pairs: enough to compare it, too little to read it."""
-    return tuple(sorted({zlib.crc32(feature.encode()) for feature in _features(text)})[:size])
+    return tuple(sorted(feature_hashes(text))[:size])
+
+
+def feature_hashes(text: str) -> set[int]:
+    return {zlib.crc32(feature.encode()) for feature in _features(text)}
 
 
 def resemblance(one: Sequence[int], other: Sequence[int], size: int) -> float:

@@ -7,7 +7,12 @@ NUMBERS = rf"{_RANGE}(?:(?:, ?| and | & ){_RANGE}(?! ?[^\W\d]))*"
 IN_TEXT = re.compile(rf"[Pp](?<![\w.].)(?i:ages? ?|gs?\.? ?|p?\. ?)(?P<numbers>{NUMBERS})")
 # OCR reads the P of a heading as F, or as the Cyrillic or Greek letter that looks like it.
 ENDS_HEADING = re.compile(rf" ?\((?:pages?|pgs?|[pfрρ]{{1,2}})\.? ?(?P<numbers>{NUMBERS})\) ?:?$", re.IGNORECASE)
-OPENS_HEADING = re.compile(rf"(?:pages?|pgs?\.?|pp?\.|seite) ?(?P<numbers>{NUMBERS}) ?[,:–—-] ?", re.IGNORECASE)
+# "Page 14, Size", "p. 14 – Size" and "Rulebook p. 14 “Size”".
+OPENS_HEADING = re.compile(
+    r"(?:(?:\w+ )?\w*(?:book|codex|manual),? )?(?:pages?|pgs?\.?|pp?\.|seite|p[áa]g(?:ina|\.)) ?"
+    rf"(?P<numbers>{NUMBERS})(?: ?[,:–—-] ?|(?: \([^()]{{1,60}}\))? (?=[“«]))",
+    re.IGNORECASE,
+)
 _LONGEST_RANGE = 100
 
 

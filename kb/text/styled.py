@@ -1,16 +1,12 @@
 """Text that knows which of its characters are bold or italic."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, Self
 
 BOLD = 1
 ITALIC = 2
-_WORD = re.compile(r"[^\W_]+")
-_BROKEN = re.compile(r"([^\W\d_]+)-$")
-_HALVES = re.compile(r"\b[^\W\d_]+-\n[^\W\d_]+")
 _RUN = re.compile(rb"\x01+|\x02+|\x03+")
 
 
@@ -82,27 +78,3 @@ class Styled:
     def runs(self) -> Iterator[tuple[int, int, int]]:
         """Start, end and style of each styled stretch."""
         return ((run.start(), run.end(), self.styles[run.start()]) for run in _RUN.finditer(self.styles))
-
-
-def rejoined(lines: Sequence[Styled], vocabulary: Collection[str] = (), is_typeset: bool = False) -> Styled:
-    """Wrapped lines as one. "move-/ment" loses its hyphen if the document has the word "movement".
-
-    A typesetter breaks any word, so there the hyphen stays only between two halves that are words of their own.
-    """
-    parts = [lines[0]]
-    for before, line in pairwise(lines):
-        broken, rest = _BROKEN.search(before.text[-40:]), _WORD.match(line.text)
-        if not (broken and rest):
-            parts.append(Styled(" ", before.styles[-1:] or b"\0"))
-        elif rest[0].islower():
-            halves = broken[1].lower(), rest[0]
-            if "".join(halves) in vocabulary or (is_typeset and not all(half in vocabulary for half in halves)):
-                parts[-1] = parts[-1][:-1]
-        parts.append(line)
-    return Styled.join(parts).strip()
-
-
-def whole_words(lines: Iterable[str]) -> set[str]:
-    """A document's words, without the halves of those that are broken at the end of a line."""
-    text = "\n".join(lines).lower()
-    return set(_WORD.findall(_HALVES.sub(" ", text) if "-\n" in text else text))

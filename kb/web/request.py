@@ -51,7 +51,7 @@ class RequestContext:
 
     def subject(self) -> Subject:
         """The subject in the path."""
-        if subject := self.reader.catalogue.subjects.get(self.request.parts["subject"]):
+        if subject := self.reader.catalogue.subject(self.request.parts["subject"]):
             return subject
         raise NotFoundError("This library has no ruling on that subject.")
 

@@ -7,6 +7,11 @@ editions:
   "3.5": {rulebook: "3"}
 
 kinds:
+  skill: {name: Skills, headings: [abilities, competences]}
+  miracle: {name: Miracles, headings: [miracles], cues: [miracle]}
+  special-ability: {name: Special abilities, headings: [special capacities, special rules], cues: [ability, virtue]}
+  experience-card: {name: Experience cards, headings: [experience cards]}
+  fighter: {name: Fighters, headings: [characters, units], owns: true}
   expansion: Expansions
 
 documents:

@@ -18,7 +18,7 @@ from tests.driver import ROOT, Scratch, faq
         ("format: 1\nname: [unclosed", "line"),
         ("format: 1\nsubjects: {skill: {row: {also: [Oar]}}}", "subjects.skill.row.name: missing"),
         ("format: 1\nsubjects: {skill: {row: {name: Row, also: Oar}}}", "subjects.skill.row.also: must be a list"),
-        ("format: 1\nsubjects: {card: {row: {name: Row}}}", "subjects.card: not a kind of subject"),
+        ("format: 1\nsubjects: {spells: {row: {name: Row}}}", "subjects.spells: not a kind of subject. Use spell"),
         (
             "format: 1\nsubjects: {skill: {a: {name: Row}, b: {name: Oar, also: [ROW]}}}",
             "subjects.skill.b: 'ROW' already names",

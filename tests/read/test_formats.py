@@ -175,7 +175,7 @@ def zip_of(size):
         ("a.html", lambda: b"<div>" * 100_000 + b"deep", "nested more than 200"),
         ("a.html", lambda: b"<q>" * 300 + b"deep", "nested more than 200"),
         ("a.html", lambda: b"<script>only()</script>", "no text to make a ruling of"),
-        ("a.txt", lambda: b"a" * (limits.MOST_TEXT + 1), "limit of 20 MB"),
+        ("a.txt", lambda: b"a" * (limits.MOST_TEXT + 1), "limit of 10 MB"),
     ],
 )
 def test_a_bad_file_is_refused_by_name_and_cause(library, name, make, cause):
@@ -230,9 +230,9 @@ def test_check_shows_how_a_file_was_read_and_writes_nothing(library):
     before = library.files()
     report = " ".join(check(library).split())
     for expected in (
-        "2 notes, 1 question Outline: Wagons (2)",
+        "2 notes, 1 question Reading: needs a look line 11: a question without an answer",
+        "Outline: Wagons (2)",
         "line 3: its date could be 2021-03-04 or 2021-04-03",
-        "line 11: a question without an answer",
         "line 15: the text seems to be cut off",
         "Left unread: line 5-7: table of contents",
         "corrections.old: not applied",

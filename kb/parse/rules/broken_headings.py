@@ -5,29 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kb.model import Block
-from kb.parse.errata import HEADING_VERB
+from kb.parse.profile import Profile
 from kb.parse.rules.lines import join
-from kb.parse.vocabulary import (
-    BULLET,
-    FUNCTION_WORDS,
-    HEADING_NUMBER,
-    SENTENCE_OPENERS,
-    announces_errata,
-    category,
-    dangles,
-    is_faq_label,
-    is_finished,
-    names_a_document,
-)
-from kb.text import page_refs
+from kb.parse.vocabulary import HEADING_NUMBER, SENTENCE_OPENERS, announces_errata, is_faq_label, names_a_document
+from kb.text.markers import BULLET
+from kb.text.sentences import FUNCTION_WORDS, dangles, is_finished
 from kb.text.styled import BOLD
 
-_LONGEST_QUESTION, _BETWEEN_ROWS = 5, 8  # in blocks
-_LONGEST_HEADING = 300  # characters
 _LETTERED = re.compile(r"\b(?:appendix|annex|part|section|table|plan|scenario|type|rank|class) A$", re.IGNORECASE)
 
 
-def split_names(blocks: list[Block]) -> Iterator[Block]:
+def split_names(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """ "Wall of" on one line, and "Thorns" glued to what follows on the next."""
     text = "\n".join(block.text for block in blocks if block.kind != "heading").lower()
     pending = list(reversed(blocks))
@@ -54,13 +42,17 @@ def _is_second_half(first: Block, second: Block, text: str) -> bool:
         return False
     if dangles(first.text):
         return True
-    is_group = HEADING_NUMBER.match(first.text) or category(first.text) or announces_errata(first.text)
+    is_group = HEADING_NUMBER.match(first.text) or _is_plural(first.text) or announces_errata(first.text)
     if is_group or names_a_document(first.text) or first.end_line == second.line:
         return False
     # Only the last word of a name is ever carried over. A longer one stands under a group heading.
     if second.found_as == "before-question" and " " not in second.text:
         return True
-    return bool(second.found_as) and f"{first.text} {second.text}".lower() in text
+    return second.found_as in ("run-in", "italic", "before-question") and f"{first.text} {second.text}".lower() in text
+
+
+def _is_plural(name: str) -> bool:
+    return name.lower().endswith("s") and not name.lower().endswith(("ss", "'s", "’s", "us"))
 
 
 def _name_end(heading: Block, following: Block) -> int:
@@ -69,7 +61,7 @@ def _name_end(heading: Block, following: Block) -> int:
     return max(0, following.text.find(" ")) if belongs else 0
 
 
-def stolen_words(blocks: list[Block]) -> Iterator[Block]:
+def stolen_words(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """ "Ambush When two" over "units meet": the first words of the text were pulled onto the heading."""
     pending = list(reversed(blocks))
     while pending:
@@ -92,7 +84,8 @@ def _is_fragment(heading: Block, rest: Block, following: Block) -> bool:
 
 def _stolen_from(heading: Block, following: Block) -> int | None:
     """Where the words that belong to the following paragraph begin."""
-    if following.kind != "paragraph" or _LETTERED.search(heading.text):
+    opens_sentence = following.text.partition(" ")[0] in SENTENCE_OPENERS
+    if following.kind != "paragraph" or opens_sentence or _LETTERED.search(heading.text):
         return None
     number = HEADING_NUMBER.match(heading.text)
     found = list(re.compile(r"\S+").finditer(heading.text, number.end() if number else 0))
@@ -101,38 +94,9 @@ def _stolen_from(heading: Block, following: Block) -> int | None:
         rest = [later[0] for later in found[position + 1 :]]
         after_a_name = found[position - 1][0][-1] not in ":(-–"
         # In "Gift Of The Moon" the word after the opener has a capital too.
-        opens_sentence = word[0] in SENTENCE_OPENERS and after_a_name and (not rest or rest[0].islower() or goes_on)
-        if opens_sentence or (BULLET.fullmatch(word[0]) and not rest):
+        is_opener = word[0] in SENTENCE_OPENERS and after_a_name and (not rest or rest[0].islower() or goes_on)
+        if is_opener or (BULLET.fullmatch(word[0]) and not rest):
             return word.start()
     if goes_on and len(found) > 2 and found[-1][0].istitle() and found[-2][0].islower():
         return None if found[-2][0] in FUNCTION_WORDS else found[-1].start()
     return None
-
-
-def nameless_page_headings(blocks: list[Block]) -> Iterator[Block]:
-    """ "PG. 14, ADD:" has the name of the new rule on the next line."""
-    pending = list(reversed(blocks))
-    while pending:
-        block = pending.pop()
-        opening = page_refs.OPENS_HEADING.match(block.text) if block.kind == "heading" else None
-        if opening and HEADING_VERB.fullmatch(block.text, opening.end()) and pending and pending[-1].kind == "heading":
-            block = join([block, pending.pop()])
-        yield block
-
-
-def false_headings(blocks: list[Block]) -> Iterator[Block]:
-    """No heading is as long as a paragraph, or stands inside a question or among the tables of an erratum."""
-    false: set[int] = set()
-    asked = opened = None
-    for at, block in enumerate(blocks):
-        if block.kind == "answer" and asked is not None and at - asked < _LONGEST_QUESTION:
-            false.update(range(asked, at))
-        asked = at if block.kind == "question" else None if block.kind == "answer" else asked
-        if block.kind == "heading" and page_refs.OPENS_HEADING.match(block.text):
-            opened = at
-        elif block.kind == "row" and opened is not None and at - opened < _BETWEEN_ROWS:
-            false.update(range(opened + 1, at))
-            opened = at
-    for at, block in enumerate(blocks):
-        is_false = block.kind == "heading" and (at in false or len(block.text) > _LONGEST_HEADING)
-        yield replace(block, kind="paragraph", level=0) if is_false else block

@@ -1,161 +1,288 @@
-"""Rules that find the headings that the source does not mark as such."""
+"""The rule that makes headings of the names that are set in one of the profile's heading styles."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from kb.model import Block
-from kb.parse.errata import TEXT_LABEL, is_instruction
-from kb.parse.rules.lines import with_next
-from kb.parse.vocabulary import BULLET, CALLOUT, HEADING_NUMBER, announces_errata, dangles, is_faq_label, is_finished
-from kb.text.styled import BOLD, ITALIC, Styled
+from kb.model import Block, FoundAs
+from kb.parse import errata
+from kb.parse.learn.headings import learn_headings
+from kb.parse.names import Name, find_names
+from kb.parse.profile import Profile
+from kb.parse.styles import Style
+from kb.parse.vocabulary import HEADING_NUMBER, announces_errata, is_faq_label
+from kb.text import page_refs
+from kb.text.normalise import name_key
+from kb.text.sentences import is_finished
+from kb.text.styled import ITALIC, Styled
 
-_LABEL = re.compile(r"(?P<name>[^\Wa-z\d][^:,;()“\"]{1,45}?) ?:(?: |$)")
-# A bullet in a symbol font comes out of OCR as a letter or two.
-_MISREAD_BULLET = re.compile(r"[A-Z]{1,2} ")
-_LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|\.[^\W\d_]|&A)")
-_DATELINE = re.compile(r"(?:updated|published|revised|version|v)\b.{0,12}\d|v\d", re.IGNORECASE)
-_DASH = re.compile(r"^[-–—] ")
-_EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
-
-
-def callouts(blocks: list[Block]) -> Iterator[Block]:
-    """ "Examples:" introduces a passage even when it is set as a heading."""
-    for block in blocks:
-        is_callout = block.kind == "heading" and block.text.endswith((":", "!")) and CALLOUT.fullmatch(block.text)
-        yield replace(block, kind="paragraph", level=0) if is_callout else block
+# A price, a score or a remark in brackets.
+_DETAIL = re.compile(r"[-+$€£]?\d[\d/,+-]* ?(?:[a-z]|Points\b|Pts\b|PTS\b|POINTS\b)|\([^()]*\)$|[^:]{1,30}: ?[-+]?\d")
+_LONGEST_QUESTION = 5  # blocks
+_LIST = 3  # names in a row
 
 
-def styled_headings(blocks: list[Block]) -> Iterator[Block]:
-    """A short line that is all bold, or all italic."""
-    for block, following in with_next(blocks):
-        if block.kind not in ("paragraph", "item") or block.marker == "•" or not _may_be_name(block):
-            yield block
-        elif _is_bold_heading(block, following):
-            yield _as_heading(block)
-        elif name := _italic_heading(block, following):
-            yield replace(_as_heading(replace(block, content=name)), found_as="italic")
-        else:
-            yield block
+@dataclass
+class _Place:
+    """Where in the document the next block stands."""
+
+    heading: Name | None = None
+    before: Block | None = None
+    in_answer: bool = False
+    in_item: bool = False  # of a document that numbers its rulings
+    in_erratum: bool = False
+    in_quotation: bool = False
+    under_errata: bool = False
+
+    def passes(self, block: Block, has_errata: bool) -> None:
+        text = block.text
+        if block.kind in ("question", "answer", "source", "break", "rule"):
+            self.in_answer = block.kind in ("question", "answer")
+            self.in_item = block.kind == "break"
+            self.in_erratum = self.in_quotation = False
+        elif errata.TEXT_LABEL.match(text):
+            self.in_erratum = not self.in_erratum  # nothing marks the end of the second text
+        elif not self.in_erratum and not self.in_answer:
+            is_first = self.before is not None and self.before.kind == "heading"
+            self.in_erratum = errata.is_instruction(text) or (
+                has_errata and is_first and errata.sounds_like_erratum(text)
+            )
+        if self.in_erratum:
+            is_opened = self.in_quotation or text.startswith(("“", "‘", '"', "«"))
+            self.in_quotation = is_opened and not text.rstrip(".").endswith(("”", "’", '"', "»"))
+        self.before = block
+
+    def opens(self, name: Name, block: Block) -> None:
+        if name.style.form in ("marked", "line"):
+            self.under_errata = announces_errata(name.text)
+        self.heading, self.before = name, block
+        self.in_answer = self.in_item = self.in_erratum = self.in_quotation = False
 
 
-def _is_bold_heading(block: Block, following: Block | None) -> bool:
-    if not block.content.is_all(BOLD) or _word_count(block) > 16:
+def headings(blocks: list[Block], profile: Profile) -> tuple[list[Block], Profile]:
+    names = find_names(blocks, profile.body)
+    profile = learn_headings(blocks, names, profile)
+    return list(_with_headings(blocks, names, profile)), profile
+
+
+def _with_headings(blocks: list[Block], names: dict[int, Name], profile: Profile) -> Iterator[Block]:
+    barred = _inside_questions(blocks) | _listed(names, profile)
+    place = _Place()
+    for at, block in enumerate(blocks):
+        name = names.get(at)
+        following = blocks[at + 1] if at + 1 < len(blocks) else None
+        if name and at not in barred and _is_heading(name, block, following, place, profile):
+            heading = _as_heading(block, name)
+            place.opens(name, heading)
+            yield heading
+            if not name.rest.text:
+                continue
+            block = replace(block, kind="paragraph", content=name.rest, marker="", level=0)
+        elif block.kind == "heading":
+            block = replace(block, kind="paragraph", level=0)
+        place.passes(block, profile.has_errata)
+        yield block
+
+
+def _inside_questions(blocks: Sequence[Block]) -> set[int]:
+    inside: set[int] = set()
+    asked = None
+    for at, block in enumerate(blocks):
+        if block.kind == "answer" and asked is not None and at - asked < _LONGEST_QUESTION:
+            inside.update(range(asked, at))
+        if block.kind in ("question", "answer"):
+            asked = at if block.kind == "question" else None
+    return inside
+
+
+def _listed(names: dict[int, Name], profile: Profile) -> set[int]:
+    """Short lines in one style, one after another, are a list. The last may head what follows."""
+    listed: set[int] = set()
+    for at, name in names.items():
+        row = [names.get(at + step) for step in range(_LIST)]
+        is_list = all(other and other.style.family == name.style.family and not other.rest.text for other in row)
+        if (
+            is_list
+            and name.style.form == "line"
+            and not name.style.is_display
+            and "broken headings" not in profile.damage
+        ):
+            listed.update(step for step in range(at, at + _LIST) if not names[step].opens_ruling)
+    return listed
+
+
+def _is_heading(name: Name, block: Block, following: Block | None, place: _Place, profile: Profile) -> bool:
+    if block.found_as or block.settled:
+        return block.kind == "heading"
+    style, before = name.style, place.before
+    is_announced = before is not None and before.kind != "heading" and before.text.endswith(":")
+    if style.form == "page":
+        return not (is_announced and place.in_answer)
+    if _is_detail(name, place):
         return False
-    before_question = following is not None and following.kind == "question" and _word_count(block) <= 6
-    return before_question or not block.text.endswith((".", "!", "?"))
+    if place.in_erratum:
+        return _ends_erratum(name, is_announced, place, profile)
+    if style.form == "marked" or is_faq_label(name.text):
+        return True
+    return _is_unmarked_heading(name, block, following, place, profile)
 
 
-def _italic_heading(block: Block, following: Block | None) -> Styled | None:
-    bullet = _MISREAD_BULLET.match(block.text) if not block.content.styles[0] else None
-    name = block.content[bullet.end() :] if bullet else block.content
-    # Examples are italic too, but they run to sentences or go on in italics.
-    is_name = name.is_all(ITALIC) and name.text.count(" ") < 12 and ". " not in name.text and not name.text[0].islower()
-    introduces = following is not None and following.kind == "paragraph" and not following.content.is_all(ITALIC)
-    return name if is_name and introduces else None
-
-
-def run_in_headings(blocks: list[Block]) -> Iterator[Block]:
-    """A bold or italic name that opens a paragraph, with a new sentence after it."""
-    before = None
-    for block in blocks:
-        # Replacement text quotes the rulebook's own run-in heading.
-        quoted = before is not None and before.kind != "heading" and is_instruction(before.text)
-        end = _run_in_end(block) if block.kind == "paragraph" and not quoted else 0
-        if end:
-            name = replace(block, kind="heading", content=block.content[:end].strip(), end_line=block.line)
-            yield replace(name, found_as="run-in" if block.content.styles[0] & BOLD else "italic")
-            yield replace(block, content=block.content[end:].strip(": ").sub(_DASH, ""))
-        else:
-            yield block
-        before = block
-
-
-def _run_in_end(block: Block) -> int:
-    if not block.text or not block.content.styles[0] or CALLOUT.match(block.text) or block.text[0].islower():
-        return 0
-    is_bold = block.content.styles[0] & BOLD
-    end = block.content.lead(BOLD if is_bold else ITALIC)
-    name, rest = block.text[:end], _DASH.sub("", block.text[end:].lstrip(": "))
-    if example := _EXAMPLE_ENDING.search(name):
-        return example.start()
-    is_name = (0 if is_bold else 2) <= name.count(" ") < 7 and not name.endswith((".", "!", "?", ","))
-    return end if is_name and rest[:1].isupper() else 0
-
-
-def plain_headings(blocks: list[Block]) -> Iterator[Block]:
-    """With no style to go by: a few words alone on a line, or "Name:" in a document that is laid out that way."""
-    labels = _labels(blocks)
-    before, quoting, answering = None, False, False
-    for block, following in with_next(blocks):
-        free = not quoting and block.kind in ("paragraph", "item") and block.marker != "•"
-        label = _LABEL.match(block.text) if free else None
-        is_lone_label = label and label.end() == len(block.text) and not CALLOUT.match(block.text)
-        heads_questions = is_lone_label and following and following.kind == "question"
-        if heads_questions or (free and _is_bare_heading(block, before, following)):
-            found = [_as_heading(block)]
-        elif label and label["name"] in labels and not answering:
-            name = replace(block, kind="heading", content=block.content[: label.end("name")], end_line=block.line)
-            found = [name, replace(block, content=block.content[label.end() :])]
-        else:
-            found = [block]
-        for before in (piece for piece in found if piece.text or piece is block):
-            yield before
-            answering = before.kind != "heading" and (answering or before.kind == "question")
-            quoting = _is_quoting(before, quoting)
-
-
-def _is_quoting(block: Block, was_quoting: bool) -> bool:
-    """Replacement text has headings of its own, and its closing quotation mark is often lost."""
-    if TEXT_LABEL.match(block.text):
-        return not was_quoting  # nothing marks the end of the second text
-    return block.kind not in ("heading", "question", "source") and (was_quoting or is_instruction(block.text))
-
-
-def _labels(blocks: list[Block]) -> set[str]:
-    """The names in "Name:" that are headings: only where they outnumber real ones, and never one that recurs."""
-    matches = (_LABEL.match(b.text) for b in blocks if b.kind == "paragraph" and not CALLOUT.match(b.text))
-    names = Counter(match["name"] for match in matches if match and match["name"].count(" ") < 7)
-    once = {name for name, count in names.items() if count == 1 and not is_instruction(name + ":")}
-    return once if len(once) > max(1, sum(block.kind == "heading" for block in blocks)) else set()
-
-
-def _is_bare_heading(block: Block, before: Block | None, following: Block | None) -> bool:
-    if following is None or not block.text or BULLET.search(block.text) or not _may_be_name(block):
+def _is_unmarked_heading(name: Name, block: Block, following: Block | None, place: _Place, profile: Profile) -> bool:
+    style, before = name.style, place.before
+    if place.in_answer and style.family in profile.label_styles:
         return False
-    if before is not None and before.kind == "heading" and before.line == block.line and not is_faq_label(block.text):
+    if place.in_item and not style.is_display and not name.opens_ruling:
         return False
-    if (
-        block.text[0] == "["
-        or _DATELINE.match(block.text)
-        or (before is not None and TEXT_LABEL.fullmatch(before.text))
-    ):
+    if style.form in ("run-in", "label"):
+        return _is_run_in_heading(name, block, place, profile)
+    if block.listed_level and name.sequel != "row" and not _is_listed_item(block, before, following):
+        return True
+    if style.family not in profile.heading_styles:
+        return _is_sure_by_place(name, block, place) and _stands_alone(name, block, following, place)
+    return style.is_display or _is_line_heading(name, block, following, place)
+
+
+def _is_sure_by_place(name: Name, block: Block, place: _Place) -> bool:
+    """For a line in a style that the document does not otherwise use for headings."""
+    if name.style.size < 0:
         return False
-    if following.kind == "heading" and announces_errata(block.text):
-        return _word_count(block) <= 8 and not block.text.endswith(".")
-    if is_finished(block.text) or dangles(block.text) or ":" in block.text or _word_count(block) > 5:
+    is_title = name.sequel == "name" and (place.before is None or announces_errata(name.text))
+    is_next_number = block.marker[:1].isdigit() and place.heading and HEADING_NUMBER.match(place.heading.text)
+    return name.opens_ruling or is_title or bool(is_next_number and place.before and place.before.kind == "heading")
+
+
+def _is_detail(name: Name, place: _Place) -> bool:
+    """Straight under a name stand its price and the like, which are often bold too."""
+    if not (place.heading and place.before and place.before.kind == "heading") or name.style.form == "marked":
         return False
-    is_listed = block.kind == "item" and any(b is not None and b.kind == "item" for b in (before, following))
-    after_an_end = before is None or before.kind == "heading" or (is_finished(before.text) and before.text[-1] != ":")
-    opens_text = following.kind in ("question", "item", "heading") or not following.text[:1].islower()
-    return is_faq_label(block.text) or (after_an_end and opens_text and not is_listed and following.kind != "answer")
+    return name.style.prominence > place.heading.style.prominence and bool(_DETAIL.match(name.text))
 
 
-def _may_be_name(block: Block) -> bool:
-    return bool(_LETTERS.search(block.text)) and not CALLOUT.match(block.text) and not TEXT_LABEL.match(block.text)
-
-
-def _as_heading(block: Block) -> Block:
-    numbered = Styled.join([Styled.of(f"{block.marker} "), block.content]).strip()
-    return replace(
-        block,
-        kind="heading",
-        marker="",
-        level=0,
-        content=numbered if HEADING_NUMBER.match(numbered.text) else block.content,
+def _ends_erratum(name: Name, is_announced: bool, place: _Place, profile: Profile) -> bool:
+    """New wording has headings, labels and tables of its own."""
+    style, own = name.style, place.heading
+    if style.form == "marked":
+        return not (is_announced and own and own.style.prominence < style.prominence) or _cites_page(name)
+    if own and _is_labelled_part(name, own, profile):
+        return False
+    if name.sequel == "question" or (name.opens_ruling and _may_name_erratum(name, place, profile)):
+        return True
+    if style.family not in profile.heading_styles or style.family in profile.quoted_styles or is_announced:
+        return False
+    if own and style.family == own.style.family:
+        return name_key(name.text) not in profile.recurring_names and not (place.in_quotation and name.rest.text)
+    if style.is_display:
+        return own is None or style.prominence <= own.style.prominence or name.sequel == "name"
+    if style.form != "line" or place.in_quotation or name.sequel == "row":
+        return False
+    return name.sequel == "name" or (
+        own is not None and own.style.form != "page" and style.prominence <= own.style.prominence
     )
 
 
-def _word_count(block: Block) -> int:
-    return block.text.count(" ") + 1
+def _is_labelled_part(name: Name, own: Name, profile: Profile) -> bool:
+    """ "Speed: change to 4" and "Cost: change to 9" under one unit's name are one erratum."""
+    names_one_thing = own.style.form in ("line", "marked") and not (announces_errata(own.text) or _cites_page(own))
+    return name.style.form in ("run-in", "label") and names_one_thing and own.style.family in profile.erratum_styles
+
+
+def _may_name_erratum(name: Name, place: _Place, profile: Profile) -> bool:
+    if name.style.form != "label":
+        return not (name.style.is_bare and place.in_quotation)
+    own = place.heading
+    return own is None or own.style.form == "label" or announces_errata(own.text) or _is_only_page(own)
+
+
+def _cites_page(name: Name) -> bool:
+    return bool(page_refs.OPENS_HEADING.match(name.text + ":") or page_refs.ENDS_HEADING.search(name.text))
+
+
+def _is_only_page(name: Name) -> bool:
+    return not name.rest.text and bool(page_refs.OPENS_HEADING.fullmatch(name.text.rstrip(",:") + ":"))
+
+
+def _is_run_in_heading(name: Name, block: Block, place: _Place, profile: Profile) -> bool:
+    own = place.heading
+    if block.marker == "•" and not place.under_errata:
+        return False
+    is_sure = errata.is_instruction(name.rest.text) or errata.ERRATUM_LABEL.match(name.rest.text)
+    if name.sequel == "order" and (profile.has_errata or is_sure):
+        is_part = own is not None and not place.in_answer and _is_labelled_part(name, own, profile)
+        return not is_part and (name.style.form == "run-in" or _may_name_erratum(name, place, profile))
+    if name.style.form == "label" and not name.rest.text and name.sequel == "question":
+        return True
+    if name.style.family not in profile.heading_styles:
+        return False
+    if place.in_answer and not (name.style.form == "run-in" and _opens_entries(profile)):
+        return False
+    if block.kind == "item" and not place.under_errata:
+        return False
+    # "Weapons:" is a label of each unit. "Fear:" recurs too, but among other named rules it is one of them.
+    is_among_its_like = own is not None and own.style == name.style and name.style.form == "run-in"
+    return name_key(name.text) not in profile.recurring_names or is_among_its_like
+
+
+def _opens_entries(profile: Profile) -> bool:
+    return profile.answers_run_in or "broken headings" in profile.damage
+
+
+def _is_line_heading(name: Name, block: Block, following: Block | None, place: _Place) -> bool:
+    """For a line in the size of the text."""
+    style, before = name.style, place.before
+    if following is None:
+        return False
+    if style.emphasis == ITALIC:
+        # Examples are italic too, but they go on in italics.
+        is_short = block.look is None or name.text.count(" ") < 6
+        return is_short and following.kind in ("paragraph", "question") and not following.content.is_all(ITALIC)
+    if not style.emphasis and not _stands_alone(name, block, following, place):
+        return False
+    is_like_its_heading = place.heading is not None and place.heading.style.family == style.family
+    if name.sequel == "row" and not is_like_its_heading:
+        is_caption = before is not None and (before.kind == "row" or before.text.endswith(":"))
+        return not (is_caption or place.in_answer)
+    if name.text.endswith((".", "!")):
+        return name.sequel == "question"
+    return not (name.text.endswith(":") and place.in_answer and name.sequel == "text")
+
+
+def _stands_alone(name: Name, block: Block, following: Block | None, place: _Place) -> bool:
+    """With no type to go by, a few words may also be the end of a sentence, an item or a short answer."""
+    before = place.before
+    if following is None or following.kind == "answer" or _is_listed_item(block, before, following):
+        return False
+    if name.style.face or name.style.emphasis:
+        return True
+    if before is not None and errata.TEXT_LABEL.fullmatch(before.text):
+        return False
+    if before is not None and before.kind == "heading":
+        return before.line != block.line and not (block.continues and name.sequel == "text" and block.look is None)
+    is_after_an_end = before is None or before.kind == "row" or (is_finished(before.text) and before.text[-1] != ":")
+    opens_text = following.kind != "paragraph" or not following.text[:1].islower()
+    return is_after_an_end and opens_text
+
+
+def _is_listed_item(block: Block, before: Block | None, following: Block | None) -> bool:
+    return block.kind == "item" and any(other and other.kind == "item" for other in (before, following))
+
+
+def _as_heading(block: Block, name: Name) -> Block:
+    if block.kind == "heading":
+        return block
+    content = block.content[name.start : name.end].strip()
+    numbered = Styled.join([Styled.of(f"{block.marker} "), content])
+    return replace(
+        block,
+        kind="heading",
+        content=numbered if block.marker and HEADING_NUMBER.match(numbered.text) else content,
+        end_line=block.line if name.rest.text else block.end_line,
+        marker="",
+        level=0,
+        found_as=_found_as(name.style),
+    )
+
+
+def _found_as(style: Style) -> FoundAs:
+    if style.emphasis == ITALIC and not style.is_display:
+        return "italic"
+    return "" if style.form == "marked" else style.form

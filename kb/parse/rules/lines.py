@@ -1,38 +1,40 @@
 """Rules that turn lines into paragraphs, list items and table rows."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from kb.model import Block
-from kb.parse.vocabulary import (
-    BULLET,
-    GLOSSARY_TERM,
-    OPENS_ANSWER,
-    OPENS_QUESTION,
-    OPENS_RULE,
-    OPENS_SOURCE,
-    dangles,
-    is_finished,
-)
+from kb.parse.profile import Profile
+from kb.parse.vocabulary import GLOSSARY_TERM, OPENS_RULE, OPENS_SOURCE
 from kb.text import page_refs
-from kb.text.styled import BOLD, rejoined, whole_words
+from kb.text.hyphens import Spelling
+from kb.text.markers import BULLET, Markers
+from kb.text.sentences import dangles, is_finished
+from kb.text.styled import BOLD, Styled
 
 _NEARBY = 6  # lines
 _WIDEST_WRAP = 132
 _NARROWEST_WRAP = 36
-_OPENERS = (OPENS_QUESTION, OPENS_ANSWER, OPENS_SOURCE, OPENS_RULE, page_refs.OPENS_HEADING)
+_OPENERS = (OPENS_SOURCE, OPENS_RULE, page_refs.OPENS_HEADING)
 _LABEL = re.compile(r"[A-Z][^:.,;]{1,40}:(?: |$)")
 _SPACED_BULLET = re.compile(rf"(?:^|(?<= )){BULLET.pattern}(?: |$)")
+_NO_SPELLING = Spelling()
+_LETTERED = re.compile(r"\(?[a-z][.)] ")
+_LONGEST_STAT = 3  # letters
+_HEADER = re.compile(r"[A-Z][A-Za-z]{0,11}(?: [A-Z][A-Za-z]{0,2}){3,14}")
+_STAT = re.compile(r"[-+]?\d?[Dd]?\d{1,3}(?:\(\d+\))?[+\"”*]?|[-–*]")
 _TAB = re.compile(r" ?\t+ ?")
 
 
-def tables(blocks: list[Block]) -> Iterator[Block]:
+def tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Neighbouring lines with short cells between tabs are rows. Any other tab is a space."""
 
     def has_cells(block: Block) -> bool:
-        return "\t" in block.text and len(block.text) < 120 and not any(o.match(block.text) for o in _OPENERS)
+        if "\t" not in block.text or len(block.text) >= 120 or profile.markers.opens(block.text):
+            return False
+        return not any(opener.match(block.text) for opener in _OPENERS)
 
     for index, block in enumerate(blocks):
         if "\t" not in block.text or block.kind == "row":
@@ -43,14 +45,40 @@ def tables(blocks: list[Block]) -> Iterator[Block]:
             yield replace(block, content=block.content.sub(_TAB, " "))
 
 
-def wrapped_lines(blocks: list[Block]) -> Iterator[Block]:
+def stat_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
+    """ "M WS BS S" over "4 3 3 3" is a table, though only spaces part its cells."""
+    width = 0  # of the table that is open
+    for block, following in with_next(blocks):
+        cells = _stats(block, width) if width else None
+        if cells is None and following and _HEADER.fullmatch(block.text) and block.kind == "paragraph":
+            names = block.text.split()
+            named = len(names[0]) > _LONGEST_STAT
+            width = len(names) - named
+            cells = names if named else ["", *names]
+            cells = cells if _stats(following, width) else None
+        width = width if cells else 0
+        yield replace(block, kind="row", content=Styled.of("\t".join(cells))) if cells else block
+
+
+def _stats(block: Block, width: int) -> list[str] | None:
+    """A name, which may be empty, and then that many values."""
+    found = block.text.split()
+    name, values = found[:-width], found[-width:]
+    is_row = len(values) == width and len(name) < 5 and all(_STAT.fullmatch(value) for value in values)
+    return [" ".join(name), *values] if is_row and block.kind == "paragraph" else None
+
+
+def wrapped_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Join the lines that an editor wrapped, and keep apart those that the writer did."""
-    vocabulary = whole_words(block.text for block in blocks) if any(block.continues for block in blocks) else set()
+    spelling = Spelling(block.text for block in blocks)
     # The width of the lines nearby: text taken from a PDF has no blank lines, and columns of many widths.
     lengths = [len(block.text) for block in blocks]
     widths = {id(block): _width(blocks, lengths, at) for at, block in enumerate(blocks) if block.continues}
-    for lines in _groups(blocks, lambda before, line: line.continues and _is_wrapped(before, line, widths[id(line)])):
-        yield join(lines, vocabulary)
+
+    def belongs(before: Block, line: Block) -> bool:
+        return line.continues and _is_wrapped(before, line, widths[id(line)], profile.markers)
+
+    return (join(lines, spelling) for lines in _groups(blocks, belongs))
 
 
 def _width(blocks: list[Block], lengths: list[int], at: int) -> int:
@@ -61,10 +89,10 @@ def _width(blocks: list[Block], lengths: list[int], at: int) -> int:
     return max(lengths[start:end])
 
 
-def _is_wrapped(before: Block, line: Block, width: int) -> bool:
+def _is_wrapped(before: Block, line: Block, width: int, markers: Markers) -> bool:
     if {before.kind, line.kind} & {"heading", "row", "markup"} or before.line == line.line or before.text.endswith("|"):
         return False
-    if OPENS_QUESTION.match(line.text) or OPENS_ANSWER.match(line.text) or GLOSSARY_TERM.fullmatch(line.text):
+    if markers.opens(line.text) or GLOSSARY_TERM.fullmatch(line.text):
         return False
     if BULLET.match(line.text) or (OPENS_RULE.match(line.text) and len(before.text) < _NARROWEST_WRAP):
         return False
@@ -85,7 +113,7 @@ def _is_wrapped(before: Block, line: Block, width: int) -> bool:
     return was_full and _NARROWEST_WRAP <= width <= _WIDEST_WRAP and not is_heading
 
 
-def cut_sentences(blocks: list[Block]) -> Iterator[Block]:
+def cut_sentences(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """A page or column break leaves a blank line in the middle of a sentence."""
     return (join(group) for group in _groups(blocks, _is_cut))
 
@@ -93,11 +121,13 @@ def cut_sentences(blocks: list[Block]) -> Iterator[Block]:
 def _is_cut(before: Block, block: Block) -> bool:
     if before.kind not in ("paragraph", "item", "question", "answer", "rule") or block.kind != "paragraph":
         return False
+    if _LETTERED.match(block.text) and before.text:
+        return False
     goes_on = block.text[0].islower() and not block.continues and not before.text.endswith((".", "!", "?", ":", ";"))
     return not before.text or goes_on or dangles(before.text) or BULLET.fullmatch(before.text[-1]) is not None
 
 
-def inline_bullets(blocks: list[Block]) -> Iterator[Block]:
+def inline_bullets(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """A list that was run into one paragraph still has its bullet signs."""
     for block in blocks:
         signs = list(_SPACED_BULLET.finditer(block.text)) if block.kind not in ("heading", "row", "index") else []
@@ -108,11 +138,11 @@ def inline_bullets(blocks: list[Block]) -> Iterator[Block]:
                 yield Block("item", content, block.line, block.end_line, block.level, "•")
 
 
-def join(blocks: Sequence[Block], vocabulary: Collection[str] = ()) -> Block:
+def join(blocks: Sequence[Block], spelling: Spelling = _NO_SPELLING) -> Block:
     if len(blocks) == 1:
         return blocks[0]
     return replace(
-        blocks[0], content=rejoined([block.content for block in blocks], vocabulary), end_line=blocks[-1].end_line
+        blocks[0], content=spelling.rejoined([block.content for block in blocks]), end_line=blocks[-1].end_line
     )
 
 

@@ -6,30 +6,30 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from kb.model import Block
+from kb.parse.profile import Profile
 from kb.parse.rules.lines import with_next
-from kb.parse.vocabulary import ANSWER_MARKER, OPENS_ANSWER, OPENS_QUESTION, OPENS_SOURCE, QUESTION_MARKER, is_finished
+from kb.parse.vocabulary import OPENS_SOURCE
+from kb.text.markers import Markers
+from kb.text.sentences import is_finished
 from kb.text.styled import BOLD
 
-_INNER_MARKER = re.compile(rf"(?=[QARF])(?<=[ ?.])(?:(?P<question>{QUESTION_MARKER})|{ANSWER_MARKER})(?= |$)")
-# These spellings are too like initials to count, except in a line that opens with one.
-_LOOSE_OPENING = re.compile(r"(?:Q\d{0,3}|[AR]\d{0,3})[.)] ")
-_LOOSE_MARKER = re.compile(r"(?<=[.?!] )(?P<question>Q\d{0,3}[.)])(?= )|(?<=\? )[AR]\d{0,3}[.)](?= )")
-_COLON = re.compile("[:;]")  # a quick way to pass over most lines
 _NAVIGATION = re.compile(r" \| (?:back to )?top$", re.IGNORECASE)
 _LONGEST_GLUED_NAME = 80
 
 
-def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
+def questions_and_answers(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Markers are looked for in the text, because the bold around them is broken in every way."""
-    awaits_answer = False
+    markers, awaits_answer = profile.markers, False
     for block, following in with_next(blocks):
         # "...behind model" / "A. Or is it not?" / "A. It is."
-        still_asks = block.continues and block.text.endswith("?") and following and OPENS_ANSWER.match(following.text)
-        for piece in _split_at_markers(block, awaits_answer):
-            if match := OPENS_QUESTION.match(piece.text):
+        still_asks = (
+            block.continues and block.text.endswith("?") and following and markers.opens_answer.match(following.text)
+        )
+        for piece in _split_at_markers(block, awaits_answer, markers):
+            if match := markers.opens_question.match(piece.text):
                 awaits_answer = True
                 yield replace(piece, kind="question", content=piece.content[match.end() :], marker="", level=0)
-            elif awaits_answer and not still_asks and (match := OPENS_ANSWER.match(piece.text)):
+            elif awaits_answer and not still_asks and (match := markers.opens_answer.match(piece.text)):
                 awaits_answer = False
                 yield replace(piece, kind="answer", content=piece.content[match.end() :], marker="", level=0)
             else:
@@ -38,15 +38,11 @@ def questions_and_answers(blocks: list[Block]) -> Iterator[Block]:
                 yield piece
 
 
-def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
-    opening = OPENS_QUESTION.match(block.text)
-    awaits_answer = bool(opening) or (awaits_answer and not OPENS_ANSWER.match(block.text))
+def _split_at_markers(block: Block, awaits_answer: bool, markers: Markers) -> Iterator[Block]:
+    opening = markers.opens_question.match(block.text)
+    awaits_answer = bool(opening) or (awaits_answer and not markers.opens_answer.match(block.text))
     start = 0
-    after = opening.end() if opening else 0
-    markers = list(_INNER_MARKER.finditer(block.text, after)) if _COLON.search(block.text, max(after, 2)) else []
-    if not markers and _LOOSE_OPENING.match(block.text):
-        markers = list(_LOOSE_MARKER.finditer(block.text, after))
-    for match in markers:
+    for match in markers.within(block.text, opening.end() if opening else 0):
         before = block.content[start : match.start()].strip()
         is_name = not start and not opening and len(before) < _LONGEST_GLUED_NAME
         is_name = is_name and bool(match["question"]) and (block.kind == "heading" or before.is_all(BOLD))
@@ -63,7 +59,7 @@ def _split_at_markers(block: Block, awaits_answer: bool) -> Iterator[Block]:
     yield replace(block, kind="paragraph", content=block.content[start:]) if start else block
 
 
-def question_tables(blocks: list[Block]) -> Iterator[Block]:
+def question_tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """A table of two columns, with a question in every row but its header."""
     for is_table, group in groupby(blocks, lambda block: block.kind == "row" and block.text.count("\t") == 1):
         rows = list(group)
@@ -77,7 +73,7 @@ def question_tables(blocks: list[Block]) -> Iterator[Block]:
             yield replace(row, kind="answer", content=row.content[tab + 1 :])
 
 
-def source_lines(blocks: list[Block]) -> Iterator[Block]:
+def source_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """ "Source: ..." says where the ruling above it comes from, and closes it."""
     for index, block in enumerate(blocks):
         match = OPENS_SOURCE.match(block.text)
@@ -87,7 +83,7 @@ def source_lines(blocks: list[Block]) -> Iterator[Block]:
             yield block
 
 
-def unmarked_answers(blocks: list[Block]) -> Iterator[Block]:
+def unmarked_answers(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """A marked question whose answer has no marker: it begins after the last paragraph that asks."""
     starts = [at for at, block in enumerate(blocks) if block.kind in ("question", "heading")]
     answers = set()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kb.model import Block
+from kb.parse.profile import Profile
 from kb.parse.vocabulary import GLOSSARY_TERM
 from kb.text import page_refs
 from kb.text.normalise import words
@@ -14,7 +15,7 @@ INDEX_PAGES = re.compile(r", (?P<numbers>\d{1,4}(?:[-–] ?\d{1,4})?(?:, \d{1,4}
 _LETTER = re.compile(r"[-–] ?\S ?[-–]|[A-Z]")
 
 
-def index(blocks: list[Block]) -> Iterator[Block]:
+def index(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Under a title with the word "index", terms and their pages, often run together, between letter headings."""
     inside = False
     for position, block in enumerate(blocks):
@@ -41,7 +42,7 @@ def _terms(block: Block) -> Iterator[Block]:
         yield replace(block, content=rest)
 
 
-def abbreviations(blocks: list[Block]) -> Iterator[Block]:
+def abbreviations(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Two or more neighbouring lines such as "MV = Movement"."""
     defines = [block.kind in ("paragraph", "item") and bool(GLOSSARY_TERM.fullmatch(block.text)) for block in blocks]
     for position, block in enumerate(blocks):

@@ -5,30 +5,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kb.model import Block
-from kb.parse.vocabulary import OPENS_RULE, is_finished
+from kb.parse.profile import Profile
+from kb.parse.vocabulary import OPENS_RULE
+from kb.text.sentences import is_finished
 from kb.text.styled import Styled
 
 _GLOSSARY = re.compile(r"glossary(?: of terms)?|glossaire|glossar", re.IGNORECASE)
 
 
-def numbered_rules(blocks: list[Block]) -> Iterator[Block]:
-    """A FAQ may number its headings 2.1 and 2.2. Only a rulebook numbers its sentences."""
+def numbered_rules(blocks: list[Block], profile: Profile) -> Iterator[Block]:
+    """Each numbered sentence is a rule, and a numbered title before some is their section."""
     numbered = {
         at: match for at, b in enumerate(blocks) if b.kind == "paragraph" and (match := OPENS_RULE.match(b.text))
     }
-    sentences = sum(blocks[at].text.rstrip('”")').endswith(".") for at in numbered)
-    if sentences < max(3, sum(block.kind == "question" for block in blocks)):
-        yield from blocks
-        return
     for at, block in enumerate(blocks):
         if match := numbered.get(at):
             rule = replace(block, kind="rule", content=block.content[match.end() :], marker=match["number"])
             # "702.21. Ward" is a rule that others cite, and the heading of those below it.
             if _is_title(rule) and at + 1 in numbered and not match["number"][-1].isalpha():
-                yield replace(block, kind="heading")
+                yield replace(block, kind="heading", found_as="line")
             yield rule
         elif _is_section(block) and (at + 1 in numbered or (at + 2 in numbered and _is_section(blocks[at + 1]))):
-            yield replace(block, kind="heading", marker="", content=Styled.of(f"{block.marker} {block.text}"))
+            content = Styled.of(f"{block.marker} {block.text}")
+            yield replace(block, kind="heading", marker="", level=0, content=content, found_as="line")
         else:
             yield block
 
@@ -41,7 +40,7 @@ def _is_section(block: Block) -> bool:
     return block.kind == "item" and block.marker[0].isdigit() and _is_title(block)
 
 
-def glossary(blocks: list[Block]) -> Iterator[Block]:
+def glossary(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Under "Glossary", each term is a short line with its definition on the very next."""
     inside = False
     for at, block in enumerate(blocks):

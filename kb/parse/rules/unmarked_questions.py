@@ -1,11 +1,11 @@
 """Rules for questions that have no marker: bold, italic, numbered, set as headings, or only ending in "?"."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from kb.model import Block
+from kb.parse.profile import Profile, WayOfAsking
 from kb.parse.rules.marked_questions import as_answer
 from kb.parse.vocabulary import CALLOUT
 from kb.text.styled import BOLD, ITALIC
@@ -16,16 +16,16 @@ _INLINE_ANSWER = re.compile(r"\? (?=(?:Yes|No|Oui|Non|Ja|Nein)[.,!])")
 _BARE_ANSWER = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein)[.,!][^?]*$")
 _QUALIFIES = re.compile(r"(?:But|However|Unless|Except|Only|Otherwise|Provided|Yes|No)\b")
 _DASH = re.compile(r" ?[-–—:] ")
-_STYLES = {"bold": BOLD, "italic": ITALIC}
+_STYLES: dict[WayOfAsking, int] = {"bold": BOLD, "italic": ITALIC}
 
 
-def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
-    """A document asks in one or two ways. A stray "?" in some other style is no question."""
-    looks = [_look(block) for block in blocks]
-    used = _ways_of_asking(looks, sum(block.kind == "question" for block in blocks))
-    has_asked = False
-    asking: str | None = None  # how the question that still waits for its answer looks
-    for block, look in zip(blocks, looks, strict=True) if used else ():
+def questions_by_style(blocks: list[Block], profile: Profile) -> Iterator[Block]:
+    """Only in the ways that the profile has."""
+    used = profile.ways_of_asking
+    has_asked = was_numbered = False
+    asking: WayOfAsking | None = None  # how the question that still waits for its answer looks
+    for block in blocks:
+        look = way_of_asking(block, profile)
         # Italic sentences are mostly examples and notes, except in the midst of the questions.
         may_ask = used[0] != "italic" or (has_asked and not CALLOUT.match(block.text))
         look = look if look in used else _asks_without_mark(block, used[0]) if may_ask else None
@@ -35,12 +35,12 @@ def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
             and asking in _STYLES
             and block.kind == "paragraph"
             and block.content.is_all(_STYLES[asking])
-            and not _is_numbered(block)
+            and not (_is_numbered(block) and was_numbered)
             and not _BARE_ANSWER.match(block.text)
         ):
-            yield block  # a question of several paragraphs
+            yield block  # a question of several paragraphs, or with numbered parts
         elif look and not (asking and look not in (asking, "heading") and not _is_numbered(block)):
-            pieces = list(_split(block, look))
+            pieces, was_numbered = list(_split(block, look)), _is_numbered(block)
             asking = look if len(pieces) == 1 else None
             yield from pieces
         elif asking and block.kind in ("paragraph", "item", "row"):
@@ -49,19 +49,18 @@ def questions_by_style(blocks: list[Block]) -> Iterator[Block]:
         else:
             asking = None
             if "numbered" in used and _is_numbered(block):
-                yield replace(block, kind="break", content=block.content[:0])  # a numbered item that asks nothing
+                # A numbered item that asks nothing.
+                yield replace(block, kind="break", content=block.content[:0], found_as="style")
             yield block
-    if not used:
-        yield from blocks
 
 
-def _look(block: Block) -> str | None:
+def way_of_asking(block: Block, profile: Profile) -> WayOfAsking | None:
     if "?" not in block.text or block.kind not in ("paragraph", "item", "heading"):
         return None
-    if block.kind == "heading":
+    if block.kind == "heading" or (profile.body.size(block) > 0 and block.text.endswith("?")):
         return "heading"
     for name, style in _STYLES.items():
-        if "?" in block.text[: _styled_end(block, style)]:
+        if not style & profile.body.emphasis and "?" in block.text[: _styled_end(block, style)]:
             return name
     if _is_numbered(block):
         return "numbered"
@@ -81,16 +80,7 @@ def _styled_end(block: Block, style: int) -> int:
     return end + (block.text[end : end + 1] == "?") if end > start else 0
 
 
-def _ways_of_asking(looks: list[str | None], marked: int) -> list[str]:
-    """The commonest first. Prose asks rhetorical questions, so plain ones count only if there is nothing better."""
-    counts = Counter(filter(None, looks))
-    most = max([marked, *counts.values()])
-    return [
-        look for look, n in counts.most_common() if n * (1 if look == "plain" else 4) >= most and (n > 1 or not marked)
-    ]
-
-
-def _asks_without_mark(block: Block, usual: str) -> str | None:
+def _asks_without_mark(block: Block, usual: WayOfAsking) -> WayOfAsking | None:
     """A whole sentence that looks as the questions do is one too: "Please explain how it works." """
     is_sentence = block.text.count(" ") >= 5 and block.text.rstrip('"”’)').endswith((".", ":", "!"))
     is_sentence = is_sentence and not _QUALIFIES.match(block.text)
@@ -102,7 +92,7 @@ def _is_numbered(block: Block) -> bool:
     return (block.marker[:1].isdigit() and block.level <= 1) or (not block.marker and bool(_NUMBER.match(block.text)))
 
 
-def _split(block: Block, look: str) -> Iterator[Block]:
+def _split(block: Block, look: WayOfAsking) -> Iterator[Block]:
     """The question without its number, and the answer if it is on the same line."""
     start = number.end() if (number := _NUMBER.match(block.text)) else 0
     inline = _INLINE_ANSWER.search(block.text) if look != "heading" else None

@@ -1,68 +1,120 @@
 """Put a page's text in reading order by where it lies, since a file may store it in any order."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from typing import Literal
 
-from kb.read.pdf.glyphs import Run
-from kb.text.styled import Styled
+from kb.read.pdf.drawn import Box
+from kb.read.pdf.runs import Run, joined
 
 _NARROWEST_COLUMN = 95  # points; the columns of a table are mostly narrower
+_NARROWEST_GUTTER = 4  # points
 _LONG_RUN = 20  # characters
 _SPANNING = 0.2  # the share of lines that may cross a gutter, as titles do
-_CELL_GAP = 1.3  # times the type size
-_DEEPEST = 8
+_RULE_REACH = 60  # points into both columns, for a drawn line to end them
+_CLEAR_SPACE = 1.8  # times the type size, between baselines
+_DEEPEST = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """The edges of its text."""
+
+    left: float
+    right: float
 
 
 @dataclass(frozen=True)
 class Line:
     run: Run
-    column: int  # lines of one column share it
-    margin: float  # the right edge of that column's text
+    column: Column
     cell: Literal["question", "answer"] | None = None  # in a table of those
 
 
-def in_reading_order(runs: Sequence[Run]) -> list[Line]:
-    return [
-        Line(run, number, max(run.right for run in column))
-        for number, column in enumerate(_columns(sorted(runs, key=lambda run: run.y), 0))
-        for run in _rows(column)
-    ]
+def in_reading_order(runs: Sequence[Run], rules: Sequence[Box]) -> list[Line]:
+    """`rules` are the level lines that are drawn on the page."""
+    columns = _columns(sorted(runs, key=lambda run: run.y), rules, None, 0)
+    return [line for column in columns for line in as_column(column)]
 
 
 def as_column(runs: Sequence[Run]) -> list[Line]:
-    """The lines of one cell, which may go on over the page."""
-    margin = max(run.right for run in runs)
-    return [Line(run, 0, margin) for _, page in groupby(runs, key=lambda run: run.page) for run in _rows(list(page))]
+    """The lines of one column, or of one cell, which may go on over the page."""
+    column = Column(min(run.left for run in runs), max(run.right for run in runs))
+    return [Line(run, column) for _, page in groupby(runs, key=lambda run: run.page) for run in _lines(list(page))]
 
 
-def _columns(runs: list[Run], depth: int) -> list[list[Run]]:
-    """Cut at a gutter, left before right. A line across the gutter ends one band of columns and begins the next."""
-    gutter = _gutter(runs) if depth < _DEEPEST else None
-    if gutter is None:
+def _columns(runs: list[Run], rules: Sequence[Box], outer: float | None, depth: int) -> list[list[Run]]:
+    """Cut at a gutter, left before right. `outer` is the gutter of the page around these runs."""
+    if len(runs) < 2 or depth > _DEEPEST:
         return [runs] if runs else []
+    gutter = _gutter(runs) or outer
+    # The parts of a page may each have their own columns.
+    if cut := _clear_space(runs, gutter):
+        return [*_columns(runs[:cut], rules, gutter, depth + 1), *_columns(runs[cut:], rules, gutter, depth + 1)]
+    if gutter is None:
+        return [runs]
     columns: list[list[Run]] = []
-    band: list[Run] = []
-    across: list[Run] = []
-    for run in (*runs, None):
-        # The short last line of a wide paragraph crosses nothing, but belongs with it.
-        goes_on = (
-            run
-            and across
-            and not band
-            and run.y - across[-1].y < 1.4 * run.size
-            and run.size == across[-1].size
-            and run.left < gutter
-        )
-        if run and not (goes_on and _is_alone(run, runs)) and not run.left < gutter < run.right:
-            columns, across = [*columns, *([across] if across else [])], []
-            band.append(run)
-            continue
-        for side in ([r for r in band if r.left < gutter], [r for r in band if r.left >= gutter]):
-            columns += _columns(side, depth + 1)
-        band, across = [], [*across, *([run] if run else [])]
-    return [*columns, *([across] if across else [])]
+    for is_across, band in _bands(runs, rules, gutter):
+        left, right = [run for run in band if run.left < gutter], [run for run in band if run.left >= gutter]
+        if is_across or band[-1].y - band[0].y < 1 or _is_one_table(left, right):
+            columns.append(band)
+        else:
+            columns += [*_columns(left, rules, None, depth + 1), *_columns(right, rules, None, depth + 1)]
+    return columns
+
+
+def _clear_space(runs: list[Run], gutter: float | None) -> int:
+    """Where to cut the page from side to side: at the widest space above text that crosses the gutter."""
+    if gutter is None and not _has_text_side_by_side(runs):
+        return 0
+    spaces = [
+        (run.y - before.y, at)
+        for at, (before, run) in enumerate(pairwise(runs), 1)
+        if run.y - before.y > _CLEAR_SPACE * min(run.size, before.size)
+        and (gutter is None or run.left < gutter < run.right)
+    ]
+    return max(spaces)[1] if spaces else 0
+
+
+def _has_text_side_by_side(runs: list[Run]) -> bool:
+    long = [run for run in runs if len(run.content) >= _LONG_RUN]
+    beside = (a.right < b.left or b.right < a.left for a, b in pairwise(long) if b.y - a.y < a.size)
+    return sum(beside) > 2
+
+
+def _is_one_table(left: list[Run], right: list[Run]) -> bool:
+    """Short cells on shared baselines are rows, though a gutter runs between them."""
+    if len(right) < 2 or any(len(run.content) >= _LONG_RUN for run in right):
+        return False
+    return sum(any(abs(run.y - other.y) < 2 for other in left) for run in right) >= 0.7 * len(right)
+
+
+def _bands(runs: list[Run], rules: Sequence[Box], gutter: float) -> Iterator[tuple[bool, list[Run]]]:
+    """Text or a drawn line across the gutter ends one band of columns, and begins the next."""
+    dividers = [rule.y for rule in rules if rule.left + _RULE_REACH < gutter < rule.right - _RULE_REACH]
+    across = _across(runs, gutter)
+
+    def band(run: Run) -> tuple[bool, int]:
+        return (True, 0) if run in across else (False, sum(y < run.y for y in dividers))
+
+    return ((is_across, list(group)) for (is_across, _), group in groupby(runs, band))
+
+
+def _across(runs: list[Run], gutter: float) -> set[Run]:
+    found = {run for run in runs if run.left < gutter < run.right}
+    for crossing in list(found):
+        # The rest of its line, such as the other cells of a row.
+        found.update(run for run in runs if abs(run.y - crossing.y) < 0.2 and run.size == crossing.size)
+    lines = [list(line) for _, line in groupby(runs, key=lambda run: round(run.y))]
+    for at, (before, line) in enumerate(pairwise(lines), 1):
+        # The last line of a wide paragraph may cross nothing, but belongs with it.
+        size = before[0].size
+        goes_on = before[0] in found and line[0].y - before[0].y < 1.4 * size and all(r.size == size for r in line)
+        is_last = at + 1 == len(lines) or lines[at + 1][0].y - line[0].y > 1.4 * size
+        if goes_on and (is_last or _is_alone(line[0], runs)):
+            found.update(line)
+    return found
 
 
 def _is_alone(run: Run, runs: Sequence[Run]) -> bool:
@@ -74,14 +126,14 @@ def _gutter(runs: Sequence[Run]) -> float | None:
     long = [run for run in runs if len(run.content) >= _LONG_RUN]
     if len(long) < 2:
         return None
-    first, last = min(run.right for run in long), max(run.left for run in long)
-    low, high = min(run.left for run in runs) + _NARROWEST_COLUMN, max(run.right for run in runs) - _NARROWEST_COLUMN
+    low = max(min(run.right for run in long), min(run.left for run in runs) + _NARROWEST_COLUMN)
+    high = min(max(run.left for run in long), max(run.right for run in runs) - _NARROWEST_COLUMN)
     edges = sorted([*((run.left, 1) for run in runs), *((run.right, -1) for run in runs)])
     crossing = accumulate(step for _, step in edges)
     gaps = [
         (count, x - following, (x + following) / 2)
         for (x, _), (following, _), count in zip(edges, edges[1:], crossing, strict=False)
-        if following - x >= 4 and following >= max(first, low) and x <= min(last, high)
+        if following - x >= _NARROWEST_GUTTER and following >= low and x <= high
     ]
     if not gaps:
         return None
@@ -90,7 +142,7 @@ def _gutter(runs: Sequence[Run]) -> float | None:
     return gutter if count <= _SPANNING * len(runs) and count <= beside else None
 
 
-def _rows(column: Sequence[Run]) -> list[Run]:
+def _lines(column: Sequence[Run]) -> list[Run]:
     """Runs on one baseline are one line."""
     rows: list[list[Run]] = []
     for run in column:
@@ -98,19 +150,4 @@ def _rows(column: Sequence[Run]) -> list[Run]:
             rows[-1].append(run)
         else:
             rows.append([run])
-    return [_joined(sorted(row, key=lambda run: run.left)) for row in rows]
-
-
-def _joined(row: Sequence[Run]) -> Run:
-    gaps = [(run.left - before.right) / run.size for before, run in pairwise(row)]
-    # Justified text has one wide gap, or several of one width. Any others are the cells of a table.
-    is_table = sum(gap > _CELL_GAP for gap in gaps) > 1 and max(gaps) - min(gaps) > 0.1
-    parts = [row[0].content]
-    for gap, run in zip(gaps, row[1:], strict=True):
-        parts += [
-            Styled.of("\t" if is_table and gap > _CELL_GAP else " " * (gap > 1 / 8), parts[-1].styles[-1]),
-            run.content,
-        ]
-    return replace(
-        max(row, key=lambda run: len(run.content)), content=Styled.join(parts), left=row[0].left, right=row[-1].right
-    )
+    return [joined(sorted(row, key=lambda run: run.left)) if len(row) > 1 else row[0] for row in rows]

@@ -1,41 +1,95 @@
-"""Running headers, running footers and page numbers."""
+"""Running heads, running footers, page numbers, and the labels in pictures."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from kb.read.pdf.glyphs import Page, Run
+from kb.read.pdf.pages import Page
+from kb.read.pdf.runs import Run
+from kb.text.markers import KNOWN_MARKERS
 
 _PAGE_NUMBER = re.compile(r"(?:(?:page|seite) )?[-– ]*\d{1,4}[-– ]*(?:(?:/|of|sur|von) ?\d{1,4})?", re.IGNORECASE)
+_BARE_ANSWER = re.compile(r"(?:Yes|No)\b")
 _EDGE = 0.05  # of the page's height, from its first line or its last
 _TEXT_GAP = 1.6  # times the type size: nearer than this to the next line, a line is part of the text
+_BANNER = 1.3  # times the body's size
+_LONGEST = 12  # words
+_LABEL = re.compile(r"[A-Z]|\d{1,3}[A-Z]{0,2}")
+_BESIDE = 250  # points
 
 
-def furniture(pages: Sequence[Page]) -> set[Run]:
+def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
     """What stands apart at the top or bottom, and is a number or recurs there; and what is printed sideways."""
     found = {run for page in pages for run in page.runs if not run.is_upright}
-    recurring: dict[tuple[str, int], list[Run]] = defaultdict(list)
-    for run in (run for page in pages for run in _at_the_edges(page)):
-        recurring[re.sub(r"[\d\s]+", "", run.content.text), round(run.y / 6)].append(run)
-        found |= {run} if _PAGE_NUMBER.fullmatch(run.content.text) else set()
-    for (text, _), runs in recurring.items():
-        # Two pages may both end in "A: Yes." by chance.
-        if len({run.page for run in runs}) >= max(2, len(pages) / 4) and not re.match(r"[QARF][:.]|(?:Yes|No)\b", text):
-            found.update(runs)
+    places: dict[tuple[int, float, str], list[Run]] = defaultdict(list)
+    for page in pages:
+        for run in _at_the_edges(page):
+            if _PAGE_NUMBER.fullmatch(run.text):
+                found.add(run)
+            # Two pages may both end in "A: Yes." by chance.
+            elif not (KNOWN_MARKERS.opens(run.text) or _BARE_ANSWER.match(run.text)):
+                # A long line is known again even where it has moved a little.
+                height = 0 if len(run.words) > _LONGEST else round(run.y / 6)
+                places[height, run.size, run.face].append(run)
+    for runs in places.values():
+        found.update(_running(runs, len(pages), body_size))
     return found
+
+
+def _running(runs: list[Run], page_count: int, body_size: float) -> Iterator[Run]:
+    """`runs` share a place and a type. A running head may change with the chapter."""
+    pages_of = Counter(words for words, _ in {(_wording(run), run.page) for run in runs})
+    enough = max(2, page_count / 4)
+    repeated = [run for run in runs if pages_of[_wording(run)] > 1]
+    is_running_place = len({run.page for run in repeated}) >= max(3, enough) and len(repeated) > len(runs) / 2
+    seen: set[str] = set()
+    for run in runs:
+        is_first = _wording(run) not in seen
+        seen.add(_wording(run))
+        # A banner that is repeated over the pages of a chapter is also that chapter's heading.
+        if is_first and run.size > _BANNER * body_size:
+            continue
+        if pages_of[_wording(run)] >= enough or (is_running_place and len(run.words) <= _LONGEST):
+            yield run
+
+
+def _wording(run: Run) -> str:
+    """Without the page number that it may hold. In a large heading, a number tells "Mission 1" from "Mission 2"."""
+    return re.sub(rf"\s+|\b{run.page}\b" if run.size > 13 else r"[\d\s]+", "", run.text)
 
 
 def _at_the_edges(page: Page) -> list[Run]:
     runs = sorted((run for run in page.runs if run.is_upright), key=lambda run: run.y)
-    return [*_apart(runs, page.height), *_apart(runs[::-1], page.height)]
+    return list(dict.fromkeys([*_apart(runs, page.height), *_apart(runs[::-1], page.height)]))
 
 
 def _apart(runs: Sequence[Run], height: float) -> Sequence[Run]:
     """The runs before the last wide gap that lies near this edge."""
     end = 0
-    for at, run in enumerate(runs[:-1]):
+    for at, run in enumerate(runs):
         if abs(run.y - runs[0].y) > height * _EDGE:
             break
+        if at + 1 == len(runs):  # a page with a picture and no text
+            return runs if len(runs) > 1 and _PAGE_NUMBER.fullmatch(run.text) else runs[:end]
         if abs(runs[at + 1].y - run.y) > _TEXT_GAP * min(run.size, runs[at + 1].size):
             end = at + 1
     return runs[:end]
+
+
+def picture_labels(pages: Sequence[Page], body_size: float) -> set[Run]:
+    """Letters and numbers in a type of their own that are on no line of text, as in a diagram or on a badge."""
+    labels = (
+        (run, page) for page in pages for run in page.runs if run.size != body_size and _LABEL.fullmatch(run.text)
+    )
+    return {run for run, page in labels if not any(_is_beside(run, other) for other in page.runs if other is not run)}
+
+
+def _is_beside(label: Run, run: Run) -> bool:
+    if max(run.left - label.right, label.left - run.right) > _BESIDE:
+        return False
+    if label.text.isalpha() and run.text.isalpha() and len(run.text) == 1 and run.y != label.y:
+        return False
+    if (run.size, run.colour) == (label.size, label.colour):
+        return abs(run.y - label.y) < 2 * label.size
+    # A number may be set larger or smaller than the words that it numbers.
+    return abs(run.y - label.y) < 0.3 or (abs(run.y - label.y) < label.size and run.size >= 1.5 * label.size)

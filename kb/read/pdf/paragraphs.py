@@ -1,135 +1,187 @@
-"""Lines into paragraphs and headings, across columns and pages."""
+"""Lines into paragraphs, across columns and pages."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kb.model import Block
 from kb.read.pdf.columns import Line
-from kb.read.pdf.glyphs import Run
-from kb.text.styled import BOLD, ITALIC, Styled, rejoined, whole_words
+from kb.read.pdf.grids import Row
+from kb.read.pdf.runs import Run
+from kb.text import page_refs
+from kb.text.markers import BULLET, KNOWN_MARKERS, LABEL
+from kb.text.sentences import dangles
+from kb.text.styled import BOLD, ITALIC, Styled
 
-_ENDS = re.compile(r"[.!?:;][\"'”’») ]*$")
-_OPENS = re.compile(r"[•▪●◦■]|(?:Q|A|R|F|Question|Answer|Frage|Antwort|Réponse) ?\d* ?[:.] ")
-_NUMBERED = re.compile(r"\(?\d{1,3}[a-z]?[.)]+ |(?:Pages?|Pg\.?|Seite) \d|[-–] ")
-_NAME = re.compile(r"[^\W\d_]{3}")  # larger letters and numbers on their own label a picture
-_LARGER = 1.12  # times the body's size, for a heading
+_ENDS = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bpp)(?<!\bp)[.!?:;][\"'”’») ]*$")
+_NUMBERED = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,3})*[a-z]?|[a-z])[.)]+ |\d{1,3}(?:\.\d{1,3})+[a-z]? |[-–] ")
+_LARGER = 1.12  # times the body's size, for display type
 _LOOSER = 1.22  # times the usual distance between lines, for a new paragraph
+_INDENT = 0.7  # times the type size
+_LONGEST_ITEM = 6  # words on a line of a list that has neither bullets nor full stops
+_MOST_ASIDES = 8  # paragraphs of a box or caption, between the halves of a sentence
+
+Paragraph = list[Line]
 
 
 @dataclass(frozen=True)
-class _Type:
-    """How the document's body is set."""
+class Body:
+    """How the document's running text is set."""
 
     size: float
-    font: str
+    face: str
     leading: dict[float, float]  # by type size
 
 
-def paragraphs(lines: Sequence[Line], furniture: Sequence[Run]) -> list[Block]:
-    body = _body_type(lines)
-    groups: list[list[Line]] = []
-    for line in lines:
-        if groups and _goes_on(groups[-1], line, body):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    vocabulary = whole_words(line.run.content.text for line in lines)
-    sizes = sorted({round(group[0].run.size) for group in groups if _is_heading(group, body)}, reverse=True)
-    blocks = []
-    for number, group in enumerate(groups, 1):
-        content, first = rejoined([line.run.content for line in group], vocabulary, is_typeset=True), group[0].run
-        if (cell := group[0].cell) and (number == 1 or groups[number - 2][0].cell != cell):
-            blocks.append(Block(cell, content, number, number, page=first.page))
-        elif "\t" in content.text:
-            blocks.append(Block("row", content, number, number, page=first.page))
-        elif _is_heading(group, body):
-            blocks.append(
-                Block("heading", content, number, number, sizes.index(round(first.size)) + 1, page=first.page)
-            )
-        else:
-            blocks.append(
-                Block(
-                    "paragraph",
-                    Styled.of(content.text, BOLD) if _is_display(group, body) else content,
-                    number,
-                    number,
-                    page=first.page,
-                )
-            )
-    return blocks + [
-        Block("markup", run.content, at, at, page=run.page) for at, run in enumerate(furniture, len(blocks) + 1)
-    ]
+def body_type(runs: Iterable[Run]) -> tuple[float, str]:
+    """The commonest size and face."""
+    counts = Counter[tuple[float, str]]()
+    for run in runs:
+        counts[run.size, run.face] += len(run.content)
+    return max(counts, key=counts.__getitem__, default=(0, ""))
 
 
-def _body_type(lines: Sequence[Line]) -> _Type:
-    sizes, fonts = Counter[float](), Counter[str]()
+def leading(lines: Sequence[Line]) -> dict[float, float]:
     steps: dict[float, Counter[float]] = defaultdict(Counter)
-    for run in (line.run for line in lines):
-        sizes[run.size] += len(run.content)
-        fonts[run.font] += len(run.content)
-    for before, line in pairwise(lines):
+    for before, run in pairwise(line.run for line in lines):
         # Only a line that goes on with a sentence is sure to be in the same paragraph.
-        if (
-            before.run.size == line.run.size
-            and line.run.content.text[0].islower()
-            and 0 < line.run.y - before.run.y < 2.5 * line.run.size
-        ):
-            steps[line.run.size][round(line.run.y - before.run.y, 1)] += 1
-    leading = {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
-    return _Type(max(sizes, key=sizes.__getitem__, default=0), max(fonts, key=fonts.__getitem__, default=""), leading)
+        if before.size == run.size and run.text[0].islower() and 0 < run.y - before.y < 2.5 * run.size:
+            steps[run.size][round(run.y - before.y, 1)] += 1
+    return {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
 
 
-def _goes_on(group: Sequence[Line], line: Line, body: _Type) -> bool:
+def paragraphs(pieces: Iterable[Line | Row], body: Body) -> list[Paragraph | Row]:
+    found: list[Paragraph | Row] = []
+    for piece in pieces:
+        if isinstance(piece, Row):
+            found.append(piece)
+        elif found and isinstance(found[-1], list) and _goes_on(found[-1], piece, body):
+            found[-1].append(piece)
+        elif (cut := _interrupted(found, piece, body)) is not None:
+            # The box comes after the paragraph that it stands in, once that is whole.
+            cut.append(piece)
+            found.append(cut)
+        else:
+            found.append([piece])
+    return list({id(paragraph): paragraph for paragraph in found}.values())
+
+
+def _interrupted(found: Sequence[Paragraph | Row], line: Line, body: Body) -> Paragraph | None:
+    """The paragraph whose sentence this line finishes, if a caption, box or table came between them."""
+    if not line.run.text[0].islower() or (line.run.size, line.run.face) != (body.size, body.face):
+        return None
+    for earlier in reversed(found[-_MOST_ASIDES:]):
+        if isinstance(earlier, list) and _is_alike(earlier[-1].run, line.run):
+            is_cut = not _ENDS.search(earlier[-1].run.text) and _is_full(earlier, line)
+            return earlier if is_cut and not _NUMBERED.match(line.run.text) else None
+    return None
+
+
+def _is_alike(one: Run, other: Run) -> bool:
+    return (one.size, one.face, _style_at(one.content, -1)) == (other.size, other.face, _style_at(other.content, 0))
+
+
+def _goes_on(group: Paragraph, line: Line, body: Body) -> bool:
     before = group[-1]
     last, run = before.run, line.run
     if before.cell != line.cell or line.cell == "question":
         return before.cell == line.cell
-    if "\t" in last.content.text + run.content.text:
+    if abs(last.size - run.size) > 0.1 * run.size or _opens_paragraph(group, line):
         return False
-    if abs(last.size - run.size) > 0.1 * run.size or _OPENS.match(run.content.text):
-        return False
-    has_ended, in_sentence = bool(_ENDS.search(last.content.text[-12:])), run.content.text[0].islower()
-    # The next word would have fitted, so the writer ended the line.
-    word = (run.right - run.left) * (len(run.content.text.split(" ", 1)[0]) + 2) / len(run.content)
-    is_full = last.right + word >= before.margin - run.size
-    same_style = _style_at(last.content, -1) == _style_at(run.content, 0)
-    if (last.page, before.column) != (run.page, line.column):
-        return not has_ended and (
-            in_sentence
-            or last.content.text[-1] == ","
-            or (is_full and same_style and not _NUMBERED.match(run.content.text))
-        )
+    is_display = run.size > body.size * _LARGER
+    if before.column is not line.column or last.page != run.page:
+        return not is_display and _crosses_columns(group, line)
     if run.y - last.y > _LOOSER * body.leading.get(run.size, 1.25 * run.size):
         return False
-    if in_sentence or run.size > body.size * _LARGER:
+    if is_display:
+        return last.face == run.face
+    if _changes_type(group, line, body):
+        return False
+    if _ENDS.search(last.text):
+        return run.text[0].islower() or (_is_full(group, line) and not _is_indented(group, line))
+    is_long = len(last.words) > _LONGEST_ITEM and not last.content.is_all(BOLD)
+    return is_long or _is_unfinished(last.text, run.text) or _is_full(group, line) or _is_one_title(last, run)
+
+
+def _opens_paragraph(group: Paragraph, line: Line) -> bool:
+    """A label or number may also be the next word of a sentence."""
+    text, last = line.run.text, group[-1].run
+    if BULLET.match(text.lstrip("‘“ ")):
         return True
-    if _NUMBERED.match(run.content.text) and (has_ended or not is_full or not same_style):
+    if not (LABEL.match(text) or _NUMBERED.match(text) or page_refs.OPENS_HEADING.match(text)):
         return False
-    if has_ended and not same_style and _style_at(run.content, 0) & BOLD:
+    if _ENDS.search(last.text) or (KNOWN_MARKERS.opens(text) and ":" in text[:12]):
+        return True
+    opened = sum(earlier.run.text.count("(") - earlier.run.text.count(")") for earlier in group[-2:])
+    if opened > 0 or dangles(last.text) or (text[0].islower() and not _NUMBERED.match(text)):
         return False
-    stands_out = all(other.run.content.is_all(BOLD) for other in group) or _is_display(group, body)
-    if not same_style and (has_ended or stands_out) and any(last.content.is_all(style) for style in (BOLD, ITALIC)):
+    return not _is_full(group, line) or _style_at(last.content, -1) != _style_at(line.run.content, 0)
+
+
+def _crosses_columns(group: Paragraph, line: Line) -> bool:
+    last, run = group[-1].run, line.run
+    if _ENDS.search(last.text):
         return False
-    return (is_full or not has_ended) and not _is_display(group, body) and (is_full or same_style)
+    same_style = _style_at(last.content, -1) == _style_at(run.content, 0)
+    if _is_unfinished(last.text, run.text):
+        return same_style or last.face == run.face
+    return same_style and last.face == run.face and _is_full(group, line)
+
+
+def _changes_type(group: Paragraph, line: Line, body: Body) -> bool:
+    """Whether a title or a question ends here, or the next one begins."""
+    last, run = group[-1].run, line.run
+    ending, opening = _style_at(last.content, -1), _style_at(run.content, 0)
+    has_ended, is_full = bool(_ENDS.search(last.text)), _is_full(group, line)
+    if run.text[0].islower() and (is_full or dangles(last.text) or len(group) > 1):
+        return False
+    if all(earlier.run.content.is_all(BOLD) for earlier in group) and not run.content.is_all(BOLD):
+        lead = run.text[: run.content.lead(BOLD)]
+        if (not lead and run.text[0] != "(") or last.text.isupper() or lead.endswith(":"):
+            return True
+        return not is_full and not _is_unfinished(last.text, run.text)
+    if last.face != run.face or last.size != run.size:
+        is_title = len(group) == 1 and last.face != body.face
+        return has_ended or (len(last.words) <= _LONGEST_ITEM and (is_title or not is_full))
+    if ending == opening:
+        return False
+    if has_ended and (opening & BOLD or last.content.is_all(ITALIC)):
+        return True
+    return not (is_full or _is_unfinished(last.text, run.text) or len(last.words) > _LONGEST_ITEM)
+
+
+def _is_unfinished(text: str, following: str) -> bool:
+    return following[0].islower() or following[0] in "(&" or text.endswith((",", "&", "/")) or dangles(text)
+
+
+def _is_one_title(last: Run, run: Run) -> bool:
+    """A title in capitals or centred is broken wherever it looks best."""
+    if not (last.content.is_all(BOLD) and run.content.is_all(BOLD)):
+        return False
+    is_centred = abs(last.left + last.right - run.left - run.right) < 2 and abs(last.left - run.left) > 1
+    return is_centred or (last.text.isupper() and run.text.isupper())
+
+
+def _is_full(group: Paragraph, line: Line) -> bool:
+    """If the next word would have fitted, the writer ended the line. Justified lines beside a picture end together."""
+    last, word = group[-1].run, line.run.words[0]
+    if last.right + (word.right - word.left) + 1.5 * last.size >= group[-1].column.right:
+        return True
+    neighbours = [line.run, *(earlier.run for earlier in group[-2:-1])]
+    return len(last.words) > 2 and any(abs(last.right - other.right) < 0.3 for other in neighbours)
+
+
+def _is_indented(group: Paragraph, line: Line) -> bool:
+    """The second line says nothing, since a paragraph's first may stand out to either side."""
+    shift = line.run.left - group[-1].run.left
+    if len(group) > 1:
+        return abs(shift) > _INDENT * line.run.size
+    opening = group[0].run.text
+    return shift > _INDENT * line.run.size and not (BULLET.match(opening) or _NUMBERED.match(opening))
 
 
 def _style_at(content: Styled, end: int) -> int:
-    """Of the first or last letter, since punctuation may be set either way."""
-    letters = [at for at, character in enumerate(content.text) if character.isalnum()]
-    return content.styles[letters[end]] if letters else 0
-
-
-def _is_heading(group: Sequence[Line], body: _Type) -> bool:
-    text = " ".join(line.run.content.text for line in group)
-    is_large = group[0].run.size > body.size * _LARGER
-    return is_large and not group[0].cell and len(text) < 120 and bool(_NAME.search(text))
-
-
-def _is_display(group: Sequence[Line], body: _Type) -> bool:
-    """A short line in another family of type stands out as bold does."""
-    run = group[0].run
-    is_short = len(group) == 1 and run.content.text.count(" ") < 8 and not _ENDS.search(run.content.text)
-    return is_short and run.font[:4] != body.font[:4] and run.size >= body.size and not any(run.content.styles)
+    """Of the first (0) or last (-1) letter, since punctuation may be set either way."""
+    places = range(len(content)) if end == 0 else range(len(content) - 1, -1, -1)
+    return next((content.styles[at] for at in places if content.text[at].isalnum()), 0)

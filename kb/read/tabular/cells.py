@@ -12,14 +12,13 @@ from kb.read.html.fragments import is_html, with_keywords_escaped
 from kb.read.left_out import STRUCK, left_out, shown, unseen
 from kb.read.limits import MOST_LINES, check_count
 from kb.text.decode import tidy
+from kb.text.markers import KNOWN_MARKERS
 from kb.text.styled import Styled
 
 _STRUCK = re.compile(r"~~(?=\S)([^~]+)(?<=\S)~~")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
-_ASKS = re.compile(r"(?:Q|F|Question|Frage) ?: ?(?=\S)")
-_ANSWERS = re.compile(r"(?:^|(?<=[?.)] ))(?:A|R|Answer|Réponse|Antwort) ?: ?(?=\S)")
 
 
 def paragraphs(cell: str) -> list[Block]:
@@ -54,7 +53,11 @@ def paragraph(text: str, kind: BlockKind = "paragraph") -> Block:
 
 def opening(blocks: list[Block], kind: BlockKind) -> list[Block]:
     """The paragraphs as a question or an answer, without a "Q:" or "A:" that only repeats the column's name."""
-    marked = (_ASKS if kind == "question" else _ANSWERS).match(blocks[0].text)
+    text = blocks[0].text
+    marked = _asks(text) if kind == "question" else KNOWN_MARKERS.opens_answer.match(text)
+    # "A. Smith" is a name.
+    if marked and (marked.end() == len(text) or (kind == "answer" and ":" not in marked[0])):
+        marked = None
     return [replace(blocks[0], kind=kind, content=blocks[0].content[marked.end() if marked else 0 :]), *blocks[1:]]
 
 
@@ -62,9 +65,9 @@ def rulings(cell: str, is_list: bool) -> Iterator[list[Block]]:
     """A cell is one ruling, unless it lists several or holds whole questions with their answers."""
     run: list[Block] = []
     for block in paragraphs(cell):
-        in_question = bool(run and _ASKS.match(run[0].text))
+        in_question = bool(run and _asks(run[0].text))
         is_next = is_list and block.kind == "item" and not in_question
-        if run and (is_next or _ASKS.match(block.text)):
+        if run and (is_next or _asks(block.text)):
             yield _with_answer(run)
             run = []
         run.append(replace(block, kind="paragraph", marker="", level=0) if is_list and not run else block)
@@ -73,14 +76,25 @@ def rulings(cell: str, is_list: bool) -> Iterator[list[Block]]:
 
 
 def _with_answer(run: list[Block]) -> list[Block]:
-    if not _ASKS.match(run[0].text):
+    if not _asks(run[0].text):
         return run
     for at, block in enumerate(run):
-        if found := _ANSWERS.search(block.text):
+        if found := _answer_marker(block.text):
             before = [replace(block, content=block.content[: found.start()].strip())] if found.start() else []
-            answer = replace(block, kind="answer", content=block.content[found.end() :])
+            answer = replace(block, kind="answer", content=block.content[found.end() :].strip())
             return [*opening([*run[:at], *before], "question"), answer, *run[at + 1 :]]
     return run
+
+
+def _asks(text: str) -> re.Match[str] | None:
+    return KNOWN_MARKERS.opens_question.match(text)
+
+
+def _answer_marker(text: str) -> re.Match[str] | None:
+    """At the start, or after a sentence: "Plan A: retreat" is no answer."""
+    inner = (found for found in KNOWN_MARKERS.within(text) if not found["question"])
+    after_sentence = (found for found in inner if text[: found.start()].rstrip().endswith(("?", ".", ")")))
+    return KNOWN_MARKERS.opens_answer.match(text) or next(after_sentence, None)
 
 
 def _line(text: str) -> Block:

@@ -34,6 +34,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             "name": game.name,
             "editions": [edition.name for edition in game.editions],
             "kinds": list(game.kinds),
+            "ownerKind": game.owner_kind,
         },
         "subjects": [
             {

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from kb.curate.subjects import kinds_of
 from kb.editing import fixes, publishing
 from kb.editing.draft import Draft
 from kb.editing.preview import preview
 from kb.errors import KbError
-from kb.model import SUBJECT_KINDS, Entry
+from kb.model import Entry
 from kb.text.fingerprint import short_hash
 from kb.web.edit.desk import Task
 from kb.web.request import Page, Response
@@ -34,7 +35,7 @@ def show(task: Task, problem: object = None) -> Page | Response:
         page=page,
         pages=pages,
         entry_kinds=fixes.KINDS,
-        subject_kinds=[*SUBJECT_KINDS, *(kind for kind in trial.pack.kinds if kind not in SUBJECT_KINDS)],
+        subject_kinds=list(kinds_of([trial.document], trial.pack)),
         leaves_starter=task.library.read_only,
     )
 

@@ -23,7 +23,7 @@ function readPiece(army, piece, opensLine, game) {
     army.subjects.set(subject, [subject.id, subject.name].includes(piece) ? "" : piece);
   }
   if (!isWhole) army.unknown.add(piece);
-  if (opensLine && (!isWhole || found.some(({ kind, id }) => kind === "fighter" && piece !== id))) army.troops.add(piece);
+  if (opensLine && (!isWhole || found.some(({ kind, id }) => kind === game.ownerKind && piece !== id))) army.troops.add(piece);
 }
 
 export function readArmy(typed, unknown, game) {

@@ -29,8 +29,8 @@ function showArmy(side, { subjects, unknown, troops }, step) {
 }
 
 function withBelongings({ subjects }, game) {
-  const fighters = [...subjects.keys()].filter(({ kind }) => kind === "fighter").map(({ id }) => id);
-  const owned = [...game.subjects.values()].filter(({ owners }) => owners.some((owner) => fighters.includes(owner)));
+  const units = [...subjects.keys()].filter(({ kind }) => kind === game.ownerKind).map(({ id }) => id);
+  const owned = [...game.subjects.values()].filter(({ owners }) => owners.some((owner) => units.includes(owner)));
   return [...subjects.keys(), ...owned].map(({ id }) => id);
 }
 

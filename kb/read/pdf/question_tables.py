@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
 from kb.read.pdf.drawn import Box
-from kb.read.pdf.glyphs import Run
+from kb.read.pdf.runs import Run
 from kb.read.tabular.column_names import column
+from kb.text.markers import KNOWN_MARKERS
 
 _ASKS = re.compile(r"\?[\"'”’») ]*(?:\([^()]*\))?$")
 _ENDS = re.compile(r"[.!?][\"'”’») ]*$")
-_ANSWER_MARKER = re.compile(r"(?:A|R|Answer|Antwort|Réponse) ?\d* ?: ")
 _MOST = 0.7  # the share of rows that must look like a question and its answer
 _LOOSER = 1.22  # times the distance between the lines of a cell, for a new row
 _MOST_GUTTERS = 12
@@ -67,7 +67,7 @@ def _gutters(runs: Sequence[Run]) -> list[float]:
     starts = Counter[int]()
     for _, grouped in groupby(runs, key=lambda run: run.page):
         page = list(grouped)
-        if ends := [run.right for run in page if _ASKS.search(run.content.text)]:
+        if ends := [run.right for run in page if _ASKS.search(run.text)]:
             first = min(ends)
             starts.update(round(run.left) for run in page if run.left > first)
     return [x - _BEFORE for x, count in starts.most_common(_MOST_GUTTERS) if count > 1]
@@ -89,8 +89,8 @@ def _table(runs: list[Run], gutter: float, borders: Sequence[Sequence[Box]]) -> 
         return run.y - last.y > _LOOSER * leading
 
     def after_question(row: Row, last: Run, run: Run) -> bool:
-        is_whole = bool(row.left) and bool(_ASKS.search(row.left[-1].content.text))
-        begins = run.left < gutter and run.y - last.y > run.size / 2 and not run.content.text[0].islower()
+        is_whole = bool(row.left) and bool(_ASKS.search(row.left[-1].text))
+        begins = run.left < gutter and run.y - last.y > run.size / 2 and not run.text[0].islower()
         return at_gap(row, last, run) or (begins and (is_whole or (len(row.left) == 1 and row.is_header)))
 
     ways = (at_border, at_gap, after_question)
@@ -130,7 +130,7 @@ def _mended(pieces: Iterator[Row]) -> list[Row]:
 def _continues(last: Row, row: Row) -> bool:
     if not row.left:
         return True
-    is_broken = not _ENDS.search(last.left[-1].content.text) or row.left[0].content.text[0].islower()
+    is_broken = not _ENDS.search(last.left[-1].text) or row.left[0].text[0].islower()
     return row.left[0].page == last.left[-1].page + 1 and is_broken
 
 
@@ -142,12 +142,12 @@ def _checked(rows: list[Row], has_borders: bool) -> list[Row]:
         return []
     # A frame around each page is no border between rows.
     has_borders = has_borders and any(a.left[0].page == b.left[0].page for a, b in pairwise(rows))
-    asked = sum(bool(_ASKS.search(run.content.text)) for row in body for run in row.left)
+    asked = sum(bool(_ASKS.search(run.text)) for row in body for run in row.left)
     is_table = (
         asked <= _QUESTIONS_IN_A_CELL * len(body)
         and all(has_borders or _is_aligned(row) for row in body)
-        and not any(_ANSWER_MARKER.match(run.content.text) for row in body for run in row.left)
-        and sum(not row.right[0].content.text[0].islower() for row in body) >= _MOST * len(body)
+        and not any(KNOWN_MARKERS.opens_answer.match(run.text) for row in body for run in row.left)
+        and sum(not row.right[0].text[0].islower() for row in body) >= _MOST * len(body)
         and _is_one_column([run for row in body for run in row.left])
         and _is_one_column([run for row in body for run in row.right])
     )
@@ -169,4 +169,4 @@ def _is_one_column(runs: list[Run]) -> bool:
 
 
 def _text(cell: Sequence[Run]) -> str:
-    return " ".join(run.content.text for run in cell)
+    return " ".join(run.text for run in cell)

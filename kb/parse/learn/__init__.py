@@ -1,0 +1,1 @@
+"""Each module learns one part of a document's profile."""

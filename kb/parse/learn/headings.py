@@ -1,0 +1,158 @@
+"""Which of a document's styles are those of headings, going by how each is used."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from kb.model import Block
+from kb.parse import errata
+from kb.parse.names import Name
+from kb.parse.profile import Profile
+from kb.parse.styles import Style
+from kb.parse.vocabulary import is_faq_label, speaks_of_errata
+from kb.text.normalise import name_key
+from kb.text.styled import ITALIC
+
+_MOST = 0.6
+_NEARLY_ALL = 0.75
+_RECURRING = 3  # uses of one name
+
+
+@dataclass(frozen=True)
+class _Use:
+    name: Name
+    cuts_an_answer: bool  # it stands in an answer, and the next question would come under it
+    is_announced: bool  # an erratum's order and a colon come straight before it
+    heads_nothing: bool
+
+
+def learn_headings(blocks: Sequence[Block], names: dict[int, Name], profile: Profile) -> Profile:
+    uses: dict[Style, list[_Use]] = defaultdict(list)
+    for use in _uses(blocks, names):
+        uses[use.name.style.family].append(use)
+    questions = [at for at, block in enumerate(blocks[:-1]) if block.kind == "question"]
+    run_in = sum(blocks[at].found_as == "style" and blocks[at].line == blocks[at + 1].line for at in questions)
+    lines = [name for name in names.values() if name.style.is_display]
+    profile = replace(
+        profile,
+        answers_run_in=run_in > len(questions) / 2,
+        headings_open_questions=sum(name.sequel == "question" for name in lines) >= max(_RECURRING, _MOST * len(lines)),
+    )
+    in_type = _paragraphs_by_type(blocks, profile)
+    styles = {style for style, own in uses.items() if _is_heading_style(style, own, in_type, profile)}
+    styles |= _unstyled(uses, sum(len(uses[style]) for style in styles if style.form != "page"), profile)
+    orders = sum(name.sequel == "order" for name in names.values())
+    return replace(
+        profile,
+        has_errata=orders > len(names) / 4 or any(speaks_of_errata(name.text) for name in names.values()),
+        heading_styles=frozenset(styles),
+        erratum_styles=frozenset(style for style in styles if _names_errata(uses[style])),
+        quoted_styles=frozenset(style for style, own in uses.items() if _is_quoted(style, own)),
+        label_styles=frozenset(style for style, own in uses.items() if _labels_answers(own, profile)),
+        recurring_names=_recurring(names),
+    )
+
+
+def _uses(blocks: Sequence[Block], names: dict[int, Name]) -> Iterator[_Use]:
+    in_answer = False
+    ends = _answer_ends(blocks, names)
+    for at, block in enumerate(blocks):
+        in_answer = block.kind == "answer" or (in_answer and block.kind != "question")
+        if not (name := names.get(at)):
+            continue
+        in_answer = in_answer and not name.opens_ruling and name.sequel != "name" and name.style.form != "marked"
+        before, following = blocks[at - 1].text if at else "", names.get(at + 1)
+        is_outranked = following and (
+            following.style.prominence < name.style.prominence or following.style.family == name.style.family
+        )
+        yield _Use(
+            name,
+            cuts_an_answer=in_answer and ends[at],
+            is_announced=before.endswith(":") and errata.is_instruction(before),
+            heads_nothing=name.sequel == "nothing" or (name.sequel == "name" and bool(is_outranked)),
+        )
+
+
+def _answer_ends(blocks: Sequence[Block], names: dict[int, Name]) -> list[bool]:
+    """For each block, whether a question comes next with no sure heading before it."""
+    found = [False] * len(blocks)
+    for at in range(len(blocks) - 2, -1, -1):
+        name = names.get(at + 1)
+        is_heading = name and (name.style.is_display or name.sequel == "question")
+        found[at] = blocks[at + 1].kind == "question" or (found[at + 1] and not is_heading)
+    return found
+
+
+def _paragraphs_by_type(blocks: Sequence[Block], profile: Profile) -> Counter[tuple[int, str, str]]:
+    """How many paragraphs are in each size, face and colour, headings or not."""
+    body = profile.body
+    return Counter(
+        (body.size(block), look.face * (look.face != body.look.face), look.colour * (look.colour != body.look.colour))
+        for block in blocks
+        if block.kind == "paragraph" and (look := block.look) and not block.content.is_all(ITALIC)
+    )
+
+
+def _is_heading_style(style: Style, uses: list[_Use], in_type: Counter[tuple[int, str, str]], profile: Profile) -> bool:
+    if style.form in ("marked", "page"):
+        return True
+    if style.form == "label" or style.is_bare:
+        return False
+    if sum(use.name.opens_ruling for use in uses) >= _MOST * len(uses) and style.size >= 0:
+        return True
+    if style.size < 0:
+        return False
+    if style.size > 0:
+        # An introduction or a story in large type has a few short lines too.
+        paragraphs = sum(
+            count for (size, face, _), count in in_type.items() if (size, face) == (style.size, style.face)
+        )
+        return bool(style.emphasis) or style.is_capitals or len(uses) >= paragraphs / 4
+    if style.form == "line" and not style.emphasis and not style.is_capitals:
+        paragraphs = sum(
+            n for (_, face, colour), n in in_type.items() if face == style.face and style.colour in ("", colour)
+        )
+        if len(uses) < max(2, paragraphs / 2):
+            return False
+    if style.form == "run-in":
+        return True
+    return sum(use.cuts_an_answer or use.heads_nothing for use in uses) < _NEARLY_ALL * len(uses) or (
+        "broken headings" in profile.damage
+    )
+
+
+def _unstyled(uses: dict[Style, list[_Use]], styled: int, profile: Profile) -> set[Style]:
+    """Bare lines and plain "Name:" labels are headings only in a document that has few others."""
+    found = set()
+    bare = [use for use in uses[Style("line")] if not use.heads_nothing]
+    has_no_styles = not profile.body.look.size or styled < 3
+    if (has_no_styles and len(bare) * 3 >= styled) or "broken headings" in profile.damage:
+        found.add(Style("line"))
+    labels = Counter(use.name.text for use in uses[Style("label")] if not use.cuts_an_answer)
+    if sum(count == 1 for count in labels.values()) > max(1, styled):
+        found.add(Style("label"))
+    return found
+
+
+def _labels_answers(uses: list[_Use], profile: Profile) -> bool:
+    """A FAQ's headings stand over questions. A style that never does, and turns up in answers, is for captions."""
+    is_caption = any(use.cuts_an_answer for use in uses) and not any(use.name.opens_ruling for use in uses)
+    return is_caption and len(uses) <= _RECURRING and profile.headings_open_questions
+
+
+def _names_errata(uses: list[_Use]) -> bool:
+    return sum(use.name.sequel == "order" for use in uses) >= max(2, _MOST * len(uses))
+
+
+def _is_quoted(style: Style, uses: list[_Use]) -> bool:
+    return style.form != "marked" and sum(use.is_announced for use in uses) * 3 >= max(1, len(uses))
+
+
+def _recurring(names: dict[int, Name]) -> frozenset[str]:
+    """One rule may have several errata, so a name before an order does not count."""
+    counts = Counter(
+        (name.style.form in ("run-in", "label"), name_key(name.text))
+        for name in names.values()
+        if name.sequel != "order" and name.style.form != "page" and not is_faq_label(name.text)
+    )
+    return frozenset(key for (_, key), count in counts.items() if count >= _RECURRING and key)

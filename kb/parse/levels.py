@@ -1,0 +1,173 @@
+"""Rank a document's headings. Rival readings are scored by what is amiss in the outline that each gives."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from kb.parse.nodes import Node
+from kb.parse.styles import Style
+from kb.parse.vocabulary import announces_errata
+
+# A lower rank is higher in the outline. Within one style, numbers and bookmarks add a fraction.
+_PART, _CHAPTER, _SECTION, _UNNUMBERED, MINOR = -1.0, 1.0, 2.0, 10.0, 1000.0
+_STEP = 0.01
+_FRONT, _SPREAD = 0.2, 0.5  # shares of the headings
+
+# Penalties.
+_HEADS_NOTHING = 1.0
+_SKIPS_A_LEVEL = 1.0
+_BREAKS_NUMBERING = 1.0
+_IGNORES_MARK = 0.1  # for each heading whose level the source states
+_IGNORES_SIZE = 0.3  # for each heading in larger type
+_PARTS_EQUAL_STYLES = 0.4
+_REVERSES_STYLES = 1.5
+
+
+@dataclass(frozen=True)
+class Reading:
+    ranks: list[float]
+    goes_by_style: bool
+    penalty: float
+
+
+def best_reading(nodes: Sequence[Node]) -> Reading:
+    by_style, by_number = _by_style(nodes), _by_number(nodes)
+    ignored = sum(_IGNORES_MARK * bool(node.style.level) + _IGNORES_SIZE * (node.style.size > 0) for node in nodes)
+    styled = Reading(by_style, True, _faults(nodes, by_style) + _SKIPS_A_LEVEL * _skipped_levels(nodes))
+    numbered = Reading(by_number, False, _faults(nodes, by_number) + ignored)
+    # Where nothing is stated of the type, bold and capitals say less than numbers do.
+    if is_numbered(nodes) and not any(map(_has_type, nodes)):
+        return numbered
+    return min(styled, numbered, key=lambda reading: reading.penalty)
+
+
+def is_numbered(nodes: Sequence[Node]) -> bool:
+    """Whether numbers run through the document. A few in one place are the steps of a sequence."""
+    places = [at for at, node in enumerate(nodes) if node.heading.number]
+    if len(places) < 2 or places[0] > max(2, _FRONT * len(nodes)):
+        return False
+    return places[-1] >= _SPREAD * len(nodes) or len(places) >= _FRONT * len(nodes)
+
+
+def _has_type(node: Node) -> bool:
+    return bool(node.style.level or (node.block.look and node.block.look.size))
+
+
+def _faults(nodes: Sequence[Node], ranks: list[float]) -> float:
+    pairs = zip(nodes, ranks, ranks[1:], strict=False)
+    childless = sum(node.is_empty and following <= rank for node, rank, following in pairs)
+    return _HEADS_NOTHING * childless + _BREAKS_NUMBERING * _misnumbered(nodes, ranks)
+
+
+def _misnumbered(nodes: Sequence[Node], ranks: list[float]) -> int:
+    """Section 3 has the rank of section 2, and 3.1 a lower one."""
+    last: dict[str, float] = {}
+    faults = 0
+    for node, rank in zip(nodes, ranks, strict=True):
+        if number := node.heading.number:
+            parent, _, own = number.rpartition(".")
+            series = "roman" if number.isalpha() else parent
+            is_first = own in ("1", "I")
+            faults += not is_first and last.get(f"{series}.", rank) != rank
+            faults += last.get(parent, -MINOR) >= rank
+            last[f"{series}."] = last[number] = rank
+    return faults
+
+
+def _skipped_levels(nodes: Sequence[Node]) -> int:
+    """Converters choose levels by font size. A level that the document never uses is not skipped."""
+    levels = [node.style.level for node in nodes if node.style.level]
+    depths = {level: depth for depth, level in enumerate(sorted(set(levels)))}
+    return sum(depths[following] > depths[level] + 1 for level, following in pairwise(levels))
+
+
+def _by_style(nodes: Sequence[Node]) -> list[float]:
+    order = _style_ranks(nodes)
+    listed: dict[Style, list[int]] = defaultdict(list)
+    for node in nodes:
+        listed[node.style.family].append(node.block.listed_level)
+    ranks = []
+    numbers: set[tuple[Style, str]] = set()
+    for node, following in zip(nodes, [*nodes[1:], None], strict=False):
+        levels, number = listed[node.style.family], node.heading.number
+        depth = node.block.listed_level or max(levels) if levels.count(0) <= len(levels) / 2 else 0
+        if number:
+            numbers.add((node.style.family, number.removesuffix(".0")))
+            parents = (number.rsplit(".", cut)[0] for cut in range(1, number.count(".") + 1))
+            depth = max(
+                depth, sum((node.style.family, parent) in numbers for parent in parents) - number.endswith(".0")
+            )
+        elif not _has_type(node) and _is_group(node) and following and following.style == node.style:
+            depth -= 1
+        ranks.append(_fixed_rank(node) or order[node.style] + _STEP * depth)
+    return ranks
+
+
+def _style_ranks(nodes: Sequence[Node]) -> dict[Style, float]:
+    """By prominence, and then a style is moved above another wherever that mends more than it costs."""
+    steps = sorted({node.style.prominence for node in nodes})
+    first = {node.style: float(steps.index(node.style.prominence)) for node in nodes}
+    # A heading with no text outranks the next one, and so does one that is higher among the bookmarks.
+    above = Counter((node.style, following.style) for node, following in pairwise(nodes) if node.is_empty)
+    listed = [node for node in nodes if node.block.listed_level]
+    above.update((a.style, b.style) for a, b in pairwise(listed) if a.block.listed_level < b.block.listed_level)
+    evidence = {pair: count for pair, count in above.most_common(40) if pair[0] != pair[1] and not pair[1].level}
+
+    def penalty(ranks: dict[Style, float]) -> float:
+        total = _HEADS_NOTHING * sum(
+            count for (upper, lower), count in evidence.items() if ranks[upper] >= ranks[lower]
+        )
+        for moved in (style for style in ranks if ranks[style] != first[style]):
+            passed = {
+                first[other] for other in ranks if (first[other] - first[moved]) * (ranks[other] - ranks[moved]) < 0
+            }
+            total += _PARTS_EQUAL_STYLES + _REVERSES_STYLES * len(passed)
+        return total
+
+    ranks = first
+    for upper, lower in evidence:
+        raised = {**ranks, upper: ranks[lower] - _room_above(ranks[lower], ranks)}
+        ranks = min(ranks, raised, key=penalty)
+    return ranks
+
+
+def _room_above(rank: float, ranks: dict[Style, float]) -> float:
+    return min((rank - other for other in ranks.values() if other < rank), default=1) / 2
+
+
+def _by_number(nodes: Sequence[Node]) -> list[float]:
+    """With no numbers either, a heading that has no text of its own groups those after it."""
+    has_numbers = is_numbered(nodes)
+    ranks: list[float] = []
+    for before, node in zip([None, *nodes], nodes, strict=False):
+        if fixed := _fixed_rank(node):
+            rank = fixed
+        elif node.heading.number:
+            rank = _number_rank(node.heading.number) + (0 if has_numbers else _UNNUMBERED)
+        elif _is_group(node) and not has_numbers:
+            rank = _CHAPTER
+        elif before and before.is_empty and ranks[-1] == _UNNUMBERED and 0 < before.style.level < node.style.level:
+            rank = _UNNUMBERED + 1  # even among unsound levels, it belongs to the empty heading before it
+        else:
+            rank = _UNNUMBERED
+        ranks.append(rank)
+    return ranks
+
+
+def _is_group(node: Node) -> bool:
+    return node.is_empty or (announces_errata(node.heading.name) and not node.heading.pages)
+
+
+def _number_rank(number: str) -> float:
+    if not number[0].isdigit():
+        return _CHAPTER
+    # Rulebooks number the sections of chapter 7 from 700.
+    is_in_hundreds = len(number.partition(".")[0]) == 3
+    return _SECTION + number.count(".") + (0.5 if is_in_hundreds else 0)
+
+
+def _fixed_rank(node: Node) -> float:
+    if node.block.found_as in ("italic", "term") and not node.heading.pages and not node.names_erratum:
+        return MINOR
+    return _PART if node.block.found_as == "part" else 0

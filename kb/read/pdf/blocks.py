@@ -1,0 +1,56 @@
+"""Paragraphs and rows into blocks, each with the type that it is set in."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kb.model import Block, BlockKind, Look
+from kb.read.pdf.grids import Row
+from kb.read.pdf.pages import Bookmark
+from kb.read.pdf.paragraphs import Paragraph
+from kb.text.hyphens import Spelling
+from kb.text.normalise import words
+from kb.text.styled import Styled
+
+_MOST = 0.6
+_TAB = Styled.of("\t")
+
+
+def as_blocks(pieces: Sequence[Paragraph | Row], spelling: Spelling) -> Iterator[Block]:
+    cell = None
+    for piece in pieces:
+        if isinstance(piece, Row):
+            cells = [spelling.rejoined(lines) if lines else Styled() for lines in piece.cells]
+            content = Styled.join([part for cell in cells for part in (_TAB, cell)][1:])
+            yield Block("row", content, 0, 0, page=piece.first.run.page)
+            cell = None
+            continue
+        content = spelling.rejoined([line.run.content for line in piece])
+        kind: BlockKind = piece[0].cell if piece[0].cell and piece[0].cell != cell else "paragraph"
+        cell = piece[0].cell
+        yield Block(kind, content, 0, 0, look=_look(piece), page=piece[0].run.page)
+
+
+def _look(paragraph: Paragraph) -> Look:
+    counts = Counter[tuple[float, str, str]]()
+    for run in (line.run for line in paragraph):
+        counts[run.size, run.face, run.colour] += len(run.content)
+    run, column = paragraph[-1].run, paragraph[-1].column
+    before, after = run.left - column.left, column.right - run.right
+    is_centred = before > run.size and abs(before - after) < run.size / 2
+    return Look(*counts.most_common(1)[0][0], is_centred)
+
+
+def with_bookmarks(blocks: list[Block], bookmarks: Sequence[Bookmark]) -> list[Block]:
+    """A paragraph that a bookmark names gets its level, unless so few are found that they were made carelessly."""
+    levels: dict[int, dict[tuple[str, ...], int]] = defaultdict(dict)
+    for bookmark in bookmarks:
+        levels[bookmark.page].setdefault(tuple(words(bookmark.title)), bookmark.level)
+
+    def marked(block: Block) -> Block:
+        if block.kind != "paragraph" or block.page not in levels:
+            return block
+        return replace(block, listed_level=levels[block.page].pop(tuple(words(block.text)), 0))
+
+    found = [marked(block) for block in blocks]
+    return found if sum(bool(block.listed_level) for block in found) >= _MOST * len(bookmarks) else blocks

@@ -1,0 +1,158 @@
+"""Characters into words, and words into runs on one baseline."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from kb.read.pdf.glyphs import Glyph
+from kb.text.styled import Styled
+
+_SPACE = 1 / 8  # this and the next two are in times the type size
+_ODD_GAP = 0.45  # a space is about 0.3
+_APART = 0.9  # a wider gap ends a run, since it may be a gutter
+_DROP_CAPITAL = 1.7  # times the size of its paragraph
+
+
+class Word(NamedTuple):
+    content: Styled
+    left: float
+    right: float
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Text on one baseline. `y` grows down the page."""
+
+    words: tuple[Word, ...]
+    page: int
+    left: float
+    right: float
+    y: float
+    size: float
+    face: str
+    colour: str
+    is_upright: bool = True
+
+    @cached_property
+    def content(self) -> Styled:
+        return spaced(self.words)
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+    @cached_property
+    def halves(self) -> tuple["Run", ...]:
+        """On either side of its one odd gap, which may part two cells."""
+        gaps = enumerate((word.left - before.right for before, word in pairwise(self.words)), 1)
+        odd = [at for at, gap in gaps if gap > _ODD_GAP * self.size]
+        if len(odd) != 1:
+            return ()
+        return self.of(self.words[: odd[0]]), self.of(self.words[odd[0] :])
+
+    def of(self, words: Sequence[Word]) -> "Run":
+        return replace(self, words=tuple(words), left=words[0].left, right=words[-1].right)
+
+
+def spaced(words: Sequence[Word]) -> Styled:
+    """A space takes the style of the word before it."""
+    styles = b"".join(word.content.styles + word.content.styles[-1:] for word in words)
+    return Styled(" ".join(word.content.text for word in words), styles[:-1])
+
+
+def joined(row: Sequence[Run]) -> Run:
+    """The runs of one line, from left to right, in the type of the longest."""
+    words = list(row[0].words)
+    for before, run in pairwise(row):
+        first, *others = run.words
+        if run.left - before.right < _SPACE * min(run.size, before.size):
+            last = words.pop()
+            first = Word(Styled.join([last.content, first.content]), last.left, first.right)
+        words += [first, *others]
+    longest = max(row, key=lambda run: len(run.content))
+    sizes = sum((Counter({run.size: len(run.content)}) for run in row), Counter[float]())
+    right = max(run.right for run in row)
+    return replace(longest, words=tuple(words), left=row[0].left, right=right, size=_leading_size(sizes))
+
+
+def as_runs(glyphs: Sequence[Glyph], page: int) -> list[Run]:
+    groups: list[list[Glyph]] = []
+    last = None
+    for glyph in glyphs:
+        if glyph.type.size:
+            if not (last and _follows(last, glyph)):
+                groups.append([])
+            last = glyph
+        if groups:
+            groups[-1].append(glyph)
+    upright = Counter(glyph.type.turn for glyph in glyphs if glyph.type.size).most_common(1)
+    runs = [run for group in groups if (run := _run(group, page, upright[0][0]))]
+    # Shadowed or outlined type is printed twice.
+    distinct = {(run.text, round(run.left / 3), round(run.y / 3)): run for run in runs}
+    return _with_drop_capitals(list(distinct.values()))
+
+
+def _follows(last: Glyph, glyph: Glyph) -> bool:
+    size = max(last.type.size, glyph.type.size)
+    if last.type is not glyph.type:
+        is_dropped = last.type.size > _DROP_CAPITAL * glyph.type.size and last.y != glyph.y
+        if is_dropped or last.type.turn != glyph.type.turn:
+            return False
+    return abs(last.y - glyph.y) < size / 2 and -size * 2 < glyph.left - last.right < size * _APART
+
+
+def _run(glyphs: list[Glyph], page: int, upright: int) -> Run | None:
+    words = _words(glyphs)
+    if not words:
+        return None
+    inked = [glyph for glyph in glyphs if glyph.type.size]
+    usual, y = Counter((glyph.type, glyph.y) for glyph in inked).most_common(1)[0][0]
+    size = _leading_size(Counter(glyph.type.size for glyph in inked))
+    # Small capitals are capitals in a smaller size.
+    if all(word.content.text.isupper() for word in words):
+        size = max(size, inked[0].type.size)
+    return Run(words, page, inked[0].left, inked[-1].right, y, size, usual.face, usual.colour, usual.turn == upright)
+
+
+def _leading_size(counts: Counter[float]) -> float:
+    """The largest that is more than an icon. Keywords in a smaller size may take up most of a line."""
+    enough = min(max(counts.values()), max(3, counts.total() / 7))
+    return max(size for size, count in counts.items() if count >= enough)
+
+
+def _words(glyphs: list[Glyph]) -> tuple[Word, ...]:
+    groups: list[list[Glyph]] = [[]]
+    for glyph in glyphs:
+        if not glyph.type.size:
+            groups.append([])
+        elif glyph.text:
+            groups[-1].append(glyph)
+    return tuple(_word(group) for group in groups if group)
+
+
+def _word(glyphs: list[Glyph]) -> Word:
+    text = "".join([glyph.text for glyph in glyphs])
+    styles = bytes([glyph.type.style for glyph in glyphs for _ in glyph.text])
+    return Word(Styled(text, styles), glyphs[0].left, glyphs[-1].right)
+
+
+def _with_drop_capitals(runs: list[Run]) -> list[Run]:
+    """A large initial stands beside several lines, and belongs to the first."""
+    for initial in [run for run in runs if len(run.text.lstrip("“‘\"'")) == 1 and run.text[-1].isupper()]:
+        beside = [
+            run
+            for run in runs
+            if run.size * _DROP_CAPITAL < initial.size
+            and abs(run.left - initial.right) < run.size
+            and -run.size / 2 < initial.y - run.y < initial.size * 0.8
+        ]
+        if beside and initial in runs:
+            line = min(beside, key=lambda run: run.y)
+            letter = Styled.of(initial.text, line.content.styles[0])
+            first = Word(Styled.join([letter, line.words[0].content]), initial.left, line.words[0].right)
+            runs[runs.index(line)] = line.of([first, *line.words[1:]])
+            runs.remove(initial)
+    return runs
