@@ -10,7 +10,7 @@ Authority = Literal["official", "community", "house", "digest"]
 BlockKind = Literal[
     "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break", "rule"
 ]
-FoundAs = Literal["", "line", "page", "run-in", "label", "italic", "before-question", "term", "part", "style"]
+FoundAs = Literal["", "line", "page", "run-in", "label", "italic", "before-question", "term", "part", "style", "code"]
 Grade = Literal["good", "needs a look"]
 # The edition of a document that nobody has described.
 UNSTATED = "unstated"
@@ -24,6 +24,15 @@ class Look:
     face: str = ""
     colour: str = ""
     is_centred: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """What a card list gives besides a card's name and text."""
+
+    fields: tuple[tuple[str, str], ...] = ()
+    codes: tuple[str, ...] = ()
+    faces: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +55,10 @@ class Block:
     page: int = 0  # of a PDF
     settled: bool = False  # a table has said what it is, so the parser has nothing to guess
     instruction: Instruction | None = None  # where a table has columns for the old and the new wording
+    card: Card | None = None  # this and the next two are what a record says of the entry that the block opens
+    date: str | None = None
+    caveat: str = ""
+    printed_page: int = 0  # the number on its page
     left_out: str = ""  # why it is not to be published, such as "struck-out text". `kb check` reports it
 
     @property

@@ -1,17 +1,20 @@
 """An entry, and what it is made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
 from kb.text.styled import Styled
 
-EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note"]
+EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note", "card"]
 Operation = Literal["replace", "replace-part", "add", "remove", "amend"]
 Verdict = Literal["yes", "no"]
 Status = Literal["current", "amended", "superseded", "withdrawn"]
 Shape = Literal["paragraph", "item", "row"]
 Role = Literal["question", "answer", "body"]
+# What became of an erratum: put into its passage, found there already, or only shown beside it.
+Placement = Literal["applied", "printed", "placed"]
 RULING_KINDS = ("question", "erratum", "clarification", "rule")
 
 
@@ -38,6 +41,9 @@ class Named:
     kind: str
     owners: tuple[str, ...] = ()
     kind_name: str = field(default="", compare=False)  # in the plural
+    codes: tuple[str, ...] = ()  # by which records refer to a card
+    also: tuple[str, ...] = ()  # the names of a card's faces
+    is_code: bool = False  # the record gave a code, and no name
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,7 @@ class Link:
 
     start: int
     end: int
-    kind: Literal["subject", "entry", "page", "term"]
+    kind: Literal["subject", "entry", "page", "term", "symbol"]
     target: str
 
 
@@ -85,6 +91,15 @@ class Repair:
 
 
 @dataclass(frozen=True, slots=True)
+class Amendment:
+    """A passage as it reads with this erratum, and those before it, applied."""
+
+    erratum: str
+    date: str | None
+    paragraphs: tuple[Paragraph, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Entry:
     kind: EntryKind
     paragraphs: tuple[Paragraph, ...]
@@ -98,10 +113,12 @@ class Entry:
     new_wording: str | None = None
     pages: tuple[int, ...] = ()
     citation: str | None = None  # its closing "Source:" line
-    date: str | None = None  # this and `overrides` are a house ruling's
-    overrides: tuple[str, ...] = ()
+    date: str | None = None  # its own, where its record gives one
+    overrides: tuple[str, ...] = ()  # a house ruling's
+    fields: tuple[tuple[str, str], ...] = ()  # a card's other values, by label
     # Later stages fill in the rest.
     page: int | None = None  # of the PDF that it is in
+    printed_pages: tuple[int, ...] = ()  # the numbers that are printed on its pages there
     edition: str = ""
     repairs: tuple[Repair, ...] = ()
     caveats: tuple[str, ...] = ()
@@ -109,6 +126,9 @@ class Entry:
     id: str = ""
     see: tuple[str, ...] = ()
     status: Status = "current"
+    amends: tuple[str, ...] = ()  # this and `placement` are an erratum's
+    placement: Placement | None = None
+    amendments: tuple[Amendment, ...] = ()  # oldest first
 
     @property
     def line(self) -> int:
@@ -120,7 +140,16 @@ class Entry:
 
     @property
     def text(self) -> str:
-        return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs)
+        return _text(self.paragraphs)
+
+    @property
+    def amended(self) -> tuple[Paragraph, ...] | None:
+        """Its paragraphs with its errata applied."""
+        return self.amendments[-1].paragraphs if self.amendments else None
+
+    @property
+    def amended_text(self) -> str | None:
+        return _text(self.amended) if self.amended else None
 
     @property
     def wording(self) -> str:
@@ -150,4 +179,8 @@ class Entry:
         return list(dict.fromkeys((p.shown.text[link.start : link.end], link.target) for p, link in found))
 
     def part(self, role: Role) -> str | None:
-        return "\n".join(f"{p.marker} {p.content.text}".lstrip() for p in self.paragraphs if p.role == role) or None
+        return _text(paragraph for paragraph in self.paragraphs if paragraph.role == role) or None
+
+
+def _text(paragraphs: Iterable[Paragraph]) -> str:
+    return "\n".join(f"{p.marker} {p.content.text}".lstrip(" ") for p in paragraphs)

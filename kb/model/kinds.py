@@ -6,6 +6,7 @@ from importlib.resources import files
 import yaml
 from pydantic import BaseModel, ConfigDict
 
+CARD = "card"
 TOPIC = "topic"  # the kind of a subject that no heading gives a kind
 
 

@@ -4,6 +4,8 @@
 #   cues       words that mark a name as one of them: "the Haste spell"
 #   owns       these make up an army, and brackets after another name give its owner: "Horn (Oda)"
 #   describes  its name may describe the next word: "a Scout Magician"
+card:
+  name: Cards
 skill:
   name: Skills
   headings: [competences]

@@ -36,8 +36,9 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Label = Annotated[Text, AfterValidator(_check_label)]
 Date = Annotated[Text, AfterValidator(check_date)]
 CorrectionKind = Literal[
-    "misprint", "heading", "wording", "gloss", "caveat", "skip", "split", "kind", "subject", "link", "unlink", "see"
-]
+    "misprint", "heading", "wording", "gloss", "caveat", "skip", "split", "kind", "subject", "link", "unlink", "see",
+    "place", "unplace", "apply", "unapply",
+]  # fmt: skip
 
 
 class Record(BaseModel):
@@ -53,7 +54,7 @@ class Correction(Record):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not self.new and self.kind not in ("skip", "split", "unlink"):
+        if not self.new and self.kind not in ("skip", "split", "unlink", "unplace", "apply", "unapply"):
             raise ValueError(f"a {self.kind} correction needs `new`")
         if not self.reason and self.kind != "caveat":
             raise ValueError("a correction needs a `reason`")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kb.model import Doubt, Entry
+from kb.parse.entries import INCOMPLETE
 from kb.parse.nodes import Node
 from kb.parse.outline import Outline
 from kb.parse.profile import Profile
@@ -65,6 +66,8 @@ _LONG = "a very long answer, which may have run on past its end"
 
 def _of_entry(entry: Entry, profile: Profile) -> Iterator[Doubt]:
     last, text = entry.paragraphs[-1], entry.text
+    if entry.kind == "card":
+        return
     if entry.kind == "note" and entry.part("question"):
         yield Doubt(entry.line, "a question without an answer, kept as a note", is_serious=True)
     if entry.kind == "question":
@@ -75,7 +78,7 @@ def _of_entry(entry: Entry, profile: Profile) -> Iterator[Doubt]:
         yield Doubt(entry.line, f"the whole entry is “{text}”", is_serious=True)
     if entry.kind in ("clarification", "question") and last.role != "question" and last.content.text.endswith("?"):
         yield Doubt(last.line, "it ends in a question, which may belong to another entry")
-    if entry.caveats:
+    if INCOMPLETE in entry.caveats:
         yield Doubt(entry.line, "part of the erratum seems to be missing")
     elif entry.kind != "index" and last.shape != "row" and (dangles(last.content.text) or text.endswith(":")):
         yield Doubt(last.end_line, "the text seems to be cut off")

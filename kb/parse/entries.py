@@ -18,7 +18,7 @@ from kb.text import page_refs
 _PROMISES_MORE = re.compile(r"\b(?:[Aa]dd|with|by|to) the following\b")
 _CLAUSE_END = re.compile(r"[.:](?!$)|[“\"\n]")
 _LETTER = re.compile(r"[^\W\d_]")
-_INCOMPLETE = "Part of this erratum, perhaps a table or a picture, may be missing here. See the original."
+INCOMPLETE = "Part of this erratum, perhaps a table or a picture, may be missing here. See the original."
 _SHAPES: dict[str, Shape] = {"item": "item", "row": "row"}
 
 
@@ -43,7 +43,7 @@ def entries(outline: Outline, profile: Profile, distrusted: set[Node]) -> Iterat
         runs = _runs(body)
         for run in runs:
             entry = _entry(run, path)
-            entry = entry if entry.kind in ("index", "term") else replace(entry, named=named)
+            entry = replace(entry, named=subjects.of_entry(entry, run[0], named))
             if entry.kind != "clarification":
                 yield entry
             elif run[0].instruction:
@@ -98,7 +98,10 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
         return Entry("term", paragraphs, title=found["term"])
     if path and path[-1].block.found_as == "term":
         return Entry("term", paragraphs, headings[:-1], headings[-1].printed)
-    entry = Entry("clarification", paragraphs, headings, citation=citation)
+    if first.card:
+        return Entry("card", paragraphs, headings[-1:], headings[-1].printed, fields=first.card.fields)
+    caveats = (first.caveat,) if first.caveat else ()
+    entry = Entry("clarification", paragraphs, headings, citation=citation, date=first.date, caveats=caveats)
     entry = replace(
         entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *page_refs.cited(entry.text)]))
     )
@@ -156,7 +159,7 @@ def _erratum(entry: Entry, path: list[Node], kinds: Kinds, given: Instruction | 
     return replace(
         entry,
         kind="erratum",
-        caveats=(_INCOMPLETE,) if _is_incomplete(entry.text) else (),
+        caveats=(INCOMPLETE, *entry.caveats) if _is_incomplete(entry.text) else entry.caveats,
         operation=instruction.operation,
         old_wording=instruction.old,
         new_wording=instruction.new,

@@ -25,6 +25,8 @@ def have_counts(headings: Sequence[Block]) -> bool:
 
 def heading(block: Block, has_counts: bool = False) -> Heading:
     name, number, cited = block.text[:_LONGEST], "", list[int]()
+    if block.found_as == "code" and not page_refs.ENDS_HEADING.search(name):
+        return Heading(name, name, block.line)
     if match := HEADING_NUMBER.match(name):
         name, number = name[match.end() :], match["number"]
     elif has_counts and (match := _COUNT.match(name)):
@@ -60,6 +62,8 @@ def _recased(name: str) -> str:
 
 def subjects(name: str, kind: str, may_have_owners: bool) -> tuple[Named, ...]:
     """ "Horn (Ada/Bo)" is one thing with two owners; "Horn (Ada)/Drum (Bo)" is two things."""
+    if (coded := _OWNED.fullmatch(name)) and _CODE.fullmatch(coded["owners"]):
+        return (Named(coded["name"].strip(), kind, codes=(coded["owners"],)),)
     owned = list(_OWNED.finditer(name)) if may_have_owners else []
     if not owned or "".join(match[0] for match in owned) != name:
         return (Named(name, kind),)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kb.model import Block
+from kb.model import Block, Heading
 from kb.model.kinds import Kinds
 from kb.parse import errata, heading_parts
 from kb.parse.kinds import listed_kind, mark_lists
@@ -54,6 +54,8 @@ def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Nod
     for block in blocks:
         if block.kind == "heading" and nodes and not nodes[-1].body and nodes[-1].block.text == block.text:
             continue  # a banner, and the same words as a heading
+        if block.card and nodes:  # its name is as it is printed: "1.5 Tons" has no number
+            nodes[-1].heading = Heading(nodes[-1].block.text, nodes[-1].block.text, nodes[-1].block.line)
         if block.kind == "heading":
             nodes.append(Node(heading_parts.heading(block, has_counts), block, _style(block, profile)))
         else:
@@ -106,7 +108,7 @@ def _titles(nodes: list[Node], kinds: Kinds) -> list[Node]:
 
 def _is_transparent(node: Node, nodes: list[Node]) -> bool:
     """A "FAQ" label says only that questions follow. Set as a chapter, it also closes the chapter before it."""
-    if not is_faq_label(node.heading.name):
+    if not is_faq_label(node.heading.name) or any(block.card for block in node.body):
         return False
     others = [other for other in nodes if not is_faq_label(other.heading.name)]
     if not others or node.block.settled:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kb.model import Named
-from kb.model.kinds import TOPIC, Kinds
+from kb.model import Block, Entry, Named
+from kb.model.kinds import CARD, TOPIC, Kinds
 from kb.parse import errata, heading_parts
 from kb.parse.kinds import kind_of
 from kb.parse.nodes import Node
@@ -26,10 +26,21 @@ def named(path: Sequence[Node], kinds: Kinds, distrusted: set[Node]) -> tuple[Na
     if not path or path[-1] in distrusted or not _is_name(path[-1]):
         return ()
     *above, node = path
+    if node.block.found_as == "code":
+        return (Named(node.heading.name, TOPIC, is_code=True),)
     kind = kind_of(path)
     in_errata = any(announces_errata(node.heading.name) for node in above) and not node.heading.pages
     found = heading_parts.subjects(node.heading.name, kind, may_have_owners=kind != TOPIC or in_errata)
     return tuple(replace(subject, kind_name=kinds[kind].name) for subject in found)
+
+
+def of_entry(entry: Entry, first: Block, by_heading: tuple[Named, ...]) -> tuple[Named, ...]:
+    """A card or a glossary's term is its own subject."""
+    if first.card and entry.title:
+        return (Named(entry.title, CARD, codes=first.card.codes, also=first.card.faces),)
+    if entry.kind == "term" and entry.title and entry.headings:
+        return (Named(entry.title, TOPIC),)
+    return () if entry.kind in ("index", "term") else by_heading
 
 
 def stated_subject(path: Sequence[Node], text: str) -> tuple[Named, ...]:
@@ -58,6 +69,8 @@ def _is_place(node: Node) -> bool:
 
 def _is_name(node: Node) -> bool:
     name = node.heading.name
+    if node.block.found_as == "code":
+        return True
     if announces_errata(name) or is_faq_label(name) or _is_place(node):
         return False
     if node.block.settled:

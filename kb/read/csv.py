@@ -20,17 +20,21 @@ _RULED = re.compile(r"[-=:+ ]*")
 
 
 def read_csv(text: str) -> list[Block]:
+    table = read_grid(csv_rows(text))
+    return sheet_blocks(table) if table else []
+
+
+def csv_rows(text: str) -> list[Row]:
     check_count(text.count("\n"), MOST_LINES, "lines")
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
     check_count(text.count(separator), MOST_CELLS, "cells")
     rows = _all_rows(text, separator)
-    header, table = find_header(rows), read_grid(rows)
-    if header is None or table is None:
+    if (header := find_header(rows)) is None:
         raise unrecognised(likely_header(rows))
     _check_widths(rows[header:], separator)
-    return sheet_blocks(table)
+    return rows
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

@@ -10,18 +10,21 @@ from typing import TypeAlias
 from kb.errors import KbError
 from kb.model import Block
 from kb.read.limits import MOST_NESTING, MOST_VALUES, check_count, check_nesting
+from kb.read.tabular import cards
 from kb.read.tabular.column_names import (
     CITING,
     NAMING,
     WORDED,
+    Cell,
     column,
     holds_rulings,
     is_container,
     is_errata,
+    plain_name,
     unrecognised,
 )
 from kb.read.tabular.grid import Row, read_grid
-from kb.read.tabular.records import Cell, Record, Sheet, sheet_blocks, split_headings
+from kb.read.tabular.records import Record, Sheet, sheet_blocks, split_headings
 
 # An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
 Object: TypeAlias = tuple[tuple[str, "Value"], ...]
@@ -53,18 +56,30 @@ class _Place:
 
 
 def read_json(text: str) -> list[Block]:
-    _check_count(text)
-    values = list(_values(text))
+    values = json_values(text)
     root = values[0] if len(values) == 1 else values
     _check_depth(root, 0)
     about, root = _front_matter(root)
     records = list(_records(root, _Place()))
     names = [name for record in records for name, _ in record.cells]
-    if not _are_fields(names):
+    if any(cards.is_card(record.cells) for record in records):
+        # What a card list says of its sets and of itself is no ruling.
+        records = [record for record in records if cards.is_card(record.cells) or _is_ruling(record)]
+        about = [cell for cell in about if cell[0].lower() == "title"]
+    elif not _are_fields(names):
         raise unrecognised([*names, *(name for name, _ in about)])
     title = next((cell for cell in about if cell[0].lower() in ("title", "titre", "titel")), ("", ""))
     preface = tuple(("", f"{name}: {text}") for name, text in about if (name, text) != title and text)
     return sheet_blocks(Sheet(records, title[1], [Record(preface)]))
+
+
+def _is_ruling(record: Record) -> bool:
+    return _are_fields(name for name, _ in record.cells if name != "Rulings")
+
+
+def json_values(text: str) -> list[Value]:
+    _check_count(text)
+    return list(_values(text))
 
 
 def _check_count(text: str) -> None:
@@ -104,7 +119,7 @@ def _is_nested(value: Value) -> bool:
 
 def _front_matter(root: Value) -> tuple[list[Cell], Value]:
     """Beside the list of rulings, the outermost object may give a title, a version and the like."""
-    if not isinstance(root, tuple) or len(root) > _MOST_FIELDS or _is_pair(root):
+    if not isinstance(root, tuple) or len(root) > _MOST_FIELDS or _is_pair(root) or _is_card(root):
         return [], root
     if any(column(key) == "subject" and isinstance(value, str) for key, value in root) and _lists_strings(root):
         return [], root  # one card
@@ -130,7 +145,9 @@ def _are_fields(keys: Iterable[str]) -> bool:
 
 def _has_fields(value: Value) -> bool:
     """Whether there is a record of a ruling anywhere in it."""
-    if isinstance(value, tuple) and _are_fields(key for key, _ in value if column(key) != "remark"):
+    if isinstance(value, tuple) and (
+        _are_fields(key for key, _ in value if column(key) != "remark") or _is_card(value)
+    ):
         return True
     return any(_has_fields(inner) for inner in _members(value))
 
@@ -148,12 +165,54 @@ def _is_prose(value: Value) -> bool:
 def _records(value: Value, place: _Place) -> Iterator[Record]:
     if isinstance(value, list):
         yield from _list(value, place)
+    elif isinstance(value, tuple) and (card := _as_card(value, place)):
+        yield from _card(card)
     elif isinstance(value, tuple):
         yield from _record(value, place) if _is_record(value, place) else _named(value, place)
     elif text := _text(value):
         # A card's one string may list all its rulings.
         name = "Ruling" if place.in_list else "Rulings"
         yield place.record((name if place.expects_rulings or _is_prose(value) else "", text))
+
+
+def _is_card(members: Object) -> bool:
+    """A set has a name and a type too, but it has cards in it."""
+    if len(members) > _MOST_FIELDS or any(plain_name(key) == "cards" and _is_nested(value) for key, value in members):
+        return False
+    fields = [(key, value) for key, value in members if not isinstance(value, tuple)]
+    return cards.is_card([(key, value if isinstance(value, str) else "?") for key, value in fields])
+
+
+def _as_card(members: Object, place: _Place) -> Object | None:
+    """Its name may be the key that it stands under."""
+    has_name = any(cards.role(key) == "name" for key, _ in members)
+    named = members if has_name or place.in_list or not place.headings else (("name", place.headings[-1]), *members)
+    return named if _is_card(named) else None
+
+
+def _card(members: Object) -> Iterator[Record]:
+    fields: list[Cell] = []
+    for key, value in members:
+        if cards.role(key) == "faces":
+            fields += [cell for face in _members(value) if isinstance(face, tuple) for cell in _face(face)]
+        elif isinstance(value, tuple):  # "stats": {...} and "identifiers": {...}
+            is_stats = plain_name(key) in ("stats", "profile", "characteristics", "attributes")
+            fields += [(name, _text(inner, ", ")) for name, inner in value if is_stats or cards.role(name) == "code"]
+        elif cards.role(key) in ("text", "plain_text"):
+            fields.append((key, _text(value, "\n")))
+        elif not (_is_nested(value) and (cards.role(key) == "ruling" or any(map(_is_nested, _members(value))))):
+            fields.append((key, _text(value, ", ")))
+    record = Record((*fields, ("faces", "")))  # the empty field says that it is a card, whatever was left out
+    yield record
+    place = _Place((cards.name_of(record.cells),))
+    for key, value in members:
+        if cards.role(key) == "ruling" and _is_nested(value):
+            yield from _records(value, place.under(key))
+
+
+def _face(members: Object) -> list[Cell]:
+    fields = [(key, _text(value, ", ")) for key, value in members]
+    return [("face name", cards.name_of(fields)), ("back text", cards.text_of(fields))]
 
 
 def _list(values: list[Value], place: _Place) -> Iterator[Record]:

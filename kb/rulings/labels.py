@@ -32,6 +32,7 @@ ENTRY_KINDS = {
     "clarification": "Clarifications",
     "erratum": "Errata",
     "rule": "Rules",
+    "card": "Cards",
     "index": "Index terms",
     "term": "Glossary",
     "note": "Notes",

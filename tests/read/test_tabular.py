@@ -187,7 +187,7 @@ def test_dates_and_numbers_read_as_they_are_shown():
 
     rows = [["Card", "Question", "Answer", "Date", "Page"], [7, "What odds?", 0.25, datetime.date(2024, 2, 1), 12.0]]
     (entry,) = entries(workbook(style, Sheet1=rows), "faq.xlsx")
-    assert (entry.named[0].name, entry.part("answer"), entry.citation) == ("007", "25% (p. 12)", "2024-02-01")
+    assert (entry.named[0].name, entry.part("answer"), entry.date) == ("007", "25% (p. 12)", "2024-02-01")
 
 
 @pytest.mark.parametrize(

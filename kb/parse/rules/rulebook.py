@@ -10,6 +10,7 @@ from kb.parse.vocabulary import OPENS_RULE
 from kb.text.sentences import is_finished
 from kb.text.styled import Styled
 
+_LETTERED = re.compile(r"\(?([a-z])[.)] +")
 _GLOSSARY = re.compile(r"glossary(?: of terms)?|glossaire|glossar", re.IGNORECASE)
 
 
@@ -18,11 +19,21 @@ def numbered_rules(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     numbered = {
         at: match for at, b in enumerate(blocks) if b.kind == "paragraph" and (match := OPENS_RULE.match(b.text))
     }
+    parent, letter = "", "a"  # the last rule's number, and the letter that its next sub-rule would have
     for at, block in enumerate(blocks):
+        lettered = _LETTERED.match(block.text) if block.kind == "paragraph" else None
+        if parent and letter == (lettered[1] if lettered else block.marker.strip(".)")):
+            content = block.content[lettered.end() :] if lettered else block.content
+            yield replace(block, kind="rule", content=content, marker=parent + letter, level=0)
+            letter = chr(ord(letter) + 1)
+            continue
+        parent = "" if block.kind == "heading" else parent
         if match := numbered.get(at):
+            parent, letter = match["number"] * match["number"][-1].isdigit(), "a"
+            has_parts = at + 1 in numbered or any(_LETTERED.match(other.text) for other in blocks[at + 1 : at + 2])
             rule = replace(block, kind="rule", content=block.content[match.end() :], marker=match["number"])
             # "702.21. Ward" is a rule that others cite, and the heading of those below it.
-            if _is_title(rule) and at + 1 in numbered and not match["number"][-1].isalpha():
+            if _is_title(rule) and has_parts and parent:
                 yield replace(block, kind="heading", found_as="line")
             yield rule
         elif _is_section(block) and (at + 1 in numbered or (at + 2 in numbered and _is_section(blocks[at + 1]))):

@@ -1,10 +1,12 @@
-"""The paragraphs in one cell of a table, which may be plain text or HTML."""
+"""The paragraphs in one cell of a table, which may be plain text, Markdown or HTML."""
 
 import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+
+from markdown_it import MarkdownIt
 
 from kb.model import Block, BlockKind
 from kb.read.html import read_html
@@ -17,6 +19,12 @@ from kb.text.styled import Styled
 
 _STRUCK = re.compile(r"~~(?=\S)([^~]+)(?<=\S)~~")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
+_HEADING = re.compile(r"^#{2,6} ?(?=[^#\d])")
+_MARKDOWN = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?:|/|#)|\*\*\w[^*\n]{0,300}\*\*|^#{2,6} ?[^#\d]", re.MULTILINE)
+_INLINE = MarkdownIt("zero", {"html": True}).enable(["link", "emphasis", "escape", "html_inline", "entity"])
+_BLOCK_TAG = re.compile(r"</?(?:p|div|li|ul|ol|table|tr|br|h\d)\b", re.IGNORECASE)
+_EMPTY_ICON = re.compile(r"""<(?:span|i) class=["'][\w -]*?\bicon-([\w-]{1,30})[\w -]*["'] ?>\s*</(?:span|i)>""")
+_CLOSING_ATTRIBUTION = re.compile(r"(?<=[.!?)\"”]) +\[([A-Z][^\[\]]* [^\[\]]+|[A-Z]{3,})\]\s*$")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
 
@@ -32,15 +40,46 @@ def unseen_parts(cell: str) -> list[Block]:
 @lru_cache(maxsize=64)  # a cell is looked at several times while its row is read
 def _read(cell: str) -> list[Block]:
     text = tidy(cell)
-    if is_html(text):
-        page = _STRUCK.sub(r"<s>\1</s>", with_keywords_escaped(text))
-        return [_as_text(block) for block in read_html(page)]
+    if is_html(text) or _MARKDOWN.search(text):
+        return [_as_text(block) for block in read_html(_as_html(text))]
     struck = [block for words in _STRUCK.findall(text) for block in left_out(STRUCK, words)]
     text = _STRUCK.sub("", text)
     text = tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
     lines = _WRAP.sub(" ", text).split("\n")
     check_count(len(lines), MOST_LINES, "lines")
     return [_line(" ".join(line.split())) for line in lines if line.strip()] + struck
+
+
+def _as_html(text: str) -> str:
+    """Only links, headings and emphasis are read as Markdown: in a cell, "1." and "*" are as likely to be text."""
+    page = _STRUCK.sub(r"<s>\1</s>", with_keywords_escaped(text))
+    page = _EMPTY_ICON.sub(r"[\1]", page)
+    if _BLOCK_TAG.search(page) and not _MARKDOWN.search(page):
+        return page
+    lines = (_HEADING.sub("", line.strip()) for line in _WRAP.sub(" ", page).split("\n"))
+    return "".join(map(_line_as_html, filter(None, lines)))
+
+
+def _line_as_html(line: str) -> str:
+    bullet = _BULLET.match(line)
+    inner = _INLINE.renderInline(line[bullet.end() :] if bullet else line)
+    if _BLOCK_TAG.search(line):
+        return f"{inner} "
+    return f"<ul><li>{inner}</li></ul>" if bullet else f"<div>{inner}</div>"
+
+
+def card_paragraphs(cell: str) -> list[Block]:
+    """A card's lines are never wrapped, so each is a paragraph."""
+    return paragraphs(cell.replace("\n", "\n\n"))
+
+
+def attribution(cell: str) -> tuple[str, str]:
+    """Who gave the ruling, and the rest: a first line that is set as a heading, or a closing "[Official FAQ]"."""
+    first, _, rest = cell.strip().partition("\n")
+    if _HEADING.match(first) and rest.strip():
+        return one_line(first), rest
+    closing = _CLOSING_ATTRIBUTION.search(cell[-120:]) if cell.rstrip().endswith("]") else None
+    return (closing[1], cell[: -len(closing[0])]) if closing else ("", cell)
 
 
 def one_line(cell: str) -> str:

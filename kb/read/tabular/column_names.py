@@ -8,9 +8,11 @@ from typing import Literal
 
 from kb.errors import KbError
 
+Cell = tuple[str, str]  # its column's name, and its text
 Column = Literal[
     "question", "answer", "ruling", "text", "remark", "erratum", "old", "new",
-    "subject", "title", "code", "section", "kind", "page", "date", "source", "number", "other",
+    "subject", "title", "code", "section", "kind", "page", "date", "source", "number", "verified", "housekeeping",
+    "other",
 ]  # fmt: skip
 
 # Written without spaces, accents or the words of `_FILLER`. A plural in -s is found by itself.
@@ -30,13 +32,14 @@ _NAMES: dict[Column, str] = {
     "subject": "card cardtitle subject name carte sujet nom karte karten kartenname betreff",
     "title": "title topic keyword rule unit character item term heading titre theme motcle regle titel thema "
     "stichwort regel",
-    "code": "cardnumber cardno cardid cardcode code numerocarte kartennummer",
+    "code": "cardnumber cardno cardid cardcode code oracleid carduuid cardslug numerocarte kartennummer",
     "section": "section subsection category categories subcategory chapter group set expansion categorie "
     "souscategorie rubrique chapitre extension abschnitt kategorie kategorien unterkategorie kapitel rubrik bereich",
     "kind": "type kind typ art",
     "page": "page p pg pagenumber pageno pageref pagereference rulebookpage seite seiten",
     "date": "date published lastupdated modified lastmodified created datum stand",
     "source": "source url link reference ref citation author lien auteur quelle autor",
+    "housekeeping": "object uuid guid slug lang language locale",
     "number": "number num no nr n id numero nummer",
 }
 _COLUMNS = {name: column for column, names in _NAMES.items() for name in names.split()}
@@ -60,9 +63,11 @@ CITING: tuple[Column, ...] = ("code", "number", "date", "source")
 def column(name: str) -> Column:
     if name.strip() == "#":
         return "number"
-    found = _words(name)
+    found = name_words(name)
     if found == ["card", "text"]:  # what the card says is not its name, nor a ruling on it
         return "other"
+    if found[-1:] in (["verified"], ["confirmed"]) or found == ["is", "official"]:
+        return "verified"
     if found[-1:] in (["at"], ["on"]) and found[0].endswith("ed"):  # "updated_at"
         return "date"
     plain = [word for word in found if word not in _FILLER]
@@ -75,11 +80,16 @@ def column(name: str) -> Column:
 
 
 def plain_name(name: str) -> str:
-    return "".join(_words(name))
+    return "".join(name_words(name))
 
 
 def is_errata(name: str) -> bool:
     return plain_name(name) in ("errata", "erratum", "erratas", "correction", "corrections", "korrekturen")
+
+
+def is_entry_kind(value: str) -> bool:
+    """Whether a "Type" column's value says what kind of ruling the row is."""
+    return is_errata(value) or plain_name(value) in ("faq", "qa", "question", "ruling", "clarification")
 
 
 def is_container(name: str) -> bool:
@@ -105,7 +115,7 @@ def unrecognised(names: Iterable[str]) -> KbError:
     )
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     if len(name) > _LONGEST_NAME:
         return []
     letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))

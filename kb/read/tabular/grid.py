@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
 from kb.read.limits import MOST_CELLS, check_count
+from kb.read.tabular import cards
 from kb.read.tabular.column_names import NAMING, WORDED, Column, column, holds_rulings
 from kb.read.tabular.records import Record, Sheet
 
@@ -29,7 +30,8 @@ class Row:
 def header_strength(row: Row) -> int:
     """How many kinds of column it names. A title such as "Rulings" names one, and so loses to the real header."""
     columns = {column(cell) for cell in row.filled} - {"other"}
-    return len(columns) if holds_rulings(columns) else 0
+    is_card_list = cards.is_card([(cell, "") for cell in row.filled])
+    return len(columns) + is_card_list if is_card_list or holds_rulings(columns) else 0
 
 
 def find_header(rows: Sequence[Row]) -> int | None:
@@ -70,17 +72,22 @@ def _parts(rows: Sequence[Row]) -> list[tuple[Row, list[Row]]]:
 
 def _records(header: Row, body: list[Row], headings: tuple[str, ...]) -> list[Record]:
     check_count(len(header.cells) * len(body), MOST_CELLS, "cells")
-    columns = [column(name) for name in header.cells]
+    is_card_list = cards.is_card([(name, "") for name in header.cells])
+    # In a card list an empty cell is empty, and does not mean "as above".
+    columns: list[Column] = ["subject" if is_card_list else column(name) for name in header.cells]
     records: list[Record] = []
     further: dict[int, list[Row]] = {}
     band: tuple[str, ...] = ()
-    for row, shown in zip(body, _filled_down(body, columns), strict=True):
+    for row, shown in zip(
+        body, (row.cells for row in body) if is_card_list else _filled_down(body, columns), strict=True
+    ):
         if _is_band(row, columns):
             band = (row.filled[0],)
         elif records and _continues(row, columns):
             further.setdefault(len(records) - 1, []).append(row)
         elif any(map(str.isalnum, "".join(row.cells))):  # not just a ruled line
-            named = tuple((name, text) for name, text in zip_longest(header.cells, shown, fillvalue="") if text.strip())
+            pairs = zip_longest(header.cells, shown, fillvalue="")
+            named = tuple((name, text) for name, text in pairs if text.strip() or is_card_list)
             records.append(Record(named, (*headings, *band), row.line, row.end_line))
     return [_continued(record, further[at]) if at in further else record for at, record in enumerate(records)]
 

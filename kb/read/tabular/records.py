@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from kb.model import Block, Instruction
 from kb.read.limits import MOST_LINES, MOST_TEXT, check_count, check_size
-from kb.read.tabular import cells
-from kb.read.tabular.column_names import CITING, Column, column, is_errata, plain_name
+from kb.read.tabular import cards, cells
+from kb.read.tabular.column_names import CITING, Cell, Column, column, is_entry_kind, is_errata, plain_name
+from kb.text.dates import possible_days
 from kb.text.styled import Styled
 
-Cell = tuple[str, str]  # its column's name, and its text
-
 _PAGE = re.compile(r"(?:(?:pages?|pg|pp?|seiten?|s)\.? ?)?(\d{1,4}(?: ?[-–,] ?\d{1,4}){0,20})", re.IGNORECASE)
-_ENTRY_KINDS = ("faq", "qa", "question", "ruling", "clarification")
+_UNVERIFIED = "Its record marks this ruling as not verified."
+_UNANSWERED = "The source has no answer to this question."
 _ERRATA, _GENERAL = "Errata", "General"
 
 
@@ -42,6 +42,7 @@ class _Entry:
     headings: tuple[str, ...]
     blocks: list[Block]
     record: Record
+    is_under_code: bool = False  # its last heading is a card's code, and not its name
 
 
 class _Row:
@@ -82,8 +83,30 @@ class _Row:
     def take_kind(self) -> list[str]:
         """A "Type" column may tell errata from questions, or may hold something else, such as a card's type."""
         kinds = self.take_all("kind")
-        self.left += [cell for cell in kinds if not is_errata(cell[1]) and plain_name(cell[1]) not in _ENTRY_KINDS]
+        self.left += [cell for cell in kinds if not is_entry_kind(cell[1])]
         return [_ERRATA for _, text in kinds if is_errata(text)]
+
+    def take_date(self) -> str | None:
+        """One that could be read two ways stays in the citation."""
+        for cell in (cell for cell in self.left if column(cell[0]) == "date"):
+            if len(days := possible_days(cell[1])) == 1:
+                self.left.remove(cell)
+                return days[0]
+        return None
+
+    def take_attributions(self) -> list[str]:
+        found = []
+        for at, (name, text) in enumerate(self.left):
+            if column(name) in ("question", "answer", "ruling", "text", "remark") and not _is_plural(name):
+                attribution, rest = cells.attribution(text)
+                found += [attribution] if attribution else []
+                self.left[at] = name, rest
+        return found
+
+    def take_caveat(self) -> str:
+        self.take_all("housekeeping")
+        is_unverified = any(text.strip().lower() in ("false", "no", "0") for _, text in self.take_all("verified"))
+        return _UNVERIFIED if is_unverified else ""
 
     def take_page(self) -> str:
         found = [(cell, _PAGE.fullmatch(cell[1].strip())) for cell in self.take_all("page")]
@@ -103,7 +126,7 @@ def split_headings(given: Iterable[Cell]) -> tuple[list[str], list[Cell]]:
 
 
 def sheet_blocks(table: Sheet) -> list[Block]:
-    entries = list(_within_limit(entry for record in table.records for entry in _entries(record)))
+    entries = _without_reprints(_within_limit(entry for record in table.records for entry in _entries(record)))
     if not entries:
         return []
     title = cells.one_line(table.title)
@@ -140,6 +163,23 @@ def _within_limit(entries: Iterable[_Entry]) -> Iterator[_Entry]:
         yield entry
 
 
+def _without_reprints(entries: Iterable[_Entry]) -> list[_Entry]:
+    """Printings of a card that read alike are one entry, and so are the rulings that each of them repeats."""
+    kept: list[_Entry] = []
+    first: dict[tuple[tuple[str, ...], tuple[str, ...], bool], _Entry] = {}
+    card_names: set[str] = set()
+    for entry in entries:
+        card = entry.blocks[0].card
+        card_names.update(entry.headings if card else ())
+        earlier = first.setdefault((entry.headings, tuple(block.text for block in entry.blocks), bool(card)), entry)
+        if earlier is entry or card_names.isdisjoint(entry.headings[-1:]):
+            kept.append(entry)
+        elif card and (held := earlier.blocks[0].card):
+            codes = tuple(dict.fromkeys((*held.codes, *card.codes)))
+            earlier.blocks[0] = replace(earlier.blocks[0], card=replace(held, codes=codes))
+    return kept
+
+
 def _headed(entries: list[_Entry], follows_heading: bool) -> Iterator[_Entry]:
     """Only another heading ends a heading, so an entry that has none of its own may need one."""
     only_questions = all(not entry.headings and entry.blocks[0].kind == "question" for entry in entries)
@@ -154,7 +194,9 @@ def _placed(entries: list[_Entry], top_level: int) -> Iterator[Block]:
     for count, entry in enumerate(entries, 2):
         line, end_line = entry.record.line or count, entry.record.end_line or count
         for level, name in _new_headings(before, entry.headings):
-            yield Block("heading", Styled.of(name), line, line, level=top_level + level, settled=True)
+            heading = Block("heading", Styled.of(name), line, line, level=top_level + level, settled=True)
+            is_code = entry.is_under_code and level == len(entry.headings)
+            yield replace(heading, found_as="code") if is_code else heading
         if entry.blocks[0].kind != "question":
             yield Block("break", Styled(), line, line, settled=True)
         yield from (replace(block, line=line, end_line=end_line, settled=True) for block in entry.blocks)
@@ -170,19 +212,43 @@ def _new_headings(before: tuple[str, ...], now: tuple[str, ...]) -> list[tuple[i
 
 
 def _entries(record: Record) -> Iterator[_Entry]:
-    row = _Row(record.cells)
+    if not cards.is_card(record.cells):
+        yield from _ruling_entries(record, record)
+        return
+    name, blocks = cards.read_card(record.cells)
+    if name:
+        yield _Entry((name,), blocks, record)
+    for cell in (cell for cell in record.cells if cards.role(cell[0]) == "ruling"):
+        yield from _ruling_entries(Record((cell,), (name,)), record)
+
+
+def _ruling_entries(part: Record, record: Record) -> Iterator[_Entry]:
+    row = _Row(part.cells)
     row.find_question()
-    named = [*filter(None, map(cells.one_line, record.headings)), *row.take_headings(), *row.take_kind()]
+    is_under_code = row.has("code") and not (row.has("subject") or row.has("title"))
+    named = [*filter(None, map(cells.one_line, part.headings)), *row.take_headings(), *row.take_kind()]
     headings = tuple(dict.fromkeys(name for name in named if not is_errata(name)))
-    page = row.take_page()
+    page, date, caveat = row.take_page(), row.take_date(), row.take_caveat()
+    attributions = row.take_attributions()
     rulings, errata = _runs(row)
     if any(map(is_errata, named)):
         rulings, errata = [run for run in rulings if _asks(run)], [run for run in rulings if not _asks(run)] + errata
-    source = [cells.paragraph(" · ".join(map(_cited, row.left)), "source")] if row.left else []
-    for run in rulings:
-        yield _Entry(headings, [*_with_page(run, page), *source], record)
-    for run in errata:
-        yield _Entry(_errata_headings(headings, page), [*run, *source], record)
+    cited = [*attributions, *map(_cited, row.left)]
+    source = [cells.paragraph(" · ".join(cited), "source")] if cited else []
+    placed = [(headings, _with_page(run, page)) for whole in rulings for run in _without_stray_question(whole)]
+    placed += [(_errata_headings(headings, page), run) for run in errata]
+    for above, (first, *others) in placed:
+        first = replace(first, date=date, caveat=" ".join(filter(None, (first.caveat, caveat))))
+        yield _Entry(above, [first, *others, *source], record, is_under_code)
+
+
+def _without_stray_question(run: list[Block]) -> list[list[Block]]:
+    """An export may leave the next question at the end of an answer. There it would seem to have that answer."""
+    *before, last = run
+    is_stray = _asks(run) and last.kind == "paragraph" and last.text.endswith("?") and last.text.count(" ") > 4
+    if is_stray and any(block.kind == "answer" for block in before):
+        return [before, [replace(last, kind="question", caveat=_UNANSWERED)]]
+    return [run]
 
 
 def _runs(row: _Row) -> tuple[list[list[Block]], list[list[Block]]]:

@@ -13,7 +13,7 @@ from kb.read.left_out import COMMENT, left_out
 from kb.read.limits import Budget
 from kb.read.office import Package
 from kb.read.tabular.column_names import is_container, is_errata, unrecognised
-from kb.read.tabular.grid import Row, likely_header, read_grid
+from kb.read.tabular.grid import Row, find_header, likely_header, read_grid
 from kb.read.tabular.records import Sheet, sheet_blocks
 from kb.read.xlsx.sheet import SheetReader
 
@@ -24,6 +24,12 @@ def read_xlsx(content: bytes) -> list[Block]:
     if not tables:
         raise unrecognised(name for rows in sheets.values() for name in likely_header(rows))
     return [*sheet_blocks(_joined(tables)), *unseen]
+
+
+def xlsx_rows(content: bytes) -> Iterator[list[Row]]:
+    """Of each visible sheet that has a header."""
+    sheets, _ = _sheets(Package(content, "XLSX"))
+    return (rows for rows in sheets.values() if find_header(rows) is not None)
 
 
 def _joined(tables: dict[str, Sheet]) -> Sheet:
