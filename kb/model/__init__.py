@@ -16,6 +16,7 @@ from kb.model.documents import (
     Look,
     Parsed,
     Skip,
+    Withdrawal,
 )
 from kb.model.entries import (
     RULING_KINDS,
@@ -79,5 +80,6 @@ __all__ = [
     "Status",
     "Subject",
     "Verdict",
+    "Withdrawal",
     "subject_id",
 ]

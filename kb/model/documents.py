@@ -12,6 +12,9 @@ BlockKind = Literal[
 ]
 FoundAs = Literal["", "line", "page", "run-in", "label", "italic", "before-question", "term", "part", "style", "code"]
 Grade = Literal["good", "needs a look"]
+# Why a version is kept only for its links: its files were deleted, an editor removed it, its text was purged, or it
+# holds the entries that an editor left out.
+Withdrawal = Literal["deleted", "removed", "purged", "left out"]
 # The edition of a document that nobody has described.
 UNSTATED = "unstated"
 
@@ -154,6 +157,8 @@ class Document:
     doubts: tuple[Doubt, ...] = ()
     failed_corrections: tuple[FailedCorrection, ...] = ()
     warnings: tuple[str, ...] = ()
+    pins: tuple[str, ...] = ()  # all that name it in an address besides its hash, the usual one first
+    withdrawn: Withdrawal | None = None
 
     @property
     def grade(self) -> Grade:
@@ -162,7 +167,7 @@ class Document:
     @property
     def label(self) -> str:
         """What stands for this version in an address."""
-        return self.version or self.content_hash
+        return self.pins[0] if self.pins else self.version or self.content_hash
 
     @property
     def address(self) -> str:
@@ -173,7 +178,7 @@ class Document:
         return f"{self.game}/{self.event.key}" if self.event else None
 
     def answers_to(self, label: str) -> bool:
-        return label in (self.version, self.content_hash)
+        return label in (self.label, self.content_hash, *self.pins)
 
 
 @dataclass(frozen=True, slots=True)

@@ -124,6 +124,7 @@ class Entry:
     caveats: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()  # ids; one heading may name two
     id: str = ""
+    since: str = ""  # for a house ruling, the hash of the version of its event that first had it as it is
     see: tuple[str, ...] = ()
     status: Status = "current"
     amends: tuple[str, ...] = ()  # this and `placement` are an erratum's

@@ -86,7 +86,18 @@ class Game:
     @property
     def publications(self) -> list[Document]:
         """The documents that hold for everyone who plays their edition."""
-        return [document for document in self.documents if not document.event]
+        return [document for document in self.documents if not (document.event or document.withdrawn)]
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """All its documents are gone, and it is kept only for its links."""
+        return all(document.withdrawn for document in self.documents)
+
+    @property
+    def playable_editions(self) -> list[Edition]:
+        """Without those whose documents are all gone."""
+        gone = {d.edition for d in self.documents} - {d.edition for d in self.documents if not d.withdrawn}
+        return [edition for edition in self.editions if edition.name not in gone]
 
     @property
     def events(self) -> dict[str, Document]:

@@ -37,8 +37,9 @@ Label = Annotated[Text, AfterValidator(_check_label)]
 Date = Annotated[Text, AfterValidator(check_date)]
 CorrectionKind = Literal[
     "misprint", "heading", "wording", "gloss", "caveat", "skip", "split", "kind", "subject", "link", "unlink", "see",
-    "place", "unplace", "apply", "unapply",
+    "place", "unplace", "apply", "unapply", "join", "question", "omit", "level", "names", "lists",
 ]  # fmt: skip
+_WITHOUT_NEW = ("skip", "split", "unlink", "unplace", "apply", "unapply", "join", "question", "omit")
 
 
 class Record(BaseModel):
@@ -51,15 +52,21 @@ class Correction(Record):
     new: str = ""
     reason: str = ""
     version: Text | None = None
+    # Where the words are repeated: the heading above them, and which of their matches there it is, as "2 of 3".
+    under: Text | None = None
+    match: Annotated[str, StringConstraints(pattern=r"^[1-9][0-9]* of [1-9][0-9]*$")] | None = None
+    same_style: bool = False  # it holds for every line that is set as this one is
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not self.new and self.kind not in ("skip", "split", "unlink", "unplace", "apply", "unapply"):
+        if not self.new and self.kind not in _WITHOUT_NEW:
             raise ValueError(f"a {self.kind} correction needs `new`")
         if not self.reason and self.kind != "caveat":
             raise ValueError("a correction needs a `reason`")
         if self.kind == "kind" and self.new not in set(get_args(EntryKind)) - {"question"}:
             raise ValueError(f"{self.new!r} is not a kind that an entry can be given")
+        if self.kind == "level" and self.new not in ("none", *"123456"):
+            raise ValueError("a level is from 1 to 6, or none")
         return self
 
 
