@@ -44,6 +44,9 @@ databases:
       links:
         description: The subjects that each entry is under, and those that it mentions, with the words that do so.
         facets: [relation]
+      topics:
+        description: The entries that are in a topic's chapter, or use its words, with no link to it.
+        facets: [relation]
       pointers:
         description: The rulings that an entry points to, that an erratum bears on, or that a house ruling overrides.
       pages:

@@ -7,7 +7,9 @@ from itertools import chain
 
 from kb.index.aliases import glossary, synonyms
 from kb.index.terms import stem, subject_term, words_in
+from kb.index.topics import Topics
 from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
+from kb.model.passages import TopicUse
 from kb.text.normalise import fold
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
@@ -33,7 +35,16 @@ def build_index(game: Game, for_model: bool) -> SearchIndex:
         tuple(passages),
         Counter(chain.from_iterable(terms.values())),
         {word: n for word, n in indexer.words.items() if word.isalpha()},
+        tuple(_topic_uses(game)),
     )
+
+
+def _topic_uses(game: Game) -> Iterator[TopicUse]:
+    topics = Topics(game)
+    for position, document in enumerate(game.documents):
+        for entry in document.entries:
+            for topic, relation in topics.of(entry).items():
+                yield TopicUse(position, entry.id, topic, relation)
 
 
 class _Indexer:

@@ -1,6 +1,9 @@
 """What a build gives to search."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+TopicRelation = Literal["chapter", "words"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +20,20 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
+class TopicUse:
+    """An entry that is in a topic's chapter, or uses its words, with no link to it."""
+
+    document: int
+    ruling: str
+    topic: str
+    relation: TopicRelation
+
+
+@dataclass(frozen=True, slots=True)
 class SearchIndex:
     """One game's passages, and its vocabulary."""
 
     passages: tuple[Passage, ...]
     terms: dict[str, int]  # how many entries hold each search term
     words: dict[str, int]  # how often each word is written, for mending spelling
+    topics: tuple[TopicUse, ...]

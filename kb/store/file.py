@@ -21,11 +21,15 @@ def connect(path: Path) -> sqlite3.Connection:
     """For reading, by one thread at a time."""
     if not path.is_file():
         raise KbError(f"There is no database at {path}. Run `kb build` first.")
-    connection = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", _WAIT, uri=True, check_same_thread=False)
+    connection = _read_only(path)
     if format_of(connection) != FORMAT:
         connection.close()
         raise KbError(f"{path} is not a database that this release built. Run `kb build`.")
     return connection
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", _WAIT, uri=True, check_same_thread=False)
 
 
 def built_from(path: Path) -> str | None:
@@ -34,18 +38,23 @@ def built_from(path: Path) -> str | None:
 
 
 def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
-    return _kept(path, "SELECT hash, vector FROM vectors, build WHERE build.model = ?", model)
+    """From a database of any format, so that an upgrade does not embed the library again."""
+    try:
+        with closing(_read_only(path)) as connection:
+            return dict(connection.execute("SELECT hash, vector FROM vectors, build WHERE build.model = ?", [model]))
+    except sqlite3.DatabaseError:
+        return {}
 
 
 def stored_readings(path: Path) -> dict[str, str]:
     return _kept(path, "SELECT hash, document FROM readings")
 
 
-def _kept(path: Path, query: str, *values: str) -> dict[str, Any]:
+def _kept(path: Path, query: str) -> dict[str, Any]:
     """Nothing, if the database is missing, damaged or of another format."""
     try:
         with closing(connect(path)) as connection:
-            return dict(connection.execute(query, values))
+            return dict(connection.execute(query))
     except (KbError, sqlite3.DatabaseError):
         return {}
 

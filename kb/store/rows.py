@@ -43,6 +43,7 @@ class Rows:
         add["words"] += [(game.id, *row) for row in index.words.items()]
         self._add_subjects(game)
         numbers = [self._add_document(game, document) for document in game.documents]
+        add["topics"] += [(numbers[use.document][use.ruling], use.topic, use.relation) for use in index.topics]
         add["passages"] += [
             (
                 number,

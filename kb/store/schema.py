@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 3
+FORMAT = 4
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -60,6 +60,11 @@ TABLES = {
         {"entry": int, **_text("subject relation text")},
         refers={"entry": "entries", "subject": "subjects"},
         indexes=(("entry", "subject"), ("subject", "relation", "entry")),
+    ),
+    "topics": SqlTable(
+        {"entry": int, **_text("subject relation")},
+        refers={"entry": "entries", "subject": "subjects"},
+        indexes=(("subject", "relation", "entry"),),
     ),
     "pointers": SqlTable({"entry": int, "ruling": str}, refers={"entry": "entries"}, indexes=(("ruling",),)),
     "pages": SqlTable(
