@@ -1,12 +1,15 @@
-"""Mark up each paragraph with its links: to subjects, to rulebook pages, and to the meaning of abbreviations."""
+"""Mark up each paragraph with its links: to subjects, rules and pages, and to what abbreviations and symbols mean."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from kb.link.find import Finder
 from kb.link.resolve import Resolver
+from kb.link.rule_numbers import RuleNumbers
+from kb.link.symbols import Symbols
 from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
 from kb.model.corrections import Corrections
 from kb.model.kinds import Kinds
@@ -18,11 +21,17 @@ _TERM_HEAD = re.compile(r"[^,(]+?(?=,| \(| [-–] |$)")
 
 
 class Annotator:
-    def __init__(self, subjects: Sequence[Subject], kinds: Kinds, entries: Sequence[Entry]) -> None:
+    def __init__(self, subjects: Sequence[Subject], kinds: Kinds, documents: Sequence[Document]) -> None:
+        entries = [entry for document in documents for entry in document.entries]
+        self._rules = RuleNumbers(documents)
         self._finder = Finder(subjects)
-        texts = (p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs)
-        self._resolver = Resolver(texts, kinds)
-        self._terms = {(entry.edition, entry.title): entry.id for entry in entries if entry.kind == "term"}
+        texts = [p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs]
+        traits = (word for entry in entries for _, value in entry.fields for word in re.split(r", | [—-] ", value))
+        self._symbols = Symbols(texts)
+        self._resolver = Resolver(texts, kinds, traits)
+        self._terms = {
+            (entry.edition, entry.title): entry.id for entry in entries if entry.kind == "term" and not entry.named
+        }
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for subject in subjects:
             for name in subject.names:
@@ -37,14 +46,26 @@ class Annotator:
         positions = iter(range(len(texts)))
 
         def linked(entry: Entry) -> Entry:
-            paragraphs = tuple(self._linked(entry, p, forced.get(next(positions), [])) for p in entry.paragraphs)
-            return replace(entry, paragraphs=paragraphs) if any(p.links for p in paragraphs) else entry
+            paragraphs = tuple(
+                self._linked(document, entry, p, forced.get(next(positions), [])) for p in entry.paragraphs
+            )
+            amendments = tuple(
+                replace(step, paragraphs=tuple(self._linked(document, entry, p, []) for p in step.paragraphs))
+                for step in entry.amendments
+            )
+            if not (amendments or any(paragraph.links for paragraph in paragraphs)):
+                return entry
+            cited = (link.target for paragraph in paragraphs for link in paragraph.links if link.kind == "entry")
+            # What an erratum sees, it amends. The rules that its new wording cites are links alone.
+            see = entry.see if entry.kind == "erratum" else tuple(dict.fromkeys([*entry.see, *cited]))
+            return replace(entry, paragraphs=paragraphs, amendments=amendments, see=see)
 
         return list(map(linked, document.entries))
 
-    def _linked(self, entry: Entry, paragraph: Paragraph, forced: list[Link]) -> Paragraph:
+    def _linked(self, document: Document, entry: Entry, paragraph: Paragraph, forced: list[Link]) -> Paragraph:
         text = paragraph.shown.text
         found = self._index_links(entry, text) if entry.kind == "index" else self._text_links(entry, text)
+        found = chain(self._symbols.links(text), self._rules.links(text, entry, document), found)
         links = [
             link for link in without_overlaps([*forced, *found]) if link.target and link.target not in entry.subjects
         ]

@@ -73,5 +73,8 @@ def _spellings(name: str) -> Iterator[str]:
     found = WORD.findall(re.sub(r"/ ?X$", "", name))
     if sum(map(len, found)) > 2:
         yield "".join(f"<{singular(word)}>" for word in found)
+        # "Dr. Hale" and "Mirabel, Warden of Tides" have signs that would end another name.
+        pieces = _WORDS_AND_GAPS.split(name)
+        yield "".join(map(_searchable, pieces[::2], pieces[1::2])).removeprefix("|")
         if len(found) == 2 or (len(found) > 2 and all(len(word) == 1 for word in found)):
             yield f"<{singular(''.join(found))}>"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from kb.link.find import Candidate, Mention
 from kb.model import Subject
-from kb.model.kinds import Kinds
+from kb.model.kinds import CARD, Kinds
 from kb.text.normalise import singular
 
 _QUOTES = "\"“”«»'‘’"
@@ -21,8 +21,12 @@ _CONTEXT = 40
 
 
 class Resolver:
-    def __init__(self, texts: Iterable[str], kinds: Kinds) -> None:
-        """The game's own texts show which words are ordinary: those that they mostly write in lower case."""
+    def __init__(self, texts: Iterable[str], kinds: Kinds, traits: Iterable[str] = ()) -> None:
+        """The game's own texts show which words are ordinary: those that they mostly write in lower case.
+
+        `traits` are the types and other values that cards have. A card of the same name is seldom what is meant.
+        """
+        self._traits = set(traits)
         self._kinds = kinds
         self._cues: dict[str, set[str]] = {}
         for key, kind in kinds.items():
@@ -49,6 +53,8 @@ class Resolver:
         written = text[mention.start : mention.end]
         if candidate.any_case:
             return True
+        if candidate.subject.kind == CARD and not _is_capitalised(written, candidate.subject):
+            return False
         if not mention.is_one_word:
             # Lower case is fine for "line of sight", but "the fair" is just two words.
             return not written.islower() or not written.startswith(("the ", "a "))
@@ -56,6 +62,8 @@ class Resolver:
             return False
         if _is_quoted(text, mention) or _HAS_VALUE.match(text, mention.end):
             return True
+        if candidate.subject.kind == CARD and written in self._traits:
+            return False
         before = text[max(0, mention.start - _CONTEXT) : mention.start]
         is_ordinary = self._lower[singular(written)] >= self._capital[singular(written)]
         if is_ordinary and _SENTENCE_START.search(before):
@@ -76,6 +84,12 @@ class Resolver:
             return True
         word = singular(text[mention.start : mention.end])
         return bool(goes_on or began) and self._lower[word] * 2 >= self._capital[word]
+
+
+def _is_capitalised(written: str, card: Subject) -> bool:
+    """Among thousands of cards, many are named in ordinary words: "The source of it" is not The Source."""
+    last = written.rpartition(" ")[2].lstrip("(")
+    return not last[0].islower() or any(name.endswith(last) for name in card.names)
 
 
 def _is_quoted(text: str, mention: Mention) -> bool:

@@ -10,7 +10,9 @@ Authority = Literal["official", "community", "house", "digest"]
 BlockKind = Literal[
     "heading", "paragraph", "item", "row", "markup", "question", "answer", "index", "term", "source", "break", "rule"
 ]
-FoundAs = Literal["", "line", "page", "run-in", "label", "italic", "before-question", "term", "part", "style", "code"]
+FoundAs = Literal[
+    "", "line", "page", "run-in", "label", "italic", "before-question", "term", "part", "style", "code", "aside"
+]
 Grade = Literal["good", "needs a look"]
 # Why a version is kept only for its links: its files were deleted, an editor removed it, its text was purged, or it
 # holds the entries that an editor left out.

@@ -43,7 +43,8 @@ def entries(outline: Outline, profile: Profile, distrusted: set[Node]) -> Iterat
         runs = _runs(body)
         for run in runs:
             entry = _entry(run, path)
-            entry = replace(entry, named=subjects.of_entry(entry, run[0], named))
+            printed = tuple(dict.fromkeys(block.printed_page for block in run if block.printed_page))
+            entry = replace(entry, named=subjects.of_entry(entry, run[0], named), printed_pages=printed)
             if entry.kind != "clarification":
                 yield entry
             elif run[0].instruction:

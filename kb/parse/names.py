@@ -18,6 +18,7 @@ _LABEL = re.compile(r"(?P<name>[^\Wa-z\d][^:,;()“\"]{1,45}?) ?:(?: |$)")
 _LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|\.[^\W\d_]|&A)")
 _SEPARATOR = re.compile(r"[ .:]*(?:[-–—](?: |$))?")
 _SENTENCE_END = re.compile(r"[a-z]{3}[.!?] ")
+_REMARK = re.compile(r"\([^()]*\)")
 _EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
 _NAME_AND_PAGE = re.compile(rf"[^():]{{2,70}} \((?:pages?|pp?|S)\.? ?{page_refs.NUMBERS}\)(?= ?[:–-] )", re.IGNORECASE)
 _NAME_AND_COLON = re.compile(r"[^:«]{2,60}:(?= |$)")
@@ -57,7 +58,7 @@ def _name(block: Block, body: Body) -> Name | None:
     if block.kind == "heading":
         is_callout = block.text.endswith((":", "!")) and CALLOUT.fullmatch(block.text)
         return None if is_callout or len(block.text) > _LONGEST_MARKED else _cut("marked", block, len(block.text), body)
-    if block.kind not in ("paragraph", "item") or not block.text:
+    if block.kind not in ("paragraph", "item") or not block.text or block.found_as == "aside":
         return None
     if end := _page_heading_end(block):
         return _cut("page", block, end, body)
@@ -97,6 +98,8 @@ def _line(block: Block, body: Body) -> Name | None:
     words = text.count(" ") + 1
     if words > _MOST_WORDS or not _LETTERS.search(text) or DATELINE.match(text):
         return None
+    if (text[0] in '“"' and words > _MOST_BARE_WORDS) or _REMARK.fullmatch(text):
+        return None
     bullet = _MISREAD_BULLET.match(text) if block.content.styles[-1] == ITALIC and not block.content.styles[0] else None
     start = bullet.end() if bullet else 0
     name = block.content[start:]
@@ -109,6 +112,7 @@ def _line(block: Block, body: Body) -> Name | None:
         is_name = words <= 12 and ". " not in name.text and not name.text[0].islower()
     elif style.emphasis:
         is_name = not ends_sentence(text.removesuffix(":")) or (words <= _MOST_BARE_WORDS and text[-1] in ".!")
+        is_name = is_name and not (dangles(text.lower()) and _SENTENCE_END.search(text))
     else:
         is_name = _is_plain_name(text, _MOST_BARE_WORDS if style.is_bare and not block.listed_level else 12)
     return Name(style, start, len(text), name.text, Styled()) if is_name else None
@@ -134,7 +138,7 @@ def _run_in_end(block: Block) -> int:
     style = BOLD if block.content.styles[0] & BOLD else block.content.styles[0]
     end = block.content.lead(style) if style else 0
     name = block.text[:end].rstrip()
-    if not _LETTERS.search(name) or not (name[0].isalnum() or name[0] in "+-"):
+    if not _LETTERS.search(name) or not name[0].isalpha():  # a number opens a step, or a roll's result
         return 0
     if example := _EXAMPLE_ENDING.search(name):
         return example.start()
@@ -143,11 +147,18 @@ def _run_in_end(block: Block) -> int:
     is_set_off = name.endswith((":", ".", "!", "–", "-")) or bool(separator and separator[0].strip())
     if not rest or name.count(" ") >= _MOST_RUN_IN_WORDS or name.endswith(("?", ",")) or errata.is_instruction(name):
         return 0
+    is_value = block.look and rest.count(" ") < 8 and not ends_sentence(rest) and not errata.sounds_like_erratum(rest)
+    if is_value:  # "Range: 12 paces"
+        return 0
     if name.endswith(".") and name.count(" ") >= _MOST_BARE_WORDS - 1:
         return 0
     if style == ITALIC and (name.count(" ") < 2 or name.endswith((".", "!"))) and not errata.sounds_like_erratum(rest):
         return 0
-    opens_sentence = rest[0].isupper() or (is_set_off and (rest[0] in '“‘"' or errata.sounds_like_erratum(rest)))
+    opens_sentence = (
+        rest[0].isupper()
+        or (style == BOLD and name.endswith(":") and rest.count(" ") > 9)
+        or (is_set_off and (rest[0] in '“‘"' or errata.sounds_like_erratum(rest)))
+    )
     # "Brass Horn (both copies). Shown wrongly."
     has_remark = style == BOLD and rest[0] == "(" and re.match(r"\([^()]{1,40}\)[.:] [A-Z]", rest)
     return len(name.rstrip(" –-")) if opens_sentence or has_remark else 0

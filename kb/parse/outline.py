@@ -62,6 +62,9 @@ def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Nod
             (nodes[-1].body if nodes else opening).append(block)
     for node, following in pairwise(nodes):
         node.is_empty = not node.body and not is_faq_label(following.heading.name)
+        # "Name:" alone on its line is one of the run-in names that follow it.
+        if node.body and node.block.text.endswith(":") and following.is_run_in and not node.style.is_display:
+            node.style = following.style
     for node in nodes:
         first = next((block.text for block in node.body if block.text), "")
         is_sure = errata.is_instruction(first) or bool(errata.ERRATUM_LABEL.match(first))

@@ -71,7 +71,7 @@ def _is_name(node: Node) -> bool:
     name = node.heading.name
     if node.block.found_as == "code":
         return True
-    if announces_errata(name) or is_faq_label(name) or _is_place(node):
+    if announces_errata(name) or is_faq_label(name) or name.endswith(" FAQ") or _is_place(node):
         return False
     if node.block.settled:
         return True

@@ -22,17 +22,18 @@ def short_hash(text: str, length: int) -> str:
 
 def wording_hash(text: str, length: int = 12) -> str:
     """A hash that rewrapping and typography leave alone. Signs count: +1 is not -1, nor 1.5 the same as 15."""
-    return short_hash(_letters(_SIGN.sub(lambda sign: f"x{ord(sign[0])}x", text)), length)
+    return short_hash(letters(_SIGN.sub(lambda sign: f"x{ord(sign[0])}x", text)), length)
 
 
 def content_hash(text: str) -> str:
     """The same for a whole document, which may also have been saved in an encoding that lacks some of its letters."""
-    letters = _letters(text.replace("<", "xlessx").replace(">", "xmorex"))
-    latin = letters.encode("ascii", "ignore").decode()
-    return short_hash(latin if len(latin) >= 0.9 * len(letters) else letters, 12)
+    spelled = letters(text.replace("<", "xlessx").replace(">", "xmorex"))
+    latin = spelled.encode("ascii", "ignore").decode()
+    return short_hash(latin if len(latin) >= 0.9 * len(spelled) else spelled, 12)
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
+    """Its letters, digits and arithmetic signs alone."""
     folded = _BETWEEN_DIGITS.sub("x", _PLUS.sub("plus", _MINUS.sub("minus", fold(text))))
     return folded.translate(_NOT_LETTERS) if folded.isascii() else "".join(WORD.findall(folded))
 

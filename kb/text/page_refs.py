@@ -6,7 +6,7 @@ _RANGE = r"\d{1,4}(?: ?[-–] ?\d{1,4})?(?![\d+%\"”])"
 NUMBERS = rf"{_RANGE}(?:(?:, ?| and | & ){_RANGE}(?! ?[^\W\d]))*"
 IN_TEXT = re.compile(rf"[Pp](?<![\w.].)(?i:ages? ?|gs?\.? ?|p?\. ?)(?P<numbers>{NUMBERS})")
 # OCR reads the P of a heading as F, or as the Cyrillic or Greek letter that looks like it.
-ENDS_HEADING = re.compile(rf" ?\((?:pages?|pgs?|[pfрρ]{{1,2}})\.? ?(?P<numbers>{NUMBERS})\) ?:?$", re.IGNORECASE)
+ENDS_HEADING = re.compile(rf" ?\((?:pages?|pgs?|[pрρ]{{1,2}}|f(?=\.))\.? ?(?P<numbers>{NUMBERS})\) ?:?$", re.IGNORECASE)
 # "Page 14, Size", "p. 14 – Size" and "Rulebook p. 14 “Size”".
 OPENS_HEADING = re.compile(
     r"(?:(?:\w+ )?\w*(?:book|codex|manual),? )?(?:pages?|pgs?\.?|pp?\.|seite|p[áa]g(?:ina|\.)) ?"

@@ -1,7 +1,21 @@
 """Whether a piece of text is a whole sentence, or stops half-way."""
 
+import re
+from collections.abc import Iterator
+
 FUNCTION_WORDS = frozenset("a an the of to in on at by for from with and or my his her its their as into".split())
 _CLOSERS = " \"'”’»)]"
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bpp)(?<!\bpg)(?<!\b[A-Za-z])[.!?][\"'”’»)]*(?= +[\"“‘(\[]?[^\sa-z])"
+)
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for end in [*(found.end() for found in _SENTENCE_END.finditer(text)), len(text)]:
+        if sentence := text[start:end].lstrip():
+            yield end - len(sentence), end
+        start = end
 
 
 def is_finished(text: str) -> bool:

@@ -24,9 +24,7 @@ def table_of_contents(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Lines that end in rising page numbers, with at most two wrapped lines between any two."""
     runs: list[list[tuple[int, str]]] = []
     for at, block in enumerate(blocks):
-        is_titled = bool(runs and at - runs[-1][-1][0] <= 1) or (
-            at > 0 and bool(_CONTENTS.fullmatch(blocks[at - 1].text))
-        )
+        is_titled = bool(runs and at - runs[-1][-1][0] <= 2) or _title_before(blocks, at) is not None
         found = _LEADER.search(block.text[-30:]) or (_PAGE_CELL.fullmatch(block.text) if is_titled else None)
         if found:
             if not runs or at - runs[-1][-1][0] > 3:
@@ -34,14 +32,19 @@ def table_of_contents(blocks: list[Block], profile: Profile) -> Iterator[Block]:
             runs[-1].append((at, found[1]))
     listed: set[int] = set()
     for run in runs:
-        start = run[0][0]
-        is_titled = start > 0 and bool(_CONTENTS.fullmatch(blocks[start - 1].text))
+        title = _title_before(blocks, run[0][0])
         pages = [int(page) for _, page in run if page]
         rising = sum(page <= following for page, following in pairwise(pages))
         # A price list has dot leaders too.
-        if len(pages) >= _FEWEST_LINES and (is_titled or rising >= 0.8 * (len(pages) - 1)):
-            listed.update(range(start - is_titled, run[-1][0] + 1))
+        if len(pages) >= _FEWEST_LINES and (title is not None or rising >= 0.8 * (len(pages) - 1)):
+            listed.update(range(run[0][0] if title is None else title, run[-1][0] + 1))
     return _without(blocks, listed)
+
+
+def _title_before(blocks: Sequence[Block], start: int) -> int | None:
+    """The name of the first part may come between."""
+    near = range(max(0, start - 2), start)
+    return next((at for at in near if len(blocks[at].content) < 20 and _CONTENTS.fullmatch(blocks[at].text)), None)
 
 
 def contents_list(blocks: list[Block], profile: Profile) -> Iterator[Block]:

@@ -9,6 +9,7 @@ from kb.read.pdf.blocks import as_blocks, with_bookmarks
 from kb.read.pdf.grids import with_tables
 from kb.read.pdf.margins import furniture, picture_labels
 from kb.read.pdf.order import lines_of
+from kb.read.pdf.page_numbers import printed_numbers
 from kb.read.pdf.pages import Page, read_pages
 from kb.read.pdf.paragraphs import Body, body_type, leading, paragraphs
 from kb.read.pdf.runs import Run
@@ -30,7 +31,11 @@ def read_pdf(content: bytes) -> list[Block]:
     pieces = paragraphs(with_tables(lines), Body(size, face, leading(lines)))
     spelling = Spelling((line.run.text for line in lines), is_typeset=True)
     blocks = [*with_bookmarks(list(as_blocks(pieces, spelling)), bookmarks), *_not_text(pages, aside, labels)]
-    return [replace(block, line=number, end_line=number) for number, block in enumerate(blocks, 1)]
+    printed = printed_numbers(aside)
+    return [
+        replace(block, line=number, end_line=number, printed_page=printed.get(block.page, 0))
+        for number, block in enumerate(blocks, 1)
+    ]
 
 
 def _not_text(pages: Sequence[Page], aside: set[Run], labels: set[Run]) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kb.model import Block, BlockKind, Look
+from kb.model import Block, BlockKind, FoundAs, Look
 from kb.read.pdf.grids import Row
 from kb.read.pdf.pages import Bookmark
 from kb.read.pdf.paragraphs import Paragraph
@@ -28,7 +28,8 @@ def as_blocks(pieces: Sequence[Paragraph | Row], spelling: Spelling) -> Iterator
         content = spelling.rejoined([line.run.content for line in piece])
         kind: BlockKind = piece[0].cell if piece[0].cell and piece[0].cell != cell else "paragraph"
         cell = piece[0].cell
-        yield Block(kind, content, 0, 0, look=_look(piece), page=piece[0].run.page)
+        found_as: FoundAs = "aside" if piece[0].is_aside else ""
+        yield Block(kind, content, 0, 0, found_as=found_as, look=_look(piece), page=piece[0].run.page)
 
 
 def _look(paragraph: Paragraph) -> Look:

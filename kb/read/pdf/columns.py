@@ -30,6 +30,7 @@ class Line:
     run: Run
     column: Column
     cell: Literal["question", "answer"] | None = None  # in a table of those
+    is_aside: bool = False  # a cost or the like, at the far end of a title's line
 
 
 def in_reading_order(runs: Sequence[Run], rules: Sequence[Box]) -> list[Line]:

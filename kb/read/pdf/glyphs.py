@@ -3,6 +3,7 @@
 import ctypes
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ class Type(NamedTuple):
     style: int
     turn: int  # quarter turns from upright
     is_visible: bool = True
+    tilt: float = 0  # radians from that turn
 
 
 class Glyph(NamedTuple):
@@ -88,8 +90,26 @@ def _type(handle: Any, index: int, item: Any, fonts: dict[int, Font]) -> Type:
     has_colour = raw.FPDFText_GetFillColor(handle, index, *parts)
     colour = "#" + "".join(f"{part.value:02x}" for part in parts[:3])
     is_clear = has_colour and parts[3].value == 0 and mode == raw.FPDF_TEXTRENDERMODE_FILL
-    turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
-    return Type(max(1.0, round(size, 1)), face, colour, style, turn, mode not in _UNINKED and not is_clear)
+    angle = math.atan2(matrix.b, matrix.a)
+    turn = round(angle / (math.pi / 2))
+    is_visible = mode not in _UNINKED and not is_clear
+    tilt = round(angle - turn * math.pi / 2, 3)
+    return Type(max(1.0, round(size, 1)), face, colour, style, turn % 4, is_visible, tilt)
+
+
+def straightened(glyphs: list[Glyph]) -> list[Glyph]:
+    """A page that is set or scanned at a slight angle is turned level, or its lines would run into each other."""
+    tilts = Counter(glyph.type.tilt for glyph in glyphs if glyph.type.size)
+    tilt = max(tilts, key=tilts.__getitem__, default=0)
+    if not tilt:
+        return glyphs
+    slope, pivot = math.tan(tilt), next(glyph for glyph in glyphs if glyph.type.size and glyph.type.tilt == tilt)
+
+    def level(glyph: Glyph) -> Glyph:
+        shift, y = (pivot.y - glyph.y) * slope, glyph.y + (glyph.left - pivot.left) * slope
+        return glyph._replace(left=glyph.left + shift, right=glyph.right + shift, y=round(y, 1))
+
+    return [level(glyph) if glyph.type.size and glyph.type.tilt == tilt else glyph for glyph in glyphs]
 
 
 def _upright(turn: int, box: Any, x: float, y: float) -> tuple[float, float, float]:

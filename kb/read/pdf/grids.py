@@ -139,9 +139,11 @@ def _is_table(lines: Sequence[list[Cell]]) -> bool:
     letter = median((word.right - word.left) / len(word.content) for cells in lines for word in cells[0])
     if median(gaps) < 2 * letter * _SURE_GAP and min(map(len, rows)) < 4:
         return False
+    is_bold = [all(cell.is_all(BOLD) for cell in row) for row in rows]
+    if all(is_bold) and len(rows) == 2:
+        return False
     if median(map(len, rows)) > 2:
         return sum(cell.text.islower() for row in rows for cell in row) < 0.4 * sum(map(len, rows))
-    is_bold = [all(cell.is_all(BOLD) for cell in row) for row in rows]
     if all(is_bold) or all(_LIST_MARKER.fullmatch(row[0].text) for row in rows):
         return False
     return is_bold[0] or median(len(row[-1]) for row in rows) < _PROSE or not rows[0][0].text[0].isdigit()

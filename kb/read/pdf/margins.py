@@ -4,17 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from kb.read.pdf.page_numbers import is_page_number
 from kb.read.pdf.pages import Page
 from kb.read.pdf.runs import Run
 from kb.text.markers import KNOWN_MARKERS
 
-_PAGE_NUMBER = re.compile(r"(?:(?:page|seite) )?[-– ]*\d{1,4}[-– ]*(?:(?:/|of|sur|von) ?\d{1,4})?", re.IGNORECASE)
 _BARE_ANSWER = re.compile(r"(?:Yes|No)\b")
 _EDGE = 0.05  # of the page's height, from its first line or its last
 _TEXT_GAP = 1.6  # times the type size: nearer than this to the next line, a line is part of the text
 _BANNER = 1.3  # times the body's size
 _LONGEST = 12  # words
-_LABEL = re.compile(r"[A-Z]|\d{1,3}[A-Z]{0,2}")
+_LABEL = re.compile(r"[A-Z]|\d{1,3}[A-Z]{0,2}|\d{1,2}[\"”]")
 _BESIDE = 250  # points
 
 
@@ -24,16 +24,26 @@ def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
     places: dict[tuple[int, float, str], list[Run]] = defaultdict(list)
     for page in pages:
         for run in _at_the_edges(page):
-            if _PAGE_NUMBER.fullmatch(run.text):
+            if is_page_number(run.text):
                 found.add(run)
             # Two pages may both end in "A: Yes." by chance.
             elif not (KNOWN_MARKERS.opens(run.text) or _BARE_ANSWER.match(run.text)):
-                # A long line is known again even where it has moved a little.
-                height = 0 if len(run.words) > _LONGEST else round(run.y / 6)
-                places[height, run.size, run.face].append(run)
+                places[_place(run)].append(run)
     for runs in places.values():
         found.update(_running(runs, len(pages), body_size))
-    return found
+    # Where a heading comes close to it, a running head does not stand apart.
+    usual = Counter(_place(run) for run in found if run.is_upright and run.size <= _BANNER * body_size)
+    own_type = {
+        place
+        for place, count in usual.items()
+        if count >= max(3, len(pages) / 4) and place[0] and place[1] != body_size
+    }
+    return found | {run for page in pages for run in page.runs if _place(run) in own_type}
+
+
+def _place(run: Run) -> tuple[int, float, str]:
+    """A long line is known again even where it has moved a little."""
+    return 0 if len(run.words) > _LONGEST else round(run.y / 6), run.size, run.face
 
 
 def _running(runs: list[Run], page_count: int, body_size: float) -> Iterator[Run]:
@@ -70,7 +80,7 @@ def _apart(runs: Sequence[Run], height: float) -> Sequence[Run]:
         if abs(run.y - runs[0].y) > height * _EDGE:
             break
         if at + 1 == len(runs):  # a page with a picture and no text
-            return runs if len(runs) > 1 and _PAGE_NUMBER.fullmatch(run.text) else runs[:end]
+            return runs if len(runs) > 1 and is_page_number(run.text) else runs[:end]
         if abs(runs[at + 1].y - run.y) > _TEXT_GAP * min(run.size, runs[at + 1].size):
             end = at + 1
     return runs[:end]

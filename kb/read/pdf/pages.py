@@ -12,7 +12,7 @@ from pypdfium2 import raw
 from kb.errors import KbError
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
 from kb.read.pdf.drawn import Box, level_lines, strike_annotations
-from kb.read.pdf.glyphs import Glyph, read_glyphs
+from kb.read.pdf.glyphs import Glyph, read_glyphs, straightened
 from kb.read.pdf.runs import Run, as_runs
 from kb.read.pdf.struck import Letter, struck
 
@@ -64,7 +64,7 @@ def _page(page: Any, glyphs: list[Glyph], number: int) -> Page:
     left_out = [*_passages(glyphs, hidden, "hidden text"), *_passages(glyphs, crossed, "struck-out text")]
     # A struck character keeps its place, or the hole might be taken for a gutter.
     seen = [glyph._replace(text="") if at in crossed else glyph for at, glyph in enumerate(glyphs) if at not in hidden]
-    return Page(as_runs(seen, number), page.get_height(), lines, left_out)
+    return Page(as_runs(straightened(seen), number), page.get_height(), lines, left_out)
 
 
 def _hidden(glyphs: list[Glyph], page_box: tuple[float, float, float, float]) -> set[int]:

@@ -3,8 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 
 from kb.read.pdf.columns import Line
 from kb.read.pdf.grids import Row
@@ -16,6 +16,7 @@ from kb.text.styled import BOLD, ITALIC, Styled
 
 _ENDS = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bpp)(?<!\bp)[.!?:;][\"'”’») ]*$")
 _NUMBERED = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,3})*[a-z]?|[a-z])[.)]+ |\d{1,3}(?:\.\d{1,3})+[a-z]? |[-–] ")
+_ASIDE = re.compile(r"[^()]{0,16}\d[^()]{0,16}|\w+:? \w+")
 _LARGER = 1.12  # times the body's size, for display type
 _LOOSER = 1.22  # times the usual distance between lines, for a new paragraph
 _INDENT = 0.7  # times the type size
@@ -53,7 +54,7 @@ def leading(lines: Sequence[Line]) -> dict[float, float]:
 
 def paragraphs(pieces: Iterable[Line | Row], body: Body) -> list[Paragraph | Row]:
     found: list[Paragraph | Row] = []
-    for piece in pieces:
+    for piece in chain.from_iterable(map(_without_aside, pieces)):
         if isinstance(piece, Row):
             found.append(piece)
         elif found and isinstance(found[-1], list) and _goes_on(found[-1], piece, body):
@@ -65,6 +66,20 @@ def paragraphs(pieces: Iterable[Line | Row], body: Body) -> list[Paragraph | Row
         else:
             found.append([piece])
     return list({id(paragraph): paragraph for paragraph in found}.values())
+
+
+def _without_aside(piece: Line | Row) -> Sequence[Line | Row]:
+    """ "Fireball        Cost 5" is a title and a line of its text. A card's number in brackets is part of the title."""
+    if isinstance(piece, Row) or piece.cell or not piece.run.content.styles[0] & BOLD:
+        return [piece]
+    run = piece.run
+    gaps = [at for at, (before, word) in enumerate(pairwise(run.words), 1) if word.left - before.right > 3 * run.size]
+    if len(gaps) != 1 or gaps[0] > _LONGEST_ITEM:
+        return [piece]
+    title, aside = run.of(run.words[: gaps[0]]), run.of(run.words[gaps[0] :])
+    if not _ASIDE.fullmatch(aside.text) or not any(map(str.isalpha, title.text)):
+        return [piece]
+    return [replace(piece, run=title), replace(piece, run=aside, is_aside=True)]
 
 
 def _interrupted(found: Sequence[Paragraph | Row], line: Line, body: Body) -> Paragraph | None:
@@ -87,6 +102,8 @@ def _goes_on(group: Paragraph, line: Line, body: Body) -> bool:
     last, run = before.run, line.run
     if before.cell != line.cell or line.cell == "question":
         return before.cell == line.cell
+    if before.is_aside or line.is_aside:
+        return False
     if abs(last.size - run.size) > 0.1 * run.size or _opens_paragraph(group, line):
         return False
     is_display = run.size > body.size * _LARGER

@@ -126,6 +126,8 @@ class Writer:
                 f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">',
                 "</a>",
             )
+        if link.kind == "symbol":
+            return link.start, link.end, '<span class="symbol">', "</span>"
         if link.kind == "term":
             meaning = escape(self._meaning(link.target))
             opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}">'

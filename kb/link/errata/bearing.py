@@ -1,0 +1,70 @@
+"""An erratum travels with the passages that it amends, and with the rulings on the one thing that it names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from kb.link.errata import is_book
+from kb.model import Document, Entry, Subject
+from kb.model.kinds import CARD, TOPIC
+from kb.text.normalise import name_key, words
+
+_AMENDABLE = ("question", "clarification", "rule", "card", "term")
+_ONLY_A_LABEL = re.compile(r"errat|correction|amendment|revision", re.IGNORECASE)
+_NAME = re.compile(r"[^\d,(]*\d*")
+_NARROW = 5  # rulings: a topic with more is a chapter, and no one rule
+
+
+def attach_errata(documents: Sequence[Document], subjects: Mapping[str, Subject]) -> list[Document]:
+    """Each erratum points at what it bears on, and at any ruling that a pack names. Those become `amended`."""
+    rulings: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for document in documents:
+        # In a book, only the passage itself is amended. A list of rulings on cards may look like a book.
+        in_book = is_book(document)
+        for entry in (entry for entry in document.entries if entry.kind in _AMENDABLE):
+            for subject in entry.subjects:
+                if not in_book or entry.kind == "question" or subjects[subject].kind == CARD:
+                    rulings[entry.edition, subject].append(entry)
+
+    def bears_on(erratum: Entry) -> tuple[str, ...]:
+        alike = (r for s in erratum.subjects for r in _on_the_same(erratum, subjects[s], rulings[erratum.edition, s]))
+        return tuple(dict.fromkeys([*erratum.amends, *erratum.see, *(ruling.id for ruling in alike)]))
+
+    errata = [(d, entry) for d in documents if d.latest for entry in d.entries if entry.kind == "erratum"]
+    dates: dict[str, list[str | None]] = defaultdict(list)
+    for document, erratum in errata:
+        for ruling in bears_on(erratum):
+            dates[ruling].append(erratum.date or document.date)
+
+    def attached(entry: Entry) -> Entry:
+        if entry.kind == "erratum":
+            return replace(entry, see=bears_on(entry))
+        # A ruling with a later date of its own was made with the erratum in mind.
+        is_older = any(not (entry.date and date and entry.date > date) for date in dates.get(entry.id, ()))
+        is_amended = is_older and entry.kind in _AMENDABLE and entry.status == "current"
+        return replace(entry, status="amended") if is_amended else entry
+
+    return [replace(document, entries=tuple(map(attached, document.entries))) for document in documents]
+
+
+def _on_the_same(erratum: Entry, subject: Subject, rulings: list[Entry]) -> list[Entry]:
+    if part := _part_of_subject(erratum):
+        return [ruling for ruling in rulings if _names(ruling, part)]
+    if subject.kind != TOPIC:
+        return rulings
+    # "Page 20" under "Shooting" only shares a heading with the questions on shooting.
+    names_it = any(name_key(heading.name) in map(name_key, subject.names) for heading in erratum.headings[-1:])
+    return rulings if names_it and len({ruling.id for ruling in rulings}) <= _NARROW else []
+
+
+def _part_of_subject(erratum: Entry) -> str:
+    """Under "Items", an erratum headed "Item 12, second printing" is about item 12 alone."""
+    last = erratum.headings[-1] if erratum.headings else None
+    name = _NAME.match(last.name) if last and last.is_subheading and not last.pages else None
+    return " ".join(words(name[0])) if name and not _ONLY_A_LABEL.search(name[0]) else ""
+
+
+def _names(ruling: Entry, part: str) -> bool:
+    said = " ".join([*(heading.name for heading in ruling.headings[-1:]), ruling.wording])
+    return f" {part} " in f" {' '.join(words(said))} "

@@ -1,0 +1,203 @@
+"""Find the passage that an erratum amends: by its name, then by its words, then by its page.
+
+The page comes last, because it is often that of another printing.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from kb.link.errata.orders import Order
+from kb.model import Document, Entry, Heading
+from kb.text.fingerprint import letters
+from kb.text.normalise import RULE_NUMBER, name_key, words
+
+_FOUND, _SURE, _LEAD = 0.35, 0.6, 0.15  # shares of a wording's phrases
+_FEWEST_PHRASES = 5  # to go by words alone
+_NEAR = 3  # pages
+_SMALLEST_GROUP = 3
+_MOST_PASSAGES = 3  # straight under one heading; more are a list of rulings on it
+_TRAILING_REMARK = re.compile(r"(?: [a-z]+)+$| \([^()]*\)$")
+
+Phrase = tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Section:
+    """A heading of a book, with all that stands under it."""
+
+    book: Document
+    heading: Heading
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def own(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.headings[-1:] == (self.heading,)]
+
+    @property
+    def page(self) -> int | None:
+        first = self.entries[0]
+        return first.printed_pages[0] if first.printed_pages else first.page
+
+
+@dataclass(frozen=True)
+class Place:
+    section: Section
+    entries: tuple[Entry, ...]
+    is_by_words: bool
+
+
+class Books:
+    """The rulebooks and card lists of one edition."""
+
+    def __init__(self, books: Iterable[tuple[Document, Sequence[Entry]]]) -> None:
+        self._named: dict[str, list[Section]] = defaultdict(list)
+        self._section_of: dict[str, Section] = {}
+        self._holders: dict[Phrase, list[str]] = defaultdict(list)
+        self._entries: dict[str, Entry] = {}
+        for book, entries in books:
+            sections: dict[Heading, Section] = {}
+            for entry in entries:
+                self._add(book, entry, sections)
+
+    def _add(self, book: Document, entry: Entry, sections: dict[Heading, Section]) -> None:
+        for heading in entry.headings:
+            if heading not in sections:
+                sections[heading] = Section(book, heading)
+                self._named[name_key(heading.name)].append(sections[heading])
+            sections[heading].entries.append(entry)
+        if entry.number or not entry.headings:
+            own = Section(book, Heading("", entry.number or "", entry.line), [entry])
+            self._named[entry.number or ""].append(own)
+        else:
+            own = sections[entry.headings[-1]]
+        self._section_of[entry.id], self._entries[entry.id] = own, entry
+        for phrase in _phrases(entry.wording):
+            self._holders[phrase].append(entry.id)
+
+    def whole(self, entry: Entry) -> Place:
+        return Place(self._section_of[entry.id], (entry,), is_by_words=True)
+
+    def place(self, errata: Sequence[tuple[Entry, Order]]) -> dict[str, Place]:
+        """The errata of one sheet. Those that are sure show how its pages relate to ours, and which books it means."""
+        found: dict[str, Place] = {}
+        open_choices: dict[str, list[Place]] = {}
+        for erratum, order in errata:
+            choices = self._choices(erratum, order)
+            if len(choices) == 1:
+                found[erratum.id] = choices[0]
+            elif choices:
+                open_choices[erratum.id] = choices
+        found = _in_our_books(errata, found, open_choices)
+        anchors = [(e.pages[0], found[e.id].section) for e, _ in errata if e.id in found and e.pages]
+        for erratum, _ in errata:
+            if nearest := _by_page(erratum, open_choices.get(erratum.id, []), anchors):
+                found[erratum.id] = nearest
+        return _in_our_books(errata, found, {})
+
+    def _choices(self, erratum: Entry, order: Order) -> list[Place]:
+        shares = self._shares(order)
+        sections = next((named for name in _names(erratum) if (named := self._sections(name))), [])
+        scores = {section: max(_share(entry, order, shares) for entry in section.entries) for section in sections}
+        by_words = self._by_words(order, shares)
+        best = max(scores.values(), default=0)
+        if by_words and best < _FOUND and (not sections or shares[by_words.id] > _SURE + _LEAD):
+            return [self.whole(by_words)]
+        if best >= _FOUND:
+            sections = [section for section in sections if scores[section] > best - _LEAD]
+        sections = [section for section in sections if _is_in_named_part(erratum, section)] or sections
+        # A heading may be repeated just below itself.
+        places = {_passages(section, order, shares): section for section in sections}
+        return [Place(section, entries, best >= _FOUND) for entries, section in places.items() if entries]
+
+    def _sections(self, name: str) -> list[Section]:
+        found = self._named.get(name if RULE_NUMBER.fullmatch(name) else name_key(name), []) if name else []
+        cards = [section for section in found if section.entries[0].kind == "card"]
+        return cards or found
+
+    def _shares(self, order: Order) -> dict[str, float]:
+        """For each passage, how much it has of the erratum's new wording, or of the words that it quotes."""
+        shares: dict[str, float] = {}
+        for text in (order.wording, *order.quotes):
+            phrases = _phrases(text)
+            counts = Counter(holder for phrase in phrases for holder in self._holders.get(phrase, ()))
+            for holder, count in counts.items():
+                shares[holder] = max(shares.get(holder, 0), count / max(len(phrases), _FEWEST_PHRASES))
+        return shares
+
+    def _by_words(self, order: Order, shares: dict[str, float]) -> Entry | None:
+        (first, best), (_, second), *_ = [*Counter(shares).most_common(2), ("", 0), ("", 0)]
+        is_long = any(len(_phrases(text)) >= _FEWEST_PHRASES for text in (order.wording, *order.quotes))
+        return self._entries[first] if is_long and best >= max(_SURE, second + _LEAD) else None
+
+
+def _phrases(text: str) -> set[Phrase]:
+    found = words(text)
+    return set(zip(found, found[1:], found[2:], strict=False))
+
+
+def _names(erratum: Entry) -> Iterator[str]:
+    """What its heading may name, the likeliest first: "Oar weapon profile" and "Boats, Oar" both name Oar."""
+    heading = erratum.headings[-1] if erratum.headings else Heading("", "", 0)
+    yield from RULE_NUMBER.findall(f"{heading.printed} {erratum.text.partition(':')[0][:60]}")[:1]
+    for name in (heading.name, *(named.name for named in erratum.named)):
+        parts = [name, *reversed(re.split(r", | / |: ", name)), name.rpartition(" of ")[2]]
+        yield from (spelling for part in parts for spelling in (part, _TRAILING_REMARK.sub("", part)))
+
+
+def _share(entry: Entry, order: Order, shares: dict[str, float]) -> float:
+    """Under the right name, a short quotation is enough."""
+    text = letters(entry.wording)
+    is_quoted = any(len(quote) > 3 and letters(quote) in text for quote in order.quotes)
+    return max(shares.get(entry.id, 0), _SURE * is_quoted)
+
+
+def _is_in_named_part(erratum: Entry, section: Section) -> bool:
+    """Whether a heading above the erratum names the section's book or chapter."""
+    above = {name_key(heading.name) for heading in erratum.headings[:-1]}
+    chapters = (heading.name for heading in section.entries[0].headings if heading != section.heading)
+    return any(name_key(name) in above for name in (section.book.title, *chapters))
+
+
+def _passages(section: Section, order: Order, shares: dict[str, float]) -> tuple[Entry, ...]:
+    """Those of the section that the erratum is about."""
+    best = max(section.entries, key=lambda entry: _share(entry, order, shares))
+    if _share(best, order, shares) >= _FOUND:
+        return (best,)
+    labelled = [e for e in section.entries if e.headings and name_key(e.headings[-1].name) == name_key(order.label)]
+    own = labelled or section.own or section.entries
+    return tuple(own) if len(own) <= _MOST_PASSAGES else ()
+
+
+def _by_page(erratum: Entry, choices: list[Place], anchors: list[tuple[int, Section]]) -> Place | None:
+    if not (erratum.pages and choices):
+        return None
+    cited = erratum.pages[0]
+
+    def distance(place: Place) -> float:
+        page = place.section.page
+        offsets = [
+            (abs(cited - other), other - section.page)
+            for other, section in anchors
+            if section.book is place.section.book and section.page
+        ]
+        return abs(cited - min(offsets, default=(0, 0))[1] - page) if page else _NEAR + 1
+
+    best, second = sorted(choices, key=distance)[:2]
+    return best if distance(best) <= _NEAR and distance(best) < distance(second) else None
+
+
+def _in_our_books(
+    errata: Sequence[tuple[Entry, Order]], found: dict[str, Place], undecided: dict[str, list[Place]]
+) -> dict[str, Place]:
+    """Where most errata under one heading have no place, they are for a book that we lack, and so are the others."""
+    groups: dict[tuple[Heading, ...], list[str]] = defaultdict(list)
+    for erratum, _ in errata:
+        groups[erratum.headings[:-1] or erratum.headings[: bool(not erratum.named)]].append(erratum.id)
+    kept: dict[str, Place] = {}
+    for group in groups.values():
+        placed = sum(erratum in found or erratum in undecided for erratum in group)
+        is_ours = len(group) < _SMALLEST_GROUP or placed * 2 >= len(group)
+        kept |= {e: found[e] for e in group if e in found and (is_ours or found[e].entries[0].kind == "card")}
+    return kept
