@@ -99,6 +99,7 @@ class FailedCorrection:
     origin: str  # the file that has it, and its place there
     quote: str
     matches: int
+    is_carried: bool = False  # it was made on an earlier version
 
     @property
     def reason(self) -> str:

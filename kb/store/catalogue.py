@@ -102,6 +102,8 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             event=Event(row["event"], row["cut_off"]) if row["event"] else None,
             has_lines=bool(row["has_lines"]),
             latest=bool(row["latest"]),
+            pins=tuple(json.loads(row["pins"])),
+            withdrawn=row["withdrawn"],
         )
         for row in rows
     }

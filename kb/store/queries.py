@@ -78,6 +78,8 @@ class Reader:
         return list({(d.game, d.key): at for at, d in self.catalogue.documents.items() if self._counts(d)}.values())
 
     def _counts(self, document: Document) -> bool:
+        if document.withdrawn:
+            return False
         if document.event:
             # At one event another's calls would mislead, and on an earlier day they had not been made.
             at_another = self.event is not None and self.event.game == document.game
@@ -102,6 +104,15 @@ class Reader:
     def history(self, ruling: str) -> list[Ruling]:
         """The ruling in each version that has it, oldest first."""
         return list(self._select("e.id = ?", ruling))
+
+    def pinned(self, history: list[Ruling], pin: str) -> Ruling | None:
+        """The ruling in that version. A house ruling is stored only in the last version that had it unchanged."""
+        if history and (last := history[-1].document).event:
+            own = (d for d in self.catalogue.games[last.game].documents if d.key == last.key and d.answers_to(pin))
+            if version := next(own, None):
+                number = self.catalogue.number_of(version)
+                return next((r for r in history if self.catalogue.number_of(r.document) >= number), None)
+        return next((ruling for ruling in reversed(history) if ruling.document.answers_to(pin)), None)
 
     def current(self, ids: Iterable[str]) -> list[Ruling]:
         if not (wanted := list(ids)):

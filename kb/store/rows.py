@@ -89,7 +89,7 @@ class Rows:
         self.tables["documents"].append((
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
             d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, d.latest,
-            d.event and d.event.key, d.event and d.event.cut_off,
+            d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]

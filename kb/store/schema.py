@@ -33,7 +33,7 @@ TABLES = {
             **_text("title game edition version date authority file_name key hash restates caveats seen"),
             "has_lines": int,
             "latest": int,
-            **_text("event cut_off"),
+            **_text("event cut_off pins withdrawn"),
         },
         "number",
         {"game": "games", "edition": "editions"},

@@ -12,7 +12,7 @@ _DAYS, _DAYS_AT_EVENT = 365, 14  # a forgotten cut-off would hide newer errata
 
 def play_choices(game: Game) -> dict[str, tuple[str, Document | None]]:
     """Each edition and event that a copy of the site can be set to, by the name that follows the game in the cookie."""
-    editions = {edition.name: (edition.name, None) for edition in game.editions if len(game.editions) > 1}
+    editions = {edition.name: (edition.name, None) for edition in game.playable_editions if len(game.editions) > 1}
     return {**editions, **{f"{event.edition}/{key}": (event.edition, event) for key, event in game.events.items()}}
 
 
@@ -35,7 +35,7 @@ def with_playing(context: RequestContext) -> RequestContext:
 def _event(context: RequestContext) -> str | None:
     catalogue = context.reader.catalogue
     if "event" in context.request.parts:
-        return context.event().event_address
+        return None if context.deleted_event() else context.event().event_address
     if address := context.get("event"):
         return None if address == "none" else address
     game, edition, key = [*context.request.remembered.split("/"), "", ""][:3]

@@ -61,6 +61,12 @@ class RequestContext:
             return event
         raise NotFoundError("This library has no such event. Ask its organiser for the link.")
 
+    def deleted_event(self) -> Document | None:
+        """The last version of the event in the path, if its file is gone."""
+        key = self.request.parts["event"]
+        versions = [document for document in self.game().documents if document.event and document.event.key == key]
+        return versions[-1] if versions and key not in self.game().events else None
+
     def remembered(self) -> tuple[str | None, str | None]:
         """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
         if self.reader.event:

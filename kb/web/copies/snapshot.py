@@ -14,6 +14,7 @@ from urllib.parse import quote, unquote
 from markupsafe import escape
 
 from kb.model import Document, Game
+from kb.model.pins import as_pin
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.text.fingerprint import short_hash
@@ -101,18 +102,27 @@ class Snapshot:
         yield from (f"/s/{subject.id}{below}" for subject in game.subjects for below in ("", "/card"))
         versions: dict[str, list[str]] = {}
         for document in game.documents:
-            labels = [quote(label, safe="") for label in dict.fromkeys((document.label, document.content_hash))]
+            # A label that no file could be named after has a pin that stands for it.
+            pins = [pin for pin in (document.label, document.content_hash, *document.pins) if pin == as_pin(pin)]
+            labels = [quote(label, safe="") for label in dict.fromkeys(pins or [document.label])]
             pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
-            self.aliases |= dict.fromkeys(pinned[1:], pinned[0])
+            self.aliases |= {} if document.event else dict.fromkeys(pinned[1:], pinned[0])
             yield from (f"/d/{game.id}/{document.key}", pinned[0])
+            yield from [f"/e/{document.event_address}"] if document.event else ()
             for ruling in self.reader.of_document(document):
+                # A house ruling's links are pinned to the version that first had it, and not to each one since.
+                others = [ruling.entry.since] if document.event else labels
                 versions.setdefault(ruling.id, []).append(f"/r/{ruling.id}@{labels[0]}")
-                self.aliases |= {f"/r/{ruling.id}@{label}": versions[ruling.id][-1] for label in labels[1:]}
+                target = versions[ruling.id][-1]
+                self.aliases |= {f"/r/{ruling.id}@{label}": target for label in others if label not in ("", labels[0])}
         for ruling_id, paths in versions.items():
             yield f"/r/{ruling_id}"
             self.aliases |= {paths[0]: f"/r/{ruling_id}"} if len(paths) == 1 else {}
             yield from paths
-        self.aliases |= {f"/r/{old}": f"/r/{new}" for old, new in self.reader.redirects().items() if new in versions}
+        for old, new in self.reader.redirects().items():
+            pin = old.partition("@")[2]
+            if new.partition("@")[0] in versions and pin == as_pin(pin):
+                self.aliases[f"/r/{quote(old, safe='@')}"] = f"/r/{quote(new, safe='@')}"
         self.aliases = {alias: self.aliases.get(target, target) for alias, target in self.aliases.items()}
 
     def _with_variants(self, path: str, game: Game) -> Iterator[File]:

@@ -70,7 +70,7 @@ def _of_game(snapshot: Snapshot, game: Game, progress: Progress) -> Iterator[Fil
     yield from pages.items()
     for alias, target in snapshot.aliases.items():
         yield from ((alias + ending, pages[target + ending]) for ending in ("", ".json") if target in pages)
-    for document in game.documents:
+    for document in (document for document in game.documents if document.withdrawn not in ("purged", "left out")):
         address = snapshot.urls.original(document)
         yield (
             address.removeprefix(ROOT),

@@ -9,22 +9,29 @@ from kb.web.request import NotFoundError, Page, RequestContext, Response
 from kb.web.views.browse import document_json
 
 
-def _asked_for(context: RequestContext) -> tuple[Document, list[Document]]:
-    """The version in the address, and all the versions of its document."""
-    reader, game = context.reader, context.game()
+def _asked_for(context: RequestContext) -> Document:
+    """The version in the address. A document that has moved to another game is still found at its old one."""
+    reader, catalogue = context.reader, context.reader.catalogue
     key, _, pinned = context.request.parts["document"].partition("@")
+    moved = reader.redirect(f"{context.request.parts['game']}/{key}")
+    game = catalogue.games[moved.partition("/")[0]] if moved else context.game()
     versions = [held for held in game.documents if held.key == key]
-    in_force = [reader.catalogue.documents[number] for number in reader.in_force]
-    wanted = [held for held in versions if (held.answers_to(pinned) if pinned else held in in_force)]
-    if not (found := next(iter(wanted[-1:] or versions[: not pinned]), None)):
+    if pinned:
+        wanted = [held for held in versions if held.answers_to(pinned)]
+    else:
+        in_force = [catalogue.documents[number] for number in reader.in_force]
+        published = [held for held in versions if not held.withdrawn]
+        wanted = [held for held in versions if held in in_force] or published[:1] or versions
+    if not wanted:
         raise NotFoundError(f"This library has no such document for {game.name}.")
-    return found, versions
+    return wanted[-1]
 
 
 def original(context: RequestContext) -> Response:
     """The file as it was added. Only a PDF is shown in the browser: a saved web page must never run as ours."""
-    found, _ = _asked_for(context)
-    content = context.reader.file(found)
+    found = _asked_for(context)
+    if not (content := context.reader.file(found)):
+        raise NotFoundError("This library no longer has that file.")
     is_pdf = content.startswith(b"%PDF-")
     disposition = f"{'inline' if is_pdf else 'attachment'}; filename*=UTF-8''{quote(found.file_name, safe='')}"
     headers = {"content-disposition": disposition}
@@ -34,8 +41,12 @@ def original(context: RequestContext) -> Response:
 
 
 def document(context: RequestContext) -> Page:
-    reader, game = context.reader, context.game()
-    found, versions = _asked_for(context)
+    return version_page(context, _asked_for(context))
+
+
+def version_page(context: RequestContext, found: Document) -> Page:
+    reader, game = context.reader, context.reader.catalogue.games[found.game]
+    versions = [held for held in game.documents if held.key == found.key and (held is found or not held.withdrawn)]
     rulings = reader.of_document(found)
     flow = list(_with_new_headings(in_context(reader, rulings, context.playing(game))))
     skipped = reader.skipped_lines(found)
@@ -49,6 +60,7 @@ def document(context: RequestContext) -> Page:
     }
     return Page("document.html", values, lambda: {
         **document_json(found),
+        "withdrawn": found.withdrawn,
         "entries": [ruling.as_json() for ruling in rulings],
         "skipped": [{"line": line, "end_line": end_line, "rule": rule} for line, end_line, rule in skipped],
     })  # fmt: skip

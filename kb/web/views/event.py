@@ -5,9 +5,12 @@ from kb.rulings.annotated import in_context
 from kb.web.playing import remembering
 from kb.web.render import previews, qr
 from kb.web.request import Page, RequestContext, Response
+from kb.web.views.document import version_page
 
 
 def event(context: RequestContext) -> Page:
+    if deleted := context.deleted_event():
+        return version_page(context, deleted)
     reader, game, found = context.reader, context.game(), context.event()
     rulings = in_context(reader, reader.of_document(found), found.edition)
     in_force = [reader.catalogue.documents[number] for number in reader.in_force]

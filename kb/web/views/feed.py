@@ -19,14 +19,15 @@ class Item:
 
 def feed(context: RequestContext) -> Page:
     game = context.game()
-    items = [_item(context, game, at) for at in reversed(range(len(game.documents)))]
+    # Of an event's earlier versions only the calls that were changed are kept.
+    documents = [d for d in game.documents if not d.withdrawn and (d.latest or not d.event)]
+    items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
     values = {"game": game, "items": sorted(items, key=lambda item: item.day, reverse=True)}
     return Page("feed.xml", values, dict, content_type="application/atom+xml; charset=utf-8")
 
 
-def _item(context: RequestContext, game: Game, position: int) -> Item:
-    reader, document = context.reader, game.documents[position]
-    day, before = document.date or document.seen, game.documents[position - 1] if position else None
+def _item(context: RequestContext, game: Game, document: Document, before: Document | None) -> Item:
+    reader, day = context.reader, document.date or document.seen
     if not before or (document.event and before.key != document.key):
         return Item(document, day, context.urls.document(document), _added(context, document))
     is_version = before.key == document.key

@@ -1,0 +1,56 @@
+"""What a database published, whichever release built it. A lost archive is made again from this."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from kb.model import Document, Entry
+from kb.store import entry_json
+from kb.store.schema import format_of
+
+_AS_STORED = ("game", "key", "title", "file_name", "version", "date", "authority", "restates")
+
+
+def document_keys(path: Path) -> dict[tuple[str, str], int]:
+    """Each document's game and key, and how many entries it has. Digests are ours, and need no archive."""
+    query = """
+        SELECT d.game, d.key, sum((SELECT count(*) FROM entries WHERE document = d.number)) FROM documents d
+        WHERE restates IS NULL GROUP BY 1, 2"""
+    with suppress(sqlite3.DatabaseError), closing(_open(path)) as db:
+        if format_of(db):
+            return {(game, key): entries for game, key, entries in db.execute(query)}
+    return {}
+
+
+def documents(path: Path) -> tuple[list[Document], dict[str, str]]:
+    """Each version with its file and entries, and the redirects."""
+    with suppress(sqlite3.DatabaseError, ValidationError), closing(_open(path)) as db:
+        entries = defaultdict(list)
+        for number, layout in db.execute("SELECT document, layout FROM entries JOIN layouts ON entry = number"):
+            entries[number].append(entry_json.load(layout))
+        redirects = dict(db.execute("SELECT id, ruling FROM redirects"))
+        db.row_factory = sqlite3.Row
+        rows = db.execute("SELECT * FROM documents JOIN files ON document = number ORDER BY number")
+        return [_document(dict(row), entries[row["number"]]) for row in rows], redirects
+    return [], {}
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
+def _document(row: dict[str, Any], entries: list[Entry]) -> Document:
+    return Document(
+        **{name: row[name] for name in _AS_STORED},
+        edition=row["edition"].partition("/")[2],
+        content=row["content"],
+        content_hash=row["hash"],
+        entries=tuple(entries),
+        pins=tuple(json.loads(row.get("pins", "[]"))),
+        withdrawn=row.get("withdrawn"),
+    )
