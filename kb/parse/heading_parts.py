@@ -13,7 +13,7 @@ _OWNED = re.compile(r"(?P<name>[^()]+?) \((?P<owners>[^()]+)\)(?:/|$)")
 _CODE = re.compile(r"[A-Z#]{0,5}[- ]?\d[\d-]*[A-Za-z]?")
 _LONGEST = 300  # characters of a name; a table may give any cell as a heading
 _ROMAN = re.compile(r"[IVX]+\b")
-_COUNT = re.compile(r"(?:\d{1,2}(?:[-–]\d{1,2}|\+)?|\(\d(?: \d)+\)) (?=[^\W\d_]{2})")
+_COUNT = re.compile(r"(?:\d{1,2}(?:[-–]\d{1,2}|\+)?|\(\d(?: \d)+\)) (?=[^\W\d_])")
 _FEWEST_COUNTS = 4
 _QUOTED = re.compile(r"[“\"«‘] ?([^“”\"«»]+?) ?[”\"»’]")
 

@@ -106,7 +106,7 @@ def kind_of(path: Sequence[Node]) -> str:
 def is_member(child: Node, group: Node) -> bool:
     """ "Fire Overwatch" is a stratagem. "General", "Using stratagems" and "1.2 Timing" divide a chapter."""
     found = words(child.heading.name.partition("(")[0])
-    if not found or len(found) > 6 or "." in child.heading.number:
+    if not found or len(found) > 6 or "." in child.heading.number or child.heading.pages:
         return False
     is_activity = found[0].endswith("ing") and bool(FUNCTION_WORDS.intersection(found[1:2]))
     return not (is_activity or is_about_the_list(child, group))
@@ -116,4 +116,7 @@ def is_about_the_list(child: Node, group: Node) -> bool:
     """ "Specific spells" and "General questions" are not spells."""
     found, plural = words(child.heading.name), words(group.heading.name)[-1:]
     is_subject = child.block.settled or not found
-    return not is_subject and (found[-1:] == plural or is_unspecific(child.heading.name) or found[-1] == "questions")
+    is_aspect = len(found) > 1 and [f"{found[0]}s"] == plural and found[-1].endswith("s")  # "Spell effects"
+    return not is_subject and (
+        found[-1:] == plural or is_aspect or is_unspecific(child.heading.name) or found[-1] == "questions"
+    )

@@ -19,6 +19,7 @@ _LETTERS = re.compile(r"[^\W\d_](?:[^\W\d_]|\.[^\W\d_]|&A)")
 _SEPARATOR = re.compile(r"[ .:]*(?:[-–—](?: |$))?")
 _SENTENCE_END = re.compile(r"[a-z]{3}[.!?] ")
 _REMARK = re.compile(r"\([^()]*\)")
+_NOT_IN_NAMES = re.compile(rf"{BULLET.pattern}|[=<>_$\\]")
 _EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
 _NAME_AND_PAGE = re.compile(rf"[^():]{{2,70}} \((?:pages?|pp?|S)\.? ?{page_refs.NUMBERS}\)(?= ?[:–-] )", re.IGNORECASE)
 _NAME_AND_COLON = re.compile(r"[^:«]{2,60}:(?= |$)")
@@ -42,6 +43,7 @@ class Name(NamedTuple):
     text: str
     rest: Styled  # of its block
     sequel: Sequel = "text"  # what comes next; an order is an erratum's
+    next_style: Style | None = None  # of the name in the next block
 
     @property
     def opens_ruling(self) -> bool:
@@ -51,7 +53,11 @@ class Name(NamedTuple):
 def find_names(blocks: Sequence[Block], body: Body) -> dict[int, Name]:
     """By the position of their block."""
     shapes = {at: name for at, block in enumerate(blocks) if (name := _name(block, body))}
-    return {at: name._replace(sequel=_sequel(at, blocks, shapes)) for at, name in shapes.items()}
+    styles = {at: name.style for at, name in shapes.items()}
+    return {
+        at: name._replace(sequel=_sequel(at, blocks, shapes), next_style=styles.get(at + 1))
+        for at, name in shapes.items()
+    }
 
 
 def _name(block: Block, body: Body) -> Name | None:
@@ -123,7 +129,7 @@ def _is_plain_name(text: str, most_words: int) -> bool:
         return True
     number = HEADING_NUMBER.match(text)
     name = text[number.end() :] if number else text
-    if name.count(" ") >= most_words or name[0] in '[{“‘"(' or BULLET.search(name) or _SENTENCE_END.search(name):
+    if name.count(" ") >= most_words or name[0] in '[{“‘"(' or _NOT_IN_NAMES.search(name) or _SENTENCE_END.search(name):
         return False
     return not (ends_sentence(name) or dangles(name) or ":" in name or name.endswith((",", "|")))
 

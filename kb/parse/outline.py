@@ -17,6 +17,7 @@ from kb.parse.vocabulary import announces_errata, is_faq_label, names_a_document
 from kb.text.normalise import name_key, words
 
 _FORMS: dict[str, Form] = {"": "marked", "page": "page", "run-in": "run-in", "label": "label"}
+_ONLY_A_NUMBER = re.compile(r"(?:chapter|chapitre|kapitel|cap[ií]tulo) \w+", re.IGNORECASE)
 _COVER = 200  # characters that may come before the title
 
 Section = tuple[Node | None, list[Block]]
@@ -44,7 +45,7 @@ def outline(blocks: list[Block], profile: Profile, kinds: Kinds) -> Outline:
     by_number = not reading.goes_by_style and is_numbered(ranked)
     for node in ranked:
         node.is_subheading = _divides_a_subject(node, by_number, profile)
-    return Outline(titles, opening, list(_with_loose_questions(sections, set(ranked))), kinds)
+    return Outline(titles, opening, list(_with_loose_questions(sections, set(ranked), profile)), kinds)
 
 
 def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Node]]:
@@ -54,6 +55,8 @@ def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Nod
     for block in blocks:
         if block.kind == "heading" and nodes and not nodes[-1].body and nodes[-1].block.text == block.text:
             continue  # a banner, and the same words as a heading
+        if block.kind == "heading" and nodes and not nodes[-1].body and _ONLY_A_NUMBER.fullmatch(nodes[-1].block.text):
+            nodes.pop()  # "Chapter 3", over its title
         if block.card and nodes:  # its name is as it is printed: "1.5 Tons" has no number
             nodes[-1].heading = Heading(nodes[-1].block.text, nodes[-1].block.text, nodes[-1].block.line)
         if block.kind == "heading":
@@ -166,7 +169,7 @@ def _repeats_name(node: Node, parent: Node) -> bool:
     return is_member and not node.style.level and words(node.heading.name)[:1] == words(parent.heading.name)[:1]
 
 
-def _with_loose_questions(sections: list[Section], ranked: set[Node]) -> Iterator[Section]:
+def _with_loose_questions(sections: list[Section], ranked: set[Node], profile: Profile) -> Iterator[Section]:
     """Questions that follow a minor heading's own text are about more than that heading."""
     for node, body in sections:
         if node and node not in ranked:
@@ -176,9 +179,9 @@ def _with_loose_questions(sections: list[Section], ranked: set[Node]) -> Iterato
             yield from _by_rule_number(node, body)
             continue
         start = next((at for at, block in enumerate(body) if _opens_ruling(block)), 0)
-        if node and start and _heads_one_passage(node, body[start]):
+        if node and start and (owner := _owner_of(body[start], node, profile)) is not node:
             yield node, body[:start]
-            yield node.parent, body[start:]
+            yield owner, body[start:]
         else:
             yield node, body
 
@@ -214,6 +217,15 @@ def _above_label(label: Node) -> Node | None:
 
 def _opens_ruling(block: Block) -> bool:
     return block.kind == "question" or (block.kind == "break" and block.found_as == "style")
+
+
+def _owner_of(question: Block, node: Node, profile: Profile) -> Node | None:
+    """A question that is set as a heading closes what it outranks, as any heading does."""
+    owner = node.parent if _heads_one_passage(node, question) else node
+    style = profile.body.style("marked" if question.level else "line", question, len(question.text))
+    while question.kind == "question" and style.is_display and owner and owner.style.prominence >= style.prominence:
+        owner = owner.parent
+    return owner
 
 
 def _heads_one_passage(node: Node, question: Block) -> bool:

@@ -137,7 +137,7 @@ def _unstyled(uses: dict[Style, list[_Use]], styled: int, profile: Profile) -> s
 def _labels_answers(uses: list[_Use], profile: Profile) -> bool:
     """A FAQ's headings stand over questions. A style that never does, and turns up in answers, is for captions."""
     is_caption = any(use.cuts_an_answer for use in uses) and not any(use.name.opens_ruling for use in uses)
-    return is_caption and len(uses) <= _RECURRING and profile.headings_open_questions
+    return is_caption and len(uses) <= 2 * _RECURRING and profile.headings_open_questions
 
 
 def _names_errata(uses: list[_Use]) -> bool:

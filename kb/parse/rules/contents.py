@@ -10,7 +10,7 @@ from kb.parse.profile import Profile
 from kb.text.normalise import words
 
 _LEADER = re.compile(r"(?:\. ?){4}\s{0,9}(\d{0,4})$")
-_PAGE_CELL = re.compile(r"[^\t]+\t(\d{1,4})")
+_PAGE_CELL = re.compile(r"(?:.*\t)?(\d{1,4})")
 _CONTENTS = re.compile(r"(?:table of )?contents:?|sommaire|inhalt(?:sverzeichnis)?|[ií]ndice", re.IGNORECASE)
 _AROUND_NAME = re.compile(r"^[\d.)\s]+|^[IVX]+\. |[.\s\d]+$")
 _FEWEST_LINES = 3
@@ -24,7 +24,7 @@ def table_of_contents(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Lines that end in rising page numbers, with at most two wrapped lines between any two."""
     runs: list[list[tuple[int, str]]] = []
     for at, block in enumerate(blocks):
-        is_titled = bool(runs and at - runs[-1][-1][0] <= 2) or _title_before(blocks, at) is not None
+        is_titled = bool(runs and at - runs[-1][-1][0] <= 3) or _title_before(blocks, at) is not None
         found = _LEADER.search(block.text[-30:]) or (_PAGE_CELL.fullmatch(block.text) if is_titled else None)
         if found:
             if not runs or at - runs[-1][-1][0] > 3:

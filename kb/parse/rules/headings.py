@@ -10,7 +10,7 @@ from kb.parse.learn.headings import learn_headings
 from kb.parse.names import Name, find_names
 from kb.parse.profile import Profile
 from kb.parse.styles import Style
-from kb.parse.vocabulary import HEADING_NUMBER, announces_errata, is_faq_label
+from kb.parse.vocabulary import HEADING_NUMBER, announces_errata, is_faq_label, names_a_document
 from kb.text import page_refs
 from kb.text.normalise import name_key
 from kb.text.sentences import is_finished
@@ -33,6 +33,7 @@ class _Place:
     in_erratum: bool = False
     in_quotation: bool = False
     under_errata: bool = False
+    is_on_cover: bool = False  # under the document's title
 
     def passes(self, block: Block, has_errata: bool) -> None:
         text = block.text
@@ -55,6 +56,7 @@ class _Place:
     def opens(self, name: Name, block: Block) -> None:
         if name.style.form in ("marked", "line"):
             self.under_errata = announces_errata(name.text)
+        self.is_on_cover = self.heading is None and names_a_document(name.text)
         self.heading, self.before = name, block
         self.in_answer = self.in_item = self.in_erratum = self.in_quotation = False
 
@@ -129,7 +131,7 @@ def _is_heading(name: Name, block: Block, following: Block | None, place: _Place
 
 def _is_unmarked_heading(name: Name, block: Block, following: Block | None, place: _Place, profile: Profile) -> bool:
     style, before = name.style, place.before
-    if place.in_answer and style.family in profile.label_styles:
+    if place.in_answer and _is_part_of_answer(name, profile):
         return False
     if place.in_item and not style.is_display and not name.opens_ruling:
         return False
@@ -140,6 +142,15 @@ def _is_unmarked_heading(name: Name, block: Block, following: Block | None, plac
     if style.family not in profile.heading_styles:
         return _is_sure_by_place(name, block, place) and _stands_alone(name, block, following, place)
     return style.is_display or _is_line_heading(name, block, following, place)
+
+
+def _is_part_of_answer(name: Name, profile: Profile) -> bool:
+    """Where headings are large and stand over questions, a line in the size of the text is a caption or a label."""
+    if name.style.family in profile.label_styles:
+        return True
+    if not profile.headings_open_questions or name.style.is_display or _opens_entries(profile):
+        return False
+    return not name.opens_ruling or (name.sequel == "question" and name.style.family not in profile.heading_styles)
 
 
 def _is_sure_by_place(name: Name, block: Block, place: _Place) -> bool:
@@ -175,9 +186,9 @@ def _ends_erratum(name: Name, is_announced: bool, place: _Place, profile: Profil
         return own is None or style.prominence <= own.style.prominence or name.sequel == "name"
     if style.form != "line" or place.in_quotation or name.sequel == "row":
         return False
-    return name.sequel == "name" or (
-        own is not None and own.style.form != "page" and style.prominence <= own.style.prominence
-    )
+    if name.sequel == "name" and name.next_style and name.next_style.family in profile.heading_styles:
+        return True
+    return own is not None and own.style.form != "page" and style.prominence <= own.style.prominence
 
 
 def _is_labelled_part(name: Name, own: Name, profile: Profile) -> bool:
@@ -211,7 +222,7 @@ def _is_run_in_heading(name: Name, block: Block, place: _Place, profile: Profile
         return not is_part and (name.style.form == "run-in" or _may_name_erratum(name, place, profile))
     if name.style.form == "label" and not name.rest.text and name.sequel == "question":
         return True
-    if name.style.family not in profile.heading_styles:
+    if name.style.family not in profile.heading_styles or (place.is_on_cover and profile.headings_open_questions):
         return False
     if place.in_answer and not (name.style.form == "run-in" and _opens_entries(profile)):
         return False
@@ -219,7 +230,10 @@ def _is_run_in_heading(name: Name, block: Block, place: _Place, profile: Profile
         return False
     # "Weapons:" is a label of each unit. "Fear:" recurs too, but among other named rules it is one of them.
     is_among_its_like = own is not None and own.style == name.style and name.style.form == "run-in"
-    return name_key(name.text) not in profile.recurring_names or is_among_its_like
+    is_doubtful = name_key(name.text) in profile.recurring_names or (
+        name.rest.text[:1].islower() and name.style.form == "run-in"
+    )
+    return not is_doubtful or (is_among_its_like and (block.look is not None or name.rest.text[:1].isupper()))
 
 
 def _opens_entries(profile: Profile) -> bool:

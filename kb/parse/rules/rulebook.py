@@ -17,7 +17,9 @@ _GLOSSARY = re.compile(r"glossary(?: of terms)?|glossaire|glossar", re.IGNORECAS
 def numbered_rules(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     """Each numbered sentence is a rule, and a numbered title before some is their section."""
     numbered = {
-        at: match for at, b in enumerate(blocks) if b.kind == "paragraph" and (match := OPENS_RULE.match(b.text))
+        at: match
+        for at, block in enumerate(blocks)
+        if block.kind == "paragraph" and (match := OPENS_RULE.match(block.text)) and profile.body.size(block) <= 0
     }
     parent, letter = "", "a"  # the last rule's number, and the letter that its next sub-rule would have
     for at, block in enumerate(blocks):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kb.model import Block
 from kb.parse.profile import Profile, WayOfAsking
+from kb.parse.rules.lines import with_next
 from kb.parse.rules.marked_questions import as_answer
 from kb.parse.vocabulary import CALLOUT
 from kb.text.styled import BOLD, ITALIC
@@ -14,6 +15,7 @@ _NUMBER = re.compile(r"\(?\d{1,3}[a-z]?[.:)]{1,2} +")
 _ENDS_ASKING = re.compile(r"\?[\"'”’»)]?(?: ?\([^()]{0,120}\))?$")
 _INLINE_ANSWER = re.compile(r"\? (?=(?:Yes|No|Oui|Non|Ja|Nein)[.,!])")
 _BARE_ANSWER = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein)[.,!][^?]*$")
+_VERDICT = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein|Sí)[.,!]")
 _QUALIFIES = re.compile(r"(?:But|However|Unless|Except|Only|Otherwise|Provided|Yes|No)\b")
 _DASH = re.compile(r" ?[-–—:] ")
 _STYLES: dict[WayOfAsking, int] = {"bold": BOLD, "italic": ITALIC}
@@ -24,11 +26,13 @@ def questions_by_style(blocks: list[Block], profile: Profile) -> Iterator[Block]
     used = profile.ways_of_asking
     has_asked = was_numbered = False
     asking: WayOfAsking | None = None  # how the question that still waits for its answer looks
-    for block in blocks:
+    for block, following in with_next(blocks):
         look = way_of_asking(block, profile)
+        # A question that has lost its style is still known by its Yes or No.
+        is_answered = has_asked and not asking and look == "plain" and following and _VERDICT.match(following.text)
         # Italic sentences are mostly examples and notes, except in the midst of the questions.
         may_ask = used[0] != "italic" or (has_asked and not CALLOUT.match(block.text))
-        look = look if look in used else _asks_without_mark(block, used[0]) if may_ask else None
+        look = look if look in used or is_answered else _asks_without_mark(block, used[0], profile) if may_ask else None
         has_asked = bool(look) or (has_asked and block.kind != "heading")
         if (
             asking is not None
@@ -57,7 +61,7 @@ def questions_by_style(blocks: list[Block], profile: Profile) -> Iterator[Block]
 def way_of_asking(block: Block, profile: Profile) -> WayOfAsking | None:
     if "?" not in block.text or block.kind not in ("paragraph", "item", "heading"):
         return None
-    if block.kind == "heading" or (profile.body.size(block) > 0 and block.text.endswith("?")):
+    if _is_set_as_heading(block, profile):
         return "heading"
     for name, style in _STYLES.items():
         if not style & profile.body.emphasis and "?" in block.text[: _styled_end(block, style)]:
@@ -65,6 +69,10 @@ def way_of_asking(block: Block, profile: Profile) -> WayOfAsking | None:
     if _is_numbered(block):
         return "numbered"
     return "plain" if _ENDS_ASKING.search(block.text[-130:]) or _INLINE_ANSWER.search(block.text) else None
+
+
+def _is_set_as_heading(block: Block, profile: Profile) -> bool:
+    return block.kind == "heading" or (block.kind == "paragraph" and profile.body.size(block) > 0)
 
 
 def _styled_end(block: Block, style: int) -> int:
@@ -80,12 +88,12 @@ def _styled_end(block: Block, style: int) -> int:
     return end + (block.text[end : end + 1] == "?") if end > start else 0
 
 
-def _asks_without_mark(block: Block, usual: WayOfAsking) -> WayOfAsking | None:
+def _asks_without_mark(block: Block, usual: WayOfAsking, profile: Profile) -> WayOfAsking | None:
     """A whole sentence that looks as the questions do is one too: "Please explain how it works." """
     is_sentence = block.text.count(" ") >= 5 and block.text.rstrip('"”’)').endswith((".", ":", "!"))
     is_sentence = is_sentence and not _QUALIFIES.match(block.text)
     is_styled = usual in _STYLES and block.kind == "paragraph" and block.content.is_all(_STYLES[usual])
-    return usual if is_sentence and (is_styled or usual == block.kind == "heading") else None
+    return usual if is_sentence and (is_styled or (usual == "heading" and _is_set_as_heading(block, profile))) else None
 
 
 def _is_numbered(block: Block) -> bool:
@@ -102,6 +110,7 @@ def _split(block: Block, look: WayOfAsking) -> Iterator[Block]:
         f"? {rest.text}" if rest.text[0] == "(" else ""
     )
     content = block.content[start : end if has_answer else None].strip()
-    yield replace(block, kind="question", content=content, marker="", level=0, found_as="style")
+    level = block.level if block.kind == "heading" else 0  # the outline closes what it outranks
+    yield replace(block, kind="question", content=content, marker="", level=level, found_as="style")
     if has_answer:
         yield replace(block, kind="answer", content=rest, marker="", level=0)

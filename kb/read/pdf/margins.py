@@ -9,6 +9,8 @@ from kb.read.pdf.pages import Page
 from kb.read.pdf.runs import Run
 from kb.text.markers import KNOWN_MARKERS
 
+# A browser prints the time and the address.
+_PRINTED_FROM = re.compile(r"[\d/.-]{6,10},? \d\d?:\d\d(?: [AP]M)?|(?:https?|file)://\S+")
 _BARE_ANSWER = re.compile(r"(?:Yes|No)\b")
 _EDGE = 0.05  # of the page's height, from its first line or its last
 _TEXT_GAP = 1.6  # times the type size: nearer than this to the next line, a line is part of the text
@@ -24,7 +26,7 @@ def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
     places: dict[tuple[int, float, str], list[Run]] = defaultdict(list)
     for page in pages:
         for run in _at_the_edges(page):
-            if is_page_number(run.text):
+            if is_page_number(run.text) or _PRINTED_FROM.fullmatch(run.text):
                 found.add(run)
             # Two pages may both end in "A: Yes." by chance.
             elif not (KNOWN_MARKERS.opens(run.text) or _BARE_ANSWER.match(run.text)):
