@@ -18,9 +18,10 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
     if answer.repaired:
         console.print(Text(f"Searched for: {printable(answer.repaired)}\n", "dim"))
     if answer.confidence == "none":
-        console.print("Found no ruling on this." + (" The nearest:\n" if answer.hits else ""))
+        console.print(f"{labels.CONFIDENCES['none']}." + (" The nearest:\n" if answer.hits else ""))
     for position, hit in enumerate(answer.hits, 1):
-        label = "Answer: " if answer.confidence == "answer" and position == 1 else f"{position}. "
+        is_card = answer.confidence == "answer" and position == 1
+        label = f"{labels.CONFIDENCES['answer']}: " if is_card else f"{position}. "
         console.print(Text(label + labels.heading(hit.ruling), "bold"))
         _print_ruling(console, hit.ruling, catalogue, labels.standing(hit.standing))
         editions = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]

@@ -27,6 +27,24 @@ class Diff:
     changes: list[Change]  # flipped answers first
     of_editions: bool
 
+    @property
+    def skipped_editions(self) -> str | None:
+        """A warning, if a difference may date from an edition between the two."""
+        first, last = self.game.position(self.old.edition), self.game.position(self.new.edition)
+        between = " or ".join(edition.name for edition in self.game.editions[first + 1 : last])
+        if not (self.of_editions and between):
+            return None
+        return (
+            f"Edition {between} lies between these two, and we don’t hold its rulebook. "
+            f"A difference shown here may date from then, and not from {self.new.edition}."
+        )
+
+    def silence(self, side: Side) -> str:
+        """What stands in place of a side that has no ruling."""
+        if self.of_editions:
+            return f"Our edition {side.edition} documents are silent on this. The rule itself may well exist."
+        return "Not in this version."
+
     def as_json(self) -> dict[str, object]:
         changes = [change.as_json() for change in self.changes]
         return {"game": self.game.id, "old": self.old.address, "new": self.new.address, "changes": changes}

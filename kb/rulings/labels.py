@@ -26,7 +26,7 @@ OPERATIONS = {
     "remove": "Removes the rule",
     "amend": "Amends the rule",
 }
-CONFIDENCES = {"answer": "Answer", "likely": "Likely rulings", "none": "Found no ruling on this"}
+CONFIDENCES = {"answer": "Closest ruling", "likely": "Likely rulings", "none": "Nothing matched well"}
 ENTRY_KINDS = {
     "question": "Questions",
     "clarification": "Clarifications",
@@ -73,6 +73,19 @@ def source(ruling: Ruling, catalogue: Catalogue) -> str:
     return " · ".join([played, title(document), date(ruling), AUTHORITIES[document.authority]])
 
 
+def places(ruling: Ruling) -> list[str]:
+    """Where it is to be found: the rulebook's pages, its page of a PDF, and the source that it gives."""
+    entry, found = ruling.entry, []
+    if entry.pages:
+        runs = ", ".join(written for _, written in pages(entry.pages))
+        found.append(f"{'pp.' if len(entry.pages) > 1 else 'p.'} {runs}")
+    if entry.page:
+        found.append(f"PDF page {entry.page}")
+    if entry.citation:
+        found.append(f"{'Restates the original at' if ruling.document.restates else 'Source:'} {entry.citation}")
+    return found
+
+
 def standing(stands: Standing) -> str | None:
     if stands.is_later:
         return f"From a later edition than {stands.played}"
@@ -94,9 +107,25 @@ def whole_text(entry: Entry) -> str:
     lines, role = [], "body"
     for paragraph in entry.paragraphs:
         opening = {"question": "Q:", "answer": "A:"}.get(paragraph.role, "") if paragraph.role != role else ""
-        lines.append(" ".join(filter(None, (opening, paragraph.marker, paragraph.shown.text))))
+        text = answer_text(entry) if paragraph.role == "answer" and is_bare_verdict(entry) else paragraph.shown.text
+        lines.append(" ".join(filter(None, (opening, paragraph.marker, text))))
         role = paragraph.role
     return "\n".join(lines)
+
+
+def answer_text(entry: Entry) -> str:
+    """The repaired reading of its answer, on one line. A lone "Not." is how machines translate "Non."."""
+    text = " ".join(paragraph.shown.text for paragraph in entry.paragraphs if paragraph.role == "answer")
+    return "No." if entry.verdict == "no" and text.rstrip(". ").lower() == "not" else text
+
+
+def is_bare_verdict(entry: Entry) -> bool:
+    """Whether the answer is a Yes or No and nothing more, so that it is printed once."""
+    return answer_text(entry).rstrip(". ").lower() == entry.verdict
+
+
+def question_text(entry: Entry) -> str:
+    return " ".join(paragraph.shown.text for paragraph in entry.paragraphs if paragraph.role == "question")
 
 
 def title_of(ruling: Ruling) -> str:
@@ -104,7 +133,7 @@ def title_of(ruling: Ruling) -> str:
     entry = ruling.entry
     name = f"House ruling, {heading(ruling)}" if ruling.document.authority == "house" else heading(ruling)
     if entry.kind == "question":
-        return f"{name}: {' '.join(p.shown.text for p in entry.paragraphs if p.role == 'question')}"
+        return f"{name}: {question_text(entry)}"
     return f"{name} ({entry.number or entry.kind})"
 
 

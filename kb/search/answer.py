@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from kb.model import Game
 from kb.rulings.annotated import InContext, in_context
+from kb.rulings.precedence import with_holding_first
 from kb.search.corpus import corpus_of
 from kb.search.query import check_length
 from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
 from kb.store.queries import Reader
-from kb.store.ruling import Ruling
 
 MOST_RESULTS = 100
 
@@ -72,7 +72,7 @@ def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> A
     }
     paragraphs = {ranked.entry: ranked.paragraph for ranked in chosen}
     hits = in_context(reader, reader.numbered(paragraphs), edition, paragraphs)
-    ordered = in_order_of_force(reader, hits)[:limit]
+    ordered = with_holding_first(reader, hits)[:limit]
     # It was the other text that matched so well, and this one may not speak to the same point.
     if confidence == "answer" and (ordered[0].id != hits[0].ruling.id or reader.is_for_elsewhere(ordered[0])):
         confidence = "likely"
@@ -99,16 +99,3 @@ def _grouped(by_game: dict[str, list[Ranked]], limit: int) -> list[Ranked]:
     ]
     order = list(dict.fromkeys(name for name, _ in best))
     return [ranked for _, ranked in sorted(best, key=lambda pair: order.index(pair[0]))]
-
-
-def in_order_of_force(reader: Reader, hits: list[InContext]) -> list[Ruling]:
-    """A hit gives up its rank to what holds in its place at this table, and follows it."""
-
-    def before(hit: InContext) -> list[Ruling]:
-        return [
-            *(call for call in hit.house_rulings if reader.is_at(call.document)),
-            *(hit.overridden if reader.is_for_elsewhere(hit.ruling) else []),
-            *(hit.standing.newer if hit.standing.value == "changed" else []),
-        ]
-
-    return list({ruling.id: ruling for hit in hits for ruling in (*before(hit), hit.ruling)}.values())

@@ -3,6 +3,7 @@
 import numpy as np
 
 from kb.model import Game, Subject
+from kb.rulings.annotated import InContext
 from kb.search.answer import SearchRequest, answer, scope
 from kb.search.corpus import corpus_of
 from kb.search.query import LONGEST, check_length
@@ -26,7 +27,7 @@ def matching_subjects(reader: Reader, games: list[Game], typed: str, limit: int)
     return list(best.values())[:limit]
 
 
-def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject, str]], list[Ruling]]:
+def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject, str]], list[InContext]]:
     check_length(request.query)
     game, _ = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
@@ -37,9 +38,8 @@ def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject,
     asked = answer(
         reader, SearchRequest(typed, request.game, request.edition, "question", MOST_QUESTIONS), by_meaning=False
     )
-    return matching_subjects(reader, games, request.query, MOST_SUBJECTS), [
-        hit.ruling for hit in asked.hits if asked.confidence != "none"
-    ]
+    hits = asked.hits if asked.confidence != "none" else []
+    return matching_subjects(reader, games, request.query, MOST_SUBJECTS), hits
 
 
 def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:

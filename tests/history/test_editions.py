@@ -70,7 +70,7 @@ def test_playing_the_new_edition_puts_its_text_first_and_the_old_is_never_the_ca
     assert (confidence, found) == ("likely", [(new, "in-force"), (old, "changed")])
     assert results(lanternfall, "brass horn", "2")[1][0][1] == "unconfirmed"
     page = lanternfall.page(f"/r/{old}", edition="2")
-    assert all(words in page for words in ("Not confirmed for 2", "Changed in 2", "phase ends"))
+    assert all(words in page for words in ("Changed in 2", "phase ends"))
     assert "May be affected by a change in 2" in lanternfall.page(
         f"/r/{lanternfall.entry('be healed')['id']}", edition="2"
     )

@@ -114,7 +114,7 @@ def test_the_three_states(lanternfall):
         "none",
     ]
     page = lanternfall.get("/search", q="do dragons pay tolls in fog", game="lanternfall").text
-    assert page.index("Found no ruling") < page.index('<details class="nearest">') < page.index('class="entry')
+    assert page.index("Nothing matched well") < page.index("Nearest rulings") < page.index('class="entry')
 
 
 def test_there_is_no_card_for_a_ruling_on_only_one_of_two_subjects(lanternfall):
@@ -256,4 +256,4 @@ def test_asking_how_a_subject_works_is_asking_for_that_subject(lanternfall):
 
 def test_where_no_ruling_is_found_the_subjects_that_were_named_are_offered(lanternfall):
     page = lanternfall.page("/search", q="relentless zeppelin hangar", game="lanternfall")
-    assert page.startswith("Found no ruling on this All on Dogged")
+    assert page.startswith("Nothing matched well All on Dogged")

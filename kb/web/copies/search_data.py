@@ -11,7 +11,8 @@ from kb.index.terms import stem, subject_term
 from kb.model import Game, subject_names
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context, passage
-from kb.search.answer import in_order_of_force
+from kb.rulings.naming import topic_relations
+from kb.rulings.precedence import with_holding_first
 from kb.search.corpus import Corpus, corpus_of
 from kb.search.postings import average_length, inverse_frequencies
 from kb.store.queries import Reader
@@ -22,12 +23,14 @@ from kb.web.playing import play_choices
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext
 from kb.web.urls import Urls
+from kb.web.views.search import suggestion
 
 
 def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     corpus, lines = corpus_of(reader, game.id), Lines()
     rulings = {ruling.number: ruling for document in game.documents for ruling in reader.of_document(document)}
     played = {"": (None, None), **play_choices(game)}
+    topics = topic_relations(reader, game)
     return {
         "game": {
             "id": game.id,
@@ -45,7 +48,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             }
             for subject in game.subjects
         ],
-        "entries": {number: _entry(ruling, urls) for number, ruling in rulings.items()},
+        "entries": {number: _entry(ruling, urls, topics.get(number, {})) for number, ruling in rulings.items()},
         "tables": {
             name: _in_play(replace(reader, event=event), urls, game, edition, list(rulings.values()), lines)
             for name, (edition, event) in played.items()
@@ -62,7 +65,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     }
 
 
-def _entry(ruling: Ruling, urls: Urls) -> dict[str, object]:
+def _entry(ruling: Ruling, urls: Urls, topics: dict[str, str]) -> dict[str, object]:
     entry = ruling.entry
     return {
         "id": entry.id,
@@ -70,6 +73,7 @@ def _entry(ruling: Ruling, urls: Urls) -> dict[str, object]:
         "edition": entry.edition,
         "under": entry.subjects,
         "mentions": list(dict.fromkeys(subject for _, subject in entry.mentions)),
+        "topics": topics,
         "pages": entry.pages,
         "title": labels.title_of(ruling),
         "url": urls.link_to(ruling),
@@ -90,7 +94,8 @@ def _in_play(
         return {
             "html": html(item, card=False),
             "card": html(item, card=True),
-            "order": [ruling.number for ruling in in_order_of_force(reader, [item])],
+            "order": [ruling.number for ruling in with_holding_first(reader, [item])],
+            "suggestion": suggestion(reader, item),
             "elsewhere": reader.is_for_elsewhere(item.ruling),
         }
 

@@ -7,7 +7,7 @@ from kb.web.request import Preview
 
 # The tighter of Discourse's and Discord's limits. Counting bytes satisfies both.
 TITLE_LIMIT, DESCRIPTION_LIMIT = 70, 250
-_LEAST_QUESTION = 30
+_LEAST_QUESTION = 60  # bytes
 
 
 def cut(text: str, limit: int) -> str:
@@ -39,15 +39,15 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
         entry.status if entry.status in ("superseded", "withdrawn") else None,
         "see erratum" if shown.errata else None,
         f"changed in {later[0].entry.edition}" if later else None,
+        f"not confirmed for {shown.standing.played}" if shown.standing.value == "unconfirmed" else None,
         "see caveat" if entry.caveats else None,
     ]
     source = ", ".join(filter(None, marks))
-    question, answer = (
-        " ".join(p.shown.text for p in entry.paragraphs if p.role == role) for role in ("question", "answer")
-    )
+    question, answer = labels.question_text(entry), labels.answer_text(entry)
     heading = "House ruling, " * (document.authority == "house") + labels.heading(ruling)
     if not answer:
         return preview(heading, labels.whole_text(entry), source, path)
     room = DESCRIPTION_LIMIT - len(f"Q:  A: {answer} ({source})".encode())
-    asked = f"Q: {cut(question, room)} " if room >= _LEAST_QUESTION else ""
-    return preview(f"{heading}: {question}", f"{asked}A: {answer}", source, path)
+    # An answer never stands without its question. If both can't fit, the preview says that it is too long.
+    asked = cut(question, max(room, _LEAST_QUESTION))
+    return preview(f"{heading}: {question}", f"Q: {asked} A: {answer}", source, path)

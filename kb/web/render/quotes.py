@@ -1,14 +1,16 @@
-"""A ruling as text to paste into a forum, escaped so that each one shows it as it is."""
+"""A ruling as text to paste into a forum, with every warning that its page has."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kb.rulings import labels
-from kb.rulings.annotated import InContext
+from kb.rulings.annotated import InContext, in_context
+from kb.rulings.precedence import holding_instead, why_it_holds
+from kb.rulings.warnings import cautions, warnings
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.web.render import forums
 
 FORMATS = {
     "text": "Plain text",
@@ -18,66 +20,89 @@ FORMATS = {
     "bgg": "BoardGameGeek",
 }
 _DISCORD_LIMIT = 2000
-_BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
-_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.MULTILINE)
-_IN_ATTRIBUTE = str.maketrans('"[]<', "'()＜")
-_SMILEY = re.compile(r"[8B:;](?=-?[()DPpOox|?])|:(?=\w+:)")
+_LONGEST_LINE = 250  # of a title or a source that stands alone on Discord
+_TOO_LONG = "Too long for Discord. Read it whole at the link."
 
 
 @dataclass(frozen=True)
 class Part:
-    source: str
+    title: str
     text: str
+    notes: tuple[str, ...]
+    source: str
+
+    @property
+    def body(self) -> str:
+        lines = (self.title, self.text, *(f"Note: {note}" for note in self.notes))
+        return "\n".join(filter(None, lines))
+
+    @property
+    def signed(self) -> str:
+        return f"{self.body}\n— {self.source}"
 
 
-def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[str | None] = ()) -> Part:
+@dataclass(frozen=True)
+class Quotes:
+    texts: dict[str, str]  # by format
+    fits_discord: bool  # if not, that quote has the link and no ruling
+
+
+def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[str] | None = None) -> Part:
+    """`notes` are its warnings at this table. Without them it has those that hold at any table."""
     entry = ruling.entry
-    said = [labels.status(entry), labels.reach(ruling), *notes, *entry.caveats, *ruling.document.caveats]
-    said += ["Wording repaired; the original is at the link."] if entry.reading else []
-    lines = [label + labels.heading(ruling), labels.whole_text(entry), *(f"Note: {note}" for note in said if note)]
-    return Part(labels.source(ruling, catalogue), "\n".join(lines))
+    title = labels.heading(ruling)
+    if entry.kind == "erratum":
+        title = f"Erratum: {title} ({labels.OPERATIONS[entry.operation or 'amend'].lower()})"
+    if notes is None:
+        notes = [*filter(None, [labels.status(entry)]), *cautions(ruling)]
+    if entry.reading:
+        notes = [*notes, "Wording repaired; the original is at the link."]
+    source = " · ".join([labels.source(ruling, catalogue), *labels.places(ruling)])
+    return Part(f"{label}: {title}" if label else title, labels.whole_text(entry), tuple(notes), source)
 
 
-def parts_of(shown: InContext, reader: Reader) -> list[Part]:
-    """An erratum travels with what it amends, into a forum too."""
-    catalogue, later = reader.catalogue, [*shown.standing.newer, *shown.standing.to_come]
-    notes = [f"Changed in edition {later[0].entry.edition}." if later else labels.standing(shown.standing)]
-    return [
-        part(shown.ruling, catalogue, notes=notes),
-        *(part(erratum, catalogue, "Erratum: ") for erratum in shown.errata),
-        *(part(call, catalogue, "House ruling: ") for call in shown.house_rulings if reader.is_at(call.document)),
-    ]
+def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> list[Part]:
+    """What holds at this table, then the ruling, then its errata and what else its page shows beside it."""
+    catalogue, ruling = reader.catalogue, shown.ruling
+    holding = in_context(reader, holding_instead(reader, shown), shown.standing.played)
+    parts = []
+    for item in holding:
+        parts.append(part(item.ruling, catalogue, why_it_holds(reader, item.ruling, ruling), warnings(reader, item)))
+    label = "Does not hold here" if holding else ""
+    parts.append(part(ruling, catalogue, label, [*notes, *warnings(reader, shown)]))
+    errata = {erratum.id: erratum for item in (*holding, shown) for erratum in item.errata}
+    parts += [part(erratum, catalogue) for erratum in errata.values()]
+    if not shown.standing.played:
+        parts += [part(newer, catalogue, f"In edition {newer.entry.edition}") for newer in shown.standing.newer]
+    return parts
 
 
-def quotes(parts: Sequence[Part], link: str) -> dict[str, str]:
-    markdown = "\n\n".join(_markdown(p) for p in parts)
+def quotes(parts: Sequence[Part], link: str) -> Quotes:
+    markdown = _markdown(parts)
     discord = f"{markdown}\n{link}"
-    if len(discord.encode("utf-16-le")) // 2 > _DISCORD_LIMIT:
-        # Half a ruling could say the opposite of the whole.
-        notice = Part(
-            parts[0].source[:300],
-            parts[0].text.partition("\n")[0][:300] + "\nToo long for Discord. Read it whole at the link.",
-        )
-        discord = f"{_markdown(notice)}\n{link}"
-    return {
-        "text": "\n\n".join(f"{p.text}\n— {p.source}" for p in parts) + f"\n{link}",
+    fits_discord = _fits_discord(discord)
+    texts = {
+        "text": "\n\n".join(p.signed for p in parts) + f"\n{link}",
         "markdown": f"{markdown}\n\n<{link}>",
-        "discord": discord,
-        "bbcode": "\n".join(_tagged("quote", p, _bbcode(p.text)) for p in parts) + f"\n[url]{link}[/url]",
-        # There, "<5" opens a tag that swallows the rest of the post.
-        "bgg": "\n".join(_tagged("q", p, _bbcode(p.text).replace("<", "＜")) for p in parts) + f"\n{link}",
+        "discord": discord if fits_discord else _without_text(parts, link),
+        "bbcode": "\n".join(forums.bbcode(p.body, p.source) for p in parts) + f"\n[url]{link}[/url]",
+        "bgg": "\n".join(forums.boardgamegeek(p.body, p.source) for p in parts) + f"\n{link}",
     }
+    return Quotes(texts, fits_discord)
 
 
-def _markdown(quoted: Part) -> str:
-    text = _MARKDOWN_SIGN.sub(r"\\\g<0>", f"{quoted.text}\n— {quoted.source}").replace("@", "@" + _BREAK)
-    return "  \n".join(f"> {line}" for line in text.split("\n"))
+def _markdown(parts: Sequence[Part]) -> str:
+    return "\n\n".join(forums.markdown(quoted.signed) for quoted in parts)
 
 
-def _bbcode(text: str) -> str:
-    return _SMILEY.sub(rf"\g<0>{_BREAK}", text.replace("[", "[" + _BREAK).replace("@", "@" + _BREAK))
+def _fits_discord(text: str) -> bool:
+    return len(text.encode("utf-16-le")) // 2 <= _DISCORD_LIMIT
 
 
-def _tagged(tag: str, quoted: Part, text: str) -> str:
-    source = quoted.source.translate(_IN_ATTRIBUTE)
-    return f'[{tag}="{source}"]{text}[/{tag}]'
+def _without_text(parts: Sequence[Part], link: str) -> str:
+    """Half a ruling could say the opposite of the whole. The titles and warnings stay, if they fit."""
+    bare = [replace(parts[0], text=_TOO_LONG), *(replace(other, text="") for other in parts[1:])]
+    if _fits_discord(quote := f"{_markdown(bare)}\n{link}"):
+        return quote
+    least = Part(parts[0].title[:_LONGEST_LINE], _TOO_LONG, (), parts[0].source[:_LONGEST_LINE])
+    return f"{_markdown([least])}\n{link}"

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from kb.errors import KbError
 from kb.model import Game
-from kb.rulings import labels
+from kb.rulings import labels, precedence, warnings
 from kb.store.queries import Reader
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
@@ -27,7 +27,14 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.globals.update(labels=labels, FORMATS=quotes.FORMATS, MAP_WIDTH=linkmap.WIDTH, POLICY=POLICY)
+_ENVIRONMENT.globals.update(
+    labels=labels,
+    precedence=precedence,
+    warnings=warnings,
+    FORMATS=quotes.FORMATS,
+    MAP_WIDTH=linkmap.WIDTH,
+    POLICY=POLICY,
+)
 
 
 def render(page: Page, context: RequestContext) -> str:

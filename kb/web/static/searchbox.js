@@ -1,6 +1,7 @@
 // The search box: "/" to focus it, suggestions as you type, and arrow keys through suggestions and results.
 
 import { all, el, isCopy, root } from "./dom.js";
+import { editionMenu, rememberChoice } from "./menu.js";
 
 const form = document.querySelector("form.search");
 const input = form?.elements.q;
@@ -8,8 +9,9 @@ const list = el("ul", { id: "suggestions", className: "suggestions", hidden: tru
 let active = -1;
 let pending;
 
-function option({ text, detail, url }, index) {
-  const item = el("li", { id: `suggestion-${index}`, role: "option" }, el("span", {}, text), el("small", {}, detail));
+function option({ text, detail, marks = [], url }, index) {
+  const tags = marks.flatMap((mark) => [" ", el("b", { className: "tag warn" }, mark)]);
+  const item = el("li", { id: `suggestion-${index}`, role: "option" }, el("span", {}, text), el("small", {}, detail, ...tags));
   item.dataset.url = url;
   return item;
 }
@@ -53,11 +55,17 @@ async function suggest() {
     signal.throwIfAborted();
     show([
       ...subjects.map((s) => ({ text: s.matched === s.name ? s.name : `${s.name} (${s.matched})`, detail: `${s.kind.replaceAll("-", " ")} · ${s.game}`, url: s.url })),
-      ...questions.map((q) => ({ text: q.question, detail: q.heading, url: q.url })),
+      ...questions.map((q) => ({ text: q.question, detail: `${q.heading} · ${q.source}`, marks: q.marks, url: q.url })),
     ]);
   } catch {
     // Overtaken by the next key, or offline: the form still works.
   }
+}
+
+// The suggestions were made for what the menu reads, so the next page must be too.
+function follow(item) {
+  rememberChoice(form.elements.play);
+  location.assign(item.dataset.url);
 }
 
 function moveAmongResults(step) {
@@ -76,7 +84,7 @@ function onKey(event) {
   } else if (step && !list.hidden) {
     select(Math.max(-1, Math.min(list.children.length - 1, active + step)));
   } else if (event.key === "Enter" && active >= 0) {
-    location.assign(list.children[active].dataset.url);
+    follow(list.children[active]);
   } else if (event.key === "Escape" && !list.hidden) {
     close();
   } else if (!step || !moveAmongResults(step)) {
@@ -94,8 +102,8 @@ export function searchBox() {
   input.addEventListener("blur", close);
   // Before the box loses its focus, which would close the list under the finger.
   list.addEventListener("mousedown", (event) => event.preventDefault());
-  list.addEventListener("click", (event) => location.assign(event.target.closest("li").dataset.url));
-  form.elements.play.addEventListener("change", () => input.value.trim() && form.requestSubmit());
+  list.addEventListener("click", (event) => follow(event.target.closest("li")));
+  editionMenu(form);
   document.addEventListener("keydown", onKey);
   // The box is at the top, and the thumb at the bottom.
   document.querySelector(".to-search").addEventListener("click", (event) => {

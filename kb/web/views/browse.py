@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 from kb.model import Document, Game
 from kb.rulings import labels
 from kb.rulings.annotated import in_context
+from kb.rulings.naming import Naming
 from kb.store.ruling import Ruling, subject_json
 from kb.web.request import NotFoundError, Page, RequestContext
 
@@ -81,10 +82,10 @@ def a_to_z(context: RequestContext) -> Page:
     game, kind = context.game(), context.request.parts["kind"]
     if kind not in game.kinds:
         raise NotFoundError(f"{game.name} has no such list.")
-    counts = context.reader.subject_counts(game.id)
+    own_counts, mentions = Naming(context.reader, game, context.playing(game)).counts()
     subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: labels.alphabetical(s.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
-    rows = [(s, counts.get((s.id, "under"), 0), counts.get((s.id, "mentions"), 0), owned[s.id]) for s in subjects]
+    rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects]
     letters = [(letter, list(group)) for letter, group in groupby(rows, lambda row: labels.initial(row[0].name))]
     return Page(
         "a_to_z.html",

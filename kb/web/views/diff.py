@@ -10,6 +10,7 @@ from kb.errors import KbError
 from kb.model import Change
 from kb.rulings import labels
 from kb.rulings.diff import Diff, diff
+from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews, quotes
@@ -67,12 +68,7 @@ def row(context: RequestContext) -> Page:
     if not (change := next((c for c in found.changes if ids & {*c.new, *c.old}), None)):
         raise NotFoundError("That ruling did not change between these two.")
     shown = _row(context, found, change)
-    parts = [
-        quotes.part(r, catalogue, label)
-        for label, side in (("Before: ", shown.old), ("After: ", shown.new))
-        for r in side
-    ]
-    quoted = quotes.quotes(parts, context.urls.absolute(shown.path))
+    quoted = quotes.quotes(_quoted_sides(found, shown, catalogue), context.urls.absolute(shown.path))
     now = " ".join(labels.whole_text(ruling.entry) for ruling in shown.new)
     text = f"Our summary: {change.summary}" if change.summary else f"{shown.label}. {'Now: ' if now else ''}{now}"
     source = f"{found.game.name} {found.new.edition}, {labels.date([*shown.new, *shown.old][0].document)}"
@@ -92,9 +88,27 @@ def row(context: RequestContext) -> Page:
         lambda: {
             **change.as_json(),
             **{name: [r.as_json() for r in side] for name, side in sides.items()},
-            "quotes": quoted,
+            "quotes": quoted.texts,
         },
     )
+
+
+def _quoted_sides(found: Diff, shown: Row, catalogue: Catalogue) -> list[quotes.Part]:
+    """Both sides, a silent one too, after what the page says of the change."""
+    notes = [f"Our summary: {shown.change.summary}"] if shown.change.summary else []
+    if skipped := found.skipped_editions:
+        notes.append(skipped)
+    if shown.affects:
+        notes.append(f"{labels.count(len(shown.affects), 'other ruling')} may be affected.")
+    parts = [quotes.Part(f"{shown.heading}: {shown.label}", "", tuple(notes), f"{found.game.name}: {_title(found)}")]
+    for label, side, rulings in (("Before", found.old, shown.old), ("After", found.new, shown.new)):
+        parts += [quotes.part(ruling, catalogue, label) for ruling in rulings]
+        if not rulings:
+            source = labels.edition(found.game.name, side.edition)
+            if not found.of_editions:
+                source += f" · {labels.title(side.documents[0])}"
+            parts.append(quotes.Part(f"{label}: {shown.heading}", found.silence(side), (), source))
+    return parts
 
 
 def _diff(context: RequestContext) -> Diff:

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from kb.model import Comparison
+from kb.rulings import labels
 from kb.rulings.annotated import in_context
+from kb.rulings.precedence import holding_instead
 from kb.search.suggest import related
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
@@ -27,14 +29,17 @@ def ruling(context: RequestContext) -> Page | Response:
         for compared in reader.changes_of([found.id])
         if compared.document and compared.changes[0].type != "moved"
     ]
-    quoted = quotes.quotes(quotes.parts_of(own, reader), urls.absolute(path))
+    split_into = reader.current(_parts(found.id, events))
+    moved = [f"Some or all of it is now in: {labels.title_of(other)}" for other in split_into]
+    quoted = quotes.quotes(quotes.parts_of(own, reader, moved), urls.absolute(path))
     alike = related(reader, found, 5)
     values = {
         "game": game,
         "own": own,
         "history": history,
         "events": events,
-        "split_into": reader.current(_parts(found.id, events)),
+        "holding": in_context(reader, holding_instead(reader, own), own.standing.played),
+        "split_into": split_into,
         "see": [
             other for other in reader.current(found.entry.see) if other.id not in (found.id, *found.entry.overrides)
         ],
@@ -52,7 +57,7 @@ def ruling(context: RequestContext) -> Page | Response:
             "history": [{"version": r.document.label, "date": r.date, "text": r.entry.text} for r in history],
             "parts": _parts(found.id, events),
             "related": [other.id for other in alike],
-            "quotes": quoted,
+            "quotes": quoted.texts,
         }
 
     return Page("ruling.html", values, data)

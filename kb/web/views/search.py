@@ -2,10 +2,12 @@
 
 from kb.errors import KbError
 from kb.model import Subject
-from kb.rulings import labels
+from kb.rulings import labels, warnings
+from kb.rulings.annotated import InContext
 from kb.search.answer import MOST_RESULTS, Answer, SearchRequest, answer
 from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects, suggest
+from kb.store.queries import Reader
 from kb.store.ruling import subject_json
 from kb.web.playing import remembering
 from kb.web.request import Page, RequestContext, Response, redirect
@@ -79,16 +81,25 @@ def suggestions(context: RequestContext) -> Page:
             for subject, name in subjects
         ],
         "questions": [
-            {
-                "id": r.id,
-                "question": r.entry.paragraphs[0].shown.text,
-                "heading": labels.heading(r),
-                "url": context.urls.ruling(r.id),
-            }
-            for r in questions
+            {"id": hit.ruling.id, **suggestion(context.reader, hit), "url": context.urls.link_to(hit.ruling)}
+            for hit in questions
         ],
     }
     return Page("", {}, lambda: data)
+
+
+def suggestion(reader: Reader, item: InContext) -> dict[str, object]:
+    """A ruling by its question, or by its subject if it asks none. It never gives the answer."""
+    ruling = item.ruling
+    marks = [mark.text for mark in warnings.marks(reader, item)]
+    if ruling.document.authority == "house":
+        marks.insert(0, labels.reach(ruling) or labels.AUTHORITIES["house"])
+    return {
+        "question": labels.question_text(ruling.entry) or labels.title_of(ruling),
+        "heading": labels.heading(ruling),
+        "source": labels.edition(reader.catalogue.games[ruling.document.game].name, ruling.entry.edition),
+        "marks": marks,
+    }
 
 
 def description(context: RequestContext) -> Page:

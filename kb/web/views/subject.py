@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from kb.model import Game, Subject
 from kb.model.subject_names import label
 from kb.rulings import labels
-from kb.rulings.annotated import InContext, in_context, in_play
-from kb.store.queries import Reader
+from kb.rulings.annotated import InContext, in_context
+from kb.rulings.naming import Naming
+from kb.rulings.precedence import most_binding_first
 from kb.store.ruling import Ruling, subject_json
 from kb.web.render import linkmap, previews
 from kb.web.request import Page, RequestContext
@@ -18,40 +19,38 @@ _SHORT_RULING = 150  # bytes: it leaves room in a preview for its source
 def subject(context: RequestContext) -> Page:
     reader, found = context.reader, context.subject()
     game = reader.catalogue.games[found.game]
-    played, mentions = context.playing(game), reader.of_subject(found.id, "mentions")
-    own = in_context(reader, _own_rulings(reader, game, found), played)
-    elsewhere = in_context(
-        reader,
-        [r for r in mentions if r.entry.kind != "index"],
-        played,
-        {r.number: _first_mention(r, found) for r in mentions},
-    )
-    index = [ruling for ruling in mentions if ruling.entry.kind == "index"]
+    played, any_edition = context.playing(game), Naming(reader, game, None)
+    own = in_context(reader, most_binding_first(reader, any_edition.own(found)), played)
+    others = any_edition.elsewhere(found)
+    elsewhere = in_context(reader, others, played, {r.number: _first_mention(r, found) for r in others})
+    named = [s for s in elsewhere if not s.standing.is_later]
+    index = [ruling for ruling in reader.of_subject(found.id, "mentions") if ruling.entry.kind == "index"]
     errata = [s for s in own if s.ruling.entry.kind == "erratum" and not s.standing.is_later]
     rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
     owned = [other for other in game.subjects if found.id in other.owners]
-    neighbours = reader.neighbours(found.id, _NEIGHBOURS)
+    neighbours = Naming(reader, game, played).neighbours(found, _NEIGHBOURS)
     values = {
         "game": game,
         "subject": found,
         "played": played,
         "errata": errata,
         "rulings": rulings,
-        "elsewhere": [s for s in elsewhere if not s.standing.is_later],
+        "elsewhere": [s for s in named if s.paragraph >= 0],
+        "unlinked": [s for s in named if s.paragraph < 0],
         "later": [s for s in (*own, *elsewhere) if s.standing.is_later],
-        "editions": _by_edition(game, own),
+        "editions": _by_edition(game, own, elsewhere),
         "index": index,
         "owned": owned,
         "neighbours": neighbours,
         "map": linkmap.spokes(neighbours),
         "preview": previews.preview(
             f"{found.name} – {game.name} rulings",
-            _gist(found, own, elsewhere),
+            _gist(found, [*errata, *rulings], named),
             game.name,
             context.urls.subject(found.id),
         ),
     }
-    groups = {"errata": errata, "rulings": rulings, "mentions": [s for s in elsewhere if not s.standing.is_later]}
+    groups = {"errata": errata, "rulings": rulings, "mentions": named}
     return Page("subject.html", values, lambda: {
         **subject_json(found),
         "game": game.id,
@@ -64,29 +63,25 @@ def subject(context: RequestContext) -> Page:
 
 
 def _first_mention(ruling: Ruling, found: Subject) -> int:
-    return next(at for at, p in enumerate(ruling.entry.paragraphs) if any(link.target == found.id for link in p.links))
+    """The first paragraph that links to the subject, or -1 if the ruling only uses its words."""
+    for at, paragraph in enumerate(ruling.entry.paragraphs):
+        if any(link.target == found.id for link in paragraph.links):
+            return at
+    return -1
 
 
-def _own_rulings(reader: Reader, game: Game, subject: Subject) -> list[Ruling]:
-    """The newest edition first. This event's calls come before all others, and another's after them."""
-
-    def place(ruling: Ruling) -> tuple[bool, bool, int]:
-        return reader.is_for_elsewhere(ruling), not reader.is_at(ruling.document), -game.position(ruling.entry.edition)
-
-    return sorted(reader.of_subject(subject.id, "under"), key=place)
-
-
-def _by_edition(game: Game, own: Sequence[InContext]) -> list[tuple[str, list[InContext]]]:
-    """Each edition that has documents, with what they say: silence is worth showing too."""
+def _by_edition(
+    game: Game, own: Sequence[InContext], elsewhere: Sequence[InContext]
+) -> list[tuple[str, list[InContext], int]]:
+    """Each edition that has documents, its rulings on the subject, and how many others name it. Silence shows too."""
     editions = dict.fromkeys(document.edition for document in game.publications if document.latest)
-    return (
-        [
-            (edition, [s for s in own if s.ruling.entry.edition == edition and not s.ruling.document.event])
-            for edition in editions
-        ]
-        if len(editions) > 1
-        else []
-    )
+    if len(editions) < 2:
+        return []
+
+    def published_in(edition: str, items: Sequence[InContext]) -> list[InContext]:
+        return [s for s in items if s.ruling.entry.edition == edition and not s.ruling.document.event]
+
+    return [(name, published_in(name, own), len(published_in(name, elsewhere))) for name in editions]
 
 
 def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext]) -> str:
@@ -104,9 +99,9 @@ def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContex
 def card(context: RequestContext) -> Page:
     found = context.subject()
     game = context.reader.catalogue.games[found.game]
-    everything = in_context(context.reader, _own_rulings(context.reader, game, found), context.playing(game))
-    own = [s.ruling for s in everything if not s.standing.is_later]
-    mentions = sum(ruling.entry.kind != "index" for ruling in context.reader.of_subject(found.id, "mentions"))
+    naming = Naming(context.reader, game, context.playing(game))
+    own = most_binding_first(context.reader, naming.own(found))
+    mentions = len(naming.elsewhere(found))
     values = {"subject": found, "own": own, "mentions": mentions}
     return Page(
         "card.html", values, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
@@ -122,9 +117,14 @@ def between(context: RequestContext) -> Page:
     game = catalogue.games[named] if named else context.chosen_game()
     one, other = map(catalogue.names[game.id].only, typed)
     played = context.playing(game)
-    both = in_play(reader, reader.naming_both(one.id, other.id), played) if one and other else []
+    naming = Naming(reader, game, played)
+
+    def shown(rulings: list[Ruling]) -> list[InContext]:
+        return in_context(reader, most_binding_first(reader, rulings), played)
+
+    both = shown(_own_first(naming.both(one, other), one, other)) if one and other else []
     each = (one, other) if one and other and not both else ()
-    apart = [(s, in_play(reader, reader.of_subject(s.id, "under"), played)) for s in each]
+    apart = [(found, shown(naming.own(found))) for found in each]
     unknown = [text for text, found in zip(typed, (one, other), strict=True) if text and not found]
     values: dict[str, object] = {
         "game": game,
@@ -146,3 +146,9 @@ def between(context: RequestContext) -> Page:
         "results": [s.as_json() for s in both],
         "apart": {found.id: [s.as_json() for s in own] for found, own in apart},
     }, 404 if unknown else 200)  # fmt: skip
+
+
+def _own_first(rulings: list[Ruling], *pair: Subject) -> list[Ruling]:
+    """A ruling under one of the two is more likely to be about both than a long text that names each in passing."""
+    ids = {found.id for found in pair}
+    return sorted(rulings, key=lambda ruling: ids.isdisjoint(ruling.entry.subjects))

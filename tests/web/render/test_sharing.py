@@ -91,3 +91,74 @@ def test_links_use_the_public_address(library):
     library.datasette = site(library.db, "https://rulings.example.org/")
     assert preview(library, path)["url"] == f"https://rulings.example.org{path}"
     assert "works only on this computer" not in library.page(path)
+
+
+def quoted(library, path, **parameters):
+    return library.get(f"{path}.json", **parameters).json()["quotes"]
+
+
+def test_a_preview_never_shows_an_answer_without_its_question(library):
+    library.add(faq(("Must a goat be kept off " + "every " * 30 + "ferry?", "No, " + "not ever, " * 21 + "no.")))
+    description = preview(library, f"/r/{library.build()[0]['id']}")["description"]
+    assert description.startswith("Too long to preview whole")
+
+
+def test_a_quote_of_an_erratum_has_its_label_and_page(lanternfall):
+    for quote in quoted(lanternfall, f"/r/{lanternfall.entry('phase ends')['id']}").values():
+        assert "Erratum: Dogged (replaces the rule)" in quote
+        assert "p. 31" in quote
+
+
+@pytest.mark.parametrize(
+    ("words", "at"),
+    [
+        ("on a wagon", {"edition": "2"}),
+        ("be healed", {"edition": "2"}),
+        ("round ends", {"edition": "2"}),
+        ("behind a wall", {}),
+        ("rain put out", {"edition": "2"}),
+        ("rain put out", {"event": "lanternfall/summer"}),
+        ("cocked die", {}),
+        ("cost to cast", {}),
+    ],
+)
+def test_a_quote_carries_every_warning_of_its_page(club, words, at):
+    path = f"/r/{next(entry['id'] for entry in club.entries() if words in entry['text'])}"
+    page = club.get(path, **at).text.partition('class="for-players"')[0].partition('class="beside house"')[0]
+    warning = (
+        r'<(span|p) class="(?:tag alert|tag warn|caveat|house-mark)">(.*?)</\1>|<(summary)>(Overridden.*?)</summary>'
+    )
+    said = [words_of(found[1] or found[3]).removeprefix("Caution: ") for found in re.findall(warning, page, re.DOTALL)]
+    assert said
+    quote = quoted(club, path, **at)["text"]
+    assert [sentence for sentence in said if sentence not in quote] == []
+
+
+def test_a_quote_says_that_a_later_edition_changes_the_ruling(club):
+    assert "Changes in edition 2." in quoted(club, f"/r/{club.entry('round ends')['id']}", edition="1")["text"]
+
+
+def test_a_quote_of_a_diff_row_has_both_sides_even_a_silent_one(lanternfall):
+    changed, added = (
+        quoted(lanternfall, f"/diff/lanternfall/1...2/{lanternfall.entry(words)['id']}")["text"]
+        for words in ("phase ends", "sees in the dark")
+    )
+    assert re.search("Our summary.*Before: .*round ends.*After: .*phase ends", changed, re.DOTALL)
+    assert re.search("Before: Night Owl\nOur edition 1 documents are silent.*After: .*in fog", added, re.DOTALL)
+
+
+def test_the_page_says_that_discords_quote_has_no_text_and_that_quote_keeps_the_warnings(library):
+    library.add(faq(("A cow?", "Yes, " + "slowly, " * 300 + "unless it rains."), ("A hen?", "No.")), edition="1")
+    library.add(faq(("Do oars float?", "Yes.")), edition="2")
+    cow, hen, _ = (f"/r/{entry['id']}" for entry in library.build())
+    assert "Discord (link only)" in library.page(cow)
+    assert "link only" not in library.page(hen)
+    assert "Not confirmed for 2" in quoted(library, cow, edition="2")["discord"]
+
+
+def test_addresses_and_names_in_a_quote_are_left_whole(library):
+    address, names = "https://example.org/@rules/sea_law#part~2", "Bow of Oda, Box 8x, Rule:Open, 2[credit], a@b"
+    library.drop("tide/faq.txt", faq((f"May I use {names}?", f"See {address}.")))
+    for quote in quoted(library, f"/r/{library.build()[0]['id']}").values():
+        assert address in quote
+        assert "\u200b" not in quote

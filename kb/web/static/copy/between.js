@@ -7,13 +7,24 @@ import { announce, games, parameters, remembered, tableOf } from "./playing.js";
 // A subject's id begins with its game's, and one game's id may begin with another's.
 const gameOf = (subject) => games.filter((game) => subject.startsWith(`${game}-`)).sort((one, other) => other.length - one.length)[0];
 
+// As `rulings/precedence.py` has it: this event's calls, then the newest edition, and last another event's calls.
+function mostBindingFirst(numbers, game, table) {
+  const { entries, house } = game.tables[table.name];
+  const group = (number) => (entries[number].elsewhere ? 2 : Number(!house.includes(number)));
+  const edition = (number) => game.editions.indexOf(game.entries[number].edition);
+  return numbers.sort((one, other) => group(one) - group(other) || edition(other) - edition(one));
+}
+
 function meeting(game, table, pair, main) {
   const shown = new Set();
-  const entries = (test) => game.rulings(table, test).map((number) => game.element(table, number, shown));
-  const both = entries((entry) => pair.every(({ id }) => namedIn(entry).includes(id)));
+  const elements = (numbers) => mostBindingFirst(numbers, game, table).map((number) => game.element(table, number, shown));
+  const entries = (test) => elements(game.rulings(table, test));
+  const naming = game.rulings(table, (entry) => pair.every(({ id }) => namedIn(entry).includes(id) || id in entry.topics));
+  const isOwn = (number) => pair.some(({ id }) => game.entries[number].under.includes(id));
+  const both = elements(naming.sort((one, other) => isOwn(other) - isOwn(one)));
   if (both.length) return [el("h2", { className: "group" }, "Naming both ", el("small", {}, String(both.length))), ...both];
   const apart = pair.flatMap(({ id, name, url }) => {
-    const own = entries((entry) => entry.under.includes(id));
+    const own = entries((entry) => entry.under.includes(id) || entry.topics[id] === "chapter");
     const elsewhere = el("p", {}, "It has no ruling of its own, but ", el("a", { href: url }, "others name it"), ".");
     return [el("h2", { className: "group" }, el("a", { href: url }, name)), ...(own.length ? own : [elsewhere])];
   });

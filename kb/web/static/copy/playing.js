@@ -1,9 +1,8 @@
 // What is on the table, as `web/playing.py` works it out, from the same cookie and the same parameters.
 
-import { all, root } from "../dom.js";
+import { all } from "../dom.js";
+import { remember, remembered as cookie, showChoice } from "../menu.js";
 
-const DAYS = 365;
-const DAYS_AT_EVENT = 14;
 const menu = document.querySelector("form.search").elements.play;
 const offered = [...menu.options].map((option) => option.value);
 const events = all("[data-at]").map((banner) => banner.dataset.at);
@@ -17,13 +16,6 @@ if (parameters.get("play")) {
 }
 
 const editionsOf = (game) => offered.filter((value) => value.startsWith(`${game}/`)).map((value) => value.split("/")[1]);
-const cookie = () => decodeURIComponent(document.cookie.match(/(?:^|; )playing=([^;]*)/)?.[1] ?? "");
-
-export function remember(game, edition, event) {
-  const choice = game ? [game, edition, ...(event ? [event] : [])].join("/") : "all";
-  const age = (event ? DAYS_AT_EVENT : DAYS) * 24 * 3600;
-  if (choice !== cookie()) document.cookie = `playing=${encodeURIComponent(choice)}; Max-Age=${age}; Path=${root.pathname}; SameSite=Lax`;
-}
 
 function joined() {
   const [game, key] = (parameters.get("event") ?? "").split("/");
@@ -53,6 +45,6 @@ export function tableOf(game, edition = parameters.get("edition")) {
 
 // Put the table in the header: its edition in the menu, and its event's banner.
 export function announce({ game, edition, event }) {
-  menu.value = [`${game}/${edition}`, game, offered[0]].find((value) => offered.includes(value));
+  showChoice(menu, [`${game}/${edition}`, game, offered[0]].find((value) => offered.includes(value)));
   for (const banner of all("[data-at]")) banner.hidden = banner.dataset.at !== `${game}/${edition}/${event}`;
 }

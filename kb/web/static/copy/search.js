@@ -1,12 +1,13 @@
 // The search page, put together as `search.html` has it, from rulings that the same templates rendered.
 
 import { all, el } from "../dom.js";
+import { remember } from "../menu.js";
 import { kindOf, loadGame, more } from "./game.js";
 import { highlight } from "./highlight.js";
 import { address } from "./page.js";
 import { inOrderOfForce, rank } from "./rank.js";
 import { matchingSubjects } from "./suggest.js";
-import { announce, games, parameters, remember, remembered, tableOf } from "./playing.js";
+import { announce, games, parameters, remembered, tableOf } from "./playing.js";
 
 function changed(changes) {
   const kept = { ...Object.fromEntries(parameters), play: "", ...changes };
@@ -80,9 +81,8 @@ function page(typed, rankings, isOneGame, silent) {
     chips("chips", subjects.map((subject) => chip(subject.url, `All on ${subject.name}`, kindOf(subject)))),
   ];
   if (confidence === "none") {
-    const summary = el("summary", {}, "The nearest rulings, which probably don’t answer it");
-    const nearest = hits.length > 0 && el("details", { className: "nearest" }, summary, ...listed(hits, isOneGame, shown));
-    return [...top, silent, kind && more(changed({ kind: "" }), "Search every kind of ruling"), nearest];
+    const nearest = hits.length > 0 ? [el("h2", { className: "group" }, "Nearest rulings"), ...listed(hits, isOneGame, shown)] : [];
+    return [...top, silent, kind && more(changed({ kind: "" }), "Search every kind of ruling"), ...nearest];
   }
   return [
     ...top,

@@ -27,10 +27,12 @@ export async function suggest(typed, id, edition) {
   const game = await loadGame(id);
   const last = /\p{L}$/u.test(typed) ? game.text.plainWords(typed).at(-1) : "";
   const finished = last && !game.words.has(last) && [...game.words.keys()].find((word) => word.startsWith(last));
-  const { hits, confidence } = rank(finished ? typed.slice(0, -last.length) + finished : typed, game, tableOf(id, edition), "question");
-  const questions = (confidence === "none" ? [] : hits.slice(0, game.rules.most.suggestedQuestions)).map(({ number }) => game.entries[number]);
+  const table = tableOf(id, edition);
+  const { hits, confidence } = rank(finished ? typed.slice(0, -last.length) + finished : typed, game, table, "question");
+  const shown = confidence === "none" ? [] : hits.slice(0, game.rules.most.suggestedQuestions);
+  const { entries } = game.tables[table.name];
   return {
     subjects: matchingSubjects(typed, [game], game.rules.most.suggestedSubjects),
-    questions: questions.map(({ title, url }) => ({ question: title, heading: game.name, url: address(url) })),
+    questions: shown.map(({ number }) => ({ ...entries[number].suggestion, url: address(game.entries[number].url) })),
   };
 }

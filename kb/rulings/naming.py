@@ -1,0 +1,77 @@
+"""Which rulings are about a subject at one table. Lists and their counts come from here, so they agree."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from kb.model import Game, Subject
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+# A topic's chapter is its own, and a ruling that uses its words names it.
+_RELATIONS = """
+    SELECT entry, subject, relation = 'under' AS is_own FROM links
+    UNION ALL SELECT entry, subject, relation = 'chapter' FROM topics"""
+_OF_SUBJECT = f"SELECT entry FROM ({_RELATIONS}) WHERE subject = ?"
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Without index terms, and without the rulings of a later edition than `played`."""
+
+    reader: Reader
+    game: Game
+    played: str | None
+
+    def own(self, subject: Subject) -> list[Ruling]:
+        return self._rulings(f"{_OF_SUBJECT} AND is_own", subject.id)
+
+    def elsewhere(self, subject: Subject) -> list[Ruling]:
+        """The other rulings that name it."""
+        return self._rulings(f"{_OF_SUBJECT} EXCEPT {_OF_SUBJECT} AND is_own", subject.id, subject.id)
+
+    def both(self, one: Subject, other: Subject) -> list[Ruling]:
+        return self.reader.numbered(self._both(one, other))
+
+    def neighbours(self, subject: Subject, limit: int) -> list[tuple[Subject, int]]:
+        """The subjects that it is most often linked with, and how many rulings name both."""
+        linked = self.reader.neighbours(subject.id, limit)
+        counted = [(other, len(self._both(subject, other))) for other, _ in linked]
+        return sorted(((other, count) for other, count in counted if count), key=lambda pair: -pair[1])
+
+    def counts(self) -> tuple[Counter[str], Counter[str]]:
+        """By subject, how many rulings are its own, and how many others name it."""
+        query = f"""
+            SELECT r.subject, max(is_own) FROM ({_RELATIONS}) r JOIN entries e ON e.number = r.entry
+            WHERE {self._counting} GROUP BY r.subject, r.entry"""
+        own, elsewhere = Counter[str](), Counter[str]()
+        for subject, is_own in self.reader.db.execute(query):
+            (own if is_own else elsewhere)[subject] += 1
+        return own, elsewhere
+
+    def _both(self, one: Subject, other: Subject) -> list[int]:
+        return self._numbers(f"{_OF_SUBJECT} INTERSECT {_OF_SUBJECT}", one.id, other.id)
+
+    def _rulings(self, entries: str, *values: str) -> list[Ruling]:
+        return self.reader.numbered(self._numbers(entries, *values))
+
+    def _numbers(self, entries: str, *values: str) -> list[int]:
+        query = f"SELECT number FROM entries e WHERE number IN ({entries}) AND {self._counting} ORDER BY number"
+        return [number for (number,) in self.reader.db.execute(query, values)]
+
+    @cached_property
+    def _counting(self) -> str:
+        documents = self.reader.catalogue.documents
+        in_force = ",".join(str(number) for number in self.reader.in_force if documents[number].game == self.game.id)
+        last = self.game.position(self.played) if self.played else len(self.game.editions)
+        editions = f"SELECT id FROM editions WHERE position <= {last}"
+        return f"e.kind != 'index' AND +e.document IN ({in_force}) AND +e.edition IN ({editions})"
+
+
+def topic_relations(reader: Reader, game: Game) -> dict[int, dict[str, str]]:
+    """By entry number: each topic that it is about without a link, and whether by its "chapter" or its "words"."""
+    query = "SELECT entry, t.subject, relation FROM topics t JOIN entries e ON e.number = entry WHERE e.game = ?"
+    found: dict[int, dict[str, str]] = {}
+    for entry, topic, relation in reader.db.execute(query, [game.id]):
+        found.setdefault(entry, {})[topic] = relation
+    return found

@@ -1,0 +1,54 @@
+"""Whatever holds at this table comes first."""
+
+from collections.abc import Iterable
+
+from kb.rulings.annotated import InContext
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+
+def holding_instead(reader: Reader, item: InContext) -> list[Ruling]:
+    """The rulings that hold at this table in place of this one, the most binding first."""
+    found = [call for call in item.house_rulings if reader.is_at(call.document)]
+    if reader.is_for_elsewhere(item.ruling):
+        found += item.overridden
+    if item.standing.value == "changed":
+        found += item.standing.newer
+    return [*found, *_other_version(reader, item.ruling)]
+
+
+def _other_version(reader: Reader, ruling: Ruling) -> list[Ruling]:
+    """The version that counts, if this is not it and its words differ."""
+    if reader.catalogue.number_of(ruling.document) in reader.in_force:
+        return []
+    return [other for other in reader.current([ruling.id]) if other.entry.wording != ruling.entry.wording]
+
+
+def with_holding_first(reader: Reader, items: Iterable[InContext]) -> list[Ruling]:
+    """These rulings, each after those that hold in its place. None is listed twice."""
+    ordered: dict[str, Ruling] = {}
+    for item in items:
+        for ruling in (*holding_instead(reader, item), item.ruling):
+            ordered.setdefault(ruling.id, ruling)
+    return list(ordered.values())
+
+
+def most_binding_first(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling]:
+    """The newest edition first. This event's calls come before all others, and another event's after them."""
+
+    def place(ruling: Ruling) -> tuple[bool, bool, int]:
+        edition = reader.catalogue.games[ruling.document.game].position(ruling.entry.edition)
+        return reader.is_for_elsewhere(ruling), not reader.is_at(ruling.document), -edition
+
+    return sorted(rulings, key=place)
+
+
+def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
+    """The label over a ruling that is shown before the one that was asked for."""
+    if reader.is_at(holding.document) and holding.id != instead_of.id:
+        return "At this event"
+    if holding.id == instead_of.id:
+        return "The latest version" if holding.document.latest else "The version that counts here"
+    if reader.is_for_elsewhere(instead_of):
+        return "Outside that event"
+    return f"In edition {holding.entry.edition}"

@@ -1,0 +1,76 @@
+"""What a reader must be told about a ruling. Pages, suggestions, quotes and the terminal all say it from here."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from kb.rulings import labels
+from kb.rulings.annotated import InContext
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+_ASIDES = {"index": "Index term", "term": "Glossary", "note": "Note"}
+
+
+class Mark(NamedTuple):
+    text: str
+    level: Literal["", "warn", "alert"] = ""
+
+
+def marks(reader: Reader, item: InContext) -> list[Mark]:
+    """The few words that go over a ruling: what it is, and how it stands at this table."""
+    return [*_kind_marks(item.ruling), *_standing_marks(reader, item)]
+
+
+def _kind_marks(ruling: Ruling) -> Iterator[Mark]:
+    entry = ruling.entry
+    if entry.kind == "erratum":
+        yield Mark("Erratum", "alert")
+        yield Mark(labels.OPERATIONS[entry.operation or "amend"])
+    if entry.kind in _ASIDES:
+        yield Mark(_ASIDES[entry.kind])
+
+
+def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
+    ruling = item.ruling
+    if item.errata:
+        yield Mark("Has an erratum", "alert")
+    if any(reader.is_at(call.document) for call in item.house_rulings):
+        yield Mark("Overridden at this event", "alert")
+    if ruling.entry.status in ("superseded", "withdrawn"):
+        if reader.counts_at_event(ruling.document):
+            yield Mark("Older version: counts at this event")
+        else:
+            yield Mark(ruling.entry.status.capitalize(), "alert")
+    if standing := labels.standing(item.standing):
+        yield Mark(standing, "alert" if item.standing.newer else "warn")
+
+
+def cautions(ruling: Ruling) -> list[str]:
+    """The sentences that go with a ruling's words at any table."""
+    found = []
+    if ruling.document.authority == "house":
+        found.append(f"House ruling, not official. {labels.reach(ruling) or ''}".strip())
+    found += [*ruling.entry.caveats, *ruling.document.caveats]
+    return found
+
+
+def warnings(reader: Reader, item: InContext) -> list[str]:
+    """Every warning of a ruling's page as a sentence, for text that leaves the page."""
+    found = [f"{mark.text}." for mark in _standing_marks(reader, item)]
+    return [*found, *_of_other_texts(reader, item), *cautions(item.ruling)]
+
+
+def _of_other_texts(reader: Reader, item: InContext) -> Iterator[str]:
+    document = item.ruling.document
+    if reader.as_of:
+        yield f"As the documents stood on {labels.day(reader.as_of)}."
+    if reader.is_too_late(document) and (day := reader.day(document.game)):
+        yield f"Not yet published on {labels.day(day)}" + ("." if reader.as_of else ", so it does not count here.")
+    for call in item.house_rulings:
+        if not reader.is_at(call.document):
+            yield f"Overridden at {call.document.title} only."
+    if item.standing.to_come:
+        yield f"Changes in edition {item.standing.to_come[0].entry.edition}."
+    for comparison in item.standing.doubts:
+        subject = reader.catalogue.subjects.get(comparison.changes[0].subject or "")
+        yield f"May be affected by a change in {comparison.new}" + (f": {subject.name}." if subject else ".")

@@ -1,0 +1,51 @@
+"""Escape plain text so that a forum shows it as it is, and with no more changes than that takes."""
+
+import re
+from collections.abc import Callable
+
+_BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
+_ADDRESS = re.compile(r"(https?://[^\s<>\[\]\\\"`]*[^\s<>\[\]\\\"`.,;:!?)'’”])")
+_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.MULTILINE)
+_MENTION = re.compile(r"(?<!\w)@(?=\w)|@(?=everyone|here)")
+_TAGS = """
+    attach b c center clear code color email floatleft floatright font h heading hr i icode img indent ispoiler left
+    list media o php plain q quote right s size spoiler sub sup table td th tr u url user youtube"""
+# Any tag may take a value or be closed. Without those, a symbol such as [credit] is no tag.
+_TAG = re.compile(rf"\[(?=/|\w+ ?=|\w+ \w+=|(?:{'|'.join(_TAGS.split())}|[*-])\])", re.IGNORECASE)
+_SMILEY = re.compile(r"(?<![^\W\d])[8B](?=-?\))|[:;](?=-?(?:[()|?]|[DPpOox](?!\w)))|:(?=\w+:)")
+_IN_ATTRIBUTE = str.maketrans('"[]<', "'()＜")
+
+
+def markdown(text: str) -> str:
+    """As a block quote."""
+
+    def escaped(words: str) -> str:
+        return _MENTION.sub(rf"\g<0>{_BREAK}", _MARKDOWN_SIGN.sub(r"\\\g<0>", words))
+
+    lines = _around_addresses(text, escaped, "<{}>").split("\n")
+    return "  \n".join(f"> {line}" for line in lines)
+
+
+def bbcode(text: str, source: str) -> str:
+    return _tagged("quote", _around_addresses(text, _without_tags, "{}"), source)
+
+
+def boardgamegeek(text: str, source: str) -> str:
+    # There, "<5" opens a tag that swallows the rest of the post.
+    return _tagged("q", _around_addresses(text, _without_tags, "{}").replace("<", "＜"), source)
+
+
+def _around_addresses(text: str, escape: Callable[[str], str], address: str) -> str:
+    """A web address is left whole: a backslash or an invisible character in it would break the link."""
+    pieces = _ADDRESS.split(text)
+    return "".join(address.format(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces))
+
+
+def _without_tags(words: str) -> str:
+    for pattern in (_TAG, _MENTION, _SMILEY):
+        words = pattern.sub(rf"\g<0>{_BREAK}", words)
+    return words
+
+
+def _tagged(tag: str, text: str, source: str) -> str:
+    return f'[{tag}="{source.translate(_IN_ATTRIBUTE)}"]{text}[/{tag}]'
