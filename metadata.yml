@@ -72,7 +72,7 @@ databases:
       layouts: {hidden: true, description: "Each entry's paragraphs, styles and links, for its page."}
       passages: {hidden: true, description: The units of search.}
       terms: {hidden: true, description: How many rulings hold each search term.}
-      words: {hidden: true, description: The vocabulary for mending spelling.}
+      words: {hidden: true, description: "The vocabulary, with the language of each word and whether it is a name."}
       vectors: {hidden: true, description: Sentence embeddings by the hash of their text.}
       readings: {hidden: true, description: "Each file as it was parsed, for the next build."}
       build: {hidden: true, description: What this database was built from.}

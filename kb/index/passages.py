@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from kb.index.aliases import glossary, synonyms
+from kb.index.aliases import Aliases, glossary, synonyms
 from kb.index.terms import stem, subject_term, words_in
 from kb.index.topics import Topics
+from kb.index.vocabulary import Vocabulary
 from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
 from kb.model.passages import TopicUse
 from kb.text.normalise import fold
@@ -18,25 +19,22 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 
 
 def build_index(game: Game, for_model: bool) -> SearchIndex:
-    indexer = _Indexer(game, glossary(entry for d in game.documents if d.latest for entry in d.entries), for_model)
+    abbreviations = glossary(entry for d in game.documents if d.latest for entry in d.entries)
+    aliases, vocabulary = synonyms(game, abbreviations), Vocabulary()
+    languages = dict.fromkeys(document.language for document in game.documents)
+    indexers = {language: _Indexer(game, aliases, vocabulary, language, for_model) for language in languages}
     passages: list[Passage] = []
     terms: dict[str, set[str]] = defaultdict(set)
     # Replaced versions too, for a search "as of" an earlier day.
     for position, document in enumerate(game.documents):
-        for passage in (passage for entry in document.entries for passage in indexer.passages(position, entry)):
-            passages.append(passage)
-            terms[passage.ruling].update(passage.heading.split(), passage.body.split())
-    for name in (
-        *(name for s in game.subjects for name in s.names),
-        *(word for group in game.synonyms for word in group),
-    ):
-        indexer.words.update(words_in(name)[0])
-    return SearchIndex(
-        tuple(passages),
-        Counter(chain.from_iterable(terms.values())),
-        {word: n for word, n in indexer.words.items() if word.isalpha()},
-        tuple(_topic_uses(game)),
-    )
+        for entry in document.entries:
+            for passage in indexers[document.language].passages(position, entry):
+                passages.append(passage)
+                terms[passage.ruling].update(passage.heading.split(), passage.body.split())
+    for name in chain(*(subject.names for subject in game.subjects), *game.synonyms):
+        vocabulary.add(words_in(name)[0], game.documents[0].language)
+    holding = Counter(chain.from_iterable(terms.values()))
+    return SearchIndex(tuple(passages), holding, tuple(vocabulary.words()), tuple(_topic_uses(game)))
 
 
 def _topic_uses(game: Game) -> Iterator[TopicUse]:
@@ -48,10 +46,13 @@ def _topic_uses(game: Game) -> Iterator[TopicUse]:
 
 
 class _Indexer:
-    def __init__(self, game: Game, abbreviations: dict[str, str], for_model: bool) -> None:
+    """For the documents of one language."""
+
+    def __init__(self, game: Game, aliases: Aliases, vocabulary: Vocabulary, language: str, for_model: bool) -> None:
+        self._aliases = aliases
+        self._vocabulary = vocabulary
+        self._language = language
         self._for_model = for_model
-        self.words = Counter[str]()
-        self._aliases = synonyms(game, abbreviations)
         self._subjects = {subject.id: subject for subject in game.subjects}
         self._headings: dict[str, list[str]] = {}
 
@@ -68,10 +69,11 @@ class _Indexer:
             self._headings[about] = list(dict.fromkeys(self._terms(about)))
         heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
         for first, paragraphs in _groups(entry):
-            body = [term for paragraph in paragraphs for term in self._paragraph_terms(paragraph)]
+            asked = [term for p in paragraphs if p.role == "question" for term in self._paragraph_terms(p)]
+            body = asked + [term for p in paragraphs if p.role != "question" for term in self._paragraph_terms(p)]
             body += self._terms(entry.number) if entry.number and not first else []
             texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
-            yield Passage(document, entry.id, first, heading, " ".join(body), texts[0], tuple(texts[1:]))
+            yield Passage(document, entry.id, first, heading, " ".join(body), len(asked), texts[0], tuple(texts[1:]))
 
     def _texts_to_embed(self, label: str, paragraphs: list[Paragraph]) -> list[str]:
         """The whole, and then its question or its sentences, each after its subject."""
@@ -81,6 +83,7 @@ class _Indexer:
         return [self._aliases.in_usual_words(f"{label}. {text}".removeprefix(". ")) for text in texts]
 
     def _paragraph_terms(self, paragraph: Paragraph) -> list[str]:
+        self._vocabulary.note_capitals(paragraph.shown.text, self._language)
         found = self._terms(paragraph.shown.text)
         if paragraph.reading:
             # Someone who has the document open types its own words.
@@ -90,7 +93,7 @@ class _Indexer:
     def _terms(self, text: str) -> list[str]:
         """The words in order, so that phrases can be found, and after them what they also stand for."""
         found, joined = words_in(text)
-        self.words.update(found + joined)
+        self._vocabulary.add(found + joined, self._language)
         return [
             *map(stem, found + joined),
             *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases),

@@ -162,6 +162,7 @@ class Document:
     warnings: tuple[str, ...] = ()
     pins: tuple[str, ...] = ()  # all that name it in an address besides its hash, the usual one first
     withdrawn: Withdrawal | None = None
+    language: str = "en"  # as HTML's `lang` has it
 
     @property
     def grade(self) -> Grade:

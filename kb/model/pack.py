@@ -84,6 +84,7 @@ class KnownDocument(Description):
     hash: Text | None = None
     sketch: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]+(\s+[0-9a-f]+)*\s*$")] | None = None
     index_edition: Label | None = None
+    language: Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$")] | None = None
     caveats: tuple[Text, ...] = ()
     corrections: dict[Key, Correction] = {}
     digest: Text | None = None  # the file that restates it

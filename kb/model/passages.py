@@ -12,11 +12,20 @@ class Passage:
 
     document: int  # its place among its game's documents
     ruling: str
-    paragraph: int  # the first of its entry's paragraphs that it holds
+    paragraph: int  # the first of its entry's paragraphs that it holds; -1 for words that an erratum put in
     heading: str  # this and `body` are search terms, with spaces between
     body: str
+    asked: int  # how many of the body's first terms are its question
     meaning: str  # the whole, as it is embedded
     gists: tuple[str, ...]  # its question, or each of its sentences, likewise
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str  # folded
+    uses: int
+    language: str  # of the documents that use it most
+    is_name: bool  # they write it with a capital in the middle of a sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,5 +44,5 @@ class SearchIndex:
 
     passages: tuple[Passage, ...]
     terms: dict[str, int]  # how many entries hold each search term
-    words: dict[str, int]  # how often each word is written, for mending spelling
+    words: tuple[Word, ...]
     topics: tuple[TopicUse, ...]

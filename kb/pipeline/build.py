@@ -25,6 +25,7 @@ from kb.history.digests import without_spare_digests
 from kb.history.ids import identify_entries, in_force
 from kb.history.versions import editions, with_status
 from kb.index import embed
+from kb.index.languages import with_languages
 from kb.index.passages import build_index
 from kb.library.folder import Library
 from kb.link import link
@@ -107,7 +108,7 @@ def _curate_and_link(game: str, held: Versions, pack: Pack, library: Library) ->
         editions=order,
         kinds={key: kind.name for key, kind in kinds.items()},
         owner_kind=owner_kind(kinds),
-        documents=tuple(documents),
+        documents=tuple(with_languages(documents, pack)),
         subjects=subjects_in_use(subjects, documents),
         synonyms=tuple((word, *others) for word, others in pack.synonyms.items()),
         redirects=tuple((moved | redirects).items()),

@@ -104,6 +104,7 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             latest=bool(row["latest"]),
             pins=tuple(json.loads(row["pins"])),
             withdrawn=row["withdrawn"],
+            language=row["language"],
         )
         for row in rows
     }

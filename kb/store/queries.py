@@ -146,10 +146,6 @@ class Reader:
         linked = "SELECT entry FROM links WHERE subject = ? AND relation = ?"
         return list(self._select(f"e.number IN ({linked}) AND {self._in_force}", subject, relation))
 
-    def naming_both(self, one: str, other: str) -> list[Ruling]:
-        both = "SELECT entry FROM links WHERE subject = ? INTERSECT SELECT entry FROM links WHERE subject = ?"
-        return list(self._select(f"e.number IN ({both}) AND {self._in_force}", one, other))
-
     def count_naming(self, subjects: Iterable[str]) -> int:
         linked = "SELECT entry FROM links WHERE subject IN (SELECT value FROM json_each(?))"
         query = f"SELECT count(*) FROM entries e WHERE e.number IN ({linked}) AND {self._in_force}"
@@ -171,13 +167,6 @@ class Reader:
             WHERE own.subject = ? AND other.subject != own.subject AND {self._in_force}
             GROUP BY other.subject ORDER BY shared DESC, other.subject LIMIT ?"""
         return [(self.catalogue.subjects[other], shared) for other, shared in self.db.execute(query, [subject, limit])]
-
-    def subject_counts(self, game: str) -> dict[tuple[str, str], int]:
-        """How many entries are under, or mention, each subject."""
-        query = f"""
-            SELECT l.subject, l.relation, count(DISTINCT e.number) FROM entries e JOIN links l ON l.entry = e.number
-            WHERE e.game = ? AND e.kind != 'index' AND {self._in_force} GROUP BY 1, 2"""
-        return {(subject, relation): count for subject, relation, count in self.db.execute(query, [game])}
 
     def entry_counts(self, game: str) -> dict[str, int]:
         return dict(

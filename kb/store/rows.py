@@ -40,7 +40,7 @@ class Rows:
         add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
         add["redirects"] += game.redirects
         add["terms"] += [(game.id, *row) for row in index.terms.items()]
-        add["words"] += [(game.id, *row) for row in index.words.items()]
+        add["words"] += [(game.id, word.text, word.uses, word.language, word.is_name) for word in index.words]
         self._add_subjects(game)
         numbers = [self._add_document(game, document) for document in game.documents]
         add["topics"] += [(numbers[use.document][use.ruling], use.topic, use.relation) for use in index.topics]
@@ -53,6 +53,7 @@ class Rows:
                 p.body,
                 vector_key(p.meaning),
                 " ".join(map(vector_key, p.gists)),
+                p.asked,
             )
             for number, p in enumerate(index.passages, len(add["passages"]) + 1)
         ]
@@ -89,7 +90,7 @@ class Rows:
         self.tables["documents"].append((
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
             d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, d.latest,
-            d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn,
+            d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]

@@ -1,0 +1,34 @@
+"""Give each of a game's documents its language."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kb.model import Document
+from kb.model.pack import Pack
+from kb.text.languages import ENGLISH, detect
+
+_SAMPLED_ENTRIES = 100
+_SAMPLED_CHARACTERS = 300  # of each
+
+
+def with_languages(documents: Sequence[Document], pack: Pack) -> list[Document]:
+    """The pack's word comes first. A document that is too short to tell takes the game's commonest language."""
+    found = [_declared(document, pack) or detect(_sample(document)) for document in documents]
+    sizes = Counter[str]()
+    for document, language in zip(documents, found, strict=True):
+        if language:
+            sizes[language] += len(document.entries)
+    usual = max(sizes, key=sizes.__getitem__, default=ENGLISH)
+    return [replace(document, language=language or usual) for document, language in zip(documents, found, strict=True)]
+
+
+def _declared(document: Document, pack: Pack) -> str | None:
+    known = pack.documents.get(document.key)
+    return known.language if known else None
+
+
+def _sample(document: Document) -> str:
+    """From all through it, since a translation may open with the publisher's English notices."""
+    step = max(1, len(document.entries) // _SAMPLED_ENTRIES)
+    return "\n".join(entry.wording[:_SAMPLED_CHARACTERS] for entry in document.entries[::step])
