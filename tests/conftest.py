@@ -50,6 +50,15 @@ def lanternfall(tmp_path_factory, _model_off):
 
 
 @pytest.fixture(scope="session")
+def harbour(tmp_path_factory, _model_off):
+    """A whole small game with no pack: cards, their rulings, numbered rules and errata."""
+    scratch = Scratch(tmp_path_factory.mktemp("harbour"))
+    scratch.add_harbour()
+    scratch.build()
+    return scratch
+
+
+@pytest.fixture(scope="session")
 def starter(tmp_path_factory, _model_off):
     """The starter library as it ships, without anything that has been dropped into this clone."""
     scratch = Scratch(tmp_path_factory.mktemp("starter"))

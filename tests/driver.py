@@ -18,6 +18,7 @@ from kb.web.hosting.server import site
 
 ROOT = Path(__file__).parents[1]
 LANTERNFALL = Path(__file__).parent / "fixtures" / "library"
+HARBOUR = Path(__file__).parent / "fixtures" / "harbour"
 KB = str(Path(sys.executable).with_name("kb"))
 
 
@@ -65,6 +66,10 @@ class Scratch:
     def add(self, text, version="1", *more, game="tide", edition="1", title="FAQ"):
         file = self.file(text, f"{title}-{version}.md")
         return self.ok("add", file, "--game", game, "--edition", edition, "--title", title, "--version", version, *more)
+
+    def add_harbour(self):
+        for path in sorted(HARBOUR.iterdir()):
+            self.ok("add", path, "--game", "harbour", "--edition", "1", "--title", path.stem.title())
 
     def build(self, *args):
         self.ok("build", *args)

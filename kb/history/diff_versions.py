@@ -60,6 +60,8 @@ def _asks_the_same(old: Entry, new: Entry) -> bool:
 
 def _same_words(old: Entry, new: Entry, renumbered: Mapping[str, str]) -> bool:
     """A cross-reference that only follows a renumbering is no change."""
+    if old.fields != new.fields:
+        return False
     if old.wording == new.wording:
         return True
     if _SYMBOL.findall(fold(old.wording)) != _SYMBOL.findall(fold(new.wording)):

@@ -49,6 +49,7 @@ class Matcher:
         self._pair_equal(own_version, lambda entry_row: entry_row.text)
         self._pair_equal(last_seen, lambda entry_row: (entry_row.heading, entry_row.text))
         self._pair_equal(last_seen, lambda entry_row: entry_row.question and (entry_row.heading, entry_row.question))
+        self._pair_equal(last_seen, lambda entry_row: entry_row.kind == "card" and entry_row.heading)
         self._pair_equal(last_seen, lambda entry_row: entry_row.text, self._may_have_moved)
         self._pair_equal(last_seen, lambda entry_row: entry_row.question, self._may_have_moved)
         self._pair_recut(own_version)

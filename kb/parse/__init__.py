@@ -33,7 +33,9 @@ Correction = Callable[[list[Block]], Iterable[Block]]
 def parse(blocks: list[Block], corrections: Iterable[Correction] = (), kinds: Kinds | None = None) -> Parsed:
     """`corrections` run last: they are how a pack makes the repairs that no parser could know."""
     reading = _Reading(blocks)
-    if not all(block.settled for block in reading.blocks):
+    if all(block.settled for block in reading.blocks):
+        reading.take([block for block in reading.blocks if block.kind != "markup"], "markup")
+    else:
         _read_structure(reading)
     for correction in corrections:
         reading.take(list(correction(reading.blocks)), correction.__name__)

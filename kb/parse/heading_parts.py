@@ -31,7 +31,7 @@ def heading(block: Block, has_counts: bool = False) -> Heading:
         name, number = name[match.end() :], match["number"]
     elif has_counts and (match := _COUNT.match(name)):
         name = name[match.end() :]
-    if match := page_refs.OPENS_HEADING.match(name):
+    if match := page_refs.OPENS_HEADING.match(name) or page_refs.OPENS_HEADING.fullmatch(name + ":"):
         name, cited = name[match.end() :], page_refs.expand(match["numbers"])
         name = name[verb.end() :] if (verb := HEADING_VERB.match(name)) else name
     elif match := page_refs.ENDS_HEADING.search(name):

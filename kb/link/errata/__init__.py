@@ -53,7 +53,9 @@ def amend(documents: Sequence[Document], pack: Pack) -> list[Document]:
         failed[id(sheet)] = tuple(corrections.failed)
         index = Books(books)
         orders = [(erratum, read_order(erratum)) for erratum in errata]
-        places = index.place(orders) | {key: index.whole(entry) for key, entry in wishes.passages.items() if entry}
+        places = index.place(orders) | {
+            key: index.whole(entry, is_named=True) for key, entry in wishes.passages.items() if entry
+        }
         placed = [(e, order, places[e.id]) for e, order in orders if e.id in places and wishes.passages.get(e.id, True)]
         _settle(placed, wishes, dates, changed)
     return [
@@ -162,6 +164,9 @@ def _amended(passage: Entry, order: Order, place: Place, erratum: str, date: str
     if edit is None or len(place.entries) != 1:
         return None
     goes_by_position = edit.index is not None or edit.paragraph is not None or edit.sentence is not None
+    # Under "Page 9, second paragraph", "Change to:" is not about the whole rule.
+    if not place.is_named and (goes_by_position or edit.unit == "whole"):
+        return None
     if goes_by_position and passage.amended:  # it may count in the text as printed, or as amended
         return None
     # The end of a rule that has named parts may be that of its own text, or that of its last part.

@@ -46,6 +46,7 @@ class Place:
     section: Section
     entries: tuple[Entry, ...]
     is_by_words: bool
+    is_named: bool = False  # the erratum's heading names just this, and not a part of it or something wider
 
 
 class Books:
@@ -76,8 +77,8 @@ class Books:
         for phrase in _phrases(entry.wording):
             self._holders[phrase].append(entry.id)
 
-    def whole(self, entry: Entry) -> Place:
-        return Place(self._section_of[entry.id], (entry,), is_by_words=True)
+    def whole(self, entry: Entry, is_named: bool = False) -> Place:
+        return Place(self._section_of[entry.id], (entry,), True, is_named)
 
     def place(self, errata: Sequence[tuple[Entry, Order]]) -> dict[str, Place]:
         """The errata of one sheet. Those that are sure show how its pages relate to ours, and which books it means."""
@@ -98,7 +99,9 @@ class Books:
 
     def _choices(self, erratum: Entry, order: Order) -> list[Place]:
         shares = self._shares(order)
-        sections = next((named for name in _names(erratum) if (named := self._sections(name))), [])
+        name = next((name for name in _names(erratum) if self._sections(name)), "")
+        sections = self._sections(name)
+        is_named = _is_whole_name(name, erratum)
         scores = {section: max(_share(entry, order, shares) for entry in section.entries) for section in sections}
         by_words = self._by_words(order, shares)
         best = max(scores.values(), default=0)
@@ -109,7 +112,7 @@ class Books:
         sections = [section for section in sections if _is_in_named_part(erratum, section)] or sections
         # A heading may be repeated just below itself.
         places = {_passages(section, order, shares): section for section in sections}
-        return [Place(section, entries, best >= _FOUND) for entries, section in places.items() if entries]
+        return [Place(section, entries, best >= _FOUND, is_named) for entries, section in places.items() if entries]
 
     def _sections(self, name: str) -> list[Section]:
         found = self._named.get(name if RULE_NUMBER.fullmatch(name) else name_key(name), []) if name else []
@@ -144,6 +147,12 @@ def _names(erratum: Entry) -> Iterator[str]:
     for name in (heading.name, *(named.name for named in erratum.named)):
         parts = [name, *reversed(re.split(r", | / |: ", name)), name.rpartition(" of ")[2]]
         yield from (spelling for part in parts for spelling in (part, _TRAILING_REMARK.sub("", part)))
+
+
+def _is_whole_name(name: str, erratum: Entry) -> bool:
+    heading = erratum.headings[-1].name if erratum.headings else ""
+    spellings = (heading, re.split(r", | / |: ", heading)[-1], heading.partition(" (")[0])
+    return name in spellings or bool(RULE_NUMBER.fullmatch(name))
 
 
 def _share(entry: Entry, order: Order, shares: dict[str, float]) -> float:

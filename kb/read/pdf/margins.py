@@ -14,6 +14,8 @@ _PRINTED_FROM = re.compile(r"[\d/.-]{6,10},? \d\d?:\d\d(?: [AP]M)?|(?:https?|fil
 _BARE_ANSWER = re.compile(r"(?:Yes|No)\b")
 _EDGE = 0.05  # of the page's height, from its first line or its last
 _TEXT_GAP = 1.6  # times the type size: nearer than this to the next line, a line is part of the text
+_MARGIN = 0.18  # of the page's height
+_CELLS = 60  # points between the starts of two
 _BANNER = 1.3  # times the body's size
 _LONGEST = 12  # words
 _LABEL = re.compile(r"[A-Z]|\d{1,3}[A-Z]{0,2}|\d{1,2}[\"”]")
@@ -26,7 +28,9 @@ def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
     places: dict[tuple[int, float, str], list[Run]] = defaultdict(list)
     for page in pages:
         for run in _at_the_edges(page):
-            if is_page_number(run.text) or _PRINTED_FROM.fullmatch(run.text):
+            if is_page_number(run.text):
+                found.update([run] if _is_in_margin(run, page) else [])
+            elif _PRINTED_FROM.fullmatch(run.text):
                 found.add(run)
             # Two pages may both end in "A: Yes." by chance.
             elif not (KNOWN_MARKERS.opens(run.text) or _BARE_ANSWER.match(run.text)):
@@ -41,6 +45,18 @@ def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
         if count >= max(3, len(pages) / 4) and place[0] and place[1] != body_size
     }
     return found | {run for page in pages for run in page.runs if _place(run) in own_type}
+
+
+def _is_in_margin(number: Run, page: Page) -> bool:
+    """The last row of a table has numbers too."""
+    depth = (number.y - page.top) / page.height
+    is_sideways = not 0 <= depth <= 1
+    beside = {run.text for run in page.runs if abs(run.y - number.y) < 1 and abs(run.left - number.left) < _CELLS}
+    # Even a footer has its number on one of the page's outermost lines.
+    above = {round(run.y) for run in page.runs if run.is_upright and run.y < number.y - number.size}
+    below = {round(run.y) for run in page.runs if run.is_upright and run.y > number.y + number.size}
+    is_outermost = len(above if depth < 0.5 else below) <= 1
+    return (is_sideways or (is_outermost and not _MARGIN < depth < 1 - _MARGIN)) and len(beside) == 1
 
 
 def _place(run: Run) -> tuple[int, float, str]:

@@ -33,6 +33,7 @@ class Bookmark(NamedTuple):
 @dataclass(frozen=True)
 class Page:
     runs: list[Run]
+    top: float
     height: float
     lines: list[Box]  # the level ones that are drawn on it
     left_out: list[LeftOut]
@@ -64,7 +65,7 @@ def _page(page: Any, glyphs: list[Glyph], number: int) -> Page:
     left_out = [*_passages(glyphs, hidden, "hidden text"), *_passages(glyphs, crossed, "struck-out text")]
     # A struck character keeps its place, or the hole might be taken for a gutter.
     seen = [glyph._replace(text="") if at in crossed else glyph for at, glyph in enumerate(glyphs) if at not in hidden]
-    return Page(as_runs(straightened(seen), number), page.get_height(), lines, left_out)
+    return Page(as_runs(straightened(seen), number), -page.get_bbox()[3], page.get_height(), lines, left_out)
 
 
 def _hidden(glyphs: list[Glyph], page_box: tuple[float, float, float, float]) -> set[int]:

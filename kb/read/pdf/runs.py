@@ -98,7 +98,7 @@ def as_runs(glyphs: Sequence[Glyph], page: int) -> list[Run]:
 def _follows(last: Glyph, glyph: Glyph) -> bool:
     size = max(last.type.size, glyph.type.size)
     if last.type is not glyph.type:
-        is_dropped = last.type.size > _DROP_CAPITAL * glyph.type.size and last.y != glyph.y
+        is_dropped = last.type.size > _DROP_CAPITAL * glyph.type.size and last.text.isupper()
         if is_dropped or last.type.turn != glyph.type.turn:
             return False
     return abs(last.y - glyph.y) < size / 2 and -size * 2 < glyph.left - last.right < size * _APART

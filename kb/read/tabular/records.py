@@ -200,6 +200,10 @@ def _placed(entries: list[_Entry], top_level: int) -> Iterator[Block]:
         if entry.blocks[0].kind != "question":
             yield Block("break", Styled(), line, line, settled=True)
         yield from (replace(block, line=line, end_line=end_line, settled=True) for block in entry.blocks)
+        first = entry.blocks[0]
+        if values := (first.card.fields if first.card else ()) or first.date:
+            # No part of the text, but a change in them makes a new version.
+            yield Block("markup", Styled.of(str(values)), line, end_line, settled=True)
         before = entry.headings
 
 
