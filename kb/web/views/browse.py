@@ -12,7 +12,7 @@ from kb.web.request import NotFoundError, Page, RequestContext
 
 
 def home(context: RequestContext) -> Page:
-    games = list(context.reader.catalogue.games.values())
+    games = [game for game in context.reader.catalogue.games.values() if not game.is_withdrawn]
     values: dict[str, object] = {"games": [_overview(context, game) for game in games]}
     values["digests"] = [game for game in games if any(document.restates for document in game.documents)]
     return Page("home.html", values, lambda: {"games": [_game_json(context, game) for game in games]})

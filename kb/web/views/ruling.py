@@ -15,7 +15,10 @@ from kb.web.request import NotFoundError, Page, RequestContext, Response, redire
 def ruling(context: RequestContext) -> Page | Response:
     reader, urls, catalogue = context.reader, context.urls, context.reader.catalogue
     ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
-    if not (history := reader.history(ruling_id)) and (target := reader.redirect(ruling_id)):
+    history = reader.history(ruling_id)
+    # An entry that was joined to another in one version may still stand alone in the others.
+    target = reader.redirect(f"{ruling_id}@{pinned}") if pinned else None
+    if target := target or (None if history else reader.redirect(ruling_id)):
         kept = {name: context.get(name) for name in ("edition", "event")}
         return redirect(urls.path("r", target + ".json" * context.request.as_json, **kept))
     found = _version(context, history, pinned)
@@ -47,7 +50,7 @@ def ruling(context: RequestContext) -> Page | Response:
         "preview": previews.of_ruling(own, catalogue, path),
         "quotes": quoted,
         "code": plain.ruling(found.id, pinned_to, "qr.svg"),
-        "pinned_link": urls.absolute(plain.ruling(found.id, found.document)),
+        "pinned_link": urls.absolute(plain.path("r", f"{found.id}@{found.entry.since or found.document.label}")),
     }
 
     def data() -> dict[str, object]:
@@ -75,10 +78,11 @@ def _version(context: RequestContext, history: list[Ruling], pinned: str) -> Rul
             "This library has no ruling at that address. It may be in a document that has not been added here."
         )
     if not pinned:
-        by_then = [found for found in history if not context.reader.is_too_late(found.document)]
-        return by_then[-1] if by_then else history[0]
-    if found := [found for found in history if found.document.answers_to(pinned)]:
-        return found[-1]
+        published = [found for found in history if not found.document.withdrawn] or history
+        by_then = [found for found in published if not context.reader.is_too_late(found.document)]
+        return by_then[-1] if by_then else published[0]
+    if found := context.reader.pinned(history, pinned):
+        return found
     raise NotFoundError(
         f"This ruling is not in version {pinned}. It is in: {', '.join(r.document.label for r in history)}."
     )
