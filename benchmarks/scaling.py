@@ -12,7 +12,8 @@ from benchmarks.generate import as_markdown, generated_faq, generated_pairs, nam
 from benchmarks.measure import Figure, Trial, side_by_side, trial
 from kb.history.diff_versions import compare_versions
 from kb.history.ids import identify_entries
-from kb.library.folder import ARCHIVE, Library
+from kb.library.folder import Library
+from kb.library.names import ARCHIVE
 from kb.link import link
 from kb.model import Document, Subject
 from kb.model.kinds import default_kinds

@@ -38,9 +38,9 @@ class Scratch:
         self.sources.mkdir(parents=True)
 
     def run(self, command, *args):
-        places = ["--sources", self.sources] * (command in ("add", "build")) + ["--db", self.db] * (
-            command not in ("add", "check")
-        )
+        options = {flag for parameter in main.commands[command].params for flag in parameter.opts}
+        places = ["--sources", self.sources] * ("--sources" in options and command != "check")
+        places += ["--db", self.db] * ("--db" in options)
         return CliRunner().invoke(main, [command, *map(str, [*places, *args])], catch_exceptions=False)
 
     def ok(self, *args):
@@ -87,6 +87,19 @@ class Scratch:
 
     def diff(self, old, new, game="tide"):
         return json.loads(self.ok("diff", game, old, new, "--json").stdout)["changes"]
+
+    def current(self):
+        return [entry for entry in self.entries() if entry["status"] in ("current", "amended")]
+
+    def ruling(self, address):
+        """The JSON that a link leads to."""
+        reply = self.get(f"/r/{address}.json")
+        reply = self.get(reply.headers["location"]) if reply.status_code == 302 else reply
+        assert reply.status_code == 200, (address, reply.text)
+        return reply.json()
+
+    def ledger(self, key="faq-1"):
+        return sorted((self.sources / "_archive/tide/ledger" / key).glob("*.tsv"))
 
     def files(self):
         return {path: path.read_bytes() for path in self.sources.rglob("[!.]*") if path.is_file()}

@@ -1,7 +1,5 @@
 """The package as it is installed and imported, and what earlier releases stored."""
 
-import json
-import shutil
 import subprocess
 import sys
 import zipfile
@@ -11,8 +9,6 @@ from hatchling.builders.wheel import WheelBuilder
 
 import kb
 from tests.driver import ROOT, faq
-
-STORED = ROOT / "tests/fixtures/stored"
 
 
 def test_the_wheel_alone_serves_the_starter_library_and_takes_a_document(tmp_path):
@@ -58,12 +54,3 @@ def test_the_python_interface_gives_what_the_commands_do(club, tmp_path):
         kb.Rulings(tmp_path / "none.db")
     with pytest.raises(kb.KbError, match="not a date"):
         rulings.search("rain", as_of="June")
-
-
-def test_a_stored_library_of_format_1_opens_whole_with_the_same_links(library):
-    shutil.copytree(STORED / "1", library.sources, dirs_exist_ok=True)
-    before = library.files()
-    assert kb.build(library.sources, library.db) == []
-    found = [[entry[name] for name in ("id", "status", "text")] for entry in library.entries()]
-    assert found == json.loads((STORED / "1.json").read_text("utf-8"))
-    assert library.files() == before

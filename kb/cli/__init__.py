@@ -11,17 +11,10 @@ from typing import Any
 
 import click
 
+from kb.cli import managing, options
 from kb.cli.terminal import printable
 from kb.errors import KbError
 
-_sources = click.option("--sources", type=click.Path(path_type=Path), help="The library folder.  [default: sources]")
-_db = click.option(
-    "--db",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="kb.db",
-    show_default=True,
-    help="The database file.",
-)
 _withdrawals = click.option(
     "--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document."
 )
@@ -56,8 +49,8 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@_sources
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@options.sources
 @click.option("--game", help="The game's name. It wins over recognition.")
 @click.option("--edition", help="The edition that the document is for.")
 @click.option("--title", help="The same game, edition and title make a new version of one document.")
@@ -68,7 +61,7 @@ def main() -> None:
 def add(
     files: tuple[Path, ...], sources: Path | None, game: str | None, allow_withdrawals: bool, **said: str | None
 ) -> None:
-    """Copy documents into the library, and record what they are."""
+    """Copy documents into the library, and record what they are. A folder of card files is one document."""
     from kb.cli.describe import description, library_to_add_to, with_answers
     from kb.editing.add import add_documents
 
@@ -80,8 +73,8 @@ def add(
 
 
 @main.command()
-@_sources
-@_db
+@options.sources
+@options.db
 @_withdrawals
 def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
     """Read the library and write the database."""
@@ -92,20 +85,22 @@ def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
 
 
 @main.command()
-@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@_sources
-def check(files: tuple[Path, ...], sources: Path | None) -> None:
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@options.sources
+@click.option("--game", help="The game that the files are for, so that their errata can be placed in its books.")
+@click.option("--edition", help="The edition that they are for.")
+def check(files: tuple[Path, ...], sources: Path | None, game: str | None, edition: str | None) -> None:
     """Show how these files are read, or all those in the library. Writes nothing."""
+    from kb.cli.describe import description
     from kb.cli.report import check_and_report
     from kb.library.folder import Library
-    from kb.library.identify import Source
 
-    check_and_report(Library.at(sources), [Source(path) for path in files])
+    check_and_report(Library.at(sources), files, game, description({"edition": edition}))
 
 
 @main.command()
-@_sources
-@_db
+@options.sources
+@options.db
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
 @_public_url
@@ -119,6 +114,7 @@ def serve(
     from kb.library.folder import Library
     from kb.pipeline.build import is_stale
     from kb.pipeline.watch import Watcher
+    from kb.store.file import built_from
     from kb.web.hosting.server import check_may_edit, listen, run
 
     def say(message: str) -> None:
@@ -128,15 +124,20 @@ def serve(
         check_may_edit(host, public_url)
     library = Library.at(sources)
     with listen(host, port) as socket:
-        if is_stale(library, db):
-            build_and_report(library, db, allow_withdrawals)
         watcher = Watcher(sources, db, say, allow_withdrawals)
+        try:
+            if is_stale(library, db):
+                build_and_report(library, db, allow_withdrawals)
+        except Exception as error:  # whatever the library holds, the last good site is better than none
+            if built_from(db) is None:
+                raise
+            watcher.has_failed(error)
         run(watcher, socket, public_url, edit, lambda address: say(f"Serving {address} (Ctrl+C stops it)"))
 
 
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@_db
+@options.db
 @_public_url
 def site(folder: Path, db: Path, public_url: str | None) -> None:
     """Write the whole site as static files, for any host."""
@@ -154,7 +155,7 @@ def site(folder: Path, db: Path, public_url: str | None) -> None:
 # "-1 to hit" and "-word" are queries, not options.
 @main.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("query", nargs=-1, required=True)
-@_db
+@options.db
 @click.option("--game", help="Search this game alone.")
 @click.option("--edition", help="The edition being played.")
 @click.option("--kind", help="Only entries of this kind, such as erratum.")
@@ -165,7 +166,7 @@ def site(folder: Path, db: Path, public_url: str | None) -> None:
 @click.option("--event", metavar="GAME/EVENT", help="Search as at that event.")
 @_as_json
 def search(
-    query: tuple[str, ...], db: Path, as_of: datetime | None, event: str | None, as_json: bool, **options: Any
+    query: tuple[str, ...], db: Path, as_of: datetime | None, event: str | None, as_json: bool, **filters: Any
 ) -> None:
     """Search as the site does."""
     from kb.cli.results import print_answer
@@ -175,7 +176,7 @@ def search(
 
     with closing(connect(db)) as connection, reading(connection) as reader:
         at_table = reader.at(as_of.date().isoformat() if as_of else None, event)
-        found = answer(at_table, SearchRequest(" ".join(query), **options))
+        found = answer(at_table, SearchRequest(" ".join(query), **filters))
         if as_json:
             _print_json(found.as_json())
         else:
@@ -186,7 +187,7 @@ def search(
 @click.argument("game")
 @click.argument("old")
 @click.argument("new")
-@_db
+@options.db
 @click.option("--document", help="Of several documents with these versions, only the one with this key.")
 @_as_json
 def diff(game: str, old: str, new: str, db: Path, document: str | None, as_json: bool) -> None:
@@ -205,7 +206,7 @@ def diff(game: str, old: str, new: str, db: Path, document: str | None, as_json:
 
 
 @main.command()
-@_db
+@options.db
 def export(db: Path) -> None:
     """Print every entry of every version, as JSON Lines."""
     from kb.store.file import connect
@@ -214,6 +215,10 @@ def export(db: Path) -> None:
     with closing(connect(db)) as connection, reading(connection) as reader:
         for ruling in reader.everything():
             _print_json(ruling.as_json())
+
+
+for command in managing.COMMANDS:
+    main.add_command(command)
 
 
 def _print_json(value: object) -> None:

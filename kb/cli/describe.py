@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
+from kb.editing.add import as_if_added
 from kb.errors import KbError
 from kb.library.files import mistakes
 from kb.library.folder import DEFAULT, Library
-from kb.library.identify import Source
 from kb.model import UNSTATED
 from kb.model.pack import Description
-from kb.pipeline.load_document import read_document
+from kb.pipeline.holdings import Holdings
 
 
 def description(options: Mapping[str, str | None]) -> Description:
@@ -34,11 +34,11 @@ def library_to_add_to(sources: Path | None) -> Library:
 def with_answers(
     library: Library, files: Sequence[Path], game: str | None, said: Description
 ) -> tuple[str | None, Description]:
-    """At a terminal, ask for the game and edition of documents that no pack recognises."""
+    """At a terminal, ask for the game and edition of documents that neither a pack nor the library knows."""
     if (game and said.edition) or not sys.stdin.isatty():
         return game, said
-    packs = library.packs()
-    guesses = [read_document(Source(path, game=game), packs) for path in files]
+    holdings = Holdings.for_editing(library)
+    guesses = [as_if_added(holdings, path, game, said) for path in files]
     if any(guess.edition != UNSTATED for guess in guesses):
         return game, said
     game = game or click.prompt("Which game is it for?", default=guesses[0].game, err=True)

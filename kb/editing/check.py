@@ -1,18 +1,33 @@
 """How a document was read, for someone to look over before it is published."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from textwrap import shorten
+from typing import NamedTuple
 
 from kb.curate.subjects import assign_subjects, kinds_of
 from kb.link import link
-from kb.model import Document, Heading, Skip
+from kb.link.errata import placements
+from kb.model import Document, FailedCorrection, Heading, Placement, Skip
 from kb.model.pack import Pack
 from kb.pipeline.load_document import place
 
 # Lines that carry no words of a ruling, or that entries hold in another way.
 _ROUTINE = ("heading", "markup", "source line", "empty marker", "index")
 _QUOTED = 60  # characters
+_PLACEMENTS: dict[Placement | None, str] = {
+    "applied": "Errata applied to their passages",
+    "printed": "Errata that the book already has",
+    "placed": "Errata placed, but not applied",
+    None: "Errata not placed",
+}
+
+
+class Finding(NamedTuple):
+    line: int
+    place: str  # as a person would look for it
+    what: str
 
 
 @dataclass(frozen=True)
@@ -20,15 +35,28 @@ class Report:
     document: Document
     counts: dict[str, int]  # entries of each kind
     outline: list[tuple[int, str, int]]  # each heading's depth and name, and the entries under it
-    faults: list[tuple[str, str]]  # place and reason: why it needs a look, if it does
-    doubts: list[tuple[str, str]]  # the same for what is less likely to be wrong
-    unread: list[tuple[str, str]]  # place, and the rule that left it out
-    corrections: list[str]  # those that no longer match
+    faults: list[Finding]  # why it needs a look, if it does
+    doubts: list[Finding]  # what is less likely to be wrong
+    unread: list[Finding]  # with the rule that left it out
+    corrections: list[FailedCorrection]
+    errata: dict[str, list[Finding]]  # by what became of them
 
 
-def check(document: Document, pack: Pack) -> Report:
+def check(documents: Sequence[Document], others: Sequence[Document], pack: Pack) -> list[Report]:
+    """`others` are the rest of their game's documents, in which their errata may have a place."""
+    has_errata = any(entry.kind == "erratum" for document in documents for entry in document.entries)
+    together = [replace(document, latest=True) for document in (*documents, *(others if has_errata else ()))]
     # Some corrections are only tried when the document is linked.
-    (linked,) = link(*assign_subjects(document.game, [document], pack), pack, kinds_of([document], pack))
+    linked = link(*assign_subjects(together[0].game, together, pack), pack, kinds_of(together, pack))
+    return [_report(document, own) for document, own in zip(documents, linked, strict=False)]
+
+
+def _report(document: Document, linked: Document) -> Report:
+    errata: dict[str, list[Finding]] = {label: [] for label in _PLACEMENTS.values()}
+    for _, erratum, placement in placements([linked]):
+        words = shorten(erratum.text, _QUOTED, placeholder="…")
+        named = f"{erratum.headings[-1].shown}: {words}" if erratum.headings else words
+        errata[_PLACEMENTS[placement]].append(_finding(document, erratum.line, named))
     under: Counter[tuple[int, Heading]] = Counter(
         pair for entry in document.entries for pair in enumerate(entry.headings)
     )
@@ -36,15 +64,21 @@ def check(document: Document, pack: Pack) -> Report:
         document=document,
         counts=dict(Counter(entry.kind for entry in document.entries).most_common()),
         outline=[(depth, heading.shown, count) for (depth, heading), count in under.items()],
-        faults=[(place(document, doubt.line), doubt.reason) for doubt in document.doubts if doubt.is_serious],
-        doubts=[(place(document, doubt.line), doubt.reason) for doubt in document.doubts if not doubt.is_serious],
+        faults=[_finding(document, doubt.line, doubt.reason) for doubt in document.doubts if doubt.is_serious],
+        doubts=[_finding(document, doubt.line, doubt.reason) for doubt in document.doubts if not doubt.is_serious],
         unread=[_unread(document, skip) for skip in document.skips if skip.rule not in _ROUTINE],
-        corrections=[failed.message for failed in linked.failed_corrections],
+        corrections=list(linked.failed_corrections),
+        errata={label: found for label, found in errata.items() if found},
     )
 
 
-def _unread(document: Document, skip: Skip) -> tuple[str, str]:
+def _finding(document: Document, line: int, what: str) -> Finding:
+    return Finding(line, place(document, line), what)
+
+
+def _unread(document: Document, skip: Skip) -> Finding:
     where = f"page {skip.page}" if skip.page else place(document, skip.line)
     if document.has_lines and skip.end_line > skip.line:
         where += f"-{skip.end_line}"
-    return where, f"{skip.rule} (“{shorten(skip.text, _QUOTED, placeholder='…')}”)" if skip.text else skip.rule
+    quoted = f" (“{shorten(skip.text, _QUOTED, placeholder='…')}”)" if skip.text else ""
+    return Finding(skip.line, where, skip.rule + quoted)

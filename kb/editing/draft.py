@@ -1,11 +1,10 @@
 """A file on its way into the library, and what its editor has said of it. It is held in memory until published."""
 
-import re
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -13,16 +12,14 @@ from kb.editing.fixes import Fix
 from kb.errors import KbError
 from kb.library.files import mistakes
 from kb.library.identify import Source
-from kb.library.records import RECORD
+from kb.library.names import safe_name
 from kb.model import UNSTATED
 from kb.model.event_file import is_event
 from kb.model.pack import Description, Pack
 from kb.pipeline.load_document import read_document
-from kb.text.normalise import name_key, slug, words
+from kb.text.normalise import name_key, words
 
 AUTHORITIES = ("official", "community", "house")
-_UNSAFE = re.compile(r'[<>:"|?*]')  # a library may be copied to Windows
-_LONGEST_STEM = 120  # bytes
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,7 @@ class Draft:
     game_name: str = ""
     said: Description = field(default_factory=Description)
     replaces: str | None = None  # a document's key
+    is_older: bool = False  # it goes before that document's newest version, and replaces nothing
     is_placed: bool = False  # it is settled whether it replaces a document or adds to them
     fixes: tuple[Fix, ...] = ()
 
@@ -51,7 +49,7 @@ class Draft:
 
 def propose(file_name: str, content: bytes, packs: Mapping[str, Pack], games: Mapping[str, str]) -> Draft:
     """A draft with all that the file says of itself. `games` has the name of each known game, by its key."""
-    draft = Draft(_safe_name(file_name), content)
+    draft = Draft(safe_name(file_name), content)
     if is_event(draft.file_name):
         raise KbError(f"{draft.file_name} is an event. Copy it into the library’s folder as it is.")
     with draft.source() as source:
@@ -69,32 +67,30 @@ def propose(file_name: str, content: bytes, packs: Mapping[str, Pack], games: Ma
     return replace(draft, game=game, game_name=games.get(game, ""), said=said)
 
 
-def described(draft: Draft, answers: Mapping[str, str], games: Mapping[str, str]) -> Draft:
+def described(
+    draft: Draft, answers: Mapping[str, str], games: Mapping[str, str], new_key: Callable[[str], str]
+) -> Draft:
     """The draft with its editor's answers. A known game may be given by its name or its key."""
-    given = {name: " ".join(answers.get(name, "").split()) or None for name in ("game", *Description.model_fields)}
-    name = given.pop("game") or ""
+    name = " ".join(answers.get("game", "").split())
     if not name_key(name):
         raise KbError("Game: say which game it is for.")
-    if not given["title"]:
+    said = description_from(answers)
+    if not said.title:
         raise KbError("Title: give the document a title.")
-    if given["authority"] not in AUTHORITIES:
+    if said.authority not in AUTHORITIES:
         raise KbError("Authority: choose who issued it.")
+    game = next((key for key, known in games.items() if name_key(known) == name_key(name)), new_key(name))
+    draft = replace(draft, replaces=None, is_older=False, is_placed=False) if _has_moved(draft, game, said) else draft
+    return replace(draft, game=game, game_name=games.get(game, name), said=said)
+
+
+def description_from(answers: Mapping[str, str]) -> Description:
+    given = {name: " ".join(answers.get(name, "").split()) or None for name in Description.model_fields}
     try:
-        said = Description.model_validate(given)
+        return Description.model_validate(given)
     except ValidationError as error:
         raise KbError("\n".join(f"{where[0].capitalize()}: {what}." for where, what in mistakes(error))) from error
-    game = next((key for key, known in games.items() if name_key(known) == name_key(name)), slug(name))
-    draft = replace(draft, replaces=None, is_placed=False) if _has_moved(draft, game, said) else draft
-    return replace(draft, game=game, game_name=games.get(game, name), said=said)
 
 
 def _has_moved(draft: Draft, game: str, said: Description) -> bool:
     return (draft.game, draft.said.edition) != (game, said.edition)
-
-
-def _safe_name(sent: str) -> str:
-    """The last part of whatever path was sent, as a name that is neither hidden nor the record's."""
-    last = "".join(character for character in re.split(r"[/\\]", sent)[-1] if character.isprintable())
-    name = PurePath(_UNSAFE.sub("_", last).strip(". ") or "document")
-    short = (name.stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + name.suffix[:20]).strip()
-    return f"_{short}" if short.lower() == RECORD else short

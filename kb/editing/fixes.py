@@ -35,7 +35,7 @@ class Fix:
         return f"{self.kind}-{short_hash(self.quote, 6)}"
 
     def correction_name(self, document: Document) -> str:
-        return f"{self.mark}-{short_hash(document.label, 4)}"
+        return f"{self.mark}-{document.content_hash[:4]}"
 
 
 def retype(document: Document, entry: Entry, kind: str) -> Fix:
@@ -79,7 +79,13 @@ def pack_keys(fixes: Sequence[Fix], document: Document, pack: Pack) -> dict[Wher
                 subjects[kind, key] = {name_key(fix.new)}
                 added["subjects", kind, key] = {"name": fix.new}
             new = f"{kind}/{key}"
-        correction = {"kind": fix.kind, "old": fix.quote, "new": new, "reason": _REASON, "version": document.label}
+        correction = {
+            "kind": fix.kind,
+            "old": fix.quote,
+            "new": new,
+            "reason": _REASON,
+            "version": document.content_hash,
+        }
         name = fix.correction_name(document)
         added["documents", document.key, "corrections", name] = {k: value for k, value in correction.items() if value}
     return added

@@ -9,15 +9,19 @@ from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
-from kb.editing.publishing import restore_digests
+from kb.editing.changing import changing, restore_digests
 from kb.errors import KbError
-from kb.library.files import M, mistakes, read_model, read_text, write_atomically, write_yaml
+from kb.library.changes import Changes
+from kb.library.files import M, as_yaml, mistakes, read_model, read_text
 from kb.library.folder import DEFAULT, Library
-from kb.model.event_file import FORMAT, SUFFIXES, EventFile, HouseRuling, is_event
-from kb.pipeline.load_event import event_key, read_event
+from kb.library.history import History
+from kb.library.names import key_of, safe_name
+from kb.model.event_file import FORMAT, SUFFIX, EventFile, HouseRuling
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_event import event_address, event_key
+from kb.pipeline.load_library import load_game
 from kb.text.decode import tidy
 from kb.text.fingerprint import short_hash
-from kb.text.normalise import slug
 
 
 def checked(model: type[M], answers: Mapping[str, object]) -> M:
@@ -30,46 +34,72 @@ def checked(model: type[M], answers: Mapping[str, object]) -> M:
 
 def mark(ruling: HouseRuling) -> str:
     """Stands for a ruling in a form, so that a page from before an edit can't change another."""
-    return short_hash(ruling.model_dump_json(), 12)
+    return short_hash(ruling.model_dump_json(exclude={"id"}), 12)
 
 
-def find(library: Library, game: str, key: str) -> Path | None:
-    packs = library.packs()
-    named = (s for s in library.sources(packs) if is_event(s.path.name) and event_key(s.path) == key)
-    return next((source.path for source in named if read_event(source, packs).game == game), None)
+def find(holdings: Holdings, game: str, key: str) -> History | None:
+    events = (history for history in holdings.of_game(game) if history.is_event and history.files)
+    return next((history for history in events if event_address(history) == key), None)
 
 
-def create(library: Library, event: EventFile) -> str:
+def create(library: Library, db: Path, event: EventFile) -> str:
     """Returns its key. The starter library can't be written to, so one with the same digests takes its place."""
     if library.read_only:
         library = Library(DEFAULT)
-        restore_digests(library)
-    path = library.root / event.game / f"{slug(event.name)}{SUFFIXES[0]}"
-    with library.locked():
-        if find(library, event.game, event_key(path)) or path.exists():
+        restore_digests(library, Changes(DEFAULT))
+    with changing(library, db, event.game) as (holdings, changes):
+        path = holdings.library.folder_of(event.game) / safe_name(f"{key_of(event.name)}{SUFFIX}")
+        if find(holdings, event.game, event_key(path)) or path.exists():
             raise KbError(f"Name: there is already an event called {event.name}. Add the year, or open that one.")
-        write_yaml(path, FORMAT, event.model_dump(mode="json", exclude_defaults=True))
-    return event_key(path)
+        changes.write(path, as_yaml(FORMAT, event.model_dump(mode="json", exclude_defaults=True)))
+    histories = Holdings.for_editing(library).of_game(event.game)
+    return next(event_address(history) for history in histories if path in history.files)
 
 
-def record(library: Library, path: Path, ruling: HouseRuling | None, in_place_of: str = "") -> None:
+def amend(library: Library, db: Path, game: str, key: str, said: EventFile) -> None:
+    """Give the event another name, edition or cut-off. Its address stays."""
+    with changing(library, db, game) as (holdings, changes):
+        set_terms(_file(holdings, game, key), changes, name=said.name, edition=said.edition, cut_off=said.cut_off)
+
+
+def set_terms(path: Path, changes: Changes, **terms: str | None) -> None:
+    def change(data: Any, held: EventFile) -> None:
+        for name, value in terms.items():
+            if value is None:
+                data.pop(name, None)
+            elif value != getattr(held, name):
+                data[name] = value
+
+    _rewrite(path, change, changes)
+
+
+def record(library: Library, db: Path, game: str, key: str, ruling: HouseRuling | None, in_place_of: str = "") -> None:
     """Add a ruling; or, given the mark of one, correct it or (with no ruling) withdraw it."""
 
     def change(data: Any, held: EventFile) -> None:
         marks = list(map(mark, held.rulings))
-        if in_place_of and in_place_of not in marks:
-            raise KbError("That ruling has changed since the page was shown. Here is the event as it now stands.")
         if ruling and mark(ruling) in marks:
             return  # the form was sent twice
+        if in_place_of and in_place_of not in marks:
+            raise KbError("That ruling has changed since the page was shown. Here is the event as it now stands.")
         rulings = data["rulings"] = data.get("rulings") or []
         if not ruling:
             del rulings[marks.index(in_place_of)]
         elif in_place_of:
-            rulings[marks.index(in_place_of)] = _as_written(ruling)
+            at = marks.index(in_place_of)
+            ids = [entry.id for entry in load_game(holdings, game, find(holdings, game, key)).documents[-1].entries]
+            rulings[at] = _as_written(ruling.model_copy(update={"id": ids[at]}))
         else:
             rulings.append(_as_written(ruling))
 
-    _rewrite(library, path, change)
+    with changing(library, db, game) as (holdings, changes):
+        _rewrite(_file(holdings, game, key), change, changes)
+
+
+def _file(holdings: Holdings, game: str, key: str) -> Path:
+    if history := find(holdings, game, key):
+        return history.files[0]
+    raise KbError("The library has no such event.")
 
 
 def _as_written(ruling: HouseRuling) -> dict[str, object]:
@@ -77,13 +107,12 @@ def _as_written(ruling: HouseRuling) -> dict[str, object]:
     return {name: LiteralScalarString(value) if "\n" in value else value for name, value in said.items()}
 
 
-def _rewrite(library: Library, path: Path, change: Callable[[Any, EventFile], None]) -> None:
+def _rewrite(path: Path, change: Callable[[Any, EventFile], None], changes: Changes) -> None:
     yaml, written = YAML(), io.StringIO()
     yaml.preserve_quotes, yaml.width = True, 120
     yaml.indent(mapping=2, sequence=4, offset=2)
-    with library.locked():
-        held = read_model(path, FORMAT, EventFile)
-        data = yaml.load(read_text(path))
-        change(data, held)
-        yaml.dump(data, written)
-        write_atomically(path, tidy(written.getvalue()).encode())
+    held = read_model(path, FORMAT, EventFile)
+    data = yaml.load(read_text(path))
+    change(data, held)
+    yaml.dump(data, written)
+    changes.write(path, tidy(written.getvalue()).encode())

@@ -34,7 +34,7 @@ def preview(trial: Trial) -> Preview:
     versions = [trial.replaced, trial.document] if trial.replaced else [trial.document]
     filed, subjects = assign_subjects(trial.document.game, versions, trial.pack)
     return Preview(
-        report=check(trial.document, trial.pack),
+        report=check([trial.document], trial.others, trial.pack)[0],
         entries=filed[-1].entries,
         subjects={subject.id: subject for subject in subjects},
         differences=_differences(filed[0].entries, filed[-1].entries) if trial.replaced else [],

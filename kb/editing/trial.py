@@ -1,81 +1,117 @@
 """Try a draft against the library, as a build would take it. Nothing is written."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from pathlib import Path
 
 from kb.editing import add
+from kb.editing.changing import holdings_of
 from kb.editing.draft import Draft
 from kb.editing.fixes import pack_keys
 from kb.errors import KbError
 from kb.history.ids import WithdrawalError
-from kb.library.edits import read_edits, with_keys
-from kb.library.files import Where
-from kb.library.folder import Library
+from kb.library.edits import Edits, fixes_file, read_edits, with_keys
+from kb.library.folder import DEFAULT, Library
+from kb.library.history import History, Version
 from kb.library.identify import Source
+from kb.library.names import key_of
+from kb.library.records import About, about
 from kb.model import Document
 from kb.model.pack import Pack
 from kb.pipeline.build import game_name
-from kb.pipeline.load_document import read_document
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_library import in_force, load_game
 from kb.rulings import labels
-from kb.text.normalise import name_key, slug
 
 
 @dataclass(frozen=True)
 class Trial:
     document: Document  # with its fixes made
     replaced: Document | None
+    others: list[Document]  # the rest of its game
     pack: Pack  # as it will be
-    pack_keys: dict[Where, object]  # what the game's edits file gains
-    withdraws_much: bool  # a build would stop unless the editor confirms it
+    edits: dict[Path, Edits]  # the pack's files that change, as they will be
+    withdraws_much: bool = False  # a build would stop unless the editor confirms it
+
+    @property
+    def record(self) -> About:
+        return about(replace(self.document, may_withdraw=self.withdraws_much))
 
 
-def try_out(library: Library, draft: Draft) -> Trial:
-    packs = library.packs()
-    pack = packs.get(draft.game, Pack())
-    # The starter library's documents don't go with it into a new one.
-    held = [] if library.read_only else add.readable(library, packs, draft.game)
+def destination(library: Library) -> Library:
+    """The starter library can't be written to, and its documents don't go with it into a new one."""
+    return Library(DEFAULT) if library.read_only else library
+
+
+def try_out(library: Library, db: Path, draft: Draft) -> Trial:
+    holdings = holdings_of(destination(library), db)
     with draft.source() as source:
-        document = _placed(source, packs, held)
-        add.check_is_new(source.path, document, held)
-        added = pack_keys(draft.fixes, document, pack)
-        if not pack.name and draft.game_name != game_name(draft.game, pack):
-            added["name",] = draft.game_name
-        pack = library.pack_with(draft.game, with_keys(read_edits(library.edits_file(draft.game)), added))
-        if draft.fixes:
-            document = read_document(replace(source, key=document.key), {**packs, draft.game: pack})
-    try:
-        versions, withdraws_much = add.with_ids(library, document, held), False
-    except WithdrawalError:
-        versions, withdraws_much = add.with_ids(library, replace(document, may_withdraw=True), held), True
-    _check_is_newest(document, versions[-1])
-    return Trial(versions[-1], versions[-2] if versions[1:] else None, pack, added, withdraws_much)
+        history, document = _placed(holdings, source)
+        document = add.fitted(holdings, history, source.path, document)
+        edits = _edits(holdings, draft, document)
+        if edits:
+            holdings.packs[draft.game] = holdings.library.pack_with(draft.game, edits)
+        others = [other for _, other in in_force(holdings, draft.game) if other.key != history.key and not other.event]
+        version = add.stage(history, source.path, document)
+        versions, withdraws_much = _versions(holdings, history, version)
+    own = next(document for document in versions if document.label == version.label)
+    _check_place(own, versions[-1], draft.is_older)
+    replaced = versions[-2] if versions[1:] and not draft.is_older else None
+    return Trial(own, replaced, others, holdings.pack(draft.game), edits, withdraws_much)
 
 
-def _placed(source: Source, packs: Mapping[str, Pack], held: Sequence[Document]) -> Document:
-    """The document under the key of the one that it replaces, or else under one of its own, whatever it resembles."""
-    document, keys = read_document(source, packs), {other.key for other in held}
+def suggested_key(library: Library, db: Path, draft: Draft) -> str | None:
+    """The document that the draft seems to be a version of, by its title or else by its words."""
+    holdings = holdings_of(destination(library), db)
+    with replace(draft, replaces=None).source() as source:
+        document = holdings.cache.read(source)
+    untitled = replace(source, said=source.said.model_copy(update={"title": None}))
+    history = holdings.resolver.for_added(untitled, document)
+    return history.key if history else None
+
+
+def _placed(holdings: Holdings, source: Source) -> tuple[History, Document]:
+    """The history of the document that it replaces, or else one of its own, whatever it resembles."""
+    resolver, document = holdings.resolver, holdings.cache.read(source)
+    # What its editor left empty is not filled in from its cover.
+    document = replace(document, version=source.said.version, date=source.said.date)
     if source.key:
-        if source.key not in keys:
+        if not ((history := resolver.named(document.game, source.key)) and history.is_present):
             raise KbError("The document that it was to replace is no longer in the library.")
-        return document
-    for other in held:
-        add.check_is_new(source.path, replace(document, key=""), [other])
-        if (other.edition, name_key(other.title)) == (document.edition, name_key(document.title)):
-            raise KbError(f"There is already a document called {other.title}. Replace it, or give this another title.")
-    base = slug(f"{document.title} {document.edition}")
-    choices = chain([document.key, base], (f"{base}-{number}" for number in count(2)))
-    key = next(key for key in choices if key not in keys)
-    if (key, source.said.version, source.said.date) == (document.key, document.version, document.date):
-        return document
-    # Given a key, it is read as it will be in the library: what its editor left empty is not filled in from its cover.
-    return read_document(replace(source, key=key), packs)
+        return history, document
+    history = resolver.for_added(source, document)
+    if history and not history.is_present:
+        return history, document
+    if history and history is resolver.titled(document):
+        add.fitted(holdings, history, source.path, replace(document, version=None))
+        title = history.versions[-1].description.title
+        raise KbError(f"There is already a document called {title}. Replace it, or give this another title.")
+    return resolver.start(document.game, document.key, key_of(f"{document.title} {document.edition}")), document
 
 
-def _check_is_newest(document: Document, newest: Document) -> None:
-    if (newest.content_hash, newest.version) != (document.content_hash, document.version):
+def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, Edits]:
+    library, pack = holdings.library, holdings.pack(draft.game)
+    added = {fixes_file(library, document): pack_keys(draft.fixes, document, pack)}
+    if not pack.name and draft.game_name != game_name(draft.game, pack):
+        added[library.edits_file(draft.game)] = {("name",): draft.game_name}
+    return {path: with_keys(read_edits(path), keys) for path, keys in added.items() if keys}
+
+
+def _versions(holdings: Holdings, history: History, version: Version) -> tuple[list[Document], bool]:
+    """Those that stand, with their ids, and whether this one withdraws too much to pass unasked."""
+    try:
+        loaded, withdraws_much = load_game(holdings, history.game, history), False
+    except WithdrawalError:
+        version.record = version.record.model_copy(update={"allow_withdrawals": True})
+        loaded, withdraws_much = load_game(holdings, history.game, history), True
+    return [document for document in loaded.documents if not document.withdrawn], withdraws_much
+
+
+def _check_place(document: Document, newest: Document, is_older: bool) -> None:
+    if is_older and document is newest:
+        raise KbError("It would count as the newest version. Give it an earlier date or version than that one has.")
+    if not is_older and document is not newest:
         advice = "a later " + " or ".join(name for name in ("date", "version") if getattr(newest, name))
         raise KbError(
             f"It would count as older than {labels.title(newest)} ({labels.date(newest)}), "
-            f"and so not replace it. Give it {advice}."
+            f"and so not replace it. Give it {advice}, or say that it is an older version."
         )

@@ -1,8 +1,9 @@
 """All the comparisons that a build stores: each pair of editions, and each version with the one before."""
 
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 
+from kb.history import calls
 from kb.history.diff_editions import compare_editions
 from kb.history.diff_versions import compare_versions
 from kb.model import Comparison, Game
@@ -19,8 +20,11 @@ def comparisons(game: Game, pack: Pack) -> Iterator[Comparison]:
         yield Comparison(
             old, new, tuple(compare_editions(game.id, by_edition[old], by_edition[new], known, dict(game.redirects)))
         )
-    for before, after in pairwise(game.documents):
-        if before.key == after.key:
-            yield Comparison(
-                before.address, after.address, tuple(compare_versions(before.entries, after.entries)), after.key
-            )
+    published = [document for document in game.documents if document.withdrawn in (None, "deleted")]
+    for key, group in groupby(published, lambda document: document.key):
+        versions = list(group)
+        if versions[-1].event:
+            yield from calls.corrections(versions)
+            continue
+        for before, after in pairwise(versions):
+            yield Comparison(before.address, after.address, tuple(compare_versions(before.entries, after.entries)), key)

@@ -14,7 +14,7 @@ def without_spare_digests(
     documents: Sequence[Document], pack: Pack, ledgers: Mapping[str, Sequence[LedgerRow]]
 ) -> tuple[list[Document], dict[str, str]]:
     """The documents to show, and redirects so that a link to either side works whichever one is shown."""
-    held = {document.key for document in documents}
+    held = {document.key for document in documents if not document.withdrawn}
     shown, redirects = [], dict[str, str]()
     for document in documents:
         if not document.restates:

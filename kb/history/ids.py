@@ -1,7 +1,7 @@
 """Give each entry its permanent id: the one the ledger has for it, or a new one."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kb.errors import KbError
@@ -12,7 +12,7 @@ from kb.text.normalise import RULE_NUMBER, slug
 
 # No vowels, so that a suffix never spells a word.
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
-# A ledger is only added to, so a row is taken back by a copy of it with this kind.
+# The first release took a row back by a copy of it with this kind.
 _UNDONE = "undone"
 
 
@@ -31,7 +31,7 @@ def identify_entries(
     document: Document, ledger: Sequence[LedgerRow], taken: set[str], earlier: Sequence[Document]
 ) -> Identified:
     """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids."""
-    entry_rows = [_ledger_row(entry, document.content_hash) for entry in document.entries]
+    entry_rows = [ledger_row(entry, document.content_hash) for entry in document.entries]
     held = {entry.id: entry for version in earlier for entry in version.entries}
     every_row, ledger = ledger, in_force(ledger)
     ids = Matcher(document.entries, entry_rows, ledger, held).match()
@@ -41,7 +41,7 @@ def identify_entries(
     minted = len(entry_rows) - len(ids)
     for index, entry in enumerate(document.entries):
         if index not in ids:
-            ids[index] = _mint(document, entry, entry_rows[index], taken)
+            ids[index] = mint(document, entry, entry_rows[index], taken)
     recorded = {(row.id, row.heading, row.text) for row in ledger if row.version == document.content_hash}
     new_rows = (
         replace(entry_row, id=ids[index], sketch=entry_sketch(document.entries[index]))
@@ -52,9 +52,11 @@ def identify_entries(
     return Identified(replace(document, entries=entries), tuple(new_rows), minted)
 
 
-def undoing(rows: Iterable[LedgerRow]) -> list[LedgerRow]:
-    """The rows that take these back. Their ids stay taken."""
-    return [replace(row, kind=_UNDONE) for row in in_force(list(rows))]
+def nearest_last(ledger: Sequence[LedgerRow], versions: Sequence[Document], at: int) -> list[LedgerRow]:
+    """The rows in the order to pair the version `at` with: whenever they were recorded, the one before it last."""
+    ordered = [*reversed(versions[at + 1 :]), *versions[:at]]
+    rank = {document.content_hash: position for position, document in enumerate(ordered, 1)}
+    return sorted(ledger, key=lambda row: rank.get(row.version, 0))
 
 
 def in_force(ledger: Sequence[LedgerRow]) -> list[LedgerRow]:
@@ -96,7 +98,7 @@ def _check_is_same_document(document: Document, before: set[str], kept: set[str]
         )
 
 
-def _ledger_row(entry: Entry, version: str) -> LedgerRow:
+def ledger_row(entry: Entry, version: str) -> LedgerRow:
     heading = " ".join([*(named.name for named in entry.named), *(h.name for h in entry.headings[-1:])])
     # What stays when only the answer changes, or only the numbers of the rules that it cites.
     gist = RULE_NUMBER.sub("", entry.wording) if entry.kind == "rule" else entry.part("question")
@@ -105,7 +107,7 @@ def _ledger_row(entry: Entry, version: str) -> LedgerRow:
     return LedgerRow("", version, entry.line, entry.end_line, entry.kind, *hashes, sketch=())
 
 
-def _mint(document: Document, entry: Entry, entry_row: LedgerRow, taken: set[str]) -> str:
+def mint(document: Document, entry: Entry, entry_row: LedgerRow, taken: set[str]) -> str:
     name = (entry.named[0].name if entry.named else entry.title) or entry.kind
     stem = "-".join([document.game, *[word for word in slug(name).split("-") if word not in ("the", "of", "a")][:3]])
     seed = f"{document.game} {document.key} {entry_row.heading} {entry_row.text}".encode()

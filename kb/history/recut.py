@@ -11,12 +11,21 @@ _WHOLE = 0.8  # of a row's sketch, for one entry to hold that row
 
 
 def redirects(documents: Sequence[Document], ledgers: Mapping[str, Sequence[LedgerRow]]) -> dict[str, str]:
-    """From each id that no entry has any more, to the entry in which its words begin."""
+    """From each id that a version no longer has, to the entry in which its words begin: as ID@PIN, and also as ID if
+    no version has it."""
     held = {entry.id for document in documents for entry in document.entries}
-    found: dict[str, str] = {}
+    by_version: dict[tuple[str, str], set[str]] = defaultdict(set)
     for document in documents:
-        rows = [row for row in ledgers.get(document.key, ()) if row.version == document.content_hash]
-        found |= {row.id: document.entries[at].id for row, at in new_places(rows, document.entries, held)}
+        by_version[document.key, document.content_hash].update(entry.id for entry in document.entries)
+    found: dict[str, str] = {}
+    for document in (document for document in documents if document.content and not document.event):
+        pins = dict.fromkeys([document.label, document.content_hash, *document.pins])
+        rows = [row for row in ledgers.get(document.key, ()) if row.version in pins]
+        for row, at in new_places(rows, document.entries, by_version[document.key, document.content_hash]):
+            target = document.entries[at].id
+            found |= {f"{row.id}@{pin}": f"{target}@{document.label}" for pin in pins}
+            if row.id not in held:
+                found[row.id] = target
     return found
 
 

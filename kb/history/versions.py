@@ -1,34 +1,57 @@
 """Order a document's versions and a game's editions, and say which entries still stand."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from kb.model import Document, Edition
-from kb.model.pack import KnownDocument, Pack
+from kb.model.pack import Description, KnownDocument, Pack
 from kb.text.normalise import natural_order
 
+T = TypeVar("T")
 _NAMED = 20  # withdrawn rulings that a build lists; the diff has them all
 
 
-def oldest_first(versions: Sequence[Document]) -> list[Document]:
-    """By date if all have one, and by label if all have one. Failing both they stay as given: as they arrived."""
-    dated, labelled = all(d.date for d in versions), all(d.version for d in versions)
-    return sorted(versions, key=lambda d: (d.date if dated else "", natural_order(d.version or "") if labelled else []))
+def is_later(one: Description | Document, other: Description | Document) -> bool:
+    """By date if both have one, or else by label if both have one."""
+    if one.date and other.date and one.date != other.date:
+        return one.date > other.date
+    return bool(one.version and other.version) and natural_order(one.version or "") > natural_order(other.version or "")
+
+
+def oldest_first(versions: Sequence[T], described: Callable[[T], Description]) -> list[T]:
+    """They stay as given, as they arrived, except that each goes before any that is known to be later."""
+    ordered: list[T] = []
+    for version in versions:
+        later = (at for at, other in enumerate(ordered) if is_later(described(other), described(version)))
+        ordered.insert(next(later, len(ordered)), version)
+    return ordered
 
 
 def with_status(versions: Sequence[Document]) -> list[Document]:
-    """A newer version replaces the older ones."""
-    standing = {entry.id for entry in versions[-1].entries}
+    """The last version replaces the others, unless it is withdrawn too."""
+    latest = versions[-1]
+    standing = set() if latest.withdrawn else {entry.id for entry in latest.entries}
 
     def replaced(document: Document) -> Document:
         entries = (replace(e, status="superseded" if e.id in standing else "withdrawn") for e in document.entries)
         return replace(document, latest=False, entries=tuple(entries))
 
-    latest = versions[-1]
-    if gone := [entry.id for before in versions[-2:-1] for entry in before.entries if entry.id not in standing]:
-        listed = ", ".join(gone[:_NAMED]) + (f" and {len(gone) - _NAMED} more" if gone[_NAMED:] else "")
-        latest = replace(latest, warnings=(*latest.warnings, f"{latest.file_name} withdraws {listed}"))
+    if latest.withdrawn:
+        return list(map(replaced, versions))
+    for before in [version for version in versions[:-1] if not version.withdrawn][-1:]:
+        latest = _compared_with(before, latest, standing)
     return [*map(replaced, versions[:-1]), latest]
+
+
+def _compared_with(before: Document, latest: Document, standing: set[str]) -> Document:
+    """A fix that the version before had no place for either is no news."""
+    stale = {failed.name for failed in before.failed_corrections if failed.is_carried}
+    latest = replace(latest, failed_corrections=tuple(f for f in latest.failed_corrections if f.name not in stale))
+    if gone := [entry.id for entry in before.entries if entry.id not in standing]:
+        listed = ", ".join(gone[:_NAMED]) + (f" and {len(gone) - _NAMED} more" if gone[_NAMED:] else "")
+        return replace(latest, warnings=(*latest.warnings, f"{latest.file_name} withdraws {listed}"))
+    return latest
 
 
 def with_editions(document: Document, pack: Pack) -> Document:

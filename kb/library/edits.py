@@ -1,10 +1,15 @@
-"""The pack file that the editing pages write. Keys go in and out one by one, so whatever else it holds is kept."""
+"""The pack files that the editing pages write. Keys go in and out one by one, so whatever else they hold is kept."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from kb.library.files import Where, read_yaml, write_yaml
+from kb.library.changes import Changes
+from kb.library.files import Where, as_yaml, read_yaml
+from kb.library.folder import Library
+from kb.library.packs import pack_files
+from kb.model import Document
+from kb.model.corrections import is_from_editor
 from kb.model.pack import FORMAT
 
 Edits = dict[str, Any]
@@ -14,11 +19,20 @@ def read_edits(path: Path) -> Edits:
     return read_yaml(path, FORMAT) if path.is_file() else {}
 
 
-def write_edits(path: Path, edits: Edits) -> None:
+def write_edits(path: Path, edits: Edits, changes: Changes) -> None:
     if edits:
-        write_yaml(path, FORMAT, edits)
+        changes.write(path, as_yaml(FORMAT, edits))
     elif path.is_file():
-        path.unlink()
+        changes.delete(path)
+
+
+def fixes_file(library: Library, document: Document) -> Path:
+    """Each version's fixes have a file of their own, so that the work of two people merges."""
+    return library.edits_file(document.game).with_suffix(f".{document.key}.{document.content_hash}.yml")
+
+
+def editor_files(library: Library, game: str) -> list[Path]:
+    return [path for path in pack_files(library.folder_of(game)) if is_from_editor(path.name)]
 
 
 def with_keys(edits: Edits, added: Mapping[Where, object]) -> Edits:

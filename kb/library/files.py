@@ -1,8 +1,10 @@
 """Read and write the library's own files, safely."""
 
+import hashlib
 import os
+import re
 import tempfile
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +16,7 @@ from kb.text.decode import decode, tidy
 
 Where = tuple[str, ...]
 M = TypeVar("M", bound=BaseModel)
+_NUMBERED = re.compile(r"([0-9]+)(?:-[0-9a-f]{8})?")
 
 
 class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
@@ -39,8 +42,8 @@ def read_text(path: Path) -> str:
         raise KbError(f"{path}: {error}") from error
 
 
-def read_yaml(path: Path, known_format: int) -> dict[str, Any]:
-    """A versioned YAML mapping, without its `format` key."""
+def read_yaml(path: Path, known_format: int, keep_format: bool = False) -> dict[str, Any]:
+    """A versioned YAML mapping."""
     try:
         data = yaml.load(read_text(path), _TextLoader)
     except yaml.MarkedYAMLError as error:
@@ -50,19 +53,20 @@ def read_yaml(path: Path, known_format: int) -> dict[str, Any]:
         raise KbError(f"{path}: {error}") from error
     if not isinstance(data, dict) or "format" not in data:
         raise KbError(f"{path}: format: missing. The file must begin with `format: {known_format}`.")
-    check_format(path, data.pop("format"), known_format)
+    check_format(path, data["format"] if keep_format else data.pop("format"), known_format)
     return data
 
 
 def read_model(path: Path, known_format: int, model: type[M]) -> M:
     try:
-        return model.model_validate(read_yaml(path, known_format))
+        return model.model_validate(read_yaml(path, known_format, keep_format="format" in model.model_fields))
     except ValidationError as error:
         raise KbError("\n".join(f"{path}: {'.'.join(where)}: {what}" for where, what in mistakes(error))) from error
 
 
 def check_format(path: Path, found: object, known: int) -> None:
-    if found != str(known):
+    """Each format can still be read by the releases that came after it."""
+    if found not in [str(number) for number in range(1, known + 1)]:
         advice = " Upgrade rulings-kb." if str(found).isdecimal() and int(str(found)) > known else ""
         raise KbError(f"{path}: format: this release reads format {known}, not {found}.{advice}")
 
@@ -95,23 +99,21 @@ def write_atomically(path: Path, content: bytes) -> None:
         staged.unlink(missing_ok=True)
 
 
-def write_yaml(path: Path, known_format: int, data: Mapping[str, Any]) -> None:
-    write_atomically(path, as_yaml(known_format, data))
-
-
 def as_yaml(known_format: int, data: Mapping[str, Any]) -> bytes:
     return yaml.safe_dump({"format": known_format, **data}, allow_unicode=True, sort_keys=False).encode()
 
 
-def remove_folder(folder: Path) -> None:
-    """The folder goes with all its files at once."""
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        folder.rename(Path(scratch, "old"))
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """Those that are numbered, as they arrived. After a merge two may have one number."""
+    numbered = [(int(found[1]), path.name, path) for path in paths if (found := _NUMBERED.fullmatch(path.stem))]
+    return [path for _, _, path in sorted(numbered)]
 
 
-def next_number(parent: Path) -> int:
-    """For a folder whose files or folders are numbered as they arrive."""
-    return 1 + max((int(path.stem) for path in parent.glob("*") if path.stem.isdecimal()), default=0)
+def next_name(parent: Path, content: bytes) -> str:
+    """The next number, and a hash: what two people add to their copies of a library never has the same name."""
+    last = in_order(parent.glob("*"))[-1:]
+    number = int(last[0].stem.partition("-")[0]) + 1 if last else 1
+    return f"{number}-{hashlib.sha256(content).hexdigest()[:8]}"
 
 
 def create_folder(folder: Path, files: dict[str, bytes]) -> None:

@@ -1,15 +1,18 @@
-"""Decide what a file is: from what its user said, from its content, or failing those from where it lies."""
+"""Say what one file is, taken alone: from what its user said, from its content, or failing those from its name.
+
+Whether it is a version of a document that the library already has is for `kb.pipeline.resolver` to decide.
+"""
 
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kb.library.names import key_of, without_copy_mark
 from kb.model import UNSTATED, Document
 from kb.model.pack import Description, KnownDocument, Pack
 from kb.text.decode import tidy
 from kb.text.fingerprint import content_hash, resemblance, sketch
-from kb.text.normalise import slug
 
 SKETCH_SIZE = 48
 # Two FAQs of one game share a fifth of their wording; two versions of one FAQ share most of it.
@@ -24,10 +27,10 @@ class Source:
     said: Description = field(default_factory=Description)
     game: str | None = None  # if someone named it
     key: str | None = None
-    folder: str | None = None  # the top folder it lies in
+    folder: str | None = None  # the game whose folder it lies in
     restates: str | None = None
-    order: int = 0
-    may_withdraw: bool = False
+    may_withdraw: bool = field(default=False, repr=False)
+    follows: tuple[str, ...] = ()  # the hashes and labels of the versions whose fixes carry over to it
     # The hash that these bytes were first archived under. A better reader may find other text in them.
     first_hash: str = field(default="", repr=False)
 
@@ -37,17 +40,17 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
     candidates = {game: pack for game, pack in packs.items() if source.game in (None, game) and not source.restates}
     game, key = _recognise(own_hash, text, candidates) or (None, None)
     recognised = key is not None and source.key in (None, key)
-    game = game or source.game or slug(source.folder or source.path.stem)
+    stem = without_copy_mark(source.path.stem)
+    game = game or source.game or source.folder or key_of(stem)
     pack = packs.get(game, Pack())
-    key = source.key or key or key_for(said.title or source.path.stem, said.edition, pack)
+    key = source.key or key or key_for(said.title or stem, said.edition, pack)
     known = pack.documents.get(key, KnownDocument())
-    # An edited copy is the same document, but nobody can vouch for its version or its date.
-    exact = known if known.hash in (None, own_hash) else KnownDocument()
+    exact = said_by_pack(pack, key, own_hash)
     return Document(
         game=game,
         key=key,
         edition=said.edition or known.edition or UNSTATED,
-        title=tidy(said.title or known.title or source.path.stem),
+        title=tidy(said.title or known.title or stem),
         file_name=source.path.name,
         content=content,
         content_hash=own_hash,
@@ -62,6 +65,12 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
     )
 
 
+def said_by_pack(pack: Pack, key: str, own_hash: str) -> Description:
+    """An edited copy is the same document, but nobody can vouch for its version or its date."""
+    known = pack.documents.get(key, KnownDocument())
+    return known if known.hash in (None, own_hash) else known.model_copy(update={"version": None, "date": None})
+
+
 def day_saved(path: Path) -> str:
     return datetime.date.fromtimestamp(path.stat().st_mtime).isoformat()
 
@@ -69,7 +78,7 @@ def day_saved(path: Path) -> str:
 def key_for(title: str, edition: str | None, pack: Pack) -> str:
     """Documents with one title and edition are versions of each other."""
     same = (key for key, known in pack.documents.items() if (known.title, known.edition) == (title, edition))
-    return next(same, slug(f"{title} {edition or ''}"))
+    return next(same, key_of(f"{title} {edition or ''}"))
 
 
 def _recognise(own_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str, str] | None:

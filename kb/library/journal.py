@@ -1,49 +1,50 @@
-"""What each publication from the editing pages did to the library, so that it can be undone, even after a restart."""
+"""What the editing pages have published, so that it can be undone, even after a restart."""
 
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field
-
-from kb.library.files import next_number, read_model, write_yaml
-from kb.library.folder import ARCHIVE, Library
+from kb.library.changes import Changes
+from kb.library.files import as_yaml, in_order, next_name, read_model
+from kb.library.folder import Library
+from kb.library.history import History, Version
 from kb.model.pack import Key, Record
 
-FORMAT = 1
+FORMAT = 2
 
 
-class Publication(Record):
+class Publication(Record, extra="ignore"):  # format 1 also listed what an undo had to take back
     game: Key
     document: Key
     title: str
     hash: str
-    order: int  # its folder among the document's versions
-    ledger_rows: int  # how many the archive had for the document before
-    was_archived: bool  # the archive already had a copy with these words
-    created_library: bool
-    edits: list[Annotated[tuple[str, ...], Field(min_length=1)]]  # the keys that it put in the game's edits file
+    version: str | None = None
+    created_library: bool = False
 
     @property
     def mark(self) -> str:
         """Tells it from a later one, so that a second press of Undo takes back nothing more."""
-        return f"{self.game}.{self.document}.{self.order}.{self.hash}"
+        return f"{self.game}.{self.document}.{self.hash}.{self.version or ''}"
+
+    def published(self, histories: list[History]) -> tuple[History, Version] | None:
+        for history in (h for h in histories if h.key == self.document and self.game in (h.game, h.home)):
+            if (version := history.find(self.hash, self.version)) and version.files:
+                return history, version
+        return None
 
 
-def record(library: Library, publication: Publication) -> Path:
-    path = _folder(library) / f"{next_number(_folder(library))}.yml"
-    write_yaml(path, FORMAT, publication.model_dump(mode="json"))
-    return path
+def record(library: Library, publication: Publication, changes: Changes) -> None:
+    content = as_yaml(FORMAT, publication.model_dump(mode="json", exclude_none=True))
+    changes.write(_folder(library) / f"{next_name(_folder(library), content)}.yml", content)
 
 
-def undoable(library: Library) -> dict[Path, Publication]:
-    """Each game's last publication, newest first. An earlier one may have made a subject that a later one uses."""
-    paths = sorted((p for p in _folder(library).glob("*.yml") if p.stem.isdecimal()), key=lambda p: -int(p.stem))
+def undoable(library: Library, histories: list[History]) -> dict[Path, Publication]:
+    """Each game's last publication that is still in the library, newest first."""
     last: dict[str, tuple[Path, Publication]] = {}
-    for path in paths:
+    for path in reversed(in_order(_folder(library).glob("*.yml"))):
         publication = read_model(path, FORMAT, Publication)
-        last.setdefault(publication.game, (path, publication))
+        if publication.published(histories):
+            last.setdefault(publication.game, (path, publication))
     return dict(last.values())
 
 
 def _folder(library: Library) -> Path:
-    return library.root / ARCHIVE / "_published"  # no game's key has an underscore
+    return library.archive.folder / "_published"  # no game's key has an underscore

@@ -1,11 +1,12 @@
-"""The ledger file: one line for each entry of each version of a document."""
+"""The ledger: one line for each entry of each version of a document."""
 
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from kb.errors import KbError
-from kb.library.files import check_format, read_text, write_atomically
+from kb.library.changes import Changes
+from kb.library.files import check_format, in_order, next_name, read_text
 from kb.model import LedgerRow
 
 FORMAT = 1
@@ -14,9 +15,16 @@ _COLUMNS = "id\tversion\tline\tend_line\tkind\theading\tquestion\ttext\tsketch"
 _ROW = re.compile(r"([a-z0-9-]+)\s+(\w+)\s+(\d+)\s+(\d+)\s+(\w+)\s+(\w+)\s+(\w+|-)\s+(\w+)\s+((?:[0-9a-f]{4})+|-)\s*")
 
 
+def read_ledgers(folder: Path) -> dict[str, list[LedgerRow]]:
+    """Each document's rows, oldest first: those of KEY.tsv, and then those of each file in KEY/."""
+    found = {path.stem: read_ledger(path) for path in sorted(folder.glob("[!.]*.tsv"))}
+    for document in sorted(folder.glob("[!.]*/")):
+        for path in in_order(document.glob("*.tsv")):
+            found.setdefault(document.name, []).extend(read_ledger(path))
+    return found
+
+
 def read_ledger(path: Path) -> list[LedgerRow]:
-    if not path.exists():
-        return []
     banner, *lines = read_text(path).lstrip().split("\n")
     if not banner.startswith(_BANNER):
         raise KbError(f"{path}: line 1: a ledger begins with '{_BANNER}{FORMAT}'.")
@@ -33,10 +41,12 @@ def _trace(path: Path, number: int, line: str) -> LedgerRow:
     return LedgerRow(ruling, version, int(first), int(last), kind, heading, question.strip("-"), text, values)
 
 
-def append_to_ledger(path: Path, traces: Iterable[LedgerRow]) -> None:
+def append_to_ledger(folder: Path, rows: Iterable[LedgerRow], changes: Changes) -> None:
+    """In a file of their own, so that the additions of two people merge without a conflict."""
     lines = [f"{_BANNER}{FORMAT}", _COLUMNS]
-    for t in (*read_ledger(path), *traces):
-        sketch = "".join(f"{value:04x}" for value in t.sketch)
-        cells = (t.id, t.version, t.line, t.end_line, t.kind, t.heading, t.question or "-", t.text, sketch or "-")
-        lines.append("\t".join(map(str, cells)))
-    write_atomically(path, "\n".join([*lines, ""]).encode())
+    for row in rows:
+        sketch = "".join(f"{value:04x}" for value in row.sketch)
+        place = (row.id, row.version, row.line, row.end_line, row.kind)
+        lines.append("\t".join(map(str, (*place, row.heading, row.question or "-", row.text, sketch or "-"))))
+    content = "\n".join([*lines, ""]).encode()
+    changes.write(folder / f"{next_name(folder, content)}.tsv", content)

@@ -1,6 +1,6 @@
 """Load a game pack: every YAML file of its folder, over those of the built-in pack."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,9 @@ from pydantic import ValidationError
 
 from kb.errors import KbError
 from kb.library.files import Where, mistakes, read_yaml
+from kb.library.names import visible
 from kb.model import GAME_LISTS
+from kb.model.corrections import EDITS, is_from_editor
 from kb.model.event_file import is_event
 from kb.model.kinds import default_kinds
 from kb.model.pack import FORMAT, Pack
@@ -19,17 +21,18 @@ _Layers = list[tuple[Path, dict[str, Any]]]
 
 
 def pack_files(folder: Path) -> list[Path]:
-    return sorted(filter(is_pack_file, folder.glob("[!.]*")))
+    """In the order that they overlay each other. What an editor has said comes last, and so wins."""
+    found = filter(is_pack_file, visible(folder))
+    return sorted(found, key=lambda path: (path.name == EDITS, is_from_editor(path.name), path))
 
 
 def is_pack_file(path: Path) -> bool:
     return path.suffix.lower() in (".yml", ".yaml") and not is_event(path.name)
 
 
-def load_pack(folders: Sequence[Path], unsaved: tuple[Path, dict[str, Any]] | None = None) -> Pack:
-    """Later folders overlay earlier ones, key by key. `unsaved` is a file as it is about to be written."""
-    layers = [(path, read_yaml(path, FORMAT)) for folder in folders for path in pack_files(folder)]
-    layers = list(dict([*layers, unsaved]).items()) if unsaved else layers
+def load_pack(files: Sequence[Path], unsaved: Mapping[Path, dict[str, Any]] | None = None) -> Pack:
+    """Later files overlay earlier ones, key by key. `unsaved` has files as they are about to be written."""
+    layers = list(({path: read_yaml(path, FORMAT) for path in files} | dict(unsaved or {})).items())
     merged: dict[str, Any] = {}
     for _, layer in layers:
         merged = _overlay(merged, layer)
@@ -45,7 +48,7 @@ def load_pack(folders: Sequence[Path], unsaved: tuple[Path, dict[str, Any]] | No
         for key, document in pack.documents.items()
         for name in document.corrections
     }
-    return pack.model_copy(update={"origins": origins})
+    return pack.model_copy(update={"origins": origins | pack.origins})
 
 
 def _overlay(base: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:

@@ -1,49 +1,82 @@
-"""A document stored with a record of what it is: `kb add` makes these, and so does the archive."""
+"""A file stored with a record of what it is, and the notes of what happened to it later."""
 
 from pathlib import Path
+from typing import Literal
 
 from kb.errors import KbError
-from kb.library.files import as_yaml, create_folder, next_number, read_model
+from kb.library.changes import Changes
+from kb.library.files import as_yaml, next_name, read_model
+from kb.library.names import RECORD, safe_name
 from kb.model import Document
 from kb.model.pack import Description, Key, Text
 
-FORMAT = 1
-RECORD = "about.yml"
+FORMAT = 2
+State = Literal["standing", "removed", "purged"]
 
 
 class About(Description):
+    format: int = FORMAT
     game: Key
     document: Key
     file: Text
     hash: str = ""
     allow_withdrawals: bool | None = None
-    order: int = 0  # among the versions of its document, as they arrived
+    order: int | None = None  # format 1 repeats the number of its folder
+    absorbs: Text | None = None  # the hash of an earlier version that was only the beginning of this one
+    pins: tuple[Text, ...] | None = None  # given only when they are recovered from a database
 
 
-def read_record(folder: Path) -> About:
-    path = folder / RECORD
-    about = read_model(path, FORMAT, About)
-    if Path(about.file).name != about.file or not (folder / about.file).is_file():
-        raise KbError(f"{path}: file: there is no {about.file} in this folder.")
-    return about
+class Note(Description):
+    """One thing that happened to a document. What it has of a description is a correction."""
+
+    of: Text | None = None  # the `mark` of one version. Without it, the note is of all so far
+    state: State | None = None
+    paths: tuple[Text, ...] | None = None  # where its files now lie in the library
+    moved_to: Key | None = None  # another game
 
 
-def store_with_record(parent: Path, document: Document) -> Path:
-    """Put the document in the next numbered folder of `parent`, and return the copy's path."""
-    order = next_number(parent)
-    about = About(
+def description_of(described: Description | Document) -> Description:
+    return Description.model_construct(**{name: getattr(described, name) for name in Description.model_fields})
+
+
+def overlaid(base: Description, over: Description) -> Description:
+    return base.model_copy(update=description_of(over).model_dump(exclude_none=True))
+
+
+def about(document: Document) -> About:
+    return About.model_construct(
         game=document.game,
         document=document.key,
-        file=document.file_name,
+        file=safe_name(document.file_name),
         hash=document.content_hash,
-        order=order,
         allow_withdrawals=document.may_withdraw or None,
-        title=document.title,
-        edition=document.edition,
-        version=document.version,
-        date=document.date,
-        authority=document.authority,
+        **description_of(document).model_dump(),
     )
-    record = as_yaml(FORMAT, about.model_dump(exclude_none=True))
-    create_folder(parent / str(order), {RECORD: record, document.file_name: document.content})
-    return parent / str(order) / document.file_name
+
+
+def read_about(folder: Path) -> About:
+    record = read_model(folder / RECORD, FORMAT, About)
+    if Path(record.file).name != record.file:
+        raise KbError(f"{folder / RECORD}: file: there is no {record.file} in this folder.")
+    return record
+
+
+def read_note(path: Path) -> Note:
+    return read_model(path, FORMAT, Note)
+
+
+def store_file(parent: Path, record: About, content: bytes | None, changes: Changes) -> Path:
+    """Put the file in the next numbered folder of `parent`, and return its path."""
+    written = _as_yaml(record)
+    folder = parent / next_name(parent, written + (content or b""))
+    changes.create_folder(folder, {RECORD: written} if content is None else {RECORD: written, record.file: content})
+    return folder / record.file
+
+
+def store_note(parent: Path, note: Note, changes: Changes) -> None:
+    written = _as_yaml(note)
+    changes.write(parent / f"{next_name(parent, written)}.yml", written)
+
+
+def _as_yaml(record: About | Note) -> bytes:
+    return as_yaml(FORMAT, record.model_dump(mode="json", exclude_none=True, exclude={"format", "order"}))

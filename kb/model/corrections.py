@@ -5,11 +5,18 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from pathlib import PurePath
 
 from kb.model import Document, FailedCorrection
 from kb.model.pack import Correction, KnownDocument, Pack
 
+EDITS = "edits.yml"
 _ALIKE = {" ": " +", "-": "[-‐‑–] ?", "'": "['’]", "’": "['’]", **dict.fromkeys('"“”', '["“”]')}
+
+
+def is_from_editor(pack_file: str) -> bool:
+    """Whether the editing pages wrote this file: `edits.yml`, or the fixes of one version beside it."""
+    return PurePath(pack_file).name.startswith("edits.")
 
 
 def pattern(quote: str, flags: int = 0) -> re.Pattern[str]:
@@ -47,15 +54,19 @@ class Corrections:
 
     listed: dict[str, Correction] = field(default_factory=dict)  # by name
     origins: dict[str, str] = field(default_factory=dict)
+    carried: set[str] = field(default_factory=set)  # the names of those that were made on an earlier version
     failed: list[FailedCorrection] = field(default_factory=list)
 
     @classmethod
-    def of(cls, document: Document, pack: Pack) -> "Corrections":
+    def of(cls, document: Document, pack: Pack, follows: Sequence[str] = ()) -> "Corrections":
+        """An editor's fixes to the versions that it `follows` carry over."""
         own = cls()
         for name, correction in pack.documents.get(document.key, KnownDocument()).corrections.items():
-            applies = document.answers_to(correction.version) if correction.version else document.described
-            if applies:
-                file = pack.origins[f"{document.key}/{name}"]
+            file = pack.origins[f"{document.key}/{name}"]
+            is_own = correction.version in (document.version, document.content_hash)
+            if not is_own and correction.version in follows and is_from_editor(file):
+                own.carried.add(name)
+            if name in own.carried or (is_own if correction.version else document.described):
                 own.listed[name] = correction
                 own.origins[name] = f"{file}: documents.{document.key}.corrections.{name}"
         return own
@@ -65,7 +76,7 @@ class Corrections:
 
     def is_single(self, name: str, quote: str, matches: int) -> bool:
         if matches != 1:
-            self.failed.append(FailedCorrection(name, self.origins[name], quote, matches))
+            self.failed.append(FailedCorrection(name, self.origins[name], quote, matches, name in self.carried))
         return matches == 1
 
     def locate(self, texts: Sequence[str], *kinds: str) -> list[tuple[Correction, Place]]:

@@ -1,13 +1,16 @@
 """What an event's file may say. `docs/formats.md` describes each key."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from kb.model.pack import Date, Label, Record, Text
+from kb.model.pack import Date, Key, Label, Record, Text
 
 FORMAT = 1
-SUFFIXES = (".event.yml", ".event.yaml")
+SUFFIX = ".event.yml"
+# A browser or a sync program marks a copy before the last dot, as in "open.event (1).yml".
+_EVENT_NAME = re.compile(r"(?P<stem>.*)\.event(?P<mark>[ ._(-].*)?\.ya?ml", re.IGNORECASE)
 
 
 def _as_list(value: object) -> object:
@@ -16,6 +19,7 @@ def _as_list(value: object) -> object:
 
 
 class HouseRuling(Record):
+    id: Key | None = None  # keeps its link through any rewording
     date: Date
     question: Text | None = None
     answer: Text | None = None
@@ -39,4 +43,9 @@ class EventFile(Record):
 
 
 def is_event(file_name: str) -> bool:
-    return file_name.lower().endswith(SUFFIXES)
+    return bool(_EVENT_NAME.fullmatch(file_name))
+
+
+def event_stem(file_name: str) -> str:
+    """The name without its ending, and with any mark of a copy."""
+    return _EVENT_NAME.sub(r"\g<stem>\g<mark>", file_name)

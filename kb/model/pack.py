@@ -8,17 +8,23 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, m
 from kb.model import Authority, EntryKind
 from kb.model.kinds import TOPIC, Kind, Kinds, default_kinds, plural_name
 
-FORMAT = 1
+FORMAT = 2
 
 
 def _check_label(label: str) -> str:
-    """Editions and versions go into addresses, where these signs have a meaning."""
+    """Editions go into addresses, where these signs have a meaning."""
     if not label[:1].isalnum() or len(label) > 40 or ".." in label or not label.isprintable():
         raise ValueError("must begin with a letter or digit, be at most 40 characters long, and not hold '..'")
     if forbidden := set(label) & set("/\\@?#%"):
         raise ValueError(f"must not hold {min(forbidden)!r}")
     if label == "all":
         raise ValueError("'all' means every edition in a search")
+    return label
+
+
+def _check_version(label: str) -> str:
+    if len(label) > 60 or not label.isprintable():
+        raise ValueError("must be one line of at most 60 characters")
     return label
 
 
@@ -75,7 +81,7 @@ class Description(Record):
 
     title: Text | None = None
     edition: Label | None = None
-    version: Label | None = None
+    version: Annotated[Text, AfterValidator(_check_version)] | None = None
     date: Date | None = None
     authority: Authority | None = None
 

@@ -1,6 +1,6 @@
 """Every stage of a build, in order.
 
-library   find the files and the packs
+library   find the files and the packs, and which document each file is
 read      bytes to blocks
 parse     blocks to entries
 curate    a pack's corrections; headings to subjects
@@ -14,50 +14,59 @@ import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from kb.curate.house import file_house_rulings
 from kb.curate.subjects import assign_subjects, kinds_of, subjects_in_use
 from kb.errors import KbError
-from kb.history import recut
+from kb.history import calls, recut
 from kb.history.comparisons import comparisons
 from kb.history.digests import without_spare_digests
-from kb.history.ids import identify_entries, in_force
-from kb.history.versions import editions, with_status
+from kb.history.ids import in_force
+from kb.history.versions import editions
+from kb.history.withdrawn import without_subjects
 from kb.index import embed
 from kb.index.languages import with_languages
 from kb.index.passages import build_index
+from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.link import link
-from kb.model import Document, Game, LedgerRow, SearchIndex
+from kb.model import Document, Game, SearchIndex
 from kb.model.kinds import owner_kind
 from kb.model.pack import Pack
-from kb.pipeline.load_library import Versions, group_versions, read_and_parse
-from kb.pipeline.parse_cache import ParseCache
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_library import LoadedGame, load_game, record
 from kb.pipeline.progress import Progress
+from kb.pipeline.recover import recover
 from kb.store import file as database
 from kb.store.rows import Rows, vector_key
 
 
-def build_library(library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False) -> list[Game]:
+def build_library(
+    library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False, is_unattended: bool = False
+) -> list[Game]:
+    """`is_unattended` says that a change to the library began this build, and not a person."""
     with library.locked(), database.locked(db), without_collection():
-        built_from = stamp(library)
-        packs = library.packs()
-        sources = sorted(library.sources(packs), key=lambda source: source.order)
-        cache = ParseCache(packs, database.stored_readings(db))
-        documents = read_and_parse(progress.track(sources, "Reading"), cache.read, allow_withdrawals)
-        by_game = group_versions(documents, library, packs, cache.read, progress)
-        games = [
-            _curate_and_link(game, versions, packs.get(game, Pack()), library)
-            for game, versions in progress.track(by_game.items(), "Linking")
-        ]
+        files = library.stamp()
+        for warning in recover(library, db):
+            progress.warn(warning)
+        holdings = Holdings(library.reopened(), database.stored_readings(db))
+        holdings.take_stock(progress, allow_withdrawals, is_unattended)
+        loaded = _load(holdings, progress)
+        with_entries = [game for game in loaded if any(document.entries for document in game.documents)]
+        games = [_curate_and_link(game, holdings) for game in progress.track(with_entries, "Linking")]
+        for own in loaded:
+            _record(holdings, own)
+        for warning in (*holdings.warnings, *(warning for game in loaded for warning in game.warnings)):
+            progress.warn(warning)
         model = _model(progress)
-        indexes = [build_index(game, for_model=model is not None) for game in games]
+        indexes = [build_index(_searchable(game), for_model=model is not None) for game in games]
         vectors = _vectors(indexes, model, db, progress) if model else {}
         rows = Rows()
         for game, index in zip(games, indexes, strict=True):
             rows.add_game(game, index)
-        rows.add_build(built_from, model.name if model else None, vectors, cache.used)
+        rows.add_build(stamp(library, files), model.name if model else None, vectors, holdings.cache.used)
         database.write(db, rows)
     for warning in _warnings(games):
         progress.warn(warning)
@@ -80,21 +89,43 @@ def is_stale(library: Library, db: Path) -> bool:
     return database.built_from(db) != stamp(library)
 
 
-def stamp(library: Library) -> str:
-    return f"{library.stamp()} {embed.setting() == 'off'}"
+def stamp(library: Library, files: str = "") -> str:
+    """`files` is the library's stamp from before a build, which adds to the archive and may be overtaken by an edit."""
+    return f"{files or library.stamp()} {library.archive.stamp()} {embed.setting() == 'off'}"
 
 
 def game_name(game: str, pack: Pack) -> str:
     return pack.name or game.replace("-", " ").title()
 
 
-def _curate_and_link(game: str, held: Versions, pack: Pack, library: Library) -> Game:
-    ledgers = library.ledgers(game)
-    taken = {row.id for rows in ledgers.values() for row in rows}
-    documents = [
-        d for key, versions in held.items() for d in _with_ids(versions, ledgers.setdefault(key, []), taken, library)
-    ]
+def _load(holdings: Holdings, progress: Progress) -> list[LoadedGame]:
+    loaded, failures = [], list(holdings.failures)
+    for game in progress.track(holdings.games, "Reading"):
+        try:
+            loaded.append(load_game(holdings, game))
+        except KbError as error:
+            failures.append(str(error))
+    if failures:
+        raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
+    return loaded
+
+
+def _record(holdings: Holdings, game: LoadedGame) -> None:
+    """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
+    try:
+        if holdings.library.read_only:
+            raise PermissionError(f"{holdings.library.root} is read-only")
+        record(holdings, game, Changes(holdings.library.root))
+    except OSError as error:
+        if game.needs_ids:
+            raise KbError(f"{game.needs_ids} needs new ids, which can't be recorded in the library: {error}") from error
+
+
+def _curate_and_link(loaded: LoadedGame, holdings: Holdings) -> Game:
+    game, ledgers, pack = loaded.id, loaded.ledgers, holdings.pack(loaded.id)
+    documents = list(_as_stored(loaded.documents))
     moved = recut.redirects(documents, ledgers)
+    moved |= {f"{h.home}/{h.key}": f"{game}/{h.key}" for h in holdings.of_game(game) if h.home != game}
     documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})
     order = editions(documents, pack)
     latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
@@ -116,23 +147,19 @@ def _curate_and_link(game: str, held: Versions, pack: Pack, library: Library) ->
     return replace(built, comparisons=tuple(comparisons(built, pack)))
 
 
-def _with_ids(
-    versions: Sequence[Document], ledger: list[LedgerRow], taken: set[str], library: Library
-) -> list[Document]:
-    """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
-    done: list[Document] = []
-    for document in versions:
-        found = identify_entries(document, ledger, taken, done)
-        ledger += found.new_rows
-        done.append(found.document)
-        try:
-            library.archive(document, found.new_rows)
-        except OSError as error:
-            if found.minted:
-                raise KbError(
-                    f"{document.file_name} needs new ids, which can't be recorded in the library: {error}"
-                ) from error
-    return with_status(done)
+def _as_stored(documents: Sequence[Document]) -> Iterator[Document]:
+    has_others = not all(document.withdrawn for document in documents)
+    for _, group in groupby(documents, lambda document: document.key):
+        versions = list(group)
+        for document in calls.thinned(versions) if versions[-1].event else versions:
+            yield without_subjects(document) if document.withdrawn and has_others else document
+
+
+def _searchable(game: Game) -> Game:
+    """No search finds a withdrawn version, and so none should suggest its words. An index can't be empty."""
+    if not any(document.entries for document in game.documents if not document.withdrawn):
+        return game
+    return replace(game, documents=tuple(replace(d, entries=()) if d.withdrawn else d for d in game.documents))
 
 
 def _warnings(games: Iterable[Game]) -> Iterator[str]:

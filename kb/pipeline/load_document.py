@@ -1,13 +1,17 @@
 """From a file to a document: read it, identify it, parse it and correct it."""
 
-from collections.abc import Mapping
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from kb.curate.corrections import block_rule, correct
 from kb.errors import KbError
 from kb.history.versions import with_editions
-from kb.library.identify import Source, identify
-from kb.model import Cover, Document
+from kb.library.identify import Source, identify, said_by_pack
+from kb.library.records import description_of, overlaid
+from kb.model import Block, Cover, Document
 from kb.model.corrections import Corrections
 from kb.model.event_file import is_event
 from kb.model.pack import KnownDocument, Pack
@@ -16,22 +20,21 @@ from kb.pipeline.load_event import read_event
 from kb.read import has_lines, read
 from kb.read.limits import check_size
 
+Read = Callable[[Source], Document]
+
 _MOST_WARNINGS = 5  # for one document
+_LONGEST_LABEL = 60
+_QUOTES = str.maketrans("’‘′“”„″", "'''" + '""""')
+_LAYOUT = re.compile(r"[\s*_#>|\\•◦‐-―−-]+")
 
 
 def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     if is_event(source.path.name):
         return read_event(source, packs)
-    try:
-        check_size(source.path.stat().st_size)
-        content = source.path.read_bytes()
-        blocks = read(source.path.name, content)
-    except (KbError, OSError) as error:
-        raise KbError(f"{source.path}: {getattr(error, 'strerror', None) or error}") from error
-    wording = "\n".join(f"{block.marker} {block.text}" for block in blocks if not block.left_out)
-    document = identify(source, content, wording, packs)
+    content, blocks = read_blocks(source.path)
+    document = identify(source, content, _wording(blocks), packs)
     pack = packs.get(document.game, Pack())
-    corrections = Corrections.of(document, pack)
+    corrections = Corrections.of(document, pack, source.follows)
     parsed = parse(blocks, [block_rule(corrections)], pack.subject_kinds)
     if not parsed.entries:
         raise KbError(f"{source.path}: it has no text to make a ruling of.")
@@ -51,6 +54,40 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     return with_editions(document, pack)
 
 
+def read_blocks(path: Path) -> tuple[bytes, list[Block]]:
+    try:
+        check_size(path.stat().st_size)
+        content = path.read_bytes()
+        return content, read(path.name, content)
+    except (KbError, OSError) as error:
+        raise KbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def exact_wording(path: Path) -> str:
+    """Every letter and sign of the file, without what rewrapping, markup and typography change."""
+    return _LAYOUT.sub("", unicodedata.normalize("NFKC", _wording(read_blocks(path)[1]).translate(_QUOTES)))
+
+
+def redescribed(read_as: Source, document: Document, source: Source, packs: Mapping[str, Pack]) -> Document | None:
+    """The reading under another description, or None if that would make it another reading."""
+    if (source.game, source.key, source.first_hash) != (document.game, document.key, document.content_hash):
+        return None
+    pack = packs.get(document.game, Pack())
+    said = overlaid(said_by_pack(pack, document.key, document.content_hash), source.said)
+    if not (said.title and said.edition):
+        return None
+    described = replace(
+        document, **description_of(said).model_dump(exclude={"authority"}), authority=said.authority or "official"
+    )
+    if Corrections.of(described, pack, source.follows) != Corrections.of(document, pack, read_as.follows):
+        return None
+    return with_editions(described, pack)
+
+
+def _wording(blocks: list[Block]) -> str:
+    return "\n".join(f"{block.marker} {block.text}" for block in blocks if not block.left_out)
+
+
 def _warnings(source: Source, document: Document) -> tuple[str, ...]:
     serious = [doubt for doubt in document.doubts if doubt.is_serious]
     warnings = [f"{source.path}: {place(document, doubt.line)}: {doubt.reason}" for doubt in serious[:_MOST_WARNINGS]]
@@ -65,7 +102,8 @@ def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) ->
     if source.restates or source.key or known.hash:
         return document
     title = document.title if source.said.title or known.title else cover.title or document.title
-    return replace(document, title=title, version=document.version or cover.version, date=document.date or cover.date)
+    version = " ".join((cover.version or "").split())[:_LONGEST_LABEL].strip() or None
+    return replace(document, title=title, version=document.version or version, date=document.date or cover.date)
 
 
 def place(document: Document, line: int) -> str:

@@ -1,13 +1,18 @@
 """From an event's file to a document of house rulings, which then gets its ids and history as any other does."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
+import yaml
+
 from kb.errors import KbError
-from kb.library.files import read_model
+from kb.library.files import read_model, read_text
+from kb.library.history import History
 from kb.library.identify import Source, day_saved
+from kb.library.names import key_of, without_copy_mark
 from kb.model import UNSTATED, Document, Entry, Event, Named, Paragraph, Role
-from kb.model.event_file import FORMAT, EventFile, HouseRuling
+from kb.model.event_file import FORMAT, EventFile, HouseRuling, event_stem
 from kb.model.pack import Pack
 from kb.parse.verdict import verdict
 from kb.read.limits import MOST_TEXT, check_size
@@ -15,9 +20,17 @@ from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
 from kb.text.styled import Styled
 
+_KEY_PREFIX = "event-"
+_WORDS = ("name", "question", "answer", "text")
+
 
 def event_key(path: Path) -> str:
-    return slug(path.name[: path.name.lower().rindex(".event.")])
+    return key_of(without_copy_mark(event_stem(path.name)))
+
+
+def event_address(history: History) -> str:
+    """It stays when the file is renamed, since it may be on a poster. Under format 1 it followed the file's name."""
+    return slug(event_stem(history.former_name)) if history.former_name else history.key.removeprefix(_KEY_PREFIX)
 
 
 def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
@@ -30,20 +43,22 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
     said = read_model(path, FORMAT, EventFile)
     named = (game for game, pack in packs.items() if name_key(pack.name or "") == name_key(said.game))
     edition = said.edition or UNSTATED
+    calls = " ".join(ruling.model_dump_json(exclude={"id"}) for ruling in said.rulings)
     return Document(
-        game=source.game or next(named, slug(said.game)),
-        key=source.key or f"event-{event_key(path)}",
+        game=source.game or next(named, said.game),
+        key=source.key or _KEY_PREFIX + event_key(path),
         edition=edition,
         title=" ".join(said.name.split()),
         file_name=path.name,
         content=content,
-        content_hash=short_hash(" ".join(ruling.model_dump_json() for ruling in said.rulings), 12),
+        content_hash=source.first_hash or short_hash(calls, 12),
         authority="house",
         event=Event(event_key(path), said.cut_off),
         may_withdraw=True,  # taking one of two calls back is no sign of a wrong file
         seen=day_saved(path),
         has_lines=False,
         entries=tuple(_entry(ruling, place, edition) for place, ruling in enumerate(said.rulings, 1)),
+        warnings=tuple(cut_by_comments(path)),
     )
 
 
@@ -63,6 +78,7 @@ def _entry(ruling: HouseRuling, place: int, edition: str) -> Entry:
         verdict=verdict(ruling.question or "", ruling.answer or ""),
         edition=edition,
         date=ruling.date,
+        id=ruling.id or "",
         overrides=tuple(map(ruling_id, ruling.overrides)),
     )
 
@@ -73,17 +89,48 @@ def ruling_id(pasted: str) -> str:
     return address.rpartition("/")[2].partition("@")[0].removesuffix(".json")
 
 
-def misplaced(read_as: Sequence[tuple[Source, Document]]) -> Iterator[str]:
-    """A slip in an event's game or edition would otherwise make a new one, and its rulings would be shown to nobody."""
-    editions: dict[str, dict[str, None]] = {}
-    for _, document in read_as:
-        if not document.event:
-            editions.setdefault(document.game, {}).update(dict.fromkeys(entry.edition for entry in document.entries))
-    seen: dict[tuple[str, str], Path] = {}
-    for source, event in ((source, document) for source, document in read_as if document.event):
-        if event.game not in editions:
-            yield f"{source.path}: game: the library has no {event.game}. It has: {', '.join(editions) or 'none'}."
-        elif event.edition not in editions[event.game]:
-            yield f"{source.path}: edition: must be one that the library has: {', '.join(editions[event.game])}."
-        elif (other := seen.setdefault((event.game, event_key(source.path)), source.path)) != source.path:
-            yield f"{source.path}: it would have the same address as {other}. Rename one of them."
+def cut_by_comments(path: Path) -> Iterator[str]:
+    """YAML reads "table #4 only" as "table", and the rest as a comment."""
+    text = read_text(path)
+    lines = text.split("\n")
+    scalars = [token for token in yaml.scan(text, yaml.SafeLoader) if isinstance(token, yaml.ScalarToken)]
+    for key, value in pairwise(scalars):
+        rest = lines[value.end_mark.line][value.end_mark.column :].strip()
+        if key.value in _WORDS and value.plain and rest.startswith("#"):
+            yield (
+                f"{path}: line {value.end_mark.line + 1}: “{rest}” is read as a comment, and is not published. "
+                f"Put the whole {key.value} in quotation marks."
+            )
+
+
+def event_faults(
+    histories: Sequence[History], documents: Sequence[Document], games: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Errors and warnings for one game's events.
+
+    A slip in a new event's game or edition would make a new one, so it is an error. An event whose documents have
+    gone since is only warned of.
+    """
+    published = [document for document in documents if not (document.event or document.withdrawn)]
+    editions = list(dict.fromkeys(name for d in published for name in (d.edition, *(e.edition for e in d.entries))))
+    errors, warnings = [], []
+    for event in (document for document in documents if document.event and not document.withdrawn and document.latest):
+        history = next(history for history in histories if history.key == event.key)
+        path = history.files[0]
+        if event.edition in editions:
+            warnings += [f"{path}: {warning}" for warning in filter(None, [cut_off_warning(event, published)])]
+        elif any(version.copies and version.record.edition == event.edition for version in history.versions):
+            warnings.append(f"{path}: the library no longer has a document for this event's game and edition.")
+        elif editions:
+            errors.append(f"{path}: edition: must be one that the library has: {', '.join(editions)}.")
+        else:
+            errors.append(f"{path}: game: the library has no {event.game}. It has: {', '.join(games) or 'none'}.")
+    return errors, warnings
+
+
+def cut_off_warning(event: Document, published: Sequence[Document]) -> str | None:
+    cut_off = event.event and event.event.cut_off
+    dates = [document.date or "" for document in published if document.edition == event.edition]
+    if cut_off and dates and min(dates) > cut_off:
+        return f"The cut-off, {cut_off}, leaves no document of this edition: the earliest is of {min(dates)}."
+    return None

@@ -36,19 +36,24 @@ class Watcher:
         """Looked up each time, because a new `sources/` takes the place of the starter library."""
         return Library.at(self._sources)
 
-    def refresh(self) -> None:
+    def refresh(self, is_unattended: bool = False) -> None:
         """Rebuild, unless the library is as it was at the last attempt."""
         with self.turn:
             if (state := self._state()) == self._tried:
                 return
             self._tried = state
             try:
-                self._rebuild()
+                self._rebuild(is_unattended)
             except Exception as error:  # whatever it was, the old site stays up and the watch goes on
-                self.failure = str(error) if isinstance(error, KbError | OSError) else repr(error)
-                self._say(f"The site could not be rebuilt, and stays as it was.\n{self.failure}")
+                self.has_failed(error)
             else:
                 self.failure = None
+
+    def has_failed(self, error: Exception) -> None:
+        """Tell why the site is behind, and don't try again until the library changes."""
+        self._tried = self._tried or self._state()
+        self.failure = str(error) if isinstance(error, KbError | OSError) else repr(error)
+        self._say(f"The site could not be rebuilt, and stays as it was.\n{self.failure}")
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -66,7 +71,7 @@ class Watcher:
             before, last = last, self._state()
             # A file that is still being copied in looks different each time.
             if last == before != self._tried:
-                self.refresh()
+                self.refresh(is_unattended=True)
 
     def _state(self) -> str:
         try:
@@ -74,8 +79,8 @@ class Watcher:
         except (KbError, OSError) as error:
             return str(error)
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, is_unattended: bool) -> None:
         library, progress = self.library(), _Warnings(self._say)
         if is_stale(library, self.db):
-            build_library(library, self.db, progress, self._allow_withdrawals)
+            build_library(library, self.db, progress, self._allow_withdrawals, is_unattended)
             self._say("The library changed, and the site is rebuilt.")

@@ -1,5 +1,6 @@
 """Game packs: their mistakes, their corrections, and the starter library that ships."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -12,7 +13,7 @@ from tests.driver import ROOT, Scratch, faq
     ("text", "message"),
     [
         ("name: Tide", "format: missing"),
-        ("format: 2", "this release reads format 1, not 2. Upgrade"),
+        ("format: 3", "this release reads format 2, not 3. Upgrade"),
         ("format: 1\nnmae: Tide", "nmae: not a known key"),
         ("format: 1\nname: A\nname: B", "line 3: name is given twice"),
         ("format: 1\nname: [unclosed", "line"),
@@ -161,8 +162,14 @@ def test_an_original_takes_its_digests_place_and_links(tmp_path):
         "tide/digest/faq.digest.md", "## Boats\n\nQ: Can a sail catch fire?\n\nA: Yes.\n\nSource: Boats, line 9.\n"
     )
     (library.sources / "tide/faq.md").unlink()
-    (digest,) = library.build()
-    assert library.get(f"/r/{sails}").headers["location"] == f"/r/{digest['id']}"
+    library.build()
+    (digest,) = library.current()
+    assert library.ruling(sails)["status"] == "withdrawn"
+    elsewhere = Scratch(tmp_path / "elsewhere")  # it has the pack and its ledger, and never had the original
+    shutil.copytree(library.sources / "tide", elsewhere.sources / "tide")
+    shutil.copytree(library.sources / "_archive/tide/ledger", elsewhere.sources / "tide/ledger")
+    elsewhere.build()
+    assert elsewhere.get(f"/r/{sails}").headers["location"] == f"/r/{digest['id']}"
     library.drop("anything.txt", original)
     assert {entry["authority"] for entry in library.build()} == {"official"}
     assert library.get(f"/r/{digest['id']}").headers["location"] == f"/r/{sails}"

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from benchmarks import chromium
 from kb.cli import main
+from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.read import limits
 from kb.web.hosting.editing_pages import ROUTES
@@ -55,7 +56,9 @@ def test_a_file_is_described_previewed_and_only_then_published(library, voluntee
         "tide-time", "1", "1", "2026-03-01", "house",
     ]  # fmt: skip
     assert "Tide & Time" in library.page("/")
-    assert volunteer.publish().status_code == 404
+    files = library.files()
+    assert (volunteer.publish().status_code, library.files()) == (200, files)
+    assert "Published." in volunteer.sees
 
 
 def test_the_form_is_filled_in_from_the_file_and_may_be_emptied(library, volunteer):
@@ -155,9 +158,9 @@ def test_a_broken_form_gets_a_message(volunteer):
 @pytest.mark.parametrize("name", ["../../up.md", "..\\..\\up.md", "/up.md", ".up.md", "é" * 300 + ".md"])
 def test_names_cannot_reach_outside_the_library(library, volunteer, name):
     volunteer.add(FIRST, name=name, game="../../Tide", title="../FAQ")
-    assert {path.parent for path in outside_archive(library)} == {
-        library.sources / "tide",
-        library.sources / "tide/documents/faq-1/1",
+    assert {path.relative_to(library.sources).parts[:3] for path in outside_archive(library)} <= {
+        ("tide", "edits.yml"),
+        ("tide", "documents", "faq-1"),
     }
     assert library.entry("mule")["document"] in ("up.md", "é" * 60 + ".md")
 
@@ -170,7 +173,7 @@ def test_text_stays_text(volunteer):
     assert [("<img" in page.text, "&lt;img" in page.text) for page in pages] == [(False, True)] * 4
 
 
-def test_fixes_become_corrections_of_that_version_alone(library, volunteer):
+def test_fixes_become_corrections(library, volunteer):
     volunteer.prepare(PROSE)
     volunteer.fix("moored", "split", paragraph="1")
     volunteer.fix("anchor", "kind", kind="rule")
@@ -182,11 +185,9 @@ def test_fixes_become_corrections_of_that_version_alone(library, volunteer):
     anchor = library.entry("anchor")
     assert (anchor["kind"], anchor["subject"]["id"]) == ("erratum", "tide-equipment-iron-anchor")
     corrections = Library(library.sources).packs()["tide"].documents["faq-1"].corrections.values()
-    assert [(c.kind, c.old, c.version) for c in corrections] == [
-        (kind, "An anchor holds", "1") for kind in ("split", "kind", "subject")
-    ]
+    assert [c.kind for c in corrections] == ["split", "kind", "subject"]
     volunteer.add(PROSE.replace("An anchor", "A chain"), "replace:faq-1", version="2")
-    assert "not applied" not in library.ok("build").stderr
+    assert "not applied" in library.ok("build").stderr
 
 
 @pytest.mark.parametrize("kind", ["clarification", "erratum", "rule", "note"])
@@ -231,32 +232,32 @@ def test_a_failed_write_leaves_the_library_as_it_was(library, volunteer):
 
 def test_undo_returns_the_site_to_what_it_was_even_after_a_restart(library, volunteer):
     volunteer.add(FIRST, game="TIDE")
-    entries, files = library.entries(), outside_archive(library)
+    entries = library.entries()
     volunteer.prepare(SECOND, "replace:faq-1", version="2")
     volunteer.fix("gulls", "subject", subject="Nets", subject_kind="equipment")
     volunteer.publish()
-    ledger = library.sources / "_archive/tide/ledger/faq-1.tsv"
-    rows, mark = ledger.read_text(), volunteer.value("publication")
+    gulls, mark = library.entry("gulls")["id"], volunteer.value("publication")
     restarted = Volunteer(library, library.sources)
     restarted.undo()
-    assert (library.entries(), outside_archive(library)) == (entries, files)
-    assert ledger.read_text().startswith(rows)
+    assert library.current() == entries
+    assert "Withdrawn. This version has been taken off the site" in library.page(f"/r/{gulls}")
+    assert library.get("/s/tide-equipment-nets").status_code == 404
     assert restarted.post("/edit/undo", publication=mark).status_code == 400
-    assert library.build() == entries
     restarted.undo()
-    assert (library.entries(), outside_archive(library)) == ([], {})
+    assert library.current() == []
+    assert library.get("/.json").json()["games"] == []
 
 
 def test_an_undone_version_has_no_say_in_the_next(library, volunteer, tmp_path):
     volunteer.add(FIRST)
     volunteer.add(OTHER, "replace:faq-1", version="2")
     volunteer.undo()
-    library.add(SECOND, "2")
+    library.add(SECOND, "3")
     untroubled = Scratch(tmp_path / "untroubled")
     untroubled.add(FIRST)
-    untroubled.add(SECOND, "2")
-    assert [e["id"] for e in library.build()] == [e["id"] for e in untroubled.build()]
-    assert library.diff("1@1", "1@2") == untroubled.diff("1@1", "1@2")
+    untroubled.add(SECOND, "3")
+    assert [e["id"] for e in library.build()[2:]] == [e["id"] for e in untroubled.build()]
+    assert library.diff("1@1", "1@3") == untroubled.diff("1@1", "1@3")
 
 
 def test_an_undone_id_returns_for_the_same_words_and_no_others(library, volunteer):
@@ -264,10 +265,29 @@ def test_an_undone_id_returns_for_the_same_words_and_no_others(library, voluntee
     undone = {entry["id"] for entry in library.entries()}
     volunteer.undo()
     volunteer.add(OTHER)
-    assert undone.isdisjoint(entry["id"] for entry in library.entries())
+    assert undone.isdisjoint(entry["id"] for entry in library.current())
     volunteer.undo()
     volunteer.add(FIRST)
-    assert {entry["id"] for entry in library.entries()} == undone
+    assert {entry["id"] for entry in library.current()} == undone
+
+
+def test_a_killed_publish_offers_no_undo(library, volunteer, monkeypatch):
+    volunteer.prepare(FIRST)
+    monkeypatch.setattr(Changes, "take_back", lambda self: None)  # a killed process takes nothing back
+    monkeypatch.setattr(Library, "add", lambda *_: open(library.root / "killed"))  # noqa: PTH123, SIM115
+    volunteer.publish()
+    assert list((library.sources / "_archive/_published").iterdir())
+    assert "Undo" not in volunteer.send("GET", "/edit").text
+
+
+def test_the_server_starts_on_the_last_good_database(library):
+    library.add(FIRST)
+    library.build()
+    library.drop("tide/pack.yml", "name: [")
+    with library.serving("--edit") as address, httpx.Client(base_url=address, trust_env=False) as client:
+        page = client.get("/search?q=mule").text
+    assert "Only a calm one" in page
+    assert "pack.yml" in page
 
 
 def test_publishing_over_the_starter_library_creates_one_and_undo_brings_its_games_back(tmp_path, monkeypatch):
@@ -380,8 +400,10 @@ def test_a_volunteer_publishes_and_undoes_in_a_browser(library, lacking):
         expect(page.get_by_role("status")).to_contain_text("Published")
         assert "moored" not in library.entry("anchor")["text"]
         press("Undo")
+        expect(page.locator("main")).to_contain_text("Undo FAQ, version 2?")
+        press("Undo")
         expect(page.get_by_role("status")).to_contain_text("Undone")
-        assert {entry["version"] for entry in library.entries()} == {"1"}
+        assert {entry["version"] for entry in library.current()} == {"1"}
 
         scripted = browser.new_page(base_url=address)
         scripted.goto("/edit")

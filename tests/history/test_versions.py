@@ -42,7 +42,7 @@ def test_ids_are_short_readable_and_the_same_in_every_library(tmp_path):
 
 def test_the_ledger_holds_no_sentence_and_outlives_the_database_and_the_old_version(library):
     first = versions(library, faq(*BASE))
-    assert not re.search("oars|harbour|pilot", (library.sources / "_archive/tide/ledger/faq-1.tsv").read_text())
+    assert not re.search("oars|harbour|pilot", library.ledger()[0].read_text())
     library.db.unlink()
     for folder in ("tide", "_archive/tide/documents"):
         shutil.rmtree(library.sources / folder)
@@ -52,10 +52,10 @@ def test_the_ledger_holds_no_sentence_and_outlives_the_database_and_the_old_vers
 
 def test_a_damaged_or_newer_ledger_is_refused_by_name(library):
     versions(library, faq(*BASE))
-    ledger = library.sources / "_archive/tide/ledger/faq-1.tsv"
+    (ledger,) = library.ledger()
     text = ledger.read_text()
     ledger.write_text(text + "half a row\n")
-    assert "faq-1.tsv: line 7 is damaged" in library.fails("build")
+    assert f"{ledger}: line 7 is damaged" in library.fails("build")
     ledger.write_text(text.replace("format 1", "format 2"))
     assert "reads format 1, not 2" in library.fails("build")
 
@@ -240,9 +240,9 @@ def test_a_version_that_withdraws_too_much_is_stopped(library):
     options = "--game tide --edition 1 --title FAQ --version 2".split()
     assert "would withdraw 4 of the 4 entries" in library.fails("add", library.file(other), *options)
     library.ok("add", library.file(other), *options, "--allow-withdrawals")
-    library.drop("tide/dropped.md", faq(*BASE))
+    library.drop("river/dropped.md", faq(*BASE))
     library.build()
-    library.drop("tide/dropped.md", other)
+    library.drop("river/dropped.md", other)
     assert "--allow-withdrawals" in library.fails("build")
     assert library.build("--allow-withdrawals") == library.build()
 
@@ -337,7 +337,10 @@ def test_another_document_does_not_take_the_place_of_a_removed_one(library):
     library.build()
     path.unlink()
     library.drop("tide/nets.md", faq(("Do nets rot?", "No.")))
-    assert [entry["document_title"] for entry in library.build()] == ["nets"]
+    assert {(entry["document_title"], entry["status"]) for entry in library.build()} == {
+        ("faq", "withdrawn"),
+        ("nets", "current"),
+    }
 
 
 @pytest.mark.parametrize(("old", "new"), [("> 7", "< 7"), ('3" away', "3' away"), ("a ★", "a ☆")])

@@ -134,7 +134,7 @@ def test_a_bad_document_fails_the_build_and_leaves_the_database_whole(library, n
     [
         (["--date", "01/02/2024"], "--date: '01/02/2024' is not a date"),
         (["--edition", "../up"], "--edition"),
-        (["--version", "a@b"], "--version: must not hold '@'"),
+        (["--edition", "a@b"], "--edition: must not hold '@'"),
         (["--game", "tide", "--edition", "1", "--title", "Again"], "already in the library"),
     ],
 )
@@ -188,7 +188,7 @@ def test_a_second_writer_waits_for_the_first(library):
         for build in builds:
             step(build)
     assert len(library.entries()) == 2
-    assert len((library.sources / "_archive/tide/ledger/faq.tsv").read_text().splitlines()) == 4
+    assert [len(path.read_text().splitlines()) for path in library.ledger("faq")] == [4]
 
 
 def test_somebody_elses_database_is_never_overwritten(library):

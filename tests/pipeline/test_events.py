@@ -157,3 +157,87 @@ def test_an_event_made_on_the_starter_library_keeps_its_digests(library, tmp_pat
     judge.post("/edit/events", name="Club night", play=f"{game['game']}/{game['edition']}")
     assert library.get(f"/e/{game['game']}/club-night").status_code == 200
     assert len(library.entries()) == len(starter.entries())
+
+
+def calls(count):
+    return "".join(f"  - {{text: Buoy {n} is worth {n * 7} points., date: 2026-05-02}}\n" for n in range(count))
+
+
+def test_calls_recorded_one_by_one_cost_one_row_each_and_every_pin_answers(tide):
+    pins = {}
+    for count in range(1, 13):
+        text = calls(count).replace("Buoy 2 ", "Buoy two ") if count > 8 else calls(count)
+        tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{text}")
+        tide.build()
+        label = tide.get("/d/tide/event-regatta.json").json()["label"]
+        pins |= {f"{entry['id']}@{label}": entry["text"] for entry in tide.current() if entry["event"]}
+    assert len([entry for entry in tide.entries() if entry["event"]]) == 13
+    assert sum(len(path.read_text().splitlines()) - 2 for path in tide.ledger("event-regatta")) == 13
+    assert len(list((tide.sources / "_archive").rglob("*.event.yml"))) == 2
+    assert {address: tide.ruling(address)["text"] for address in pins} == pins
+    assert "Changed in" in tide.page(f"/r/{tide.entry('Buoy two')['id']}")
+    first = next(iter(pins))
+    assert first in tide.get(f"/r/{first.partition('@')[0]}").text  # the pinned link that its page still offers
+    tide.ok("site", tide.root / "www")
+    assert (tide.root / "www/r" / first).is_dir()
+    assert len(list((tide.root / "www/r").glob("*/"))) <= 3 * 14
+
+
+def test_a_call_keeps_its_link_however_it_is_reworded(tide):
+    path = tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{CALL}{OTHER}")
+    judge = Volunteer(tide, tide.sources)
+    gull, lunch = tide.entry("gull")["id"], tide.entry("Sandwiches")["id"]
+    path.write_text(path.read_text().replace("Sandwiches are not terrain.", "Food gives no cover."))
+    judge.watcher.refresh()
+    assert tide.ruling(lunch)["text"] == "Food gives no cover."
+    judge.send("GET", "/edit/events/tide/regatta")
+    judge.post(
+        "/edit/events/tide/regatta", ruling=judge.value("withdraw"), answer="Birds only ride.", date="2026-06-09"
+    )
+    assert tide.ruling(gull)["text"] == "Birds only ride."
+    path.write_text(path.read_text().replace("Food gives no cover.", "Hats stay on.").replace("05-03", "07-01"))
+    tide.build()
+    assert tide.ruling(lunch)["status"] == "withdrawn"
+
+
+def test_a_withdrawal_asks_first_and_can_be_taken_back(tide):
+    tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{CALL}")
+    judge, page = Volunteer(tide, tide.sources), "/edit/events/tide/regatta"
+    before = tide.current()
+    judge.send("GET", page)
+    judge.send("GET", f"{page}?withdraw={judge.value('withdraw')}")
+    assert ("Withdraw “May a gull steer?”?" in judge.sees, tide.current()) == (True, before)
+    judge.post(page, withdraw=judge.value("withdraw"))
+    judge.post(page, restore=judge.value("restore"))
+    assert tide.current() == before
+
+
+def test_an_event_is_edited_deleted_and_restored_at_one_address(tide):
+    tide.ok("describe", "tide", "faq-1", "--date", "2026-03-01")
+    tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{CALL}")
+    judge, page = Volunteer(tide, tide.sources), "/edit/library/tide/event-regatta"
+    judge.post("/edit/events/tide/regatta", terms="save", name="Spring Cup", edition="1", cut_off="2026-01-01")
+    assert "leaves no document of this edition" in judge.sees
+    assert "leaves no document of this edition" in tide.ok("build").stderr
+    (tide.sources / "regatta.event.yml").rename(tide.sources / "cup.event.yml")
+    judge.watcher.refresh()
+    assert "Remove the event Spring Cup" in (judge.send("GET", f"{page}/remove"), judge.sees)[1]
+    judge.post(f"{page}/remove")
+    assert "This event is no longer in the library" in tide.page("/e/tide/regatta")
+    assert tide.search("gull")["results"] == []
+    judge.post(f"{page}/restore")
+    assert "now set for the event" in tide.page("/e/tide/regatta")
+
+
+@pytest.mark.parametrize("name", ["regatta.event (1).yml", "regatta.event.sync-conflict-20260301-ABC.yml"])
+def test_a_copy_of_an_events_file_is_no_second_event(tide, name):
+    tide.drop("tide/regatta.event.yml", f"{HEAD}rulings:\n{CALL}")
+    tide.drop(f"tide/{name}", f"{HEAD}rulings:\n{CALL.replace('No.', 'Yes.')}")
+    assert "is a copy of regatta.event.yml, and is not read. They differ" in tide.ok("build").stderr
+    assert tide.entry("gull")["verdict"] == "no"
+
+
+@pytest.mark.parametrize(("text", "warned"), [("ram on table #4 only", True), ("'ram on table #4 only' # ok", False)])
+def test_words_that_yaml_takes_for_a_comment_are_warned_of(tide, text, warned):
+    tide.drop("regatta.event.yml", f"{HEAD}rulings:\n  - date: 2026-05-02 # Saturday\n    text: {text}\n")
+    assert ("line 7: “#4 only” is read as a comment" in tide.ok("build").stderr) == warned

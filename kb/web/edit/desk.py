@@ -3,11 +3,14 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from kb.editing.changing import holdings_of
 from kb.editing.draft import Draft
 from kb.editing.trial import Trial, try_out
 from kb.library.folder import Library
-from kb.pipeline.build import game_name
+from kb.pipeline.build import game_name, stamp
+from kb.pipeline.holdings import Holdings
 from kb.pipeline.watch import Watcher
 from kb.store.catalogue import Catalogue
 from kb.web.edit.forms import Form
@@ -20,14 +23,15 @@ _MOST_DRAFTS = 8  # each holds its file in memory
 class Desk:
     watcher: Watcher
     drafts: dict[str, Draft] = field(default_factory=dict)
+    published: dict[str, str] = field(default_factory=dict)  # the mark of what each draft became
     _last_trial: tuple[tuple[Draft, str], Trial] | None = None
 
     def trial(self, draft: Draft) -> Trial:
         """The last one is kept, since each fix and each page of a preview would otherwise read the file again."""
         library = self.watcher.library()
-        tried = (draft, library.stamp())
+        tried = (draft, stamp(library))
         if not self._last_trial or self._last_trial[0] != tried:
-            self._last_trial = (tried, try_out(library, draft))
+            self._last_trial = (tried, try_out(library, self.watcher.db, draft))
         return self._last_trial[1]
 
     def open(self, draft: Draft) -> str:
@@ -46,6 +50,13 @@ class Task:
     @property
     def library(self) -> Library:
         return self.desk.watcher.library()
+
+    @property
+    def db(self) -> Path:
+        return self.desk.watcher.db
+
+    def holdings(self) -> Holdings:
+        return holdings_of(self.library, self.db)
 
     @property
     def token(self) -> str:
@@ -73,6 +84,10 @@ class Task:
         own = {"token": self.token, "draft": self.draft} if "draft" in self.request.parts else {}
         values = {**own, **values, "problem": problem and str(problem)}
         return Page(f"edit/{template}.html", values, dict, 400 if problem else 200)
+
+    def confirm(self, question: str, effect: str, button: str, back: str, **fields: str) -> Page:
+        """Ask before something is removed. The answer is posted to the same address, with these fields."""
+        return self.page("confirm", question=question, effect=effect, button=button, back=back, fields=fields)
 
     def go(self, *parts: str, fragment: str = "", **parameters: object) -> Response:
         """After a form, so that reloading the next page does not send it again."""

@@ -4,14 +4,14 @@ import datetime
 import re
 from collections.abc import Mapping
 from contextlib import closing
-from pathlib import Path
 
 from kb.editing import house
 from kb.errors import KbError
 from kb.library.files import read_model
-from kb.model import subject_names
+from kb.library.history import History
+from kb.model import UNSTATED, Entry, subject_names
 from kb.model.event_file import FORMAT, EventFile, HouseRuling
-from kb.pipeline.load_event import ruling_id
+from kb.pipeline.load_event import cut_by_comments, cut_off_warning, ruling_id
 from kb.store.file import connect
 from kb.store.queries import reading
 from kb.text.decode import tidy
@@ -24,6 +24,7 @@ _CARRIED = ("question", "overrides")  # from the page where the judge chose to m
 def start(task: Task, problem: object = None) -> Page:
     asked = task.request.parameters
     games = [game for game in task.catalogue.games.values() if asked.get("game", game.id) == game.id]
+    games = [game for game in games if game.publications]
     carried = {name: asked.get(name) for name in _CARRIED}
     return task.page("events", problem, games=games, carried=carried, answers=task.form.fields)
 
@@ -33,7 +34,7 @@ def create(task: Task) -> Page | Response:
     try:
         said = {"name": _typed(task, "name"), "game": task.catalogue.game(game).id, "cut_off": task.field("cut_off")}
         event = house.checked(EventFile, {**said, "edition": task.catalogue.game(game).edition(edition).name})
-        key = house.create(task.library, event)
+        key = house.create(task.library, task.db, event)
     except KbError as error:
         return start(task, task.form.problem or error)
     task.desk.watcher.refresh()
@@ -42,36 +43,83 @@ def create(task: Task) -> Page | Response:
 
 def show(task: Task, problem: object = None) -> Page:
     game, key = task.request.parts["game"], task.request.parts["event"]
-    event = read_model(_file(task), FORMAT, EventFile)
+    history = _history(task)
+    event = read_model(history.files[0], FORMAT, EventFile)
     rulings = {house.mark(ruling): ruling for ruling in event.rulings}
+    if not problem and (asked := rulings.get(task.request.parameters.get("withdraw", ""))):
+        effect = "Its link will show it as withdrawn. You can restore it from the event’s editing page."
+        back = task.request.urls.path("edit", "events", game, key)
+        question = f"Withdraw “{asked.question or asked.text}”?"
+        return task.confirm(question, effect, "Withdraw", back, withdraw=house.mark(asked))
     answers: Mapping[str, object] = {"date": datetime.date.today().isoformat(), **task.request.parameters}
-    if problem:
+    if problem and not task.field("terms"):
         answers = task.form.fields
     elif chosen := rulings.get(task.request.parameters.get("ruling", "")):
         lists = {"about": "; ".join(chosen.about), "overrides": " ".join(chosen.overrides)}
         answers = {**answers, **chosen.model_dump(exclude_none=True), **lists, "answer": chosen.answer or chosen.text}
-    options = sorted(map(subject_names.label, task.catalogue.game(game).subjects))
+    known = task.catalogue.game(game)
+    warnings = list(cut_by_comments(history.files[0]))
+    if key in known.events and (warning := cut_off_warning(known.events[key], known.publications)):
+        warnings.append(warning)
     return task.page(
-        "house", problem, event=event, place=(game, key), rulings=rulings, answers=answers, options=options
+        "house",
+        problem,
+        event=event,
+        place=(game, key),
+        document_key=history.key,
+        rulings=rulings,
+        withdrawn=_withdrawn(task, history.key),
+        answers=answers,
+        options=sorted(map(subject_names.label, known.subjects)),
+        editions=list(dict.fromkeys([*(e.name for e in known.playable_editions), event.edition or UNSTATED])),
+        warnings=warnings,
     )
 
 
 def change(task: Task) -> Page | Response:
+    game, key = task.request.parts["game"], task.request.parts["event"]
     try:
-        ruling = None if task.field("withdraw") else _ruling(task)
-        house.record(task.library, _file(task), ruling, task.field("withdraw") or task.field("ruling"))
+        if task.field("terms"):
+            said = {name: _typed(task, name) for name in ("name", "edition", "cut_off")}
+            house.amend(task.library, task.db, game, key, house.checked(EventFile, {**said, "game": game}))
+            done = "saved"
+        elif task.field("withdraw"):
+            house.record(task.library, task.db, game, key, None, task.field("withdraw"))
+            done = "withdrawn"
+        elif task.field("restore"):
+            house.record(task.library, task.db, game, key, _restored(task))
+            done = "restored"
+        else:
+            house.record(task.library, task.db, game, key, _ruling(task), task.field("ruling"))
+            done = "recorded"
     except KbError as error:
         return show(task, task.form.problem or error)
     task.desk.watcher.refresh()
-    return task.go(
-        "events", task.request.parts["game"], task.request.parts["event"], done="recorded" if ruling else "withdrawn"
-    )
+    return task.go("events", game, key, done=done)
 
 
-def _file(task: Task) -> Path:
-    if path := house.find(task.library, task.request.parts["game"], task.request.parts["event"]):
-        return path
+def _history(task: Task) -> History:
+    if history := house.find(task.holdings(), task.request.parts["game"], task.request.parts["event"]):
+        return history
     raise NotFoundError("The library has no such event.")
+
+
+def _withdrawn(task: Task, document_key: str) -> dict[str, Entry]:
+    """By id, the last text of each call that the event no longer has."""
+    with closing(connect(task.db)) as connection, reading(connection) as reader:
+        game = reader.catalogue.game(task.request.parts["game"])
+        versions = [document for document in game.documents if document.key == document_key and not document.withdrawn]
+        entries = (ruling.entry for document in versions for ruling in reader.of_document(document))
+        return {entry.id: entry for entry in entries if entry.status == "withdrawn"}
+
+
+def _restored(task: Task) -> HouseRuling:
+    entry = _withdrawn(task, _history(task).key).get(task.field("restore"))
+    if not entry:
+        raise KbError("That ruling is no longer withdrawn.")
+    words = {"question": entry.part("question"), "answer": entry.part("answer"), "text": entry.part("body")}
+    links = {"about": [named.name for named in entry.named], "overrides": entry.overrides}
+    return house.checked(HouseRuling, {"id": entry.id, "date": entry.date, **words, **links})
 
 
 def _typed(task: Task, name: str) -> str:

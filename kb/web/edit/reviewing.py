@@ -56,13 +56,16 @@ def fix(task: Task) -> Page | Response:
 
 
 def publish(task: Task) -> Page | Response:
+    if task.token in task.desk.published:  # the button was pressed twice
+        return task.go(published=task.desk.published[task.token])
     if not task.draft.is_placed:
         return task.go(task.token)
     try:
-        publication = publishing.publish(task.library, task.draft, bool(task.field("allow_withdrawals")))
+        publication = publishing.publish(task.library, task.db, task.draft, bool(task.field("allow_withdrawals")))
     except (KbError, OSError) as error:
         return show(task, error)
     del task.desk.drafts[task.token]
+    task.desk.published[task.token] = publication.mark
     task.desk.watcher.refresh()
     return task.go(published=publication.mark)
 

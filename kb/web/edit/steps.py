@@ -1,20 +1,20 @@
 """The steps before the preview: choose a file, say what it is, and say where it goes. The first page also undoes."""
 
 from dataclasses import replace
+from functools import partial
 
 from kb.editing import publishing
 from kb.editing.draft import AUTHORITIES, Draft, described, propose
+from kb.editing.trial import suggested_key
 from kb.errors import KbError
-from kb.library.journal import undoable
 from kb.model import UNSTATED, Document, Game
 from kb.read import SUFFIXES, limits
-from kb.text.normalise import name_key
 from kb.web.edit.desk import Task
 from kb.web.request import Page, Response
 
 
 def start(task: Task, problem: object = None) -> Page:
-    publications = list(undoable(task.library).values())
+    publications = list(publishing.undoable(task.holdings()).values())
     return task.page(
         "start",
         problem,
@@ -36,9 +36,20 @@ def upload(task: Task) -> Page | Response:
     return task.go(task.desk.open(draft))
 
 
+def ask_to_undo(task: Task) -> Page | Response:
+    mark = task.request.parameters.get("publication", "")
+    for publication in publishing.undoable(task.holdings()).values():
+        if publication.mark == mark:
+            effect = "It leaves the site, and any version that it replaced counts again. You can restore it later."
+            return task.confirm(
+                f"Undo {publication.title}?", effect, "Undo", task.request.urls.path("edit"), publication=mark
+            )
+    return task.go()
+
+
 def undo(task: Task) -> Page | Response:
     try:
-        publishing.undo(task.library, task.field("publication"))
+        publishing.undo(task.library, task.db, task.field("publication"))
     except KbError as error:
         return start(task, error)
     task.desk.watcher.refresh()
@@ -58,38 +69,43 @@ def details(task: Task, problem: object = None) -> Page:
 
 def describe(task: Task) -> Page | Response:
     try:
-        draft = described(task.draft, task.form.fields, task.games())
+        library = task.library
+        new_key = partial(library.game_key, packs=library.packs())
+        draft = described(task.draft, task.form.fields, task.games(), new_key)
         _check_names_edition(draft, task.catalogue.games.get(draft.game))
     except KbError as error:
         return details(task, task.form.problem or error)
     task.keep(draft)
     if _replaceable(task):
         return task.go(task.token, "place")
-    task.keep(replace(task.draft, replaces=None, is_placed=True))
+    task.keep(replace(task.draft, replaces=None, is_older=False, is_placed=True))
     return task.go(task.token, "preview")
 
 
 def question(task: Task, problem: object = None) -> Page:
-    draft, documents = task.draft, _replaceable(task)
-    namesake = next((d.key for d in documents if name_key(d.title) == name_key(draft.said.title or "")), None)
-    # With no namesake nothing is chosen for them: either mistake would leave wrong rulings standing.
-    choice = f"replace:{draft.replaces or namesake}" if draft.replaces or namesake else None
-    return task.page("place", problem, documents=documents, choice=choice or ("add" if draft.is_placed else None))
+    draft = task.draft
+    if draft.is_placed:
+        choice = f"{'older' if draft.is_older else 'replace'}:{draft.replaces}" if draft.replaces else "add"
+    else:
+        # If it is like none of them, nothing is chosen: either mistake would leave wrong rulings standing.
+        choice = f"replace:{suggested_key(task.library, task.db, draft)}"
+    return task.page("place", problem, documents=_replaceable(task), choice=choice)
 
 
 def place(task: Task) -> Page | Response:
-    choices = {"add": None, **{f"replace:{document.key}": document.key for document in _replaceable(task)}}
+    choices = [f"{how}:{document.key}" for document in _replaceable(task) for how in ("replace", "older")]
     if not task.draft.game:
         return task.go(task.token)
-    if task.field("place") not in choices:
+    if task.field("place") not in ("add", *choices):
         return question(task, "Choose one of the answers.")
-    task.keep(replace(task.draft, replaces=choices[task.field("place")], is_placed=True))
+    how, _, key = task.field("place").partition(":")
+    task.keep(replace(task.draft, replaces=key or None, is_older=how == "older", is_placed=True))
     return task.go(task.token, "preview")
 
 
 def _check_names_edition(draft: Draft, game: Game | None) -> None:
     """Left without one, a new version would stand beside the old one, and nobody would be asked."""
-    editions = [edition.name for edition in game.editions] if game else []
+    editions = [edition.name for edition in game.playable_editions] if game else []
     if editions and UNSTATED not in editions and not draft.said.edition:
         raise KbError(f"Edition: say which one it is for. {draft.game_name} has {', '.join(editions)} so far.")
 

@@ -13,7 +13,7 @@ from kb.errors import KbError
 from kb.pipeline.watch import Watcher
 from kb.store.file import connect
 from kb.store.queries import reading
-from kb.web.edit import events, reviewing, steps
+from kb.web.edit import events, managing, reviewing, steps
 from kb.web.edit.desk import Desk, Step, Task
 from kb.web.edit.forms import Form, read_form
 from kb.web.edit.guard import refusal
@@ -25,9 +25,16 @@ from kb.web.request import Editor, NotFoundError, Page, Request, RequestContext,
 from kb.web.urls import Urls
 
 _DRAFT = r"/edit/(?P<draft>[0-9a-f]+)"
+_GAME = r"/edit/library/(?P<game>[a-z0-9-]+)"
+_DOCUMENT = rf"{_GAME}/(?P<document>[a-z0-9-]+)"
 ROUTES: list[tuple[str, dict[str, Step]]] = [
     (r"^/edit/?$", {"GET": steps.start, "POST": steps.upload}),
-    (r"^/edit/undo$", {"POST": steps.undo}),
+    (r"^/edit/undo$", {"GET": steps.ask_to_undo, "POST": steps.undo}),
+    (r"^/edit/library$", {"GET": managing.games}),
+    (rf"^{_GAME}$", {"GET": managing.game, "POST": managing.rename}),
+    (rf"^{_DOCUMENT}$", {"GET": managing.document, "POST": managing.describe}),
+    (rf"^{_DOCUMENT}/(?P<action>remove|purge)$", {"GET": managing.ask, "POST": managing.act}),
+    (rf"^{_DOCUMENT}/(?P<action>restore)$", {"POST": managing.act}),
     (r"^/edit/events$", {"GET": events.start, "POST": events.create}),
     (r"^/edit/events/(?P<game>[a-z0-9-]+)/(?P<event>[a-z0-9-]+)$", {"GET": events.show, "POST": events.change}),
     (rf"^{_DRAFT}$", {"GET": steps.details, "POST": steps.describe}),

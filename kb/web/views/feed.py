@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kb.model import Document, Game
 from kb.rulings import labels
-from kb.web.request import Page, RequestContext
+from kb.web.request import NotFoundError, Page, RequestContext
 
 _LISTED = 50  # changes in one item; its link leads to them all
 
@@ -21,6 +21,8 @@ def feed(context: RequestContext) -> Page:
     game = context.game()
     # Of an event's earlier versions only the calls that were changed are kept.
     documents = [d for d in game.documents if not d.withdrawn and (d.latest or not d.event)]
+    if not documents:
+        raise NotFoundError(f"The documents of {game.name} are no longer in this library.")
     items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
     values = {"game": game, "items": sorted(items, key=lambda item: item.day, reverse=True)}
     return Page("feed.xml", values, dict, content_type="application/atom+xml; charset=utf-8")

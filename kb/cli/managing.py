@@ -1,0 +1,168 @@
+"""The commands that manage what is published. Each imports what it needs when it runs."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from kb.cli import options
+from kb.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from kb.library.folder import Library
+
+_yes = click.option("--yes", is_flag=True, help="Don't ask first.")
+
+
+@dataclass(frozen=True)
+class _Target:
+    library: "Library"
+    db: Path
+    game: str
+    key: str
+    pin: str | None
+    name: str
+
+    @property
+    def place(self) -> tuple["Library", Path, str, str, str | None]:
+        return self.library, self.db, self.game, self.key, self.pin
+
+
+def _on_a_document(command: Callable[..., str]) -> Callable[..., None]:
+    """Gives a command its document, and afterwards brings the database up to date."""
+
+    @click.argument("game")
+    @click.argument("document", metavar="DOCUMENT[@VERSION]")
+    @options.sources
+    @options.db
+    @wraps(command)
+    def run(game: str, document: str, sources: Path | None, db: Path, **given: Any) -> None:
+        from kb.editing.changing import holdings_of
+        from kb.editing.listing import find, listed
+        from kb.library.folder import Library
+
+        library = Library.at(sources)
+        holdings = holdings_of(library, db)
+        game = library.game_key(game, holdings.packs)
+        key, _, pin = document.partition("@")
+        history, version = find(holdings, game, key, pin)
+        label = version.label if version else None
+        _finish(command(_Target(library, db, game, key, label, listed(history).name(label)), **given), library, db)
+
+    return run
+
+
+@click.command("list")
+@click.argument("game", required=False)
+@options.sources
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_documents(game: str | None, sources: Path | None, as_json: bool) -> None:
+    """List the library's documents and their versions."""
+    from kb.editing.listing import documents_of
+    from kb.errors import KbError
+    from kb.library.folder import Library
+    from kb.pipeline.holdings import Holdings
+
+    holdings = Holdings.for_editing(Library.at(sources))
+    games = [holdings.library.game_key(game, holdings.packs)] if game else holdings.games
+    if not set(games) <= set(holdings.games):
+        raise KbError(f"The library has no game {game!r}. Its games are: {', '.join(holdings.games) or 'none'}.")
+    for document in (document for own in games for document in documents_of(holdings, own)):
+        for version in document.versions:
+            said = version.said
+            if as_json:
+                place = {"game": document.game, "document": document.key, "pin": version.pin}
+                click.echo(
+                    json.dumps({**place, **said.model_dump(), "file": version.file_name, "status": version.standing})
+                )
+                continue
+            address = document.key if document.is_event else f"{document.key}@{version.pin}"
+            facts = f"{said.title}, edition {said.edition}, {said.date or 'undated'}, {said.authority}"
+            click.echo(printable(f"{document.game} {address}: {facts} ({version.standing})"))
+
+
+@click.command()
+@_on_a_document
+@click.option("--title")
+@click.option("--edition")
+@click.option("--version", help="Another label for this version. Links pinned to the old one keep working.")
+@click.option("--date", metavar="YYYY-MM-DD")
+@click.option("--authority", type=click.Choice(["official", "community", "house"]))
+def describe(target: _Target, **said: str | None) -> str:
+    """Correct what a document is said to be."""
+    from kb.cli.describe import description
+    from kb.editing import describing
+
+    if not any(said.values()):
+        raise click.UsageError("Say what to correct, as with --title or --date.")
+    describing.describe(*target.place, description(said))
+    return f"Corrected {target.name}."
+
+
+@click.command()
+@click.argument("game")
+@click.argument("name")
+@options.sources
+@options.db
+def rename(game: str, name: str, sources: Path | None, db: Path) -> None:
+    """Give a game another name. Its addresses stay."""
+    from kb.editing.describing import rename_game
+    from kb.library.folder import Library
+
+    library = Library.at(sources)
+    rename_game(library, db, library.game_key(game, library.packs()), name)
+    _finish(f"{game} is now called {name}.", library, db)
+
+
+@click.command()
+@_on_a_document
+@_yes
+def remove(target: _Target, yes: bool) -> str:
+    """Take a document, a version or an event off the site. Its links show it as withdrawn."""
+    from kb.editing import managing
+
+    if not yes:
+        click.confirm(printable(f"Remove {target.name}?"), abort=True, err=True)
+    managing.remove(*target.place)
+    return f"Removed {target.name}. `kb restore` brings it back."
+
+
+@click.command()
+@_on_a_document
+def restore(target: _Target) -> str:
+    """Bring back what was removed, undone or deleted."""
+    from kb.editing import managing
+
+    managing.restore(*target.place)
+    return f"Restored {target.name}."
+
+
+@click.command()
+@_on_a_document
+@_yes
+def purge(target: _Target, yes: bool) -> str:
+    """Delete a document's text for good, from the archive too. Its links then say so."""
+    from kb.editing import managing
+
+    if not yes:
+        click.confirm(printable(f"Purge {target.name}? This can't be taken back."), abort=True, err=True)
+    managing.purge(*target.place)
+    return f"Purged {target.name}. Backups, version control and static copies of the site still have the text."
+
+
+def _finish(message: str, library: "Library", db: Path) -> None:
+    from kb.cli.building import reporting
+    from kb.pipeline.build import build_library
+
+    click.echo(printable(message))
+    if db.exists():
+        with reporting() as progress:
+            build_library(library, db, progress)
+        click.echo(f"Wrote {db}")
+
+
+COMMANDS = (list_documents, describe, rename, remove, restore, purge)

@@ -1,0 +1,90 @@
+"""A game's documents and versions, as the library holds them. No file is read for this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kb.errors import KbError
+from kb.library.history import History, Version
+from kb.model.pack import Description
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_library import in_order
+
+Standing = Literal["current", "replaced", "removed", "purged"]
+
+
+@dataclass(frozen=True)
+class ListedVersion:
+    pin: str
+    said: Description
+    file_name: str
+    standing: Standing
+
+    @property
+    def name(self) -> str:
+        return f"version {self.said.version}" if self.said.version else f"the unlabelled version {self.pin}"
+
+
+@dataclass(frozen=True)
+class ListedDocument:
+    game: str
+    key: str
+    is_event: bool
+    versions: list[ListedVersion]  # the newest first
+
+    @property
+    def said(self) -> Description:
+        return self.versions[0].said
+
+    @property
+    def standing(self) -> Standing:
+        if all(version.standing == "purged" for version in self.versions):
+            return "purged"
+        return "current" if self.versions[0].standing == "current" else "removed"
+
+    def name(self, pin: str | None) -> str:
+        """Of one version, or of the whole."""
+        chosen = next((version for version in self.versions if version.pin == pin), None)
+        if chosen:
+            return f"{chosen.name} of {self.said.title}"
+        count = len(self.versions)
+        if self.is_event:
+            return f"the event {self.said.title}, with its house rulings"
+        return f"{self.said.title}, with all its {count} versions" if count > 1 else f"{self.said.title}"
+
+
+def documents_of(holdings: Holdings, game: str) -> list[ListedDocument]:
+    return [listed(history) for history in holdings.of_game(game) if not history.restates]
+
+
+def listed(history: History) -> ListedDocument:
+    versions = in_order(history)[::-1]
+    shown = [
+        ListedVersion(version.label, version.description, version.record.file, _standing(history, version, versions[0]))
+        for version in (versions[:1] if history.is_event else versions)
+    ]
+    return ListedDocument(history.game, history.key, history.is_event, shown)
+
+
+def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:
+    own = {history.key: history for history in holdings.of_game(game) if not history.restates}
+    if not own:
+        raise KbError(f"The library has no document of {game}. Its games are: {', '.join(holdings.games) or 'none'}.")
+    if key not in own:
+        raise KbError(f"{game} has no document {key!r}. Its documents are: {', '.join(own)}.")
+    history = own[key]
+    if not pin:
+        return history, None
+    if history.is_event:
+        raise KbError("An event has no versions to choose from. Leave out the version.")
+    if version := next((v for v in history.versions if pin in (*v.pins, v.hash)), None):
+        return history, version
+    known = ", ".join(version.label for version in history.versions)
+    raise KbError(f"{key} has no version {pin!r}. Its versions are: {known}.")
+
+
+def _standing(history: History, version: Version, newest: Version) -> Standing:
+    if version.state != "standing":
+        return version.state
+    if not history.is_present:
+        return "removed"
+    return "current" if version is newest else "replaced"

@@ -1,0 +1,41 @@
+"""What is kept of a version that is no longer published, so that its links still answer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kb.history.ids import in_force, ledger_row
+from kb.model import Document, Entry, LedgerRow, Paragraph
+from kb.text.styled import Styled
+
+_PURGED = "The text of this ruling was purged from this library for good."
+_LOST = "This library no longer has the text of this ruling."
+
+
+def without_text(document: Document, ledger: Sequence[LedgerRow]) -> Document:
+    """For a version whose file is gone: each id that it had gives only a notice."""
+    notice = _PURGED if document.withdrawn == "purged" else _LOST
+    ids = dict.fromkeys(row.id for row in in_force(ledger) if document.event or document.answers_to(row.version))
+    paragraphs = (Paragraph(Styled.of(notice), 1, 1),)
+    entries = tuple(Entry("note", paragraphs, edition=document.edition, id=ruling) for ruling in ids)
+    return replace(document, entries=entries, has_lines=False)
+
+
+def without_unseen(document: Document, ledger: Sequence[LedgerRow]) -> Document:
+    """An entry that was left out before it was ever published needs no link."""
+    if all(entry.status != "withdrawn" for entry in document.entries):
+        return document
+    shown = {row.text for row in ledger if row.version == document.content_hash}
+    kept = (e for e in document.entries if e.status != "withdrawn" or ledger_row(e, "").text in shown)
+    return replace(document, entries=tuple(kept))
+
+
+def parted(document: Document) -> Iterator[Document]:
+    """The entries that an editor has left out, if there are any, and then the version without them."""
+    if left_out := tuple(entry for entry in document.entries if entry.status == "withdrawn"):
+        yield replace(document, entries=left_out, content=b"", skips=(), withdrawn="left out")
+    yield replace(document, entries=tuple(entry for entry in document.entries if entry.status != "withdrawn"))
+
+
+def without_subjects(document: Document) -> Document:
+    """A withdrawn version adds no subject to its game, and no name for other rulings to link to."""
+    return replace(document, entries=tuple(replace(entry, named=(), subjects=()) for entry in document.entries))

@@ -1,0 +1,82 @@
+"""The archive: each document's history and ledger, and the packs that they were last read with."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from kb.library.changes import Changes
+from kb.library.files import as_yaml, in_order, next_name
+from kb.library.history import History, Version
+from kb.library.ledger import append_to_ledger
+from kb.library.names import folders
+from kb.library.packs import load_pack
+from kb.model import LedgerRow
+from kb.model.corrections import EDITS, is_from_editor
+from kb.model.pack import FORMAT, Pack
+from kb.text.fingerprint import short_hash
+
+
+@dataclass(frozen=True)
+class Archive:
+    folder: Path
+
+    def games(self) -> list[str]:
+        return [folder.name for folder in folders(self.folder) if not folder.name.startswith("_")]
+
+    def histories(self) -> list[History]:
+        kept = (folder for game in self.games() for folder in folders(self.folder / game / "documents"))
+        return [history for history in map(History.load, kept) if history.versions]
+
+    def stamp(self) -> str:
+        """Changes with each copy and note. Their names hold a hash."""
+        logged = sorted(path.relative_to(self.folder).as_posix() for path in self.folder.glob("*/documents/*/[!.]*"))
+        return short_hash(ascii(logged), 8)
+
+    def new_history(self, game: str, key: str) -> History:
+        return History(self.folder / game / "documents" / key, key, game)
+
+    def ledger_folder(self, game: str) -> Path:
+        return self.folder / game / "ledger"
+
+    def record_ids(self, history: History, rows: Sequence[LedgerRow], changes: Changes) -> None:
+        if rows:
+            append_to_ledger(self.ledger_folder(history.home) / history.key, rows, changes)
+
+    def kept_packs(self, game: str) -> list[Path]:
+        """Oldest first."""
+        return in_order((self.folder / game / "packs").glob("*.yml"))
+
+    def last_pack(self, game: str) -> Pack | None:
+        """As it was before its folder was deleted, so that withdrawn rulings read as they last did."""
+        if not (kept := self.kept_packs(game)):
+            return None
+        return load_pack(kept[-1:])
+
+    def keep_pack(self, game: str, pack: Pack, changes: Changes) -> None:
+        said = pack.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude={"origins"})
+        # Where a correction came from decides whether it carries over.
+        fixes = {name: EDITS for name, origin in pack.origins.items() if is_from_editor(origin)}
+        content = as_yaml(FORMAT, {**said, "origins": fixes})
+        if [path.read_bytes() for path in self.kept_packs(game)[-1:]] != [content]:
+            folder = self.folder / game / "packs"
+            changes.write(folder / f"{next_name(folder, content)}.yml", content)
+
+
+class CopyIndex:
+    """Finds the versions that have a file's very bytes, without reading it as a document."""
+
+    def __init__(self, histories: Iterable[History]) -> None:
+        self._by_size: dict[int, list[tuple[History, Version, Path]]] = defaultdict(list)
+        for history in histories:
+            for version in history.versions:
+                for copy in filter(Path.is_file, version.copies):
+                    self._by_size[copy.stat().st_size].append((history, version, copy))
+
+    def matches(self, path: Path) -> list[tuple[History, Version]]:
+        with suppress(OSError):  # reading the document has the words for it
+            if same_size := self._by_size.get(path.stat().st_size):
+                content = path.read_bytes()
+                return [(history, version) for history, version, copy in same_size if copy.read_bytes() == content]
+        return []

@@ -1,0 +1,49 @@
+"""Which game each top folder of a library holds. A folder that is renamed keeps its game, and so its links."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from kb.errors import KbError
+from kb.library.archive import Archive, CopyIndex
+from kb.library.history import History
+from kb.library.names import RECORD, folders, is_spare_folder, key_of, visible_files, without_copy_mark
+from kb.library.packs import pack_files
+from kb.library.records import read_about
+from kb.text.normalise import slug
+
+
+def game_folders(root: Path, archive: Archive, built_in: Collection[str]) -> dict[Path, str]:
+    known = {*archive.games(), *built_in}
+    found = {folder: key_of(folder.name) for folder in folders(root)}
+    strangers = [folder for folder, game in found.items() if game not in known]
+    settled = set(found.values()) & known
+    histories = archive.histories() if strangers else []
+    copies = CopyIndex(histories)
+    for folder in strangers:
+        original = key_of(without_copy_mark(folder.name))
+        # Format 1 kept only the ASCII of a name.
+        elsewhere = settled - {slug(folder.name)}
+        formerly = _held_before(folder, histories) or _games_of_files(folder, copies) - elsewhere
+        if original != found[folder] and original in {*known, *found.values()}:
+            found[folder] = original
+        elif is_spare_folder(folder.name) and not pack_files(folder):
+            del found[folder]
+        elif len(formerly) == 1:
+            found[folder] = formerly.pop()
+    return found
+
+
+def _held_before(folder: Path, histories: Sequence[History]) -> set[str]:
+    inside = f"{folder.name}/"
+    return {history.game for history in histories if any(path.startswith(inside) for path in history.paths or ())}
+
+
+def _games_of_files(folder: Path, copies: CopyIndex) -> set[str]:
+    games = set()
+    for path in visible_files(folder):
+        if path.name == RECORD:
+            with suppress(KbError):  # it is reported when its document is read
+                games.add(read_about(path.parent).game)
+        games |= {history.game for history, _ in copies.matches(path)}
+    return games

@@ -1,0 +1,206 @@
+"""All that a library has published of one document.
+
+The archive keeps it as a log of copies and notes, which is only added to. Playing the log gives the versions.
+"""
+
+from dataclasses import dataclass, field
+from itertools import chain, count
+from pathlib import Path
+
+from kb.library.changes import Changes
+from kb.library.files import in_order
+from kb.library.identify import Source
+from kb.library.names import RECORD
+from kb.library.records import (
+    About,
+    Note,
+    State,
+    description_of,
+    overlaid,
+    read_about,
+    read_note,
+    store_file,
+    store_note,
+)
+from kb.model.event_file import is_event
+from kb.model.pack import Description
+from kb.model.pins import as_pin
+
+
+@dataclass(eq=False)
+class Version:
+    record: About  # as it first arrived
+    said: Description  # by its record, its pack or its own opening lines
+    corrected: Description = field(default_factory=Description)  # by an editor
+    state: State = "standing"
+    pins: list[str] = field(default_factory=list)  # what names it in an address, the usual one first
+    absorbed: list[str] = field(default_factory=list)  # the hashes of versions that were only its beginning
+    follows: list["Version"] = field(default_factory=list)  # those that stood when it arrived
+    copies: list[Path] = field(default_factory=list)  # in the archive; one for each way that it was saved
+    files: list[Path] = field(default_factory=list)  # in the library now; the first is the one that is read
+    ignored: list[Path] = field(default_factory=list)  # files that came back after it was purged
+    is_awaited: bool = False  # its file is there, but only half written
+
+    @property
+    def is_present(self) -> bool:
+        return bool(self.files) or self.is_awaited
+
+    @property
+    def hash(self) -> str:
+        return self.record.hash
+
+    @property
+    def mark(self) -> str:
+        """Its name in notes. The same words may be issued again under another label."""
+        return f"{self.hash} {self.record.version or ''}".strip()
+
+    @property
+    def description(self) -> Description:
+        return overlaid(self.said, self.corrected)
+
+    @property
+    def label(self) -> str:
+        return self.pins[0] if self.pins else self.hash
+
+    @property
+    def path(self) -> Path | None:
+        return next((path for path in (*self.files, *reversed(self.copies)) if path.is_file()), None)
+
+    def may_be_called(self, label: str | None) -> bool:
+        own = (self.record.version, self.said.version, self.corrected.version)
+        return label is None or label in own or not any(own)
+
+
+@dataclass(eq=False)
+class History:
+    folder: Path  # in the archive, under the game where it was first published
+    key: str
+    game: str
+    versions: list[Version] = field(default_factory=list)  # as they arrived
+    corrected: Description = field(default_factory=Description)  # what an editor said of the whole document
+    paths: tuple[str, ...] | None = None  # of its files at the last build. Format 1 did not record them
+    spare_files: list[Path] = field(default_factory=list)  # copies of an event's file, which are not read
+    former_name: str = ""  # of its last file under format 1
+    restates: str | None = None  # a digest's history is never saved
+    _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)
+    _absorbed_copies: list[Path] = field(default_factory=list)
+
+    @classmethod
+    def load(cls, folder: Path) -> "History":
+        history = cls(folder, folder.name, folder.parents[1].name)
+        for path in in_order(folder.glob("*")):
+            if path.suffix == ".yml":
+                history._play_note(read_note(path))
+            elif (path / RECORD).is_file():
+                record = read_about(path)
+                history._play_copy(record).copies.append(path / record.file)
+        return history
+
+    @property
+    def home(self) -> str:
+        return self.folder.parents[1].name
+
+    @property
+    def is_event(self) -> bool:
+        return any(is_event(version.record.file) for version in self.versions[-1:])
+
+    @property
+    def is_present(self) -> bool:
+        return any(version.is_present for version in self.versions)
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for version in self.versions for path in version.files]
+
+    def find(self, content_hash: str, label: str | None) -> Version | None:
+        return next((v for v in reversed(self.versions) if v.hash == content_hash and v.may_be_called(label)), None)
+
+    def source_of(self, version: Version) -> Source | None:
+        """The file to read it from, if there still is one."""
+        if not version.path or version.state == "purged":
+            return None
+        follows = [] if self.is_event else [*version.follows, version]
+        names = (name for other in follows for name in (*other.absorbed, other.hash, other.record.version) if name)
+        return Source(
+            version.path,
+            version.description,
+            self.game,
+            self.key,
+            restates=self.restates,
+            may_withdraw=bool(version.record.allow_withdrawals),
+            follows=tuple(names),
+            first_hash=version.hash,
+        )
+
+    def add_copy(self, record: About, content: bytes | None) -> Version:
+        """A new version, or one that it has, saved another way."""
+        version = self._play_copy(record)
+        self._unsaved.append((record, content, version))
+        return version
+
+    def add_note(self, note: Note) -> None:
+        self._play_note(note)
+        self._unsaved.append(note)
+
+    def save(self, changes: Changes) -> None:
+        for item in [] if self.restates else self._unsaved:
+            if isinstance(item, Note):
+                store_note(self.folder, item, changes)
+            else:
+                record, content, version = item
+                version.copies.append(store_file(self.folder, record, content, changes))
+        self._unsaved = []
+        for path in filter(Path.exists, self._absorbed_copies):
+            changes.delete(path)
+
+    def claim(self, version: Version, label: str | None) -> None:
+        """Let a label name this version. It stays with the first that had it, since links are pinned to that."""
+        if not label or label in version.pins:
+            return
+        taken = {pin.casefold() for other in self.versions if other is not version for pin in other.pins}
+        pin = as_pin(label) or version.hash
+        if pin.casefold() in taken:
+            numbered = (f"{pin}-{version.hash[:4]}-{number}" for number in count(2))
+            claimed = [next(new for new in chain([f"{pin}-{version.hash[:4]}"], numbered) if new not in taken)]
+        else:
+            claimed = [pin, label]
+        version.pins = list(dict.fromkeys([*claimed, *version.pins]))
+
+    def _play_copy(self, record: About) -> Version:
+        version = self.find(record.hash, record.version)
+        if version:
+            version.said = overlaid(version.said, record)
+        else:
+            standing = [other for other in self.versions if other.state == "standing"]
+            version = Version(record, description_of(record), follows=standing if record.format > 1 else [])
+            self.versions.append(version)
+        for part in [other for other in self.versions if other.hash == record.absorbs and other is not version]:
+            self._absorb(version, part)
+        if record.format == 1:
+            self.former_name = record.file
+        if record.format == 1 and record.version:
+            # That release gave a label to the last version that had it, and links were made to that one.
+            for other in self.versions:
+                other.pins = [pin for pin in other.pins if pin not in (record.version, as_pin(record.version))]
+        if record.pins is None:
+            self.claim(version, record.version)
+        else:
+            version.pins = list(record.pins)
+        return version
+
+    def _absorb(self, whole: Version, part: Version) -> None:
+        self.versions.remove(part)
+        whole.absorbed += [*part.absorbed, part.hash]
+        whole.pins += part.pins
+        self._absorbed_copies += part.copies
+
+    def _play_note(self, note: Note) -> None:
+        self.game = note.moved_to or self.game
+        if note.paths is not None:
+            self.paths = note.paths
+        if note.of is None:
+            self.corrected = overlaid(self.corrected, note)
+        for version in [version for version in self.versions if note.of in (None, version.mark)]:
+            version.corrected = overlaid(version.corrected, note)
+            version.state = note.state or version.state
+            self.claim(version, note.version)

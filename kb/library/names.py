@@ -1,0 +1,100 @@
+"""What the names of files and folders tell: a key, a copy, a leftover, or an edition."""
+
+import re
+from pathlib import Path, PurePath
+
+from kb.text.fingerprint import short_hash
+from kb.text.normalise import fold, name_key, slug, words
+
+ARCHIVE = "_archive"
+RECORD = "about.yml"
+
+_CLUTTER = ("thumbs.db", "desktop.ini", "readme", "readme.md", "readme.txt", "__macosx")
+_UNFINISHED = (".crdownload", ".part", ".partial", ".download", ".opdownload", ".filepart", ".!sync", ".!qb")
+_LEFTOVERS = (*_UNFINISHED, ".tmp", ".temp", ".bak", ".old", ".orig", ".rej", ".swp", ".wbk", ".lnk", "~", "#")
+_COPY_MARK = re.compile(
+    r"""
+      \s*\(\d{1,2}\)$                               # a second download
+    | \.sync-conflict-[\w-]+$                       # Syncthing
+    | \s*\([^()]*(?:conflict|konflikt|conflit)[^()]*\)$   # Dropbox, Nextcloud
+    | [_-]conflict-[\d-]+$                          # ownCloud
+    | [\s_-]+(?:copy|kopie|copie|copia)(?:\s\d+)?$  # Explorer, Finder
+    | ^copy\sof\s
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_SPARE_FOLDERS = frozenset("old older archive archived backup backups copies downloads previous trash".split())
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_NUMBER = r"\d{1,2}(?:\.\d)?"
+_EDITION = re.compile(
+    rf"\b(?:({_NUMBER})(?:st|nd|rd|th)? ?(?:edition|ed)|(?:edition|ed) ?({_NUMBER})|({'|'.join(_ORDINALS)}) edition)\b"
+)
+_EDITION_FOLDER = re.compile(rf"({_NUMBER})(?:st|nd|rd|th|e)")
+_FORBIDDEN = re.compile(r'[<>:"|?*]')  # a library may be copied to Windows
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+_LONGEST_STEM = 120  # bytes
+
+
+def key_of(name: str) -> str:
+    """Its slug. Where that drops letters of another script, a hash keeps two such names apart."""
+    folded = "".join(words(name))
+    if folded.isascii() or not re.search("[a-z0-9]", folded):
+        return slug(name)
+    return f"{slug(name)}-{short_hash(name_key(name), 6)}"
+
+
+def without_copy_mark(stem: str) -> str:
+    """Of "faq (1)", "faq - Copy" and "faq.sync-conflict-..." this is "faq"."""
+    shorter = _COPY_MARK.sub("", stem)
+    return without_copy_mark(shorter) if shorter and shorter != stem else stem
+
+
+def is_spare_folder(name: str) -> bool:
+    """Whether people put copies aside in it. Such a folder is no game."""
+    return name_key(name) in _SPARE_FOLDERS
+
+
+def edition_in(path: PurePath) -> str | None:
+    """The edition that a file's name or one of its folders states, as "2nd edition" and "2e" do."""
+    for name in (path.stem, *reversed(path.parent.parts)):
+        spaced = re.sub(r"[_\s-]+", " ", fold(name))
+        found = _EDITION.search(spaced)
+        if not found and name != path.stem:
+            found = _EDITION_FOLDER.fullmatch(spaced)
+        if found:
+            stated = next(filter(None, found.groups()))
+            return str(_ORDINALS.index(stated) + 1) if stated in _ORDINALS else stated
+    return None
+
+
+def safe_name(sent: str) -> str:
+    """The last part of a path, as a name that Windows allows, and that is neither hidden nor a record's."""
+    last = "".join(character for character in re.split(r"[/\\]", sent)[-1] if character.isprintable())
+    name = PurePath(_FORBIDDEN.sub("_", last).strip(". ") or "document")
+    short = (name.stem.encode()[:_LONGEST_STEM].decode(errors="ignore") + name.suffix[:20]).strip()
+    return f"_{short}" if short.lower() == RECORD or _DEVICE.match(short) else short
+
+
+def visible(folder: Path) -> list[Path]:
+    """What a build reads: nothing hidden, left over, or still being downloaded."""
+    paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    # Firefox holds the final name with an empty file until the download ends.
+    awaited = {path.stem for path in paths if path.name.lower().endswith(_UNFINISHED)}
+    return [path for path in paths if not _is_clutter(path.name) and not (path.name in awaited and _is_empty(path))]
+
+
+def folders(parent: Path) -> list[Path]:
+    return [path for path in visible(parent) if path.is_dir()]
+
+
+def visible_files(folder: Path) -> list[Path]:
+    return [file for path in visible(folder) for file in (visible_files(path) if path.is_dir() else [path])]
+
+
+def _is_clutter(name: str) -> bool:
+    lower = name.lower()
+    return lower.startswith((".", "~$")) or lower.endswith(_LEFTOVERS) or name == ARCHIVE or lower in _CLUTTER
+
+
+def _is_empty(path: Path) -> bool:
+    return path.is_file() and not path.stat().st_size

@@ -1,0 +1,235 @@
+"""What a library holds: each file as a version of a document, beside the versions that only the archive still has."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from kb.errors import KbError
+from kb.library.archive import CopyIndex
+from kb.library.changes import Changes
+from kb.library.folder import Library
+from kb.library.history import History, Version
+from kb.library.identify import Source, said_by_pack
+from kb.library.names import edition_in
+from kb.library.records import Note, about, overlaid
+from kb.model import UNSTATED, Document
+from kb.model.event_file import event_stem, is_event
+from kb.model.pack import Pack
+from kb.pipeline import arrivals
+from kb.pipeline.half_written import is_cut_from, stops_short
+from kb.pipeline.likeness import Contents, file_stem
+from kb.pipeline.parse_cache import ParseCache
+from kb.pipeline.progress import Progress
+from kb.pipeline.resolver import Match, Resolver
+from kb.text.normalise import natural_order
+
+_MOST_OF_IT = 2 / 3
+
+
+class Holdings:
+    """Nothing is written until `save`."""
+
+    def __init__(self, library: Library, readings: Mapping[str, str], remembers: bool = False) -> None:
+        self.library = library
+        self.packs = library.packs()
+        self.cache = ParseCache(self.packs, readings, remembers)
+        self.resolver = Resolver(library, self.packs, self.cache.read)
+        self.warnings: list[str] = []
+        self.failures: list[str] = []  # of files that could not be placed
+        self._places: dict[History, list[str]] = defaultdict(list)
+
+    @classmethod
+    def for_editing(cls, library: Library, readings: Mapping[str, str] | None = None) -> "Holdings":
+        """A bad file that is already in the library is for the build to report."""
+        holdings = cls(library.reopened(), readings or {}, remembers=True)
+        holdings.take_stock(Progress())
+        return holdings
+
+    @property
+    def games(self) -> list[str]:
+        return sorted({history.game for history in self.resolver.histories if history.versions})
+
+    def of_game(self, game: str) -> list[History]:
+        own = (history for history in self.resolver.histories if history.game == game and history.versions)
+        return sorted(own, key=lambda history: history.key)
+
+    def pack(self, game: str) -> Pack:
+        return self.packs.get(game, Pack())
+
+    def take_stock(self, progress: Progress, allow_withdrawals: bool = False, is_unattended: bool = False) -> None:
+        """Files that the archive knows by their bytes come first, and need not be read."""
+        copies = CopyIndex(self.resolver.histories)
+        waiting = sorted(self.library.sources(self.packs), key=_in_turn)
+        for find in (self.resolver.unmoved_copy, self.resolver.moved_copy):
+            waiting = [
+                source for source in waiting if not self._attach(source, find(source, copies.matches(source.path)))
+            ]
+        for source, document in sorted(self._read(progress.track(waiting, "Reading")), key=self._as_they_came):
+            try:
+                self._receive(
+                    replace(source, may_withdraw=source.may_withdraw or allow_withdrawals), document, is_unattended
+                )
+            except KbError as error:
+                self.failures.append(str(error))
+        self._note_places()
+        self._complete_packs()
+
+    def save(self, game: str, changes: Changes) -> None:
+        histories = self.of_game(game)
+        for history in histories:
+            history.save(changes)
+        has_pack = self.library.has_own_pack(game) or self.library.folder_of(game).name != game
+        if has_pack and game in self.packs and not all(history.restates for history in histories):
+            self.library.archive.keep_pack(game, self.packs[game], changes)
+
+    def _read(self, sources: Iterable[Source]) -> list[tuple[Source, Document]]:
+        """Every bad file is reported, not just the first."""
+        found = []
+        for source in sources:
+            try:
+                found.append((source, self.cache.read(source)))
+            except KbError as error:
+                self.failures.append(str(error))
+        return found
+
+    def _as_they_came(self, pair: tuple[Source, Document]) -> tuple[object, ...]:
+        source, document = pair
+        if source.key:
+            return (0,)
+        is_new_place = not any(self.resolver.lay_here(source, history) for history in self.resolver.histories)
+        # An edited copy of a document that a pack knows has lost its date, and comes after the one that has it.
+        is_undated = document.described and not (document.date or document.version)
+        return 1, bool(document.event), is_new_place, _is_copy(source.path), is_undated, source.path.stat().st_mtime_ns
+
+    def _receive(self, source: Source, document: Document, is_unattended: bool) -> None:
+        if document.event:
+            document = replace(document, game=self.library.game_key(document.game, self.packs))
+        if self._is_half_written(source, document):
+            self.warnings.append(f"{source.path} stops in the middle of a sentence, so it is not read yet.")
+            return
+        history = self.resolver.resolve(source, document)
+        history.restates = source.restates
+        if document.event:
+            version = self._event_version(source, document, history)
+        else:
+            version = self._document_version(source, document, history, is_unattended)
+        self._attach(source, (history, version) if version else None)
+
+    def _document_version(self, source: Source, document: Document, history: History, is_unattended: bool) -> Version:
+        document = arrivals.with_exact_hash(history, source.path, document)
+        version = history.find(document.content_hash, source.said.version)
+        if version and (version.files or version.state == "purged"):
+            return version
+        is_in_place = not source.key and self.resolver.lay_here(source, history)
+        if not (source.key or version):
+            document = self._described(source, document, history)
+            if history.files or (history.versions and not is_in_place):
+                self.warnings.append(f"{source.path} is a version of {document.title}, and not a new document.")
+            if history.versions and not is_in_place:
+                document = replace(document, may_withdraw=True)  # its words have shown that it is no wrong file
+        record = about(replace(document, game=history.game, key=history.key))
+        if version:
+            record = version.record.model_copy(update={"file": record.file, "absorbs": None, "pins": None})
+        elif is_in_place:
+            record = record.model_copy(
+                update={"absorbs": arrivals.unfinished(history, document.content, is_unattended)}
+            )
+        if source.may_withdraw:
+            record = record.model_copy(update={"allow_withdrawals": True})
+        return history.add_copy(record, document.content)
+
+    def _described(self, source: Source, document: Document, history: History) -> Document:
+        if history.versions:
+            return arrivals.described_as_before(document, history)
+        place = self.resolver.within_game(source.path)
+        stated = edition_in(place.with_name("file"))
+        others = [other for other in self.of_game(history.game) if not other.is_event]
+        # In a file's name an edition counts only where it is what keeps two documents apart.
+        if not stated and edition_in(place) and self.resolver.most_alike(document, others):
+            stated = edition_in(place)
+        return replace(document, edition=stated) if stated and document.edition == UNSTATED else document
+
+    def _event_version(self, source: Source, document: Document, history: History) -> Version | None:
+        if history.files:
+            is_same = history.files[0].read_bytes() == document.content
+            advice = "" if is_same else " They differ: move over any call that you want, and delete the copy."
+            self.warnings.append(f"{source.path} is a copy of {history.files[0].name}, and is not read.{advice}")
+            history.spare_files.append(source.path)
+            return None
+        if history.game != document.game and document.game in self.games:
+            history.add_note(Note(moved_to=document.game))
+        return arrivals.event_version(history, document, self.cache.read)
+
+    def _is_half_written(self, source: Source, document: Document) -> bool:
+        if source.key or source.may_withdraw or document.event or not stops_short(document.content):
+            return False
+        for history in (history for history in self.resolver.histories if not history.is_event):
+            last = next((version for version in reversed(history.versions) if version.path), None)
+            if not (last and last.path and source.folder in (None, history.game)):
+                continue
+            is_in_place = self.resolver.lay_here(source, history)
+            is_cut = last.path.stat().st_size > len(document.content) and is_cut_from(
+                document.content, last.path.read_bytes()
+            )
+            if is_in_place and not is_cut and document.has_lines and (held := self.resolver.contents(history)):
+                own = Contents.of(document)
+                is_cut = held.share_in(own) < _MOST_OF_IT and own.share_in(held) >= 1 - _MOST_OF_IT
+            if is_cut and is_in_place:
+                last.is_awaited = True
+                self._places[history].append(self.library.place_of(source.path))
+            if is_cut:
+                return True
+        return False
+
+    def _attach(self, source: Source, match: Match | None) -> bool:
+        if not match:
+            return False
+        history, version = match
+        if version.state == "purged":
+            version.ignored.append(source.path)
+            self.warnings.append(f"{source.path} was purged from this library, and is not published. Delete it.")
+            return True
+        if version.files:
+            self.warnings.append(f"{source.path} is the same as {version.files[0].name}, and is read only once.")
+        elif source.key:
+            version.said = overlaid(version.said, source.said)
+        else:
+            version.said = overlaid(version.said, said_by_pack(self.pack(history.game), history.key, version.hash))
+            history.claim(version, None if version.corrected.version else version.said.version)
+        if version.state == "removed":
+            history.add_note(Note(of=version.mark, state="standing"))
+        version.files.append(source.path)
+        if not source.key:
+            self._places[history].append(self.library.place_of(source.path))
+        return True
+
+    def _note_places(self) -> None:
+        for history in self.resolver.histories:
+            places = tuple(sorted(self._places[history]))
+            is_only_added = history.paths is None and history.files and not places
+            if history.versions and places != history.paths and not is_only_added:
+                history.add_note(Note(paths=places))
+
+    def _complete_packs(self) -> None:
+        """A document is read with its corrections even after they, or it, have left the game's folder."""
+        for game in self.games:
+            histories = self.of_game(game)
+            is_gone = not any(history.files for history in histories) and not self.library.has_own_pack(game)
+            with suppress(KbError):  # it is only our own copy
+                if is_gone and (kept := self.library.archive.last_pack(game)):
+                    self.packs[game] = kept
+            for history in (history for history in histories if history.home != game):
+                former = self.packs.get(history.home) or self.library.archive.last_pack(history.home) or Pack()
+                self.packs[game] = arrivals.with_corrections_from(former, self.pack(game), history.key)
+
+
+def _in_turn(source: Source) -> tuple[object, ...]:
+    """Added versions in the order of their folders, and a file before its copies."""
+    return not source.key, natural_order(source.path.parent.name), _is_copy(source.path)
+
+
+def _is_copy(path: Path) -> bool:
+    name = f"{event_stem(path.name)}.yml" if is_event(path.name) else path.name
+    return file_stem(name) != Path(name).stem

@@ -1,0 +1,71 @@
+"""Whether two files are versions of one document, by what they say."""
+
+import calendar
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from kb.library.identify import SAME_DOCUMENT, SKETCH_SIZE
+from kb.library.names import without_copy_mark
+from kb.model import Document
+from kb.text.fingerprint import resemblance, sketch, wording_hash
+from kb.text.normalise import words
+
+# The share of the older one's entries that the newer must still have.
+_SAME_NAME, _SAME_TITLE = 0.25, 0.5
+# Sheets for two armies may share their general questions, so under other titles nearly all must agree.
+_OTHER_TITLE = 0.8
+_MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr) if name}
+_OF_A_RELEASE = _MONTHS | {"version", "rev", "revised", "update", "updated", "new", "final", "latest", "old"}
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What is compared of a document."""
+
+    name: tuple[str, ...]  # this and `title` are without dates and numbers
+    title: tuple[str, ...]  # empty if it has only its file's name
+    entries: tuple[tuple[str, str], ...]  # hashes: of each one's question under its heading, and of all its words
+    sketch: tuple[int, ...]
+
+    @classmethod
+    def of(cls, document: Document) -> "Contents":
+        entries = []
+        for entry in document.entries:
+            whole, heading = wording_hash(entry.wording), entry.headings[-1].name if entry.headings else ""
+            question = entry.part("question")
+            entries.append((wording_hash(f"{heading} {question}") if question else whole, whole))
+        return cls(
+            name=series(file_stem(document.file_name)),
+            title=series(document.title) if has_title(document) else (),
+            entries=tuple(entries),
+            sketch=sketch(" ".join(entry.wording for entry in document.entries), SKETCH_SIZE),
+        )
+
+    def share_in(self, other: "Contents") -> float:
+        held = {value for pair in other.entries for value in pair}
+        return sum(not held.isdisjoint(pair) for pair in self.entries) / max(1, len(self.entries))
+
+
+def likeness(older: Contents, newer: Contents) -> float:
+    """From 0 to 1, and 0 unless they are one document."""
+    kept = older.share_in(newer)
+    wording = resemblance(older.sketch, newer.sketch, SKETCH_SIZE)
+    if older.title and newer.title and older.title != newer.title and older.name != newer.name:
+        is_same = min(kept, newer.share_in(older)) >= _OTHER_TITLE
+    else:
+        needed = _SAME_NAME if older.name and older.name == newer.name else _SAME_TITLE
+        is_same = kept > needed or wording >= SAME_DOCUMENT
+    return max(kept, wording) if is_same else 0
+
+
+def series(name: str) -> tuple[str, ...]:
+    """What "FAQ, May 2026" and "FAQ v2 (June)" have in common."""
+    return tuple(word for word in words(name) if word.isalpha() and word not in _OF_A_RELEASE)
+
+
+def file_stem(file_name: str) -> str:
+    return without_copy_mark(PurePath(file_name).stem)
+
+
+def has_title(document: Document) -> bool:
+    return words(document.title) != words(file_stem(document.file_name))

@@ -1,0 +1,88 @@
+"""Make a lost archive again from the last database, which has every id, pin and file that was on the site."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from kb.history.ids import ledger_row
+from kb.history.matching import entry_sketch
+from kb.library.changes import Changes
+from kb.library.folder import Library
+from kb.library.history import History
+from kb.library.names import visible_files
+from kb.library.records import Note, about
+from kb.model import Document, LedgerRow
+from kb.store import file as database
+from kb.store import published
+
+
+def recover(library: Library, db: Path) -> list[str]:
+    """Returns a warning if anything was recovered."""
+    if library.read_only or not (keys := published.document_keys(db)):
+        return []
+    archive = library.archive
+    histories = {(history.game, history.key): history for history in archive.histories()}
+    lost = [key for key in keys if key not in histories or not _has_ids(library, histories[key], keys[key])]
+    if not lost:
+        return []
+    documents, redirects = published.documents(db)
+    if not _is_of(library, db, documents):
+        return []
+    changes = Changes(library.root)
+    try:
+        for game, key in lost:
+            versions = [document for document in documents if (document.game, document.key) == (game, key)]
+            history = histories.get((game, key)) or archive.new_history(game, key)
+            archive.record_ids(history, _rows(versions, redirects), changes)
+            if not history.versions:
+                _restore(history, versions)
+                history.save(changes)
+    except OSError:
+        changes.take_back()  # the build says so if it needs an id that it can't record
+        return []
+    return [
+        f"{archive.folder} had lost the history of {', '.join('/'.join(key) for key in lost)}. It was recovered from "
+        f"{db}, so links still work. Keep that folder with the library, and back it up."
+    ]
+
+
+def _has_ids(library: Library, history: History, entries: int) -> bool:
+    own = library.archive.ledger_folder(history.home) / history.key
+    if not entries or own.is_dir() or own.with_name(f"{history.key}.tsv").exists():
+        return True
+    return bool(library.ledgers(history.home).get(history.key))
+
+
+def _is_of(library: Library, db: Path, documents: Iterable[Document]) -> bool:
+    """The database may be that of another library, whose documents must stay out of this one."""
+    if (database.built_from(db) or "").startswith(library.mark):
+        return True
+    if library.archive.games():
+        return False
+    contents = {document.content for document in documents if document.content and not document.restates}
+    sizes = set(map(len, contents))
+    return any(path.stat().st_size in sizes and path.read_bytes() in contents for path in visible_files(library.root))
+
+
+def _rows(versions: Iterable[Document], redirects: dict[str, str]) -> list[LedgerRow]:
+    """An id that led to another ruling gets a row like that one's, and so leads there again."""
+    led_to = defaultdict(list)
+    for old, new in redirects.items():
+        led_to[new].append(old.partition("@")[0])
+    rows = [
+        replace(ledger_row(entry, entry.since or document.content_hash), id=entry.id, sketch=entry_sketch(entry))
+        for document in versions
+        for entry in document.entries
+    ]
+    return [*rows, *(replace(row, id=old) for row in rows for old in led_to.get(row.id, ()))]
+
+
+def _restore(history: History, versions: Iterable[Document]) -> None:
+    for document in (document for document in versions if document.withdrawn != "left out"):
+        record = about(replace(document, may_withdraw=True)).model_copy(update={"pins": document.pins or None})
+        version = history.add_copy(record, document.content or None)
+        # What an editor corrected is not in the library's own records.
+        history.add_note(Note(of=version.mark, **version.said.model_dump(exclude={"version"})))
+        if document.withdrawn in ("removed", "purged"):
+            history.add_note(Note(of=version.mark, state=document.withdrawn))

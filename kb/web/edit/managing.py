@@ -1,0 +1,103 @@
+"""The pages that list what is published, and correct, remove, restore or purge it."""
+
+from kb.editing import describing, listing, managing
+from kb.editing.draft import AUTHORITIES, description_from
+from kb.errors import KbError
+from kb.library.history import History
+from kb.pipeline.build import game_name
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_event import event_address
+from kb.web.edit.desk import Task
+from kb.web.request import NotFoundError, Page, Response
+
+_ACTIONS = {"remove": managing.remove, "restore": managing.restore, "purge": managing.purge}
+_EFFECTS = {
+    "remove": "It leaves the site, and its links show it as withdrawn. You can restore it at any time.",
+    "purge": (
+        "Its text is deleted from the library, the archive and the site, and its links say so. Do this only if its "
+        "publisher asks. Your backups and any static copy of the site will still have it."
+    ),
+}
+_DONE = {"describe": "Saved.", "remove": "Removed.", "restore": "Restored.", "purge": "Purged."}
+
+
+def games(task: Task) -> Page:
+    holdings = task.holdings()
+    held = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in holdings.games}
+    return task.page("games", games={key: pair for key, pair in held.items() if pair[1]})
+
+
+def game(task: Task, problem: object = None) -> Page:
+    holdings, key = task.holdings(), task.request.parts["game"]
+    if key not in holdings.games:
+        raise NotFoundError("The library has no such game.")
+    name, documents = game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)
+    return task.page("game", problem, key=key, name=name, documents=documents, done=task.request.parameters.get("done"))
+
+
+def rename(task: Task) -> Page | Response:
+    try:
+        describing.rename_game(task.library, task.db, task.request.parts["game"], task.field("name"))
+    except KbError as error:
+        return game(task, error)
+    task.desk.watcher.refresh()
+    return task.go("library", task.request.parts["game"], done="renamed")
+
+
+def document(task: Task, problem: object = None) -> Page:
+    holdings = task.holdings()
+    history = _history(task, holdings)
+    return task.page(
+        "document",
+        problem,
+        listed=listing.listed(history),
+        game_name=game_name(history.game, holdings.pack(history.game)),
+        event_key=event_address(history) if history.is_event else None,
+        authorities=AUTHORITIES,
+        messages=_DONE,
+        done=task.request.parameters.get("done"),
+    )
+
+
+def describe(task: Task) -> Page | Response:
+    try:
+        describing.describe(task.library, task.db, *_place(task), task.field("of"), description_from(task.form.fields))
+    except KbError as error:
+        return document(task, error)
+    return _finished(task, "describe")
+
+
+def ask(task: Task) -> Page:
+    action = task.request.parts["action"]
+    history, version = listing.find(task.holdings(), *_place(task), task.request.parameters.get("version"))
+    pin = version.label if version else ""
+    question = f"{action.capitalize()} {listing.listed(history).name(pin)}?"
+    back = task.request.urls.path("edit", "library", *_place(task))
+    return task.confirm(question, _EFFECTS[action], action.capitalize(), back, version=pin)
+
+
+def act(task: Task) -> Page | Response:
+    action = task.request.parts["action"]
+    try:
+        if task.form.problem or (action == "purge" and not task.field("for_good")):
+            raise KbError(task.form.problem or "Nothing was purged. Tick the box if that is meant.")
+        _ACTIONS[action](task.library, task.db, *_place(task), task.field("version"))
+    except KbError as error:
+        return document(task, error)
+    return _finished(task, action)
+
+
+def _place(task: Task) -> tuple[str, str]:
+    return task.request.parts["game"], task.request.parts["document"]
+
+
+def _history(task: Task, holdings: Holdings) -> History:
+    try:
+        return listing.find(holdings, *_place(task))[0]
+    except KbError as error:
+        raise NotFoundError(str(error)) from error
+
+
+def _finished(task: Task, action: str) -> Response:
+    task.desk.watcher.refresh()
+    return task.go("library", *_place(task), done=action)

@@ -1,0 +1,163 @@
+"""Whatever a volunteer does, in whatever order: the library builds, every id answers, and pinned text stays."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from kb.editing.listing import documents_of
+from kb.library.folder import Library
+from kb.pipeline.holdings import Holdings
+from kb.store.file import connect
+from kb.store.queries import reading
+from tests.driver import Scratch, faq
+from tests.volunteer import Volunteer
+
+THINGS = {
+    "Boats": ["oar", "sail", "anchor", "rudder", "keel"],
+    "Trade": ["salt", "amber", "wool", "timber", "pepper"],
+}
+headings = st.sampled_from(list(THINGS))
+places = st.builds(
+    Path,
+    st.sampled_from(["tide", "tide/old", "river", "", "Прилив"]),
+    st.sampled_from(["faq.md", "faq (1).md", "june.md", "notes.txt"]),
+)
+picks = st.integers(0, 30)
+
+
+@st.composite
+def documents(draw, heading=headings):
+    heading, label = draw(heading), draw(st.sampled_from(["", "Version 1", "Version 2"]))
+    things = THINGS[heading][: draw(st.integers(4, 5))]
+    answers = st.sampled_from(["Yes.", "No.", 'Within 3" only.', "Within 3' only."])
+    pairs = [(f"Is the {thing} lost?", f"{draw(answers)}\n\nCount each {thing} once.") for thing in things]
+    return f"# {heading} FAQ\n\n{label}\n\n{faq(*pairs, heading=heading)}"
+
+
+def one_of(options, pick):
+    return options[pick % len(options)]
+
+
+class Tidying(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.library = Scratch(Path(tempfile.mkdtemp()))
+        self.volunteer = Volunteer(self.library, self.library.sources)
+        self.pinned = {}  # the text of each ID@PIN that was ever shown
+        self.recut = set()  # hashes of the versions in which a fix has moved the end of an entry
+        self.added = 0
+
+    def teardown(self):
+        shutil.rmtree(self.library.root)
+
+    def dropped(self):
+        files = (path.relative_to(self.library.sources) for path in sorted(self.library.files()))
+        return [p for p in files if p.suffix in (".md", ".txt") and not {"_archive", "documents"} & set(p.parts)]
+
+    def game_folders(self):
+        return sorted(path for path in self.library.sources.glob("[!_]*") if path.is_dir())
+
+    def held(self):
+        holdings = Holdings.for_editing(Library(self.library.sources))
+        return [document for game in holdings.games for document in documents_of(holdings, game)]
+
+    @initialize(text=documents())
+    def begin(self, text):
+        self.library.drop("tide/faq.md", text)
+
+    @rule(place=places, data=st.data())
+    def drop_or_overwrite(self, place, data):
+        # Overwriting a file with another document altogether is refused, as a probable slip.
+        there = self.library.sources / place
+        heading = st.just(there.read_text().split()[1]) if there.exists() else headings
+        self.library.drop(place, data.draw(documents(heading)))
+
+    @precondition(dropped)
+    @rule(pick=picks, place=places, keeps=st.booleans())
+    def move_or_copy(self, pick, place, keeps):
+        path = self.library.sources / one_of(self.dropped(), pick)
+        if not (self.library.sources / place).exists():
+            self.library.drop(place, path.read_bytes())
+            if not keeps:
+                path.unlink()
+
+    @precondition(dropped)
+    @rule(pick=picks)
+    def delete_file(self, pick):
+        (self.library.sources / one_of(self.dropped(), pick)).unlink()
+
+    @precondition(game_folders)
+    @rule(pick=picks, name=st.sampled_from(["tide", "sea", "Шторм 2", None]))
+    def rename_or_delete_folder(self, pick, name):
+        folder = one_of(self.game_folders(), pick)
+        if name is None:
+            shutil.rmtree(folder)
+        elif not (self.library.sources / name).exists():
+            folder.rename(self.library.sources / name)
+
+    @rule(text=documents(), pick=picks)
+    def publish(self, text, pick):
+        self.added += 1
+        self.volunteer.prepare(text, edition="", title=f"{text.split()[1]} {self.added}", version=f"2.{self.added}")
+        if choices := re.findall(r'name="place" value="(.*?)"', self.volunteer.reply.text):
+            self.volunteer.post(f"{self.volunteer.draft}/place", place=one_of(choices, pick))
+        self.volunteer.publish(allow_withdrawals="on")
+
+    @rule()
+    def undo(self):
+        if 'name="publication"' in self.volunteer.send("GET", "/edit").text:
+            self.volunteer.undo()
+
+    @rule(pick=picks, version=st.none() | picks, action=st.sampled_from(["remove", "restore"]))
+    def remove_or_restore(self, pick, version, action):
+        document = one_of(self.held(), pick)
+        pin = "" if version is None or document.is_event else one_of(document.versions, version).pin
+        self.volunteer.post(f"/edit/library/{document.game}/{document.key}/{action}", version=pin)
+
+    @rule(pick=picks, said=st.sampled_from([{"title": "Answers"}, {"version": "1"}, {"date": "2026-01-01"}]))
+    def correct(self, pick, said):
+        document = one_of(self.held(), pick)
+        self.volunteer.post(f"/edit/library/{document.game}/{document.key}", **said)
+
+    @rule(answer=st.sampled_from(["Row on.", "Hats stay on.", "A cocked die is rolled again."]), corrects=st.booleans())
+    def record_a_call(self, answer, corrects):
+        page = "/edit/events/tide/cup"
+        self.volunteer.post("/edit/events", name="Cup", play="tide/unstated")
+        marks = re.findall(r'name="withdraw" value="(.*?)"', self.volunteer.send("GET", page).text)
+        self.volunteer.post(page, answer=answer, date="2026-05-02", ruling=marks[0] if marks and corrects else "")
+
+    @rule(lost=st.sampled_from(["kb.db", "sources/_archive"]))
+    def lose(self, lost):
+        path = self.library.root / lost
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    @invariant()
+    def it_builds_and_every_link_holds(self):
+        self.library.ok("build")
+        self.volunteer.watcher.refresh()
+        connection = connect(self.library.db)
+        with reading(connection) as reader:
+            for ruling in reader.everything():
+                self.pinned.setdefault(f"{ruling.id}@{ruling.document.label}", ruling.entry.text)
+            for address, text in self.pinned.items():
+                ruling, _, pin = (reader.redirect(address) or address).partition("@")
+                found = reader.pinned(reader.history(ruling), pin)
+                assert found, address
+                if found.document.content_hash in self.recut:
+                    assert set(text.split("\n")) & set(found.entry.text.split("\n")), address
+                else:
+                    assert found.entry.text == text, address
+                plain = address.partition("@")[0]
+                assert reader.history(plain) or reader.history(reader.redirect(plain)), plain
+        connection.close()
+        for address in list(self.pinned)[:1]:
+            self.library.ruling(address)
+
+
+TestTidying = Tidying.TestCase
+TestTidying.settings = settings(max_examples=12, stateful_step_count=12)
