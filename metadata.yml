@@ -52,6 +52,13 @@ databases:
       pages:
         description: The rulebook pages that each entry cites.
         facets: [rulebook]
+      printed_pages:
+        description: The pages that each passage of a rulebook is printed on, by the book's own numbers.
+      rule_numbers:
+        description: The numbers by which each version of a rulebook is cited. A section's has no parent, and leads to its first entry.
+      card_fields:
+        description: Each card's cost, type and other values.
+        facets: [label]
       errata:
         description: What each erratum does, with the old and new wording where the source gives them.
         facets: [edition, operation]

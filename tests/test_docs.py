@@ -13,7 +13,7 @@ import kb
 from kb.cli import main
 from kb.web.copies import saving
 from kb.web.routes import ROUTES
-from tests.driver import KB, ROOT, faq
+from tests.driver import HARBOUR, KB, ROOT, faq
 
 INTERFACE = (ROOT / "docs/interface.md").read_text("utf-8")
 
@@ -56,6 +56,7 @@ def serves(program, *args):
 def test_the_manuals_commands_and_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "metadata.yml", tmp_path)
+    shutil.copytree(HARBOUR, tmp_path / HARBOUR.relative_to(ROOT))
     (tmp_path / "faq.md").write_text(faq(("Do oars float?", "Yes.")))
     (tmp_path / "faq-new.md").write_text(faq(("Do oars float?", "No.")))
     said = ""
@@ -69,7 +70,9 @@ def test_the_manuals_commands_and_examples_run(tmp_path, monkeypatch, capsys):
                 result = CliRunner().invoke(main, args)
                 assert result.exit_code == 0, result.output
                 said += result.stdout
-    assert all(words in said for words in ("The answer flipped", "The edge is a cliff", "files to public"))
+    assert all(
+        words in said for words in ("The answer flipped", "The edge is a cliff", "files to public", "four crates")
+    )
     exec(example("python.md", "python"), {})
     assert capsys.readouterr().out.endswith("Do oars float?\nNo.\n")
 

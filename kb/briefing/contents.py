@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kb.errors import KbError
 from kb.model import Game, Subject
+from kb.model.entries import DEFINING_KINDS
 from kb.rulings.annotated import InContext, in_play
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
@@ -16,7 +17,7 @@ MOST_RULINGS = 1000
 class Item:
     subject: Subject
     sides: tuple[bool, bool]  # whether each army has it
-    rulings: list[InContext]  # its errata first
+    rulings: list[InContext]  # its own text first, and then its errata
     mentions: list[Ruling]  # the other rulings that name it
 
 
@@ -38,7 +39,7 @@ def brief(reader: Reader, game: Game, edition: str, one: Iterable[Subject], othe
         return in_play(reader, [ruling for ruling in rulings if not reader.is_for_elsewhere(ruling)], edition)
 
     def item(subject: Subject, own: list[InContext], mentions: list[InContext]) -> Item:
-        own = sorted(own, key=lambda s: (s.ruling.entry.kind != "erratum", -game.position(s.ruling.entry.edition)))
+        own = sorted(own, key=lambda s: (_place(s.ruling), -game.position(s.ruling.entry.edition)))
         return Item(subject, (subject.id in ours, subject.id in theirs), own, [shown.ruling for shown in mentions])
 
     found = {s: [playing(reader.of_subject(s.id, relation)) for relation in ("under", "mentions")] for s in subjects}
@@ -64,6 +65,10 @@ def general_changes(reader: Reader, game: Game, edition: str) -> list[Ruling]:
         for _, ruling in sorted(found.items())
         if ruling.entry.edition == edition and (not ruling.subject or ruling.subject.kind == "topic")
     ]
+
+
+def _place(ruling: Ruling) -> tuple[bool, bool]:
+    return ruling.entry.kind not in DEFINING_KINDS, ruling.entry.kind != "erratum"
 
 
 def _with_belongings(game: Game, subjects: Iterable[Subject]) -> dict[str, None]:

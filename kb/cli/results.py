@@ -51,7 +51,7 @@ def print_diff(diff: Diff) -> None:
         console.print(Text(f"{labels.change(change, diff.of_editions)}: {labels.heading([*new, *old][0])}", "bold"))
         if change.summary:
             console.print(Padding(Text(f"Our summary: {change.summary}", "italic"), (0, 0, 0, 3), expand=False))
-        texts = [labels.whole_texts(old), labels.whole_texts(new)]
+        texts = [labels.whole_texts(side, as_printed=not diff.of_editions) for side in (old, new)]
         marks = (differences(*texts) if old and new else None) or ([], [])
         for sign, words, spans, style in zip("-+", texts, marks, ("bold red", "bold green"), strict=True):
             text = Text(words)

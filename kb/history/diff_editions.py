@@ -10,13 +10,14 @@ from kb.model.pack import KnownChange
 from kb.text.fingerprint import likeness, wording_hash
 
 _SAME_QUESTION = 0.5
+_COMPARED = (*RULING_KINDS, "card")
 
 
 def compare_editions(
     game: str, old: Sequence[Entry], new: Sequence[Entry], known: Mapping[str, KnownChange], aliases: Mapping[str, str]
 ) -> list[Change]:
     """A row for all that the new edition says. `aliases` gives the digest's id for an original that is not held."""
-    old = [entry for entry in old if entry.kind in RULING_KINDS]
+    old = [entry for entry in old if entry.kind in _COMPARED]
     by_id, before = {entry.id: entry for entry in old}, by_subject(old)
     mentioning: dict[str | None, list[str]] = defaultdict(list)
     for entry in old:
@@ -28,14 +29,14 @@ def compare_editions(
 
     said = {subject_id(game, subject): change for subject, change in known.items()}
     changes = []
-    for subject, entries in by_subject([entry for entry in new if entry.kind in RULING_KINDS]).items():
+    for subject, entries in by_subject([entry for entry in new if entry.kind in _COMPARED]).items():
         pack = said.get(subject or "", KnownChange())
         candidates = [entry for entry in before.get(subject, []) if entry.id not in held(pack.not_old)]
         pairs = (
             _pairs(candidates, entries) if pack.old is None else iter([([by_id[i] for i in held(pack.old)], entries)])
         )
         for was, now in pairs:
-            if [wording_hash(e.wording) for e in was] == [wording_hash(e.wording) for e in now]:
+            if list(map(_as_it_reads, was)) == list(map(_as_it_reads, now)):
                 changes.append(replace(changed(was, now), type="moved"))
                 continue
             change = changed(was, now) if was else Change("newly-addressed", subject, (), tuple(e.id for e in now))
@@ -54,10 +55,14 @@ def compare_editions(
     return changes
 
 
+def _as_it_reads(entry: Entry) -> tuple[str, object]:
+    return wording_hash("\n".join(paragraph.content.text for paragraph in entry.paragraphs_now)), entry.fields
+
+
 def not_addressed(old: Sequence[Entry], changes: Sequence[Change]) -> list[Change]:
     """What only the old edition's documents speak of. Silence is no removal."""
     paired = {ruling for change in changes for ruling in change.old}
-    left = by_subject([entry for entry in old if entry.kind in RULING_KINDS and entry.id not in paired])
+    left = by_subject([entry for entry in old if entry.kind in _COMPARED and entry.id not in paired])
     return [Change("not-addressed", subject, tuple(e.id for e in entries), ()) for subject, entries in left.items()]
 
 
@@ -69,8 +74,8 @@ def by_subject(entries: Sequence[Entry]) -> dict[str | None, list[Entry]]:
 
 
 def _pairs(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[Entry]]]:
-    """Questions and numbered rules pair one to one. A subject's new prose stands against its old prose."""
-    singles = [entry for entry in new if entry.kind in ("question", "rule") or not entry.subjects]
+    """Questions, cards and numbered rules pair one to one. A subject's new prose stands against its old prose."""
+    singles = [entry for entry in new if entry.kind in ("question", "rule", "card") or not entry.subjects]
     scored = [
         (likeness(was.part("question") or was.wording, now.part("question") or now.wording), at, position)
         for at, now in enumerate(singles)
@@ -79,10 +84,11 @@ def _pairs(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[tuple[list[En
     ]
     partners: dict[int, int] = {}
     for score, at, position in sorted(scored, key=lambda row: -row[0]):
-        if score >= _SAME_QUESTION and at not in partners and position not in partners.values():
+        is_same = score >= _SAME_QUESTION or singles[at].kind == "card"
+        if is_same and at not in partners and position not in partners.values():
             partners[at] = position
     if prose := [entry for entry in new if entry not in singles]:
         left = [entry for position, entry in enumerate(old) if position not in partners.values()]
-        yield [entry for entry in left if entry.kind != "question"], prose
+        yield [entry for entry in left if entry.kind not in ("question", "card")], prose
     for at, now in enumerate(singles):
         yield ([old[partners[at]]] if at in partners else []), [now]

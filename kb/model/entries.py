@@ -16,6 +16,8 @@ Role = Literal["question", "answer", "body"]
 # What became of an erratum: put into its passage, found there already, or only shown beside it.
 Placement = Literal["applied", "printed", "placed"]
 RULING_KINDS = ("question", "erratum", "clarification", "rule")
+DEFINING_KINDS = ("card", "term")
+PASSAGE_KINDS = ("clarification", "rule", *DEFINING_KINDS)  # those that an erratum can be placed on
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +153,18 @@ class Entry:
     @property
     def amended_text(self) -> str | None:
         return _text(self.amended) if self.amended else None
+
+    @property
+    def paragraphs_now(self) -> tuple[Paragraph, ...]:
+        """As amended, or else as printed."""
+        return self.amended or self.paragraphs
+
+    @property
+    def bears_on(self) -> tuple[str, ...]:
+        """The rulings that an erratum goes with. A rule whose number it only cites is not among them."""
+        links = ((p.shown.text[link.start], link) for p in self.paragraphs for link in p.links if link.kind == "entry")
+        cited = {link.target for first_letter, link in links if first_letter.isdigit()}
+        return tuple(ruling for ruling in self.see if ruling in self.amends or ruling not in cited)
 
     @property
     def wording(self) -> str:

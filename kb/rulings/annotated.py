@@ -14,7 +14,7 @@ _LONG = 600  # characters of prose that a list shows whole
 def passage(entry: Entry, start: int) -> list[int]:
     """The paragraphs of the passage that begins there, if the entry is long enough to need them pointed out."""
     paragraphs, end = entry.paragraphs, start + 1
-    if start < 0 or entry.kind != "clarification" or len(entry.text) < _LONG:
+    if start < 0 or entry.kind != "clarification" or entry.amended or len(entry.text) < _LONG:
         return []
     # A list item means nothing without its lead-in, nor a lead-in without what it introduces.
     while start and paragraphs[start].shape != "paragraph":
@@ -63,7 +63,7 @@ def in_context(
     return [
         InContext(
             r,
-            [erratum for erratum in errata if r.id in erratum.entry.see and r.entry.kind != "erratum"],
+            [erratum for erratum in errata if r.id in erratum.entry.bears_on and r.entry.kind != "erratum"],
             stands[r.id],
             [other for other in pointing if r.id in other.entry.overrides],
             reader.current(r.entry.overrides),

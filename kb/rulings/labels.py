@@ -4,9 +4,11 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from kb.model import UNSTATED, Change, Document, Entry, Game
+from kb.rulings.card_face import card_face
 from kb.rulings.edition_status import Standing
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
@@ -40,7 +42,12 @@ ENTRY_KINDS = {
 
 
 def heading(ruling: Ruling) -> str:
-    """The subject, and the sub-heading if the entry has one that says more."""
+    """A rule's number, the subject, and the sub-heading if the entry has one that says more."""
+    entry = ruling.entry
+    return f"{entry.number} {_name(ruling)}" if entry.kind == "rule" and entry.number else _name(ruling)
+
+
+def _name(ruling: Ruling) -> str:
     entry, subject = ruling.entry, ruling.subject
     if entry.kind in ("index", "term"):
         return entry.title or ""
@@ -103,14 +110,27 @@ def change(row: Change, of_editions: bool) -> str:
 
 
 def whole_text(entry: Entry) -> str:
-    """The repaired reading, with Q and A marked."""
+    """The repaired reading as it now reads, with Q and A marked, and with a card's values."""
     lines, role = [], "body"
-    for paragraph in entry.paragraphs:
+    for paragraph in entry.paragraphs_now:
         opening = {"question": "Q:", "answer": "A:"}.get(paragraph.role, "") if paragraph.role != role else ""
         text = answer_text(entry) if paragraph.role == "answer" and is_bare_verdict(entry) else paragraph.shown.text
         lines.append(" ".join(filter(None, (opening, paragraph.marker, text))))
         role = paragraph.role
+    if entry.kind == "card" and (values := card_face(entry).line):
+        lines.insert(0, values)
     return "\n".join(lines)
+
+
+def printed_text(entry: Entry) -> str:
+    return whole_text(replace(entry, amendments=()))
+
+
+def amended_lines(entry: Entry) -> tuple[str, str]:
+    """The paragraphs that only its printed text has, and those that only its amended text has."""
+    printed, now = printed_text(entry).split("\n"), whole_text(entry).split("\n")
+    taken_out, put_in = [line for line in printed if line not in now], [line for line in now if line not in printed]
+    return "\n".join(taken_out), "\n".join(put_in)
 
 
 def answer_text(entry: Entry) -> str:
@@ -134,7 +154,7 @@ def title_of(ruling: Ruling) -> str:
     name = f"House ruling, {heading(ruling)}" if ruling.document.authority == "house" else heading(ruling)
     if entry.kind == "question":
         return f"{name}: {question_text(entry)}"
-    return f"{name} ({entry.number or entry.kind})"
+    return name if entry.kind == "rule" and entry.number else f"{name} ({entry.number or entry.kind})"
 
 
 def version(document: Document) -> str:
@@ -193,5 +213,6 @@ def initial(name: str) -> str:
     return letter if letter.isalpha() else "#"
 
 
-def whole_texts(rulings: Iterable[Ruling]) -> str:
-    return "\n".join(whole_text(ruling.entry) for ruling in rulings)
+def whole_texts(rulings: Iterable[Ruling], as_printed: bool = False) -> str:
+    """Only a book's latest version is amended, so two versions are compared as printed."""
+    return "\n".join((printed_text if as_printed else whole_text)(ruling.entry) for ruling in rulings)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kb.model import Game, Subject
+from kb.model.entries import DEFINING_KINDS
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
@@ -40,10 +41,10 @@ class Naming:
         return sorted(((other, count) for other, count in counted if count), key=lambda pair: -pair[1])
 
     def counts(self) -> tuple[Counter[str], Counter[str]]:
-        """By subject, how many rulings are its own, and how many others name it."""
+        """By subject, how many rulings are its own, and how many others name it. A card's own text is no ruling."""
         query = f"""
             SELECT r.subject, max(is_own) FROM ({_RELATIONS}) r JOIN entries e ON e.number = r.entry
-            WHERE {self._counting} GROUP BY r.subject, r.entry"""
+            WHERE {self._counting} GROUP BY r.subject, r.entry HAVING NOT (max(is_own) AND kind IN {DEFINING_KINDS})"""
         own, elsewhere = Counter[str](), Counter[str]()
         for subject, is_own in self.reader.db.execute(query):
             (own if is_own else elsewhere)[subject] += 1

@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple
 
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
+from kb.rulings.bearing import bearing, is_older
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
+PUT_TOGETHER = "Put together by us from the printed text and its errata."
 _ASIDES = {"index": "Index term", "term": "Glossary", "note": "Note"}
 
 
@@ -32,8 +34,7 @@ def _kind_marks(ruling: Ruling) -> Iterator[Mark]:
 
 def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
     ruling = item.ruling
-    if item.errata:
-        yield Mark("Has an erratum", "alert")
+    yield from _errata_marks(reader, item)
     if any(reader.is_at(call.document) for call in item.house_rulings):
         yield Mark("Overridden at this event", "alert")
     if ruling.entry.status in ("superseded", "withdrawn"):
@@ -45,11 +46,26 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
         yield Mark(standing, "alert" if item.standing.newer else "warn")
 
 
+def _errata_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
+    ruling = item.ruling
+    bearings = [(erratum, bearing(erratum, ruling)) for erratum in item.errata]
+    if ruling.entry.amended:
+        yield Mark("As amended", "warn")
+    if any(how in ("placed", "related") for _, how in bearings):
+        yield Mark("Has an erratum", "alert")
+    if any(how == "related" and is_older(reader, ruling, erratum) for erratum, how in bearings):
+        yield Mark("Older than the erratum", "alert")
+    if any(how == "printed" for _, how in bearings):
+        yield Mark("This printing has the correction")
+
+
 def cautions(ruling: Ruling) -> list[str]:
     """The sentences that go with a ruling's words at any table."""
     found = []
     if ruling.document.authority == "house":
         found.append(f"House ruling, not official. {labels.reach(ruling) or ''}".strip())
+    if ruling.entry.amended:
+        found.append(PUT_TOGETHER)
     found += [*ruling.entry.caveats, *ruling.document.caveats]
     return found
 

@@ -20,6 +20,7 @@ class Catalogue:
     games: dict[str, Game]
     documents: dict[int, Document]
     subjects: dict[str, Subject]
+    books: frozenset[int]  # the numbers of the rulebooks and card lists
 
     @classmethod
     def load(cls, db: sqlite3.Connection) -> "Catalogue":
@@ -45,7 +46,8 @@ class Catalogue:
             )
             for game, name in db.execute("SELECT id, name FROM games ORDER BY name").fetchall()
         }
-        return cls(build, model, games, documents, subjects)
+        books = frozenset(number for (number,) in db.execute("SELECT number FROM documents WHERE is_book"))
+        return cls(build, model, games, documents, subjects, books)
 
     def subject(self, wanted: str) -> Subject | None:
         """An id holds a kind, which a better reading or a pack may change. An old id finds the one of that name."""
@@ -77,6 +79,9 @@ class Catalogue:
     @cached_property
     def names(self) -> dict[str, Names]:
         return {game.id: Names(game.subjects) for game in self.games.values()}
+
+    def is_book(self, document: Document) -> bool:
+        return self.number_of(document) in self.books
 
     def number_of(self, document: Document) -> int:
         return next(number for number, other in self.documents.items() if other is document)

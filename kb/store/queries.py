@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from weakref import WeakValueDictionary
 
 from kb.errors import KbError
-from kb.model import Change, Comparison, Document, Subject
+from kb.model import Change, Comparison, Document, Entry, Subject
 from kb.model.pack import check_date
 from kb.store import entry_json
 from kb.store.catalogue import Catalogue
@@ -215,8 +216,16 @@ class Reader:
             SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number
             WHERE {where} ORDER BY e.number"""
         for number, document, subject, stored in self.db.execute(query, values):
-            entry = entry_json.load(stored)
-            ruling = Ruling(number, entry, self.catalogue.documents[document], self.catalogue.subjects.get(subject))
+            version = self.catalogue.documents[document]
+            entry = _as_amended_by(self.day(version.game), entry_json.load(stored))
+            ruling = Ruling(number, entry, version, self.catalogue.subjects.get(subject))
             if self.on_read:
                 self.on_read(ruling)
             yield ruling
+
+
+def _as_amended_by(day: str | None, entry: Entry) -> Entry:
+    """Each amendment's text includes those before it, so none counts after the first that is too late."""
+    if not (day and entry.amendments):
+        return entry
+    return replace(entry, amendments=tuple(takewhile(lambda made: (made.date or "") <= day, entry.amendments)))

@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from kb.model import Document, Entry, Game, SearchIndex
+from kb.model.books import is_book
+from kb.model.rule_numbers import addresses, parent_number
 from kb.store import entry_json
 from kb.text.fingerprint import short_hash
 
@@ -89,15 +91,20 @@ class Rows:
         number = len(self.tables["documents"]) + 1
         self.tables["documents"].append((
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
-            d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, d.latest,
+            d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
             d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
         books = {edition.name: f"{game.id}/{edition.rulebook}" for edition in game.editions}
-        return {
-            entry.id: self._add_entry(game.id, number, entry, books[entry.edition], d.has_lines) for entry in d.entries
-        }
+        rows = {e.id: self._add_entry(game.id, number, e, books[e.edition], d.has_lines) for e in d.entries}
+        for entry in d.entries if is_book(d) else ():
+            self.tables["printed_pages"] += [(rows[entry.id], books[entry.edition], p) for p in entry.printed_pages]
+        own_numbers = {entry.number for entry in d.entries}
+        for cited_as, rule in addresses(d.entries).items():
+            parent = parent_number(cited_as) if cited_as in own_numbers else None
+            self.tables["rule_numbers"].append((rows[rule], number, cited_as, parent))
+        return rows
 
     def _add_entry(self, game: str, document: int, e: Entry, rulebook: str, has_lines: bool) -> int:
         add = self.tables
@@ -113,6 +120,7 @@ class Rows:
         add["links"] += [(number, target, "mentions", text) for text, target in e.mentions]
         add["pointers"] += [(number, target) for target in e.see]
         add["pages"] += [(number, rulebook, page) for page in e.pages]
+        add["card_fields"] += [(number, *field) for field in e.fields]
         if e.kind == "erratum":
             add["errata"].append((number, game, edition, subject, e.operation, e.old_wording, e.new_wording))
         return number

@@ -32,6 +32,7 @@ TABLES = {
             "number": int,
             **_text("title game edition version date authority file_name key hash restates caveats seen"),
             "has_lines": int,
+            "is_book": int,
             "latest": int,
             **_text("event cut_off pins withdrawn language"),
         },
@@ -71,6 +72,19 @@ TABLES = {
         {"entry": int, "rulebook": str, "page": int},
         refers={"entry": "entries", "rulebook": "editions"},
         indexes=(("rulebook", "page"),),
+    ),
+    "printed_pages": SqlTable(
+        {"entry": int, "rulebook": str, "page": int},
+        refers={"entry": "entries", "rulebook": "editions"},
+        indexes=(("rulebook", "page"),),
+    ),
+    "rule_numbers": SqlTable(
+        {"entry": int, "document": int, **_text("number parent")},
+        refers={"entry": "entries", "document": "documents"},
+        indexes=(("document", "number"), ("document", "parent")),
+    ),
+    "card_fields": SqlTable(
+        {"entry": int, **_text("label value")}, refers={"entry": "entries"}, indexes=(("label", "entry"),)
     ),
     "errata": SqlTable(
         {"erratum": int, **_text("game edition subject operation old_wording new_wording")},

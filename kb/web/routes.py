@@ -7,7 +7,20 @@ from kb.store.queries import Reader
 from kb.web.playing import remembering, with_playing
 from kb.web.render import templating
 from kb.web.request import NotFoundError, Page, Request, RequestContext, Response, View
-from kb.web.views import assets, briefing, browse, diff, document, event, feed, housekeeping, ruling, search, subject
+from kb.web.views import (
+    assets,
+    briefing,
+    browse,
+    diff,
+    document,
+    event,
+    feed,
+    housekeeping,
+    rulebook,
+    ruling,
+    search,
+    subject,
+)
 
 _JSON = r"(?:\.json)?$"
 _GAME = r"(?P<game>[^/.]+)"
@@ -33,11 +46,12 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^/g/{_GAME}{_JSON}", browse.game),
     (rf"^/g/{_GAME}/changes\.atom$", feed.feed),
     (rf"^/g/{_GAME}/errata{_JSON}", browse.errata),
+    (rf"^/g/{_GAME}/rule/(?P<number>[^/]{{1,40}}?){_JSON}", rulebook.rule),
     (rf"^/g/{_GAME}/(?P<list>index|glossary){_JSON}", browse.terms),
     (rf"^/g/{_GAME}/(?P<kind>[^/.]+){_JSON}", browse.a_to_z),
     (rf"^/d/{_GAME}/(?P<document>[^/]+?){_JSON}", document.document),
     (rf"^/d/{_GAME}/(?P<document>[^/]+)/original$", document.original),
-    (rf"^/p/{_GAME}/(?P<rulebook>[^/]+)/(?P<page>[0-9]{{1,5}}){_JSON}", browse.rulebook_page),
+    (rf"^/p/{_GAME}/(?P<rulebook>[^/]+)/(?P<page>[0-9]{{1,5}}){_JSON}", rulebook.page),
     (rf"^{_DIFF}{_JSON}", diff.whole),
     (rf"^{_DIFF}/(?P<row>[^/.]+){_JSON}", diff.row),
     (r"^/static/(?P<name>[\w./-]+)$", assets.static),

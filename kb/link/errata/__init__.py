@@ -8,12 +8,12 @@ from kb.link.errata.applying import applied
 from kb.link.errata.orders import Order, read_order
 from kb.link.errata.placing import Books, Place
 from kb.model import Amendment, Document, Entry, Placement
+from kb.model.books import is_book
 from kb.model.corrections import Corrections, Texts
+from kb.model.entries import PASSAGE_KINDS
 from kb.model.pack import Pack
 from kb.text.fingerprint import letters
 
-_PASSAGES = ("clarification", "rule", "card", "term")
-_MOSTLY = 0.6
 _FEWEST_PRINTED = 3
 
 
@@ -23,12 +23,6 @@ class _Wishes:
 
     passages: dict[str, Entry | None] = field(default_factory=dict)  # None forbids any place
     applies: dict[str, bool] = field(default_factory=dict)
-
-
-def is_book(document: Document) -> bool:
-    """Whether it is a rulebook or a card list, and not a FAQ or our own digest of one."""
-    passages = sum(entry.kind in _PASSAGES for entry in document.entries)
-    return passages >= _MOSTLY * len(document.entries) and not (document.event or document.restates)
 
 
 def placements(documents: Sequence[Document]) -> list[tuple[Document, Entry, Placement | None]]:
@@ -67,9 +61,22 @@ def amend(documents: Sequence[Document], pack: Pack) -> list[Document]:
             failed_corrections=(*original.failed_corrections, *failed.get(id(d), ())),
         )
         if d.latest and (changed or failed.get(id(d)))
-        else original
+        else _as_placed_since(original, changed)
         for original, d in zip(given, documents, strict=True)
     ]
+
+
+def _as_placed_since(older: Document, changed: dict[str, Entry]) -> Document:
+    """An earlier day's reader needs its errata too. One that was reworded since is only shown beside its passage."""
+
+    def placed(entry: Entry) -> Entry:
+        if entry.kind != "erratum" or not (latest := changed.get(entry.id)):
+            return entry
+        return replace(
+            entry, amends=latest.amends, placement=latest.placement if latest.text == entry.text else "placed"
+        )
+
+    return replace(older, entries=tuple(map(placed, older.entries))) if changed else older
 
 
 def _with_keys(document: Document, number: int) -> Document:
@@ -97,7 +104,7 @@ def _sheets(
     current = [document for document in documents if document.latest and not document.event]
     books: dict[str, list[tuple[Document, list[Entry]]]] = defaultdict(list)
     for book in filter(is_book, current):
-        books[book.edition].append((book, [entry for entry in book.entries if entry.kind in _PASSAGES]))
+        books[book.edition].append((book, [entry for entry in book.entries if entry.kind in PASSAGE_KINDS]))
     for sheet in sorted(current, key=lambda document: document.date or ""):
         errata = [entry for entry in sheet.entries if entry.kind == "erratum"]
         if errata and books[sheet.edition]:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from kb.link.errata import is_book
 from kb.model import Document, Entry, Subject
+from kb.model.books import is_book
 from kb.model.kinds import CARD, TOPIC
 from kb.text.normalise import name_key, words
 
@@ -27,19 +27,20 @@ def attach_errata(documents: Sequence[Document], subjects: Mapping[str, Subject]
                 if not in_book or entry.kind == "question" or subjects[subject].kind == CARD:
                     rulings[entry.edition, subject].append(entry)
 
-    def bears_on(erratum: Entry) -> tuple[str, ...]:
+    def pointing(erratum: Entry) -> Entry:
         alike = (r for s in erratum.subjects for r in _on_the_same(erratum, subjects[s], rulings[erratum.edition, s]))
-        return tuple(dict.fromkeys([*erratum.amends, *erratum.see, *(ruling.id for ruling in alike)]))
+        see = [*erratum.amends, *erratum.see, *(ruling.id for ruling in alike)]
+        return replace(erratum, see=tuple(dict.fromkeys(see)))
 
     errata = [(d, entry) for d in documents if d.latest for entry in d.entries if entry.kind == "erratum"]
     dates: dict[str, list[str | None]] = defaultdict(list)
     for document, erratum in errata:
-        for ruling in bears_on(erratum):
+        for ruling in pointing(erratum).bears_on:
             dates[ruling].append(erratum.date or document.date)
 
     def attached(entry: Entry) -> Entry:
         if entry.kind == "erratum":
-            return replace(entry, see=bears_on(entry))
+            return pointing(entry)
         # A ruling with a later date of its own was made with the erratum in mind.
         is_older = any(not (entry.date and date and entry.date > date) for date in dates.get(entry.id, ()))
         is_amended = is_older and entry.kind in _AMENDABLE and entry.status == "current"

@@ -15,6 +15,7 @@ from markupsafe import escape
 
 from kb.model import Document, Game
 from kb.model.pins import as_pin
+from kb.store.book_queries import Books
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.text.fingerprint import short_hash
@@ -119,11 +120,21 @@ class Snapshot:
             yield f"/r/{ruling_id}"
             self.aliases |= {paths[0]: f"/r/{ruling_id}"} if len(paths) == 1 else {}
             yield from paths
+        yield from self._rule_numbers(game)
         for old, new in self.reader.redirects().items():
             pin = old.partition("@")[2]
             if new.partition("@")[0] in versions and pin == as_pin(pin):
                 self.aliases[f"/r/{quote(old, safe='@')}"] = f"/r/{quote(new, safe='@')}"
         self.aliases = {alias: self.aliases.get(target, target) for alias, target in self.aliases.items()}
+
+    def _rule_numbers(self, game: Game) -> Iterator[str]:
+        """A number that one book has is another address of its rule. One that several have needs a page."""
+        rules: dict[str, list[str]] = {}
+        for book in (document for document in game.publications if document.latest):
+            for number, rule in Books(self.reader).numbers(book).items():
+                rules.setdefault(f"/g/{game.id}/rule/{quote(number, safe='')}", []).append(rule)
+        self.aliases |= {path: f"/r/{found[0]}" for path, found in rules.items() if len(found) == 1}
+        return (path for path, found in rules.items() if len(found) > 1)
 
     def _with_variants(self, path: str, game: Game) -> Iterator[File]:
         plain = self._rendered(path)

@@ -95,7 +95,8 @@ def _is_folder(path: str, response: Response) -> bool:
 def _write(folder: Path, path: str, response: Response, public_url: str | None) -> str:
     name = (unquote(path) + "/index.html" * _is_folder(path, response)).lstrip("/")
     body = response.body
-    if isinstance(body, str) and not (path.startswith(_FOR_SCRIPTS) or path.endswith("/card")):
+    is_small_card = path.startswith("/s/") and path.endswith("/card")
+    if isinstance(body, str) and not (path.startswith(_FOR_SCRIPTS) or is_small_card):
         # A host shows its 404 page at any depth, so that page alone can't use relative links.
         root = urlsplit(public_url or "").path if name == "404.html" else "/".join([".."] * name.count("/")) or "."
         body = body.replace(ROOT, root)

@@ -1,7 +1,8 @@
 """An entry's paragraphs as HTML. The text is cut at every boundary and escaped first, and tags go round the pieces."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 from markupsafe import Markup, escape
@@ -16,6 +17,7 @@ from kb.text.word_diff import Span, differences
 from kb.web.urls import Urls
 
 _Tag = tuple[int, int, str, str]  # start, end, opening and closing
+_BRACED = re.compile(r"\{[^{}\s]{1,12}\}")
 
 
 def _tagged(text: str, tags: Sequence[_Tag]) -> str:
@@ -40,6 +42,12 @@ def _tagged(text: str, tags: Sequence[_Tag]) -> str:
 
 def _wrapped(spans: Sequence[Span], element: str) -> list[_Tag]:
     return [(start, end, f"<{element}>", f"</{element}>") for start, end in dict.fromkeys(spans)]
+
+
+def _symbol(start: int, end: int) -> list[_Tag]:
+    """Its brackets are out of sight, and are still copied with the text."""
+    brackets = [(at, at + 1, '<span class="bracket">', "</span>") for at in (start, end - 1)]
+    return [(start, end, '<span class="symbol">', "</span>"), *brackets]
 
 
 def _styles(styled: Styled) -> Iterator[_Tag]:
@@ -85,10 +93,10 @@ class Writer:
         matched: Sequence[int] = (),
         only: Sequence[int] = (),
     ) -> Markup:
-        """The repaired reading. A subject is linked where it is first named, and not again."""
+        """The repaired reading, as amended. A subject is linked where it is first named, and not again."""
         seen: set[str] = set()
         rows = []
-        for index, paragraph in enumerate(ruling.entry.paragraphs):
+        for index, paragraph in enumerate(ruling.entry.paragraphs_now):
             if only and index not in only:
                 continue
             links = []
@@ -97,10 +105,15 @@ class Writer:
                 seen.add(link.target)
             if role in (None, paragraph.role):
                 marks = _wrapped(matches(paragraph, ranking) if ranking else [], "mark")
-                tags = [*(self._link(ruling, link) for link in links), *marks, *_styles(paragraph.shown)]
+                linking = (tag for link in links for tag in self._link(ruling, link))
+                tags = [*linking, *marks, *_styles(paragraph.shown)]
                 # A tag can't span cells.
                 tags = [tag for tag in tags if "\t" not in paragraph.shown.text[tag[0] : tag[1]]]
                 rows.append((paragraph, _tagged(paragraph.shown.text, tags), index in matched))
+        if ruling.entry.kind == "rule" and rows and not only and rows[0][0].shape == "paragraph" and rows[0][0].marker:
+            first, html, is_matched = rows[0]
+            number = f'<a class="number" href="{escape(self.urls.link_to(ruling))}">{escape(first.marker)}</a>'
+            rows[0] = replace(first, marker=""), f"{number} {html}", is_matched
         return _blocks(rows)
 
     def original(self, ruling: Ruling) -> Markup:
@@ -116,27 +129,29 @@ class Writer:
         )
         return Markup(before), Markup(after)
 
-    def _link(self, ruling: Ruling, link: Link) -> _Tag:
-        game = self.reader.catalogue.games[ruling.document.game]
+    def value(self, text: str) -> Markup:
+        """One of a card's values, which may be in symbols."""
+        return Markup(_tagged(text, [tag for found in _BRACED.finditer(text) for tag in _symbol(*found.span())]))
+
+    def _link(self, ruling: Ruling, link: Link) -> list[_Tag]:
+        if link.kind == "symbol":
+            return _symbol(link.start, link.end)
+        return [(link.start, link.end, *self._anchor(ruling, link))]
+
+    def _anchor(self, ruling: Ruling, link: Link) -> tuple[str, str]:
         if link.kind == "subject":
             card = escape(self.urls.path("s", link.target, "card"))
-            return (
-                link.start,
-                link.end,
-                f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">',
-                "</a>",
-            )
-        if link.kind == "symbol":
-            return link.start, link.end, '<span class="symbol">', "</span>"
+            return f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">', "</a>"
         if link.kind == "term":
             meaning = escape(self._meaning(link.target))
             opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}">'
-            return link.start, link.end, f'{opening}<abbr title="{meaning}">', "</abbr></a>"
+            return f'{opening}<abbr title="{meaning}">', "</abbr></a>"
+        game = self.reader.catalogue.games[ruling.document.game]
         rulebook = game.edition(ruling.entry.edition).rulebook
         address = (
             self.urls.page(game.id, rulebook, link.target) if link.kind == "page" else self.urls.ruling(link.target)
         )
-        return link.start, link.end, f'<a href="{escape(address)}">', "</a>"
+        return f'<a href="{escape(address)}">', "</a>"
 
     def _meaning(self, term: str) -> str:
         if term not in self._meanings:

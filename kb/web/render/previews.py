@@ -2,6 +2,7 @@
 
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
+from kb.rulings.bearing import bearing
 from kb.store.catalogue import Catalogue
 from kb.web.request import Preview
 
@@ -37,7 +38,8 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
         {"official": None, "house": "house ruling"}.get(document.authority, document.authority),
         cut(f"only at {document.title}", TITLE_LIMIT) if document.event else None,
         entry.status if entry.status in ("superseded", "withdrawn") else None,
-        "see erratum" if shown.errata else None,
+        "amended by us from its errata" if entry.amended else None,
+        "see erratum" if any(bearing(e, ruling) in ("placed", "related") for e in shown.errata) else None,
         f"changed in {later[0].entry.edition}" if later else None,
         f"not confirmed for {shown.standing.played}" if shown.standing.value == "unconfirmed" else None,
         "see caveat" if entry.caveats else None,

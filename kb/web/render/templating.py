@@ -11,6 +11,8 @@ from markupsafe import Markup
 from kb.errors import KbError
 from kb.model import Game
 from kb.rulings import labels, precedence, warnings
+from kb.rulings.bearing import bearing
+from kb.rulings.card_face import card_face
 from kb.store.queries import Reader
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
@@ -29,6 +31,8 @@ _ENVIRONMENT = Environment(
 )
 _ENVIRONMENT.globals.update(
     labels=labels,
+    bearing=bearing,
+    card_face=card_face,
     precedence=precedence,
     warnings=warnings,
     FORMATS=quotes.FORMATS,

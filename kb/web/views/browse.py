@@ -3,12 +3,16 @@
 from collections import Counter
 from itertools import combinations, groupby
 
-from kb.model import Document, Game
+from kb.model import Document, Game, Subject
+from kb.model.kinds import CARD
 from kb.rulings import labels
-from kb.rulings.annotated import in_context
+from kb.rulings.card_face import main_type
 from kb.rulings.naming import Naming
+from kb.store.book_queries import Books
 from kb.store.ruling import Ruling, subject_json
 from kb.web.request import NotFoundError, Page, RequestContext
+
+_NO_TYPE = "Type not known"
 
 
 def home(context: RequestContext) -> Page:
@@ -86,14 +90,20 @@ def a_to_z(context: RequestContext) -> Page:
     subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: labels.alphabetical(s.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
     rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects]
-    letters = [(letter, list(group)) for letter, group in groupby(rows, lambda row: labels.initial(row[0].name))]
-    return Page(
-        "a_to_z.html",
-        {"game": game, "label": game.kinds[kind], "letters": letters, "total": len(rows)},
-        lambda: {
-            "subjects": [{**subject_json(s), "rulings": own, "mentions": elsewhere} for s, own, elsewhere, _ in rows]
-        },
-    )
+    types = Books(context.reader).card_types(game.id) if kind == CARD else {}
+
+    def group_of(subject: Subject) -> str:
+        return main_type(types.get(subject.id, _NO_TYPE)) if types else labels.initial(subject.name)
+
+    grouped = sorted(rows, key=lambda row: (row[0].id not in types, group_of(row[0]))) if types else rows
+    groups = [(name, list(group)) for name, group in groupby(grouped, lambda row: group_of(row[0]))]
+    values = {"game": game, "label": game.kinds[kind], "groups": groups, "types": types, "total": len(rows)}
+    return Page("a_to_z.html", values, lambda: {
+        "subjects": [
+            {**subject_json(s), "type": types.get(s.id), "rulings": own, "mentions": elsewhere}
+            for s, own, elsewhere, _ in rows
+        ]
+    })  # fmt: skip
 
 
 def terms(context: RequestContext) -> Page:
@@ -119,26 +129,4 @@ def errata(context: RequestContext) -> Page:
     editions = [(edition, list(group)) for edition, group in groupby(rulings, lambda ruling: ruling.entry.edition)]
     return Page(
         "errata.html", {"game": game, "editions": editions}, lambda: {"entries": [r.as_json() for r in rulings]}
-    )
-
-
-def rulebook_page(context: RequestContext) -> Page:
-    game, rulebook, page = context.game(), context.request.parts["rulebook"], int(context.request.parts["page"])
-    if rulebook not in (edition.rulebook for edition in game.editions):
-        raise NotFoundError(f"{game.name} has no such rulebook here.")
-    rulings, cited = context.reader.on_page(game.id, rulebook, page), context.reader.cited_pages(game.id, rulebook)
-    entries = sorted((r for r in rulings if r.entry.kind != "index"), key=lambda r: r.entry.kind != "erratum")
-    values = {
-        "game": game,
-        "rulebook": rulebook,
-        "page": page,
-        "index": [ruling for ruling in rulings if ruling.entry.kind == "index"],
-        "entries": in_context(context.reader, entries, context.playing(game)),
-        "before": max((other for other in cited if other < page), default=None),
-        "after": min((other for other in cited if other > page), default=None),
-    }
-    return Page(
-        "page.html",
-        values,
-        lambda: {"game": game.id, "rulebook": rulebook, "page": page, "entries": [r.as_json() for r in rulings]},
     )

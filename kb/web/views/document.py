@@ -1,6 +1,7 @@
 """A document, in its own order."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import quote
 
 from kb.model import Document, Heading
@@ -48,7 +49,9 @@ def version_page(context: RequestContext, found: Document) -> Page:
     reader, game = context.reader, context.reader.catalogue.games[found.game]
     versions = [held for held in game.documents if held.key == found.key and (held is found or not held.withdrawn)]
     rulings = reader.of_document(found)
-    flow = list(_with_new_headings(in_context(reader, rulings, context.playing(game))))
+    as_printed = context.get("text") == "printed"
+    shown = [replace(r, entry=replace(r.entry, amendments=())) for r in rulings] if as_printed else rulings
+    flow = list(_with_new_headings(in_context(reader, shown, context.playing(game))))
     skipped = reader.skipped_lines(found)
     values = {
         "game": game,
@@ -57,6 +60,9 @@ def version_page(context: RequestContext, found: Document) -> Page:
         "flow": flow,
         "skipped": skipped,
         "rulings": rulings,
+        "as_printed": as_printed,
+        "amended": sum(bool(ruling.entry.amendments) for ruling in rulings),
+        "is_book": reader.catalogue.is_book(found),
     }
     return Page("document.html", values, lambda: {
         **document_json(found),

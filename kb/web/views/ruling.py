@@ -4,9 +4,12 @@ from dataclasses import replace
 
 from kb.model import Comparison
 from kb.rulings import labels
-from kb.rulings.annotated import in_context
+from kb.rulings.annotated import InContext, in_context
+from kb.rulings.bearing import bearing
 from kb.rulings.precedence import holding_instead
 from kb.search.suggest import related
+from kb.store.book_queries import Books, Surroundings
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
@@ -36,16 +39,20 @@ def ruling(context: RequestContext) -> Page | Response:
     moved = [f"Some or all of it is now in: {labels.title_of(other)}" for other in split_into]
     quoted = quotes.quotes(quotes.parts_of(own, reader, moved), urls.absolute(path))
     alike = related(reader, found, 5)
+    holding = in_context(reader, holding_instead(reader, own), own.standing.played)
+    placed = [erratum for erratum in own.errata if bearing(erratum, found) == "placed"]
+    around = Books(reader).surroundings(found)
     values = {
         "game": game,
         "own": own,
         "history": history,
         "events": events,
-        "holding": in_context(reader, holding_instead(reader, own), own.standing.played),
+        "holding": holding,
+        "placed": placed,
+        "is_pair": bool((own.standing.newer and not holding) or placed or found.entry.amends),
         "split_into": split_into,
-        "see": [
-            other for other in reader.current(found.entry.see) if other.id not in (found.id, *found.entry.overrides)
-        ],
+        **_references(reader, own),
+        **_in_its_book(reader, own, around),
         "related": alike,
         "preview": previews.of_ruling(own, catalogue, path),
         "quotes": quoted,
@@ -61,9 +68,40 @@ def ruling(context: RequestContext) -> Page | Response:
             "parts": _parts(found.id, events),
             "related": [other.id for other in alike],
             "quotes": quoted.texts,
+            "parent": around.parent.id if around and around.parent else None,
+            "sub_rules": [rule.id for rule in around.sub_rules] if around else [],
+            "cited_by": [other.id for other in _citing(reader, own)],
         }
 
     return Page("ruling.html", values, data)
+
+
+def _references(reader: Reader, own: InContext) -> dict[str, list[Ruling]]:
+    entry = own.ruling.entry
+    others = [other for other in reader.current(entry.see) if other.id not in (entry.id, *entry.overrides)]
+    bears_on = entry.bears_on if entry.kind == "erratum" else ()
+    return {
+        "passages": [other for other in others if other.id in entry.amends],
+        "borne_on": [other for other in others if other.id in bears_on and other.id not in entry.amends],
+        "see": [other for other in others if other.id not in bears_on],
+        "cited_by": _citing(reader, own),
+    }
+
+
+def _citing(reader: Reader, own: InContext) -> list[Ruling]:
+    """Rulings come before the book's own cross-references."""
+    shown = {own.ruling.id, *(other.id for other in (*own.errata, *own.house_rulings))}
+    citing = (other for other in reader.pointing_at([own.ruling.id]) if other.id not in shown)
+    return sorted(citing, key=lambda other: other.document is own.ruling.document)
+
+
+def _in_its_book(reader: Reader, own: InContext, around: Surroundings | None) -> dict[str, object]:
+    played = own.standing.played
+    return {
+        "around": around,
+        "parent": in_context(reader, [around.parent], played)[0] if around and around.parent else None,
+        "sub_rules": in_context(reader, around.sub_rules, played) if around else [],
+    }
 
 
 def code(context: RequestContext) -> Response:

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from kb.model import Game, Subject
+from kb.model.entries import DEFINING_KINDS
 from kb.model.subject_names import label
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.naming import Naming
 from kb.rulings.precedence import most_binding_first
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling, subject_json
 from kb.web.render import linkmap, previews
 from kb.web.request import Page, RequestContext
 
 _NEIGHBOURS = 12
+_SHORT_DEFINITION = 200  # bytes
 _SHORT_RULING = 150  # bytes: it leaves room in a preview for its source
 
 
@@ -27,6 +30,7 @@ def subject(context: RequestContext) -> Page:
     index = [ruling for ruling in reader.of_subject(found.id, "mentions") if ruling.entry.kind == "index"]
     errata = [s for s in own if s.ruling.entry.kind == "erratum" and not s.standing.is_later]
     rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
+    definitions, rules, others_own = _by_role(reader, rulings)
     owned = [other for other in game.subjects if found.id in other.owners]
     neighbours = Naming(reader, game, played).neighbours(found, _NEIGHBOURS)
     values = {
@@ -34,7 +38,9 @@ def subject(context: RequestContext) -> Page:
         "subject": found,
         "played": played,
         "errata": errata,
-        "rulings": rulings,
+        "definitions": definitions,
+        "rules": rules,
+        "rulings": others_own,
         "elsewhere": [s for s in named if s.paragraph >= 0],
         "unlinked": [s for s in named if s.paragraph < 0],
         "later": [s for s in (*own, *elsewhere) if s.standing.is_later],
@@ -45,12 +51,12 @@ def subject(context: RequestContext) -> Page:
         "map": linkmap.spokes(neighbours),
         "preview": previews.preview(
             f"{found.name} – {game.name} rulings",
-            _gist(found, [*errata, *rulings], named),
+            _gist(found, [*errata, *rulings], named, definitions),
             game.name,
             context.urls.subject(found.id),
         ),
     }
-    groups = {"errata": errata, "rulings": rulings, "mentions": named}
+    groups = {"errata": errata, "rulings": [*definitions, *rules, *others_own], "mentions": named}
     return Page("subject.html", values, lambda: {
         **subject_json(found),
         "game": game.id,
@@ -60,6 +66,24 @@ def subject(context: RequestContext) -> Page:
         "index": [ruling.as_json() for ruling in index],
         "meets": [{"subject": other.id, "rulings": shared} for other, shared in neighbours],
     })  # fmt: skip
+
+
+def _by_role(reader: Reader, own: Sequence[InContext]) -> tuple[list[InContext], list[InContext], list[InContext]]:
+    """What defines the subject, what the rulebook says of it, and its rulings. A card's are listed newest first."""
+    definitions, rules, rulings = [], [], []
+    for item in own:
+        entry = item.ruling.entry
+        if entry.kind in DEFINING_KINDS:
+            definitions.append(item)
+        elif entry.kind == "rule" or entry.amended:
+            rules.append(item)
+        else:
+            rulings.append(item)
+    if any(item.ruling.entry.date for item in rulings):
+        newest_first = sorted(rulings, key=lambda item: item.ruling.date or "", reverse=True)
+        by_number = {item.ruling.number: item for item in rulings}
+        rulings = [by_number[r.number] for r in most_binding_first(reader, (item.ruling for item in newest_first))]
+    return definitions, rules, rulings
 
 
 def _first_mention(ruling: Ruling, found: Subject) -> int:
@@ -84,16 +108,26 @@ def _by_edition(
     return [(name, published_in(name, own), len(published_in(name, elsewhere))) for name in editions]
 
 
-def _gist(found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext]) -> str:
-    """A subject with one short ruling is previewed with it; any other with what there is to find."""
-    if len(own) == 1 and not (
-        own[0].errata or own[0].standing.newer or own[0].ruling.entry.caveats or own[0].ruling.document.event
-    ):
+def _gist(
+    found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext], definitions: Sequence[InContext]
+) -> str:
+    """A subject with one short ruling or definition is previewed with it; any other with what there is to find."""
+    defined = labels.whole_text(definitions[0].ruling.entry) if len(definitions) == 1 else ""
+    if defined and _stands_alone(definitions[0]) and len(defined.encode()) < _SHORT_DEFINITION:
+        return f"{defined} {labels.count(len(own) - 1, 'ruling')}."
+    if len(own) == 1 and _stands_alone(own[0]):
         entry, document = own[0].ruling.entry, own[0].ruling.document
         if len((text := labels.whole_text(entry)).encode()) < _SHORT_RULING:
             return f"{text} Edition {entry.edition}, {labels.date(document)}, {document.authority}."
     counts = labels.tally([s.ruling for s in own]) or "no ruling of its own"
     return f"{labels.kind(found.kind).capitalize()}: {counts}; named in {labels.count(len(elsewhere), 'other ruling')}."
+
+
+def _stands_alone(item: InContext) -> bool:
+    ruling = item.ruling
+    return not (
+        item.errata or item.house_rulings or item.standing.newer or ruling.entry.caveats or ruling.document.event
+    )
 
 
 def card(context: RequestContext) -> Page:
@@ -102,7 +136,13 @@ def card(context: RequestContext) -> Page:
     naming = Naming(context.reader, game, context.playing(game))
     own = most_binding_first(context.reader, naming.own(found))
     mentions = len(naming.elsewhere(found))
-    values = {"subject": found, "own": own, "mentions": mentions}
+    defining = [ruling for ruling in own if ruling.entry.kind in DEFINING_KINDS]
+    values = {
+        "subject": found,
+        "definitions": in_context(context.reader, defining[:1], naming.played),
+        "own": [ruling for ruling in own if ruling not in defining],
+        "mentions": mentions,
+    }
     return Page(
         "card.html", values, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
     )

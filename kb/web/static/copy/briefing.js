@@ -53,7 +53,8 @@ function showRulings(game, table, armies) {
   }
   function item(id) {
     const subject = game.subjects.get(id);
-    const order = ({ kind, edition }) => (kind !== "erratum") * game.editions.length - game.editions.indexOf(edition);
+    const place = (kind) => (["card", "term"].includes(kind) ? 0 : kind === "erratum" ? 1 : 2);
+    const order = ({ kind, edition }) => place(kind) * game.editions.length - game.editions.indexOf(edition);
     const own = rulings(({ under }) => under.includes(id)).sort((one, other) => order(game.entries[one]) - order(game.entries[other]));
     const mentions = rulings((entry) => entry.mentions.includes(id));
     const whose = !theirs.includes(id) ? "first army" : ours.includes(id) ? "both armies" : "second army";

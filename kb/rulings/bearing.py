@@ -1,0 +1,26 @@
+"""How an erratum bears on a ruling that it is shown with."""
+
+from typing import Literal
+
+from kb.model import Placement
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+Bearing = Placement | Literal["related"]
+
+
+def bearing(erratum: Ruling, ruling: Ruling) -> Bearing:
+    """An erratum's own `placement` is about the latest printing as it reads today. This is about the text on show."""
+    if any(made.erratum == erratum.id for made in ruling.entry.amendments):
+        return "applied"
+    if ruling.id not in erratum.entry.amends:
+        return "related"
+    return "printed" if erratum.entry.placement == "printed" and ruling.document.latest else "placed"
+
+
+def is_older(reader: Reader, ruling: Ruling, erratum: Ruling) -> bool:
+    """Whether the ruling was made before the erratum first came out in these words."""
+    if not (ruling.date and erratum.date and ruling.date < erratum.date):
+        return False
+    alike = (version for version in reader.history(erratum.id) if version.entry.wording == erratum.entry.wording)
+    return all(version.date and ruling.date < version.date for version in alike)

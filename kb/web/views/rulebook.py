@@ -1,0 +1,54 @@
+"""Two ways into a rulebook: by a rule's number, and by a page's."""
+
+from itertools import groupby
+
+from kb.rulings.annotated import in_context
+from kb.store.book_queries import Books
+from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
+
+
+def rule(context: RequestContext) -> Page | Response:
+    """The rule that has the number now, in the edition being played or else the last before it that has one."""
+    game, number = context.game(), context.request.parts["number"].lower().rstrip(".")
+    played = context.playing(game)
+    last = game.position(played) if played else len(game.editions)
+    having = [r for r in Books(context.reader).with_number(game.id, number) if game.position(r.entry.edition) <= last]
+    if not having:
+        raise NotFoundError(f"No rulebook here has a rule {number} for {game.name}{f' {played}' if played else ''}.")
+    newest = max(game.position(found.entry.edition) for found in having)
+    rules = [found for found in having if game.position(found.entry.edition) == newest]
+    if len(rules) == 1 and not context.urls.is_copy:
+        kept = {name: context.get(name) for name in ("edition", "event")}
+        return redirect(context.urls.path("r", rules[0].id + ".json" * context.request.as_json, **kept))
+    values = {"game": game, "number": number, "rules": in_context(context.reader, rules, played)}
+    return Page("rule_number.html", values, lambda: {"entries": [found.as_json() for found in rules]})
+
+
+def page(context: RequestContext) -> Page:
+    reader, books = context.reader, Books(context.reader)
+    game, rulebook, number = context.game(), context.request.parts["rulebook"], int(context.request.parts["page"])
+    if rulebook not in (edition.rulebook for edition in game.editions):
+        raise NotFoundError(f"{game.name} has no such rulebook here.")
+    played, held = context.playing(game), books.pages(game.id, rulebook)
+    known = [*reader.cited_pages(game.id, rulebook), *held]
+    rulings, passages = reader.on_page(game.id, rulebook, number), books.on_page(game.id, rulebook, number)
+    entries = sorted((r for r in rulings if r.entry.kind != "index"), key=lambda r: r.entry.kind != "erratum")
+    printed = groupby(in_context(reader, passages, played), lambda item: item.ruling.document)
+    values = {
+        "game": game,
+        "rulebook": rulebook,
+        "page": number,
+        "holds_book": bool(held),
+        "books": [(book, list(items)) for book, items in printed],
+        "index": [ruling for ruling in rulings if ruling.entry.kind == "index"],
+        "entries": in_context(reader, entries, played),
+        "before": max((other for other in known if other < number), default=None),
+        "after": min((other for other in known if other > number), default=None),
+    }
+    return Page("page.html", values, lambda: {
+        "game": game.id,
+        "rulebook": rulebook,
+        "page": number,
+        "entries": [ruling.as_json() for ruling in rulings],
+        "passages": [ruling.as_json() for ruling in passages],
+    })  # fmt: skip

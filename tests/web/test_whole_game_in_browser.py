@@ -1,0 +1,27 @@
+"""Cards and numbered rules in a real browser, from a server and from static files."""
+
+import pytest
+
+
+@pytest.mark.parametrize("kind", ["live", "static"])
+def test_cards_are_listed_by_type_and_filtered_as_you_type(harbour, phone, kind):
+    with harbour.hosted(kind) as address:
+        page = phone(address, "g/harbour/card/")
+        types = page.locator("[data-group] h2").all_inner_texts()
+        assert types == ["Building", "Captain", "Event", "Ship", "Type not known"]
+        page.get_by_label("Filter by name or type").fill("dusk")
+        assert page.locator("[data-names]:visible").count() == 1
+        page.get_by_label("Filter by name or type").fill("ship")
+        assert page.locator("[data-names]:visible").count() == 3
+
+
+def test_a_symbol_is_a_chip_whose_brackets_are_out_of_sight(harbour, phone):
+    with harbour.hosted("live") as address:
+        chip = phone(address, "s/harbour-card-harbour-light").locator(".face .symbol").first
+        assert chip.text_content() == "[coin]"
+        assert chip.locator(".bracket").first.bounding_box()["width"] == 0
+
+
+def test_a_number_leads_to_its_rule_in_a_static_site(harbour, phone):
+    with harbour.hosted("static") as address:
+        assert "one damage for each sail" in phone(address, "g/harbour/rule/1.2.2a/").locator(".card").inner_text()
