@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from kb.errors import KbError
@@ -16,6 +17,7 @@ from kb.store import entry_json
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
 
+T = TypeVar("T")
 _catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
 
 
@@ -40,8 +42,10 @@ class Reader:
     catalogue: Catalogue
     as_of: str | None = None
     event: Document | None = None
-    # Told of each ruling that is read, for a caller who must know what a page was made from.
-    on_read: Callable[[Ruling], None] | None = None
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work that depends only on `key` and on the versions in force. A reader that makes many pages may keep it."""
+        return work()
 
     def at(self, as_of: str | None, event: str | None) -> "Reader":
         """The same on that day, or at the event GAME/EVENT."""
@@ -218,10 +222,7 @@ class Reader:
         for number, document, subject, stored in self.db.execute(query, values):
             version = self.catalogue.documents[document]
             entry = _as_amended_by(self.day(version.game), entry_json.load(stored))
-            ruling = Ruling(number, entry, version, self.catalogue.subjects.get(subject))
-            if self.on_read:
-                self.on_read(ruling)
-            yield ruling
+            yield Ruling(number, entry, version, self.catalogue.subjects.get(subject))
 
 
 def _as_amended_by(day: str | None, entry: Entry) -> Entry:

@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 
 from kb.errors import KbError
 from kb.model import Game
 from kb.store.queries import Reader
-from kb.text.fingerprint import short_hash
 from kb.web.copies.lines import Lines
 from kb.web.copies.snapshot import JSON, File, Snapshot
+from kb.web.copies.versions import version_of
 from kb.web.playing import play_choices
 from kb.web.request import Page, RequestContext, Response, View
 from kb.web.urls import ORIGIN, ROOT, Urls
@@ -21,7 +19,7 @@ _PAGES = ("text/", "application/json", "application/manifest", "image/svg")
 
 def about(reader: Reader, game: Game) -> Response:
     """Small enough to ask for at every visit: a browser saves the game again when `version` has changed."""
-    said = {"game": game.id, "name": game.name, "version": _version(reader), "refusal": refusal(reader, game)}
+    said = {"game": game.id, "name": game.name, "version": version_of(reader, game), "refusal": refusal(reader, game)}
     return Response(json.dumps(said), content_type=JSON)
 
 
@@ -39,7 +37,7 @@ def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
             text = response.body if isinstance(response.body, str) else response.body.decode()
             pages[path] = [response.content_type, lines.pack(text)]
     saved = {
-        "version": _version(snapshot.reader),
+        "version": version_of(snapshot.reader, game),
         "pages": pages,
         "aliases": {alias: target for alias, target in snapshot.aliases.items() if target in pages},
         "lines": lines.as_json(),
@@ -47,19 +45,14 @@ def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
     return Response(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), content_type=JSON)
 
 
-def _version(reader: Reader) -> str:
-    return short_hash(f"{reader.catalogue.build} {_release()}", 16)
-
-
-@cache
-def _release() -> str:
-    """An upgrade changes the pages without a new build."""
-    files = (path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".html", ".js", ".css"))
-    return short_hash("".join(path.read_text("utf-8") for path in sorted(files)), 16)
-
-
 def about_view(context: RequestContext) -> Response:
     return about(context.reader, context.game())
+
+
+def bundle_key(reader: Reader, game: str) -> str | None:
+    """What a server keeps the copy under: the same after any build that left the game as it was."""
+    known = reader.catalogue.games.get(game)
+    return version_of(reader, known) if known else None
 
 
 def bundle_view(context: RequestContext) -> Response:

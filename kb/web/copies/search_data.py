@@ -4,7 +4,6 @@ The terms are those that the build made, so a phone indexes nothing.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from kb.briefing import contents
 from kb.index.terms import stem, subject_term
@@ -50,7 +49,9 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         ],
         "entries": {number: _entry(ruling, urls, topics.get(number, {})) for number, ruling in rulings.items()},
         "tables": {
-            name: _in_play(replace(reader, event=event), urls, game, edition, list(rulings.values()), lines)
+            name: _in_play(
+                reader.at(None, event and event.event_address), urls, game, edition, list(rulings.values()), lines
+            )
             for name, (edition, event) in played.items()
         },
         "lines": lines.as_json(),

@@ -1,14 +1,15 @@
 """Every page of the site, rendered by its own view, for a reader who has no server.
 
 A page depends on the edition and event on the table, which a file can't. So it is rendered for none, and lists the
-choices for which its `<main>` differs, each with the file that holds that variant. `static/copy/page.js` swaps it in.
+choices for which its `<main>` differs, each with a file of the differences. `static/copy/page.js` applies them.
 """
 
 import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import quote, unquote
 
 from markupsafe import escape
@@ -17,11 +18,12 @@ from kb.model import Document, Game
 from kb.model.pins import as_pin
 from kb.store.book_queries import Books
 from kb.store.queries import Reader
-from kb.store.ruling import Ruling
 from kb.text.fingerprint import short_hash
+from kb.web.copies.patches import patch
+from kb.web.copies.remembering import Memory, RememberingReader
 from kb.web.copies.search_data import search_data
 from kb.web.playing import play_choices
-from kb.web.request import Page, Request, Response
+from kb.web.request import Page, Request, RequestContext, Response
 from kb.web.routes import ROUTES, respond
 from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import static_files
@@ -38,8 +40,9 @@ File = tuple[str, Response]  # by its path, which is percent-encoded and has no 
 class _Rendered:
     response: Response
     has_house_ruling: bool  # among the rulings that it was made from
+    page: Page | None
 
-    @property
+    @cached_property
     def main(self) -> str:
         """A document's own "<" is escaped, so these tags are ours."""
         page = self.response.body
@@ -55,6 +58,15 @@ class Snapshot:
     # Addresses that show just what another does: a digest's id, or a pinned link to a ruling with one version.
     aliases: dict[str, str] = field(default_factory=dict)
     _written: set[str] = field(default_factory=set)
+    _memory: Memory = field(default_factory=Memory)
+    _data: dict[str, Response] = field(default_factory=dict)  # the JSON of pages that have been made, by their path
+
+    def __post_init__(self) -> None:
+        self.reader = RememberingReader(self.reader.db, self.reader.catalogue, memory=self._memory)
+
+    def afresh(self) -> "Snapshot":
+        """One that has written nothing yet, so that no game's files depend on another's."""
+        return Snapshot(self.reader, self.urls)
 
     def shared(self) -> Iterator[File]:
         """All that belongs to no one game."""
@@ -81,7 +93,7 @@ class Snapshot:
                 pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links)
 
     def get(self, path: str) -> Response:
-        return self._rendered(path).response
+        return self._data.pop(path, None) or self._rendered(path).response
 
     def render(self, page: Page) -> Response:
         """A page that no address leads to."""
@@ -91,9 +103,17 @@ class Snapshot:
         match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
         parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
         request = Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
-        read: list[Ruling] = []
-        response = respond(replace(self.reader, on_read=read.append), view, request)
-        return _Rendered(response, any(ruling.document.authority == "house" for ruling in read))
+        house_reads = self._memory.house_reads
+        pages: list[Page] = []
+
+        def noted(context: RequestContext) -> Page | Response:
+            made = view(context)
+            if isinstance(made, Page):
+                pages.append(made)
+            return made
+
+        response = respond(self.reader, noted, request)
+        return _Rendered(response, self._memory.house_reads > house_reads, next(iter(pages), None))
 
     def _wants(self, path: str) -> bool:
         return not path.endswith("/original") and (self.urls.is_static or not path.endswith(".atom"))
@@ -141,6 +161,9 @@ class Snapshot:
         if not plain.main:
             yield path, plain.response
             return
+        if self.urls.is_static and plain.page:
+            data = json.dumps(plain.page.data(), ensure_ascii=False, separators=(",", ":"))
+            self._data[f"{path}.json"] = Response(data, plain.page.status, JSON)
         variants: dict[str, str] = {}
         by_choice: dict[str, _Rendered] = {}
         for choice, (edition, event) in play_choices(game).items():
@@ -149,10 +172,11 @@ class Snapshot:
             is_usual = event and not usual.has_house_ruling and not self._is_cut_off(game, event)
             by_choice[choice] = usual if is_usual else self._rendered(path, f"{game.id}/{choice}")
             if (main := by_choice[choice].main) != plain.main:
-                variants[choice] = f"/variants/{short_hash(main, 16)}.html"
+                differences = patch(plain.main, main)
+                variants[choice] = f"/variants/{short_hash(differences, 16)}.txt"
                 if variants[choice] not in self._written:
                     self._written.add(variants[choice])
-                    yield variants[choice], Response(main)
+                    yield variants[choice], Response(differences, content_type="text/plain; charset=utf-8")
         listed = f'<main data-variants="{escape(json.dumps(variants))}"' if variants else "<main"
         yield path, Response(str(plain.response.body).replace("<main", listed, 1))
 

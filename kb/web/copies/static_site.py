@@ -1,8 +1,9 @@
 """Write the site as files. Links are relative, so that it works at any depth of any static host."""
 
+import gc
 import shutil
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -13,8 +14,11 @@ from kb.model import Game
 from kb.pipeline.progress import Progress
 from kb.store.file import connect
 from kb.store.queries import reading
-from kb.web.copies import saving
+from kb.text.fingerprint import short_hash
+from kb.web.copies import saving, written
 from kb.web.copies.snapshot import File, Snapshot
+from kb.web.copies.versions import version_of
+from kb.web.copies.written import Written
 from kb.web.request import Page, Response
 from kb.web.urls import FILES, ORIGIN, ROOT, Urls
 
@@ -25,7 +29,7 @@ _FOR_SCRIPTS = ("/variants/", "/offline/")  # a script fetches these, and puts t
 
 def write_site(db: Path, folder: Path, public_url: str | None, progress: Progress) -> int:
     """Returns the number of files. All are made before any of the last run's is touched."""
-    with closing(connect(db)) as connection, reading(connection) as reader:
+    with closing(connect(db)) as connection, reading(connection) as reader, _seldom_collecting():
         _check_is_ours(folder)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _LIST).touch()
@@ -33,11 +37,26 @@ def write_site(db: Path, folder: Path, public_url: str | None, progress: Progres
         with FileLock(folder / f"{_LIST}.lock"):
             try:
                 shutil.rmtree(staged, ignore_errors=True)
-                names = {_write(staged, *file, public_url) for file in _files(snapshot, progress)}
+                names = {_write(staged, *file, public_url) for file in _shared(snapshot)}
+                games = _write_games(snapshot, folder, staged, public_url, progress)
+                names.update(name for game in games.values() for name in game.names)
+                written.record(folder, {})  # in case this run is cut short
                 _replace(folder, staged, names)
+                written.record(folder, games)
             finally:
                 shutil.rmtree(staged, ignore_errors=True)
     return len(names)
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Templates leave cycles behind, so the collector must run, but each pass also looks through all that is kept."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _check_is_ours(folder: Path) -> None:
@@ -46,7 +65,27 @@ def _check_is_ours(folder: Path) -> None:
         raise KbError(f"{folder} already holds {other.name}. Name an empty folder, or one that `kb site` wrote.")
 
 
-def _files(snapshot: Snapshot, progress: Progress) -> Iterator[File]:
+def _write_games(
+    snapshot: Snapshot, folder: Path, staged: Path, public_url: str | None, progress: Progress
+) -> dict[str, Written]:
+    """Stages the files of each game that has changed since the last run."""
+    reader, before, games = snapshot.reader, written.recall(folder), {}
+    for game in progress.track(reader.catalogue.games.values(), "Writing"):
+        if refused := saving.refusal(reader, game):
+            progress.warn(refused)
+        # Each page has the site's address, and a menu of all the games.
+        frame = snapshot.render(Page("base.html", {"game": game}, dict)).body
+        made_from = short_hash(repr((version_of(reader, game), public_url, refused, frame)), 16)
+        last = before.get(game.id)
+        if last and last.made_from == made_from and last.is_still_in(folder):
+            games[game.id] = last
+        else:
+            names = {_write(staged, *file, public_url) for file in _of_game(snapshot.afresh(), game)}
+            games[game.id] = Written(made_from, sorted(names))
+    return games
+
+
+def _shared(snapshot: Snapshot) -> Iterator[File]:
     yield from _with_json(snapshot, list(snapshot.shared()), but=("/search", "/between", "/briefing"))
     yield "/service-worker.js", snapshot.get("/service-worker.js")
     yield "/opensearch.xml", snapshot.get("/opensearch.xml")
@@ -55,16 +94,12 @@ def _files(snapshot: Snapshot, progress: Progress) -> Iterator[File]:
         snapshot.render(Page("error.html", {"message": "There is nothing at that address.", "status": 404}, dict)),
     )
     yield "/.nojekyll", Response("", content_type="text/plain")
-    for game in progress.track(snapshot.reader.catalogue.games.values(), "Writing"):
-        yield from _of_game(snapshot, game, progress)
 
 
-def _of_game(snapshot: Snapshot, game: Game, progress: Progress) -> Iterator[File]:
+def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
     files = list(snapshot.of_game(game))
     yield f"/offline/{game.id}.json", saving.about(snapshot.reader, game)
-    if refused := saving.refusal(snapshot.reader, game):
-        progress.warn(refused)
-    else:
+    if not saving.refusal(snapshot.reader, game):
         yield f"/offline/{game.id}/copy.json", saving.bundle(snapshot, game, files)
     pages = dict(_with_json(snapshot, files))
     yield from pages.items()
@@ -101,8 +136,9 @@ def _write(folder: Path, path: str, response: Response, public_url: str | None) 
         root = urlsplit(public_url or "").path if name == "404.html" else "/".join([".."] * name.count("/")) or "."
         body = body.replace(ROOT, root)
         body = body if name.endswith(".html") else body.replace(ORIGIN, root)
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_bytes(body.encode() if isinstance(body, str) else body)
+    target = folder / name
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(body.encode() if isinstance(body, str) else body)
     return name
 
 
@@ -111,8 +147,10 @@ def _replace(folder: Path, staged: Path, names: set[str]) -> None:
     (folder / _LIST).write_text("\n".join(sorted(before | names)), "utf-8")  # in case this run is cut short
     # Pages last, so that a host that is serving the folder never has a page without what it refers to.
     for name in sorted(names, key=lambda name: name.endswith("index.html")):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (staged / name).replace(folder / name)
+        source, target = staged / name, folder / name
+        if source.exists():  # an unchanged game's files were not made again
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
     for stale in (folder / name for name in before - names):
         if stale.resolve().is_relative_to(folder.resolve()) and stale.is_file():
             stale.unlink()

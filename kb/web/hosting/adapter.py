@@ -13,7 +13,7 @@ from datasette import Response as DatasetteResponse
 from markupsafe import Markup
 
 from kb.store.queries import reading
-from kb.web.copies.saving import bundle_view
+from kb.web.copies.saving import bundle_key, bundle_view
 from kb.web.hosting.access import Access
 from kb.web.hosting.live_database import Lane, LiveDatabase
 from kb.web.hosting.middleware import REMEMBERED
@@ -21,11 +21,12 @@ from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext, Response, View
 from kb.web.routes import respond
 from kb.web.urls import Urls
-from kb.web.views import assets, document, ruling, search
+from kb.web.views import assets, document, housekeeping, ruling, search
 
 PLUGIN = "rulings-kb"
 EDITOR = "kb.editor"  # the key in a request's scope
-_QUICK = (ruling.ruling, search.search, search.suggestions)
+_SEARCHING = (ruling.ruling, search.search, search.suggestions)
+_QUICK = (*_SEARCHING, housekeeping.health, assets.static)
 _LARGE = 100_000  # characters
 
 
@@ -55,9 +56,10 @@ class Adapter:
                 return DatasetteResponse.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
             own, build = self._request(request), self._database.build
             whole = (request.path, request.query_string, own.urls, own.remembered, own.editor)
-            # A saved copy is the same whoever asks, so that no query string or cookie can force another.
-            key = (build.catalogue.build, own.parts["game"] if view is bundle_view else whole)
-            response = await build.run(lane, lambda connection: _response(connection, view, own, key))
+            key = (build.catalogue.build, whole)
+            response = await build.run(
+                lane, lambda connection: _response(connection, view, own, key), view in _SEARCHING
+            )
             return DatasetteResponse(response.body, response.status, dict(response.headers), response.content_type)
 
         return handle
@@ -93,7 +95,11 @@ class Adapter:
 
 
 def _response(connection: sqlite3.Connection, view: View, request: Request, key: Hashable) -> Response:
-    kept = _COPIES if view is bundle_view else _PAGES
+    kept = _PAGES
+    if view is bundle_view:
+        # A saved copy is the same whoever asks, so that no query string or cookie can force another.
+        with reading(connection) as reader:
+            kept, key = _COPIES, bundle_key(reader, request.parts["game"])
     with _keeping:
         if response := kept.get(key):
             return response

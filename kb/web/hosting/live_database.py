@@ -60,14 +60,16 @@ class Build:
             self.is_whole = _identity(path.stat()) == self.identity
             weakref.finalize(self, opened.pop_all().close)
 
-    async def run(self, lane: Lane, work: Callable[[sqlite3.Connection], T]) -> T:
+    async def run(self, lane: Lane, work: Callable[[sqlite3.Connection], T], searches: bool = True) -> T:
+        """Quick work that `searches` first waits, off the event loop, for the model and the indexes to be loaded."""
+
         def connected() -> T:
             with self._connection(lane) as connection:
                 return work(connection)
 
         if lane != "quick":
             return await asyncio.get_running_loop().run_in_executor(_EXECUTORS[lane], connected)
-        if not self._is_warm:
+        if searches and not self._is_warm:
             await self.run("pages", _warm_up)
             self._is_warm = True
         # A millisecond's work takes half as long again if it is handed to a thread and back.

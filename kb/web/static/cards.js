@@ -21,7 +21,7 @@ async function contents(link) {
   if (!reply.ok) throw new Error(reply.statusText);
   const html = await reply.text(); // our own template, escaped by the server
   const fromCopy = (isCopy || reply.headers.has("x-saved-copy")) && (await import("./copy/page.js"));
-  const main = fromCopy ? await fromCopy.forTable(fromCopy.parse(html)) : new DOMParser().parseFromString(html, "text/html").querySelector("main");
+  const main = fromCopy ? await fromCopy.forTable(fromCopy.parse(html), html) : new DOMParser().parseFromString(html, "text/html").querySelector("main");
   return main.childNodes;
 }
 

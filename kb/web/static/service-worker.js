@@ -11,11 +11,18 @@ let turn = Promise.resolve();
 const aboutAddress = (game) => new URL(`offline/${game}.json`, ROOT);
 const copyAddress = (game) => new URL(`offline/${game}/copy.json`, ROOT);
 
+// One for each saved game: its `version`, when that was `downloaded`, and when it was last `checked` and found current.
+// `isBehind` says that the site has another version, and `failure` why the last update failed.
 async function records() {
   const cache = await caches.open(CACHE);
   const keys = (await cache.keys()).filter(({ url }) => /\/offline\/[^/]+\.json$/.test(url));
   const found = await Promise.all(keys.map(async (key) => (await cache.match(key)).json()));
-  return found.sort((one, other) => other.checked - one.checked);
+  // Every copy has the pages of no one game, and the newest should answer for them.
+  return found.sort((one, other) => (other.downloaded ?? 0) - (one.downloaded ?? 0));
+}
+
+async function write(record) {
+  await (await caches.open(CACHE)).put(aboutAddress(record.game), new Response(JSON.stringify(record)));
 }
 
 async function download(address, patience) {
@@ -24,26 +31,43 @@ async function download(address, patience) {
   return reply;
 }
 
-async function save(game, held) {
+const about = async (game) => (await download(aboutAddress(game), 10000)).json();
+
+async function save(game) {
   const cache = await caches.open(CACHE);
-  let { version, refusal } = await (await download(aboutAddress(game), 10000)).json();
+  const { name, version, refusal } = await about(game);
   if (refusal) throw new Error(refusal);
-  if (version !== held) {
-    const reply = await download(copyAddress(game), 240000);
-    // Read first, so that a cut download or a Wi-Fi login page never replaces a good copy.
-    const copy = await reply.clone().json();
-    if (!copy.pages) throw new Error("The site sent something else.");
-    await cache.addAll([192, 512].map((size) => new URL(`static/icon-${size}.png`, ROOT)));
-    await cache.put(copyAddress(game), reply);
-    version = copy.version;
-  }
-  await cache.put(aboutAddress(game), new Response(JSON.stringify({ game, version, checked: Date.now() })));
-  if (version !== held) copies = undefined;
+  const reply = await download(copyAddress(game), 240000);
+  // Read first, so that a cut download or a Wi-Fi login page never replaces a good copy.
+  const copy = await reply.clone().json().catch(() => ({}));
+  if (!copy.pages) throw new Error("The download was cut short, or was not the copy.");
+  await cache.addAll([192, 512].map((size) => new URL(`static/icon-${size}.png`, ROOT)));
+  await cache.put(copyAddress(game), reply);
+  copies = undefined;
+  // A cache on the way may still hold the last version.
+  const isBehind = copy.version !== version;
+  const failure = isBehind ? "The site sent another version than it announced." : null;
+  await write({ game, name, version: copy.version, downloaded: Date.now(), checked: Date.now(), isBehind, failure });
 }
 
+// What is learnt is written down before any download, so that it outlasts a lost signal and a closed tab.
+async function check(record) {
+  try {
+    const { name, version } = await about(record.game);
+    if (version === record.version) await write({ ...record, name, checked: Date.now(), isBehind: false, failure: null });
+    else if (version) await write({ ...record, name, isBehind: true, failure: null });
+  } catch (error) {
+    // Having no signal is what a copy is for, and no failure.
+    if (error.name === "Error") await write({ ...record, failure: reason(error) });
+  }
+}
+
+const update = (record) => save(record.game).catch((error) => write({ ...record, failure: reason(error) }));
+
 const ACTIONS = {
-  save: (game) => save(game),
-  update: async () => Promise.allSettled((await records()).map(({ game, version }) => save(game, version))),
+  save,
+  check: async () => Promise.allSettled((await records()).map(check)),
+  update: async () => Promise.allSettled((await records()).filter(({ isBehind }) => isBehind).map(update)),
   async remove(game) {
     const cache = await caches.open(CACHE);
     await cache.delete(aboutAddress(game));
@@ -60,7 +84,9 @@ function reason(error) {
 async function act({ action, game }) {
   // One at a time, so that two tabs don't download one copy twice.
   const failure = action in ACTIONS && (await (turn = turn.then(() => ACTIONS[action](game)).then(() => null, reason)));
-  return { failure, saved: Object.fromEntries((await records()).map(({ game, checked }) => [game, checked])) };
+  const held = await records();
+  // `saved` is for a page of the last release that is still open.
+  return { failure, records: held, saved: Object.fromEntries(held.map(({ game, checked }) => [game, checked])) };
 }
 
 async function load() {
@@ -74,18 +100,18 @@ async function fromCopy(path) {
     if (!type) continue;
     let body = numbers.map((number) => lines[number]).join("\n");
     if (type.startsWith("text/html")) {
-      body = body.replaceAll("\ufdd0", ROOT.pathname.slice(0, -1)).replace(" data-copy", await age(body));
+      body = body.replaceAll("\ufdd0", ROOT.pathname.slice(0, -1)).replace(" data-copy", await origin(body));
     }
     return new Response(body, { headers: { "content-type": type, "x-saved-copy": "1" } });
   }
   return (await caches.open(CACHE)).match(new URL(path.slice(1), ROOT));
 }
 
-// A page of no one game may show any of them, so it gives the age of the oldest.
-async function age(page) {
-  const saved = await records();
-  const { checked } = saved.find(({ game }) => page.includes(`data-game="${game}"`)) ?? saved.at(-1);
-  return page.startsWith("<!doctype") ? ` data-copy data-saved="${checked}"` : " data-copy";
+// Tells a page which versions it may show, so that it can see when they have been replaced.
+async function origin(page) {
+  if (!page.startsWith("<!doctype")) return " data-copy";
+  const versions = (await records()).map(({ version }) => version);
+  return ` data-copy data-saved="${versions.join(" ")}"`;
 }
 
 async function fromSite(request) {

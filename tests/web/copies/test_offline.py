@@ -66,34 +66,67 @@ def test_the_same_work_is_done_with_the_server_running_and_stopped(phone, club, 
     phone.errors.clear()  # the browser logs the one file that it could not get
 
 
-def test_a_copy_updates_itself_shows_its_age_and_survives_a_bad_download(phone, library):
-    www = library.root / "www"
-
-    def publish(answer):
-        library.drop("tide/faq.md", faq(("Do oars float?", answer)))
+@pytest.fixture
+def publish(library):
+    def publish(answer, game="tide"):
+        library.drop(f"{game}/faq.md", faq(("Do oars float?", answer)))
         library.build()
-        library.ok("site", www)
+        library.ok("site", library.root / "www")
+        return library.root / "www"
 
-    publish("Yes.")
+    return publish
+
+
+def test_a_copy_that_is_known_to_be_behind_says_so_until_it_is_updated_and_reloaded(phone, publish):
+    www = publish("Yes.")
     with hosting(www) as site:
         page = phone(site)
         save(page, "tide")
         publish("No.")
         good = (www / "offline/tide/copy.json").read_bytes()
         (www / "offline/tide/copy.json").write_text("<h1>Log in to the hall’s Wi-Fi</h1>")
-        go(page, "")
-        page.wait_for_timeout(500)
+        expect(go(page, "offline/").locator("[data-save]")).to_contain_text("newer version. The update failed")
     expect(go(page, "search?q=oars").locator(".verdict")).to_have_text("Yes")
+    expect(page.locator(".banners")).to_contain_text("Your copy of Tide is out of date")
+    expect(page.locator(".banners")).not_to_contain_text("up to date")
+    expect(page.locator(".banners")).to_contain_text("The site can’t be reached")
     (www / "offline/tide/copy.json").write_bytes(good)
     with hosting(www, int(site.rpartition(":")[2])):
-        page.clock.set_fixed_time("2099-01-01")
-        go(page, "")
-        held = "caches.match('/offline/tide/copy.json').then(async (c) => (await c.text()).includes('verdict no'))"
-        assert any(page.evaluate(held) or page.wait_for_timeout(200) for _ in range(50))
-    expect(go(page, "search?q=oars").locator(".verdict")).to_have_text("No")
-    expect(page.locator(".is-offline")).to_contain_text("days ago")
-    go(page, "offline").get_by_role("button", name="Remove").click()
-    expect(page.get_by_role("button", name="Save")).to_be_visible()
+        page.get_by_role("button", name="Try again").click()
+        expect(page.locator(".banners")).to_contain_text("A newer version is saved", timeout=20_000)
+    page.clock.set_fixed_time("2099-01-01")
+    expect(follow(page, page.get_by_role("button", name="Reload")).locator(".verdict")).to_have_text("No")
+    expect(page.locator(".copy-state")).to_contain_text("days ago")
+
+
+def test_removing_a_copy_asks_first(phone, publish):
+    with hosting(publish("Yes.")) as site:
+        page = phone(site)
+        save(page, "tide")
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("button", name="Remove").click()
+        expect(go(page, "offline/").locator("[data-save]")).to_contain_text("Saved for offline")
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.get_by_role("button", name="Remove").click()
+        expect(page.get_by_role("button", name="Save")).to_be_visible()
+
+
+def test_a_build_remakes_only_the_copies_of_games_that_changed(library, publish):
+    def state(game):
+        served = library.get(f"/offline/{game}/copy.json").json()
+        assert served["version"] == library.get(f"/offline/{game}.json").json()["version"]
+        return served, (www / f"offline/{game}/copy.json").stat().st_mtime_ns
+
+    publish("Yes.")
+    www = publish("Yes.", "kite")
+    tide, kite = state("tide"), state("kite")
+    publish("No.\n\nQ: Do kites sink?\n\nA: Never.", "kite")
+    assert state("tide") == tide
+    assert state("kite")[0]["version"] != kite[0]["version"]
+    assert "Do kites sink?" in (www / "offline/kite/copy.json").read_text("utf-8")
+    (www / "g/tide/index.html").unlink()
+    library.ok("site", www)
+    assert (www / "g/tide/index.html").exists()
 
 
 def test_a_game_too_large_to_save_is_refused_at_once(club, monkeypatch):

@@ -4,6 +4,7 @@ import { all, el, root } from "../dom.js";
 import { announce, parameters, remembered, tableOf } from "./playing.js";
 
 const [ROOT, ORIGIN] = ["\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"];
+const COPY = "\ufdd1";
 const SITE = root.href.slice(0, -1);
 const BUILT = ["search", "between", "briefing"];
 
@@ -20,11 +21,23 @@ export async function fetchText(path) {
   return reply.text();
 }
 
-export async function forTable(main, game = main.dataset.game ?? document.documentElement.dataset.game) {
-  const variant = main.dataset.variants && JSON.parse(main.dataset.variants)[tableOf(game).name];
-  if (!variant) return main;
+// `source` is the text of the page that `main` came from, if that is at hand.
+export async function forTable(main, source, game = main.dataset.game ?? document.documentElement.dataset.game) {
+  const variantOf = ({ dataset }) => dataset.variants && JSON.parse(dataset.variants)[tableOf(game).name];
+  if (!variantOf(main)) return main;
   main.hidden = true; // it lacks this table's warnings
-  return parse(await fetchText(variant.slice(1)));
+  const page = source ?? (await fetchText(location.pathname));
+  const usual = page.slice(page.indexOf("<main"), page.lastIndexOf("</main>") + "</main>".length);
+  // The site may have been rebuilt since `main` was sent, and a patch fits only the text that names it.
+  const variant = variantOf(parse(usual));
+  return parse(variant ? patched(usual, await fetchText(variant.slice(1))) : usual);
+}
+
+// The other half of `copies/patches.py`.
+function patched(usual, patch) {
+  const lines = usual.split("\n");
+  const copied = (range) => lines.slice(...range.split(",").map(Number));
+  return patch.split("\n").flatMap((line) => (line.startsWith(COPY) ? copied(line.slice(1)) : line)).join("\n");
 }
 
 function warn(message) {

@@ -1,0 +1,45 @@
+"""A reader for making a copy. Each page is made once for every edition, from mostly the same rulings."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from kb.model import Comparison
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+T = TypeVar("T")
+
+
+@dataclass
+class Memory:
+    results: dict[Hashable, tuple[Any, bool]] = field(default_factory=dict)  # and whether each read a house ruling
+    house_reads: int = 0  # a page that leaves this as it was has no house ruling on it
+
+
+@dataclass(frozen=True)
+class RememberingReader(Reader):
+    memory: Memory = field(default_factory=Memory)
+
+    def at(self, as_of: str | None, event: str | None) -> Reader:
+        return self.once(("at", as_of, event), lambda: Reader.at(self, as_of, event))
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        memory, whole_key = self.memory, (key, self.as_of, id(self.event))
+        if (known := memory.results.get(whole_key)) is None:
+            before = memory.house_reads
+            known = memory.results[whole_key] = (work(), memory.house_reads > before)
+        memory.house_reads += known[1]
+        result: T = known[0]
+        return result
+
+    def _select(self, where: str, *values: object) -> Iterator[Ruling]:
+        def select() -> list[Ruling]:
+            found = list(Reader._select(self, where, *values))
+            self.memory.house_reads += any(ruling.document.authority == "house" for ruling in found)
+            return found
+
+        return iter(self.once((where, values), select))
+
+    def _changes(self, where: str, *values: object) -> list[Comparison]:
+        return list(self.once((where, values), lambda: Reader._changes(self, where, *values)))

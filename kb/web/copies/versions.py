@@ -1,0 +1,42 @@
+"""The version of a game's copy. It follows what the game's pages are made from, and not the build."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from kb.model import Game
+from kb.store.catalogue import Catalogue
+from kb.store.queries import Reader
+from kb.text.fingerprint import short_hash
+
+# None selects a row's number, which moves when another game grows. The other tables are derived from these.
+_SOURCES = (
+    "SELECT layout, subject FROM entries JOIN layouts ON entry = number WHERE game = ? ORDER BY number",
+    """SELECT old, new, document, type, subject, summary, reversed, role, ruling
+       FROM changes LEFT JOIN change_rulings ON change = number WHERE game = ? ORDER BY number, role, ruling""",
+    "SELECT * FROM redirects WHERE instr(ruling, ?) = 1 ORDER BY id",
+    """SELECT s.line, s.end_line, rule FROM skipped_lines s JOIN documents ON document = number
+       WHERE game = ? ORDER BY s.rowid""",
+)
+_CODE = (".py", ".yml", ".html", ".xml", ".js", ".css", ".svg")
+_known: WeakKeyDictionary[Catalogue, dict[str, str]] = WeakKeyDictionary()
+
+
+def version_of(reader: Reader, game: Game) -> str:
+    versions = _known.setdefault(reader.catalogue, {})
+    if game.id not in versions:
+        # The model chooses the related rulings.
+        digest = hashlib.sha256(repr((_release(), reader.catalogue.model, game)).encode())
+        for query in _SOURCES:
+            for row in reader.db.execute(query, [game.id]):
+                digest.update(repr(tuple(row)).encode())
+        versions[game.id] = digest.hexdigest()[:16]
+    return versions[game.id]
+
+
+@cache
+def _release() -> str:
+    """An upgrade changes the pages without a new build."""
+    files = (path for path in Path(__file__).parents[2].rglob("*") if path.suffix in _CODE)
+    return short_hash("".join(path.read_text("utf-8") for path in sorted(files)), 16)

@@ -1,0 +1,82 @@
+"""While a copy is made, a macro's markup is kept and used again: one ruling is on dozens of its pages.
+
+A macro is run afresh unless all that it can see is known: its arguments, and the page's values that its file names.
+"""
+
+from collections.abc import Hashable
+from functools import cache
+from types import FunctionType, MethodType
+from typing import Any
+
+from jinja2 import Environment, Undefined, meta
+from jinja2.runtime import Context, Macro
+from markupsafe import Markup
+
+from kb.model import Document, Game, Subject
+from kb.rulings.annotated import InContext
+from kb.store.ruling import Ruling
+
+_ON_EVERY_PAGE = frozenset({"urls", "catalogue", "reader", "write"})
+_PLAIN = (str, bool, int, type(None))
+
+
+class _UnknownValueError(Exception):
+    pass
+
+
+def _key(value: Any) -> Hashable:
+    kind = type(value)
+    if kind is Ruling:
+        return kind, value.number, id(value.entry)
+    if kind in _PLAIN or kind is Markup:
+        return kind, value
+    if kind is tuple or kind is list:
+        return tuple(map(_key, value))
+    if kind is InContext:
+        beside = (value.ruling, value.errata, value.house_rulings, value.overridden)
+        return kind, _key(beside), value.standing.played, value.paragraph
+    if kind in (Game, Document, Subject):
+        return kind, id(value)
+    raise _UnknownValueError
+
+
+@cache
+def _page_values_named_by(environment: Environment, template: str) -> tuple[str, ...]:
+    assert environment.loader
+    source = environment.loader.get_source(environment, template)[0]
+    return tuple(meta.find_undeclared_variables(environment.parse(source)) - _ON_EVERY_PAGE)
+
+
+class KeepingContext(Context):
+    def call(self, called: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        kind = type(called)
+        if kind is not Macro and kind is not FunctionType and kind is not MethodType:
+            return super().call(called, *args, **kwargs)
+        if kind is not Macro and hasattr(called, "jinja_pass_arg"):
+            return super().call(called, *args, **kwargs)
+        # Jinja's own way of calling looks for features that these don't have, and costs more than most of them.
+        kwargs.pop("_block_vars", None)
+        kwargs.pop("_loop_vars", None)
+        if kind is not Macro:
+            return called(*args, **kwargs)
+        urls = self.parent.get("urls")
+        if called.name is None or not (urls and urls.is_copy) or "write" not in self.parent:
+            return called(self.eval_ctx, *args, **kwargs)
+        return self._kept(called, args, kwargs)
+
+    def _kept(self, macro: Macro, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str | Undefined:
+        write, function = self.parent["write"], macro._func
+        named = _page_values_named_by(self.environment, function.__globals__["name"])
+        seen = (args, [*kwargs.items()], [self.parent.get(name) for name in named])
+        try:
+            key = function.__code__, _key(seen)
+        except _UnknownValueError:
+            return macro(self.eval_ctx, *args, **kwargs)
+        kept: dict[Hashable, tuple[str, object]] = write.reader.once("macros", dict)
+        if key in kept:
+            return kept[key][0]
+        asked = write.questions_on_order
+        markup = macro(self.eval_ctx, *args, **kwargs)
+        if write.questions_on_order == asked:
+            kept[key] = markup, seen  # held, so that no other object takes one of their ids
+        return markup
