@@ -81,6 +81,7 @@ databases:
       terms: {hidden: true, description: How many rulings hold each search term.}
       words: {hidden: true, description: "The vocabulary, with the language of each word and whether it is a name."}
       vectors: {hidden: true, description: Sentence embeddings by the hash of their text.}
+      unembedded: {hidden: true, description: Texts that still need an embedding.}
       readings: {hidden: true, description: "Each file as it was parsed, for the next build."}
       build: {hidden: true, description: What this database was built from.}
     queries:

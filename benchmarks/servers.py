@@ -51,6 +51,17 @@ def address(path: str, **parameters: str) -> str:
 
 
 def ours(library: Path, db: Path, **environment: str) -> AbstractContextManager[Server]:
+    """Built first, so that it is not still embedding while it is measured."""
+    build(library, db, **environment)
+    return serve(library, db, **environment)
+
+
+def build(library: Path, db: Path, **environment: str) -> None:
+    command = [KB, "build", "--sources", str(library), "--db", str(db)]
+    subprocess.run(command, env={**os.environ, **environment}, stdout=subprocess.DEVNULL, check=True)
+
+
+def serve(library: Path, db: Path, **environment: str) -> AbstractContextManager[Server]:
     return _running([KB, "serve", "--sources", str(library), "--db", str(db), "--port", "0"], environment)
 
 

@@ -127,7 +127,7 @@ def serve(
         watcher = Watcher(sources, db, say, allow_withdrawals)
         try:
             if is_stale(library, db):
-                build_and_report(library, db, allow_withdrawals)
+                build_and_report(library, db, allow_withdrawals, embed_later=True)
         except Exception as error:  # whatever the library holds, the last good site is better than none
             if built_from(db) is None:
                 raise

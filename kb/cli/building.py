@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 import rich.progress
@@ -15,7 +15,7 @@ from kb.cli.terminal import printable
 from kb.library.folder import Library
 from kb.model import Game
 from kb.pipeline.build import build_library, without_collection
-from kb.pipeline.progress import Progress, T
+from kb.pipeline.progress import Progress, ProgressLines, T
 from kb.rulings import labels
 
 _COUNTED = {"question": "Questions", "erratum": "Errata", "clarification": "Clarifications"}
@@ -35,15 +35,17 @@ class _Bars(Progress):
 @contextmanager
 def reporting() -> Iterator[Progress]:
     errors = Console(stderr=True)
-    bars = rich.progress.Progress(console=errors, transient=True, disable=not errors.is_terminal)
-    with bars if errors.is_terminal else nullcontext():  # some releases of rich end even hidden bars with a blank line
+    if not errors.is_terminal:
+        yield ProgressLines(lambda line: errors.print(Text(printable(line)), soft_wrap=True))
+        return
+    with rich.progress.Progress(console=errors, transient=True) as bars:
         yield _Bars(bars)
 
 
 @without_collection()  # until what was built has been freed again
-def build_and_report(library: Library, db: Path, allow_withdrawals: bool) -> None:
+def build_and_report(library: Library, db: Path, allow_withdrawals: bool, embed_later: bool = False) -> None:
     with reporting() as progress:
-        games = build_library(library, db, progress, allow_withdrawals)
+        games = build_library(library, db, progress, allow_withdrawals, embed_later=embed_later)
     console = Console()
     console.width = console.width if console.is_terminal else 160
     console.print(_summary(games) if games else "The library is empty.")

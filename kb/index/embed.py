@@ -16,6 +16,8 @@ from kb.errors import KbError
 Vector = NDArray[np.float32]
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# The search weights were fitted to this commit, and a later one would change every vector.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _LONGEST = 256  # tokens: the length that the model was trained to read
 _PATIENCE = 5  # seconds to wait for the hub's first answer
@@ -42,8 +44,7 @@ class Model:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
         self._inputs = [given.name for given in self._session.get_inputs()]
-        with weights.open("rb") as file:
-            self.name = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+        self.name = _name(weights)
 
     def embed(self, text: str) -> Vector:
         """One text at a time: in a batch, an int8 model's result depends on the other texts."""
@@ -53,8 +54,8 @@ class Model:
         vector: Vector = mean / np.linalg.norm(mean)
         return vector
 
-    def embed_all(self, texts: Iterable[str]) -> Iterator[bytes]:
-        pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+    def embed_all(self, texts: Iterable[str], spare_cores: int = 0) -> Iterator[bytes]:
+        pool = ThreadPoolExecutor(max(1, min(8, (os.cpu_count() or 1) - spare_cores)))
         try:
             yield from pool.map(lambda text: self.embed(text).astype("<f2").tobytes(), texts)
         finally:
@@ -84,6 +85,22 @@ def load_model(download: bool) -> Model | None:
     return _loaded(*(_in_folder(Path(chosen).expanduser()) if chosen else _from_hub(download)))
 
 
+def name_if_here() -> str | None:
+    """The name of the model that would be loaded, without loading or fetching it."""
+    chosen = setting()
+    try:
+        weights, _ = _in_folder(Path(chosen).expanduser()) if chosen else _from_hub(download=False)
+    except ModelUnavailableError:
+        return None
+    return _name(weights)
+
+
+@cache
+def _name(weights: Path) -> str:
+    with weights.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
+
+
 @cache
 def _loaded(weights: Path, tokenizer: Path) -> Model:
     return Model(weights, tokenizer)
@@ -101,15 +118,33 @@ def _in_folder(folder: Path) -> tuple[Path, Path]:
 def _from_hub(download: bool) -> tuple[Path, Path]:
     import huggingface_hub as hub
 
-    weights, tokenizer = (hub.try_to_load_from_cache(REPOSITORY, name) for name in (_WEIGHTS, _TOKENIZER))
-    if isinstance(weights, str) and isinstance(tokenizer, str):
-        return Path(weights), Path(tokenizer)
+    for revision in (REVISION, "main"):
+        weights, tokenizer = (
+            hub.try_to_load_from_cache(REPOSITORY, name, revision=revision) for name in (_WEIGHTS, _TOKENIZER)
+        )
+        if isinstance(weights, str) and isinstance(tokenizer, str):
+            return Path(weights), Path(tokenizer)
     if not download:
         raise ModelUnavailableError("it has not been downloaded")
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        # Ask once with a short limit, because a download retries for a long while before it gives up.
-        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _TOKENIZER), timeout=_PATIENCE)
-        return Path(hub.hf_hub_download(REPOSITORY, _WEIGHTS)), Path(hub.hf_hub_download(REPOSITORY, _TOKENIZER))
+        revision = _offered_revision()
+        fetched = [Path(hub.hf_hub_download(REPOSITORY, name, revision=revision)) for name in (_WEIGHTS, _TOKENIZER)]
+        return fetched[0], fetched[1]
     except Exception as error:  # which kind depends on the HTTP library under this version of the hub's client
         raise ModelUnavailableError(f"the Hugging Face hub can't be reached ({type(error).__name__})") from error
+
+
+def _offered_revision() -> str:
+    """The pinned one, unless the hub is a mirror that has only the main branch."""
+    import huggingface_hub as hub
+    from huggingface_hub.errors import HfHubHTTPError
+
+    # Ask once with a short limit, because a download retries for a long while before it gives up.
+    try:
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _TOKENIZER, revision=REVISION), timeout=_PATIENCE)
+    except HfHubHTTPError as error:
+        if error.response is None or error.response.status_code not in (403, 404):
+            raise
+        return "main"
+    return REVISION

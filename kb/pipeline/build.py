@@ -32,19 +32,25 @@ from kb.index.passages import build_index
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.link import link
-from kb.model import Document, Game, SearchIndex
+from kb.model import Document, Game
 from kb.model.kinds import owner_kind
 from kb.model.pack import Pack
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import LoadedGame, load_game, record
 from kb.pipeline.progress import Progress
 from kb.pipeline.recover import recover
+from kb.pipeline.vectors import vectors_for
 from kb.store import file as database
-from kb.store.rows import Rows, vector_key
+from kb.store.rows import Rows
 
 
 def build_library(
-    library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False, is_unattended: bool = False
+    library: Library,
+    db: Path,
+    progress: Progress,
+    allow_withdrawals: bool = False,
+    is_unattended: bool = False,
+    embed_later: bool = False,
 ) -> list[Game]:
     """`is_unattended` says that a change to the library began this build, and not a person."""
     with library.locked(), database.locked(db), without_collection():
@@ -60,13 +66,14 @@ def build_library(
             _record(holdings, own)
         for warning in (*holdings.warnings, *(warning for game in loaded for warning in game.warnings)):
             progress.warn(warning)
-        model = _model(progress)
-        indexes = [build_index(_searchable(game), for_model=model is not None) for game in games]
-        vectors = _vectors(indexes, model, db, progress) if model else {}
+        for_model = embed.setting() != "off"
+        indexes = {game.id: build_index(_searchable(game), for_model) for game in progress.track(games, "Indexing")}
+        vectors = vectors_for(indexes, db, progress, embed_later)
         rows = Rows()
-        for game, index in zip(games, indexes, strict=True):
-            rows.add_game(game, index)
-        rows.add_build(stamp(library, files), model.name if model else None, vectors, holdings.cache.used)
+        for game in games:
+            rows.add_game(game, indexes[game.id])
+            rows.add_unembedded(game.id, vectors.missing.get(game.id, {}))
+        rows.add_build(stamp(library, files), vectors.model, vectors.by_hash, holdings.cache.used)
         database.write(db, rows)
     for warning in _warnings(games):
         progress.warn(warning)
@@ -168,20 +175,3 @@ def _warnings(games: Iterable[Game]) -> Iterator[str]:
             if document.latest:
                 yield from document.warnings
                 yield from (failed.message for failed in document.failed_corrections)
-
-
-def _model(progress: Progress) -> embed.Model | None:
-    try:
-        return embed.load_model(download=True)
-    except embed.ModelUnavailableError as error:
-        progress.warn(f"Search will go by words alone, without the embedding model: {error}.")
-        return None
-
-
-def _vectors(indexes: Iterable[SearchIndex], model: embed.Model, db: Path, progress: Progress) -> dict[str, bytes]:
-    """Only texts that the last database does not hold are embedded."""
-    texts = {vector_key(text): text for index in indexes for p in index.passages for text in (p.meaning, *p.gists)}
-    vectors = {key: vector for key, vector in database.stored_vectors(db, model.name).items() if key in texts}
-    missing = [key for key in texts if key not in vectors]
-    embedded = progress.track(model.embed_all(texts[key] for key in missing), "Embedding", len(missing))
-    return vectors | dict(zip(missing, embedded, strict=True))

@@ -8,17 +8,10 @@ from pathlib import Path
 from kb.errors import KbError
 from kb.library.folder import Library
 from kb.pipeline.build import build_library, is_stale, stamp
-from kb.pipeline.progress import Progress
+from kb.pipeline.progress import ProgressLines
+from kb.pipeline.vectors import embedding_in_background
 
 _INTERVAL = 0.5  # seconds between looks at the library
-
-
-class _Warnings(Progress):
-    def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
-
-    def warn(self, message: str) -> None:
-        self._say(f"Warning: {message}")
 
 
 class Watcher:
@@ -61,7 +54,8 @@ class Watcher:
         # A build's writes are atomic, so stopping the server need not wait for one.
         threading.Thread(target=self._watch, args=[stop], name="watcher", daemon=True).start()
         try:
-            yield
+            with embedding_in_background(self.db, self._say):
+                yield
         finally:
             stop.set()
 
@@ -80,7 +74,7 @@ class Watcher:
             return str(error)
 
     def _rebuild(self, is_unattended: bool) -> None:
-        library, progress = self.library(), _Warnings(self._say)
+        library, progress = self.library(), ProgressLines(self._say)
         if is_stale(library, self.db):
-            build_library(library, self.db, progress, self._allow_withdrawals, is_unattended)
+            build_library(library, self.db, progress, self._allow_withdrawals, is_unattended, embed_later=True)
             self._say("The library changed, and the site is rebuilt.")

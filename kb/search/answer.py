@@ -57,6 +57,8 @@ def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> A
     check_length(request.query)
     game, edition = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
+    # Scores with and without vectors can't be compared.
+    by_meaning = by_meaning and all(reader.catalogue.has_vectors(g.id) for g in games)
     rankings = {g.id: _rank(reader, g, edition, request, by_meaning) for g in games}
     kept = {name: [r for r in ranking.ranked if request.kind in (None, r.kind)] for name, ranking in rankings.items()}
     judged = {name: rankings[name].confidence(next(iter(ranked), None)) for name, ranked in kept.items()}

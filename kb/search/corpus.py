@@ -90,7 +90,7 @@ def _load(reader: Reader, game: Game) -> Corpus:
     numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists, lengths, texts = zip(
         *db.execute(query, [game.id]), strict=True
     )
-    has_vectors = reader.catalogue.model is not None
+    has_vectors = reader.catalogue.has_vectors(game.id)
     return Corpus(
         game=game,
         postings=Postings(numbers[0], len(numbers)),

@@ -74,11 +74,15 @@ class Ranking:
 
 def model_for(reader: Reader) -> embed.Model | None:
     """The model that made this database's vectors, if it is here and not turned off."""
-    return _model_named(reader.catalogue.model, embed.setting()) if reader.catalogue.model else None
+    catalogue = reader.catalogue
+    if not any(map(catalogue.has_vectors, catalogue.games)):
+        return None
+    return _model_named(catalogue.model, embed.setting(), catalogue.build)
 
 
 @cache
-def _model_named(name: str, setting: str) -> embed.Model | None:
+def _model_named(name: str, setting: str, build: str) -> embed.Model | None:
+    """A model that was missing is looked for again with each build."""
     try:
         model = embed.load_model(download=False)
     except (embed.ModelUnavailableError, KbError):

@@ -21,6 +21,7 @@ class Catalogue:
     documents: dict[int, Document]
     subjects: dict[str, Subject]
     books: frozenset[int]  # the numbers of the rulebooks and card lists
+    unembedded: frozenset[str]  # the games that still lack some of their vectors
 
     @classmethod
     def load(cls, db: sqlite3.Connection) -> "Catalogue":
@@ -47,7 +48,11 @@ class Catalogue:
             for game, name in db.execute("SELECT id, name FROM games ORDER BY name").fetchall()
         }
         books = frozenset(number for (number,) in db.execute("SELECT number FROM documents WHERE is_book"))
-        return cls(build, model, games, documents, subjects, books)
+        unembedded = frozenset(game for (game,) in db.execute("SELECT DISTINCT game FROM unembedded"))
+        return cls(build, model, games, documents, subjects, books, unembedded)
+
+    def has_vectors(self, game: str) -> bool:
+        return self.model is not None and game not in self.unembedded
 
     def subject(self, wanted: str) -> Subject | None:
         """An id holds a kind, which a better reading or a pack may change. An old id finds the one of that name."""

@@ -2,7 +2,8 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+import uuid
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,11 @@ def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
         return {}
 
 
+def unembedded(path: Path) -> dict[str, str]:
+    """The texts that still need a vector, by their hash."""
+    return _kept(path, "SELECT hash, text FROM unembedded")
+
+
 def stored_readings(path: Path) -> dict[str, str]:
     return _kept(path, "SELECT hash, document FROM readings")
 
@@ -72,12 +78,33 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def write(path: Path, rows: Rows) -> None:
+    with _replacing(path) as db:
+        _fill(db, rows)
+
+
+def add_vectors(path: Path, model: str, vectors: Mapping[str, bytes]) -> None:
+    """As a new build, since a server keeps what it has read of each one."""
+    with locked(path), closing(connect(path)) as current, _replacing(path) as db:
+        if current.execute("SELECT model FROM build").fetchone()[0] not in (None, model):
+            raise KbError(f"{path} was built with another model. Run `kb build`")
+        current.backup(db.conn)
+        with db.atomic():
+            wanted = {key for (key,) in db.execute("SELECT hash FROM unembedded")} & vectors.keys()
+            db.conn.executemany("INSERT INTO vectors VALUES (?, ?)", ((key, vectors[key]) for key in wanted))
+            db.execute("DELETE FROM unembedded WHERE hash IN (SELECT hash FROM vectors)")
+            if wanted:
+                db.execute("UPDATE build SET id = ?, model = ?", [uuid.uuid4().hex, model])
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Database]:
+    """An empty database that takes the file's place once it has been filled."""
     path = path.resolve()
     staged = path.with_name(path.name + ".new")
     staged.unlink(missing_ok=True)
     try:
         with closing(Database(staged)) as db:
-            _fill(db, rows)
+            yield db
         _publish(staged, path)
     except sqlite3.OperationalError as error:
         raise KbError(f"{path} can't be written, and stays as it was: {error}.") from error

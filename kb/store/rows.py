@@ -31,6 +31,9 @@ class Rows:
         self.tables["vectors"] += vectors.items()
         self.tables["readings"] += readings.items()
 
+    def add_unembedded(self, game: str, texts: Mapping[str, str]) -> None:
+        self.tables["unembedded"] += [(game, *row) for row in texts.items()]
+
     def add_game(self, game: Game, index: SearchIndex) -> None:
         add = self.tables
         add["games"].append((game.id, game.name))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 4
+FORMAT = 5
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -119,6 +119,7 @@ TABLES = {
         indexes=(("game",),),
     ),
     "vectors": SqlTable({"hash": str, "vector": bytes}, "hash"),
+    "unembedded": SqlTable(_text("game hash text"), indexes=(("game",),)),
     "readings": SqlTable(_text("hash document"), "hash"),
     "build": SqlTable(_text("id stamp model")),
 }

@@ -27,7 +27,8 @@ def version_of(reader: Reader, game: Game) -> str:
     versions = _known.setdefault(reader.catalogue, {})
     if game.id not in versions:
         # The model chooses the related rulings.
-        digest = hashlib.sha256(repr((_release(), reader.catalogue.model, game)).encode())
+        model = reader.catalogue.model if reader.catalogue.has_vectors(game.id) else None
+        digest = hashlib.sha256(repr((_release(), model, game)).encode())
         for query in _SOURCES:
             for row in reader.db.execute(query, [game.id]):
                 digest.update(repr(tuple(row)).encode())
