@@ -4,7 +4,8 @@ import errno
 import gc
 import socket
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,6 +23,8 @@ from kb.store.queries import reading
 from kb.web.edit.guard import is_loopback
 from kb.web.hosting.adapter import PLUGIN
 from kb.web.hosting.editing_pages import EditingPages
+from kb.web.hosting.long_pages import LongPages
+from kb.web.hosting.second_process import SecondProcess
 from kb.web.urls import checked_origin
 
 # A wheel carries it inside the package; a clone has it beside the package.
@@ -66,13 +69,26 @@ def run(
 ) -> None:
     db = watcher.db
     app = site(db, public_url).app()
+    second = SecondProcess(partial(_serve_long_pages, db, public_url))
     if edit:
-        app = EditingPages(app, watcher)
+        app = EditingPages(app, watcher)  # for one person, who keeps nobody else waiting
+    else:
+        app = LongPages(app, urlsplit(public_url or "").path.rstrip("/"), lambda: second.port)
     with closing(connect(db)) as connection, reading(connection) as reader:
         model_for(reader)  # so that the first search does not wait for it
-    gc.freeze()  # what is loaded by now stays, and looking through it for garbage would slow each request
-    gc.set_threshold(10_000)
     host, port = listener.getsockname()[:2]
     announce(f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/")
-    with suppress(KeyboardInterrupt), watcher.watching():
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on", server_header=False)).run([listener])
+    with suppress(KeyboardInterrupt), watcher.watching(), nullcontext() if edit else second.running():
+        _serve(app, listener)
+
+
+def _serve_long_pages(db: Path, public_url: str | None, listener: socket.socket, ready: Callable[[], None]) -> None:
+    app = site(db, public_url).app()
+    ready()
+    _serve(app, listener)
+
+
+def _serve(app: Any, listener: socket.socket) -> None:
+    gc.freeze()  # what is loaded by now stays, and looking through it for garbage would slow each request
+    gc.set_threshold(10_000)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on", server_header=False)).run([listener])

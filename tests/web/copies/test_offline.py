@@ -111,24 +111,6 @@ def test_removing_a_copy_asks_first(phone, publish):
         expect(page.get_by_role("button", name="Save")).to_be_visible()
 
 
-def test_a_build_remakes_only_the_copies_of_games_that_changed(library, publish):
-    def state(game):
-        served = library.get(f"/offline/{game}/copy.json").json()
-        assert served["version"] == library.get(f"/offline/{game}.json").json()["version"]
-        return served, (www / f"offline/{game}/copy.json").stat().st_mtime_ns
-
-    publish("Yes.")
-    www = publish("Yes.", "kite")
-    tide, kite = state("tide"), state("kite")
-    publish("No.\n\nQ: Do kites sink?\n\nA: Never.", "kite")
-    assert state("tide") == tide
-    assert state("kite")[0]["version"] != kite[0]["version"]
-    assert "Do kites sink?" in (www / "offline/kite/copy.json").read_text("utf-8")
-    (www / "g/tide/index.html").unlink()
-    library.ok("site", www)
-    assert (www / "g/tide/index.html").exists()
-
-
 def test_a_game_too_large_to_save_is_refused_at_once(club, monkeypatch):
     monkeypatch.setattr(saving, "MOST_RENDERINGS", 10)
     assert "too large to save" in club.ok("site", club.root / "small").stderr

@@ -110,3 +110,28 @@ def test_an_event_with_no_cut_off_has_its_own_pages_only_where_house_rulings_are
     variants = json.loads(unescape(re.search(r'data-variants="([^"]*)"', oars)[1]))
     assert "Oars sink" not in file_at(tmp_path / "out", variants["1/fair"]).read_text("utf-8")
     assert "data-variants" not in sails
+
+
+def test_a_build_remakes_only_the_copies_of_games_that_changed(library, tmp_path):
+    www = tmp_path / "www"
+
+    def publish(game, *pairs):
+        library.drop(f"{game}/faq.md", faq(*pairs))
+        library.build()
+        library.ok("site", www)
+
+    def state(game):
+        served = library.get(f"/offline/{game}/copy.json").json()
+        assert served["version"] == library.get(f"/offline/{game}.json").json()["version"]
+        return served, (www / f"offline/{game}/copy.json").stat().st_mtime_ns
+
+    publish("tide", ("Do oars float?", "Yes."))
+    publish("kite", ("Do kites fly?", "Yes."))
+    tide, kite = state("tide"), state("kite")
+    publish("kite", ("Do kites fly?", "Yes."), ("Do kites sink?", "Never."))
+    assert state("tide") == tide
+    assert state("kite")[0]["version"] != kite[0]["version"]
+    assert "Do kites sink?" in (www / "offline/kite/copy.json").read_text("utf-8")
+    (www / "g/tide/index.html").unlink()
+    library.ok("site", www)
+    assert (www / "g/tide/index.html").exists()
