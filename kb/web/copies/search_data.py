@@ -50,7 +50,12 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         "entries": {number: _entry(ruling, urls, topics.get(number, {})) for number, ruling in rulings.items()},
         "tables": {
             name: _in_play(
-                reader.at(None, event and event.event_address), urls, game, edition, list(rulings.values()), lines
+                reader.at(None, event.event_address if event else None),
+                urls,
+                game,
+                edition,
+                list(rulings.values()),
+                lines,
             )
             for name, (edition, event) in played.items()
         },

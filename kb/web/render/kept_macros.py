@@ -25,7 +25,7 @@ class _UnknownValueError(Exception):
 
 
 def _key(value: Any) -> Hashable:
-    kind = type(value)
+    kind: Any = type(value)
     if kind is Ruling:
         return kind, value.number, id(value.entry)
     if kind in _PLAIN or kind is Markup:
@@ -48,7 +48,7 @@ def _page_values_named_by(environment: Environment, template: str) -> tuple[str,
 
 
 class KeepingContext(Context):
-    def call(self, called: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, called: Any, /, *args: Any, **kwargs: Any) -> Any:
         kind = type(called)
         if kind is not Macro and kind is not FunctionType and kind is not MethodType:
             return super().call(called, *args, **kwargs)
