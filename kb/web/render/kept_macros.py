@@ -8,16 +8,20 @@ from functools import cache
 from types import FunctionType, MethodType
 from typing import Any
 
-from jinja2 import Environment, Undefined, meta
+from jinja2 import Environment, meta
 from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
 from kb.model import Document, Game, Subject
 from kb.rulings.annotated import InContext
 from kb.store.ruling import Ruling
+from kb.web.render.markup import Writer
 
 _ON_EVERY_PAGE = frozenset({"urls", "catalogue", "reader", "write"})
-_PLAIN = (str, bool, int, type(None))
+_PLAIN = frozenset({str, Markup, bool, int, type(None)})
+_CALLABLES = frozenset({FunctionType, MethodType})
+# The writer's other methods may answer by what the page has shown so far.
+_SAME_ANYWHERE = frozenset({"body", "original", "compared", "value", "place_of"})
 
 
 class _UnknownValueError(Exception):
@@ -28,10 +32,10 @@ def _key(value: Any) -> Hashable:
     kind: Any = type(value)
     if kind is Ruling:
         return kind, value.number, id(value.entry)
-    if kind in _PLAIN or kind is Markup:
+    if kind in _PLAIN:
         return kind, value
     if kind is tuple or kind is list:
-        return tuple(map(_key, value))
+        return tuple(map(_key, value)) if value else ()
     if kind is InContext:
         beside = (value.ruling, value.errata, value.house_rulings, value.overridden)
         return kind, _key(beside), value.standing.played, value.paragraph
@@ -50,33 +54,33 @@ def _page_values_named_by(environment: Environment, template: str) -> tuple[str,
 class KeepingContext(Context):
     def call(self, called: Any, /, *args: Any, **kwargs: Any) -> Any:
         kind = type(called)
-        if kind is not Macro and kind is not FunctionType and kind is not MethodType:
-            return super().call(called, *args, **kwargs)
-        if kind is not Macro and hasattr(called, "jinja_pass_arg"):
+        if kind is not Macro and (kind not in _CALLABLES or hasattr(called, "jinja_pass_arg")):
             return super().call(called, *args, **kwargs)
         # Jinja's own way of calling looks for features that these don't have, and costs more than most of them.
-        kwargs.pop("_block_vars", None)
-        kwargs.pop("_loop_vars", None)
+        if kwargs:
+            kwargs.pop("_block_vars", None)
+            kwargs.pop("_loop_vars", None)
         if kind is not Macro:
+            if kind is MethodType and type(called.__self__) is Writer and called.__name__ not in _SAME_ANYWHERE:
+                called.__self__.questions_on_order += 1
             return called(*args, **kwargs)
-        urls = self.parent.get("urls")
-        if called.name is None or not (urls and urls.is_copy) or "write" not in self.parent:
+        write = self.parent.get("write")
+        if called.name is None or not (write and write.urls.is_copy):
             return called(self.eval_ctx, *args, **kwargs)
-        return self._kept(called, args, kwargs)
+        return self._kept(called, write, args, kwargs)
 
-    def _kept(self, macro: Macro, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str | Undefined:
-        write, function = self.parent["write"], macro._func
-        named = _page_values_named_by(self.environment, function.__globals__["name"])
-        seen = (args, [*kwargs.items()], [self.parent.get(name) for name in named])
+    def _kept(self, macro: Macro, write: Writer, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
+        function, values = macro._func, [*args, *kwargs.values()]
+        values += map(self.parent.get, _page_values_named_by(self.environment, function.__globals__["name"]))
         try:
-            key = function.__code__, _key(seen)
+            key = function.__code__, *kwargs, *map(_key, values)
         except _UnknownValueError:
             return macro(self.eval_ctx, *args, **kwargs)
         kept: dict[Hashable, tuple[str, object]] = write.reader.once("macros", dict)
-        if key in kept:
-            return kept[key][0]
+        if found := kept.get(key):
+            return found[0]
         asked = write.questions_on_order
         markup = macro(self.eval_ctx, *args, **kwargs)
         if write.questions_on_order == asked:
-            kept[key] = markup, seen  # held, so that no other object takes one of their ids
+            kept[key] = markup, values  # held, so that no other object takes one of their ids
         return markup

@@ -76,13 +76,12 @@ def _blocks(paragraphs: Sequence[tuple[Paragraph, str, bool]]) -> Markup:
 class Writer:
     urls: Urls
     reader: Reader
-    questions_on_order: int = 0  # markup that asked what the page has shown so far fits no other page
+    questions_on_order: int = 0  # counted by `kept_macros.py`: markup that asked one fits no other page
     _meanings: dict[str, str] = field(default_factory=dict)
     _met: set[str] = field(default_factory=set)
 
     def is_first(self, ruling: str) -> bool:
         """Whether the page has yet to show this ruling beside another."""
-        self.questions_on_order += 1
         is_new = ruling not in self._met
         self._met.add(ruling)
         return is_new
