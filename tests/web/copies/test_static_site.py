@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from html import unescape
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -84,7 +85,9 @@ def test_a_second_run_removes_its_own_stale_files_and_nobody_elses(library, tmp_
     library.build()
     library.ok("site", out)
     (out / "CNAME").write_text("example.org")
-    source.unlink()
+    for gone in (source.parent, library.sources / "_archive/tide"):  # with its archive, or its links would stay
+        shutil.rmtree(gone)
+    library.db.unlink()
     library.build()
     library.ok("site", out)
     assert [path.name for path in (out / "g").iterdir() if path.is_dir()] == ["kite"]
