@@ -53,10 +53,18 @@ class Volunteer:
         if place:
             self.post(f"{self.draft}/place", place=place)
 
-    def fix(self, words, fix, **fields):
-        articles = self.send("GET", f"{self.draft}/preview").text.split('id="entry-')[1:]
-        (mark,) = [re.search(r'name="entry" value="(.*?)"', a)[1] for a in articles if words in a.split("<details")[0]]
-        return self.post(f"{self.draft}/preview", entry=mark, fix=fix, **fields)
+    def fix(self, words, fix, page=None, which=0, **fields):
+        """In the last draft, or on the `page` of a published document."""
+        page = page or f"{self.draft}/preview"
+        self.send("GET", f"{page.partition('?')[0]}?fix={self.marks(words, page)[which]}")
+        return self.post(page, entry=self.value("entry"), fix=fix, **fields)
+
+    def marks(self, words, page):
+        """Of the entries that have these words; or, if they begin with "#", of those headings."""
+        rows = re.split(r'id="(?=entry-|heading-)', self.send("GET", page).text)[1:]
+        rows = [row for row in rows if row.startswith("heading" if words[0] == "#" else "entry")]
+        found = (re.search(r"(.*?)\?fix=([\w-]+)", row, re.DOTALL) for row in rows)
+        return [row[2] for row in found if words.lstrip("#") in re.sub('<p class="source">.*', "", row[1])]
 
     def publish(self, **fields):
         return self.post(f"{self.draft}/publish", **fields)

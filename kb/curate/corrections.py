@@ -1,7 +1,7 @@
 """Make a pack's corrections. The source's words are kept beside every repaired reading."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
 
@@ -9,20 +9,6 @@ from kb.model import Block, Entry, EntryKind, Heading, Paragraph, Repair, subjec
 from kb.model.corrections import Corrections, Place, pattern
 from kb.model.pack import Correction
 from kb.text.styled import Styled
-
-
-def block_rule(corrections: Corrections) -> Callable[[list[Block]], Iterable[Block]]:
-    """The corrections that change how the document is cut, as a rule for the parser."""
-
-    def pack_correction(blocks: list[Block]) -> Iterator[Block]:
-        found = {place.index: c.kind for c, place in corrections.locate([b.text for b in blocks], "skip", "split")}
-        for index, block in enumerate(blocks):
-            if found.get(index) == "split":
-                yield Block("break", Styled(), block.line, block.line)
-            if found.get(index) != "skip":
-                yield block
-
-    return pack_correction
 
 
 def correct(entries: Iterable[Entry], corrections: Corrections, game: str) -> list[Entry]:
@@ -34,13 +20,27 @@ def correct(entries: Iterable[Entry], corrections: Corrections, game: str) -> li
     for correction, place in sorted(found, key=lambda pair: (-pair[1].index, -pair[1].start)):
         entry, paragraph = owners[place.index]
         corrected[entry] = _apply(correction, corrected[entry], paragraph, place, game)
+    for name, block in corrections.anchors.items():
+        correction = corrections.listed[name]
+        if correction.kind in ("kind", "subject", "omit"):
+            holders = [at for at, entry in enumerate(corrected) if _holds(entry, block)][:1]
+            if corrections.is_single(name, correction.old, len(holders)):
+                corrected[holders[0]] = _apply(correction, corrected[holders[0]], 0, Place(0, 0, 0), game)
     return corrected
+
+
+def _holds(entry: Entry, block: Block) -> bool:
+    """Another fix may have cut a name off the block, or put one before it."""
+    texts = (paragraph.content.text for paragraph in entry.paragraphs if paragraph.line == block.line)
+    return any(text in block.text or block.text in text for text in texts)
 
 
 def _apply(correction: Correction, entry: Entry, position: int, place: Place, game: str) -> Entry:
     match correction.kind:
         case "caveat":
             return replace(entry, caveats=(correction.new, *entry.caveats))
+        case "omit":
+            return replace(entry, status="withdrawn")
         case "subject":
             return replace(entry, subjects=(subject_id(game, correction.new),))
         case "kind":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from kb.editing.fixes import Fix
+from kb.editing.fixes import AnyFix
 from kb.errors import KbError
 from kb.library.files import mistakes
 from kb.library.identify import Source
@@ -32,7 +32,7 @@ class Draft:
     replaces: str | None = None  # a document's key
     is_older: bool = False  # it goes before that document's newest version, and replaces nothing
     is_placed: bool = False  # it is settled whether it replaces a document or adds to them
-    fixes: tuple[Fix, ...] = ()
+    fixes: tuple[AnyFix, ...] = ()
 
     @contextmanager
     def source(self) -> Iterator[Source]:

@@ -1,124 +1,110 @@
-"""An editor's fixes to how a document was read, and the pack corrections that they become."""
+"""An editor's fixes to how a document was read, and the keys of the pack that they become."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, islice
-from typing import Literal
+from itertools import count
+from pathlib import Path
 
 from kb.curate.subjects import kinds_of
+from kb.editing.quoting import Quote
 from kb.errors import KbError
+from kb.library.edits import Edits, fixes_file, read_edits, with_keys, without_keys
 from kb.library.files import Where
-from kb.model import Document, Entry
-from kb.model.corrections import Texts
-from kb.model.kinds import Kinds
+from kb.library.folder import Library
+from kb.model import Document, Subject
 from kb.model.pack import Pack
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
 
-# A question needs its two parts marked, and a term its name, which no correction can give.
+# A question needs its two parts marked, which is a fix of its own, and a term needs its name.
 KINDS = ("clarification", "erratum", "rule", "note")
-_QUOTE_LENGTHS = (3, 5, 8, 13, 21)  # words
-_MOST_TRIES = 60  # for each length, since each one searches the whole document
-_REASON = "Set by the editor who added the document."
+_REASON = "Set by an editor."
+# A second thought about one place replaces the first.
+_REPLACES = {"join": "split", "question": "kind"}
 
 
 @dataclass(frozen=True)
 class Fix:
-    kind: Literal["kind", "subject", "split"]
-    quote: str
-    new: str = ""  # a kind of entry, or a subject's name
-    subject_kind: str = ""
+    kind: str  # of correction
+    quote: Quote
+    new: str = ""
+    subject_kind: str = ""  # where `new` is a subject's name
+    same_style: bool = False
 
     @property
     def mark(self) -> str:
-        return f"{self.kind}-{short_hash(self.quote, 6)}"
+        return f"{_REPLACES.get(self.kind, self.kind)}-{short_hash(f'{self.quote} {self.same_style}', 6)}"
 
-    def correction_name(self, document: Document) -> str:
+    def name(self, document: Document) -> str:
+        """Among the document's corrections."""
         return f"{self.mark}-{document.content_hash[:4]}"
 
 
-def retype(document: Document, entry: Entry, kind: str) -> Fix:
-    if kind not in KINDS:
-        raise KbError(f"An entry can be made one of: {', '.join(KINDS)}.")
-    return Fix("kind", _quote(document, _texts(entry)), kind)
+@dataclass(frozen=True)
+class OtherName:
+    """A name for a subject. It belongs to the game, and not to one place in a document."""
+
+    subject: Subject
+    new: str
+
+    @property
+    def reference(self) -> tuple[str, str]:
+        return self.subject.kind, self.subject.id.removeprefix(f"{self.subject.game}-{self.subject.kind}-")
+
+    @property
+    def mark(self) -> str:
+        return name_mark(self.new)
+
+    def name(self, document: Document) -> str:
+        return self.mark
 
 
-def refile(document: Document, entry: Entry, name: str, kind: str) -> Fix:
-    if not name_key(name):
-        raise KbError("Give the subject a name.")
-    return Fix("subject", _quote(document, _texts(entry)), " ".join(name.split()), kind)
+AnyFix = Fix | OtherName
 
 
-def split(document: Document, entry: Entry, paragraph: int) -> Fix:
-    if not 0 < paragraph < len(entry.paragraphs):
-        raise KbError("Choose the paragraph that begins the new entry.")
-    return Fix("split", _quote(document, [_texts(entry)[paragraph]]))
+def name_mark(name: str) -> str:
+    return f"name-{short_hash(name, 6)}"
 
 
-def with_fix(fixes: Sequence[Fix], fix: Fix, entry: Entry) -> tuple[Fix, ...]:
-    """An entry has one kind and one subject, so a second thought replaces the first."""
-    own = Texts(_texts(entry))
-    kept = (old for old in fixes if old != fix and not (old.kind == fix.kind != "split" and own.find(old.quote)))
-    return (*kept, fix)
+def with_fix(fixes: Sequence[AnyFix], fix: AnyFix) -> tuple[AnyFix, ...]:
+    return (*(old for old in fixes if old.mark != fix.mark), fix)
 
 
-def pack_keys(fixes: Sequence[Fix], document: Document, pack: Pack) -> dict[Where, object]:
-    """What the pack must gain: a correction for each fix, and each subject that it lacks."""
-    added: dict[Where, object] = {}
-    subjects = {
-        (kind, key): {name_key(name) for name in (known.name, *known.also)}
-        for kind, listed in pack.subjects.items()
-        for key, known in listed.items()
-    }
+def edits_for(fixes: Sequence[AnyFix], document: Document, pack: Pack, library: Library) -> dict[Path, Edits]:
+    """Each pack file that the fixes change, as it will be."""
+    own, shared = fixes_file(library, document), library.edits_file(document.game)
+    added: dict[Path, dict[Where, object]] = {own: {}, shared: {}}
+    subjects = {(kind, key): [s.name, *s.also] for kind, listed in pack.subjects.items() for key, s in listed.items()}
     for fix in fixes:
+        if isinstance(fix, OtherName):
+            names = subjects.setdefault(fix.reference, [fix.subject.name])
+            names.append(fix.new)
+            added[shared]["subjects", *fix.reference, "name"] = names[0]
+            added[shared]["subjects", *fix.reference, "also"] = names[1:]
+            continue
         new = fix.new
         if fix.kind == "subject":
-            kind, key = _subject(fix, subjects, kinds_of([document], pack))
+            kind, key = _subject(fix, subjects, document, pack)
             if (kind, key) not in subjects:
-                subjects[kind, key] = {name_key(fix.new)}
-                added["subjects", kind, key] = {"name": fix.new}
+                subjects[kind, key] = [fix.new]
+                added[own]["subjects", kind, key] = {"name": fix.new}
             new = f"{kind}/{key}"
-        correction = {
-            "kind": fix.kind,
-            "old": fix.quote,
-            "new": new,
-            "reason": _REASON,
-            "version": document.content_hash,
-        }
-        name = fix.correction_name(document)
-        added["documents", document.key, "corrections", name] = {k: value for k, value in correction.items() if value}
-    return added
+        added[own]["documents", document.key, "corrections", fix.name(document)] = _correction(fix, new, document)
+    # The later of two corrections wins, so one that is made again goes to the end.
+    return {path: with_keys(without_keys(read_edits(path), keys), keys) for path, keys in added.items() if keys}
 
 
-def _subject(fix: Fix, subjects: dict[tuple[str, str], set[str]], kinds: Kinds) -> tuple[str, str]:
+def _correction(fix: Fix, new: str, document: Document) -> dict[str, object]:
+    said = {"kind": fix.kind, **vars(fix.quote), "new": new, "same_style": fix.same_style}
+    said |= {"reason": _REASON, "version": document.content_hash}
+    return {key: value for key, value in said.items() if value}
+
+
+def _subject(fix: Fix, subjects: dict[tuple[str, str], list[str]], document: Document, pack: Pack) -> tuple[str, str]:
     """The kind and key of the subject with that name, or those for a new one."""
     kind, base = fix.subject_kind, slug(fix.new)
-    if kind not in kinds:
+    if kind not in kinds_of([document], pack):
         raise KbError(f"This game has no kind of subject called {kind!r}.")
-    known = (place for place, names in subjects.items() if place[0] == kind and name_key(fix.new) in names)
+    known = (at for at, names in subjects.items() if at[0] == kind and name_key(fix.new) in map(name_key, names))
     fresh = ((kind, f"{base}-{number}" if number > 1 else base) for number in count(1))
     return next(known, None) or next(place for place in fresh if place not in subjects)
-
-
-def _texts(entry: Entry) -> list[str]:
-    return [paragraph.content.text for paragraph in entry.paragraphs]
-
-
-def _quote(document: Document, wanted: Sequence[str]) -> str:
-    """A few words of these paragraphs that are nowhere else. A split is looked for in headings and citations too."""
-    headings = {heading for entry in document.entries for heading in entry.headings}
-    texts = [text for entry in document.entries for text in (*_texts(entry), entry.citation or "")]
-    searched = Texts([*texts, *(heading.printed for heading in headings)])
-    for length in _QUOTE_LENGTHS:
-        for quote in islice((run for text in wanted for run in _runs(text, length)), _MOST_TRIES):
-            if len(searched.find(quote)) == 1:
-                return quote
-    raise KbError("These words are also elsewhere in the document, so a correction could not tell the places apart.")
-
-
-def _runs(text: str, length: int) -> Iterator[str]:
-    found = list(re.finditer(r"\S+", text))
-    for start in range(0, len(found), length // 2):
-        run = found[max(0, min(start, len(found) - length)) :][:length]
-        yield text[run[0].start() : run[-1].end()]

@@ -1,13 +1,16 @@
-"""What an editor sees before publishing: how the draft was read, and what it would change."""
+"""What an editor sees of a reading: its headings and entries in order, and what it would change."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kb.curate.subjects import assign_subjects
 from kb.editing.check import Report, check
+from kb.editing.quoting import blocks_of
 from kb.editing.trial import Trial
 from kb.history.diff_versions import compare_versions
-from kb.model import Change, Entry, Subject
+from kb.model import Change, Document, Entry, Heading, Subject
 from kb.rulings import labels
+from kb.text.fingerprint import short_hash
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,85 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class Row:
+    """An entry, or a heading before the entry at `index`."""
+
+    index: int
+    entry: Entry | None = None
+    heading: Heading | None = None
+    level: int = 0  # of a heading, from 1; 0 for one that heads no entry
+
+    @property
+    def line(self) -> int:
+        return self.heading.line if self.heading else self.entry.line if self.entry else 0
+
+    @property
+    def anchor(self) -> str:
+        return f"heading-{self.line}-{self.level}" if self.heading else f"entry-{self.index}"
+
+    @property
+    def mark(self) -> str:
+        """A split renumbers the entries after it, so a form from an older page must not be taken for another's."""
+        if self.heading:
+            return f"h{self.line}-{short_hash(self.heading.printed, 6)}"
+        return f"{self.index}-{short_hash(self.entry.text if self.entry else '', 6)}"
+
+
+@dataclass(frozen=True)
 class Preview:
     report: Report
-    entries: tuple[Entry, ...]  # filed under their subjects
-    subjects: dict[str, Subject]  # by id
     differences: list[Difference]  # flipped answers first
 
 
+@dataclass(frozen=True)
+class Reading:
+    rows: list[Row]  # whose entries are filed under their subjects
+    subjects: dict[str, Subject]  # by id
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Reading":
+        filed, subjects = assign_subjects(trial.document.game, [trial.document, *trial.others], trial.pack)
+        return cls(list(_rows(filed[0])), {subject.id: subject for subject in subjects})
+
+    def at(self, line: int) -> Row:
+        """The row that holds this line, or else the next."""
+        ends = ((row, row.entry.end_line if row.entry else row.line) for row in self.rows)
+        return next((row for row, end in ends if end >= line), self.rows[-1])
+
+
 def preview(trial: Trial) -> Preview:
-    versions = [trial.replaced, trial.document] if trial.replaced else [trial.document]
-    filed, subjects = assign_subjects(trial.document.game, versions, trial.pack)
-    return Preview(
-        report=check([trial.document], trial.others, trial.pack)[0],
-        entries=filed[-1].entries,
-        subjects={subject.id: subject for subject in subjects},
-        differences=_differences(filed[0].entries, filed[-1].entries) if trial.replaced else [],
+    report = check([trial.document], trial.others, trial.pack)[0]
+    if not trial.replaced:
+        return Preview(report, [])
+    (old, new), _ = assign_subjects(trial.document.game, [trial.replaced, trial.document], trial.pack)
+    return Preview(report, _differences(old.entries, new.entries))
+
+
+def changed_entries(before: Document, after: Document) -> int:
+    """How many entries a fix has made, altered or taken away."""
+    old, new = (
+        {(e.line, e.kind, e.text, e.headings, e.named, e.subjects, e.part("question")) for e in document.entries}
+        for document in (before, after)
     )
+    return max(len(new - old), len(old - new))
+
+
+def _rows(document: Document) -> Iterator[Row]:
+    """With the headings that head nothing, which are often the ones to fix."""
+    lines = {heading.line for entry in document.entries for heading in entry.headings}
+    lines |= {line for entry in document.entries for line in range(entry.line, entry.end_line + 1)}
+    unused = [block for block in reversed(blocks_of(document)) if block.kind == "heading" and block.line not in lines]
+    seen: set[Heading] = set()
+    for index, entry in enumerate(document.entries):
+        rows = [
+            Row(index, None, heading, level) for level, heading in enumerate(entry.headings, 1) if heading not in seen
+        ]
+        while unused and unused[-1].line < entry.line:
+            block = unused.pop()
+            rows.append(Row(index, None, Heading(block.text, block.text, block.line)))
+        yield from sorted(rows, key=lambda row: row.line)
+        yield Row(index, entry)
+        seen.update(entry.headings)
 
 
 def _differences(old: tuple[Entry, ...], new: tuple[Entry, ...]) -> list[Difference]:

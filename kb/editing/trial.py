@@ -6,10 +6,11 @@ from pathlib import Path
 from kb.editing import add
 from kb.editing.changing import holdings_of
 from kb.editing.draft import Draft
-from kb.editing.fixes import pack_keys
+from kb.editing.fix_list import ListedFix, fixes_of, names_of
+from kb.editing.fixes import edits_for
 from kb.errors import KbError
 from kb.history.ids import WithdrawalError
-from kb.library.edits import Edits, fixes_file, read_edits, with_keys
+from kb.library.edits import Edits, read_edits
 from kb.library.folder import DEFAULT, Library
 from kb.library.history import History, Version
 from kb.library.identify import Source
@@ -30,7 +31,8 @@ class Trial:
     others: list[Document]  # the rest of its game
     pack: Pack  # as it will be
     edits: dict[Path, Edits]  # the pack's files that change, as they will be
-    withdraws_much: bool = False  # a build would stop unless the editor confirms it
+    fixes: list[ListedFix]
+    withdraws_much: bool  # a build would stop unless the editor confirms it
 
     @property
     def record(self) -> About:
@@ -48,15 +50,33 @@ def try_out(library: Library, db: Path, draft: Draft) -> Trial:
         history, document = _placed(holdings, source)
         document = add.fitted(holdings, history, source.path, document)
         edits = _edits(holdings, draft, document)
-        if edits:
-            holdings.packs[draft.game] = holdings.library.pack_with(draft.game, edits)
-        others = [other for _, other in in_force(holdings, draft.game) if other.key != history.key and not other.event]
-        version = add.stage(history, source.path, document)
-        versions, withdraws_much = _versions(holdings, history, version)
+        return trial_of(holdings, history, add.stage(history, source.path, document), edits, draft.is_older)
+
+
+def trial_of(
+    holdings: Holdings, history: History, version: Version, edits: dict[Path, Edits], is_older: bool = False
+) -> Trial:
+    game = history.game
+    holdings.try_edits(game, edits)
+    versions, withdraws_much = _versions(holdings, history, version)
     own = next(document for document in versions if document.label == version.label)
-    _check_place(own, versions[-1], draft.is_older)
-    replaced = versions[-2] if versions[1:] and not draft.is_older else None
-    return Trial(own, replaced, others, holdings.pack(draft.game), edits, withdraws_much)
+    _check_place(own, versions[-1], is_older)
+    pack, source = holdings.pack(game), history.source_of(version)
+    fixes = list(fixes_of(holdings.cache.read(source), pack, source.follows)) if source else []
+    # One that the version before had no place for either is no news.
+    failed = {failure.name for failure in own.failed_corrections}
+    return Trial(
+        document=own,
+        replaced=versions[-2] if versions[1:] and not is_older else None,
+        others=[other for _, other in in_force(holdings, game) if other.key != history.key and not other.event],
+        pack=pack,
+        edits=edits,
+        fixes=[
+            *(f for f in fixes if not f.has_failed or f.name in failed),
+            *names_of(holdings.library, game, pack, edits),
+        ],
+        withdraws_much=withdraws_much,
+    )
 
 
 def suggested_key(library: Library, db: Path, draft: Draft) -> str | None:
@@ -90,10 +110,11 @@ def _placed(holdings: Holdings, source: Source) -> tuple[History, Document]:
 
 def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, Edits]:
     library, pack = holdings.library, holdings.pack(draft.game)
-    added = {fixes_file(library, document): pack_keys(draft.fixes, document, pack)}
+    edits = edits_for(draft.fixes, document, pack, library)
     if not pack.name and draft.game_name != game_name(draft.game, pack):
-        added[library.edits_file(draft.game)] = {("name",): draft.game_name}
-    return {path: with_keys(read_edits(path), keys) for path, keys in added.items() if keys}
+        path = library.edits_file(draft.game)
+        edits[path] = {**edits.get(path, read_edits(path)), "name": draft.game_name}
+    return edits
 
 
 def _versions(holdings: Holdings, history: History, version: Version) -> tuple[list[Document], bool]:

@@ -24,8 +24,15 @@ def without_unseen(document: Document, ledger: Sequence[LedgerRow]) -> Document:
     """An entry that was left out before it was ever published needs no link."""
     if all(entry.status != "withdrawn" for entry in document.entries):
         return document
-    shown = {row.text for row in ledger if row.version == document.content_hash}
-    kept = (e for e in document.entries if e.status != "withdrawn" or ledger_row(e, "").text in shown)
+    rows = [row for row in ledger if row.version == document.content_hash]
+    # A later fix may have changed its heading, and a better reader its line.
+    shown = {(row.text, place) for row in rows for place in (row.heading, row.line)}
+
+    def was_shown(entry: Entry) -> bool:
+        own = ledger_row(entry, document.content_hash)
+        return (own.text, own.heading) in shown or (own.text, own.line) in shown
+
+    kept = (entry for entry in document.entries if entry.status != "withdrawn" or was_shown(entry))
     return replace(document, entries=tuple(kept))
 
 

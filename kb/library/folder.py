@@ -72,9 +72,9 @@ class Library:
         packs = {game: self.pack_with(game, {}) for game in games}
         return {game: pack for game, pack in packs.items() if pack.name or self._pack_files(game)}
 
-    def pack_with(self, game: str, unsaved: Mapping[Path, dict[str, Any]]) -> Pack:
+    def pack_with(self, game: str, unsaved: Mapping[Path, dict[str, Any]], is_checked: bool = True) -> Pack:
         """The game's pack as it would be with these files written. If it has no name, its folder may give one."""
-        pack = load_pack(self._pack_files(game), unsaved)
+        pack = load_pack(self._pack_files(game), unsaved, is_checked)
         folder = self.folder_of(game).name
         if not pack.name and name_key(folder) != name_key(game):
             return pack.model_copy(update={"name": tidy(folder.title() if folder.islower() else folder)})

@@ -14,8 +14,8 @@ from kb.model import GAME_LISTS
 from kb.model.corrections import EDITS, is_from_editor
 from kb.model.event_file import is_event
 from kb.model.kinds import default_kinds
-from kb.model.pack import FORMAT, Pack
-from kb.text.normalise import name_key
+from kb.model.pack import FORMAT, Correction, Pack
+from kb.text.normalise import name_key, slug
 
 _Layers = list[tuple[Path, dict[str, Any]]]
 
@@ -30,7 +30,9 @@ def is_pack_file(path: Path) -> bool:
     return path.suffix.lower() in (".yml", ".yaml") and not is_event(path.name)
 
 
-def load_pack(files: Sequence[Path], unsaved: Mapping[Path, dict[str, Any]] | None = None) -> Pack:
+def load_pack(
+    files: Sequence[Path], unsaved: Mapping[Path, dict[str, Any]] | None = None, is_checked: bool = True
+) -> Pack:
     """Later files overlay earlier ones, key by key. `unsaved` has files as they are about to be written."""
     layers = list(({path: read_yaml(path, FORMAT) for path in files} | dict(unsaved or {})).items())
     merged: dict[str, Any] = {}
@@ -38,7 +40,7 @@ def load_pack(files: Sequence[Path], unsaved: Mapping[Path, dict[str, Any]] | No
         merged = _overlay(merged, layer)
     try:
         pack = Pack.model_validate(merged)
-        found = list(_dangling_references(pack))
+        found = list(_dangling_references(pack)) if is_checked else []
     except ValidationError as error:
         found = mistakes(error)
     if found:
@@ -94,8 +96,17 @@ def _dangling_references(pack: Pack) -> Iterator[tuple[Where, str]]:
             if label and pack.editions and label not in pack.editions:
                 yield ("documents", key, field), f"{label} is not one of the pack's editions"
         for name, correction in document.corrections.items():
-            if correction.kind in ("subject", "link") and correction.new not in subjects:
-                yield ("documents", key, "corrections", name, "new"), f"the pack has no subject {correction.new}"
+            if mistake := _correction_mistake(correction, subjects):
+                yield ("documents", key, "corrections", name, "new"), mistake
+
+
+def _correction_mistake(correction: Correction, subjects: set[str]) -> str | None:
+    new = correction.new
+    if correction.kind in ("subject", "link") and new not in subjects:
+        return f"the pack has no subject {new}"
+    if correction.kind in ("names", "lists") and (new in GAME_LISTS or slug(new) != new):
+        return "must be a kind of subject, as in skill"
+    return None
 
 
 def _subject_mistakes(pack: Pack) -> Iterator[tuple[Where, str]]:

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import PurePath
 
-from kb.model import Document, FailedCorrection
+from kb.model import Block, Document, FailedCorrection
 from kb.model.pack import Correction, KnownDocument, Pack
+from kb.text.normalise import name_key
 
 EDITS = "edits.yml"
+_ON_BLOCKS = ("skip", "split", "join", "question", "level", "names", "lists", "omit")
+_ON_ENTRIES = ("kind", "subject")  # these are found by their block too, if they say which match they mean
 _ALIKE = {" ": " +", "-": "[-‐‑–] ?", "'": "['’]", "’": "['’]", **dict.fromkeys('"“”', '["“”]')}
 
 
@@ -48,6 +51,24 @@ class Texts:
         return places
 
 
+class Blocks:
+    """A document's blocks, searched by their words and by the heading that they are under."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks, self._texts = blocks, Texts([block.text for block in blocks])
+
+    def heading_above(self, at: int) -> str:
+        return next((block.text for block in reversed(self._blocks[:at]) if block.kind == "heading"), "")
+
+    def find(self, quote: str, under: str | None) -> list[int]:
+        """Where the quote is a whole block, as a heading's name is, its uses in sentences don't count."""
+        places = self._texts.find(quote)
+        if under:
+            places = [place for place in places if name_key(self.heading_above(place.index)) == name_key(under)]
+        whole = [place for place in places if place.end - place.start == len(self._blocks[place.index].text.strip())]
+        return list(dict.fromkeys(place.index for place in whole or places))
+
+
 @dataclass
 class Corrections:
     """The corrections of one version of one document. One that does not match exactly once is reported, not made."""
@@ -55,13 +76,17 @@ class Corrections:
     listed: dict[str, Correction] = field(default_factory=dict)  # by name
     origins: dict[str, str] = field(default_factory=dict)
     carried: set[str] = field(default_factory=set)  # the names of those that were made on an earlier version
+    anchors: dict[str, Block] = field(default_factory=dict)  # by name, where `locate_blocks` found each
     failed: list[FailedCorrection] = field(default_factory=list)
 
     @classmethod
     def of(cls, document: Document, pack: Pack, follows: Sequence[str] = ()) -> "Corrections":
         """An editor's fixes to the versions that it `follows` carry over."""
         own = cls()
-        for name, correction in pack.documents.get(document.key, KnownDocument()).corrections.items():
+        known = pack.documents.get(document.key, KnownDocument()).corrections
+        age = {version: at for at, version in enumerate(follows)}
+        # Oldest first, so that the later of two on one place wins.
+        for name, correction in sorted(known.items(), key=lambda pair: age.get(pair[1].version or "", len(age))):
             file = pack.origins[f"{document.key}/{name}"]
             is_own = correction.version in (document.version, document.content_hash)
             if not is_own and correction.version in follows and is_from_editor(file):
@@ -80,7 +105,21 @@ class Corrections:
         return matches == 1
 
     def locate(self, texts: Sequence[str], *kinds: str) -> list[tuple[Correction, Place]]:
-        wanted = self.of_kind(*kinds)
+        wanted = [(name, c) for name, c in self.of_kind(*kinds) if not (c.match and c.kind in _ON_ENTRIES)]
         searched = Texts(texts if wanted else ())
         found = [(name, correction, searched.find(correction.old)) for name, correction in wanted]
         return [(c, places[0]) for name, c, places in found if self.is_single(name, c.old, len(places))]
+
+    def locate_blocks(self, blocks: Sequence[Block]) -> list[tuple[Correction, int]]:
+        wanted = [(n, c) for n, c in self.listed.items() if c.kind in _ON_BLOCKS or (c.match and c.kind in _ON_ENTRIES)]
+        searched = Blocks(blocks if wanted else ())
+        located = []
+        for name, correction in wanted:
+            found = searched.find(correction.old, correction.under)
+            which, count = map(int, (correction.match or "1 of 1").split(" of "))
+            if count > 1:  # if there are now more or fewer, nobody can say which was meant
+                found = found[which - 1 : which] if len(found) == count else []
+            if self.is_single(name, correction.old, len(found)):
+                self.anchors[name] = blocks[found[0]]
+                located.append((correction, found[0]))
+        return located

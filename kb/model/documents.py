@@ -40,6 +40,16 @@ class Card:
     faces: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class OutlineFix:
+    """What an editor says of a line: its "level" as a heading, or the kind of subject that it "names" or "lists"."""
+
+    order: int  # the later of two wins
+    kind: str
+    new: str
+    same_style: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Block:
     """A located piece of a document, which the parser may join, split or retype.
@@ -65,10 +75,14 @@ class Block:
     caveat: str = ""
     printed_page: int = 0  # the number on its page
     left_out: str = ""  # why it is not to be published, such as "struck-out text". `kb check` reports it
+    fixes: tuple[OutlineFix, ...] = ()
 
     @property
     def text(self) -> str:
         return self.content.text
+
+    def fixed(self, kind: str) -> str:
+        return next((fix.new for fix in reversed(self.fixes) if fix.kind == kind), "") if self.fixes else ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from kb.model.kinds import Kinds, default_kinds
 from kb.parse.cover import cover
 from kb.parse.doubts import doubts, overloaded
 from kb.parse.entries import entries
+from kb.parse.fixes import outline_fixes
 from kb.parse.learn.damage import learn_heading_damage, learn_line_damage
 from kb.parse.learn.labels import learn_labels
 from kb.parse.learn.questions import learn_numbering, learn_ways_of_asking
@@ -32,19 +33,31 @@ Correction = Callable[[list[Block]], Iterable[Block]]
 
 def parse(blocks: list[Block], corrections: Iterable[Correction] = (), kinds: Kinds | None = None) -> Parsed:
     """`corrections` run last: they are how a pack makes the repairs that no parser could know."""
-    reading = _Reading(blocks)
-    if all(block.settled for block in reading.blocks):
-        reading.take([block for block in reading.blocks if block.kind != "markup"], "markup")
-    else:
-        _read_structure(reading)
+    reading = _read(blocks)
     for correction in corrections:
         reading.take(list(correction(reading.blocks)), correction.__name__)
+    if any(block.fixes for block in reading.blocks):
+        reading.apply(outline_fixes)
     tree = outline(reading.blocks, reading.profile, kinds or default_kinds())
     distrusted = overloaded(tree)
     found = tuple(entries(tree, reading.profile, distrusted))
     said, unsure = cover(reading.blocks, tree.titles[-1].heading.name if tree.titles else None)
     used = {line for entry in found for line in range(entry.line, entry.end_line + 1)}
     return Parsed(said, found, reading.skips(used), (*unsure, *doubts(found, tree, reading.profile, distrusted)))
+
+
+def structure(blocks: list[Block]) -> list[Block]:
+    """The blocks as the corrections are given them."""
+    return _read(blocks).blocks
+
+
+def _read(blocks: list[Block]) -> "_Reading":
+    reading = _Reading(blocks)
+    if all(block.settled for block in reading.blocks):
+        reading.take([block for block in reading.blocks if block.kind != "markup"], "markup")
+    else:
+        _read_structure(reading)
+    return reading
 
 
 def _read_structure(reading: "_Reading") -> None:

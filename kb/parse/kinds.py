@@ -45,10 +45,11 @@ def listed_kind(name: str, kinds: Kinds) -> str | None:
 
 def mark_lists(nodes: Sequence[Node], kinds: Kinds, recurring: frozenset[str]) -> Kinds:
     """Say what each heading lists. Returns the kinds that the document adds."""
-    added: Kinds = {}
+    fixed = {fix.new for node in nodes for fix in node.block.fixes if fix.kind != "level"}
+    added = {key: Kind(name=plural_name(key)) for key in sorted(fixed - kinds.keys())}
     groups = [node for node in nodes if node.children]
     for node in groups:
-        node.lists = listed_kind(node.heading.name, kinds)
+        node.lists = node.block.fixed("lists") or listed_kind(node.heading.name, kinds)
     text = " ".join(block.text for node in nodes for block in node.body).lower() if groups else ""
     for node in reversed(groups):
         is_open = not any(above.lists for above in node.path) and _holds_names(node, recurring)
@@ -95,6 +96,8 @@ def _is_part(node: Node, recurring: frozenset[str]) -> bool:
 def kind_of(path: Sequence[Node]) -> str:
     """That of the list that the last heading is in. What stands under one of the list's members is no member."""
     *above, node = path
+    if fixed := node.block.fixed("names"):
+        return fixed
     for group in reversed(above):
         if group.lists:
             return TOPIC if is_about_the_list(node, group) else group.lists

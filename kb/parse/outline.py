@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from kb.model import Block, Heading
 from kb.model.kinds import Kinds
@@ -34,9 +34,9 @@ class Outline:
 def outline(blocks: list[Block], profile: Profile, kinds: Kinds) -> Outline:
     opening, nodes = _nodes(blocks, profile)
     has_opening = sum(len(block.text) for block in opening) > _COVER or any(b.kind == "question" for b in opening)
-    titles = [] if has_opening else _titles(nodes, kinds)
+    titles = [] if has_opening else list(takewhile(lambda node: not node.block.fixes, _titles(nodes, kinds)))
     nodes = nodes[len(titles) :]
-    ranked = [node for node in nodes if not _is_transparent(node, nodes)]
+    ranked = [node for node in nodes if node.block.fixes or not _is_transparent(node, nodes)]
     reading = best_reading(ranked)
     for node, rank in zip(ranked, reading.ranks, strict=True):
         node.rank = rank
@@ -44,7 +44,7 @@ def outline(blocks: list[Block], profile: Profile, kinds: Kinds) -> Outline:
     kinds = kinds | mark_lists(ranked, kinds, profile.recurring_names)
     by_number = not reading.goes_by_style and is_numbered(ranked)
     for node in ranked:
-        node.is_subheading = _divides_a_subject(node, by_number, profile)
+        node.is_subheading = not node.block.fixes and _divides_a_subject(node, by_number, profile)
     return Outline(titles, opening, list(_with_loose_questions(sections, set(ranked), profile)), kinds)
 
 
@@ -60,7 +60,7 @@ def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Nod
         if block.card and nodes:  # its name is as it is printed: "1.5 Tons" has no number
             nodes[-1].heading = Heading(nodes[-1].block.text, nodes[-1].block.text, nodes[-1].block.line)
         if block.kind == "heading":
-            nodes.append(Node(heading_parts.heading(block, has_counts), block, _style(block, profile)))
+            nodes.append(Node(heading_parts.heading(block, has_counts), block, heading_style(block, profile)))
         else:
             (nodes[-1].body if nodes else opening).append(block)
     for node, following in pairwise(nodes):
@@ -75,7 +75,7 @@ def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Nod
     return opening, nodes
 
 
-def _style(block: Block, profile: Profile) -> Style:
+def heading_style(block: Block, profile: Profile) -> Style:
     form = "marked" if block.level else _FORMS.get(block.found_as, "line")
     # A numbered rule's title has no level, and comes below the headings that have one.
     if form == "marked" and not block.level:
@@ -136,13 +136,23 @@ def _nest(nodes: list[Node], ranked: set[Node], goes_by_style: bool) -> Iterator
             continue
         if stack and node.block.found_as == "run-in" and node.heading.name.startswith(stack[-1].heading.name + " "):
             node.rank = MINOR  # "Ambush and Flight" under "Ambush"
-        while stack and stack[-1].rank >= node.rank:
-            stack.pop()
+        _close_headings(stack, node)
         if stack:
             node.parent = stack[-1]
             node.parent.children.append(node)
         stack.append(node)
         yield node, node.body
+
+
+def _close_headings(stack: list[Node], node: Node) -> None:
+    """A heading whose level an editor has set takes the rank of the one before it at that level."""
+    if (level := node.block.fixed("level")).isdecimal():
+        closed = stack[int(level) - 1 :]
+        node.rank = closed[0].rank if closed else node.rank
+        del stack[int(level) - 1 :]
+        return
+    while stack and stack[-1].rank >= node.rank:
+        stack.pop()
 
 
 def _divides_a_subject(node: Node, by_number: bool, profile: Profile) -> bool:

@@ -23,7 +23,7 @@ def named(path: Sequence[Node], kinds: Kinds, distrusted: set[Node]) -> tuple[Na
     # "Page 12, 2nd column" and "General" say where under their heading, and not what.
     if len(path) > 1 and (is_unspecific(path[-1].heading.name) or _is_place(path[-1])):
         path.pop()
-    if not path or path[-1] in distrusted or not _is_name(path[-1]):
+    if not path or not (path[-1].block.fixes or (path[-1] not in distrusted and _is_name(path[-1]))):
         return ()
     *above, node = path
     if node.block.found_as == "code":

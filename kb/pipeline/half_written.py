@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-_ENDINGS = tuple(ending.encode() for ending in ("\n", "\r", ".", "?", "!", ")", '"', "”", ">", "|", "。"))
+_ENDINGS = tuple(ending.encode() for ending in ("\n", "\r", ".", "?", "!", ")", '"', "”", ">", "|", "]", "}", "。"))
 _LONGEST_EDIT = 40  # bytes. Less than this may have been typed at the end of the last line
 _LONGEST_PAUSE = 30  # seconds
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from kb.errors import KbError
 from kb.library.archive import CopyIndex
 from kb.library.changes import Changes
+from kb.library.edits import Edits
 from kb.library.folder import Library
 from kb.library.history import History, Version
 from kb.library.identify import Source, said_by_pack
@@ -57,6 +58,12 @@ class Holdings:
 
     def pack(self, game: str) -> Pack:
         return self.packs.get(game, Pack())
+
+    def try_edits(self, game: str, edits: Mapping[Path, Edits]) -> None:
+        """Read the game from now on as if these pack files were written."""
+        if edits:
+            self.packs[game] = self.library.pack_with(game, edits)
+            self._bring_corrections(game)
 
     def take_stock(self, progress: Progress, allow_withdrawals: bool = False, is_unattended: bool = False) -> None:
         """Files that the archive knows by their bytes come first, and need not be read."""
@@ -144,11 +151,14 @@ class Holdings:
         if history.versions:
             return arrivals.described_as_before(document, history)
         place = self.resolver.within_game(source.path)
-        stated = edition_in(place.with_name("file"))
-        others = [other for other in self.of_game(history.game) if not other.is_event]
+        others = [other for other in self.of_game(history.game) if other.files and not other.is_event]
+        alike = self.resolver.most_alike(document, others)
+        if alike:
+            self.warnings.append(
+                f"{source.path} is much like {alike.files[0]}. Its folder or name sets it apart, so both are in force."
+            )
         # In a file's name an edition counts only where it is what keeps two documents apart.
-        if not stated and edition_in(place) and self.resolver.most_alike(document, others):
-            stated = edition_in(place)
+        stated = edition_in(place if alike else place.with_name("file"))
         return replace(document, edition=stated) if stated and document.edition == UNSTATED else document
 
     def _event_version(self, source: Source, document: Document, history: History) -> Version | None:
@@ -220,9 +230,12 @@ class Holdings:
             with suppress(KbError):  # it is only our own copy
                 if is_gone and (kept := self.library.archive.last_pack(game)):
                     self.packs[game] = kept
-            for history in (history for history in histories if history.home != game):
-                former = self.packs.get(history.home) or self.library.archive.last_pack(history.home) or Pack()
-                self.packs[game] = arrivals.with_corrections_from(former, self.pack(game), history.key)
+            self._bring_corrections(game)
+
+    def _bring_corrections(self, game: str) -> None:
+        for history in (history for history in self.of_game(game) if history.home != game):
+            former = self.packs.get(history.home) or self.library.archive.last_pack(history.home) or Pack()
+            self.packs[game] = arrivals.with_corrections_from(former, self.pack(game), history.key)
 
 
 def _in_turn(source: Source) -> tuple[object, ...]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from kb.curate.corrections import block_rule, correct
+from kb.curate.corrections import correct
+from kb.curate.recutting import block_rule
 from kb.errors import KbError
 from kb.history.versions import with_editions
 from kb.library.identify import Source, identify, said_by_pack

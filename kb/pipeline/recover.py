@@ -43,7 +43,8 @@ def recover(library: Library, db: Path) -> list[str]:
         return []
     return [
         f"{archive.folder} had lost the history of {', '.join('/'.join(key) for key in lost)}. It was recovered from "
-        f"{db}, so links still work. Keep that folder with the library, and back it up."
+        f"{db}, so links still work. Keep that folder with the library, and back it up. To begin a library afresh, "
+        "delete the database too."
     ]
 
 

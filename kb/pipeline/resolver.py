@@ -116,8 +116,10 @@ class Resolver:
         return found or (same_key if same_key in possible and same_key.files else None)
 
     def most_alike(self, document: Document, candidates: Iterable[History]) -> History | None:
+        if not (others := [history for history in candidates if not history.restates]):
+            return None
         own = Contents.of(document)
-        scores = {history: self._likeness(document, own, history) for history in candidates if not history.restates}
+        scores = {history: self._likeness(document, own, history) for history in others}
         return max((history for history in scores if scores[history]), key=scores.__getitem__, default=None)
 
     def contents(self, history: History) -> Contents | None:
@@ -135,13 +137,14 @@ class Resolver:
     def _document(self, source: Source, document: Document) -> History | None:
         documents = [history for history in self.histories if not (history.is_event or history.restates)]
         here = [history for history in documents if self.lay_here(source, history)]
+        here = [history for history in here if not self._was_twin(source, history)]
         same_words = [history for history in documents if history.find(document.content_hash, None)]
         reachable = [history for history in documents if self._may_join(source, document, history)]
         return (
             next((history for history in (*here, *reachable) if history in same_words), None)
             or self.most_alike(document, here)
             or next((history for history in same_words if not history.files), None)
-            or self.most_alike(document, (history for history in reachable if not self._is_twin(source, history)))
+            or self.most_alike(document, (h for h in reachable if not self._is_twin(source, h.files)))
             or next((history for history in here if not history.files), None)
         )
 
@@ -162,13 +165,18 @@ class Resolver:
         theirs |= {edition_in(self.within_game(path)) for path in history.files}
         return stated not in theirs and (bool(history.files) or theirs != {UNSTATED})
 
-    def _is_twin(self, source: Source, history: History) -> bool:
+    def _was_twin(self, source: Source, history: History) -> bool:
+        """A second edition often begins as a copy of the first, and is its duplicate until it is edited."""
+        unmoved = [path for path in history.files if self._library.place_of(path) in (history.paths or ())]
+        return self._is_twin(source, unmoved)
+
+    def _is_twin(self, source: Source, files: Iterable[Path]) -> bool:
         """One name in two folders of a game is how people keep two editions apart."""
         name = file_stem(source.path.name)
-        namesakes = [path for path in history.files if file_stem(path.name) == name]
-        for path in (path for path in namesakes if path.parent != source.path.parent):
-            places = [own.relative_to(self._library.root).parent.parts for own in (path, source.path)]
-            if all(places) and not any(is_spare_folder(part) or part == "documents" for part in chain(*places)):
+        for path in (path for path in files if file_stem(path.name) == name):
+            own, other = (place.relative_to(self._library.root).parent.parts for place in (source.path, path))
+            is_aside = any(is_spare_folder(part) or part == "documents" for part in (*own, *other))
+            if own and other and own[1:] != other[1:] and not is_aside:
                 return True
         return False
 

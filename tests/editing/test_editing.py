@@ -210,12 +210,9 @@ def test_a_fix_uses_the_packs_subject_and_can_be_taken_back(library, volunteer):
     assert library.entry("mule")["kind"] == "question"
 
 
-def test_a_fix_that_could_go_astray_is_refused(volunteer):
-    volunteer.prepare(PROSE + "\n## Cove\n\nNo fires.\n\n## Beach\n\nNo fires.\n")
-    *_, twin = re.findall(r'name="entry" value="(.*?)"', volunteer.reply.text)
-    volunteer.post(f"{volunteer.draft}/preview", entry=twin, fix="kind", kind="note")
-    assert "also elsewhere in the document" in volunteer.sees
-    stale = volunteer.value("entry")
+def test_a_fix_from_an_older_page_is_refused(volunteer):
+    volunteer.prepare(PROSE)
+    (stale,) = volunteer.marks("moored", f"{volunteer.draft}/preview")
     volunteer.fix("moored", "split", paragraph="1")
     volunteer.post(f"{volunteer.draft}/preview", entry=stale, fix="kind", kind="note")
     assert "has changed since" in volunteer.sees
@@ -393,8 +390,9 @@ def test_a_volunteer_publishes_and_undoes_in_a_browser(library, lacking):
         expect(page.get_by_label("It replaces FAQ")).to_be_checked()
         press("Show the preview")
         expect(page.locator(".change").first).to_contain_text("The answer flipped")
-        page.get_by_text("Fix this entry").last.click()
+        page.get_by_role("link", name="Fix this entry").last.click()
         press("Split")
+        expect(page.get_by_role("status")).to_be_in_viewport()
         expect(page.get_by_label("Your fixes")).to_contain_text("begins a new entry")
         press("Publish")
         expect(page.get_by_role("status")).to_contain_text("Published")

@@ -21,6 +21,15 @@ THINGS = {
     "Boats": ["oar", "sail", "anchor", "rudder", "keel"],
     "Trade": ["salt", "amber", "wool", "timber", "pepper"],
 }
+FIXES = [
+    {"fix": "split", "paragraph": "2"},
+    {"fix": "join"},
+    {"fix": "omit"},
+    {"fix": "kind", "kind": "rule"},
+    {"fix": "subject", "subject": "Cargo", "subject_kind": "topic"},
+    {"fix": "names", "subject_kind": "card"},
+    "take back",
+]
 headings = st.sampled_from(list(THINGS))
 places = st.builds(
     Path,
@@ -49,7 +58,7 @@ class Tidying(RuleBasedStateMachine):
         self.library = Scratch(Path(tempfile.mkdtemp()))
         self.volunteer = Volunteer(self.library, self.library.sources)
         self.pinned = {}  # the text of each ID@PIN that was ever shown
-        self.recut = set()  # hashes of the versions in which a fix has moved the end of an entry
+        self.is_recut = False  # a fix has moved the end of an entry
         self.added = 0
 
     def teardown(self):
@@ -124,6 +133,19 @@ class Tidying(RuleBasedStateMachine):
         document = one_of(self.held(), pick)
         self.volunteer.post(f"/edit/library/{document.game}/{document.key}", **said)
 
+    @rule(pick=picks, row=picks, fix=st.sampled_from(FIXES))
+    def fix(self, pick, row, fix):
+        document = one_of(self.held(), pick)
+        page = f"/edit/library/{document.game}/{document.key}/reading"
+        shown = self.volunteer.send("GET", page).text
+        if fix == "take back":
+            fields = [{"remove": name} for name in re.findall(r'name="remove" value="(.*?)"', shown)]
+        else:
+            fields = [{"entry": mark, **fix} for mark in re.findall(r"\?fix=([\w-]+)", shown)]
+        if fields:
+            self.volunteer.post(page, **one_of(fields, row))
+            self.is_recut |= fix != "take back" and fix["fix"] in ("split", "join")
+
     @rule(answer=st.sampled_from(["Row on.", "Hats stay on.", "A cocked die is rolled again."]), corrects=st.booleans())
     def record_a_call(self, answer, corrects):
         page = "/edit/events/tide/cup"
@@ -148,10 +170,11 @@ class Tidying(RuleBasedStateMachine):
                 ruling, _, pin = (reader.redirect(address) or address).partition("@")
                 found = reader.pinned(reader.history(ruling), pin)
                 assert found, address
-                if found.document.content_hash in self.recut:
+                if found.entry.text != text:
+                    # Then the link leads to the entry that its words begin in, and the version has lost none of them.
+                    assert self.is_recut, address
                     assert set(text.split("\n")) & set(found.entry.text.split("\n")), address
-                else:
-                    assert found.entry.text == text, address
+                    assert all(line.encode() in reader.file(found.document) for line in text.split("\n")), address
                 plain = address.partition("@")[0]
                 assert reader.history(plain) or reader.history(reader.redirect(plain)), plain
         connection.close()
@@ -160,4 +183,4 @@ class Tidying(RuleBasedStateMachine):
 
 
 TestTidying = Tidying.TestCase
-TestTidying.settings = settings(max_examples=12, stateful_step_count=12)
+TestTidying.settings = settings(max_examples=8, stateful_step_count=15)

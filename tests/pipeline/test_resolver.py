@@ -113,6 +113,7 @@ def test_a_deleted_game_answers_as_withdrawn_with_its_last_text(library, ids):
         "tide/Answers June.txt",
         "tide/downloads/faq.md",
         "backup/faq.md",
+        "tide - Copy/faq.md",
         "faq.md",
     ],
 )
@@ -146,11 +147,13 @@ def test_two_downloads_that_arrive_together_are_ordered_by_their_labels(library)
 def test_two_editions_are_two_documents(library, one, other, editions):
     library.drop(f"tide/{one}", OLD)
     library.build()
+    library.drop(f"tide/{other}", OLD)  # it begins as a copy
+    library.build()
     library.drop(f"tide/{other}", NEW)
     library.build()
     library.drop(f"tide/{other}", NEW.replace("Whoever", "She who"))
     assert {entry["edition"] for entry in library.build()} == editions
-    assert statuses(library) == ["current", "superseded", "current"]
+    assert statuses(library) == ["current", *["superseded"] * (1 + ("2" in editions)), "current"]
 
 
 def test_sheets_that_share_their_general_questions_stay_apart(library):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kb.editing.changing import holdings_of
 from kb.editing.draft import Draft
-from kb.editing.trial import Trial, try_out
+from kb.editing.trial import Trial
 from kb.library.folder import Library
 from kb.pipeline.build import game_name, stamp
 from kb.pipeline.holdings import Holdings
@@ -17,6 +17,7 @@ from kb.web.edit.forms import Form
 from kb.web.request import NotFoundError, Page, Request, Response
 
 _MOST_DRAFTS = 8  # each holds its file in memory
+_MOST_TRIALS = 2
 
 
 @dataclass
@@ -24,15 +25,14 @@ class Desk:
     watcher: Watcher
     drafts: dict[str, Draft] = field(default_factory=dict)
     published: dict[str, str] = field(default_factory=dict)  # the mark of what each draft became
-    _last_trial: tuple[tuple[Draft, str], Trial] | None = None
+    _trials: list[tuple[object, Trial]] = field(default_factory=list)
 
-    def trial(self, draft: Draft) -> Trial:
-        """The last one is kept, since each fix and each page of a preview would otherwise read the file again."""
-        library = self.watcher.library()
-        tried = (draft, stamp(library))
-        if not self._last_trial or self._last_trial[0] != tried:
-            self._last_trial = (tried, try_out(library, self.watcher.db, draft))
-        return self._last_trial[1]
+    def trial(self, subject: object, make: Callable[[], Trial]) -> Trial:
+        """The last few are kept, since each fix and each page of a preview would otherwise read the file again."""
+        key = (subject, stamp(self.watcher.library()))
+        found = next((trial for tried, trial in self._trials if tried == key), None) or make()
+        self._trials = [*(pair for pair in self._trials if pair[0] != key), (key, found)][-_MOST_TRIALS:]
+        return found
 
     def open(self, draft: Draft) -> str:
         token = secrets.token_hex(8)

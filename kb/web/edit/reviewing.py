@@ -1,64 +1,73 @@
-"""The last step: look the draft over, fix how it was read, and publish it."""
-
-from dataclasses import replace
+"""Look a reading over and fix it: a draft's before it is published, or a document's at any time."""
 
 from kb.curate.subjects import kinds_of
 from kb.editing import fixes, publishing
-from kb.editing.draft import Draft
-from kb.editing.preview import preview
+from kb.editing.preview import Reading, Row, changed_entries, preview
+from kb.editing.trial import Trial
 from kb.errors import KbError
-from kb.model import Entry
-from kb.text.fingerprint import short_hash
 from kb.web.edit.desk import Task
+from kb.web.edit.fix_forms import LEVELS, fix_from, subject_of
+from kb.web.edit.sheets import Sheet, sheet_of
 from kb.web.request import Page, Response
 
-_PAGE_SIZE = 100  # entries, each with its forms
+_PAGE_SIZE = 100  # entries
+_STALE = "That entry has changed since the page was shown. Here is the document as it now reads."
 
 
 def show(task: Task, problem: object = None) -> Page | Response:
-    if not task.draft.is_placed:
+    if _is_unplaced(task):
         return task.go(task.token)
+    sheet, asked = sheet_of(task), task.request.parameters
     try:
-        trial = task.desk.trial(task.draft)
+        trial = sheet.trial()
     except KbError as error:
-        return task.page("refused", error)
-    shown = preview(trial)
-    pages = range(1, (len(shown.entries) - 1) // _PAGE_SIZE + 2)
-    page = min(max(1, _number(task.request.parameters.get("page", ""))), pages[-1])
-    rows = list(enumerate(shown.entries))[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+        return task.page("refused" if "draft" in task.request.parts else "error", error)
+    reading = Reading.of(trial)
+    if not problem and {"fix", "ruling", "heading"} & asked.keys():
+        if row := _asked_for(task, reading):
+            return _fix_page(sheet, trial, reading, row)
+        problem = _STALE
+    pages = range(1, _page_of(reading.rows[-1]) + 1)
+    page = min(max(1, _number(asked.get("page", ""))), pages[-1])
     return task.page(
         "preview",
         problem,
-        trial=trial,
-        shown=shown,
-        rows=[(index, _mark(index, entry), entry) for index, entry in rows],
+        **_values(sheet, trial, reading),
+        shown=preview(trial),
+        rows=[row for row in reading.rows if _page_of(row) == page],
         page=page,
         pages=pages,
-        entry_kinds=fixes.KINDS,
-        subject_kinds=list(kinds_of([trial.document], trial.pack)),
+        fixed=(asked.get("at"), _number(asked.get("fixed", ""))),
         leaves_starter=task.library.read_only,
     )
 
 
 def fix(task: Task) -> Page | Response:
-    draft = task.draft
-    if not draft.is_placed:
+    if _is_unplaced(task):
         return task.go(task.token)
-    if mark := task.field("remove"):
-        task.keep(replace(draft, fixes=tuple(made for made in draft.fixes if made.mark != mark)))
-        return task.go(task.token, "preview", fragment="entries")
-    index = _number(task.field("entry").partition("-")[0])
+    sheet = sheet_of(task)
+    if name := task.field("remove"):
+        sheet.take_back(name)
+        return task.go(*sheet.address, fragment="fixes", page=task.request.parameters.get("page"))
+    before = sheet.trial()
+    reading = Reading.of(before)
+    if not (row := next((row for row in reading.rows if row.mark == task.field("entry")), None)):
+        return show(task, task.form.problem or _STALE)
     try:
-        task.keep(_fixed(task, draft, index))
+        made = fix_from(task.form.fields, row, before.document, reading)
+        after = sheet.trial(made)
+        changed = _checked(made, before, after)
+        sheet.keep(made)
     except KbError as error:
-        return show(task, error)
-    return task.go(task.token, "preview", fragment=f"entry-{index}", page=index // _PAGE_SIZE + 1)
+        return _fix_page(sheet, before, reading, row, error)
+    row = Reading.of(after).at(row.line)
+    return task.go(*sheet.address, fragment=row.anchor, page=_page_of(row), at=row.anchor, fixed=changed)
 
 
 def publish(task: Task) -> Page | Response:
     if task.token in task.desk.published:  # the button was pressed twice
         return task.go(published=task.desk.published[task.token])
-    if not task.draft.is_placed:
+    if _is_unplaced(task):
         return task.go(task.token)
     try:
         publication = publishing.publish(task.library, task.db, task.draft, bool(task.field("allow_withdrawals")))
@@ -70,30 +79,61 @@ def publish(task: Task) -> Page | Response:
     return task.go(published=publication.mark)
 
 
-def _fixed(task: Task, draft: Draft, index: int) -> Draft:
-    document = task.desk.trial(draft).document
-    if index >= len(document.entries) or _mark(index, document.entries[index]) != task.field("entry"):
-        raise KbError("That entry has changed since the page was shown. Here is the document as it now reads.")
-    entry = document.entries[index]
-    match task.field("fix"):
-        case "kind":
-            made = fixes.retype(document, entry, task.field("kind"))
-        case "subject":
-            made = fixes.refile(document, entry, task.field("subject"), task.field("subject_kind"))
-        case _:
-            made = fixes.split(document, entry, _number(task.field("paragraph")))
-    fixed = replace(draft, fixes=fixes.with_fix(draft.fixes, made, entry))
-    # The parser has the last word on whether a correction matches once.
-    tried = task.desk.trial(fixed).document
-    for failed in tried.failed_corrections:
-        if failed.name == made.correction_name(tried):
+def _checked(made: fixes.AnyFix, before: Trial, after: Trial) -> int:
+    """How many entries the fix changes. The parser has the last word on whether it can be made."""
+    for failed in after.document.failed_corrections:
+        if failed.name == made.name(after.document):
             raise KbError(f"The fix was {failed.reason}.")
-    return fixed
+    if not after.document.entries:
+        raise KbError("That would leave the document with no entry. Remove the document instead.")
+    changed = changed_entries(before.document, after.document)
+    if isinstance(made, fixes.Fix) and not changed:
+        hint = " A question needs an answer: a paragraph after it, or words after its question mark."
+        raise KbError("That would change nothing." + (hint if made.kind == "question" else ""))
+    return changed
 
 
-def _mark(index: int, entry: Entry) -> str:
-    """A split renumbers the entries after it, so a form from an older page must not be taken for another entry's."""
-    return f"{index}-{short_hash(entry.text, 6)}"
+def _asked_for(task: Task, reading: Reading) -> Row | None:
+    """By its mark in the preview, or by its id or line on the site."""
+    asked = task.request.parameters
+    for row in reading.rows:
+        if row.mark == asked.get("fix") or (row.entry and row.entry.id == asked.get("ruling")):
+            return row
+        if row.heading and str(row.line) == asked.get("heading"):
+            return row
+    return None
+
+
+def _fix_page(sheet: Sheet, trial: Trial, reading: Reading, row: Row, problem: object = None) -> Page:
+    earlier = [other.entry for other in reading.rows if other.entry and other.index == row.index - 1]
+    return sheet.task.page(
+        "fix",
+        problem,
+        **_values(sheet, trial, reading),
+        row=row,
+        before=next(iter(earlier), None),
+        subject=subject_of(row, reading),
+        levels=LEVELS,
+        entry_kinds=fixes.KINDS,
+        subject_kinds=list(kinds_of([trial.document], trial.pack)),
+    )
+
+
+def _values(sheet: Sheet, trial: Trial, reading: Reading) -> dict[str, object]:
+    urls = sheet.task.request.urls
+
+    def link_to(row: Row) -> str:
+        return f"{urls.path('edit', *sheet.address, page=_page_of(row))}#{row.anchor}"
+
+    return {"trial": trial, "reading": reading, "here": urls.path("edit", *sheet.address), "link_to": link_to}
+
+
+def _is_unplaced(task: Task) -> bool:
+    return "draft" in task.request.parts and not task.draft.is_placed
+
+
+def _page_of(row: Row) -> int:
+    return row.index // _PAGE_SIZE + 1
 
 
 def _number(text: str) -> int:

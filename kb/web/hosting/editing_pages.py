@@ -33,6 +33,7 @@ ROUTES: list[tuple[str, dict[str, Step]]] = [
     (r"^/edit/library$", {"GET": managing.games}),
     (rf"^{_GAME}$", {"GET": managing.game, "POST": managing.rename}),
     (rf"^{_DOCUMENT}$", {"GET": managing.document, "POST": managing.describe}),
+    (rf"^{_DOCUMENT}/reading$", {"GET": reviewing.show, "POST": reviewing.fix}),
     (rf"^{_DOCUMENT}/(?P<action>remove|purge)$", {"GET": managing.ask, "POST": managing.act}),
     (rf"^{_DOCUMENT}/(?P<action>restore)$", {"POST": managing.act}),
     (r"^/edit/events$", {"GET": events.start, "POST": events.create}),

@@ -1,8 +1,8 @@
-// Without this a file can be dropped only on the file field itself. With it, anywhere on the page.
+// The editing pages work without this. With it, a file can be dropped anywhere, and a slow step says that it is working.
 
-const zone = document.querySelector("[data-drop]");
-if (zone) {
-  const input = zone.querySelector("input");
+/** @param {HTMLElement} zone */
+function acceptDrops(zone) {
+  const input = /** @type {HTMLInputElement} */ (zone.querySelector("input"));
   document.addEventListener("dragover", (event) => {
     event.preventDefault();
     zone.classList.add("over");
@@ -11,8 +11,30 @@ if (zone) {
   document.addEventListener("drop", (event) => {
     event.preventDefault();
     zone.classList.remove("over");
-    if (!event.dataTransfer.files.length) return;
+    if (!event.dataTransfer?.files.length) return;
     input.files = event.dataTransfer.files;
-    input.form.requestSubmit();
+    input.form?.requestSubmit();
   });
 }
+
+/** @param {HTMLElement} notice */
+function showWork(notice) {
+  /** @param {boolean} isWorking */
+  const set = (isWorking) => {
+    notice.hidden = !isWorking;
+    notice.textContent = isWorking ? "Working… A long document may take a minute." : "";
+    document.querySelectorAll("main form").forEach((form) => form.setAttribute("aria-busy", String(isWorking)));
+  };
+  notice.parentElement?.addEventListener("submit", (event) => {
+    if (notice.hidden) set(true);
+    else event.preventDefault();
+  });
+  // Back restores the page as it was left, and Escape stops the wait.
+  window.addEventListener("pageshow", () => set(false));
+  window.addEventListener("keydown", (event) => event.key === "Escape" && set(false));
+}
+
+const zone = document.querySelector("[data-drop]");
+if (zone instanceof HTMLElement) acceptDrops(zone);
+const notice = document.querySelector("[data-working]");
+if (notice instanceof HTMLElement) showWork(notice);

@@ -1,0 +1,59 @@
+"""Say where in a document a fix belongs, in a few of its words, so that the place is found in the next version too."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+from kb.errors import KbError
+from kb.model import Block, Document
+from kb.model.corrections import Blocks
+from kb.parse import structure
+from kb.read import read
+
+_QUOTE_LENGTHS = (5, 8, 13)  # words
+_MOST_TRIES = 20  # for each length, since each one searches the whole document
+
+
+@dataclass(frozen=True)
+class Quote:
+    old: str
+    match: str = "1 of 1"
+    under: str | None = None
+
+
+def blocks_of(document: Document) -> Sequence[Block]:
+    """As the corrections find them."""
+    return _blocks(document.file_name, document.content)
+
+
+def quote(document: Document, line: int, text: str) -> Quote:
+    """Of the paragraph or heading at that line. Words that are repeated are told apart by their heading and count."""
+    blocks = blocks_of(document)
+    at_line = [at for at, block in enumerate(blocks) if block.line == line and block.text.strip()]
+    if not at_line:
+        raise KbError("That place is not in the file itself, so it can't be fixed.")
+    at = next((at for at in at_line if text in blocks[at].text), at_line[0])
+    searched = Blocks(blocks)
+    runs = [run for length in _QUOTE_LENGTHS for run in islice(_runs(blocks[at].text, length), _MOST_TRIES)]
+    for words in dict.fromkeys(runs):
+        if searched.find(words, None) == [at]:
+            return Quote(words)
+    under = searched.heading_above(at) or None
+    for words in (*runs, blocks[at].text.strip()):
+        if at in (found := searched.find(words, under)):
+            return Quote(words, f"{found.index(at) + 1} of {len(found)}", under)
+    raise KbError("That place has no words that a fix could quote.")
+
+
+@lru_cache(maxsize=2)
+def _blocks(file_name: str, content: bytes) -> list[Block]:
+    return structure(read(file_name, content))
+
+
+def _runs(text: str, length: int) -> Iterator[str]:
+    found = list(re.finditer(r"\S+", text))
+    for start in range(0, len(found), length // 2):
+        run = found[max(0, min(start, len(found) - length)) :][:length]
+        yield text[run[0].start() : run[-1].end()]

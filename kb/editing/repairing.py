@@ -1,0 +1,60 @@
+"""Fix how a published document was read, and take a fix back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kb.editing.changing import changing, holdings_of
+from kb.editing.fix_list import added_names
+from kb.editing.fixes import AnyFix, edits_for, name_mark
+from kb.editing.listing import find
+from kb.editing.trial import Trial, trial_of
+from kb.errors import KbError
+from kb.library.changes import Changes
+from kb.library.edits import editor_files, read_edits, with_keys, without_keys, write_edits
+from kb.library.files import Where
+from kb.library.folder import Library
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_library import in_order
+
+
+def try_fixes(library: Library, db: Path, game: str, key: str, fixes: Sequence[AnyFix] = ()) -> Trial:
+    """The version in force, as it would read with these. Nothing is written."""
+    holdings = holdings_of(library, db)
+    history, _ = find(holdings, game, key)
+    version = in_order(history)[-1]
+    if history.is_event or not history.is_present or not (source := history.source_of(version)):
+        raise KbError("Only a document that is on the site can be fixed.")
+    edits = edits_for(fixes, holdings.cache.read(source), holdings.pack(game), holdings.library)
+    return trial_of(holdings, history, version, edits)
+
+
+def save(library: Library, db: Path, trial: Trial) -> None:
+    with changing(library, db, trial.document.game) as (_, changes):
+        for path, edits in trial.edits.items():
+            write_edits(path, edits, changes)
+
+
+def take_back(library: Library, db: Path, game: str, key: str, name: str) -> None:
+    """One that is already gone is no error: the button may have been pressed twice."""
+    with changing(library, db, game) as (holdings, changes):
+        _take_back_name(holdings, game, name, changes)
+        pack = holdings.pack(game)
+        corrections = {(own, n): c for own, known in pack.documents.items() for n, c in known.corrections.items()}
+        if not (taken := corrections.pop((key, name), None)):
+            return
+        is_only_use = taken.kind == "subject" and all(other.new != taken.new for other in corrections.values())
+        for path in editor_files(holdings.library, game):
+            edits = read_edits(path)
+            removed: list[Where] = [("documents", key, "corrections", name)]
+            if is_only_use and path != holdings.library.edits_file(game):
+                removed += [("subjects", *taken.new.split("/"))]
+            if (kept := without_keys(edits, removed)) != edits:
+                write_edits(path, kept, changes)
+
+
+def _take_back_name(holdings: Holdings, game: str, mark: str, changes: Changes) -> None:
+    pack, path = holdings.pack(game), holdings.library.edits_file(game)
+    for kind, key, _, name in list(added_names(holdings.library, game, pack, {})):
+        if name_mark(name) == mark:
+            others = [other for other in pack.subjects[kind][key].also if other != name]
+            write_edits(path, with_keys(read_edits(path), {("subjects", kind, key, "also"): others or None}), changes)
