@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 import click
 
-from benchmarks import large, offline, scaling, search, serving
-from benchmarks.generate import generated_faq
+from benchmarks import copies, large, offline, scaling, search, serving, waiting
+from benchmarks.generate import generated_faq, generated_library
 from benchmarks.measure import Figure
 from kb.library.folder import Library
 from kb.pipeline.build import build_library
@@ -27,7 +27,12 @@ _ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "rebuild": large.rebuilding,
     "query": large.querying,
 }
-_PARTS = ("build", "search", "offline", *_ON_GENERATED)
+_ON_A_LIBRARY: dict[str, Callable[[Path, Path], Iterator[Figure]]] = {
+    "copies": copies.copying,
+    "start": waiting.starting,
+    "heavy": waiting.beside_heavy_pages,
+}
+_PARTS = ("build", "search", "offline", *_ON_A_LIBRARY, *_ON_GENERATED)
 
 
 @click.command(help=__doc__)
@@ -60,6 +65,13 @@ def _figures(part: str, documents: Path | None, queries: Path | None, scratch: P
         )
         with patch.dict(os.environ, KB_MODEL="off"):
             yield from scaling.building(texts, scratch)
+    elif part in _ON_A_LIBRARY:
+        own = scratch / f"{part}-library"
+        if documents:
+            shutil.copytree(documents, own).chmod(0o700)
+        else:
+            generated_library(own, 1000)
+        yield from _ON_A_LIBRARY[part](own, scratch)
     elif part in _ON_GENERATED:
         yield from _ON_GENERATED[part](scratch)
     elif documents and queries:
