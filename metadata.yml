@@ -80,6 +80,7 @@ databases:
       passages: {hidden: true, description: The units of search.}
       terms: {hidden: true, description: How many rulings hold each search term.}
       words: {hidden: true, description: "The vocabulary, with the language of each word and whether it is a name."}
+      term_scores: {hidden: true, description: The BM25 scores of the commonest terms.}
       vectors: {hidden: true, description: Sentence embeddings by the hash of their text.}
       unembedded: {hidden: true, description: Texts that still need an embedding.}
       readings: {hidden: true, description: "Each file as it was parsed, for the next build."}

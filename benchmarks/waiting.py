@@ -38,7 +38,9 @@ def starting(library: Path, scratch: Path) -> Iterator[Figure]:
             return time.perf_counter() - start
 
     build = trial(lambda: servers.build(library, db, KB_MODEL="off"), lambda: db.unlink(missing_ok=True))
-    yield side_by_side("from kb serve to a search, against a build without the model", to_first_search, build, 1.3, _RUNS)
+    yield side_by_side(
+        "from kb serve to a search, against a build without the model", to_first_search, build, 1.3, _RUNS
+    )
     yield _publishing(library, scratch)
 
 

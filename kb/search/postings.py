@@ -12,12 +12,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from kb.store.term_scores import term_scores
+
 K1, B = 1.2, 0.75  # fixed in FTS5
 _LEAST_IDF = 1e-6  # what FTS5 gives a term that half of the passages hold
-_POSTING = np.dtype([("row", np.int32), ("score", np.float32)])
-_OF_TERM = """
-    SELECT rowid - :first, -bm25(passages_fts) FROM passages_fts
-    WHERE passages_fts MATCH :term AND rowid >= :first AND rowid < :first + :count"""
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Postings:
         """One for each passage."""
         total = np.zeros(self.count)
         for found in (self._of(db, term) for term in terms):
-            total[found["row"]] += found["score"]
+            np.add.at(total, found["row"], found["score"].astype(np.float64))  # quicker than +=
         return total
 
     def shares(self, db: sqlite3.Connection, weights: Mapping[str, float]) -> NDArray[np.float64]:
@@ -43,8 +41,7 @@ class Postings:
     def _of(self, db: sqlite3.Connection, term: str) -> NDArray[np.void]:
         """Only the game's own terms are asked for, which bounds what is kept."""
         if term not in self._kept:
-            rows = db.execute(_OF_TERM, {"term": f'"{term}"', "first": self.first, "count": self.count})
-            self._kept[term] = np.fromiter(rows, _POSTING)
+            self._kept[term] = term_scores(db, term, self.first, self.count)
         return self._kept[term]
 
 

@@ -14,6 +14,7 @@ from sqlite_utils import Database
 from kb.errors import KbError
 from kb.store.rows import Rows
 from kb.store.schema import APPLICATION_ID, FORMAT, TABLES, create_indexes, create_tables, format_of
+from kb.store.term_scores import store_common_terms
 
 _WAIT = 60  # seconds that a reader waits for a build to be copied in
 
@@ -119,6 +120,7 @@ def _fill(db: Database, rows: Rows) -> None:
         for name, table in TABLES.items():
             db.conn.executemany(f"INSERT INTO {name} VALUES ({','.join('?' * len(table.columns))})", rows.tables[name])
         create_indexes(db)
+        store_common_terms(db.conn)
 
 
 def _publish(staged: Path, path: Path) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 5
+FORMAT = 6
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -118,6 +118,7 @@ TABLES = {
         refers={"game": "games"},
         indexes=(("game",),),
     ),
+    "term_scores": SqlTable({"first_passage": int, "term": str, "scores": bytes}, indexes=(("first_passage", "term"),)),
     "vectors": SqlTable({"hash": str, "vector": bytes}, "hash"),
     "unembedded": SqlTable(_text("game hash text"), indexes=(("game",),)),
     "readings": SqlTable(_text("hash document"), "hash"),

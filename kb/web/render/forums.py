@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 _BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
 _ADDRESS = re.compile(r"(https?://[^\s<>\[\]\\\"`]*[^\s<>\[\]\\\"`.,;:!?)'’”])")
@@ -16,6 +17,7 @@ _SMILEY = re.compile(r"(?<![^\W\d])[8B](?=-?\))|[:;](?=-?(?:[()|?]|[DPpOox](?!\w
 _IN_ATTRIBUTE = str.maketrans('"[]<', "'()＜")
 
 
+@lru_cache(maxsize=64)  # a copy quotes each ruling for one edition after another
 def markdown(text: str) -> str:
     """As a block quote."""
 
@@ -41,6 +43,7 @@ def _around_addresses(text: str, escape: Callable[[str], str], address: str) -> 
     return "".join(address.format(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces))
 
 
+@lru_cache(maxsize=64)  # two forums need it
 def _without_tags(words: str) -> str:
     for pattern in (_TAG, _MENTION, _SMILEY):
         words = pattern.sub(rf"\g<0>{_BREAK}", words)
