@@ -3,12 +3,13 @@
 A macro is run afresh unless all that it can see is known: its arguments, and the page's values that its file names.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import cache
 from types import FunctionType, MethodType
 from typing import Any
 
-from jinja2 import Environment, meta
+from jinja2 import Environment, Template, meta
+from jinja2.environment import TemplateModule
 from jinja2.runtime import Context, Macro
 from markupsafe import Markup
 
@@ -49,6 +50,22 @@ def _page_values_named_by(environment: Environment, template: str) -> tuple[str,
     assert environment.loader
     source = environment.loader.get_source(environment, template)[0]
     return tuple(meta.find_undeclared_variables(environment.parse(source)) - _ON_EVERY_PAGE)
+
+
+class KeepingTemplate(Template):
+    def make_module(
+        self, vars: dict[str, Any] | None = None, shared: bool = False, locals: Mapping[str, Any] | None = None
+    ) -> TemplateModule:
+        """Importing a file defines all its macros again. Between a copy's pages, only their writer changes."""
+        write = vars.get("write") if vars else None
+        if not (vars and write and write.urls.is_copy and self.name):
+            return super().make_module(vars, shared, locals)
+        if _page_values_named_by(self.environment, self.name):
+            return super().make_module(vars, shared, locals)
+        values: dict[str, Any] = write.reader.once("values of macros", lambda: dict(self.environment.globals))
+        values.update((name, vars[name]) for name in _ON_EVERY_PAGE)
+        module: TemplateModule = write.reader.once(self, lambda: Template.make_module(self, values, shared=True))
+        return module
 
 
 class KeepingContext(Context):

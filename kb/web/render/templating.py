@@ -16,7 +16,7 @@ from kb.rulings.card_face import card_face
 from kb.store.queries import Reader
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
-from kb.web.render.kept_macros import KeepingContext
+from kb.web.render.kept_macros import KeepingContext, KeepingTemplate
 from kb.web.render.markup import Writer
 from kb.web.request import Page, RequestContext
 from kb.web.urls import Urls
@@ -30,7 +30,7 @@ _ENVIRONMENT = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_ENVIRONMENT.context_class = KeepingContext
+_ENVIRONMENT.context_class, _ENVIRONMENT.template_class = KeepingContext, KeepingTemplate
 _ENVIRONMENT.globals.update(
     labels=labels,
     bearing=bearing,
