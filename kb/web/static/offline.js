@@ -20,10 +20,11 @@ async function tell(message) {
   return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve({ records: [], ...data })));
 }
 
-function trouble({ isBehind, failure }) {
-  const outcome = failure ? `The update failed. ${failure}` : "It has not been saved yet.";
-  if (isBehind) return `The site has a newer version. ${outcome}`;
-  return failure ? outcome : "";
+const outcome = ({ failure }) => (failure ? `The update failed. ${failure}` : "The new version has not been saved yet.");
+
+function state(record) {
+  if (record.isBehind) return `The site has a newer version. ${outcome(record)}`;
+  return record.failure ? outcome(record) : `Up to date as of ${ago(record.checked)}.`;
 }
 
 function showRows(records) {
@@ -31,7 +32,7 @@ function showRows(records) {
     const [save, status, remove] = row.children;
     const record = records.find(({ game }) => game === row.dataset.save);
     [row.hidden, save.hidden, remove.hidden] = [false, Boolean(record), !record];
-    status.textContent = record ? `Saved for offline. ${trouble(record) || `Up to date as of ${ago(record.checked)}.`}` : "";
+    status.textContent = record ? `Saved for offline. ${state(record)}` : "";
   }
 }
 
@@ -50,8 +51,8 @@ function* banners(records) {
   // A page that the site has just sent is current, so there only a failure matters.
   const troubled = own.filter(({ isBehind, failure }) => failure || (isBehind && isFromSavedCopy));
   for (const record of troubled) {
-    const state = record.isBehind ? "is out of date" : `was last checked ${ago(record.checked)}`;
-    const text = `Your copy of ${record.name ?? record.game} ${state}. ${trouble(record)}`;
+    const age = record.isBehind ? "is out of date" : `was last checked ${ago(record.checked)}`;
+    const text = `Your copy of ${record.name ?? record.game} ${age}. ${outcome(record)}`;
     yield banner("is-behind", text, record.failure ? "Try again" : "Update", refresh);
   }
   if (isFromSavedCopy && own.length && !troubled.length) {
