@@ -1,71 +1,132 @@
-"""Read an army from what its player typed or pasted. `static/copy/armies.js` does the same in a browser."""
+"""Read an army or a deck from what its player pasted. `static/copy/armies.js` does the same in a browser."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from kb.briefing.lists import names_in
+from kb.briefing.recognising import Recogniser
 from kb.errors import KbError
-from kb.index.terms import words_in
 from kb.model import Subject
-from kb.model.subject_names import Names
-from kb.search.corpus import Corpus
-from kb.search.spelling import repair
-from kb.text.normalise import STOP_WORDS
+from kb.model.subject_names import label
+from kb.text.normalise import name_key
 
 MOST_CHARACTERS, MOST_ITEMS = 6000, 100  # for each army
-MOST_WORDS_MENDED = 6  # a longer piece is a sentence, and no misspelt name
-# Lists are full of these, and they name nothing.
-FILLER = frozenset("x pt pts point points ap total".split())
-BREAK = re.compile(r"[,;:()\[\]{}+|=\t•]| [-–—] ")
-COUNT = re.compile(r"^(?:[\s*#.–—-]|\d+ ?[x×]?(?=[\s.]|$)|[x×] ?\d+\b)+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entered:
+    """One army as the form or an address gives it. The list is read afresh each time, so it can always be edited."""
+
+    lists: Sequence[str]  # each line is a subject's id, or a line of a list
+    unknown: Sequence[str]  # never taken for a subject
+    left_out: Sequence[str]  # ids
+    meant: Sequence[str]  # suggestions that were accepted, each an id, a space, and the list's words
+    skills: dict[str, str]  # by troop
+
+    @classmethod
+    def from_parameters(cls, side: str, values_of: Callable[[str], Sequence[str]]) -> "Entered":
+        return cls(
+            lists=[*values_of(side), *values_of(f"{side}_list")],
+            unknown=values_of(f"{side}_unknown"),
+            left_out=values_of(f"{side}_not"),
+            meant=values_of(f"{side}_means"),
+            skills=dict(zip(values_of(f"{side}_troop"), values_of(f"{side}_skills"), strict=False)),
+        )
 
 
 @dataclass
 class Army:
-    subjects: dict[Subject, str] = field(default_factory=dict)  # each with the words that were taken for it
-    unknown: dict[str, None] = field(default_factory=dict)
-    troops: dict[str, None] = field(default_factory=dict)  # names that may have skills which the list leaves out
+    """A name from the list is behind a subject in `found`, or is in `unknown`, and never both."""
+
+    lines: list[str] = field(default_factory=list)  # the list, to be edited
+    found: dict[Subject, str] = field(default_factory=dict)  # each with the words that were taken for it
+    unknown: dict[str, list[Subject]] = field(default_factory=dict)  # each with what it may mean
+    troops: dict[str, str] = field(default_factory=dict)  # each with the skills that were entered for it
+    meant: list[str] = field(default_factory=list)  # those of `Entered.meant` that still apply
+    left_out: Sequence[str] = ()
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return [subject for subject in self.found if subject.id not in self.left_out]
 
 
-def read_army(typed: Sequence[str], unknown: Sequence[str], names: Names, corpus: Corpus) -> Army:
-    """Each line of `typed` is a subject's id, or a line of a list. `unknown` is what an earlier reading left over."""
-    if sum(map(len, (*typed, *unknown))) > MOST_CHARACTERS:
-        raise KbError(f"An army’s list may have at most {MOST_CHARACTERS:,} characters.")
-    army = Army(unknown=dict.fromkeys(filter(None, unknown)))
-    for line in (line.strip() for text in typed for line in text.splitlines()):
-        pieces = [line] if names.all(line) else [COUNT.sub("", piece).strip() for piece in BREAK.split(line)]
-        for position, piece in enumerate(filter(None, pieces)):
-            _read_piece(army, piece, not position, names, corpus)
-            if max(len(army.subjects), len(army.unknown)) > MOST_ITEMS:
-                raise KbError(f"An army may have at most {MOST_ITEMS} items. Make a briefing for each part of it.")
-    return army
+def read_army(entered: Entered, recogniser: Recogniser) -> Army:
+    typed = (*entered.lists, *entered.unknown, *entered.skills.values())
+    if sum(len(text.replace("\r", "")) for text in typed) > MOST_CHARACTERS:
+        raise KbError(f"A list may have at most {MOST_CHARACTERS:,} characters.")
+    reading = _Reading(entered, recogniser)
+    for text in entered.lists:
+        for line in text.strip().splitlines():
+            reading.add_line(line.strip())
+    for words in filter(None, map(str.strip, entered.unknown)):
+        reading.add_unknown(words)
+    return reading.army
 
 
-def _read_piece(army: Army, piece: str, opens_line: bool, names: Names, corpus: Corpus) -> None:
-    found, is_whole = (names.all(piece), True) if names.all(piece) else _within(piece, names, corpus)
-    for subject in found:
-        army.subjects.setdefault(subject, "" if piece in (subject.id, subject.name) else piece)
-    # "Sword of Fear" holds a name that we know, but is something that we don't.
-    if not is_whole:
-        army.unknown[piece] = None
-    names_a_unit = any(subject.kind == corpus.game.owner_kind and piece != subject.id for subject in found)
-    if opens_line and (not is_whole or names_a_unit):
-        army.troops[piece] = None
+class _Reading:
+    def __init__(self, entered: Entered, recogniser: Recogniser) -> None:
+        self.army = Army(left_out=entered.left_out)
+        self._entered = entered
+        self._recogniser = recogniser
+        self._names = recogniser.names
+        self._read: dict[str, list[Subject]] = {}  # by the key of each name that has been met
+        self._spellings: dict[str, str] = {}  # the first of each
 
+    def add_line(self, line: str) -> None:
+        if (subject := self._names.only(line)) and subject.id == line:
+            self.army.lines.append(subject.name if self._names.only(subject.name) else label(subject))
+            self.army.found.setdefault(subject, "")
+            self._check_size()
+            return
+        self.army.lines.append(line)
+        if listed := self._add_names(line):
+            self._add_troop(listed[0])
 
-def _within(piece: str, names: Names, corpus: Corpus) -> tuple[list[Subject], bool]:
-    """The subjects named in it, and whether they are all that it says. A slip is mended only if they then are."""
-    kinds = {word for kind in corpus.game.kinds for word in kind.split("-")}
+    def add_unknown(self, words: str) -> None:
+        if name_key(words) not in self._read:
+            self.army.lines.append(words)
+            self._note(words, [])
 
-    def read(words: list[str]) -> tuple[list[Subject], bool]:
-        found = list(corpus.names.find(words))
-        covered = {at for start, end, _ in found for at in range(start, end)}
-        left = {word for at, word in enumerate(words) if at not in covered and not any(map(str.isdigit, word))}
-        subjects = [s for _, _, aliases in found for alias in aliases for s in names.all(alias.subject or "")]
-        return subjects, not left - STOP_WORDS - FILLER - kinds
+    def _add_names(self, line: str) -> list[str]:
+        listed = [text for text in names_in(line, self._names) if not self._recogniser.says_nothing(text)]
+        for text in listed:
+            if name_key(text) not in self._read:
+                self._note(text, self._recogniser.subjects(text) or self._accepted(text))
+        return listed
 
-    written = words_in(piece)[0]
-    if (as_written := read(written))[1] or len(written) > MOST_WORDS_MENDED:
-        return as_written
-    mended = read([repair(word, corpus, lambda _: False) for word in written])
-    return mended if all(mended) else as_written
+    def _note(self, text: str, subjects: list[Subject]) -> None:
+        self._read[name_key(text)] = subjects
+        self._spellings[name_key(text)] = text
+        for subject in subjects:
+            is_own_name = name_key(text) in (name_key(subject.name), name_key(label(subject)))
+            self.army.found.setdefault(subject, "" if is_own_name else text)
+        if not subjects:
+            self.army.unknown[text] = self._recogniser.suggestions(text)
+        self._check_size()
+
+    def _accepted(self, text: str) -> list[Subject]:
+        """To leave out a suggestion that was accepted is to take that back."""
+        accepted = []
+        for choice in dict.fromkeys(self._entered.meant):
+            subject_id, _, words = choice.partition(" ")
+            if words == text and subject_id not in self.army.left_out and (subject := self._names.only(subject_id)):
+                accepted.append(subject)
+                self.army.meant.append(choice)
+        return accepted
+
+    def _add_troop(self, text: str) -> None:
+        """What opens a line may be a troop, whose skills are on its card and not in the list."""
+        subjects, game = self._read[name_key(text)], self._recogniser.game
+        units = [subject.name for subject in subjects if subject.kind == game.owner_kind]
+        if (subjects and not units) or not self._recogniser.has_troops:
+            return
+        spelled = self._spellings[name_key(text)]
+        troop = units[0] if units else spelled
+        if troop not in self.army.troops:
+            # The skills may have been entered before a suggestion gave the troop its full name.
+            self.army.troops[troop] = self._entered.skills.get(troop) or self._entered.skills.get(spelled, "")
+            self._add_names(self.army.troops[troop])
+
+    def _check_size(self) -> None:
+        if max(len(self.army.found), len(self.army.unknown)) > MOST_ITEMS:
+            raise KbError(f"A list may have at most {MOST_ITEMS} items. Make a briefing for each part of it.")

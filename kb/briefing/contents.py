@@ -1,8 +1,10 @@
 """Choose the rulings of a briefing. `static/copy/briefing.js` does the same in a browser."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from kb.briefing.armies import Army
+from kb.briefing.wording import entries_in_play
 from kb.errors import KbError
 from kb.model import Game, Subject
 from kb.model.entries import DEFINING_KINDS
@@ -11,45 +13,69 @@ from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
 MOST_RULINGS = 1000
+MOST_IN_TEXT = 12  # words that more rulings have are everyday words of the game, and would bury the rest
 
 
 @dataclass(frozen=True)
 class Item:
-    subject: Subject
+    name: str
+    subject: Subject | None  # none for words that were only found in the text
     sides: tuple[bool, bool]  # whether each army has it
     rulings: list[InContext]  # its own text first, and then its errata
-    mentions: list[Ruling]  # the other rulings that name it
+    mentions: list[InContext]  # the other rulings that name it
 
 
 @dataclass(frozen=True)
 class Briefing:
-    house: list[InContext]
-    general: list[InContext]
-    meetings: list[InContext]
-    items: list[Item]
+    house: list[InContext] = field(default_factory=list)
+    general: list[InContext] = field(default_factory=list)
+    meetings: list[InContext] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
 
 
-def brief(reader: Reader, game: Game, edition: str, one: Iterable[Subject], other: Iterable[Subject]) -> Briefing:
-    ours, theirs = _with_belongings(game, one), _with_belongings(game, other)
+@dataclass(frozen=True)
+class InText:
+    """What the text has of the words on a list that are no subject."""
+
+    found: dict[str, list[InContext]] = field(default_factory=dict)
+    too_common: list[str] = field(default_factory=list)
+
+
+def search_text(reader: Reader, game: Game, edition: str | None, armies: Iterable[Army]) -> InText:
+    in_text = InText()
+    for words in dict.fromkeys(words for army in armies for words in army.unknown):
+        numbers = entries_in_play(reader, game, edition, words)
+        if len(numbers) > MOST_IN_TEXT:
+            in_text.too_common.append(words)
+        elif rulings := _playing(reader, reader.numbered(numbers), edition):
+            in_text.found[words] = rulings
+    return in_text
+
+
+def brief(reader: Reader, game: Game, edition: str, one: Army, other: Army, in_text: InText) -> Briefing:
+    ours, theirs = _with_belongings(game, one.subjects), _with_belongings(game, other.subjects)
     subjects = [reader.catalogue.subjects[subject] for subject in {**ours, **theirs}]
     if reader.count_naming(subject.id for subject in subjects) > MOST_RULINGS:
-        raise KbError(f"Over {MOST_RULINGS:,} rulings name these items. Make a briefing for each part of the armies.")
-
-    def playing(rulings: Sequence[Ruling]) -> list[InContext]:
-        return in_play(reader, [ruling for ruling in rulings if not reader.is_for_elsewhere(ruling)], edition)
-
-    def item(subject: Subject, own: list[InContext], mentions: list[InContext]) -> Item:
-        own = sorted(own, key=lambda s: (_place(s.ruling), -game.position(s.ruling.entry.edition)))
-        return Item(subject, (subject.id in ours, subject.id in theirs), own, [shown.ruling for shown in mentions])
-
-    found = {s: [playing(reader.of_subject(s.id, relation)) for relation in ("under", "mentions")] for s in subjects}
-    naming = {shown.ruling.number: shown for pair in found.values() for side in pair for shown in side}
+        raise KbError(f"Over {MOST_RULINGS:,} rulings name these items. Make a briefing for each part of the lists.")
+    items = []
+    for subject in subjects:
+        own = _playing(reader, reader.of_subject(subject.id, "under"), edition)
+        own.sort(key=lambda shown: (_place(shown.ruling), -game.position(shown.ruling.entry.edition)))
+        mentions = _playing(reader, reader.of_subject(subject.id, "mentions"), edition)
+        items.append(Item(subject.name, subject, (subject.id in ours, subject.id in theirs), own, mentions))
+    for words, rulings in in_text.found.items():
+        items.append(Item(words, None, (words in one.unknown, words in other.unknown), [], rulings))
+    house = reader.of_document(reader.event) if reader.event and reader.event.game == game.id else []
     return Briefing(
-        house=playing(reader.of_document(reader.event)) if reader.event and reader.event.game == game.id else [],
-        general=playing(general_changes(reader, game, edition)),
-        meetings=[naming[number] for number in sorted(naming) if _is_meeting(naming[number].ruling, ours, theirs)],
-        items=[item(subject, *pair) for subject, pair in found.items()],
+        house=_playing(reader, house, edition),
+        general=_playing(reader, general_changes(reader, game, edition), edition),
+        meetings=_meetings(items),
+        items=items,
     )
+
+
+def _playing(reader: Reader, rulings: Sequence[Ruling], edition: str | None) -> list[InContext]:
+    return in_play(reader, [ruling for ruling in rulings if not reader.is_for_elsewhere(ruling)], edition)
 
 
 def general_changes(reader: Reader, game: Game, edition: str) -> list[Ruling]:
@@ -78,7 +104,17 @@ def _with_belongings(game: Game, subjects: Iterable[Subject]) -> dict[str, None]
     return chosen | dict.fromkeys(subject.id for subject in game.subjects if not units.isdisjoint(subject.owners))
 
 
-def _is_meeting(ruling: Ruling, ours: Iterable[str], theirs: Iterable[str]) -> bool:
-    named = {*ruling.entry.subjects, *(subject for _, subject in ruling.entry.mentions)}
-    one, other = named.intersection(ours), named.intersection(theirs)
-    return bool(one and other) and len(one | other) > 1
+def _meetings(items: Sequence[Item]) -> list[InContext]:
+    """The rulings that name two items, one of each army."""
+    rulings: dict[int, InContext] = {}
+    named: dict[int, list[Item]] = {}
+    for item in items:
+        own = {shown.ruling.number: shown for shown in (*item.rulings, *item.mentions)}
+        rulings |= own
+        for number in own:
+            named.setdefault(number, []).append(item)
+    return [
+        rulings[number]
+        for number, its in sorted(named.items())
+        if len(its) > 1 and any(item.sides[0] for item in its) and any(item.sides[1] for item in its)
+    ]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kb.model import Game
-from kb.model.kinds import CARD
+from kb.model.kinds import CARD, TOPIC
 
 
 class SideWords(NamedTuple):
@@ -11,11 +11,19 @@ class SideWords(NamedTuple):
     plural: str
 
 
+PLAIN_WORDS = SideWords("side", "sides")
+
+
+def is_card_game(game: Game) -> bool:
+    """Topics don't count, because every rulebook has many."""
+    kinds = [subject.kind for subject in game.subjects if subject.kind != TOPIC]
+    return 2 * kinds.count(CARD) > len(kinds)
+
+
 def side_words(game: Game) -> SideWords:
     """What a player brings to the table: a deck, an army, or just a side where the documents don't show which."""
-    kinds = [subject.kind for subject in game.subjects]
-    if 2 * kinds.count(CARD) > len(kinds):
+    if is_card_game(game):
         return SideWords("deck", "decks")
-    if game.owner_kind in kinds:
+    if any(subject.kind == game.owner_kind for subject in game.subjects):
         return SideWords("army", "armies")
-    return SideWords("side", "sides")
+    return PLAIN_WORDS

@@ -2,7 +2,10 @@
 
 import pytest
 
+from tests.driver import Scratch, faq
+
 DOGGED, EYE, HORN = "lanternfall-skill-dogged", "lanternfall-skill-hawks-eye", "lanternfall-artefact-brass-horn"
+ODA = "lanternfall-unit-oda-the-loud"
 
 
 def briefing(library, edition="2", **armies):
@@ -15,7 +18,16 @@ def briefing(library, edition="2", **armies):
         ("2 x Ferrymen (Relentless/2, hawks eye) - 45 pts", [DOGGED, EYE], ["Ferrymen"]),
         ("Acharné; Brass Horn", [HORN, DOGGED], []),
         ("Stuborn", ["lanternfall-skill-stubborn"], []),
-        ("Axe of the Dogged", [DOGGED], ["Axe of the Dogged"]),
+        ("Axe of the Dogged", [], ["Axe of the Dogged"]),
+        ("Oda x2 78 pts", [ODA], []),
+        ("3x loud oda 12gc", [ODA], []),
+        ("Oda: MOV 10 INI: 3 ATT/STR 3/5 Ld7. Dogged/2 and Stubborn", [DOGGED, "lanternfall-skill-stubborn", ODA], []),
+        ("Ferrymen x3 60 points M4 WS3", [], ["Ferrymen"]),
+        ("M WS BS S T Ld\n4 3 3 3 3 7", [], []),
+        ("IMP 20", [], ["IMP"]),
+        ("Spells: Mend", ["lanternfall-spell-mend"], []),
+        ("Mand", [], ["Mand"]),
+        ("Brass, Horn", [], ["Brass", "Horn"]),
         ("Haste", ["lanternfall-skill-haste", "lanternfall-spell-haste"], []),
         ("Haste (spell)", ["lanternfall-spell-haste"], []),
         ("Total: 300 points", [], []),
@@ -74,3 +86,68 @@ def test_an_events_house_rulings_open_its_briefing(club):
 )
 def test_too_much_or_too_little_is_refused(club, asked, said):
     assert said in briefing(club, **asked)["error"]
+
+
+@pytest.mark.parametrize(
+    ("line", "recognised", "suggested"),
+    [
+        ("Vorrak x3 60", ["Vorrak Lancer"], []),
+        ("Lancer Vorrak", ["Vorrak Lancer"], []),
+        ("Captain 40", [], ["Captain Brine"]),  # an everyday word
+        ("Riders", [], ["Riders of the Reef"]),  # "of the" begins no epithet
+        ("Quell 30", [], ["Quell Diver", "Quell Rower"]),
+        ("Zathi", [], ["Zathi Piper"]),  # the documents use it for a whole people
+        ("Vorak", [], ["Vorrak Lancer"]),
+        ("Vorrak Baker", [], []),
+    ],
+)
+def test_a_short_name_is_taken_only_where_it_can_mean_nothing_else(fleet, line, recognised, suggested):
+    army = fleet.get("/briefing.json", a=line).json()["a"]
+
+    def names(ids):
+        return [fleet.get(f"/s/{subject}.json").json()["name"] for subject in ids]
+
+    assert names(army["recognised"]) == recognised
+    assert names(subject for near in army["did_you_mean"].values() for subject in near) == suggested
+
+
+@pytest.fixture(scope="module")
+def fleet(tmp_path_factory):
+    scratch = Scratch(tmp_path_factory.mktemp("fleet"))
+    units = ("Vorrak Lancer", "Captain Brine", "Riders of the Reef", "Quell Diver", "Quell Rower", "Zathi Piper")
+    text = "## Units\n\n" + "".join(f"### {unit}\n\n" + faq((f"May a {unit} swim?", "Yes.")) for unit in units)
+    text += faq(
+        ("Do the Zathi fear a tin golem?", "No."),
+        ("Do Zathi boats sink?", "Seldom."),
+        ("Can Tin Golems carry a Quell Diver?", "Yes."),
+        *((f"Who owns buoy {n}?", "The pilot.") for n in range(13)),
+        heading="Other questions",
+    )
+    scratch.add(text)
+    scratch.build()
+    return scratch
+
+
+def test_what_is_no_subject_is_looked_for_in_the_text(fleet):
+    made = fleet.get("/briefing.json", a=["2 Tin Golems 30", "Buoy", "Kraken"], b="Quell Diver").json()
+    found = {words: [ruling["question"] for ruling in rulings] for words, rulings in made["in_text"].items()}
+    assert found == {"Tin Golems": ["Do the Zathi fear a tin golem?", "Can Tin Golems carry a Quell Diver?"]}
+    assert [ruling["question"] for ruling in made["meetings"]] == ["Can Tin Golems carry a Quell Diver?"]
+    assert "Buoy in too many rulings to list" in fleet.page("/briefing", a_list="Buoy")
+
+
+def test_a_name_is_either_recognised_or_not(club):
+    def read(**parameters):
+        army = briefing(club, **parameters)["a"]
+        return army["recognised"], army["unrecognised"]
+
+    assert read(a="Horn 5", a_means=f"{HORN} Horn") == ([HORN], [])
+    assert read(a="Horn 5", a_means=f"{HORN} Horn", a_not=HORN) == ([], ["Horn"])
+    assert read(a="Dogged", a_means=f"{HORN} Horn", a_unknown="dogged") == ([DOGGED], [])
+    assert read(a="Ferrymen", a_troop=["Ferrymen", "Gone"], a_skills=["Dogged", "Mend"]) == ([DOGGED], ["Ferrymen"])
+
+
+def test_a_deck_is_called_one_and_has_no_troops(harbour):
+    page = harbour.page("/briefing", a_list="3x Salt Barge\nKraken")
+    assert "First deck" in page
+    assert not any(word in page for word in ("army", "armies", "Skills of"))

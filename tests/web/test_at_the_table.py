@@ -122,24 +122,36 @@ def test_an_events_link_sets_the_phone_until_it_leaves(phone, site, club):
 def test_a_briefing_is_confirmed_remembers_a_troops_skills_and_prints(phone, site):
     page = phone(site, "about:blank")
 
-    def paste():
+    def paste(text):
         go(page, "briefing?game=lanternfall").locator("main [name=play]").select_option("lanternfall/2")
-        page.locator("textarea[name=a_list]").fill("3 Ferrymen\nStubborn")
+        page.locator("textarea[name=a_list]").fill(text)
         page.locator("input[name=b_list]").fill("Hawk's eye (skill)")
         page.keyboard.press("Enter")
         return follow(page, page.get_by_role("button", name="Check the lists")).get_by_label("Skills of Ferrymen")
 
-    paste().fill("Relentless, Swimming")
-    page.get_by_label("Stubborn").uncheck()
+    paste("3 Ferrymen 45 pts\nStubborn\nHorn").fill("Relentless, Juggling")
+    expect(page.locator("textarea[name=a_list]")).to_have_value("3 Ferrymen 45 pts\nStubborn\nHorn")
+    page.get_by_label("Leave out Stubborn").check()
+    page.get_by_label("Did you mean Brass Horn").check()
+    follow(page, page.get_by_role("button", name="Check again"))
     follow(page, page.get_by_role("button", name="Make the briefing"))
     follow(page, page.get_by_role("link", name="The address of this briefing")).emulate_media(media="print")
-    expect(page.locator(".item > h3 a")).to_have_text(["Dogged", "Hawk's eye"])
-    expect(page.locator("[data-list=meetings] > .entry")).to_have_count(2)
-    expect(page.locator("[data-list=a-unchecked]")).to_have_text("Ferrymen; Swimming")
+    expect(page.locator(".item > h3 a")).to_have_text(["Dogged", "Brass Horn", "Hawk's eye"])
+    expect(page.locator("[data-list=meetings] .numbered")).to_have_count(2)
+    expect(page.locator("[data-list=a-unchecked]")).to_have_text("Ferrymen; Juggling")
     expect(page.get_by_text("This is no all-clear")).to_be_visible()
     expect(page.locator("header.site")).to_be_hidden()
     page.emulate_media(media="screen")
-    expect(paste()).to_have_value("Relentless, Swimming")
+    expect(paste("Ferrymen x5 75")).to_have_value("Relentless, Juggling")
+
+
+def test_a_printed_briefing_has_the_rulings_that_only_name_an_item(phone, site, club):
+    page = ready(phone(site, f"briefing?play=lanternfall/2&a={DOGGED}"))
+    naming = page.locator(f"[id='{club.entry('Walls block')['id']}']").get_by_text("Walls block")
+    expect(naming).to_be_hidden()
+    page.emulate_media(media="print")
+    expect(naming).to_be_visible()
+    expect(page.locator(".sheet .sources")).to_contain_text("Machine-translated.")
 
 
 def test_the_site_can_be_installed(phone, site):

@@ -77,6 +77,7 @@ def _entry(ruling: Ruling, urls: Urls, topics: dict[str, str]) -> dict[str, obje
         "id": entry.id,
         "kind": entry.kind,
         "edition": entry.edition,
+        "document": f"{ruling.document.key}@{ruling.document.label}",
         "under": entry.subjects,
         "mentions": list(dict.fromkeys(subject for _, subject in entry.mentions)),
         "topics": topics,

@@ -5,7 +5,6 @@ import unicodedata
 from dataclasses import asdict
 from functools import cache
 
-from kb.briefing import armies, contents
 from kb.index import terms
 from kb.model import RULING_KINDS, Game
 from kb.rulings import labels
@@ -16,6 +15,7 @@ from kb.search.filters import KIND_SPELLINGS, LONGEST_PAGE_LIST, field_names
 from kb.search.suggest import MOST_QUESTIONS, MOST_SUBJECTS
 from kb.search.weights import LIMITS, WORDS_ALONE
 from kb.text.normalise import STOP_WORDS, WORD, fold
+from kb.web.copies.briefing_rules import PATTERNS, briefing_rules
 from kb.web.copies.patterns import for_browser
 from kb.web.views.search import MOST_CHIPS, SHORTEST_BEGUN
 
@@ -35,7 +35,7 @@ def search_rules(game: Game) -> dict[str, object]:
         "stopWords": sorted(STOP_WORDS),
         "asking": sorted(understand.ASKING),
         "markingNames": sorted(understand.MARKING_NAMES),
-        "filler": sorted(armies.FILLER),
+        "briefing": briefing_rules(game),
         "confidences": labels.CONFIDENCES,
         "kinds": labels.ENTRY_KINDS,
         "kindSpellings": list(KIND_SPELLINGS.items()),
@@ -51,10 +51,6 @@ def search_rules(game: Game) -> dict[str, object]:
             "chips": MOST_CHIPS,
             "suggestedSubjects": MOST_SUBJECTS,
             "suggestedQuestions": MOST_QUESTIONS,
-            "characters": armies.MOST_CHARACTERS,
-            "items": armies.MOST_ITEMS,
-            "wordsMended": armies.MOST_WORDS_MENDED,
-            "rulings": contents.MOST_RULINGS,
         },
     }
 
@@ -71,8 +67,7 @@ def _patterns(game: Game) -> dict[str, re.Pattern[str]]:
         "exclusion": query.EXCLUSION,
         "field": query.field_pattern(field_names(game)),
         "chunk": highlight.CHUNK,
-        "armyBreak": armies.BREAK,
-        "armyCount": armies.COUNT,
+        **PATTERNS,
     }
 
 

@@ -2,6 +2,7 @@
 
 import { all, keep, recall } from "./dom.js";
 
+// The server has taken the count and the cost off the troop's name.
 const key = (input) => input.dataset.troop.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "").replace(/s$/, "");
 
 function addToList(picker) {
@@ -15,7 +16,9 @@ export function troops() {
   const memory = `troops:${form.dataset.armies}`;
   const inputs = all("[data-troop]", form);
   const known = new Map(recall(memory, []));
-  for (const input of inputs) input.value ||= known.get(key(input)) ?? "";
+  // A briefing that is already made was made without them, so its form must not show them.
+  if (form.dataset.step !== "read") for (const input of inputs) input.value ||= known.get(key(input)) ?? "";
+  const shown = new Map(inputs.map((input) => [input, input.value]));
 
   for (const picker of all("[data-pick]", form)) {
     // Typing gives an event with an inputType, and choosing from the list gives another or none.
@@ -32,8 +35,11 @@ export function troops() {
     if (target.value && target.value.split("/")[0] !== form.dataset.armies) form.requestSubmit();
   });
 
+  // Paper can't be unfolded.
+  addEventListener("beforeprint", () => all("details.naming").forEach((fold) => (fold.open = true)));
+
   form.addEventListener("submit", () => {
-    const changed = inputs.filter((input) => input.value !== (known.get(key(input)) ?? ""));
+    const changed = inputs.filter((input) => input.value !== shown.get(input) || (input.value && !known.has(key(input))));
     keep(memory, [...new Map([...known, ...changed.map((input) => [key(input), input.value])])]);
   });
 }

@@ -135,6 +135,8 @@ def both(club):
         "between?game=lanternfall&a=Relentless&b=Haste (spell)",
         "briefing?play=lanternfall/2&a=2 x Ferrymen (Relentless/2, hawks eye) - 45 pts&b=Oda the Loud; Stuborn, Haste",
         "briefing?play=lanternfall/2&a=Stubborn&b=Lamps",
+        "briefing?play=lanternfall/2&a=Oda x2 78 pts MOV 10 INI 3 with Haste (spell)&b=2 Wagons 30, eye hawk's",
+        "briefing?play=lanternfall/2&a_list=Horn 5%0AMand%0ABrass, Wagon%0ASpells: Night&b_list=IMP 20, Stuborn",
         "briefing?event=lanternfall/summer&a=Axe of the Dogged, Mend&b=Lamps",
         "briefing?play=lanternfall/1&a_list=Oda the Loud (Dogged)%0ABargees&b_list=Total: 300 points",
     ],

@@ -1,39 +1,131 @@
-// Read an army from what its player typed or pasted, as `briefing/armies.py` does.
+// Read an army or a deck from what its player pasted, as `briefing/armies.py` does.
 
-import { repair } from "./spelling.js";
+import { namesIn } from "./lists.js";
 
-// The subjects named in a piece, and whether they are all that it says. A slip is mended only if they then are.
-function within(piece, game) {
-  const filler = new Set([...game.stopWords, ...game.rules.filler, ...game.kinds.flatMap((kind) => kind.split("-"))]);
-  function read(words) {
-    const found = [...game.names.find(words)];
-    const isSpent = (word, at) => filler.has(word) || /\d/.test(word) || found.some(({ start, end }) => start <= at && at < end);
-    return [found.flatMap(({ aliases }) => aliases.map(({ subject }) => game.subjects.get(subject))), words.every(isSpent)];
+/** @typedef {import("./recognising.js").Subject} Subject */
+/** @typedef {import("./recognising.js").Recogniser} Recogniser */
+
+export class Army {
+  /** @type {string[]} */
+  lines = [];
+  /** @type {Map<Subject, string>} Each with the words that were taken for it. */
+  found = new Map();
+  /** @type {Map<string, Subject[]>} Each with what it may mean. */
+  unknown = new Map();
+  /** @type {Map<string, string>} Each with the skills that were entered for it. */
+  troops = new Map();
+  /** @type {string[]} */
+  meant = [];
+  /** @type {Map<string, { spelled: string, subjects: Subject[] }>} By the key of each name that has been met. */
+  #read = new Map();
+
+  /**
+   * @param {string} side
+   * @param {URLSearchParams} parameters
+   * @param {Recogniser} recogniser
+   */
+  constructor(side, parameters, recogniser) {
+    const values = (/** @type {string} */ ending) => parameters.getAll(side + ending);
+    this.recogniser = recogniser;
+    this.game = recogniser.game;
+    this.leftOut = values("_not");
+    this.choices = new Set(values("_means"));
+    this.skills = new Map(values("_troop").map((troop, at) => [troop, values("_skills")[at] ?? ""]));
+    const lists = [...values(""), ...values("_list")];
+    const { characters } = recogniser.rules.most;
+    if ([...lists, ...values("_unknown"), ...this.skills.values()].join("").replaceAll("\r", "").length > characters) {
+      throw new Error(`A list may have at most ${characters.toLocaleString("en")} characters.`);
+    }
+    for (const text of lists.map((list) => list.trim()).filter(Boolean)) {
+      for (const line of text.split(/\r\n?|\n/)) this.#addLine(line.trim());
+    }
+    for (const words of values("_unknown")) this.#addUnknown(words.trim());
   }
-  const written = game.text.wordsIn(piece);
-  const asWritten = read(written);
-  if (asWritten[1] || written.length > game.rules.most.wordsMended) return asWritten;
-  const mended = read(written.map((word) => repair(word, game)));
-  return mended[0].length && mended[1] ? mended : asWritten;
-}
 
-function readPiece(army, piece, opensLine, game) {
-  const [found, isWhole] = game.named(piece).length ? [game.named(piece), true] : within(piece, game);
-  for (const subject of found.filter((subject) => !army.subjects.has(subject))) {
-    army.subjects.set(subject, [subject.id, subject.name].includes(piece) ? "" : piece);
+  get subjects() {
+    return [...this.found.keys()].filter(({ id }) => !this.leftOut.includes(id));
   }
-  if (!isWhole) army.unknown.add(piece);
-  if (opensLine && (!isWhole || found.some(({ kind, id }) => kind === game.ownerKind && piece !== id))) army.troops.add(piece);
-}
 
-export function readArmy(typed, unknown, game) {
-  const { characters, items } = game.rules.most;
-  if ([...typed, ...unknown].join("").length > characters) throw new Error(`An army’s list may have at most ${characters.toLocaleString("en")} characters.`);
-  const army = { subjects: new Map(), unknown: new Set(unknown.filter(Boolean)), troops: new Set() };
-  for (const line of typed.flatMap((text) => text.split(/[\r\n]/)).map((line) => line.trim())) {
-    const pieces = game.named(line).length ? [line] : line.split(game.patterns.armyBreak).map((piece) => piece.replace(game.patterns.armyCount, "").trim());
-    pieces.filter(Boolean).forEach((piece, at) => readPiece(army, piece, !at, game));
+  /** @param {string} text */
+  #key(text) {
+    return this.game.text.nameKey(text);
   }
-  if (Math.max(army.subjects.size, army.unknown.size) > items) throw new Error(`An army may have at most ${items} items. Make a briefing for each part of it.`);
-  return army;
+
+  /** @param {string} line */
+  #addLine(line) {
+    const subject = this.game.subjects.get(line);
+    if (subject) {
+      this.lines.push(this.game.named(subject.name).length === 1 ? subject.name : subject.label);
+      if (!this.found.has(subject)) this.found.set(subject, "");
+      this.#checkSize();
+      return;
+    }
+    this.lines.push(line);
+    const [first] = this.#addNames(line);
+    if (first) this.#addTroop(first);
+  }
+
+  /** @param {string} words */
+  #addUnknown(words) {
+    if (!words || this.#read.has(this.#key(words))) return;
+    this.lines.push(words);
+    this.#note(words, []);
+  }
+
+  /** @param {string} line */
+  #addNames(line) {
+    const listed = namesIn(line, this.game).filter((text) => !this.recogniser.saysNothing(text));
+    for (const text of listed) {
+      if (this.#read.has(this.#key(text))) continue;
+      const subjects = this.recogniser.subjects(text);
+      this.#note(text, subjects.length ? subjects : this.#accepted(text));
+    }
+    return listed;
+  }
+
+  /**
+   * @param {string} text
+   * @param {Subject[]} subjects
+   */
+  #note(text, subjects) {
+    this.#read.set(this.#key(text), { spelled: text, subjects });
+    for (const subject of subjects.filter((subject) => !this.found.has(subject))) {
+      const isOwnName = [subject.name, subject.label].some((name) => this.#key(name) === this.#key(text));
+      this.found.set(subject, isOwnName ? "" : text);
+    }
+    if (!subjects.length) this.unknown.set(text, this.recogniser.suggestions(text));
+    this.#checkSize();
+  }
+
+  /**
+   * To leave out a suggestion that was accepted is to take that back.
+   * @param {string} text
+   */
+  #accepted(text) {
+    const accepted = [];
+    for (const choice of this.choices) {
+      const [id] = choice.split(" ");
+      const subject = this.game.subjects.get(id);
+      if (!subject || choice !== `${id} ${text}` || this.leftOut.includes(id)) continue;
+      accepted.push(subject);
+      this.meant.push(choice);
+    }
+    return accepted;
+  }
+
+  /** @param {string} text */
+  #addTroop(text) {
+    const { spelled = text, subjects = [] } = this.#read.get(this.#key(text)) ?? {};
+    const unit = subjects.find(({ kind }) => kind === this.game.ownerKind);
+    const troop = unit?.name ?? spelled;
+    if ((subjects.length && !unit) || !this.recogniser.rules.hasTroops || this.troops.has(troop)) return;
+    const skills = this.skills.get(troop) || this.skills.get(spelled) || "";
+    this.troops.set(troop, skills);
+    this.#addNames(skills);
+  }
+
+  #checkSize() {
+    const { items } = this.recogniser.rules.most;
+    if (Math.max(this.found.size, this.unknown.size) > items) throw new Error(`A list may have at most ${items} items. Make a briefing for each part of it.`);
+  }
 }

@@ -1,85 +1,107 @@
-// Fill in `briefing.html` with the rulings that `briefing/contents.py` would choose.
+// Fill in `briefing.html` as the server would.
 
 import { all, el } from "../dom.js";
-import { readArmy } from "./armies.js";
-import { kindOf, loadGame, more, namedIn } from "./game.js";
-import { address } from "./page.js";
+import { Army } from "./armies.js";
+import { itemsOf, layOut, meetingsOf, searchText } from "./briefing-contents.js";
+import { kindOf, loadGame } from "./game.js";
 import { announce, games, parameters, remembered, tableOf } from "./playing.js";
+import { Recogniser } from "./recognising.js";
 
 const SIDES = ["a", "b"];
 const when = (name, holds) => all(`[data-when="${name}"]`).forEach((part) => (part.hidden = !holds));
 const fill = (name, children) => document.querySelector(`[data-list="${name}"]`).replaceChildren(...children);
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-const choice = (name, value, ...label) => el("label", { className: "choice" }, el("input", { type: "checkbox", name, value, checked: true }), el("span", {}, ...label));
+const hidden = (name, value) => el("input", { type: "hidden", name, value });
+const choice = (input, ...label) => el("label", { className: "choice" }, el("input", { type: "checkbox", ...input }), el("span", {}, ...label));
 
-function showArmy(side, { subjects, unknown, troops }, step) {
-  const troopField = (troop) => {
-    const input = el("input", { name: side, autocomplete: "off" });
-    input.dataset.troop = troop;
-    return el("label", {}, `Skills of ${troop}`, input);
+function foundRow(side, army, [subject, words]) {
+  const name = el("span", {}, el("b", {}, subject.name), " ", el("small", {}, kindOf(subject) + (words && `, for “${words}”`)));
+  const box = { name: `${side}_not`, value: subject.id, checked: army.leftOut.includes(subject.id) };
+  return el("li", {}, name, choice(box, "Leave out", el("span", { className: "hidden" }, ` ${subject.name}`)));
+}
+
+function unknownRow(side, inText, [words, suggestions]) {
+  let outcome = "not in these documents";
+  if (inText.found.has(words)) outcome = `in the text of ${count(inText.found.get(words).length, "ruling")}`;
+  if (inText.tooCommon.includes(words)) outcome = "in too many rulings to list";
+  const offer = (subject) => choice({ name: `${side}_means`, value: `${subject.id} ${words}` }, `Did you mean ${subject.label}?`);
+  return el("li", {}, el("span", {}, el("b", {}, words), " ", el("small", {}, outcome)), ...suggestions.map(offer));
+}
+
+function troopField(side, [troop, skills]) {
+  const input = el("input", { name: `${side}_skills`, value: skills, autocomplete: "off" });
+  input.dataset.troop = troop;
+  return el("label", {}, `Skills of ${troop}`, hidden(`${side}_troop`, troop), input);
+}
+
+function showArmy(side, army, inText) {
+  document.querySelector(`textarea[name=${side}_list]`).value = army.lines.join("\n");
+  fill(`${side}-found`, [...army.found].map((found) => foundRow(side, army, found)));
+  fill(`${side}-meant`, army.meant.map((value) => hidden(`${side}_means`, value)));
+  fill(`${side}-unknown`, [...army.unknown].map((unknown) => unknownRow(side, inText, unknown)));
+  fill(`${side}-troops`, [...army.troops].map((troop) => troopField(side, troop)));
+  const named = ([subject, words]) => subject.name + (words && ` (for “${words}”)`);
+  const [unknown, kept] = [[...army.unknown.keys()], [...army.found].filter(([{ id }]) => !army.leftOut.includes(id))];
+  const summaries = {
+    names: kept.map(named),
+    "in-text": unknown.filter((words) => inText.found.has(words)),
+    unchecked: unknown.filter((words) => !inText.found.has(words)),
   };
-  const ticked = ([subject, words]) => choice(side, subject.id, `${subject.name} `, el("small", {}, kindOf(subject) + (words && `, for “${words}”`)));
-  fill(`${side}-subjects`, [...subjects].map(ticked));
-  fill(`${side}-unknown`, [...unknown].map((words) => choice(`${side}_unknown`, words, words)));
-  fill(`${side}-troops`, step === "confirm" ? [...troops].map(troopField) : []);
-  fill(`${side}-names`, [[...subjects.keys()].map(({ name }) => name).join(", ") || "Nothing recognised"]);
-  fill(`${side}-unchecked`, [[...unknown].join("; ")]);
-  when(`${side}-unknown`, unknown.size);
-  when(`${side}-troops`, step === "confirm" && troops.size);
-}
-
-function withBelongings({ subjects }, game) {
-  const units = [...subjects.keys()].filter(({ kind }) => kind === game.ownerKind).map(({ id }) => id);
-  const owned = [...game.subjects.values()].filter(({ owners }) => owners.some((owner) => units.includes(owner)));
-  return [...subjects.keys(), ...owned].map(({ id }) => id);
-}
-
-function showRulings(game, table, armies) {
-  const [ours, theirs] = armies.map((army) => withBelongings(army, game));
-  const subjects = [...new Set([...ours, ...theirs])];
-  const rulings = (test) => game.rulings(table, test).filter((number) => !game.tables[table.name].entries[number].elsewhere);
-  const { rulings: most } = game.rules.most;
-  if (rulings((entry) => namedIn(entry).some((id) => subjects.includes(id))).length > most) {
-    throw new Error(`Over ${most.toLocaleString("en")} rulings name these items. Make a briefing for each part of the armies.`);
+  for (const [name, listed] of Object.entries(summaries)) {
+    fill(`${side}-${name}`, [listed.join("; ")]);
+    when(`${side}-${name}`, listed.length);
   }
+  when(`${side}-nothing`, !kept.length);
+  for (const name of ["found", "unknown", "troops"]) when(`${side}-${name}`, army[name].size);
+}
+
+function sectionOf({ rulings, elsewhere }, element) {
+  const numbered = ({ entry, number, source }) =>
+    el("div", { className: "numbered", id: `no-${number}` }, el("p", { className: "ordinal" }, el("b", {}, `${number}`), el("span", {}, ` source ${source}`)), element(entry));
+  const links = elsewhere.flatMap((number, at) => [at ? ", " : "", el("a", { href: `#no-${number}` }, `${number}`)]);
+  return [...rulings.map(numbered), ...(links.length ? [el("p", { className: "see" }, "See ", ...links, ".")] : [])];
+}
+
+function itemOf({ name, subject, sides, rulings, mentions }, [one, many], section) {
+  const whose = !sides[1] ? `first ${one}` : sides[0] ? `both ${many}` : `second ${one}`;
+  const title = subject ? el("a", { href: subject.url }, name) : `“${name}”`;
+  const heading = el("h3", {}, title, " ", el("small", {}, `${subject ? kindOf(subject) : "found in the text"} · ${whose}`));
+  const summary = el("summary", {}, `Named in ${count(mentions.length, rulings.length ? "other ruling" : "ruling")}`);
+  const naming = el("details", { className: "naming", open: !rulings.length }, summary, ...section(mentions));
+  const none = !rulings.length && !mentions.length && el("p", { className: "see" }, "No ruling names it.");
+  return el("section", { className: "item" }, heading, none, ...section(rulings), mentions.length > 0 && naming);
+}
+
+function showRulings(game, table, playing, items) {
+  const { sideWords, sources: described } = game.rules.briefing;
+  const [house, general] = ["house", "general"].map((name) => game.tables[table.name][name].filter((number) => playing.includes(number)));
+  const meetings = meetingsOf(playing, items);
+  const layout = layOut(game, { house, meetings, items, general });
   const shown = new Set();
-  function once(number) {
-    const { id, url, title } = game.entries[number];
-    return shown.has(id) ? more(address(url), `Shown above: ${title}`) : game.element(table, number, shown.add(id));
-  }
-  function isMeeting(entry) {
-    const [one, other] = [ours, theirs].map((side) => namedIn(entry).filter((id) => side.includes(id)));
-    return one.length && other.length && new Set([...one, ...other]).size > 1;
-  }
-  function item(id) {
-    const subject = game.subjects.get(id);
-    const place = (kind) => (["card", "term"].includes(kind) ? 0 : kind === "erratum" ? 1 : 2);
-    const order = ({ kind, edition }) => place(kind) * game.editions.length - game.editions.indexOf(edition);
-    const own = rulings(({ under }) => under.includes(id)).sort((one, other) => order(game.entries[one]) - order(game.entries[other]));
-    const mentions = rulings((entry) => entry.mentions.includes(id));
-    const whose = !theirs.includes(id) ? "first army" : ours.includes(id) ? "both armies" : "second army";
-    const heading = el("h3", {}, el("a", { href: subject.url }, subject.name), " ", el("small", {}, `${kindOf(subject)} · ${whose}`));
-    const tally = el("p", { className: "muted" }, `${count(own.length, "ruling")} of its own; named in ${count(mentions.length, "other ruling")}.`);
-    const titles = mentions.map((number) => el("li", {}, el("a", { href: address(game.entries[number].url) }, game.entries[number].title)));
-    const others = el("details", { className: "options" }, el("summary", {}, "The other rulings that name it"), el("ul", { className: "titles" }, ...titles));
-    return el("section", { className: "item" }, heading, tally, ...own.map(once), mentions.length > 0 && others);
-  }
-  const [{ house, general }, meetings] = [game.tables[table.name], rulings(isMeeting)];
-  fill("house", house.map(once));
-  fill("meetings", meetings.map(once));
-  fill("items", subjects.map(item));
-  fill("general", general.map(once));
+  const section = (list) => sectionOf(layout.section(list), (entry) => game.element(table, entry, shown.add(game.entries[entry].id)));
+  fill("house", section(house));
+  fill("meetings", section(meetings));
+  fill("items", items.map((item) => itemOf(item, sideWords, section)));
+  fill("general", section(general));
+  fill("sources", layout.sources.map((address) => el("li", {}, described[address])));
   when("house", house.length);
+  when("sources", layout.sources.length);
   when("no-meetings", !meetings.length);
   when("no-general", !general.length);
 }
 
 function ownAddress({ game, edition, event }, armies) {
   const items = SIDES.flatMap((side, at) => [
-    ...[...armies[at].subjects.keys()].map(({ id }) => [side, id]),
-    ...[...armies[at].unknown].map((words) => [`${side}_unknown`, words]),
+    ...armies[at].subjects.map(({ id }) => [side, id]),
+    ...[...armies[at].unknown.keys()].map((words) => [`${side}_unknown`, words]),
   ]);
   return `?${new URLSearchParams([["game", game], ["edition", edition], ...(event ? [["event", `${game}/${event}`]] : []), ...items])}`;
+}
+
+function stepOf(armies, table) {
+  if (!armies.some(({ found, unknown }) => found.size || unknown.size)) return "start";
+  const isPasted = SIDES.some((side) => parameters.getAll(`${side}_list`).join("").trim());
+  return table.edition && (!isPasted || parameters.get("make")) ? "read" : "confirm";
 }
 
 export async function build(main) {
@@ -89,16 +111,21 @@ export async function build(main) {
   form.dataset.armies = game.id;
   form.elements.play.value = table.edition && `${game.id}/${table.edition}`;
   game.offerSubjects(form.querySelector("datalist"));
-  const armies = SIDES.map((side) => readArmy([...parameters.getAll(side), ...parameters.getAll(`${side}_list`)], parameters.getAll(`${side}_unknown`), game));
-  const isPasted = SIDES.some((side) => parameters.getAll(`${side}_list`).join("").trim());
-  const step = !armies.some(({ subjects, unknown }) => subjects.size || unknown.size) ? "start" : isPasted || !table.edition ? "confirm" : "read";
-  SIDES.forEach((side, at) => showArmy(side, armies[at], step));
+  for (const word of all("[data-word]")) word.textContent = game.rules.briefing.sideWords[word.dataset.word];
+  const recogniser = new Recogniser(game);
+  const armies = SIDES.map((side) => new Army(side, parameters, recogniser));
+  const playing = game.rulings(table, () => true).filter((number) => !game.tables[table.name].entries[number].elsewhere);
+  const [inText, step] = [searchText(game, playing, armies), stepOf(armies, table)];
+  SIDES.forEach((side, at) => showArmy(side, armies[at], inText));
+  const heading = main.querySelector("h1");
   if (step === "read") {
-    showRulings(game, table, armies);
-    document.title = main.querySelector("h1").textContent = `Briefing: ${form.elements.play.selectedOptions[0].text}`;
+    showRulings(game, table, playing, itemsOf(game, playing, armies, inText));
+    heading.textContent = `Briefing: ${form.elements.play.selectedOptions[0].text}`;
     main.querySelector("[data-address]").href = ownAddress(table, armies);
   }
+  document.title = heading.textContent;
   for (const name of ["start", "confirm", "read"]) when(name, step === name);
   when("begun", step !== "start");
+  form.dataset.step = step;
   main.querySelector("details").open = step !== "read";
 }

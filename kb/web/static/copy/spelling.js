@@ -26,7 +26,7 @@ function dictionaryOf(game) {
  * @param {string} one
  * @param {string} other
  */
-function slipsBetween(one, other) {
+export function slipsBetween(one, other) {
   const rows = [Array.from({ length: other.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= one.length; i++) {
     const row = [i];

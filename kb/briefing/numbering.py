@@ -1,0 +1,63 @@
+"""Number a briefing's rulings, so that each is printed once and its document is described once."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kb.briefing.contents import Briefing
+from kb.model import Document, Game
+from kb.rulings import labels
+from kb.rulings.annotated import InContext
+from kb.store.catalogue import Catalogue
+
+
+class Numbered(NamedTuple):
+    number: int
+    source: int  # its document's place among the briefing's sources, from 1
+    shown: InContext
+
+
+class Section(NamedTuple):
+    rulings: list[Numbered]
+    elsewhere: list[int]  # the numbers of its rulings that stand in another section
+
+
+@dataclass(frozen=True)
+class Layout:
+    house: Section
+    meetings: Section
+    items: list[tuple[Section, Section]]  # for each, its own rulings and those that name it
+    general: Section
+    sources: list[Document]
+
+
+def lay_out(briefing: Briefing, catalogue: Catalogue) -> Layout:
+    """A ruling stands in the first section that has it, but under its own subject before one that it only names."""
+    lists = [briefing.house, briefing.meetings]
+    for item in briefing.items:
+        lists += [item.rulings, item.mentions]
+    lists.append(briefing.general)
+    mention_lists = range(3, len(lists) - 1, 2)
+    homes: dict[int, int] = {}
+    for position in sorted(range(len(lists)), key=lambda position: position in mention_lists):
+        for shown in lists[position]:
+            homes.setdefault(shown.ruling.number, position)
+    numbered: dict[int, Numbered] = {}
+    sources: dict[int, int] = {}
+    for position, rulings in enumerate(lists):
+        for shown in (shown for shown in rulings if homes[shown.ruling.number] == position):
+            source = sources.setdefault(catalogue.number_of(shown.ruling.document), len(sources) + 1)
+            numbered[shown.ruling.number] = Numbered(len(numbered) + 1, source, shown)
+
+    def section(position: int) -> Section:
+        own = [shown.ruling.number for shown in lists[position]]
+        here = [numbered[number] for number in own if homes[number] == position]
+        return Section(here, sorted(numbered[number].number for number in own if homes[number] != position))
+
+    items = [(section(position - 1), section(position)) for position in mention_lists]
+    documents = [catalogue.documents[number] for number in sources]
+    return Layout(section(0), section(1), items, section(len(lists) - 1), documents)
+
+
+def describe_source(document: Document, game: Game) -> str:
+    facts = [labels.edition(game.name, document.edition), labels.title(document), labels.date(document)]
+    return " ".join([" · ".join([*facts, labels.AUTHORITIES[document.authority]]) + ".", *document.caveats])

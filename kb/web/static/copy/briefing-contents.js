@@ -1,0 +1,106 @@
+// Choose and number a briefing's rulings, as `briefing/contents.py` and `briefing/numbering.py` do.
+
+import { entriesWith } from "./recognising.js";
+
+/** @typedef {import("./armies.js").Army} Army */
+/** @typedef {import("./recognising.js").Subject} Subject */
+/** @typedef {{ kind: string, edition: string, document: string, under: string[], mentions: string[] }} Entry */
+/** @typedef {{ name: string, subject?: Subject, sides: boolean[], rulings: number[], mentions: number[] }} Item */
+/** @typedef {{ found: Map<string, number[]>, tooCommon: string[] }} InText */
+/** @typedef {{ rulings: { entry: number, number: number, source: number }[], elsewhere: number[] }} Section */
+/** @typedef {import("./recognising.js").Game & { entries: Record<number, Entry>, editions: string[] }} Game */
+
+/**
+ * @param {Game} game
+ * @param {number[]} playing The numbers of the rulings that count at the table.
+ * @param {Army[]} armies
+ */
+export function searchText(game, playing, armies) {
+  /** @type {InText} */
+  const inText = { found: new Map(), tooCommon: [] };
+  for (const words of new Set(armies.flatMap(({ unknown }) => [...unknown.keys()]))) {
+    const holding = entriesWith(words, game);
+    const numbers = playing.filter((number) => holding.has(number));
+    if (numbers.length > game.rules.briefing.most.inText) inText.tooCommon.push(words);
+    else if (numbers.length) inText.found.set(words, numbers);
+  }
+  return inText;
+}
+
+/**
+ * A unit brings what the documents give it.
+ * @param {Army} army
+ * @param {Game} game
+ */
+function withBelongings({ subjects }, game) {
+  const units = subjects.filter(({ kind }) => kind === game.ownerKind).map(({ id }) => id);
+  return [...subjects, ...[...game.subjects.values()].filter(({ owners }) => owners.some((owner) => units.includes(owner)))];
+}
+
+/**
+ * @param {Game} game
+ * @param {number[]} playing
+ * @param {Army[]} armies
+ * @param {InText} inText
+ * @returns {Item[]}
+ */
+export function itemsOf(game, playing, armies, inText) {
+  const held = armies.map((army) => withBelongings(army, game));
+  /** @param {number} number */
+  function order(number) {
+    const { kind, edition } = game.entries[number];
+    const place = ["card", "term"].includes(kind) ? 0 : kind === "erratum" ? 1 : 2;
+    return place * game.editions.length - game.editions.indexOf(edition);
+  }
+  const items = [...new Set(held.flat())].map((subject) => ({
+    name: subject.name,
+    subject,
+    sides: held.map((subjects) => subjects.includes(subject)),
+    rulings: playing.filter((number) => game.entries[number].under.includes(subject.id)).sort((one, other) => order(one) - order(other)),
+    mentions: playing.filter((number) => game.entries[number].mentions.includes(subject.id)),
+  }));
+  const { rulings: most } = game.rules.briefing.most;
+  if (new Set(items.flatMap(({ rulings, mentions }) => [...rulings, ...mentions])).size > most) {
+    throw new Error(`Over ${most.toLocaleString("en")} rulings name these items. Make a briefing for each part of the lists.`);
+  }
+  const wordings = [...inText.found].map(([name, mentions]) => ({ name, sides: armies.map(({ unknown }) => unknown.has(name)), rulings: [], mentions }));
+  return [...items, ...wordings];
+}
+
+/**
+ * The rulings that name two items, one of each army.
+ * @param {number[]} playing
+ * @param {Item[]} items
+ */
+export function meetingsOf(playing, items) {
+  return playing.filter((number) => {
+    const named = items.filter(({ rulings, mentions }) => rulings.includes(number) || mentions.includes(number));
+    return named.length > 1 && [0, 1].every((side) => named.some(({ sides }) => sides[side]));
+  });
+}
+
+/**
+ * A ruling stands in the first section that has it, but under its own subject before one that it only names.
+ * @param {Game} game
+ * @param {{ house: number[], meetings: number[], items: Item[], general: number[] }} briefing
+ */
+export function layOut(game, { house, meetings, items, general }) {
+  const firstChoices = [house, meetings, ...items.map(({ rulings }) => rulings), general];
+  /** @type {Map<number, number[]>} */
+  const homes = new Map();
+  for (const list of [...firstChoices, ...items.map(({ mentions }) => mentions)]) {
+    for (const entry of list.filter((entry) => !homes.has(entry))) homes.set(entry, list);
+  }
+  const lists = [house, meetings, ...items.flatMap(({ rulings, mentions }) => [rulings, mentions]), general];
+  const ordered = lists.flatMap((list) => list.filter((entry) => homes.get(entry) === list));
+  const sources = [...new Set(ordered.map((entry) => game.entries[entry].document))];
+  const numberOf = (/** @type {number} */ entry) => ordered.indexOf(entry) + 1;
+  /** @type {(list: number[]) => Section} */
+  const section = (list) => ({
+    rulings: list
+      .filter((entry) => homes.get(entry) === list)
+      .map((entry) => ({ entry, number: numberOf(entry), source: sources.indexOf(game.entries[entry].document) + 1 })),
+    elsewhere: list.filter((entry) => homes.get(entry) !== list).map(numberOf).sort((one, other) => one - other),
+  });
+  return { section, sources };
+}
