@@ -288,8 +288,24 @@ def test_the_feed_tells_of_each_version(library):
     )
     newest, oldest = ElementTree.fromstring(library.get("/g/tide/changes.atom").text).findall("{*}entry")
     assert newest.findtext("{*}updated") == "2021-06-05T00:00:00Z"
-    assert "The answer flipped: FAQ: Do <oars> float" in newest.findtext("{*}content")
-    assert oldest.findtext("{*}content") == "Added: 4 questions."
+    assert re.search(r"The answer flipped: FAQ\nQ: Do <oars> float.*\nA: No\.", newest.findtext("{*}content"))
+    assert newest.findtext("{*}title").endswith("1 change, 1 answer flipped")
+    assert oldest.findtext("{*}content").startswith("Added 4 questions. Tide 1 · Official.")
+    assert f"A: {OARS[1]}" in oldest.findtext("{*}content")
+
+
+def test_a_feeds_ids_last_and_belong_to_its_site(library):
+    def ids(host):
+        feed = ElementTree.fromstring(library.get("/g/tide/changes.atom", {"host": host}).text)
+        return {element.text for element in feed.findall(".//{*}id")}
+
+    library.add(faq(OARS))
+    library.build()
+    before = ids("one.example")
+    assert len(before) == 2
+    assert before.isdisjoint(ids("other.example"))
+    library.build()
+    assert ids("one.example") == before
 
 
 def edited(pairs, rng):

@@ -1,19 +1,27 @@
 """A game's Atom feed: an item for each document, and for each later version with what it changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import NAMESPACE_URL, uuid5
 
-from kb.model import Document, Game
-from kb.rulings import labels
+from kb.model import Change, Document, Game
+from kb.model.entries import RULING_KINDS
+from kb.rulings import labels, warnings
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
 from kb.web.request import NotFoundError, Page, RequestContext
 
-_LISTED = 50  # changes in one item; its link leads to them all
+_LISTED = 20  # rulings in one item; its link leads to them all
+_LONGEST = 1200  # characters. A longer ruling is only named, because a cut one might lose an "unless"
 
 
 @dataclass(frozen=True)
 class Item:
+    id: str
     document: Document
     day: str
     path: str
+    headline: str
     text: str
 
 
@@ -24,25 +32,68 @@ def feed(context: RequestContext) -> Page:
     if not documents:
         raise NotFoundError(f"The documents of {game.name} are no longer in this library.")
     items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
-    values = {"game": game, "items": sorted(items, key=lambda item: item.day, reverse=True)}
+    items.sort(key=lambda item: item.day, reverse=True)
+    values = {"game": game, "feed_id": _id(context, game), "items": items}
     return Page("feed.xml", values, dict, content_type="application/atom+xml; charset=utf-8")
 
 
+def _id(context: RequestContext, game: Game, *parts: str) -> str:
+    """Made from the site's address, so that a reader who follows two clubs' feeds for one game gets both."""
+    return uuid5(NAMESPACE_URL, "/".join([context.urls.origin, game.id, *parts])).urn
+
+
 def _item(context: RequestContext, game: Game, document: Document, before: Document | None) -> Item:
-    reader, day = context.reader, document.date or document.seen
+    path, headline, said = _changed(context, game, document, before) or _added(context, document)
+    item_id = _id(context, game, document.key, document.content_hash, document.label)
+    about = f"{labels.edition(game.name, document.edition)} · {labels.AUTHORITIES[document.authority]}."
+    text = "\n\n".join([f"{headline[0].upper()}{headline[1:]}. {about}", *said])
+    return Item(item_id, document, document.date or document.seen, path, headline, text)
+
+
+def _changed(
+    context: RequestContext, game: Game, document: Document, before: Document | None
+) -> tuple[str, str, list[str]] | None:
+    """The address, headline and paragraphs of its comparison with the document before it, if there is one."""
     if not before or (document.event and before.key != document.key):
-        return Item(document, day, context.urls.document(document), _added(context, document))
-    is_version = before.key == document.key
+        return None
+    reader, is_version = context.reader, before.key == document.key
     old, new = (before.address, document.address) if is_version else (before.edition, document.edition)
     changes = [c for c in reader.changes(game.id, old, new, document.key if is_version else None) if c.type != "moved"]
     if not (changes or is_version):
-        return Item(document, day, context.urls.document(document), _added(context, document))
-    listed = sorted(changes, key=lambda change: not change.reversed)[:_LISTED]
-    lines = [f"{labels.change(c, not is_version)}: {labels.title_of(reader.history(c.id)[-1])}" for c in listed]
+        return None
+    changes.sort(key=lambda change: (not change.reversed, not change.new))
+    said = [_change(reader, change, document, is_version) for change in changes[:_LISTED]]
+    headline = labels.count(len(changes), "change")
+    if flipped := sum(change.reversed for change in changes):
+        headline += f", {labels.count(flipped, 'answer')} flipped"
     path = context.urls.diff(game.id, old, new, document=document.key if is_version else None)
-    return Item(document, day, path, "\n".join([f"{labels.count(len(changes), 'change')}.", *lines]))
+    return path, headline, [*said, *_more(changes)]
 
 
-def _added(context: RequestContext, document: Document) -> str:
-    tally = labels.tally(context.reader.of_document(document))
-    return f"An event. House rulings: {tally or 'none'}." if document.event else f"Added: {tally}."
+def _change(reader: Reader, change: Change, document: Document, is_version: bool) -> str:
+    """With the words that this version gave it, which a later one may have changed again."""
+    label = labels.change(change, not is_version)
+    if not change.new:
+        return f"{label}: {labels.title_of(reader.history(change.id)[-1])}"
+    histories = [reader.history(ruling) for ruling in change.new]
+    rulings = [reader.pinned(history, document.label) or history[-1] for history in histories]
+    return f"{label}: " + "\n".join(map(_ruled, rulings))
+
+
+def _added(context: RequestContext, document: Document) -> tuple[str, str, list[str]]:
+    entries = context.reader.of_document(document)
+    rulings = [ruling for ruling in entries if ruling.entry.kind in RULING_KINDS]
+    tally = labels.tally(entries)
+    headline = f"an event, with {labels.count(len(entries), 'house ruling')}" if document.event else f"added {tally}"
+    return context.urls.document(document), headline, [*map(_ruled, rulings[:_LISTED]), *_more(rulings)]
+
+
+def _ruled(ruling: Ruling) -> str:
+    text = labels.whole_text(ruling.entry)
+    if ruling.document.withdrawn or len(text) > _LONGEST:
+        return f"{labels.title_of(ruling)}\nOpen the link to read it."
+    return "\n".join([labels.heading(ruling), text, *warnings.cautions(ruling)])
+
+
+def _more(listed: Sequence[object]) -> list[str]:
+    return [f"Open the link for {len(listed) - _LISTED:,} more."] if len(listed) > _LISTED else []

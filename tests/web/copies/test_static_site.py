@@ -53,6 +53,8 @@ def test_it_has_every_address_of_the_live_site_with_the_same_words(club, folder)
 def test_previews_feeds_and_json_give_the_public_address(club, folder):
     ruling = club.entry("on a wagon")["id"]
     assert f'og:url" content="{PUBLIC}/r/{ruling}/"' in file_at(folder, f"/r/{ruling}").read_text("utf-8")
+    assert f'og:image" content="{PUBLIC}/static/icon-512.png"' in file_at(folder, f"/r/{ruling}").read_text("utf-8")
+    assert (folder / "static/icon-512.png").exists()
     assert json.loads(file_at(folder, f"/r/{ruling}.json").read_text("utf-8"))["url"] == f"{PUBLIC}/r/{ruling}/"
     assert f'<link href="{PUBLIC}/g/lanternfall/"/>' in file_at(folder, "/g/lanternfall/changes.atom").read_text(
         "utf-8"

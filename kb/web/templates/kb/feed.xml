@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <id>urn:rulings-kb:{{ game.id }}</id>
+  <id>{{ feed_id }}</id>
   <title>{{ game.name }}: changes to the rulings</title>
   <updated>{{ items[0].day }}T00:00:00Z</updated>
   <author><name>Rulings</name></author>
@@ -8,8 +8,8 @@
   <link href="{{ urls.absolute(urls.game(game.id)) }}"/>
   {% for item in items %}
   <entry>
-    <id>urn:rulings-kb:{{ game.id }}:{{ item.document.key }}:{{ item.document.content_hash }}:{{ item.document.label | urlencode }}</id>
-    <title>{{ labels.title(item.document) }}</title>
+    <id>{{ item.id }}</id>
+    <title>{{ labels.title(item.document) }}: {{ item.headline }}</title>
     <updated>{{ item.day }}T00:00:00Z</updated>
     <link href="{{ urls.absolute(item.path) }}"/>
     <content type="text">{{ item.text }}</content>
