@@ -128,6 +128,10 @@ class Reader:
         row = self.db.execute("SELECT ruling FROM redirects WHERE id = ?", [ruling]).fetchone()
         return row[0] if row else None
 
+    def former_ids(self, ruling: str) -> list[str]:
+        """The ids that now lead to this ruling."""
+        return [row[0] for row in self.db.execute("SELECT id FROM redirects WHERE ruling = ?", [ruling])]
+
     def redirects(self) -> dict[str, str]:
         return dict(self.db.execute("SELECT id, ruling FROM redirects"))
 
