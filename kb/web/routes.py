@@ -16,6 +16,7 @@ from kb.web.views import (
     event,
     feed,
     housekeeping,
+    printed,
     rulebook,
     ruling,
     search,
@@ -30,6 +31,7 @@ _EVENT = rf"/e/{_GAME}/(?P<event>[^/.]+)"
 ROUTES: list[tuple[str, View]] = [
     (rf"^/r/(?P<ruling>[^/]+?){_JSON}", ruling.ruling),
     (r"^/r/(?P<ruling>[^/]+)/qr\.svg$", ruling.code),
+    (r"^/r/(?P<ruling>[^/]+)/page\.webp$", printed.printed),
     (rf"^/search{_JSON}", search.search),
     (r"^/suggest\.json$", search.suggestions),
     (r"^/opensearch\.xml$", search.description),

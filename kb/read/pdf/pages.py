@@ -16,7 +16,7 @@ from kb.read.pdf.glyphs import Glyph, read_glyphs, straightened
 from kb.read.pdf.runs import Run, as_runs
 from kb.read.pdf.struck import Letter, struck
 
-_PDFIUM = threading.Lock()  # it is not safe on two threads at once
+PDFIUM = threading.Lock()  # it is not safe on two threads at once
 
 
 class LeftOut(NamedTuple):
@@ -40,7 +40,7 @@ class Page:
 
 
 def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark]]:
-    with _PDFIUM:
+    with PDFIUM:
         try:
             with pypdfium2.PdfDocument(content) as pdf:
                 if len(pdf) > MOST_PAGES:

@@ -13,6 +13,7 @@ from kb.model import Game
 from kb.rulings import labels, precedence, warnings
 from kb.rulings.bearing import bearing
 from kb.rulings.card_face import card_face
+from kb.rulings.pictures import has_picture
 from kb.store.queries import Reader
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
@@ -35,6 +36,7 @@ _ENVIRONMENT.globals.update(
     labels=labels,
     bearing=bearing,
     card_face=card_face,
+    has_picture=has_picture,
     precedence=precedence,
     warnings=warnings,
     FORMATS=quotes.FORMATS,

@@ -1,0 +1,8 @@
+"""Which rulings may be shown as their publisher printed them."""
+
+from kb.store.ruling import Ruling
+
+
+def has_picture(ruling: Ruling) -> bool:
+    """What was withdrawn keeps its words for the links to it, but is not pictured."""
+    return bool(ruling.entry.page) and not ruling.document.withdrawn and ruling.entry.status != "withdrawn"
