@@ -154,3 +154,21 @@ def follow(page, control):
     with page.expect_navigation():
         control.click()
     return ready(page)
+
+
+def long_library(root, rulings=300):
+    """A FAQ that is too long for one page, and many rulings and errata on one skill."""
+
+    def questions(asked, count):
+        return faq(*((asked.format(n), f"Only at depth {n}. " + "He must rest first. " * 36) for n in range(count)))
+
+    legs = "".join(f"On leg {leg} of the course, each boat keeps its own lane and sail.\n\n" for leg in range(40))
+    sailing = f"## Sailing\n\n### Mooring\n\n{legs}The anchor chain snaps in a gale.\n\n"
+    spells = f"## Spells\n\n### Squall\n\n{faq(('Does Squall sink a raft?', 'No.'))}### Calm\n\nIt stills the wind."
+    erratum = "### Diver\n\nPage {0}: replace “depth {0}” with “fathom {0}”.\n\n"
+    scratch = Scratch(root)
+    scratch.add(f"{sailing}## Rowing\n\n{questions('May oar {} be lifted?', 40)}{spells}")
+    scratch.add(f"## Skills\n\n### Diver\n\n{questions('May a Diver lift crate {}?', rulings)}", title="Divers")
+    scratch.add("## Errata\n\n" + "".join(map(erratum.format, range(1, rulings // 5 + 1))), title="Errata")
+    scratch.build()
+    return scratch

@@ -59,7 +59,10 @@ class Catalogue:
         if wanted in self.subjects:
             return self.subjects[wanted]
         renamed = [subject for subject in self.subjects.values() if self._had_id(subject, wanted)]
-        return renamed[0] if len(renamed) == 1 else None
+        # "miracle-long-fog" is Long Fog before it is Fog.
+        longest = max((len(subject.id) - len(subject.kind) for subject in renamed), default=0)
+        best = [subject for subject in renamed if len(subject.id) - len(subject.kind) == longest]
+        return best[0] if len(best) == 1 else None
 
     def _had_id(self, subject: Subject, wanted: str) -> bool:
         key = subject.id.removeprefix(f"{subject.game}-{subject.kind}")

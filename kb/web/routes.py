@@ -15,6 +15,7 @@ from kb.web.views import (
     document,
     event,
     feed,
+    home,
     housekeeping,
     printed,
     rulebook,
@@ -25,6 +26,7 @@ from kb.web.views import (
 
 _JSON = r"(?:\.json)?$"
 _GAME = r"(?P<game>[^/.]+)"
+_PAGE = r"/page/(?P<page>[0-9]{1,5})"
 _DIFF = rf"/diff/{_GAME}/(?P<old>[^/]+?)\.\.\.(?P<new>[^/]+?)"
 _EVENT = rf"/e/{_GAME}/(?P<event>[^/.]+)"
 
@@ -35,10 +37,11 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^/search{_JSON}", search.search),
     (r"^/suggest\.json$", search.suggestions),
     (r"^/opensearch\.xml$", search.description),
-    (rf"^/{_JSON}", browse.home),
+    (rf"^/{_JSON}", home.home),
     (rf"^/starred{_JSON}", browse.starred),
     (rf"^/offline{_JSON}", browse.offline),
     (rf"^/s/(?P<subject>[^/]+?){_JSON}", subject.subject),
+    (rf"^/s/(?P<subject>[^/]+){_PAGE}{_JSON}", subject.subject),
     (rf"^/s/(?P<subject>[^/]+)/card{_JSON}", subject.card),
     (rf"^/between{_JSON}", subject.between),
     (rf"^/briefing{_JSON}", briefing.briefing),
@@ -47,11 +50,12 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^{_EVENT}/qr\.svg$", event.code),
     (rf"^/g/{_GAME}{_JSON}", browse.game),
     (rf"^/g/{_GAME}/changes\.atom$", feed.feed),
-    (rf"^/g/{_GAME}/errata{_JSON}", browse.errata),
+    (rf"^/g/{_GAME}/errata(?:{_PAGE})?{_JSON}", browse.errata),
     (rf"^/g/{_GAME}/rule/(?P<number>[^/]{{1,40}}?){_JSON}", rulebook.rule),
     (rf"^/g/{_GAME}/(?P<list>index|glossary){_JSON}", browse.terms),
     (rf"^/g/{_GAME}/(?P<kind>[^/.]+){_JSON}", browse.a_to_z),
     (rf"^/d/{_GAME}/(?P<document>[^/]+?){_JSON}", document.document),
+    (rf"^/d/{_GAME}/(?P<document>[^/]+)/chapter/(?P<chapter>[0-9]{{1,5}}){_JSON}", document.chapter),
     (rf"^/d/{_GAME}/(?P<document>[^/]+)/original$", document.original),
     (rf"^/p/{_GAME}/(?P<rulebook>[^/]+)/(?P<page>[0-9]{{1,5}}){_JSON}", rulebook.page),
     (rf"^{_DIFF}{_JSON}", diff.whole),

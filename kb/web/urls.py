@@ -54,7 +54,11 @@ class Urls:
         return self.path("g", game, *listing)
 
     def document(self, document: Document) -> str:
-        return self.path("d", document.game, document.key if document.latest else f"{document.key}@{document.label}")
+        return self.chapter(document, None)
+
+    def chapter(self, document: Document, number: int | None, **parameters: object) -> str:
+        name = document.key if document.latest else f"{document.key}@{document.label}"
+        return self.path("d", document.game, name, *(("chapter", number) if number else ()), **parameters)
 
     def original(self, document: Document, page: int | None = None) -> str:
         path = self.path("d", document.game, f"{document.key}@{document.label}", "original")

@@ -93,9 +93,4 @@ def test_with_no_edition_chosen_an_answer_that_differs_shows_both(lanternfall):
 
 def test_errata_are_shown_as_a_diff_by_page(lanternfall):
     page = lanternfall.get("/g/lanternfall/errata").text
-    assert (
-        page.index("Page 31")
-        < page.index("Old wording not held")
-        < page.index("Page 32")
-        < page.index("<ins>and in fog</ins>")
-    )
+    assert page.index("Page 31") < page.index("Page 32") < page.index("<ins>and in fog</ins>")

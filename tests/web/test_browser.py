@@ -80,8 +80,10 @@ def test_a_list_filters_by_any_name_as_you_type(visit):
     expect(page.locator("[data-names]:visible")).to_contain_text("Dogged")
 
 
-def test_one_tap_copies_a_quote_and_warns_of_a_local_link(visit, lanternfall):
+def test_one_tap_copies_a_quote_for_the_forum_last_chosen_and_warns_of_a_local_link(visit, lanternfall):
     page = visit(f"/r/{lanternfall.entry('on a wagon')['id']}", permissions=["clipboard-read", "clipboard-write"])
-    page.get_by_role("button", name="BBCode").click()
+    page.get_by_label("Share as").select_option("bbcode")
+    page.reload()
+    page.get_by_role("button", name="Share").click()
     expect(page.locator(".copied")).to_contain_text("Copied. The link works only on this computer")
     assert page.evaluate("navigator.clipboard.readText()").startswith('[quote="Lanternfall 1')

@@ -13,6 +13,7 @@ from kb.read.html import read_html
 from kb.read.html.fragments import is_html, with_keywords_escaped
 from kb.read.left_out import STRUCK, left_out, shown, unseen
 from kb.read.limits import MOST_LINES, check_count
+from kb.read.markdown.unseen import style_sheets
 from kb.text.decode import tidy
 from kb.text.markers import KNOWN_MARKERS
 from kb.text.styled import Styled
@@ -56,8 +57,9 @@ def _as_html(text: str) -> str:
     page = _EMPTY_ICON.sub(r"[\1]", page)
     if _BLOCK_TAG.search(page) and not _MARKDOWN.search(page):
         return page
-    lines = (_HEADING.sub("", line.strip()) for line in _WRAP.sub(" ", page).split("\n"))
-    return "".join(map(_line_as_html, filter(None, lines)))
+    sheets = style_sheets(page)
+    lines = (_HEADING.sub("", line.strip()) for line in _WRAP.sub(" ", page.replace(sheets, "")).split("\n"))
+    return sheets + "".join(map(_line_as_html, filter(None, lines)))
 
 
 def _line_as_html(line: str) -> str:

@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 
 from markupsafe import Markup, escape
 
-from kb.model import Link, Paragraph
+from kb.model import Document, Link, Paragraph
+from kb.rulings.chapters import chapters
 from kb.search.highlight import matches
 from kb.search.ranking import Ranking
 from kb.store.queries import Reader
@@ -79,12 +80,24 @@ class Writer:
     questions_on_order: int = 0  # counted by `kept_macros.py`: markup that asked one fits no other page
     _meanings: dict[str, str] = field(default_factory=dict)
     _met: set[str] = field(default_factory=set)
+    _listed: Document | None = None
 
     def is_first(self, ruling: str) -> bool:
         """Whether the page has yet to show this ruling beside another."""
         is_new = ruling not in self._met
         self._met.add(ruling)
         return is_new
+
+    def changes_document(self, ruling: Ruling) -> bool:
+        """Whether the entry before it in the list was from another document, so that its own must be named."""
+        before, self._listed = self._listed, ruling.document
+        return before is not ruling.document
+
+    def place_of(self, ruling: Ruling, anchor: str = "") -> str:
+        """The address of the ruling in its document, or of a heading above it."""
+        found = chapters(self.reader, ruling.document)
+        number = next(chapter.number for chapter in found if ruling.number in chapter.entries) if found[1:] else None
+        return f"{self.urls.chapter(ruling.document, number)}#{anchor or ruling.id}"
 
     def body(
         self,

@@ -1,5 +1,8 @@
 """A ruling as text to paste into a forum, with every warning that its page has."""
 
+import json
+import zlib
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -45,6 +48,11 @@ class Part:
 class Quotes:
     texts: dict[str, str]  # by format
     fits_discord: bool  # if not, that quote has the link and no ruling
+
+    @property
+    def packed(self) -> str:
+        """For `share.js`. The five are nearly alike, so together they compress to the size of one."""
+        return b64encode(zlib.compress(json.dumps(self.texts, ensure_ascii=False).encode())).decode()
 
 
 def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[str] | None = None) -> Part:

@@ -13,6 +13,7 @@ from kb.model import Game
 from kb.rulings import labels, precedence, warnings
 from kb.rulings.bearing import bearing
 from kb.rulings.card_face import card_face
+from kb.rulings.game_words import side_words
 from kb.rulings.pictures import has_picture
 from kb.store.queries import Reader
 from kb.web.policy import POLICY
@@ -42,6 +43,9 @@ _ENVIRONMENT.globals.update(
     FORMATS=quotes.FORMATS,
     MAP_WIDTH=linkmap.WIDTH,
     POLICY=POLICY,
+    MOST_ERRATA=3,  # beside each ruling of a list
+    MOST_TITLES=200,
+    side_words=side_words,
 )
 
 

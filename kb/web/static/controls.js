@@ -1,42 +1,22 @@
 // Controls that only work with JavaScript are hidden until it runs: filters, copying, printing and QR codes.
 
+import { anchors } from "./anchors.js";
 import { all, el } from "./dom.js";
+import { players } from "./players.js";
+import { share } from "./share.js";
 
 const fold = (text) => text.normalize("NFKD").toLowerCase().replaceAll("œ", "oe").replace(/[^\p{L}\p{N}|]/gu, "");
 
 function filter(input) {
-  const rows = all("[data-names]").map((row) => [row, fold(row.dataset.names)]);
+  const rows = all("[data-names]").map((row) => [row, fold(row.dataset.names || row.textContent)]);
   input.parentNode.hidden = false;
   input.addEventListener("input", () => {
     const wanted = fold(input.value);
     for (const [row, names] of rows) row.hidden = !names.includes(wanted);
     for (const group of all("[data-group]")) group.hidden = !group.querySelector("[data-names]:not([hidden])");
+    for (const part of all("[data-unfold]")) part.open = Boolean(wanted);
     const shown = rows.filter(([row]) => !row.hidden).length;
-    input.nextElementSibling.textContent = wanted && (shown ? `${shown} of ${rows.length}` : "No name has that. Try fewer letters, or the search box.");
-  });
-}
-
-async function copy(field) {
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    // Browsers offer the clipboard only over HTTPS, and a club's laptop has none.
-    field.closest("details").open = true;
-    field.select();
-    return document.execCommand("copy");
-  }
-}
-
-function copyButton(button) {
-  const share = button.closest(".share");
-  button.parentNode.hidden = false;
-  button.addEventListener("click", async () => {
-    const done = await copy(document.getElementById(button.dataset.copy));
-    const isLocal = "local" in share.dataset;
-    const status = share.querySelector(".copied");
-    status.textContent = (done ? "Copied." : "Select the text below and copy it.") + (isLocal ? " The link works only on this computer or its network." : "");
-    status.classList.toggle("caveat", isLocal);
+    input.nextElementSibling.textContent = wanted && (shown ? `${shown} of ${rows.length}` : "Nothing here has that. Try fewer letters, or the search box.");
   });
 }
 
@@ -59,10 +39,11 @@ function code(figure) {
 
 export function controls() {
   all("[data-filter]").forEach(filter);
-  all("button[data-copy]").forEach(copyButton);
+  all(".share").forEach(share);
+  anchors();
+  players();
   all("[data-qr]").forEach(code);
   for (const button of all("[data-print]")) Object.assign(button, { hidden: false, onclick: () => print() });
-  addEventListener("keydown", (event) => event.key === "Escape" && location.hash === "#show" && location.replace("#main"));
   // Paper can't be unfolded.
-  addEventListener("beforeprint", () => all(".entry details:not(.original), .ruling details").forEach((fold) => (fold.open = true)));
+  addEventListener("beforeprint", () => all(".entry details:not(.original), .ruling details, details.change").forEach((fold) => (fold.open = true)));
 }

@@ -1,6 +1,6 @@
-"""The pages that lead to the rulings: home, a game, its lists, and the pages of its rulebooks."""
+"""The pages that lead to the rulings: a game, and its lists."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import combinations, groupby
 
 from kb.model import Document, Game, Subject
@@ -10,16 +10,10 @@ from kb.rulings.card_face import main_type
 from kb.rulings.naming import Naming
 from kb.store.book_queries import Books
 from kb.store.ruling import Ruling, subject_json
+from kb.web.paging import page_parts, paged, weight
 from kb.web.request import NotFoundError, Page, RequestContext
 
 _NO_TYPE = "Type not known"
-
-
-def home(context: RequestContext) -> Page:
-    games = [game for game in context.reader.catalogue.games.values() if not game.is_withdrawn]
-    values: dict[str, object] = {"games": [_overview(context, game) for game in games]}
-    values["digests"] = [game for game in games if any(document.restates for document in game.documents)]
-    return Page("home.html", values, lambda: {"games": [_game_json(context, game) for game in games]})
 
 
 def starred(context: RequestContext) -> Page:
@@ -35,25 +29,19 @@ def game(context: RequestContext) -> Page:
     found = context.game()
     books = dict.fromkeys(edition.rulebook for edition in found.editions)
     pages = {book: cited for book in books if (cited := context.reader.cited_pages(found.id, book))}
-    return Page(
-        "game.html",
-        {**_overview(context, found), "pages": pages},
-        lambda: {**_game_json(context, found), "pages": pages},
-    )
-
-
-def _overview(context: RequestContext, game: Game) -> dict[str, object]:
-    editions = dict.fromkeys(document.edition for document in game.publications if document.latest)
-    kinds = Counter(subject.kind for subject in game.subjects)
-    return {
-        "game": game,
-        "counts": context.reader.entry_counts(game.id),
-        "kinds": {kind: kinds[kind] for kind in game.kinds if kinds[kind]},
+    editions = dict.fromkeys(document.edition for document in found.publications if document.latest)
+    kinds = Counter(subject.kind for subject in found.subjects)
+    values = {
+        "game": found,
+        "counts": context.reader.entry_counts(found.id),
+        "kinds": {kind: kinds[kind] for kind in found.kinds if kinds[kind]},
         "diffs": list(combinations(editions, 2)),
+        "pages": pages,
     }
+    return Page("game.html", values, lambda: {**game_json(context, found), "pages": pages})
 
 
-def _game_json(context: RequestContext, game: Game) -> dict[str, object]:
+def game_json(context: RequestContext, game: Game) -> dict[str, object]:
     return {
         "id": game.id,
         "name": game.name,
@@ -126,7 +114,20 @@ def errata(context: RequestContext) -> Page:
         return -game.position(ruling.entry.edition), ruling.entry.pages[0] if ruling.entry.pages else float("inf")
 
     rulings = sorted(context.reader.of_kind(game.id, "erratum"), key=place)
-    editions = [(edition, list(group)) for edition, group in groupby(rulings, lambda ruling: ruling.entry.edition)]
-    return Page(
-        "errata.html", {"game": game, "editions": editions}, lambda: {"entries": [r.as_json() for r in rulings]}
+    asked = context.request.parts.get("page")
+    pages = paged(
+        rulings, lambda r: 2 * weight(r), asked, lambda at: context.urls.path("g", game.id, "errata", *page_parts(at))
     )
+    jumps: dict[str, dict[int, str]] = defaultdict(dict)  # by edition and rulebook page
+    for (number, address), listed in zip(pages.links, pages.pages, strict=True):
+        for ruling in (ruling for ruling in listed if ruling.entry.pages):
+            anchor = f"{'' if number == pages.number else address}#{ruling.id}"
+            jumps[ruling.entry.edition].setdefault(ruling.entry.pages[0], anchor)
+    values = {
+        "game": game,
+        "editions": [(name, list(group)) for name, group in groupby(pages.items, lambda r: r.entry.edition)],
+        "counts": Counter(ruling.entry.edition for ruling in rulings),
+        "paged": pages,
+        "jumps": jumps,
+    }
+    return Page("errata.html", values, lambda: {"entries": [r.as_json() for r in (pages.items if asked else rulings)]})

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import accumulate, groupby
 from threading import Lock
 
 from cachetools import LRUCache, cached
@@ -13,8 +14,14 @@ from kb.rulings.diff import Diff, diff
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.web.paging import weight
 from kb.web.render import previews, quotes
 from kb.web.request import NotFoundError, Page, Preview, RequestContext
+
+_FLIPPED = "The answer flipped"
+_MOST_PLACES = 40
+_GIST = 110  # bytes, as is the next
+_UNFOLDING = 400_000  # of rows that unfold in place; the rest lead to their own pages
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,12 @@ class Row:
     affects: list[Ruling]
     path: str
 
+    @property
+    def gist(self) -> str:
+        """Enough to know it by, and never an answer."""
+        entry = [*self.new, *self.old][0].entry
+        return self.change.summary or labels.question_text(entry) or previews.cut(entry.wording, _GIST)
+
 
 def whole(context: RequestContext) -> Page:
     found, only_flipped = _diff(context), context.get("only") == "flipped"
@@ -35,7 +48,11 @@ def whole(context: RequestContext) -> Page:
     real = [row for row in rows if row.change.type not in ("moved", "not-addressed")]
     places: dict[str, list[Row]] = defaultdict(list)
     for row in real:
-        places[_chapter([*row.new, *row.old][0])].append(row)
+        places[_FLIPPED if row.change.reversed else _chapter([*row.new, *row.old][0])].append(row)
+    if len(places) > _MOST_PLACES:  # as in a card list, where each card is a chapter
+        places = {name: list(group) for name, group in groupby(sorted(real, key=_by_label), lambda row: row.label)}
+    listed = [row for own in places.values() for row in own]
+    sizes = accumulate(sum(map(weight, (*row.old, *row.new))) for row in listed)
     title = f"{found.game.name}: {_title(found)}"
     path = context.urls.diff(found.game.id, found.old.address, found.new.address, document=context.get("document"))
     values = {
@@ -44,6 +61,7 @@ def whole(context: RequestContext) -> Page:
         "title": title,
         "rows": real,
         "places": places,
+        "unfolding": {row.change.id for row, size in zip(listed, sizes, strict=True) if size <= _UNFOLDING},
         "moved": [row for row in rows if row.change.type == "moved"],
         "silent": [row for row in rows if row.change.type == "not-addressed"],
         "flipped": sum(change.reversed for change in found.changes),
@@ -144,6 +162,10 @@ def _title(found: Diff) -> str:
     old, new = found.old.documents[0], found.new.documents[0]
     titles = " and ".join(document.title for document in found.new.documents)
     return f"{titles}, from {labels.version(old)} to {labels.version(new)}"
+
+
+def _by_label(row: Row) -> tuple[bool, str]:
+    return not row.change.reversed, row.label
 
 
 def _chapter(ruling: Ruling) -> str:

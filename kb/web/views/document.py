@@ -1,11 +1,14 @@
 """A document, in its own order."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from kb.model import Document, Heading
-from kb.rulings.annotated import InContext, in_context
+from kb.model import Document
+from kb.rulings import labels
+from kb.rulings.annotated import in_context
+from kb.rulings.chapters import chapters
+from kb.rulings.contents import anchor, contents, openings
+from kb.store.ruling import Ruling
 from kb.web.request import NotFoundError, Page, RequestContext, Response
 from kb.web.views.browse import document_json
 
@@ -46,23 +49,16 @@ def document(context: RequestContext) -> Page:
 
 
 def version_page(context: RequestContext, found: Document) -> Page:
+    """A short document whole, and a long one's contents."""
     reader, game = context.reader, context.reader.catalogue.games[found.game]
     versions = [held for held in game.documents if held.key == found.key and (held is found or not held.withdrawn)]
-    rulings = reader.of_document(found)
-    as_printed = context.get("text") == "printed"
-    shown = [replace(r, entry=replace(r.entry, amendments=())) for r in rulings] if as_printed else rulings
-    flow = list(_with_new_headings(in_context(reader, shown, context.playing(game))))
-    skipped = reader.skipped_lines(found)
+    rulings, skipped = reader.of_document(found), reader.skipped_lines(found)
     values = {
-        "game": game,
-        "document": found,
+        **_reading(context, found, rulings if len(chapters(reader, found)) < 2 else []),
         "versions": versions,
-        "flow": flow,
         "skipped": skipped,
-        "rulings": rulings,
-        "as_printed": as_printed,
+        "tally": labels.tally(rulings),
         "amended": sum(bool(ruling.entry.amendments) for ruling in rulings),
-        "is_book": reader.catalogue.is_book(found),
     }
     return Page("document.html", values, lambda: {
         **document_json(found),
@@ -72,10 +68,25 @@ def version_page(context: RequestContext, found: Document) -> Page:
     })  # fmt: skip
 
 
-def _with_new_headings(entries: Sequence[InContext]) -> Iterator[tuple[list[tuple[int, Heading]], InContext]]:
-    """Each entry, after the headings that open above it, with their depth."""
-    seen: set[Heading] = set()
-    for entry in entries:
-        headings = entry.ruling.entry.headings
-        yield [(depth, heading) for depth, heading in enumerate(headings) if heading not in seen], entry
-        seen.update(headings)
+def chapter(context: RequestContext) -> Page:
+    found, number = _asked_for(context), int(context.request.parts["chapter"])
+    held = chapters(context.reader, found)
+    if not 1 <= number <= len(held):
+        raise NotFoundError(f"{found.title} has no such chapter. Its last is {len(held)}.")
+    rulings = context.reader.numbered(held[number - 1].entries)
+    values = {**_reading(context, found, rulings), "chapter": contents(context.reader, found)[number - 1]}
+    return Page("chapter.html", values, lambda: {"rulings": [ruling.id for ruling in rulings]})
+
+
+def _reading(context: RequestContext, found: Document, rulings: list[Ruling]) -> dict[str, object]:
+    reader, game = context.reader, context.reader.catalogue.games[found.game]
+    as_printed = context.get("text") == "printed"
+    shown = [replace(r, entry=replace(r.entry, amendments=())) for r in rulings] if as_printed else rulings
+    return {
+        "game": game,
+        "document": found,
+        "contents": contents(reader, found),
+        "flow": list(zip(openings(shown), in_context(reader, shown, context.playing(game)), strict=True)),
+        "as_printed": as_printed,
+        "anchor": anchor,
+    }

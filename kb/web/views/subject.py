@@ -1,6 +1,9 @@
 """A subject's page, its card, and the rulings where two subjects meet."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 from kb.model import Game, Subject
 from kb.model.entries import DEFINING_KINDS
@@ -11,10 +14,13 @@ from kb.rulings.naming import Naming
 from kb.rulings.precedence import most_binding_first
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling, subject_json
+from kb.web.paging import page_parts, paged, weight
 from kb.web.render import linkmap, previews
 from kb.web.request import Page, RequestContext
 
 _NEIGHBOURS = 12
+_TITLE = 400  # bytes
+_EACH_APART = 20  # rulings of each of two subjects that never meet
 _SHORT_DEFINITION = 200  # bytes
 _SHORT_RULING = 150  # bytes: it leaves room in a preview for its source
 
@@ -33,17 +39,26 @@ def subject(context: RequestContext) -> Page:
     definitions, rules, others_own = _by_role(reader, rulings)
     owned = [other for other in game.subjects if found.id in other.owners]
     neighbours = Naming(reader, game, played).neighbours(found, _NEIGHBOURS)
-    values = {
-        "game": game,
-        "subject": found,
-        "played": played,
+    sections = {
         "errata": errata,
-        "definitions": definitions,
         "rules": rules,
         "rulings": others_own,
         "elsewhere": [s for s in named if s.paragraph >= 0],
         "unlinked": [s for s in named if s.paragraph < 0],
         "later": [s for s in (*own, *elsewhere) if s.standing.is_later],
+    }
+    listed = [(section, item) for section, items in sections.items() for item in items]
+    asked = context.request.parts.get("page")
+    pages = paged(listed, _listed_weight, asked, lambda at: context.urls.path("s", found.id, *page_parts(at)))
+    values = {
+        "game": game,
+        "subject": found,
+        "played": played,
+        "definitions": definitions,
+        "counts": Counter(section for section, _ in listed),
+        "paged": pages,
+        "sections": [(name, [item for _, item in rows]) for name, rows in groupby(pages.items, itemgetter(0))],
+        "first_pages": {section: at for at, rows in reversed(list(enumerate(pages.pages))) for section, _ in rows},
         "editions": _by_edition(game, own, elsewhere),
         "index": index,
         "owned": owned,
@@ -57,6 +72,8 @@ def subject(context: RequestContext) -> Page:
         ),
     }
     groups = {"errata": errata, "rulings": [*definitions, *rules, *others_own], "mentions": named}
+    if asked:
+        return Page("subject.html", values, lambda: {"rulings": [item.ruling.id for _, item in pages.items]})
     return Page("subject.html", values, lambda: {
         **subject_json(found),
         "game": game.id,
@@ -66,6 +83,11 @@ def subject(context: RequestContext) -> Page:
         "index": [ruling.as_json() for ruling in index],
         "meets": [{"subject": other.id, "rulings": shared} for other, shared in neighbours],
     })  # fmt: skip
+
+
+def _listed_weight(row: tuple[str, InContext]) -> int:
+    section, item = row
+    return _TITLE if section == "unlinked" else weight(item.ruling)
 
 
 def _by_role(reader: Reader, own: Sequence[InContext]) -> tuple[list[InContext], list[InContext], list[InContext]]:
@@ -162,6 +184,11 @@ def between(context: RequestContext) -> Page:
     def shown(rulings: list[Ruling]) -> list[InContext]:
         return in_context(reader, most_binding_first(reader, rulings), played)
 
+    def address(page: int) -> str:
+        return context.urls.path(
+            "between", a=typed[0], b=typed[1], game=game.id, edition=context.get("edition"), page=page
+        )
+
     both = shown(_own_first(naming.both(one, other), one, other)) if one and other else []
     each = (one, other) if one and other and not both else ()
     apart = [(found, shown(naming.own(found))) for found in each]
@@ -172,7 +199,8 @@ def between(context: RequestContext) -> Page:
         "typed": [label(found) if found else text for text, found in zip(typed, (one, other), strict=True)],
         "unknown": unknown,
         "both": both,
-        "apart": apart,
+        "paged": paged(both, lambda item: weight(item.ruling), context.get("page"), address),
+        "apart": [(found, items[:_EACH_APART], len(items)) for found, items in apart],
         "options": sorted(label(known) for known in game.subjects),
     }
     if one and other:

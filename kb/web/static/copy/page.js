@@ -2,6 +2,7 @@
 
 import { all, el, root } from "../dom.js";
 import { announce, parameters, remembered, tableOf } from "./playing.js";
+import { sayOnce } from "./sources.js";
 
 const [ROOT, ORIGIN] = ["\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"];
 const COPY = "\ufdd1";
@@ -54,7 +55,7 @@ function fillInAddress() {
 }
 
 function onlyFlipped() {
-  for (const part of all("main > :is(.entry:not([data-flipped]), .places, .nearest, h2, h2 + p)")) part.hidden = true;
+  for (const part of all("[data-not-flipped]")) part.hidden = true;
   all(".facets a").forEach((link, at) => (link.ariaCurrent = at ? "true" : null));
 }
 
@@ -79,5 +80,6 @@ export async function prepare() {
   }
   if (parameters.get("as_of")) warn(`This copy of the site can’t go back to ${parameters.get("as_of")}. It shows the latest documents.`);
   if (page === "diff" && parameters.get("only") === "flipped") onlyFlipped();
+  sayOnce();
   fillInAddress();
 }

@@ -1,0 +1,58 @@
+// The Share control: it copies the link or a quote, and remembers which the reader's forum takes.
+
+import { keep, recall, root } from "./dom.js";
+
+const UNKNOWN_ORIGIN = "https://the-browser-fills-in-the-address-of-this-site.invalid";
+
+/**
+ * @param {string} packed As `Quotes.packed` makes it.
+ * @returns {Promise<Record<string, string>>}
+ */
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+/** @param {HTMLTextAreaElement} field */
+async function copy(field) {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    // Browsers offer the clipboard only over HTTPS, and a club's laptop has none.
+    field.select();
+    return document.execCommand("copy");
+  }
+}
+
+/** @param {HTMLElement} section */
+export async function share(section) {
+  const [menu, field, button, status, label, controls] = /** @type {[HTMLSelectElement, HTMLTextAreaElement, ...HTMLElement[]]} */ (
+    ["select", "textarea", "button", ".copied", "label", ".copy"].map((selector) => section.querySelector(selector))
+  );
+  const pinned = menu.querySelector("[data-text]")?.getAttribute("data-text") ?? "";
+  /** @type {Record<string, string>} */
+  const texts = { link: field.value, pinned, ...(await unpack(section.dataset.quotes ?? "")) };
+  const forum = recall("forum", "link");
+  menu.value = texts[forum] ? forum : "link";
+
+  async function onShare() {
+    field.value = texts[menu.value].replaceAll(UNKNOWN_ORIGIN, root.href.slice(0, -1));
+    field.rows = Math.min(8, field.value.split("\n").length + 1);
+    label.firstChild?.replaceWith("To paste");
+    label.hidden = false;
+    const isLocal = "local" in section.dataset;
+    const done = (await copy(field)) ? "Copied." : "Select the text below and copy it.";
+    status.textContent = done + (isLocal ? " The link works only on this computer or its network." : "");
+    status.classList.toggle("caveat", isLocal);
+  }
+
+  button.addEventListener("click", onShare);
+  menu.addEventListener("change", () => {
+    keep("forum", menu.value);
+    status.textContent = "";
+    label.hidden = true;
+  });
+  label.hidden = true;
+  controls.hidden = false;
+}

@@ -1,0 +1,58 @@
+"""The home page: questions to try, the games, and what changed lately."""
+
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+
+from kb.model import Document, Game
+from kb.rulings import labels
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+from kb.web.request import Page, RequestContext
+from kb.web.views.browse import game_json
+
+_EXAMPLES, _NEWS = 3, 5
+
+
+@dataclass(frozen=True)
+class News:
+    document: Document
+    before: Document | None  # its last version
+    changes: int
+    flipped: int
+
+
+def home(context: RequestContext) -> Page:
+    reader = context.reader
+    games = [game for game in reader.catalogue.games.values() if not game.is_withdrawn]
+    in_turn = chain.from_iterable(zip_longest(*(_examples(reader, game) for game in games[:_EXAMPLES])))
+    latest = (d for game in games for d in game.publications if d.latest and not reader.is_too_late(d))
+    newest = sorted(latest, key=lambda document: (document.seen, document.date or ""), reverse=True)[:_NEWS]
+    values = {
+        "games": [(game, reader.entry_counts(game.id)) for game in games],
+        "digests": [game for game in games if any(document.restates for document in game.documents)],
+        "examples": [(r, labels.question_text(r.entry).rstrip(" ?") + "?") for r in in_turn if r][:_EXAMPLES],
+        "news": [_news(reader, document) for document in newest],
+    }
+    return Page("home.html", values, lambda: {"games": [game_json(context, game) for game in games]})
+
+
+def _examples(reader: Reader, game: Game) -> list[Ruling]:
+    """Short questions on different subjects. One that names its subject makes sense away from its heading."""
+    documents = reader.catalogue.documents
+    own = [at for at in reader.in_force if documents[at].game == game.id and not documents[at].event]
+    query = f"""
+        SELECT min(e.number) FROM entries e JOIN subjects s ON s.id = e.subject
+        WHERE e.document IN ({",".join(map(str, own))}) AND e.kind = 'question' AND e.reading IS NULL
+          AND length(question) BETWEEN 25 AND 90 AND question LIKE '%?' AND instr(lower(question), lower(s.name))
+        GROUP BY e.subject ORDER BY max(verdict IS NOT NULL) DESC, count(*) DESC, 1 LIMIT {_EXAMPLES}"""
+    return reader.numbered(number for (number,) in reader.db.execute(query))
+
+
+def _news(reader: Reader, document: Document) -> News:
+    versions = reader.catalogue.games[document.game].documents
+    earlier = [d for d in versions if d.key == document.key and not (d.latest or d.withdrawn)]
+    if not earlier:
+        return News(document, None, 0, 0)
+    changes = reader.changes(document.game, earlier[-1].address, document.address, document.key)
+    real = [change for change in changes if change.type != "moved"]
+    return News(document, earlier[-1], len(real), sum(change.reversed for change in real))
