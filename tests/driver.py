@@ -165,10 +165,10 @@ def long_library(root, rulings=300):
     legs = "".join(f"On leg {leg} of the course, each boat keeps its own lane and sail.\n\n" for leg in range(40))
     sailing = f"## Sailing\n\n### Mooring\n\n{legs}The anchor chain snaps in a gale.\n\n"
     spells = f"## Spells\n\n### Squall\n\n{faq(('Does Squall sink a raft?', 'No.'))}### Calm\n\nIt stills the wind."
-    erratum = "### Diver\n\nPage {0}: replace “depth {0}” with “fathom {0}”.\n\n"
+    erratum = "Page {0}: replace “depth {0}” with “fathom {0}”.\n\n"
     scratch = Scratch(root)
     scratch.add(f"{sailing}## Rowing\n\n{questions('May oar {} be lifted?', 40)}{spells}")
     scratch.add(f"## Skills\n\n### Diver\n\n{questions('May a Diver lift crate {}?', rulings)}", title="Divers")
-    scratch.add("## Errata\n\n" + "".join(map(erratum.format, range(1, rulings // 5 + 1))), title="Errata")
+    scratch.add("## Errata\n\n### Diver\n\n" + "".join(map(erratum.format, range(1, rulings // 5 + 1))), title="Errata")
     scratch.build()
     return scratch
