@@ -12,10 +12,9 @@ import click
 
 from benchmarks import copies, large, offline, scaling, search, serving, waiting
 from benchmarks.generate import generated_faq, generated_library
+from benchmarks.labelled import HELD_OUT, built, own_library
 from benchmarks.measure import Figure
 from kb.library.folder import Library
-from kb.pipeline.build import build_library
-from kb.pipeline.progress import Progress
 from kb.text.decode import decode
 
 _ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
@@ -74,18 +73,19 @@ def _figures(part: str, documents: Path | None, queries: Path | None, scratch: P
         yield from _ON_A_LIBRARY[part](own, scratch)
     elif part in _ON_GENERATED:
         yield from _ON_GENERATED[part](scratch)
-    elif documents and queries:
-        copy, db = scratch / "library", scratch / "kb.db"
-        if not copy.exists():
-            shutil.copytree(documents, copy).chmod(0o700)
-            build_library(Library(copy), db, Progress())
-        yield from (
-            search.searching(copy, db, queries, scratch)
-            if part == "search"
-            else offline.searching(db, queries, scratch)
-        )
     else:
-        print(f"The part {part} is left out: it needs --documents and --queries.")
+        yield from _searching(part, documents, queries, scratch)
+
+
+def _searching(part: str, documents: Path | None, queries: Path | None, scratch: Path) -> Iterator[Figure]:
+    """On the project's own library and its held-out queries, unless others are given."""
+    library, db = scratch / "library", scratch / "kb.db"
+    if not db.exists():
+        built(documents if documents and queries else own_library(scratch / "own"), scratch)
+    if part == "search":
+        yield from search.searching(library, db, queries or HELD_OUT, scratch)
+    else:
+        yield from offline.searching(db, queries or HELD_OUT, scratch)
 
 
 if __name__ == "__main__":

@@ -10,20 +10,20 @@ from pathlib import Path
 import tantivy
 from datasette.utils import escape_fts
 
-from kb.search.corpus import corpus_of
-from kb.search.ranking import model_for, rank
+from benchmarks.labelled import Found
+from kb.search.answer import SearchRequest, rank_game
+from kb.search.confidence import confidence
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
-Found = tuple[list[int], str | None]  # entry numbers, best first, and the confidence if the engine has one
 Engine = Callable[[str, str], Found]
 
 
 def ours(reader: Reader, with_model: bool) -> Engine:
     def search(query: str, game: str) -> Found:
-        corpus = corpus_of(reader, game)
-        ranking = rank(reader, corpus, query, corpus.in_force(reader), model_for(reader) if with_model else None)
-        return [ranked.entry for ranked in ranking.ranked[:10]], ranking.confidence(next(iter(ranking.ranked), None))
+        ranking = rank_game(reader, reader.catalogue.game(game), None, SearchRequest(query), with_model)
+        first = next(iter(ranking.ranked), None)
+        return Found([ranked.entry for ranked in ranking.ranked[:10]], confidence(ranking, first))
 
     return search
 
@@ -33,7 +33,7 @@ def stock_datasette(reader: Reader) -> Engine:
     sql = """
         SELECT number FROM entries_fts JOIN entries ON number = entries_fts.rowid
         WHERE entries_fts MATCH ? AND game = ? ORDER BY rank LIMIT 10"""
-    return lambda query, game: ([row[0] for row in reader.db.execute(sql, [escape_fts(query), game])], None)
+    return lambda query, game: Found([row[0] for row in reader.db.execute(sql, [escape_fts(query), game])], None)
 
 
 def whoosh_bm25f(rulings: Sequence[Ruling], folder: Path) -> Engine:
@@ -62,7 +62,7 @@ def whoosh_bm25f(rulings: Sequence[Ruling], folder: Path) -> Engine:
         hits = searcher.search(
             parser.parse(re.sub(r"\W+", " ", query.lower())), limit=10, filter=games[game] if len(games) > 1 else None
         )
-        return [hit["number"] for hit in hits], None
+        return Found([hit["number"] for hit in hits], None)
 
     return search
 
@@ -87,7 +87,8 @@ def tantivy_bm25(rulings: Sequence[Ruling]) -> Engine:
     def search(query: str, game: str) -> Found:
         words = re.sub(r"\W+", " ", query.lower())
         parsed = index.parse_query(words if is_one_game else f'+game:"{game}" +({words})', ["subject", "text"])
-        return [searcher.doc(at)["number"][0] for _, at in searcher.search(parsed, 10, count=False).hits], None
+        hits = searcher.search(parsed, 10, count=False).hits
+        return Found([searcher.doc(at)["number"][0] for _, at in hits], None)
 
     return search
 

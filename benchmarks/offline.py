@@ -5,8 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks import chromium
+from benchmarks.labelled import Found, read_cases
 from benchmarks.measure import Figure
-from benchmarks.search import cases, report
+from benchmarks.search import report
 from kb.pipeline.progress import Progress
 from kb.store.file import connect
 from kb.store.queries import reading
@@ -16,11 +17,11 @@ _ASK = """async (asked) => {
   const modules = ["game", "rank", "playing"].map((name) => import(`/static/copy/${name}.js`));
   const [{ loadGame }, { rank }, { tableOf }] = await Promise.all(modules);
   const results = [];
-  for (const [query, id] of asked) {
+  for (const [query, id, edition] of asked) {
     const game = await loadGame(id);
     const start = performance.now();
-    const { hits, confidence } = rank(query, game, tableOf(id, "all"));
-    hits.slice(0, 10).forEach(({ number }) => game.element(tableOf(id, "all"), number, new Set()));
+    const { hits, confidence } = rank(query, game, tableOf(id, edition));
+    hits.slice(0, 10).forEach(({ number }) => game.element(tableOf(id, edition), number, new Set()));
     results.push([[hits.slice(0, 10).map(({ number }) => number), confidence], (performance.now() - start) / 1000]);
   }
   return results;
@@ -32,7 +33,7 @@ def searching(db: Path, queries: Path, scratch: Path) -> Iterator[Figure]:
         print("Offline search is left out: there is no Chromium on the PATH.")
         return
     with closing(connect(db)) as connection, reading(connection) as reader:
-        asked = cases(queries, [ruling for ruling in reader.everything() if ruling.document.latest])
+        asked = read_cases(queries, reader)
     write_site(db, scratch / "site", None, Progress())
     with chromium.launched() as browser:
         page = browser.new_page()
@@ -42,7 +43,8 @@ def searching(db: Path, queries: Path, scratch: Path) -> Iterator[Figure]:
                 page.click(f"[data-save={game}] button")
                 page.wait_for_selector(f"[data-save={game}] :text('Saved for offline')")
         page.goto(f"{address}/search/")
-        run = page.evaluate(_ASK, [(case.query, case.game) for case in asked])
+        replies = page.evaluate(_ASK, [(case.query, case.game, case.edition or "all") for case in asked])
+    run = [(Found(*found), time) for found, time in replies]
     report("Offline", asked, run)
     hits = [
         not case.answers.isdisjoint(found[:3]) for case, ((found, _), _) in zip(asked, run, strict=True) if case.answers

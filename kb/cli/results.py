@@ -7,6 +7,7 @@ from rich.text import Text
 from kb.cli.terminal import printable
 from kb.rulings import labels
 from kb.rulings.diff import Diff
+from kb.rulings.warnings import cautions
 from kb.search.answer import Answer
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
@@ -23,6 +24,8 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
         is_card = answer.confidence == "answer" and position == 1
         label = f"{labels.CONFIDENCES['answer']}: " if is_card else f"{position}. "
         console.print(Text(label + labels.heading(hit.ruling), "bold"))
+        if is_card and answer.missing:
+            console.print(Text(f"   Not in this ruling: {printable(', '.join(answer.missing))}", "yellow"))
         _print_ruling(console, hit.ruling, catalogue, labels.standing(hit.standing))
         editions = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
         beside = [
@@ -37,7 +40,7 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
 
 def _print_ruling(console: Console, ruling: Ruling, catalogue: Catalogue, standing: str | None) -> None:
     text = Text(labels.whole_text(ruling.entry))
-    for caveat in filter(None, (standing, labels.reach(ruling), *ruling.entry.caveats, *ruling.document.caveats)):
+    for caveat in filter(None, (standing, *cautions(ruling))):
         text.append(f"\n{caveat}", "yellow")
     text.append(f"\n{labels.source(ruling, catalogue)}\n/r/{ruling.id}", "dim")
     console.print(Padding(text, (0, 0, 1, 3), expand=False))

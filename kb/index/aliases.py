@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from kb.index.terms import Token, folded_words, normalised, stem, subject_term, tokens, words_in
+from kb.index.terms import Token, folded_words, normalised, subject_term, tokens, words_in
 from kb.model import Entry, Game
 from kb.text.fingerprint import short_hash
+from kb.text.languages import stem
 from kb.text.normalise import fold, singular
+from kb.text.numerals import with_other_numerals
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,5 +80,9 @@ def synonyms(game: Game, abbreviations: dict[str, str]) -> Aliases:
 
 def subject_names(game: Game) -> Aliases:
     """Not stemmed: a shot that "lands" has nothing to do with a Landing."""
-    names = {subject.id: [name.removesuffix("/X") for name in subject.names] for subject in game.subjects}
-    return Aliases(((own, Alias(subject_term(subject), own[0], subject)) for subject, own in names.items()), singular)
+    groups = []
+    for subject in game.subjects:
+        names = [name.removesuffix("/X") for name in subject.names]
+        alias = Alias(subject_term(subject.id), names[0], subject.id)
+        groups.append(([*names, *map(with_other_numerals, names)], alias))
+    return Aliases(groups, singular)

@@ -61,10 +61,6 @@ class Model:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def knows(self, word: str) -> bool:
-        """Whether this is an everyday English word, and so no typing slip."""
-        return self._tokenizer.token_to_id(word) is not None
-
 
 def stack(stored: Iterable[bytes], count: int) -> Vector:
     """Stored vectors as the rows of a matrix."""

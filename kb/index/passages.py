@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from kb.index.aliases import Aliases, glossary, synonyms
-from kb.index.terms import stem, subject_term, words_in
+from kb.index.terms import subject_term, words_in
 from kb.index.topics import Topics
 from kb.index.vocabulary import Vocabulary
 from kb.model import Entry, Game, Paragraph, Passage, SearchIndex
 from kb.model.passages import TopicUse
+from kb.text.languages import stem
 from kb.text.normalise import fold
+from kb.text.numerals import arabic_forms
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
 _SHORT_SENTENCE = 60
@@ -38,10 +40,10 @@ def build_index(game: Game, for_model: bool) -> SearchIndex:
 
 
 def _topic_uses(game: Game) -> Iterator[TopicUse]:
-    topics = Topics(game)
+    topics = {language: Topics(game, language) for language in {document.language for document in game.documents}}
     for position, document in enumerate(game.documents):
         for entry in document.entries:
-            for topic, relation in topics.of(entry).items():
+            for topic, relation in topics[document.language].of(entry).items():
                 yield TopicUse(position, entry.id, topic, relation)
 
 
@@ -68,10 +70,11 @@ class _Indexer:
         if about not in self._headings:
             self._headings[about] = list(dict.fromkeys(self._terms(about)))
         heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
-        for first, paragraphs in _groups(entry):
+        for first, paragraphs in _with_amended(entry):
             asked = [term for p in paragraphs if p.role == "question" for term in self._paragraph_terms(p)]
             body = asked + [term for p in paragraphs if p.role != "question" for term in self._paragraph_terms(p)]
             body += self._terms(entry.number) if entry.number and not first else []
+            body += [term for _, value in entry.fields if not first for term in self._terms(value)]
             texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
             yield Passage(document, entry.id, first, heading, " ".join(body), len(asked), texts[0], tuple(texts[1:]))
 
@@ -95,7 +98,8 @@ class _Indexer:
         found, joined = words_in(text)
         self._vocabulary.add(found + joined, self._language)
         return [
-            *map(stem, found + joined),
+            *(stem(word, self._language) for word in found + joined),
+            *arabic_forms(text),
             *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases),
         ]
 
@@ -108,10 +112,19 @@ class _Indexer:
         return text
 
 
-def _groups(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
+def _with_amended(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
+    """The entry's groups of paragraphs, and then those that its errata have changed. A card is read as one."""
+    if entry.kind == "card":
+        return [(0, list(entry.paragraphs)), *([(-1, list(entry.amended))] if entry.amended else [])]
+    printed = {paragraph.shown.text for paragraph in entry.paragraphs} if entry.amended else set()
+    amended = [group for _, group in _groups(entry.amended or ()) if any(p.shown.text not in printed for p in group)]
+    return [*_groups(entry.paragraphs), *((-1, group) for group in amended)]
+
+
+def _groups(paragraphs: Sequence[Paragraph]) -> list[tuple[int, list[Paragraph]]]:
     """A question stays with the start of its answer, and a short lead-in with what it introduces."""
     groups: list[tuple[int, list[Paragraph]]] = []
-    for index, paragraph in enumerate(entry.paragraphs):
+    for index, paragraph in enumerate(paragraphs):
         before = groups[-1][1] if groups else []
         length = sum(len(p.shown) for p in before)
         introduced = before and length < _SHORT and before[-1].shown.text.endswith(":")

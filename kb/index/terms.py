@@ -6,34 +6,31 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from Stemmer import Stemmer
-
 from kb.text.fingerprint import short_hash
+from kb.text.languages import ENGLISH, stem
 from kb.text.normalise import fold
 
-# A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4".
+# A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4". A symbol such as {X} is not the word x.
 TOKEN = re.compile(
     r"""(?P<sign>(?<![\w)])[+-])(?P<signed>\d+)\b
       | \b(?P<number>\d+)(?:(?P<plus>\+(?![ ]?\d))|(?P<inch>"|''|inch(?:es)?\b)|(?P<unit>[cm]m)\b)
+      | \{(?P<symbol>[^\W_]{1,3}(?:/[^\W_])?)\}
       | (?P<initials>\b(?:[a-z]\.){2,}(?:[a-z]\b)?)
       | (?P<word>[^\W_]+(?:'[^\W\d_]+)*)""",
     re.VERBOSE,
 )
 SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
+# A word as it is written, before folding changes its length.
+CHUNK = re.compile(
+    r"\{[^\W_]{1,3}(?:/[^\W_])?\}|(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:['’][^\W\d_]+)*(?:(?<=\d)\+(?!\d))?"
+)
 QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
 
 
 class Token(NamedTuple):
     word: str  # folded
-    term: str  # and stemmed
     start: int  # in the folded text
     end: int
-
-
-@lru_cache(maxsize=200_000)
-def stem(word: str) -> str:
-    # A stemmer keeps state, so threads can't share one.
-    return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
 
 
 def normalised(text: str) -> str:
@@ -46,11 +43,13 @@ def tokens(folded: str) -> tuple[Token, ...]:
     found = []
     for match in TOKEN.finditer(folded):
         for word in (match["word"].removesuffix("'s").replace("'", ""),) if match["word"] else _special(match):
-            found.append(Token(word, stem(word), match.start(), match.end()))
+            found.append(Token(word, match.start(), match.end()))
     return tuple(found)
 
 
 def _special(match: re.Match[str]) -> tuple[str, ...]:
+    if match["symbol"]:
+        return ("0y" + match["symbol"].replace("/", ""), *match["symbol"].split("/"))
     if match["initials"]:
         return (match["initials"].replace(".", ""),)
     if match["sign"]:
@@ -60,8 +59,8 @@ def _special(match: re.Match[str]) -> tuple[str, ...]:
     return (match["number"] + ("plus" if match["plus"] else "inch"), match["number"])
 
 
-def terms(text: str) -> list[str]:
-    return list(map(stem, words_in(text)[0]))
+def terms(text: str, language: str = ENGLISH) -> list[str]:
+    return [stem(word, language) for word in words_in(text)[0]]
 
 
 def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
@@ -93,3 +92,8 @@ def _chunk_words(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 @lru_cache(maxsize=50_000)
 def subject_term(subject: str) -> str:
     return "0s" + short_hash(subject, 8)
+
+
+def is_word(term: str) -> bool:
+    """Whether it is in the text, and is not the extra term of a subject or of a group of synonyms."""
+    return not term.startswith(("0s", "0g"))

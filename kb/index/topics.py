@@ -11,13 +11,14 @@ from kb.index.terms import terms, words_in
 from kb.model import Entry, Game, Paragraph
 from kb.model.kinds import TOPIC
 from kb.model.passages import TopicRelation
-from kb.text.normalise import STOP_WORDS
+from kb.text.languages import stop_words
 
 Phrase = tuple[str, ...]
 
 
 class Topics:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, language: str) -> None:
+        self._language = language
         self._ids = {subject.id for subject in game.subjects if subject.kind == TOPIC}
         self._by_phrase: dict[Phrase, set[str]] = defaultdict(set)
         self._lengths: dict[str, set[int]] = defaultdict(set)  # of the phrases that begin with each term
@@ -28,9 +29,9 @@ class Topics:
                     self._add(name, subject.id)
 
     def _add(self, name: str, topic: str) -> None:
-        if STOP_WORDS.issuperset(words_in(name)[0]):
+        if stop_words(self._language).issuperset(words_in(name)[0]):
             return
-        phrase = tuple(terms(name))
+        phrase = tuple(terms(name, self._language))
         self._by_phrase[phrase].add(topic)
         self._lengths[phrase[0]].add(len(phrase))
 
@@ -40,7 +41,7 @@ class Topics:
             return {}
         found: dict[str, TopicRelation] = {}
         for paragraph in entry.paragraphs:
-            for topic in self._named_in(terms(self._without_names(paragraph))):
+            for topic in self._named_in(terms(self._without_names(paragraph), self._language)):
                 found[topic] = "words"
         for _, subject in entry.mentions:
             found.pop(subject, None)
@@ -51,7 +52,7 @@ class Topics:
 
     def _of_heading(self, heading: str) -> set[str]:
         if heading not in self._by_heading:
-            self._by_heading[heading] = self._by_phrase.get(tuple(terms(heading)), set())
+            self._by_heading[heading] = self._by_phrase.get(tuple(terms(heading, self._language)), set())
         return self._by_heading[heading]
 
     def _named_in(self, found: Sequence[str]) -> Iterator[str]:

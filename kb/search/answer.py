@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 
 from kb.model import Game
 from kb.rulings.annotated import InContext, in_context
-from kb.rulings.precedence import with_holding_first
+from kb.rulings.precedence import holding_instead, with_holding_first
+from kb.search.confidence import Confidence, confidence
 from kb.search.corpus import corpus_of
+from kb.search.objections import missing_words
 from kb.search.query import check_length
-from kb.search.ranking import Confidence, Ranked, Ranking, model_for, rank
+from kb.search.ranking import Ranked, Ranking, model_for, rank
 from kb.store.queries import Reader
+from kb.store.ruling import Ruling
 
 MOST_RESULTS = 100
 
@@ -32,10 +35,21 @@ class Answer:
     repaired: str | None = None
     rankings: dict[str, Ranking] = field(default_factory=dict)  # by game
     facets: dict[str, dict[str, int]] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)  # the query's telling words that the first hit lacks
+    repeats: dict[int, list[Ruling]] = field(default_factory=dict)  # by a hit's number: the same words elsewhere
 
     def as_json(self) -> dict[str, object]:
-        results = [hit.as_json() for hit in self.hits]
-        return {"confidence": self.confidence, "results": results, "searched_for": self.repaired, "facets": self.facets}
+        results = []
+        for hit in self.hits:
+            repeats = [other.id for other in self.repeats.get(hit.ruling.number, ())]
+            results.append({**hit.as_json(), "repeats": repeats})
+        return {
+            "confidence": self.confidence,
+            "results": results,
+            "missing": self.missing,
+            "searched_for": self.repaired,
+            "facets": self.facets,
+        }
 
 
 def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game | None, str | None]:
@@ -59,32 +73,59 @@ def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> A
     games = [game] if game else list(reader.catalogue.games.values())
     # Scores with and without vectors can't be compared.
     by_meaning = by_meaning and all(reader.catalogue.has_vectors(g.id) for g in games)
-    rankings = {g.id: _rank(reader, g, edition, request, by_meaning) for g in games}
+    rankings = {g.id: rank_game(reader, g, edition, request, by_meaning) for g in games}
     kept = {name: [r for r in ranking.ranked if request.kind in (None, r.kind)] for name, ranking in rankings.items()}
-    judged = {name: rankings[name].confidence(next(iter(ranked), None)) for name, ranked in kept.items()}
+    judged = {name: confidence(rankings[name], next(iter(ranked), None)) for name, ranked in kept.items()}
     # Beside a game that has an answer, another game's near misses are noise.
     shown = [name for name in kept if judged[name] != "none"] or list(kept)
     limit = max(1, min(request.limit, MOST_RESULTS))
     chosen = _grouped({name: kept[name] for name in shown}, limit)
-    # With no game chosen, the surest ruling may be for another game than the one on the table.
-    confidence = judged[game.id] if game else "likely" if any(c != "none" for c in judged.values()) else "none"
     facets = {
         "game": {name: len(kept[name]) for name in shown if kept[name]},
         "kind": dict(Counter(ranked.kind for name in shown for ranked in rankings[name].ranked).most_common()),
     }
     paragraphs = {ranked.entry: ranked.paragraph for ranked in chosen}
-    hits = in_context(reader, reader.numbered(paragraphs), edition, paragraphs)
-    ordered = with_holding_first(reader, hits)[:limit]
-    # It was the other text that matched so well, and this one may not speak to the same point.
-    if confidence == "answer" and (ordered[0].id != hits[0].ruling.id or reader.is_for_elsewhere(ordered[0])):
-        confidence = "likely"
-    if ordered != [hit.ruling for hit in hits]:
-        hits = in_context(reader, ordered, edition, paragraphs)
-    first = rankings[hits[0].ruling.document.game] if hits else None
-    return Answer(confidence, hits, game, edition, first.query.repaired if first else None, rankings, facets)
+    matched = in_context(reader, reader.numbered(paragraphs), edition, paragraphs)
+    if not matched:
+        return Answer("none", [], game, edition, None, rankings, facets)
+    ordered = with_holding_first(reader, matched)[:limit]
+    is_reordered = ordered != [hit.ruling for hit in matched]
+    hits = in_context(reader, ordered, edition, paragraphs) if is_reordered else matched
+    first = hits[0].ruling
+    ranking = rankings[first.document.game]
+    sure = judged[first.document.game]
+    # With no game chosen, the surest ruling may be for another game than the one on the table.
+    if sure == "answer" and not (game and _stands_as_written(reader, matched[0], kept[game.id])):
+        sure = "likely"
+    return Answer(
+        confidence=sure,
+        hits=hits,
+        game=game,
+        edition=edition,
+        repaired=ranking.query.repaired,
+        rankings=rankings,
+        facets=facets,
+        missing=list(dict.fromkeys(need.typed for need in missing_words(ranking.corpus, ranking.query, first.number))),
+        repeats={hit.ruling.number: repeats(reader, hit.ruling) for hit in hits},
+    )
 
 
-def _rank(reader: Reader, game: Game, edition: str | None, request: SearchRequest, by_meaning: bool) -> Ranking:
+def _stands_as_written(reader: Reader, best: InContext, ranked: list[Ranked]) -> bool:
+    """Another text that holds in its place may not speak to the same point, so neither of them gets the card."""
+    if holding_instead(reader, best) or reader.is_for_elsewhere(best.ruling):
+        return False
+    # An erratum that matches nearly as well is likely to have changed this very answer.
+    errata = {erratum.number for erratum in best.errata if best.ruling.entry.kind == "question"}
+    return not any(second.entry in errata for second in ranked[1:2])
+
+
+def repeats(reader: Reader, ruling: Ruling) -> list[Ruling]:
+    """The entries of its document that have the same words, under other subjects."""
+    same = corpus_of(reader, ruling.document.game).repeats.get(ruling.number, ())
+    return reader.numbered(number for number in same if number != ruling.number)
+
+
+def rank_game(reader: Reader, game: Game, edition: str | None, request: SearchRequest, by_meaning: bool) -> Ranking:
     corpus, model = corpus_of(reader, game.id), model_for(reader) if by_meaning else None
     played = game.position(edition) if edition else None
     allowed = corpus.in_force(reader) & (corpus.editions <= (len(game.editions) if played is None else played))

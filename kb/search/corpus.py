@@ -2,9 +2,11 @@
 
 import math
 import sqlite3
+import sys
 import threading
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from weakref import WeakKeyDictionary
@@ -14,20 +16,26 @@ from numpy.typing import NDArray
 
 from kb.index.aliases import Aliases, glossary, subject_names, synonyms
 from kb.index.embed import Vector, stack
+from kb.index.terms import is_word
 from kb.model import Game, Subject
+from kb.model.kinds import TOPIC
 from kb.search.postings import Postings
+from kb.search.rule_numbers import Numbered, number_parts
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
+from kb.text.languages import ENGLISH, primary, stem, stop_words
 from kb.text.normalise import words
 
 ASIDE_KINDS = ("index", "note", "term")
+DEFINING_KINDS = ("card", "term")
+SHORTEST_STEM, LONGEST_ENDING = 4, 3  # letters
 _corpora: WeakKeyDictionary[Catalogue, dict[str, "Corpus"]] = WeakKeyDictionary()
 _loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Each array has one row a passage."""
+    """Each array has one row a passage. An entry's passages are neighbours."""
 
     game: Game
     postings: Postings
@@ -36,25 +44,80 @@ class Corpus:
     paragraphs: NDArray[np.int64]
     kinds: NDArray[np.str_]
     editions: NDArray[np.int64]  # positions in the game's order of editions
-    question_lengths: NDArray[np.int64]  # in words; 0 where the entry asks nothing
     texts: Sequence[str]  # " heading terms | body terms "
+    asked: Sequence[int]  # how many of the body's first terms are its question
     size: int  # in entries
     holding: dict[str, int]
     words: dict[str, int]
+    languages: tuple[str, ...]  # the commonest first
+    word_languages: dict[str, str]  # empty where the game has only one
+    name_words: frozenset[str]
     synonyms: Aliases
     names: Aliases
+    definitions: dict[str, list[int]]  # by subject, the rows of its card or its glossary entry
+    numbered: list[Numbered]
+    repeats: dict[int, list[int]]  # for each entry that its document has more than once, all of them
     meanings: Vector | None
     gists: Vector | None  # several rows for a passage, from its place in `gist_starts` to the next one's
     gist_starts: list[int]
+    _question_weights: dict[tuple[int, str], float] = field(default_factory=dict)
+    _common: dict[str, frozenset[str]] = field(default_factory=dict)
 
     def weight(self, term: str) -> float:
         """Inverse document frequency, from near 0 up to 1 for a word that no entry has, in a library of any size."""
         return math.log((self.size + 1) / (self.holding.get(term, 0) + 0.5)) / math.log((self.size + 1) / 0.5)
 
+    def term(self, word: str, language: str) -> str:
+        """The word's stem. A browser has only an English stemmer, so an unknown word of another is cut by letters."""
+        if language == ENGLISH or word in self.words or word in stop_words(language) or not word.isalpha():
+            return stem(word, language)
+        shortest = max(SHORTEST_STEM, len(word) - LONGEST_ENDING)
+        cuts = (word[:length] for length in range(len(word), shortest - 1, -1))
+        return next((cut for cut in cuts if cut in self.holding), word)
+
+    def common_terms(self, language: str) -> frozenset[str]:
+        """The terms of its stop words."""
+        if language not in self._common:
+            self._common[language] = frozenset(stem(word, language) for word in stop_words(language))
+        return self._common[language]
+
+    def question(self, row: int) -> list[str]:
+        """The terms of the passage's question, in order."""
+        return self.texts[row].partition("|")[2].split()[: self.asked[row]]
+
+    def question_weight(self, row: int, language: str) -> float:
+        """Of its telling words together."""
+        if (row, language) not in self._question_weights:
+            telling = sorted(set(self.question(row)) - self.common_terms(language))
+            self._question_weights[row, language] = sum(map(self.weight, filter(is_word, telling)))
+        return self._question_weights[row, language]
+
+    def rows_of(self, entry: int) -> range:
+        return range(*np.searchsorted(self.entries, [entry, entry + 1]))
+
+    def entry_text(self, entry: int) -> str:
+        """The texts of all its passages."""
+        return "".join(self.texts[row] for row in self.rows_of(entry))
+
     def in_force(self, reader: Reader) -> NDArray[np.bool_]:
         wanted = np.zeros(len(reader.catalogue.documents) + 1, dtype=bool)
         wanted[reader.in_force] = True
         return wanted[self.documents]
+
+    @cached_property
+    def kind_names(self) -> list[str]:
+        """`kinds`, for reading one row at a time."""
+        return [sys.intern(kind) for kind in self.kinds.tolist()]
+
+    @cached_property
+    def has_siblings(self) -> list[bool]:
+        """Whether a passage's entry has others."""
+        _, entry, counts = np.unique(self.entries, return_inverse=True, return_counts=True)
+        return [count > 1 for count in counts[entry].tolist()]
+
+    @cached_property
+    def topics(self) -> set[str]:
+        return {subject.id for subject in self.game.subjects if subject.kind == TOPIC}
 
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
@@ -83,13 +146,15 @@ def _load(reader: Reader, game: Game) -> Corpus:
     db = reader.db
     query = """
         SELECT p.number, p.entry, e.id, e.document, p.paragraph, e.kind, editions.position, p.meaning, p.gists,
-               coalesce(length(e.question) - length(replace(e.question, ' ', '')) + 1, 0),
+               p.asked,
                ' ' || p.heading || ' | ' || p.body || ' '
         FROM entries e JOIN passages p ON p.entry = e.number JOIN editions ON editions.id = e.edition
         WHERE e.game = ? ORDER BY p.number"""
-    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists, lengths, texts = zip(
+    numbers, entries, ids, documents, paragraphs, kinds, editions, meanings, gists, asked, texts = zip(
         *db.execute(query, [game.id]), strict=True
     )
+    vocabulary = db.execute("SELECT word, uses, language, is_name FROM words WHERE game = ?", [game.id]).fetchall()
+    languages = _languages(reader, documents)
     has_vectors = reader.catalogue.has_vectors(game.id)
     return Corpus(
         game=game,
@@ -99,19 +164,60 @@ def _load(reader: Reader, game: Game) -> Corpus:
         paragraphs=np.array(paragraphs),
         kinds=np.array(kinds),
         editions=np.array(editions),
-        question_lengths=np.array(lengths),
         texts=texts,
+        asked=asked,
         size=len(set(ids)),
         holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
-        words=dict(db.execute("SELECT word, uses FROM words WHERE game = ?", [game.id])),
+        words={word: uses for word, uses, _, _ in vocabulary},
+        languages=languages,
+        word_languages={word: language for word, _, language, _ in vocabulary if len(languages) > 1},
+        name_words=frozenset(word for word, _, _, is_name in vocabulary if is_name),
         synonyms=synonyms(
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
         names=subject_names(game),
+        definitions=_definitions(db, game, first_passage=numbers[0]),
+        numbered=_numbered(db, game),
+        repeats=_repeats(db, game),
         meanings=_vectors(db, meanings) if has_vectors else None,
         gists=_vectors(db, " ".join(gists).split()) if has_vectors else None,
         gist_starts=[0, *accumulate(own.count(" ") + 1 for own in gists)],
     )
+
+
+def _languages(reader: Reader, documents: Sequence[int]) -> tuple[str, ...]:
+    passages = Counter[str]()
+    for document, count in Counter(documents).items():
+        passages[primary(reader.catalogue.documents[document].language)] += count
+    return tuple(language for language, _ in passages.most_common())
+
+
+def _definitions(db: sqlite3.Connection, game: Game, first_passage: int) -> dict[str, list[int]]:
+    query = """
+        SELECT e.subject, p.number FROM entries e JOIN passages p ON p.entry = e.number
+        WHERE e.game = ? AND e.kind IN (?, ?) AND e.subject IS NOT NULL ORDER BY p.number"""
+    rows: dict[str, list[int]] = {}
+    for subject, number in db.execute(query, [game.id, *DEFINING_KINDS]):
+        rows.setdefault(subject, []).append(number - first_passage)
+    return rows
+
+
+def _numbered(db: sqlite3.Connection, game: Game) -> list[Numbered]:
+    """Rules come before the questions and errata that are numbered too."""
+    query = """
+        SELECT rule_number, number FROM entries WHERE game = ? AND rule_number != ''
+        ORDER BY kind != 'rule', number"""
+    return [Numbered(number_parts(number), entry) for number, entry in db.execute(query, [game.id])]
+
+
+def _repeats(db: sqlite3.Connection, game: Game) -> dict[int, list[int]]:
+    """Two cards or two numbered rules stay two, and so does a copy that has an erratum or a house ruling."""
+    query = """
+        SELECT group_concat(number) FROM entries e
+        WHERE game = ? AND kind NOT IN ('card', 'rule', 'index', 'term') AND id NOT IN (SELECT ruling FROM pointers)
+        GROUP BY document, edition, kind, coalesce(reading, text) HAVING count(*) > 1"""
+    groups = (sorted(map(int, listed.split(","))) for (listed,) in db.execute(query, [game.id]))
+    return {entry: group for group in groups for entry in group}
 
 
 def _vectors(db: sqlite3.Connection, keys: Sequence[str]) -> Vector:

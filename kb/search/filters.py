@@ -55,8 +55,12 @@ def _field(db: sqlite3.Connection, corpus: Corpus, name: str, value: str) -> Mas
 
 
 def _holding(db: sqlite3.Connection, corpus: Corpus, phrase: str) -> Mask:
+    in_each_language = [
+        '"' + " ".join(corpus.term(word, language) for word in words_in(phrase)[0]) + '"'
+        for language in corpus.languages
+    ]
     query = "SELECT entry FROM passages WHERE number IN (SELECT rowid FROM passages_fts WHERE passages_fts MATCH ?)"
-    return _of_entries(corpus, db.execute(query, [f'"{" ".join(terms(phrase))}"']))
+    return _of_entries(corpus, db.execute(query, [" OR ".join(in_each_language)]))
 
 
 def _of_entries(corpus: Corpus, rows: Iterable[tuple[int]]) -> Mask:

@@ -1,26 +1,28 @@
 """Where a query's words are in a paragraph."""
 
-import re
 from functools import lru_cache
 
-from kb.index.terms import Token, normalised, tokens
+from kb.index.terms import CHUNK, Token, normalised, tokens
 from kb.model import Paragraph
 from kb.search.ranking import Ranking
-from kb.text.normalise import STOP_WORDS
-
-CHUNK = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:['’][^\W\d_]+)*(?:(?<=\d)\+(?!\d))?")
+from kb.text.languages import stem, stop_words
 
 
 def matches(paragraph: Paragraph, ranking: Ranking) -> list[tuple[int, int]]:
     """The words themselves, their synonyms, and the subjects that the query names, under any name."""
-    wanted = set(ranking.query.terms)
+    wanted, common = set(ranking.query.terms), stop_words(ranking.query.language)
     # Folding changes lengths, so each word is folded apart and keeps its own place.
     found = [
-        Token(token.word, token.term, *chunk.span())
+        Token(token.word, *chunk.span())
         for chunk in CHUNK.finditer(paragraph.shown.text)
         for token in _tokens(chunk[0])
     ]
-    spans = [(token.start, token.end) for token in found if token.term in wanted and token.word not in STOP_WORDS]
+    spans = [
+        (token.start, token.end)
+        for token in found
+        if token.word not in common
+        and any(stem(token.word, language) in wanted for language in ranking.corpus.languages)
+    ]
     for start, end, aliases in ranking.corpus.synonyms.find(token.word for token in found):
         if any(alias.term in wanted for alias in aliases):
             spans.append((found[start].start, found[end - 1].end))

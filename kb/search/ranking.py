@@ -1,35 +1,31 @@
-"""Rank one game's entries for a query, and judge how sure the first is."""
+"""Rank one game's entries for a query."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal, NamedTuple
 
 import numpy as np
 
 from kb.errors import KbError
 from kb.index import embed
-from kb.model import RULING_KINDS
 from kb.search.corpus import Corpus
-from kb.search.evidence import Evidence, Mask, gather
+from kb.search.evidence import Candidate, Mask, gather
 from kb.search.filters import field_names, narrow
+from kb.search.measures import Measures
 from kb.search.query import parse_query
+from kb.search.rule_numbers import cited, with_sub_rules
 from kb.search.understand import Understood, understand
-from kb.search.weights import LIMITS, WITH_MODEL, WORDS_ALONE, Test, Weights
+from kb.search.weights import LIMITS, WITH_MODEL, WORDS_ALONE, Weights
 from kb.store.queries import Reader
 
-Confidence = Literal["answer", "likely", "none"]
 
-
-class Ranked(NamedTuple):
+@dataclass(frozen=True)
+class Ranked:
     entry: int
-    paragraph: int  # where its best passage begins
+    row: int  # of its best passage
+    paragraph: int  # where that begins
     kind: str
-    score: float = 0.0
-    cosine: float = 0.0
-    share: float = 1.0
-    subjects: float = 1.0
-    question_length: int = 0
+    score: float
+    measures: Measures  # empty where it was listed, and not ranked
 
 
 @dataclass(frozen=True)
@@ -38,38 +34,9 @@ class Ranking:
     query: Understood
     ranked: list[Ranked]
     weights: Weights
-
-    def confidence(self, first: Ranked | None) -> Confidence:
-        """`first` may come from further down, once a filter has been applied; then it is no sure answer."""
-        # Holding every word is enough, even where the model sees no sense in a bare name or number.
-        if first is None or not (first.share > LIMITS.every_word or self._passes(first, self.weights.likely)):
-            return "none"
-        # Whatever the sum: not a near tie, nor a ruling on only one side of "A against B".
-        covers_subjects = first.subjects > LIMITS.half
-        stands_out = self._lead(first) >= LIMITS.least_lead and covers_subjects and first.kind in RULING_KINDS
-        stands_out = stands_out and not self._misses_the_point(first) and not self._is_special_case(first)
-        return "answer" if stands_out and self._passes(first, self.weights.card) else "likely"
-
-    def _misses_the_point(self, first: Ranked) -> bool:
-        """A short query that turns on a word which no document uses."""
-        needs = self.query.needs
-        is_unheard_of = any(need.term not in self.corpus.holding and not need.others for need in needs)
-        return len(needs) <= LIMITS.few_words and first.share < LIMITS.half and is_unheard_of
-
-    def _is_special_case(self, first: Ranked) -> bool:
-        """A few words ask about the general rule. A far longer question that holds them asks something else."""
-        asked = len(self.query.needs)
-        is_far_longer = first.question_length > LIMITS.far_longer * asked
-        return asked <= LIMITS.few_words and is_far_longer and self._lead(first) < LIMITS.clear_lead
-
-    def _lead(self, first: Ranked) -> float:
-        second = self.ranked[1].score if len(self.ranked) > 1 else 0
-        return min(LIMITS.most_lead, first.score - second) if first is self.ranked[0] else 0
-
-    def _passes(self, first: Ranked, test: Test) -> bool:
-        length = math.log(max(1, min(LIMITS.most_words, len(self.query.needs))))
-        own = test.cosine * first.cosine + test.share * first.share + test.subjects * first.subjects
-        return own + test.lead * self._lead(first) + test.length * length >= test.needs
+    candidates: list[Candidate] = field(default_factory=list)
+    cited: list[int] | None = None  # if the query is a rule's number, the entries that have exactly that number
+    has_model: bool = False
 
 
 def model_for(reader: Reader) -> embed.Model | None:
@@ -96,38 +63,52 @@ def rank(
     """`played` is the position of the edition on the table."""
     parsed = parse_query(typed, field_names(corpus.game))
     text, allowed = narrow(reader.db, corpus, parsed, allowed)
-    query = understand(text, corpus, model.knows if model else lambda word: False)
+    query = understand(text, corpus)
     weights = WITH_MODEL if model else WORDS_ALONE
+    if by_number := _by_number(corpus, query, typed, allowed, weights):
+        return by_number
     if not query.needs:
         return Ranking(corpus, query, _listed(corpus, allowed) if parsed.fields else [], weights)
-    evidence = gather(reader.db, corpus, query, model.embed(query.meaning) if model else None, allowed, played)
-    return Ranking(corpus, query, _ranked(corpus, evidence, weights), weights)
-
-
-def _ranked(corpus: Corpus, evidence: Evidence, weights: Weights) -> list[Ranked]:
-    measures, rows = evidence.measures, evidence.rows
-    scores = np.sum([getattr(weights, name) * values for name, values in measures.items()], axis=0)
-    cosines = np.maximum(measures["meaning"], measures["gist"])
-    columns = (
-        corpus.entries[rows],
-        corpus.paragraphs[rows],
-        corpus.kinds[rows],
-        scores.round(LIMITS.decimals),
-        cosines,
-        measures["share"],
-        evidence.subjects_held,
-        corpus.question_lengths[rows],
+    candidates = gather(reader.db, corpus, query, model.embed(query.meaning) if model else None, allowed, played)
+    return Ranking(
+        corpus, query, by_score(corpus, candidates, weights), weights, candidates, has_model=model is not None
     )
-    passages = sorted(map(Ranked, *(column.tolist() for column in columns)), key=lambda passage: -passage.score)
+
+
+def by_score(corpus: Corpus, candidates: list[Candidate], weights: Weights) -> list[Ranked]:
+    """Each entry at its best passage. A ruling that is repeated under several subjects is one hit."""
+    scored = [(round(weights.score(c.measures), LIMITS.decimals), c) for c in candidates]
+    scored.sort(key=lambda pair: -pair[0])
     best: dict[int, Ranked] = {}
-    for passage in passages:
-        if len(best) >= LIMITS.always_kept and passage.score < passages[0].score - LIMITS.trailing:
+    for score, candidate in scored:
+        if len(best) >= LIMITS.always_kept and score < scored[0][0] - LIMITS.trailing:
             break
-        best.setdefault(passage.entry, passage)
+        entry = int(corpus.entries[candidate.row])
+        first = corpus.repeats.get(entry, [entry])[0]
+        if first not in best:
+            best[first] = _ranked(corpus, candidate.row, score, candidate.measures)
     return list(best.values())
+
+
+def _by_number(corpus: Corpus, query: Understood, typed: str, allowed: Mask, weights: Weights) -> Ranking | None:
+    citation = cited(typed)
+    # A card may be called "7".
+    if not citation or (query.is_name and not citation.is_explicit):
+        return None
+    rules = [rule for rule in with_sub_rules(citation, corpus.numbered) if allowed[corpus.rows_of(rule.entry)[0]]]
+    if not rules:
+        return None
+    # Another edition may have given the number to another rule.
+    rules.sort(key=lambda rule: -corpus.editions[corpus.rows_of(rule.entry)[0]])
+    ranked = [_ranked(corpus, corpus.rows_of(rule.entry)[0], LIMITS.cited_score, {}) for rule in rules]
+    exact = [rule.entry for rule in rules if rule.parts == citation.parts]
+    return Ranking(corpus, query.without_words(), ranked, weights, cited=exact)
 
 
 def _listed(corpus: Corpus, allowed: Mask) -> list[Ranked]:
     """A query of fields alone, such as "page:62", has nothing to rank by: keep the documents' order."""
-    rows = np.flatnonzero(allowed & (corpus.paragraphs == 0))
-    return [Ranked(int(corpus.entries[row]), 0, str(corpus.kinds[row])) for row in rows]
+    return [_ranked(corpus, row, 0, {}) for row in np.flatnonzero(allowed & (corpus.paragraphs == 0)).tolist()]
+
+
+def _ranked(corpus: Corpus, row: int, score: float, measures: Measures) -> Ranked:
+    return Ranked(int(corpus.entries[row]), row, int(corpus.paragraphs[row]), corpus.kind_names[row], score, measures)

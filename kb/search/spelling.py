@@ -8,11 +8,11 @@ from itertools import islice
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from kb.index.terms import stem
 from kb.search.corpus import Corpus
+from kb.text.languages import stem
 from kb.text.normalise import STOP_WORDS
 
-_ENDING = re.compile(r"(?<=\w{4})(?:s|ed|ing|ers?)$")
+ENDING = re.compile(r"(?<=\w{4})(?:s|ed|ing|ers?|able)$")
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ SPELLING = Spelling()
 
 
 def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
-    """The word itself, unless neither the library nor the model knows it and one of the library's is close."""
+    """The word itself, unless it is neither English nor the library's, and one of the library's is close."""
     shortest, longest = SPELLING.shortest, SPELLING.longest
     if not (shortest <= len(word) <= longest and word.isalpha()) or word in STOP_WORDS or word in corpus.words:
         return word
-    if is_english(word) or (not word.endswith("ys") and is_english(_ENDING.sub("", word))):
+    if is_english(word) or _is_inflected(word, is_english):
         return word
     slips = 2 if len(word) >= SPELLING.two_slips else 1
     near = process.extract(
@@ -45,6 +45,21 @@ def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
     finished = (known for known in corpus.by_frequency if known.startswith(word))
     if len(word) > shortest and stem(word) not in corpus.holding and all(len(match[0]) <= len(word) for match in near):
         near = [(known, 1, 0) for known in islice(finished, 1)] or near
-    # People seldom slip on the first letter, and most often leave one out. Then the commoner word wins.
-    ranked = sorted(near, key=lambda match: (match[1], match[0][0] != word[0], len(match[0]) < len(word), match[2]))
+    ranked = sorted(near, key=lambda match: (match[1], _oddness(word, match[0]), match[2]))
     return ranked[0][0] if ranked else word
+
+
+def _is_inflected(word: str, is_english: Callable[[str], bool]) -> bool:
+    """Whether it is an English word with an ending. "Armys" is a slip all the same."""
+    base = ENDING.sub("", word)
+    if base == word or word.endswith("ys"):
+        return False
+    return is_english(base) or (word != f"{base}s" and is_english(f"{base}e"))
+
+
+def _oddness(typed: str, meant: str) -> int:
+    """People seldom slip on the first letter. Most often they leave one out, or swap two."""
+    slip = 1 if len(meant) == len(typed) else 2
+    if len(meant) > len(typed) or sorted(meant) == sorted(typed):
+        slip = 0
+    return slip + 3 * (meant[0] != typed[0])

@@ -1,73 +1,104 @@
 """From the words of a query to what is searched for in one game."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from kb.index.terms import Token, compounds, normalised, stem, tokens
+from kb.index.terms import CHUNK, Token, compounds, normalised, subject_term, tokens, words_in
 from kb.model import Game
 from kb.search.corpus import Corpus
+from kb.search.english import is_english, other_spellings
 from kb.search.spelling import repair
-from kb.text.normalise import STOP_WORDS, fold
+from kb.text.languages import COMPOUNDING, ENGLISH, stem, stop_words
+from kb.text.normalise import fold
+from kb.text.numerals import AMBIGUOUS_NUMERALS, OTHER_NUMERAL
 
+# What people say at a table besides their question. No ruling need have these words.
+FILLERS = frozenset("actually against basically dude guy guys hey hi many much ok okay please really uh um".split())
 # "How does Dodge work" asks for all on Dodge, and no ruling need have the word. These are stems.
-ASKING = frozenset({"work", "mean", "explain", "rule", "exact"})
+ASKING = frozenset("again card defin definit exact explain mean rule say text word work".split())
+ASKS_WHAT = re.compile(
+    r"^(?:\w+,? )?(?:what(?:'?s| is| are| exactly is)|define|definition of|meaning of)\b"
+    r"|^(?:\w+,? )?(?:what|how) do(?:es)? .* (?:mean|do|work|say)(?: again)?[ ?]*$"
+)
+MOST_DEFINED = 3  # telling words of a thing whose definition is asked for
+SHORTEST_PART, SHORTEST_PREFIX = 5, 4  # letters of a compound's last word, and of what goes before it
 # The stems that make a name of the common word before them, as in "the Just skill".
 MARKING_NAMES = frozenset({"skill", "abil"})
 
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """One word of the query. A passage meets it with that word, or with another name for the same thing."""
+    """One telling word of the query. A passage meets it with that word, or with another for the same thing."""
 
     term: str
     others: frozenset[str]
     weight: float
+    typed: str  # as the reader wrote it, or as it was mended
+    is_name: bool
+    names_subject: bool  # a topic too
+    is_number: bool
+
+    def is_in(self, text: str) -> bool:
+        """`text` is terms, with a space on each side of each."""
+        return f" {self.term} " in text or any(f" {other} " in text for other in self.others)
 
 
 @dataclass(frozen=True)
 class Understood:
     needs: tuple[Need, ...]
     terms: tuple[str, ...]  # any of them is a match
+    sequence: tuple[str, ...]  # the term of every word, in order
     subjects: frozenset[str]  # those it names
+    is_name: bool  # it names a subject, and asks nothing more
+    wants_definition: bool  # it is a name, or asks what something is
+    language: str
     edition: int | None  # the position of one that it names
     meaning: str  # the text to embed
     repaired: str | None  # the query with its spelling mended, if that changed it
 
+    def without_words(self) -> "Understood":
+        """For a rule's number, whose digits are not to be marked or missed in the text."""
+        return replace(self, needs=(), terms=(), repaired=None)
 
-def understand(text: str, corpus: Corpus, is_english: Callable[[str], bool]) -> Understood:
+
+@dataclass
+class _Word:
+    """A word of the query, while it is being read."""
+
+    text: str
+    term: str
+    others: set[str]
+    is_telling: bool
+    names_subject: bool = False
+    is_name: bool = False  # of a card, skill or the like; a topic goes by everyday words
+
+
+def understand(text: str, corpus: Corpus) -> Understood:
     typed, edition = _without_edition(normalised(text), corpus.game)
-    folded = _replaced(
-        typed,
-        [
-            (t.start, t.end, repair(t.word, corpus, is_english))
-            for t in tokens(typed)
-            if t.word == typed[t.start : t.end]
-        ],
-    )
+    language = _language(tokens(typed), corpus)
+    folded = _mended(typed, corpus) if language == ENGLISH else typed
     found = tokens(folded)
-    written, plain = [token.word for token in found], [token.term for token in found]
-    kept = [at for at, token in enumerate(found) if token.word not in STOP_WORDS] or list(range(len(found)))
-    others = _run_together(found, corpus)
-    subjects, naming = set[str](), set[int]()
-    for start, end, aliases in (*corpus.names.find(written), *corpus.synonyms.find(written)):
-        if end - start == 1 and start not in kept:
-            # "just" may be a skill, but seldom is, unless the next word says so.
-            if MARKING_NAMES.isdisjoint(plain[end : end + 1]):
-                continue
-            kept.append(start)
-        for at in range(start, end):
-            others[at].update(alias.term for alias in aliases if alias.term in corpus.holding)
-        subjects.update(alias.subject for alias in aliases if alias.subject)
-        naming.update(range(start, end) if any(alias.subject for alias in aliases) else ())
-    if naming and all(at in naming or plain[at] in ASKING for at in kept):
-        kept = [at for at in kept if at in naming]
-    needs = {plain[at]: Need(plain[at], frozenset(others[at]), _weight(plain[at], others[at], corpus)) for at in kept}
-    extra = [*map(stem, compounds(folded, found)), *(other for need in needs.values() for other in sorted(need.others))]
+    words = _words(found, corpus, language)
+    subjects = _add_aliases(words, corpus)
+    telling = [word for word in words if word.is_telling]
+    asked_about = [word for word in telling if word.names_subject or word.term not in ASKING]
+    is_name = any(all(term in word.others for word in asked_about) for term in map(subject_term, subjects))
+    is_name = is_name and bool(asked_about)
+    wants_definition = is_name or (bool(ASKS_WHAT.search(folded)) and 0 < len(asked_about) <= MOST_DEFINED)
+    as_typed = {word: chunk for chunk in reversed(CHUNK.findall(text)) for word in words_in(chunk)[0]}
+    needs = {word.term: _need(word, as_typed, corpus) for word in (asked_about if wants_definition else telling)}
+    joined = [corpus.term(word, language) for word in compounds(folded, found)]
+    others = [other for need in needs.values() for other in sorted(need.others)]
     return Understood(
         needs=tuple(needs.values()),
-        terms=tuple(term for term in dict.fromkeys([*needs, *extra]) if term in corpus.holding),
+        terms=tuple(term for term in dict.fromkeys([*needs, *joined, *others]) if term in corpus.holding),
+        sequence=tuple(word.term for word in words),
         subjects=frozenset(subjects),
+        is_name=is_name,
+        wants_definition=wants_definition,
+        language=language,
         edition=edition,
         meaning=corpus.synonyms.in_usual_words(corpus.names.in_usual_words(folded, keep=_is_filler)),
         repaired=folded if folded != typed else None,
@@ -97,29 +128,92 @@ def _without_edition(folded: str, game: Game) -> tuple[str, int | None]:
     return folded, None
 
 
+def _language(found: Sequence[Token], corpus: Corpus) -> str:
+    """Of the game's languages, the one that has most of these words. A query is too short for a detector."""
+
+    def votes(language: str) -> int:
+        common = stop_words(language)
+        return sum(token.word in common or corpus.word_languages.get(token.word) == language for token in found)
+
+    return max(corpus.languages, key=votes)
+
+
+def _mended(typed: str, corpus: Corpus) -> str:
+    for token in reversed(tokens(typed)):
+        if token.word == typed[token.start : token.end] and token.word not in FILLERS:
+            typed = typed[: token.start] + repair(token.word, corpus, is_english) + typed[token.end :]
+    return typed
+
+
+def _words(found: Sequence[Token], corpus: Corpus, language: str) -> list[_Word]:
+    common = stop_words(language) | FILLERS if language == ENGLISH else stop_words(language)
+    are_all_common = all(token.word in common for token in found)
+    words = []
+    for token in found:
+        term = corpus.term(token.word, language)
+        others = _other_forms(token.word, corpus, language) - {term}
+        words.append(_Word(token.word, term, others, is_telling=are_all_common or token.word not in common))
+    for before, after in pairwise(words):
+        # "re roll" finds "reroll".
+        joined = before.text + after.text
+        if joined in corpus.words and common.isdisjoint((before.text, after.text)):
+            before.others.add(stem(joined, language))
+            after.others.add(stem(joined, language))
+    return words
+
+
+def _other_forms(word: str, corpus: Corpus, language: str) -> set[str]:
+    """Its terms in the game's other languages, in another spelling, as an Arabic numeral, and in compounds."""
+    forms = {corpus.term(word, other) for other in corpus.languages}
+    if language == ENGLISH:
+        forms.update(stem(other) for other in other_spellings(word) if other in corpus.words)
+    if word.isalpha() and word in OTHER_NUMERAL and word not in AMBIGUOUS_NUMERALS:
+        forms.add(OTHER_NUMERAL[word])
+    if language in COMPOUNDING and len(word) >= SHORTEST_PART:
+        forms.update(stem(known, language) for known in corpus.words if _is_compound(word, known))
+    return {form for form in forms if form in corpus.holding}
+
+
+def _is_compound(one: str, other: str) -> bool:
+    """Whether one word ends in the other, as "Schatzkiste" does in "Kiste"."""
+    shorter, longer = (one, other) if len(one) < len(other) else (other, one)
+    return len(shorter) >= SHORTEST_PART and len(longer) - len(shorter) >= SHORTEST_PREFIX and longer.endswith(shorter)
+
+
+def _add_aliases(words: Sequence[_Word], corpus: Corpus) -> set[str]:
+    """Let each word be met by the subject or the synonym that it is part of. Returns the subjects."""
+    subjects = set()
+    written = [word.text for word in words]
+    for start, end, aliases in (*corpus.names.find(written), *corpus.synonyms.find(written)):
+        phrase = words[start:end]
+        if len(phrase) == 1 and not phrase[0].is_telling:
+            # "just" may be a skill, but seldom is, unless the next word says so.
+            if not any(word.term in MARKING_NAMES for word in words[end : end + 1]):
+                continue
+            phrase[0].is_telling = True
+        named = {alias.subject for alias in aliases if alias.subject}
+        subjects |= named
+        for word in phrase:
+            word.others.update(alias.term for alias in aliases if alias.term in corpus.holding)
+            word.names_subject |= bool(named)
+            word.is_name |= not named <= corpus.topics
+    return subjects
+
+
+def _need(word: _Word, as_typed: dict[str, str], corpus: Corpus) -> Need:
+    is_held = word.term in corpus.holding or not word.others
+    # A player's word that the documents never use is as telling as what it stands for, and no more.
+    weight = corpus.weight(word.term) if is_held else min(map(corpus.weight, word.others))
+    return Need(
+        term=word.term,
+        others=frozenset(word.others),
+        weight=weight,
+        typed=as_typed.get(word.text, word.text),
+        is_name=word.is_name or word.text in corpus.name_words,
+        names_subject=word.names_subject,
+        is_number=any(map(str.isdecimal, word.text)),
+    )
+
+
 def _is_filler(found: Sequence[Token]) -> bool:
-    return all(token.word in STOP_WORDS for token in found)
-
-
-def _run_together(found: Sequence[Token], corpus: Corpus) -> list[set[str]]:
-    """ "re roll" finds "reroll"."""
-    others: list[set[str]] = [set() for _ in found]
-    for at in range(len(found) - 1):
-        joined = found[at].word + found[at + 1].word
-        if joined in corpus.words and not {found[at].word, found[at + 1].word} & STOP_WORDS:
-            others[at].add(stem(joined))
-            others[at + 1].add(stem(joined))
-    return others
-
-
-def _weight(term: str, others: set[str], corpus: Corpus) -> float:
-    """A player's word that the documents never use is as telling as what it stands for, and no more."""
-    if term in corpus.holding or not others:
-        return corpus.weight(term)
-    return min(map(corpus.weight, others))
-
-
-def _replaced(text: str, changes: Sequence[tuple[int, int, str]]) -> str:
-    for start, end, new in reversed(changes):
-        text = text[:start] + new + text[end:]
-    return text
+    return all(token.word in stop_words(ENGLISH) for token in found)

@@ -1,39 +1,64 @@
 """Every number that ranking and confidence depend on.
 
-They were fitted to judges' queries and then rounded; `docs/benchmarks.md` has the method. No measure grows with the
-size of the library, so the numbers hold for a small one and a large one alike.
+`python -m benchmarks.fit` prints the last two records, and `docs/benchmarks.md` says what they were fitted to. No
+measure grows with the size of the library, so the numbers hold for a small one and a large one alike.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Test:
-    """The first result passes if these, each times its measure, add up to `needs`."""
-
-    cosine: float  # the better of its `meaning` and `gist`
-    share: float
-    lead: float  # its score less the second result's, up to 8
-    subjects: float  # how many it names of the subjects that the query names, as a share
-    length: float  # the logarithm of the query's words, up to 9: a spoken sentence never matches in full
-    needs: float
-
-
-@dataclass(frozen=True)
-class Weights:
+class Measured:
     """A passage's score is the sum of these, each times its measure. An entry scores as its best passage does."""
 
     words: float  # BM25, as a share of the best passage's
     share: float  # how much of the query it holds, counting rare words for more
-    heading: float  # how much of the query is in its heading
-    subject: float  # whether it is filed under a subject that the query names
-    edition: float  # whether it is of an edition that the query names; half, for the one being played
-    aside: float  # whether it is an index term, an abbreviation or a note, and so no ruling
+    entry_share: float  # the same for its whole entry
+    heading: float  # the same for its heading
+    subjects: float  # how many it names of the subjects that the query names, as a share
+    question: float  # how much of its own question the query holds
+    asks: float  # whether it has a question
+    length: float  # the logarithm of its number of terms: a line that only points elsewhere answers nothing
     meaning: float  # the cosine between the query and the whole passage
     gist: float  # the same for its question, or its nearest sentence
+    # These are preferences that the manual promises, so they are set and not fitted.
+    edition: float = 4  # whether it is of an edition that the query names; half, for the one being played
+    aside: float = -5  # whether it is an index term, an abbreviation or a note, and so no ruling
+    titled: float = 2.5  # for a bare name or "what is X": whether its heading is that thing
+    own_text: float = 8  # likewise, whether it is that card's text or that glossary entry
+    defines: float = 2.5  # likewise, whether a rule says what the thing is, under whatever heading
+    flavour: float = -2.5  # likewise, whether it is prose with no number and no word of a rule, such as "may"
 
-    likely: Test  # if it fails, the page says that it found no ruling
+
+@dataclass(frozen=True)
+class Test:
+    """The first result passes if these, each times its sign, add up to `needs`."""
+
+    meaning: float  # this and the next five are its measures
+    gist: float
+    entry_share: float
+    question: float
+    length: float
+    titled: float
+    lead: float  # its score less the second result's
+    query_length: float  # the logarithm of the query's telling words: a spoken sentence never matches in full
+    rarest_missing: float  # the weight of the rarest word of the query that it lacks
+    objection: float  # whether it lacks a name or number, or the query changes its question
+    needs: float
+
+    def passes(self, signs: Mapping[str, float]) -> bool:
+        return sum(weight * signs[name] for name, weight in vars(self).items() if name != "needs") >= self.needs
+
+
+@dataclass(frozen=True)
+class Weights:
+    ranking: Measured
+    likely: Test  # if it fails, the page says that nothing matched well
     card: Test
+
+    def score(self, measures: Mapping[str, float]) -> float:
+        return sum(weight * measures[name] for name, weight in vars(self.ranking).items())
 
 
 @dataclass(frozen=True)
@@ -44,25 +69,98 @@ class Limits:
     by_meaning: int = 25
     always_kept: int = 10
     trailing: float = 7  # past those always kept, an entry this far behind the best score is no result
+    cited_score: float = 100  # of a rule that is asked for by its number, beside other games' results
+    long_passage: int = 60  # terms, past which length counts for no more
     every_word: float = 0.99  # as a share
-    half: float = 0.5  # of the query's words, or of the subjects that it names
-    least_lead: float = 1.5
-    clear_lead: float = 7  # one more word of two is a lead of about 6
-    most_lead: float = 8
+    half: float = 0.5
+    least_share: float = 0.25  # where words are all the evidence, an entry with less of the query is no match
+    least_lead: float = 1
+    most_lead: float = 6
     few_words: int = 3
     most_words: int = 9
-    far_longer: int = 6  # words of a question to each telling word of the query
+    far_longer: int = 6  # terms of a question to each telling word of the query
+    repeated_run: int = 3  # neighbouring words that show a query to be repeating a question
     decimals: int = 9  # of a score: past these, the order of adding up would decide a tie
 
 
 LIMITS = Limits()
 WITH_MODEL = Weights(
-    words=1.3, share=9, heading=0.7, subject=0.8, edition=4, aside=-5, meaning=13, gist=8,
-    likely=Test(cosine=6.6, share=2.6, lead=0.1, subjects=2.2, length=2.3, needs=10.1),
-    card=Test(cosine=5.2, share=0.5, lead=0.4, subjects=1.7, length=0, needs=6.7),
-)  # fmt: skip
+    ranking=Measured(
+        words=1.6,
+        share=-0.3,
+        entry_share=6,
+        heading=1.8,
+        subjects=2,
+        question=-0.1,
+        asks=0,
+        length=0.8,
+        meaning=13.1,
+        gist=6.3,
+    ),
+    likely=Test(
+        meaning=9.68,
+        gist=1.28,
+        entry_share=-1.46,
+        question=-3.55,
+        length=0.98,
+        titled=0,
+        lead=0.27,
+        query_length=1.94,
+        rarest_missing=-2.15,
+        objection=-2,
+        needs=8.71,
+    ),
+    card=Test(
+        meaning=8.23,
+        gist=-2.89,
+        entry_share=-3.04,
+        question=1.57,
+        length=1.07,
+        titled=-2.35,
+        lead=0.61,
+        query_length=1.53,
+        rarest_missing=-6.4,
+        objection=0,
+        needs=4.9,
+    ),
+)
 WORDS_ALONE = Weights(
-    words=3.7, share=9.6, heading=5, subject=1.8, edition=4, aside=-3.3, meaning=0, gist=0,
-    likely=Test(cosine=0, share=5.1, lead=0.1, subjects=1.3, length=2.6, needs=7.6),
-    card=Test(cosine=0, share=3.5, lead=0.32, subjects=0.3, length=0, needs=4),
-)  # fmt: skip
+    ranking=Measured(
+        words=3.1,
+        share=4.9,
+        entry_share=4,
+        heading=5.7,
+        subjects=1.6,
+        question=4.3,
+        asks=-0.7,
+        length=0.3,
+        meaning=0,
+        gist=0,
+    ),
+    likely=Test(
+        meaning=0,
+        gist=0,
+        entry_share=1.81,
+        question=-0.23,
+        length=0.46,
+        titled=0,
+        lead=0.12,
+        query_length=2.07,
+        rarest_missing=-1.99,
+        objection=-1.75,
+        needs=3.16,
+    ),
+    card=Test(
+        meaning=0,
+        gist=0,
+        entry_share=3.43,
+        question=1.07,
+        length=-1.35,
+        titled=0.6,
+        lead=0.58,
+        query_length=1.07,
+        rarest_missing=-3.01,
+        objection=0,
+        needs=0.25,
+    ),
+)

@@ -14,6 +14,17 @@ if TYPE_CHECKING:
 ENGLISH = "en"
 # These write every noun with a capital, so a capital marks no name.
 CAPITALISING_NOUNS = ("de", "lb")
+# These join words without a space.
+COMPOUNDING = ("da", "de", "fi", "nb", "nl", "no", "sv")
+# Snowball's lists are made for prose, and lack some of the words that open a question.
+_ASKING_WORDS = {
+    "de": "darf dürfen gibt geht kannst müssen passiert wann warum wer wen wieso wieviel",
+    "es": "cómo cuál cuándo cuánto debe debo ocurre pasa puede pueden puedo",
+    "fr": "combien comment doit dois faut peut peuvent peux puis quand quel quelle quoi",
+    "it": "cosa deve devo posso possono può quando succede",
+    "nl": "mag mogen moeten wanneer welk welke",
+    "pt": "acontece deve devo pode podem posso quanto",
+}
 _SURELY_ENGLISH = frozenset("the and with that this does can when what which if it you".split())
 _ENGLISH_SHARE = 0.08  # of a text's words; English prose has about twice that
 _LEAST_WORDS = 8
@@ -61,7 +72,8 @@ def stop_words(language: str) -> frozenset[str]:
         warnings.simplefilter("ignore")  # Whoosh's regular expressions predate Python 3.12
         from whoosh.lang.stopwords import stoplists
 
-    return frozenset(map(fold, stoplists.get(primary(language), ())))
+    listed = [*stoplists.get(primary(language), ()), *_ASKING_WORDS.get(primary(language), "").split()]
+    return frozenset(map(fold, listed))
 
 
 def primary(language: str) -> str:

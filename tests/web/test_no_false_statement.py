@@ -147,7 +147,7 @@ def test_what_holds_at_this_table_comes_first_on_a_page_and_in_its_quote(club, a
     page = club.get(f"/r/{ruling}{pin}", **at).text
     shown = words_of(page[page.index("<article") :])
     for text in (shown, club.get(f"/r/{ruling}{pin}.json", **at).json()["quotes"]["text"]):
-        before, _, after = text.partition("Does not hold here")
+        before, _, after = text.partition("Gives way to the above")
         assert holds in before
         assert set_aside in after
 

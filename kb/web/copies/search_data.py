@@ -6,18 +6,21 @@ The terms are those that the build made, so a phone indexes nothing.
 from collections.abc import Sequence
 
 from kb.briefing import contents
-from kb.index.terms import stem, subject_term
+from kb.index.terms import subject_term
 from kb.model import Game, subject_names
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context, passage
 from kb.rulings.naming import topic_relations
 from kb.rulings.precedence import with_holding_first
+from kb.search.answer import repeats
 from kb.search.corpus import Corpus, corpus_of
+from kb.search.english import english_words
 from kb.search.postings import average_length, inverse_frequencies
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.text.languages import COMPOUNDING, ENGLISH, stem, stop_words
 from kb.web.copies.lines import Lines
-from kb.web.copies.search_rules import search_rules
+from kb.web.copies.search_rules import packed_words, search_rules
 from kb.web.playing import play_choices
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext
@@ -64,10 +67,14 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             [entry, *passage(rulings[entry].entry, paragraph)]
             for entry, paragraph in zip(corpus.entries.tolist(), corpus.paragraphs.tolist(), strict=True)
         ],
-        "questionLengths": corpus.question_lengths.tolist(),
+        "asked": corpus.asked,
+        "definitions": list(corpus.definitions.items()),
+        "numbered": corpus.numbered,
+        "repeats": [(entry, same[0]) for entry, same in corpus.repeats.items()],
         "index": _index(reader, corpus),
         **_vocabulary(corpus),
         "rules": search_rules(game),
+        "english": packed_words(english_words()) if ENGLISH in corpus.languages else "",
     }
 
 
@@ -95,13 +102,15 @@ def _in_play(
     counting = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
 
     def html(item: InContext, card: bool) -> list[int]:
-        return lines.pack(templating.render(Page("fragment.html", {"item": item, "card": card}, dict), context))
+        values = {"item": item, "card": card, "repeats": repeats(reader, item.ruling)}
+        return lines.pack(templating.render(Page("fragment.html", values, dict), context))
 
     def shown(item: InContext) -> dict[str, object]:
         return {
             "html": html(item, card=False),
             "card": html(item, card=True),
             "order": [ruling.number for ruling in with_holding_first(reader, [item])],
+            "errata": [erratum.number for erratum in item.errata],
             "suggestion": suggestion(reader, item),
             "elsewhere": reader.is_for_elsewhere(item.ruling),
         }
@@ -123,8 +132,24 @@ def _vocabulary(corpus: Corpus) -> dict[str, object]:
         "size": corpus.size,
         "holding": sorted(corpus.holding.items()),
         "words": [(word, stem(word)) for word in corpus.by_frequency],
+        "languages": [_language(corpus, language) for language in corpus.languages],
+        "wordLanguages": list(corpus.word_languages.items()),
+        "nameWords": sorted(corpus.name_words),
+        "topics": sorted(corpus.topics),
         "names": corpus.names.as_json(),
         "synonyms": corpus.synonyms.as_json(),
+    }
+
+
+def _language(corpus: Corpus, language: str) -> dict[str, object]:
+    """A browser has only an English stemmer, so it is sent the stems of the other languages."""
+    words = [] if language == ENGLISH else dict.fromkeys([*corpus.by_frequency, *sorted(stop_words(language))])
+    return {
+        "code": language,
+        "stopWords": sorted(stop_words(language)),
+        "commonTerms": sorted(corpus.common_terms(language)),
+        "stems": [(word, stem(word, language)) for word in words],
+        "isCompounding": language in COMPOUNDING,
     }
 
 

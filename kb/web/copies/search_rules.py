@@ -4,17 +4,21 @@ import re
 import unicodedata
 from dataclasses import asdict
 from functools import cache
+from itertools import pairwise
+
+from rapidfuzz.distance import Prefix
 
 from kb.index import terms
 from kb.model import RULING_KINDS, Game
 from kb.rulings import labels
-from kb.search import highlight, postings, query, spelling, understand
+from kb.search import english, measures, postings, query, rule_numbers, spelling, understand
 from kb.search.answer import MOST_RESULTS, SearchRequest
-from kb.search.corpus import ASIDE_KINDS
+from kb.search.corpus import ASIDE_KINDS, DEFINING_KINDS, LONGEST_ENDING, SHORTEST_STEM
 from kb.search.filters import KIND_SPELLINGS, LONGEST_PAGE_LIST, field_names
 from kb.search.suggest import MOST_QUESTIONS, MOST_SUBJECTS
 from kb.search.weights import LIMITS, WORDS_ALONE
 from kb.text.normalise import STOP_WORDS, WORD, fold
+from kb.text.numerals import AMBIGUOUS_NUMERALS, OTHER_NUMERAL
 from kb.web.copies.briefing_rules import PATTERNS, briefing_rules
 from kb.web.copies.patterns import for_browser
 from kb.web.views.search import MOST_CHIPS, SHORTEST_BEGUN
@@ -34,18 +38,33 @@ def search_rules(game: Game) -> dict[str, object]:
         "spelling": asdict(spelling.SPELLING),
         "stopWords": sorted(STOP_WORDS),
         "asking": sorted(understand.ASKING),
+        "spokenFillers": sorted(understand.FILLERS),
+        "spellingVariants": [(for_browser(pattern), other) for pattern, other in english.VARIANTS],
+        "opposites": [(term, sorted(others)) for term, others in english.opposites().items()],
+        "arabicNumerals": [
+            pair for pair in OTHER_NUMERAL.items() if pair[1].isdecimal() and pair[0] not in AMBIGUOUS_NUMERALS
+        ],
+        "definingForms": measures.DEFINING_FORMS,
+        "letters": {
+            "shortestStem": SHORTEST_STEM,
+            "longestEnding": LONGEST_ENDING,
+            "shortestPart": understand.SHORTEST_PART,
+            "shortestPrefix": understand.SHORTEST_PREFIX,
+        },
         "markingNames": sorted(understand.MARKING_NAMES),
         "briefing": briefing_rules(game),
         "confidences": labels.CONFIDENCES,
         "kinds": labels.ENTRY_KINDS,
         "kindSpellings": list(KIND_SPELLINGS.items()),
         "asideKinds": ASIDE_KINDS,
+        "definingKinds": DEFINING_KINDS,
         "rulingKinds": RULING_KINDS,
         "defaultLimit": SearchRequest.limit,
         "shortestBegun": SHORTEST_BEGUN,
         "most": {
             "query": query.LONGEST,
             "typed": query.LONGEST_ACCEPTED,
+            "defined": understand.MOST_DEFINED,
             "pageList": LONGEST_PAGE_LIST,
             "results": MOST_RESULTS,
             "chips": MOST_CHIPS,
@@ -66,7 +85,12 @@ def _patterns(game: Game) -> dict[str, re.Pattern[str]]:
         "phrase": query.PHRASE,
         "exclusion": query.EXCLUSION,
         "field": query.field_pattern(field_names(game)),
-        "chunk": highlight.CHUNK,
+        "chunk": terms.CHUNK,
+        "asksWhat": understand.ASKS_WHAT,
+        "ruleWord": measures.RULE_WORD,
+        "ending": spelling.ENDING,
+        "citation": rule_numbers.CITATION,
+        "numberPart": rule_numbers.NUMBER_PART,
         **PATTERNS,
     }
 
@@ -83,3 +107,13 @@ def _odd_folds() -> dict[str, str]:
         if fold(character) != plain.lower():
             folds[character] = fold(character)
     return folds
+
+
+@cache
+def packed_words(words: frozenset[str]) -> str:
+    """In order, each as one digit for the letters that it shares with the last, and then its own. That halves them."""
+    packed = []
+    for last, word in pairwise(["", *sorted(words)]):
+        shared = min(9, Prefix.similarity(last, word))
+        packed.append(f"{shared}{word[shared:]}")
+    return "".join(packed)

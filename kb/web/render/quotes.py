@@ -76,7 +76,7 @@ def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> lis
     parts = []
     for item in holding:
         parts.append(part(item.ruling, catalogue, why_it_holds(reader, item.ruling, ruling), warnings(reader, item)))
-    label = "Does not hold here" if holding else ""
+    label = "Gives way to the above" if holding else ""
     parts.append(part(ruling, catalogue, label, [*notes, *warnings(reader, shown)]))
     errata = {erratum.id: erratum for item in (*holding, shown) for erratum in item.errata}
     parts += [part(erratum, catalogue) for erratum in errata.values()]

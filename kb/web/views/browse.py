@@ -63,6 +63,7 @@ def document_json(document: Document) -> dict[str, object]:
         "label",
         "date",
         "authority",
+        "language",
         "file_name",
         "caveats",
         "latest",

@@ -9,8 +9,9 @@ import httpx
 import pytest
 import yaml
 
-from kb.index.terms import stem, words_in
+from kb.index.terms import words_in
 from kb.search.query import Query, parse_query
+from kb.text.languages import stem
 from kb.text.normalise import fold, name_key, singular
 from kb.text.page_refs import expand
 from kb.web.copies.patterns import for_browser
@@ -27,6 +28,9 @@ READ_PAGE = """() => {
     confidence: document.querySelector("h1").className.replace("state is-", ""),
     results: entries.map((entry) => entry.id),
     repaired: texts(".repaired b")[0] ?? null,
+    missing: texts(".missing b")[0] ?? null,
+    repeats: entries.map((entry) => texts(".repeats a", entry)),
+    languages: entries.map((entry) => entry.querySelector(".question, .prose").lang),
     subjects: texts(".chips:not(.facets) a"),
     marked: entries.map((entry) => texts("mark:not(mark mark)", entry).join("").replaceAll(" ", "")),
     more: texts("main > .more").includes("Show more"),
@@ -36,11 +40,13 @@ READ_PAGE = """() => {
 
 @pytest.fixture(scope="module")
 def twin(club, tmp_path_factory):
-    """The club's library, and a game with more equally good rulings than search looks at."""
+    """The club's library, a game with more equally good rulings than search looks at, and those in `FIXTURES`."""
     scratch = Scratch(tmp_path_factory.mktemp("twin"))
     shutil.copytree(club.sources, scratch.sources, dirs_exist_ok=True)
     buoys = faq(*((f"Who owns buoy number{n}?", "The guild.") for n in range(130)), heading="Owners")
     scratch.drop("harbour/faq.md", (FIXTURES / "harbour.md").read_text("utf-8") + "\n" + buoys)
+    shutil.copytree(FIXTURES / "regatta", scratch.sources / "regatta")
+    shutil.copytree(FIXTURES / "fluss", scratch.sources / "fluss")
     scratch.build()
     return scratch
 
@@ -50,7 +56,9 @@ def names(twin):
     """The name that the cases give each entry, by its id."""
     entries, named = twin.entries(), {}
     for name, words in CASES["entries"].items():
-        (found,) = {entry["id"] for entry in entries if words in entry["text"]}
+        words, _, subject = words.partition(" @ ")
+        own = [entry for entry in entries if not subject or subject in entry["section"]]
+        (found,) = {entry["id"] for entry in own if words in entry["text"]}
         named[found] = name
     return named
 
@@ -78,6 +86,7 @@ def test_the_server(sites, names, case):
     found = served(sites, parameters(case))
     results = [names.get(entry["id"], entry["text"]) for entry in found["results"]]
     assert (found["confidence"], results, found["searched_for"]) == wanted(case)
+    assert found["missing"] == case.get("missing", found["missing"])
 
 
 @pytest.mark.parametrize("case", SEARCHES)

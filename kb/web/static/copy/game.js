@@ -2,6 +2,7 @@
 
 import { all, el } from "../dom.js";
 import { stem } from "../vendor/porter2.js";
+import { English } from "./english.js";
 import { address, fetchText, parse } from "./page.js";
 import { games } from "./playing.js";
 import { Postings } from "./postings.js";
@@ -42,6 +43,10 @@ class Phrases {
 
 const compiled = ([name, { source, flags }]) => [name, new RegExp(source, flags)];
 
+function indexed({ stopWords, commonTerms, stems, isCompounding }) {
+  return { stopWords: new Set(stopWords), commonTerms: new Set(commonTerms), stems: new Map(stems), isCompounding };
+}
+
 class Game {
   constructor(data) {
     Object.assign(this, data, data.game);
@@ -54,11 +59,35 @@ class Game {
     this.subjects = new Map(data.subjects.map((subject) => [subject.id, { ...subject, url: address(subject.url) }]));
     this.names = new Phrases(data.names, singular);
     this.synonyms = new Phrases(data.synonyms, (word) => this.stem(word));
+    this.english = new English(data.english, data.rules.spellingVariants);
+    this.languages = new Map(data.languages.map((language) => [language.code, indexed(language)]));
+    this.wordLanguages = new Map(data.wordLanguages);
+    this.nameWords = new Set(data.nameWords);
+    this.definitions = new Map(data.definitions);
+    this.repeats = new Map(data.repeats);
+    this.rows = new Map(Object.keys(data.entries).map((number) => [Number(number), []]));
+    data.passages.forEach(([number], row) => this.rows.get(number).push(row));
     this.postings = new Postings(data.index, data.rules.bm25);
   }
 
   stem(word) {
     return this.words.get(word) ?? (/^\p{L}+$/u.test(word) ? stem(word) : word);
+  }
+
+  // As `Corpus.term` has it: an unknown word of another language than English is cut by letters.
+  term(word, language) {
+    if (language === "en") return this.stem(word);
+    const known = this.languages.get(language).stems.get(word);
+    if (known || !/^\p{L}+$/u.test(word)) return known ?? word;
+    const { shortestStem, longestEnding } = this.rules.letters;
+    for (let length = word.length; length >= Math.max(shortestStem, word.length - longestEnding); length--) {
+      if (this.holding.has(word.slice(0, length))) return word.slice(0, length);
+    }
+    return word;
+  }
+
+  entryText(number) {
+    return this.rows.get(number).map((row) => this.postings.texts[row]).join("");
   }
 
   weight(term) {

@@ -6,13 +6,13 @@
  * @typedef {object} Game
  * @property {Normaliser} text
  * @property {Record<string, RegExp>} patterns
- * @property {Set<string>} stopWords
- * @property {(word: string) => string} stem
+ * @property {Map<string, { stopWords: Set<string> }>} languages
+ * @property {(word: string, language: string) => string} term
  * @property {Map<string, { url: string }>} subjects
  * @property {{ find(words: string[]): Iterable<{ start: number, end: number, aliases: { term: string }[] }> }} synonyms
  */
 
-/** @typedef {{ terms: string[], subjects: string[] }} Understood */
+/** @typedef {{ terms: string[], subjects: string[], language: string }} Understood */
 
 /**
  * The start and end of each match, in order of their starts.
@@ -20,12 +20,13 @@
  * @param {Game} game
  * @param {Understood} query
  */
-function matches(text, game, { terms }) {
+function matches(text, game, { terms, language }) {
   // Folding changes lengths, so each word is folded apart and keeps its own place.
   const found = [...text.matchAll(game.patterns.chunk)].flatMap((chunk) =>
     game.text.wordsIn(chunk[0]).map((word) => ({ word, start: chunk.index, end: chunk.index + chunk[0].length })),
   );
-  const sought = found.filter(({ word }) => !game.stopWords.has(word) && terms.includes(game.stem(word)));
+  const telling = found.filter(({ word }) => !game.languages.get(language)?.stopWords.has(word));
+  const sought = telling.filter(({ word }) => [...game.languages.keys()].some((own) => terms.includes(game.term(word, own))));
   const spans = sought.map(({ start, end }) => [start, end]);
   for (const { start, end, aliases } of game.synonyms.find(found.map(({ word }) => word))) {
     if (aliases.some(({ term }) => terms.includes(term))) spans.push([found[start].start, found[end - 1].end]);
@@ -51,6 +52,15 @@ function mark(node, spans) {
 }
 
 /**
+ * The length of the rule's number that opens a paragraph. It is no part of the text, so the server never marks it.
+ * @param {Text} node
+ */
+function numberLength(node) {
+  const opensParagraph = node.parentElement?.tagName === "P" && !node.previousSibling;
+  return opensParagraph ? (node.data.match(/^\d+(?:\.\d+)+[a-z]?\.? /)?.[0].length ?? 0) : 0;
+}
+
+/**
  * @param {Element} part
  * @param {Game} game
  * @param {Understood} query
@@ -64,6 +74,7 @@ export function highlight(part, game, query) {
     if (node.parentElement?.closest(".verdict")) continue;
     const link = node.parentElement?.closest("a.name")?.getAttribute("href");
     const isNamed = link && named.includes(link);
-    mark(node, isNamed ? [[0, node.length]] : matches(node.data, game, query));
+    const spans = isNamed ? [[0, node.length]] : matches(node.data, game, query);
+    mark(node, spans.filter(([start]) => start >= numberLength(node)));
   }
 }

@@ -1,14 +1,17 @@
-// Rank one game's entries and judge the first, as `search/ranking.py` does without the model, and with its weights.
+// Rank one game's entries as `search/ranking.py` does without the model, and with its weights.
 
+import { confidence } from "./confidence.js";
 import { namedIn } from "./game.js";
+import { Wording, weighted } from "./measures.js";
+import { missingWords } from "./objections.js";
 import { expandPages, parseQuery, truncated } from "./query.js";
+import { cited, withSubRules } from "./rule-numbers.js";
 import { understand } from "./understand.js";
 
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-
 function holding(phrase, game) {
-  const terms = game.text.wordsIn(phrase).map((word) => game.stem(word));
-  const entries = new Set(game.postings.rowsWith(terms).map((row) => game.passages[row][0]));
+  const words = game.text.wordsIn(phrase);
+  const rows = [...game.languages.keys()].flatMap((language) => game.postings.rowsWith(words.map((word) => game.term(word, language))));
+  const entries = new Set(rows.map((row) => game.passages[row][0]));
   return (number) => entries.has(number);
 }
 
@@ -43,74 +46,84 @@ function narrow(parsed, game, table, kind) {
   return [words.join(" "), (number) => tests.every((test) => test(number))];
 }
 
-function candidates(query, game, isAllowed) {
-  const best = [];
+// The best passages by BM25, and a named card's own text, which hundreds of rulings on it might crowd out.
+function candidates(query, game, table, isAllowed) {
+  const { by_words: most } = game.rules.limits;
+  const isRowAllowed = (row) => isAllowed(game.passages[row][0]);
+  const byWords = [];
   for (const [row, bm25] of game.postings.scores(query.terms)) {
-    if (isAllowed(game.passages[row][0]) && best.push({ row, bm25 }) === game.rules.limits.by_words) break;
+    if (isRowAllowed(row) && byWords.push([row, bm25]) === most * 3) break;
   }
-  return best;
+  const definitions = [...query.subjects].sort().flatMap((subject) => game.definitions.get(subject) ?? []);
+  const rows = new Set([...byWords.slice(0, most).map(([row]) => row), ...definitions.filter(isRowAllowed)]);
+  const scores = new Map(byWords);
+  const wording = new Wording(game, query);
+  return [...rows].map((row) => {
+    const { edition } = game.entries[game.passages[row][0]];
+    const words = (scores.get(row) ?? 0) / (byWords[0]?.[1] ?? 1);
+    const isOfEdition = edition === query.edition ? 1 : (edition === table.chosen) / 2;
+    return { row, measures: { words, edition: isOfEdition, meaning: 0, gist: 0, ...wording.measures(row) } };
+  });
 }
 
-function weigh({ row, bm25 }, best, query, game, table) {
-  const all = game.postings.texts[row];
-  const [heading] = all.split("|");
-  const subjects = query.subjects.map((id) => game.subjects.get(id).term);
+function hit(game, row, score, measures) {
   const [number, ...paragraphs] = game.passages[row];
-  const { kind, edition } = game.entries[number];
-  const isIn = (where) => (term) => where.includes(` ${term} `);
-  const share = (where) => sum(query.needs.filter(({ term, others }) => [term, ...others].some(isIn(where))).map(({ weight }) => weight)) / sum(query.needs.map(({ weight }) => weight));
-  const measures = {
-    words: bm25 / best,
-    share: share(all),
-    heading: share(heading),
-    subject: subjects.some(isIn(heading)),
-    edition: edition === query.edition ? 1 : (edition === table.chosen) / 2,
-    aside: game.rules.asideKinds.includes(kind),
-  };
-  const total = sum(Object.entries(measures).map(([name, value]) => game.rules.weights[name] * value));
-  const scale = 10 ** game.rules.limits.decimals;
-  const score = Math.round(total * scale) / scale;
-  const held = subjects.length ? subjects.filter(isIn(all)).length / subjects.length : 1;
-  return { number, kind, paragraphs, score, share: measures.share, subjects: held, questionLength: game.questionLengths[row] };
+  return { number, row, paragraphs: measures ? paragraphs : [], kind: game.entries[number].kind, score, measures };
 }
 
-function confidence(first, ranked, query, game) {
-  if (!first) return "none";
-  const { limits } = game.rules;
-  const lead = first === ranked[0] ? Math.min(limits.most_lead, first.score - (ranked[1]?.score ?? 0)) : 0;
-  const length = Math.log(Math.max(1, Math.min(limits.most_words, query.needs.length)));
-  const passes = (test) => test.share * first.share + test.subjects * first.subjects + test.lead * lead + test.length * length >= test.needs;
-  if (first.share <= limits.every_word && !passes(game.rules.weights.likely)) return "none";
-  const missesThePoint = query.needs.length <= limits.few_words && first.share < limits.half && query.needs.some(({ term, others }) => !game.holding.has(term) && !others.length);
-  const isSpecialCase = query.needs.length <= limits.few_words && first.questionLength > limits.far_longer * query.needs.length && lead < limits.clear_lead;
-  const standsOut = lead >= limits.least_lead && first.subjects > limits.half && game.rules.rulingKinds.includes(first.kind) && !missesThePoint && !isSpecialCase;
-  return standsOut && passes(game.rules.weights.card) ? "answer" : "likely";
+// Each entry at its best passage. A ruling that is repeated under several subjects is one hit.
+function byScore(found, game) {
+  const { limits, weights } = game.rules;
+  const scale = 10 ** limits.decimals;
+  const passages = found.map(({ row, measures }) => hit(game, row, Math.round(weighted(weights.ranking, measures) * scale) / scale, measures));
+  passages.sort((one, other) => other.score - one.score);
+  const best = new Map();
+  for (const passage of passages) {
+    if (best.size >= limits.always_kept && passage.score < passages[0].score - limits.trailing) break;
+    const first = game.repeats.get(passage.number) ?? passage.number;
+    if (!best.has(first)) best.set(first, passage);
+  }
+  return [...best.values()];
+}
+
+function byNumber(typed, query, game, isAllowed) {
+  const citation = cited(typed, game);
+  // A card may be called "7".
+  if (!citation || (query.isName && !citation.isExplicit)) return null;
+  const rules = withSubRules(citation, game.numbered).filter(([, number]) => isAllowed(number));
+  if (!rules.length) return null;
+  const edition = ([, number]) => game.editions.indexOf(game.entries[number].edition);
+  rules.sort((one, other) => edition(other) - edition(one));
+  return {
+    query: { ...query, needs: [], terms: [], repaired: null },
+    ranked: rules.map(([, number]) => hit(game, game.rows.get(number)[0], game.rules.limits.cited_score)),
+    cited: rules.filter(([parts]) => parts.length === citation.parts.length).map(([, number]) => number),
+  };
 }
 
 function ranking(typed, game, table, kind) {
   const parsed = parseQuery(truncated(typed, game.rules.most.query), game.patterns);
   const [text, isAllowed] = narrow(parsed, game, table, kind);
   const query = understand(text, game);
-  if (!query.needs.length) {
-    const listed = parsed.fields.length ? [...new Set(game.passages.map(([number]) => number))].filter(isAllowed) : [];
-    return [query, listed.map((number) => ({ number, kind: game.entries[number].kind, paragraphs: [], score: 0, share: 1, subjects: 1 }))];
-  }
-  const found = candidates(query, game, isAllowed);
-  const passages = found.map((passage) => weigh(passage, found[0].bm25, query, game, table)).sort((one, other) => other.score - one.score);
-  const best = new Map();
-  for (const passage of passages) {
-    if (best.size >= game.rules.limits.always_kept && passage.score < passages[0].score - game.rules.limits.trailing) break;
-    if (!best.has(passage.number)) best.set(passage.number, passage);
-  }
-  return [query, [...best.values()]];
+  const numbered = byNumber(typed, query, game, isAllowed);
+  if (numbered) return numbered;
+  if (query.needs.length) return { query, ranked: byScore(candidates(query, game, table, isAllowed), game), cited: [] };
+  const listed = parsed.fields.length ? [...game.rows.keys()].filter(isAllowed) : [];
+  return { query, ranked: listed.map((number) => hit(game, game.rows.get(number)[0], 0)), cited: [] };
 }
 
-// A hit gives up its rank to what holds in its place at this table, and follows it.
+// Each hit comes after the rulings that hold in its place at this table.
 export function inOrderOfForce(ranked, game, table) {
   const { entries } = game.tables[table.name];
   const numbers = new Set(ranked.flatMap((hit) => entries[hit.number].order));
-  const byNumber = new Map(ranked.map((hit) => [hit.number, hit]));
-  return [...numbers].filter((number) => number in entries).map((number) => byNumber.get(number) ?? { number, paragraphs: [] });
+  const known = new Map(ranked.map((hit) => [hit.number, hit]));
+  return [...numbers].filter((number) => number in entries).map((number) => known.get(number) ?? { number, paragraphs: [] });
+}
+
+// An erratum that matches nearly as well is likely to have changed this very answer.
+function standsAsWritten([best, second], game, table) {
+  const { elsewhere, errata } = game.tables[table.name].entries[best.number];
+  return !elsewhere && !(best.kind === "question" && errata.includes(second?.number));
 }
 
 // `kept` are the ranked entries of this kind, and `hits` are those in the order of force.
@@ -119,11 +132,13 @@ export function rank(typed, game, table, kind) {
   if ([...typed].length > most.typed) {
     throw new Error(`A query may have at most ${most.typed.toLocaleString("en")} characters, of which ${most.query} are read. Ask one question.`);
   }
-  let [query, ranked] = ranking(typed, game, table);
-  if (kind && !ranked.some((hit) => hit.kind === kind)) [query, ranked] = ranking(typed, game, table, kind);
+  let found = ranking(typed, game, table);
+  if (kind && !found.ranked.some((hit) => hit.kind === kind)) found = ranking(typed, game, table, kind);
+  const { query, ranked } = found;
   const kept = ranked.filter((hit) => !kind || hit.kind === kind);
   const hits = inOrderOfForce(kept, game, table);
-  const judged = confidence(kept[0], ranked, query, game);
-  const isForThisTable = judged === "answer" && hits[0] === kept[0] && !game.tables[table.name].entries[kept[0].number].elsewhere;
-  return { game, table, query, ranked, kept, hits, confidence: judged === "answer" && !isForThisTable ? "likely" : judged };
+  const judged = confidence(game, found, kept[0]);
+  const isForThisTable = judged === "answer" && hits[0] === kept[0] && standsAsWritten(kept, game, table);
+  const missing = hits.length ? [...new Set(missingWords(game, query, hits[0].number).map((need) => need.typed))] : [];
+  return { game, table, query, ranked, kept, hits, missing, confidence: judged === "answer" && !isForThisTable ? "likely" : judged };
 }

@@ -61,7 +61,15 @@ function grouped(every, limit) {
   return hits.slice(0, limit);
 }
 
-function page(typed, rankings, isOneGame, silent) {
+function asked(typed, { missing }, template) {
+  const box = template.content.firstElementChild;
+  box.querySelector(".typed").textContent = typed;
+  box.querySelector(".missing").hidden = !missing.length;
+  box.querySelector(".missing b").textContent = missing.join(", ");
+  return box;
+}
+
+function page(typed, rankings, isOneGame, templates) {
   const [kind, { rules }] = [parameters.get("kind"), rankings[0].game];
   // Beside a game that has an answer, another game's near misses are noise.
   const sure = rankings.filter(({ confidence }) => confidence !== "none");
@@ -82,10 +90,11 @@ function page(typed, rankings, isOneGame, silent) {
   ];
   if (confidence === "none") {
     const nearest = hits.length > 0 ? [el("h2", { className: "group" }, "Nearest rulings"), ...listed(hits, isOneGame, shown)] : [];
-    return [...top, silent, kind && more(changed({ kind: "" }), "Search every kind of ruling"), ...nearest];
+    return [...top, templates.silent.content, kind && more(changed({ kind: "" }), "Search every kind of ruling"), ...nearest];
   }
   return [
     ...top,
+    hasCard && asked(typed, rankings[0], templates.asked),
     hasCard && result(hits[0], shown, true),
     isOneGame && hits.length > (hasCard ? 1 : 0) && el("h2", { className: hasCard ? "group" : "hidden" }, hasCard ? "Other rulings" : "Results"),
     facets(sure, kind),
@@ -105,7 +114,7 @@ export async function build(main) {
   announce(table);
   if (parameters.has("game")) remember(id, table.edition, table.event);
   if (!typed || !games.length) return;
-  const silent = main.querySelector("#silent").content;
+  const templates = { silent: main.querySelector("#silent"), asked: main.querySelector("#asked") };
   document.title = `${typed} – Rulings`;
   const waiting = el("h1", { className: "state" }, "Searching…");
   main.replaceChildren(waiting);
@@ -117,5 +126,5 @@ export async function build(main) {
   const rankings = held.map((game) => rank(typed, game, id ? table : tableOf(game.id, ""), parameters.get("kind")));
   const missing = ids.filter((_, at) => !loads[at].value);
   const notice = missing.length > 0 && el("p", { className: "notice alert" }, `Not searched, because not saved on this device: ${missing.join(", ")}.`);
-  main.replaceChildren(...[notice, ...page(typed, rankings, Boolean(id), silent)].filter(Boolean));
+  main.replaceChildren(...[notice, ...page(typed, rankings, Boolean(id), templates)].filter(Boolean));
 }

@@ -7,6 +7,7 @@ import SearchableMap from "../vendor/searchable-map.js";
  * @property {Map<string, string>} words Commonest first.
  * @property {Map<string, number>} holding
  * @property {Set<string>} stopWords
+ * @property {Record<string, RegExp>} patterns
  * @property {(word: string) => string} stem
  * @property {{ spelling: { shortest: number, longest: number, two_slips: number, candidates: number } }} rules
  */
@@ -75,12 +76,14 @@ function near(word, game) {
 /**
  * @param {string} word
  * @param {Vocabulary} game
+ * @param {(word: string) => boolean} isEnglish
  * @returns {string}
  */
-export function repair(word, game) {
+export function repair(word, game, isEnglish = () => false) {
   const { shortest, longest } = game.rules.spelling;
   const isMendable = word.length >= shortest && word.length <= longest && /^\p{L}+$/u.test(word);
   if (!isMendable || game.stopWords.has(word) || game.words.has(word)) return word;
+  if (isEnglish(word) || isInflected(word, game, isEnglish)) return word;
   const isKnownStem = game.holding.has(game.stem(word));
   let found = near(word, game);
   if (isKnownStem) found = found.filter(({ known }) => game.stem(known) === game.stem(word));
@@ -89,8 +92,31 @@ export function repair(word, game) {
     const finished = [...game.words.keys()].find((known) => known.startsWith(word));
     if (finished) return finished;
   }
-  // People seldom slip on the first letter, and most often leave one out. The sort keeps the commoner word first.
-  const oddness = (/** @type {string} */ known) => 2 * Number(known[0] !== word[0]) + Number(known.length < word.length);
-  found.sort((one, other) => one.slips - other.slips || oddness(one.known) - oddness(other.known));
+  // The sort keeps the commoner word first.
+  found.sort((one, other) => one.slips - other.slips || oddness(word, one.known) - oddness(word, other.known));
   return found[0]?.known ?? word;
+}
+
+/**
+ * Whether it is an English word with an ending. "Armys" is a slip all the same.
+ * @param {string} word
+ * @param {Vocabulary} game
+ * @param {(word: string) => boolean} isEnglish
+ */
+function isInflected(word, game, isEnglish) {
+  const base = word.replace(game.patterns.ending, "");
+  if (base === word || word.endsWith("ys")) return false;
+  return isEnglish(base) || (word !== `${base}s` && isEnglish(`${base}e`));
+}
+
+/**
+ * People seldom slip on the first letter. Most often they leave one out, or swap two.
+ * @param {string} typed
+ * @param {string} meant
+ */
+function oddness(typed, meant) {
+  const isSwap = [...meant].sort().join("") === [...typed].sort().join("");
+  let slip = meant.length === typed.length ? 1 : 2;
+  if (meant.length > typed.length || isSwap) slip = 0;
+  return slip + 3 * Number(meant[0] !== typed[0]);
 }

@@ -2,48 +2,212 @@
 
 import { repair } from "./spelling.js";
 
-// An edition says where to look, and is no word to look for.
+/** @import { Game, Language, Need, Query } from "./types.js" */
+/** @import { Token } from "./words.js" */
+
+/**
+ * A word of the query, while it is being read.
+ * @typedef {{ text: string, term: string, others: Set<string>, isTelling: boolean, namesSubject: boolean, isName: boolean }} Word
+ */
+
+/**
+ * @param {string} text
+ * @param {Game} game
+ * @returns {Query}
+ */
+export function understand(text, game) {
+  const { typed, edition } = withoutEdition(game.text.normalised(text), game);
+  const language = languageOf(game.text.tokens(typed), game);
+  const folded = language === "en" ? mended(typed, game) : typed;
+  const found = game.text.tokens(folded);
+  const words = readWords(found, game, language);
+  const subjects = addAliases(words, game);
+  const telling = words.filter((word) => word.isTelling);
+  const askedAbout = telling.filter((word) => word.namesSubject || !game.rules.asking.includes(word.term));
+  const isOnly = (/** @type {string} */ id) => askedAbout.every((word) => word.others.has(game.subjects.get(id)?.term ?? ""));
+  const isName = askedAbout.length > 0 && subjects.some(isOnly);
+  const isFew = askedAbout.length > 0 && askedAbout.length <= game.rules.most.defined;
+  const wantsDefinition = isName || (isFew && folded.search(game.patterns.asksWhat) >= 0);
+  const asTyped = typedForms(text, game);
+  const sought = wantsDefinition ? askedAbout : telling;
+  const needs = [...new Map(sought.map((word) => [word.term, needOf(word, asTyped, game)])).values()];
+  const joined = compounds(folded, found).map((word) => game.term(word, language));
+  const terms = new Set([...needs.map(({ term }) => term), ...joined, ...needs.flatMap(({ others }) => others)]);
+  return {
+    needs,
+    terms: [...terms].filter((term) => game.holding.has(term)),
+    sequence: words.map(({ term }) => term),
+    subjects,
+    isName,
+    wantsDefinition,
+    language,
+    edition,
+    repaired: folded === typed ? null : folded,
+  };
+}
+
+/**
+ * @param {Game} game
+ * @param {string} language One of its own.
+ */
+export function factsOf(game, language) {
+  return /** @type {Language} */ (game.languages.get(language));
+}
+
+/**
+ * An edition says where to look, and is no word to look for.
+ * @param {string} folded
+ * @param {Game} game
+ */
 function withoutEdition(folded, game) {
   for (const [edition, pattern] of game.editionPatterns) {
     const rest = folded.replace(pattern, "").trim();
-    if (rest !== folded.trim() && game.text.tokens(rest).length) return [rest, edition];
+    if (rest !== folded.trim() && game.text.tokens(rest).length) return { typed: rest, edition };
   }
-  return [folded, null];
+  return { typed: folded, edition: null };
 }
 
+/**
+ * Of the game's languages, the one that has most of these words.
+ * @param {Token[]} found
+ * @param {Game} game
+ */
+function languageOf(found, game) {
+  /** @param {string} language */
+  function votes(language) {
+    const { stopWords } = factsOf(game, language);
+    return found.filter(({ word }) => stopWords.has(word) || game.wordLanguages.get(word) === language).length;
+  }
+  return [...game.languages.keys()].sort((one, other) => votes(other) - votes(one))[0];
+}
+
+/**
+ * @param {string} typed
+ * @param {Game} game
+ */
 function mended(typed, game) {
-  const plain = game.text.tokens(typed).filter(({ word, start, end }) => word === typed.slice(start, end));
-  return plain.reduceRight((text, { word, start, end }) => text.slice(0, start) + repair(word, game) + text.slice(end), typed);
+  let text = typed;
+  for (const { word, start, end } of game.text.tokens(typed).reverse()) {
+    if (word !== text.slice(start, end) || game.rules.spokenFillers.includes(word)) continue;
+    text = text.slice(0, start) + repair(word, game, (known) => game.english.has(known)) + text.slice(end);
+  }
+  return text;
 }
 
-// Each need is one word of the query, which a passage meets with that word or with another name for the same thing.
-export function understand(text, game) {
-  const [typed, edition] = withoutEdition(game.text.normalised(text), game);
-  const folded = mended(typed, game);
-  const found = game.text.tokens(folded).map((token) => ({ ...token, term: game.stem(token.word), others: new Set() }));
-  const telling = found.filter(({ word }) => !game.stopWords.has(word));
-  const kept = new Set(telling.length ? telling : found);
-  const [subjects, naming, compounds] = [new Set(), new Set(), []];
-  found.slice(1).forEach((after, at) => {
-    const [before, joined] = [found[at], found[at].word + after.word];
-    if (folded.slice(before.end, after.start) === "-") compounds.push(game.stem(joined));
-    if (game.words.has(joined) && telling.includes(before) && telling.includes(after)) [before, after].forEach(({ others }) => others.add(game.stem(joined)));
+/**
+ * @param {Token[]} found
+ * @param {Game} game
+ * @param {string} language
+ * @returns {Word[]}
+ */
+function readWords(found, game, language) {
+  const fillers = language === "en" ? game.rules.spokenFillers : [];
+  const isCommon = (/** @type {string} */ word) => factsOf(game, language).stopWords.has(word) || fillers.includes(word);
+  const areAllCommon = found.every(({ word }) => isCommon(word));
+  const words = found.map(({ word }) => {
+    const term = game.term(word, language);
+    const others = new Set(otherForms(word, game, language).filter((form) => form !== term));
+    return { text: word, term, others, isTelling: areAllCommon || !isCommon(word), namesSubject: false, isName: false };
   });
-  const written = found.map(({ word }) => word);
+  words.slice(1).forEach((after, at) => {
+    // "re roll" finds "reroll".
+    const before = words[at];
+    const joined = before.text + after.text;
+    if (!game.words.has(joined) || isCommon(before.text) || isCommon(after.text)) return;
+    before.others.add(game.term(joined, language));
+    after.others.add(game.term(joined, language));
+  });
+  return words;
+}
+
+/**
+ * Its terms in the game's other languages, in another spelling, as an Arabic numeral, and in compounds.
+ * @param {string} word
+ * @param {Game} game
+ * @param {string} language
+ */
+function otherForms(word, game, language) {
+  const forms = [...game.languages.keys()].map((other) => game.term(word, other));
+  const alike = language === "en" ? game.english.otherSpellings(word).filter((other) => game.words.has(other)) : [];
+  if (factsOf(game, language).isCompounding) alike.push(...[...game.words.keys()].filter((known) => isCompound(word, known, game)));
+  forms.push(...alike.map((other) => game.term(other, language)));
+  forms.push(...game.rules.arabicNumerals.filter(([roman]) => roman === word).map(([, arabic]) => arabic));
+  return forms.filter((form) => game.holding.has(form));
+}
+
+/**
+ * Whether one word ends in the other.
+ * @param {string} one
+ * @param {string} other
+ * @param {Game} game
+ */
+function isCompound(one, other, game) {
+  const { shortestPart, shortestPrefix } = game.rules.letters;
+  const [shorter, longer] = one.length < other.length ? [one, other] : [other, one];
+  return shorter.length >= shortestPart && longer.length - shorter.length >= shortestPrefix && longer.endsWith(shorter);
+}
+
+/**
+ * Let each word be met by the subject or the synonym that it is part of. Returns the subjects.
+ * @param {Word[]} words
+ * @param {Game} game
+ */
+function addAliases(words, game) {
+  const subjects = [];
+  const written = words.map(({ text }) => text);
   for (const { start, end, aliases } of [...game.names.find(written), ...game.synonyms.find(written)]) {
-    // "just" may be a skill, but seldom is, unless the next word says so.
-    if (end - start === 1 && !kept.has(found[start]) && !game.rules.markingNames.includes(found[end]?.term)) continue;
-    if (end - start === 1) kept.add(found[start]);
-    for (const { term, subject } of aliases) {
-      if (game.holding.has(term)) found.slice(start, end).forEach(({ others }) => others.add(term));
-      if (subject) subjects.add(subject);
-      if (subject) found.slice(start, end).forEach((token) => naming.add(token));
+    const phrase = words.slice(start, end);
+    if (phrase.length === 1 && !phrase[0].isTelling) {
+      // "just" may be a skill, but seldom is, unless the next word says so.
+      if (!game.rules.markingNames.includes(words[end]?.term)) continue;
+      phrase[0].isTelling = true;
+    }
+    const named = aliases.flatMap(({ subject }) => subject ?? []);
+    subjects.push(...named);
+    for (const word of phrase) {
+      aliases.filter(({ term }) => game.holding.has(term)).forEach(({ term }) => word.others.add(term));
+      word.namesSubject ||= named.length > 0;
+      word.isName ||= named.some((subject) => !game.topics.includes(subject));
     }
   }
-  const rest = [...kept].filter((token) => !naming.has(token));
-  if (naming.size && rest.every(({ term }) => game.rules.asking.includes(term))) rest.forEach((token) => kept.delete(token));
-  const weight = ({ term, others }) => (game.holding.has(term) || !others.size ? game.weight(term) : Math.min(...[...others].map((other) => game.weight(other))));
-  const needs = [...new Map([...kept].map((need) => [need.term, { term: need.term, others: [...need.others], weight: weight(need) }])).values()];
-  const terms = [...new Set([...needs.flatMap(({ term, others }) => [term, ...others]), ...compounds])].filter((term) => game.holding.has(term));
-  return { needs, terms, subjects: [...subjects], edition, repaired: folded === typed ? null : folded };
+  return [...new Set(subjects)];
+}
+
+/**
+ * Each folded word, as the reader first wrote it.
+ * @param {string} text
+ * @param {Game} game
+ */
+function typedForms(text, game) {
+  const chunks = [...(text.match(game.patterns.chunk) ?? [])].reverse();
+  return new Map(chunks.flatMap((chunk) => game.text.wordsIn(chunk).map((word) => /** @type {const} */ ([word, chunk]))));
+}
+
+/**
+ * @param {Word} word
+ * @param {Map<string, string>} asTyped
+ * @param {Game} game
+ * @returns {Need}
+ */
+function needOf({ text, term, others, isName, namesSubject }, asTyped, game) {
+  // A player's word that the documents never use is as telling as what it stands for, and no more.
+  const standsFor = game.holding.has(term) || !others.size ? [term] : [...others];
+  return {
+    term,
+    others: [...others].sort(),
+    weight: Math.min(...standsFor.map((own) => game.weight(own))),
+    typed: asTyped.get(text) ?? text,
+    isName: isName || game.nameWords.has(text),
+    namesSubject,
+    isNumber: /\p{Nd}/u.test(text),
+  };
+}
+
+/**
+ * "re-roll" is also "reroll".
+ * @param {string} folded
+ * @param {Token[]} found
+ */
+function compounds(folded, found) {
+  return found.slice(1).flatMap((after, at) => (folded.slice(found[at].end, after.start) === "-" ? [found[at].word + after.word] : []));
 }

@@ -59,7 +59,8 @@ function withoutAccents(character) {
 }
 
 /** @param {Record<string, string>} groups */
-function wordsOf({ sign, signed, number, plus, unit, initials, word }) {
+function wordsOf({ sign, signed, number, plus, unit, symbol, initials, word }) {
+  if (symbol) return [`0y${symbol.replace("/", "")}`, ...symbol.split("/")];
   if (word) return [word.replace(/'s$/, "").replaceAll("'", "")];
   if (initials) return [initials.replaceAll(".", "")];
   if (sign) return [(sign === "+" ? "plus" : "minus") + signed, signed];

@@ -1,0 +1,40 @@
+"""A rule's number typed alone, or after "rule", "CR" or "§", gives that rule with its sub-rules."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kb.text.normalise import fold
+
+CITATION = re.compile(r"^(?P<word>(?:rules?|section|cr|§+)[ .:#]*)*(?P<number>[\w.() -]{1,24}?)[ .?]*$")
+# 6.1.5a is also written "6.1.5 a", "6.1.5.a" and "6.1.5(a)".
+NUMBER_PART = re.compile(r"\d+|[^\W\d_]+")
+
+
+class Numbered(NamedTuple):
+    parts: tuple[str, ...]
+    entry: int
+
+
+class Citation(NamedTuple):
+    parts: tuple[str, ...]
+    is_explicit: bool  # it can be nothing but a rule's number
+
+
+def number_parts(number: str) -> tuple[str, ...]:
+    return tuple(NUMBER_PART.findall(fold(number)))
+
+
+def cited(typed: str) -> Citation | None:
+    """The number, if the query may be one and nothing more."""
+    match = CITATION.match(fold(typed).strip())
+    if not match or not (parts := number_parts(match["number"])):
+        return None
+    return Citation(parts, bool(match["word"]) or len(parts) > 1)
+
+
+def with_sub_rules(citation: Citation, rules: Iterable[Numbered]) -> list[Numbered]:
+    """The rule first. A section's number has no entry of its own, and gives only its rules."""
+    depth = len(citation.parts)
+    found = [rule for rule in rules if rule.parts[:depth] == citation.parts]
+    return sorted(found, key=lambda rule: len(rule.parts) > depth)
