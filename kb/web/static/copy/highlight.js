@@ -52,12 +52,21 @@ function mark(node, spans) {
 }
 
 /**
- * The length of the rule's number that opens a paragraph. It is no part of the text, so the server never marks it.
+ * The matches in one text node. A symbol's brackets are nodes of their own, so it is read whole.
  * @param {Text} node
+ * @param {Game} game
+ * @param {Understood} query
  */
-function numberLength(node) {
-  const opensParagraph = node.parentElement?.tagName === "P" && !node.previousSibling;
-  return opensParagraph ? (node.data.match(/^\d+(?:\.\d+)+[a-z]?\.? /)?.[0].length ?? 0) : 0;
+function matchesIn(node, game, query) {
+  const symbol = node.parentElement?.closest(".symbol");
+  if (!symbol) return matches(node.data, game, query);
+  const before = new Range();
+  before.setStart(symbol, 0);
+  before.setEndBefore(node);
+  const offset = before.toString().length;
+  const spans = matches(symbol.textContent ?? "", game, query);
+  const own = spans.map(([start, end]) => [Math.max(0, start - offset), Math.min(node.length, end - offset)]);
+  return own.filter(([start, end]) => start < end);
 }
 
 /**
@@ -71,10 +80,9 @@ export function highlight(part, game, query) {
   const nodes = [];
   while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
   for (const node of nodes) {
-    if (node.parentElement?.closest(".verdict")) continue;
+    if (node.parentElement?.closest(".verdict, .number")) continue;
     const link = node.parentElement?.closest("a.name")?.getAttribute("href");
     const isNamed = link && named.includes(link);
-    const spans = isNamed ? [[0, node.length]] : matches(node.data, game, query);
-    mark(node, spans.filter(([start]) => start >= numberLength(node)));
+    mark(node, isNamed ? [[0, node.length]] : matchesIn(node, game, query));
   }
 }

@@ -19,7 +19,7 @@ const chip = (href, label, small, isCurrent) => el("a", { href, ariaCurrent: isC
 
 function result({ number, paragraphs, found }, shown, isCard) {
   const entry = found.game.element(found.table, number, shown, isCard ? "card" : "html");
-  all(":scope > :is(.question, .answer, .prose)", entry).forEach((part) => highlight(part, found.game, found.query));
+  all(":scope > :is(.question, .answer, .prose), :scope > .face > .prose", entry).forEach((part) => highlight(part, found.game, found.query));
   if (!paragraphs.length) return entry;
   // A card shows a long text whole and points at the passage. A list shows the passage alone.
   const blocks = all(":scope > .prose :is(p, li, tr)", entry);
