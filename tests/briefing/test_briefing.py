@@ -1,8 +1,10 @@
 """A briefing for two armies."""
 
+from urllib.parse import urlencode
+
 import pytest
 
-from tests.driver import Scratch, faq
+from tests.driver import Scratch, faq, ready
 
 DOGGED, EYE, HORN = "lanternfall-skill-dogged", "lanternfall-skill-hawks-eye", "lanternfall-artefact-brass-horn"
 ODA = "lanternfall-unit-oda-the-loud"
@@ -151,3 +153,20 @@ def test_a_deck_is_called_one_and_has_no_troops(harbour):
     page = harbour.page("/briefing", a_list="3x Salt Barge\nKraken")
     assert "First deck" in page
     assert not any(word in page for word in ("army", "armies", "Skills of"))
+
+
+def test_a_copy_reads_short_names_and_searches_the_text_as_the_server_does(phone, fleet):
+    lists = {
+        "a_list": "Vorrak x3 60\nCaptain 40\nRiders\nQuell 30\nZathi\nVorak\n2 Tin Golems 30\nBuoy",
+        "b_list": "Diver Quell MOV 10 INI 3",
+    }
+
+    def said(kind):
+        with fleet.hosted(kind) as site:
+            page = ready(phone(site, f"briefing/?{urlencode({**lists, 'make': 1})}"))
+            page.locator(".armies > summary").click()
+            return page.locator("main").inner_text().split()
+
+    on_the_server = said("live")
+    assert "Did you mean Zathi Piper" in " ".join(on_the_server)
+    assert said("static") == on_the_server
