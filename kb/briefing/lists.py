@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby, product, zip_longest
 
 from kb.model.subject_names import Names, label
 from kb.text.normalise import name_key
 
-BREAK = re.compile(r"[,;:()\[\]{}+|=/\t•]| [-–—&] | (?:with|and|w(?=/))\b|(?<=[a-z]{3})[×*-](?=\d)", re.IGNORECASE)
+BREAK = re.compile(r"[,;:()\[\]{}+|=/\t•]| [-–—&] | (with|and|w(?=/))\b|(?<=[a-z]{3})[×*-](?=\d)", re.IGNORECASE)
 _UNITS = "pts?|points?|ap|pa|gc|gp|gold|crowns|each|models?|copies"
 # A count, a cost, a rating or a bullet: "3x", "x3", "45pts", "X", "*".
 NUMBER = re.compile(rf"^\W*(?:x?\d[\d.'\"×*-]*(?:x|{_UNITS})?|x)?\W*$", re.IGNORECASE)
-UNIT = re.compile(rf"^(?:{_UNITS})\W*$", re.IGNORECASE)
+# After a number. With a capital, most of these would begin a name: "3 Gold Barges".
+UNIT = re.compile(rf"^(?:{_UNITS}|Pts?|PTS|Points|AP|PA|GC|GP)\W*$")
 _STAT_LABEL = "(?:[A-Z]{1,3}|[A-Z][a-z])"
 STAT = re.compile(rf"\b({_STAT_LABEL})(?:/{_STAT_LABEL})* ?[:=]? ?(?:\d[\d./+\"-]*|-(?!\w))")
 STAT_HEADINGS = re.compile(rf"\b(?:{_STAT_LABEL}\s+){{4,}}{_STAT_LABEL}\b")
 MOST_JOINED = 3  # stretches of words in one name, as in "Oda, the Loud (unit)"
 MOST_NUMBERS = 2  # at either end of a name, as in "24/7 Watch"
 
-_BETWEEN = ""  # stands for a break among a line's chunks
 Span = tuple[int, int]
 
 
@@ -44,13 +44,15 @@ def _chunks(line: str) -> tuple[list[str], list[Span]]:
     """The line's words and numbers, and where each stretch of words starts and ends among them."""
     chunks: list[str] = []
     is_word: list[bool] = []
-    for piece in BREAK.split(line):
+    parts = BREAK.split(line)
+    # A break is an empty chunk, or the "and" that it was, which may be part of a name.
+    for piece, between in zip_longest(parts[::2], parts[1::2]):
         follows_number = False
         for chunk in piece.split():
             follows_number = bool(NUMBER.match(chunk) or (follows_number and UNIT.match(chunk)))
             chunks.append(chunk)
             is_word.append(not follows_number)
-        chunks.append(_BETWEEN)
+        chunks.append(between or "")
         is_word.append(False)
     runs = (list(run) for are_words, run in groupby(range(len(chunks)), is_word.__getitem__) if are_words)
     return chunks, [(run[0], run[-1] + 1) for run in runs]

@@ -22,9 +22,10 @@ from kb.model.kinds import CARD
 from kb.rulings.game_words import is_card_game
 from kb.search.corpus import corpus_of
 from kb.store.queries import Reader
-from kb.text.normalise import STOP_WORDS, singular
+from kb.text.normalise import singular
 
 FILLER = frozenset("x pt pts point points ap total cost".split())  # lists are full of these, and they name nothing
+SMALL_WORDS = frozenset("the a an of".split())  # a name is the same without them
 EPITHET = re.compile(r"[,:]|(?<! of)(?<! de) (?:the|le|la|el) ")  # what stands before it is a proper name
 
 
@@ -50,7 +51,7 @@ class _Name:
 
 
 def _telling_words(text: str) -> tuple[str, ...]:
-    return tuple(singular(word) for word in words_in(text)[0] if word not in STOP_WORDS)
+    return tuple(singular(word) for word in words_in(text)[0] if word not in SMALL_WORDS)
 
 
 def label_words(game: Game) -> set[str]:

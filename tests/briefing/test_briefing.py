@@ -100,6 +100,9 @@ def test_too_much_or_too_little_is_refused(club, asked, said):
         ("Quell 30", [], ["Quell Diver", "Quell Rower"]),
         ("Zathi", [], ["Zathi Piper"]),  # the documents use it for a whole people
         ("Vorak", [], ["Vorrak Lancer"]),
+        ("2 Salt and Tar 20", ["Salt and Tar"], []),
+        ("3x Gold Barge 15 gold", ["Gold Barge"], []),
+        ("Oars", [], ["By All Oars"]),
         ("Vorrak Baker", [], []),
     ],
 )
@@ -117,6 +120,7 @@ def test_a_short_name_is_taken_only_where_it_can_mean_nothing_else(fleet, line, 
 def fleet(tmp_path_factory):
     scratch = Scratch(tmp_path_factory.mktemp("fleet"))
     units = ("Vorrak Lancer", "Captain Brine", "Riders of the Reef", "Quell Diver", "Quell Rower", "Zathi Piper")
+    units += ("Salt and Tar", "Gold Barge", "By All Oars")
     text = "## Units\n\n" + "".join(f"### {unit}\n\n" + faq((f"May a {unit} swim?", "Yes.")) for unit in units)
     text += faq(
         ("Do the Zathi fear a tin golem?", "No."),
@@ -158,7 +162,7 @@ def test_a_deck_is_called_one_and_has_no_troops(harbour):
 def test_a_copy_reads_short_names_and_searches_the_text_as_the_server_does(phone, fleet):
     lists = {
         "a_list": "Vorrak x3 60\nCaptain 40\nRiders\nQuell 30\nZathi\nVorak\n2 Tin Golems 30\nBuoy",
-        "b_list": "Diver Quell MOV 10 INI 3",
+        "b_list": "Diver Quell MOV 10 INI 3\n2 Salt and Tar\n3x Gold Barge 15 gold",
     }
 
     def said(kind):

@@ -29,6 +29,7 @@ def briefing_rules(game: Game) -> dict[str, object]:
             "inText": contents.MOST_IN_TEXT,
         },
         "limits": asdict(recognising.LIMITS),
+        "smallWords": sorted(recognising.SMALL_WORDS),
         "labelWords": sorted(recognising.label_words(game)),
         "everydayStarts": recognising.everyday_starts(game),
         "listedKinds": recognising.listed_kinds(game),

@@ -3,8 +3,6 @@
 /** @typedef {import("./recognising.js").Game} Game */
 /** @typedef {[number, number]} Span */
 
-const BETWEEN = ""; // stands for a break among a line's chunks
-
 /**
  * The patterns are global, and `test` would go on from where it last stopped.
  * @param {string} text
@@ -33,7 +31,9 @@ function chunksOf(line, { patterns }) {
   const chunks = [];
   /** @type {Span[]} */
   const stretches = [];
-  for (const piece of line.split(patterns.listBreak)) {
+  const parts = line.split(patterns.listBreak);
+  for (let at = 0; at < parts.length; at += 2) {
+    const [piece, between = ""] = parts.slice(at, at + 2);
     let followsNumber = false;
     for (const chunk of piece.split(/\s+/).filter(Boolean)) {
       followsNumber = has(chunk, patterns.listNumber) || (followsNumber && has(chunk, patterns.listUnit));
@@ -42,7 +42,7 @@ function chunksOf(line, { patterns }) {
       else if (!followsNumber) stretches.push([chunks.length, chunks.length + 1]);
       chunks.push(chunk);
     }
-    chunks.push(BETWEEN);
+    chunks.push(between); // the "and" that it was may be part of a name
   }
   return { chunks, stretches };
 }

@@ -15,7 +15,6 @@ import { singular } from "./words.js";
  * @property {number[][]} passages Each begins with its entry's number.
  * @property {(word: string) => string} stem
  * @property {Map<string, string>} words
- * @property {Set<string>} stopWords
  * @property {string} ownerKind
  * @property {Record<string, RegExp>} patterns
  * @property {{ briefing: Rules }} rules
@@ -24,6 +23,7 @@ import { singular } from "./words.js";
  * @typedef {object} Rules
  * @property {Record<string, number>} most
  * @property {Record<string, number>} limits
+ * @property {string[]} smallWords
  * @property {string[]} labelWords
  * @property {string[]} everydayStarts
  * @property {string[]} listedKinds
@@ -71,7 +71,7 @@ export class Recogniser {
 
   /** @param {string} text */
   tellingWords(text) {
-    return this.game.text.wordsIn(text).filter((word) => !this.game.stopWords.has(word)).map(singular);
+    return this.game.text.wordsIn(text).filter((word) => !this.rules.smallWords.includes(word)).map(singular);
   }
 
   /** @param {string} text */
