@@ -75,7 +75,7 @@ def _first_name(chunks: Sequence[str], stretches: Sequence[Span], position: int,
 
 
 def _broken_name(text: str, names: Names) -> str | None:
-    """The name that this spells, if it has a break or a number in it. "Crossbow, pistol" is no "Crossbow pistol"."""
+    """The name that this spells, if it has a break or a number in it. "Rope, ladder" is no "Rope ladder"."""
     for subject in names.all(text):
         for name in (label(subject), *subject.names):
             is_broken = BREAK.search(name.removesuffix("/X")) or any(map(NUMBER.match, name.split()))

@@ -34,7 +34,7 @@ class Limits:
     words: int = 8  # more make a sentence, and no name
     suggestions: int = 4
     share: float = 0.6  # of the entries that use a short name, those that must be about its subject
-    mended: int = 7  # letters of a name in which a slip is mended unasked: "Bear" is no slip for "Fear"
+    mended: int = 7  # letters of a name in which a slip is mended unasked: "Mast" is no slip for "Mask"
     one_slip: int = 4  # letters of a word that may be a slip, or the start of another
     two_slips: int = 8
 

@@ -48,7 +48,7 @@ function chunksOf(line, { patterns }) {
 }
 
 /**
- * The name that this spells, if it has a break or a number in it. "Crossbow, pistol" is no "Crossbow pistol".
+ * The name that this spells, if it has a break or a number in it. "Rope, ladder" is no "Rope ladder".
  * @param {string} text
  * @param {Game} game
  */
