@@ -21,6 +21,12 @@ class Standing:
     doubts: list[Comparison] = field(default_factory=list)  # changes to a rule that it leans on
     rows: list[Comparison] = field(default_factory=list)  # changes that it is part of
 
+    @property
+    def is_unremarkable(self) -> bool:
+        """Whether a page has nothing to say of it, at this table."""
+        has_changes = self.newer or self.older or self.to_come or self.doubts or self.rows
+        return self.value in (None, "in-force") and not self.is_later and not has_changes
+
 
 def standings(reader: Reader, rulings: Sequence[Ruling], played: str | None) -> dict[str, Standing]:
     """By id. `played` must be an edition of the rulings' game."""

@@ -106,6 +106,11 @@ def _in_play(
         return lines.pack(templating.render(Page("fragment.html", values, dict), context))
 
     def shown(item: InContext) -> dict[str, object]:
+        if item.standing.is_unremarkable:  # and so the same in every edition that has nothing to say of it
+            return reader.once(("shown", item.ruling.number), lambda: made(item))
+        return made(item)
+
+    def made(item: InContext) -> dict[str, object]:
         return {
             "html": html(item, card=False),
             "card": html(item, card=True),

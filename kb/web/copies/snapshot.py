@@ -7,7 +7,7 @@ choices for which its `<main>` differs, each with a file of the differences. `st
 import json
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, unquote
@@ -19,6 +19,7 @@ from kb.model.pins import as_pin
 from kb.store.book_queries import Books
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
+from kb.web.copies.alike import look_alike
 from kb.web.copies.patches import patch
 from kb.web.copies.remembering import Memory, RememberingReader
 from kb.web.copies.search_data import search_data
@@ -41,6 +42,7 @@ class _Rendered:
     response: Response
     has_house_ruling: bool  # among the rulings that it was made from
     page: Page | None
+    asked_what_is_played: bool
 
     @cached_property
     def main(self) -> str:
@@ -49,6 +51,15 @@ class _Rendered:
         if not isinstance(page, str) or "<main" not in page:
             return ""
         return page[page.index("<main") : page.rindex("</main>") + len("</main>")]
+
+
+@dataclass(frozen=True)
+class _NotingContext(RequestContext):
+    asked: list[bool] = field(default_factory=list)
+
+    def remembered(self) -> tuple[str | None, str | None]:
+        self.asked.append(True)
+        return super().remembered()
 
 
 @dataclass
@@ -99,21 +110,27 @@ class Snapshot:
         """A page that no address leads to."""
         return respond(self.reader, lambda _: page, Request(self.urls))
 
-    def _rendered(self, path: str, remembered: str = "") -> _Rendered:
+    def _rendered(self, path: str, remembered: str = "", earlier: Sequence[_Rendered] = ()) -> _Rendered:
+        """If the view gives what it gave for one of `earlier`, that one's markup is used again."""
         match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
         parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
         request = Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
         house_reads = self._memory.house_reads
         pages: list[Page] = []
+        asked: list[bool] = []
 
         def noted(context: RequestContext) -> Page | Response:
-            made = view(context)
-            if isinstance(made, Page):
-                pages.append(made)
+            made = view(_NotingContext(context.request, context.reader, context.urls, asked))
+            if not isinstance(made, Page):
+                return made
+            pages.append(made)
+            for other in earlier:
+                if other.page and other.page.template == made.template and look_alike(other.page.values, made.values):
+                    return other.response
             return made
 
         response = respond(self.reader, noted, request)
-        return _Rendered(response, self._memory.house_reads > house_reads, next(iter(pages), None))
+        return _Rendered(response, self._memory.house_reads > house_reads, next(iter(pages), None), bool(asked))
 
     def _wants(self, path: str) -> bool:
         return not path.endswith("/original") and (self.urls.is_static or not path.endswith(".atom"))
@@ -168,9 +185,14 @@ class Snapshot:
         by_choice: dict[str, _Rendered] = {}
         for choice, (edition, event) in play_choices(game).items():
             usual = by_choice.get(edition, plain)
-            # Otherwise each past event would add to the time of every page.
-            is_usual = event and not usual.has_house_ruling and not self._is_cut_off(game, event)
-            by_choice[choice] = usual if is_usual else self._rendered(path, f"{game.id}/{choice}")
+            if event:
+                # Otherwise each past event would add to the time of every page.
+                is_usual = not usual.has_house_ruling and not self._is_cut_off(game, event)
+            else:
+                is_usual = not plain.asked_what_is_played
+            # Templates ask the reader about the event, so only editions can share markup. They come first.
+            earlier = () if event else (plain, *by_choice.values())
+            by_choice[choice] = usual if is_usual else self._rendered(path, f"{game.id}/{choice}", earlier)
             if (main := by_choice[choice].main) != plain.main:
                 differences = patch(plain.main, main)
                 variants[choice] = f"/variants/{short_hash(differences, 16)}.txt"

@@ -39,7 +39,7 @@ def _key(value: Any) -> Hashable:
         return tuple(map(_key, value)) if value else ()
     if kind is InContext:
         beside = (value.ruling, value.errata, value.house_rulings, value.overridden)
-        return kind, _key(beside), value.standing.played, value.paragraph
+        return kind, _key(beside), value.standing.is_unremarkable or value.standing.played, value.paragraph
     if kind in (Game, Document, Subject):
         return kind, id(value)
     raise _UnknownValueError
@@ -60,7 +60,7 @@ class KeepingTemplate(Template):
         write = vars.get("write") if vars else None
         if not (vars and write and write.urls.is_copy and self.name):
             return super().make_module(vars, shared, locals)
-        if _page_values_named_by(self.environment, self.name):
+        if any(name in vars for name in _page_values_named_by(self.environment, self.name)):
             return super().make_module(vars, shared, locals)
         values: dict[str, Any] = write.reader.once("values of macros", lambda: dict(self.environment.globals))
         values.update((name, vars[name]) for name in _ON_EVERY_PAGE)
