@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from itertools import count, cycle, takewhile
 from pathlib import Path
@@ -29,10 +30,10 @@ _BETWEEN_ASKS = 0.02  # seconds
 def starting(library: Path, scratch: Path) -> Iterator[Figure]:
     db = scratch / "starting.db"
 
-    def to_first_search() -> float:
+    def to_first_search(**environment: str) -> float:
         db.unlink(missing_ok=True)
         start = time.perf_counter()
-        with servers.serve(library, db) as server:
+        with servers.serve(library, db, **environment) as server:
             if errors := servers.load(server, [address("/search", q="can it move")], 1).errors:
                 raise RuntimeError(errors[0])
             return time.perf_counter() - start
@@ -41,6 +42,8 @@ def starting(library: Path, scratch: Path) -> Iterator[Figure]:
     yield side_by_side(
         "from kb serve to a search, against a build without the model", to_first_search, build, 1.3, _RUNS
     )
+    without = partial(to_first_search, KB_MODEL="off")
+    yield side_by_side("the same, against kb serve without the model", to_first_search, without, 1.3, _RUNS)
     yield _publishing(library, scratch)
 
 

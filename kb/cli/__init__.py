@@ -112,10 +112,12 @@ def serve(
     """Serve the site, building first if need be, and again whenever the library changes."""
     from kb.cli.building import build_and_report
     from kb.library.folder import Library
-    from kb.pipeline.build import is_stale
+    from kb.pipeline.build import is_stale, without_collection
     from kb.pipeline.watch import Watcher
     from kb.store.file import built_from
-    from kb.web.hosting.server import check_may_edit, listen, run
+
+    with without_collection():  # importing makes many objects and frees none
+        from kb.web.hosting.server import check_may_edit, listen, run
 
     def say(message: str) -> None:
         click.echo(printable(message), err=True)

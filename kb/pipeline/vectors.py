@@ -12,7 +12,7 @@ from kb.pipeline.progress import Progress, ProgressLines
 from kb.store import file as database
 from kb.store.rows import vector_key
 
-LOOK_EVERY, RETRY_AFTER = 0.5, 300  # seconds
+LOOK_EVERY, RETRY_AFTER = 1, 300  # seconds
 _BATCH = 32  # texts: stopping the server waits for one batch
 
 

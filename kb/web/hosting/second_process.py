@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 
 Serve = Callable[[socket.socket, Callable[[], None]], None]  # is given its socket, and a way to say that it is ready
 _NICENESS = 5  # on a full machine, the first process goes first
-_RESTART_AFTER = 5  # seconds
+_START_AFTER, _RESTART_AFTER = 1, 5  # seconds: the first process has its first visitors to answer
 
 
 class SecondProcess:
@@ -30,7 +30,8 @@ class SecondProcess:
 
     def _keep_running(self, stop: threading.Event) -> None:
         spawning = multiprocessing.get_context("spawn")  # a fork would copy other threads' locks
-        while not stop.is_set():
+        pause = _START_AFTER
+        while not stop.wait(pause):
             ours, theirs = spawning.Pipe()
             with ours, theirs, suppress(EOFError, OSError):
                 process = spawning.Process(target=_run, args=(self._serve, theirs), daemon=True)
@@ -38,8 +39,7 @@ class SecondProcess:
                 theirs.close()
                 self.port = ours.recv()
                 ours.recv()  # nothing more is sent, so this lasts until the process has ended
-            self.port = None
-            stop.wait(_RESTART_AFTER)
+            self.port, pause = None, _RESTART_AFTER
 
 
 def _run(serve: Serve, parent: Connection) -> None:

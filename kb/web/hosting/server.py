@@ -22,7 +22,6 @@ from kb.store.file import connect
 from kb.store.queries import reading
 from kb.web.edit.guard import is_loopback
 from kb.web.hosting.adapter import PLUGIN
-from kb.web.hosting.editing_pages import EditingPages
 from kb.web.hosting.long_pages import LongPages
 from kb.web.hosting.second_process import SecondProcess
 from kb.web.urls import checked_origin
@@ -71,6 +70,8 @@ def run(
     app = site(db, public_url).app()
     second = SecondProcess(partial(_serve_long_pages, db, public_url))
     if edit:
+        from kb.web.hosting.editing_pages import EditingPages  # slow to import, and a public site has no use for it
+
         app = EditingPages(app, watcher)  # for one person, who keeps nobody else waiting
     else:
         app = LongPages(app, urlsplit(public_url or "").path.rstrip("/"), lambda: second.port)
