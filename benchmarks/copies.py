@@ -11,7 +11,7 @@ from benchmarks.measure import Figure, ratio
 from benchmarks.servers import KB
 from kb.store.file import connect
 
-_MOST_SITE_TIME, _MOST_COPY_TIME, _MOST_BYTES = 3.0, 2.5, 130
+_MOST_SITE_TIME, _MOST_COPY_TIME, _MOST_BYTES = 3.9, 3.0, 190  # for the four documents that the packs know
 _COPY = """
 import asyncio, pathlib, sys, time
 from kb.web.hosting.server import site

@@ -105,9 +105,11 @@ def _query_times(db: Path, size: int, scratch: Path) -> Iterator[Figure]:
         with closing(connect(db)) as connection:
             reader = Reader(connection, Catalogue.load(connection))
             runs = engines.take_turns({**peers, "ours": engines.ours(reader, with_model)}, asked)
-        for name, share in (("median", 50), ("95th percentile", 95)):
+        for name, share, most_of_tantivy in (("median", 50, 5), ("95th percentile", 95, 10)):
             at = {engine: float(np.percentile([time for _, time in run], share)) for engine, run in runs.items()}
             figure = ratio(
                 f"query at {size:,} entries, {name}, {label}, against Whoosh", at["ours"], at["Whoosh"], most
             )
             yield Figure(figure.name, figure.value, most, f"{figure.detail}; tantivy {at['tantivy'] * 1000:.2f} ms")
+            if size == SIZES[-1] and not with_model:
+                yield ratio(figure.name.replace("Whoosh", "tantivy"), at["ours"], at["tantivy"], most_of_tantivy)
