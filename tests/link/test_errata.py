@@ -45,7 +45,7 @@ def amended(library, errata, book=BOOK):
         ("Delete the word “freely”.", " freely", ""),
         ("Remove the sentence beginning “On a 1”.", " On a 1 it is stuck.", ""),
         (
-            "Add the following to the end of the first paragraph:\n\n“It may be pulled out.”",
+            "Append at the end of the 1st paragraph:\n\n“It may be pulled out.”",
             "stuck.",
             "stuck. It may be pulled out.",
         ),

@@ -167,3 +167,8 @@ def test_a_new_list_gives_a_diff_of_card_texts_and_values(library):
         ("changed", [ferry], [ferry]),
         ("changed", [tug], [tug]),
     ]
+
+
+def test_a_row_of_sums_is_no_card():
+    sheet = f"Name,Type,Cost,Rules Text\nFerry,Ship,2,{TEXT}\nTotal,Event,1,Count the fleet.\nTotal,,3,\n"
+    assert [card.text for card in entries(sheet, "cards.csv")] == [TEXT, "Count the fleet."]

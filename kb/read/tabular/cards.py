@@ -16,6 +16,7 @@ from kb.text.styled import BOLD, Styled
 _UNREADABLE = re.compile(r"https?://.*|[\da-f]{8}-[\da-f-]{27}|[\da-f]{24,}", re.IGNORECASE)
 _SLUG = re.compile(r"[a-z][a-z\d]*(?:[_-][a-z\d]+)*")
 _NUMBER = re.compile(r"[-+]?\d{1,3}[+\"”*]?")
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
 _ONLY_A_LABEL = ("id", "code", "is", "line", "text", "name", "card")
 _FEWEST_NUMBERS = 4  # in a unit's profile
 _LONGEST_VALUE = 600  # characters
@@ -58,6 +59,11 @@ def is_card(fields: Sequence[Cell]) -> bool:
 
 def _numbers(fields: Iterable[Cell]) -> int:
     return sum(bool(_NUMBER.fullmatch(value.strip()) or (not value and len(name) <= 3)) for name, value in fields)
+
+
+def is_total(fields: Sequence[Cell]) -> bool:
+    """The sums under a spreadsheet's list. A card of that name would have a type or a text."""
+    return bool(_TOTAL.fullmatch(name_of(fields))) and not (text_of(fields) or _first(fields, "type"))
 
 
 def read_card(fields: Sequence[Cell]) -> tuple[str, list[Block]]:

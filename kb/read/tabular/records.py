@@ -220,7 +220,7 @@ def _entries(record: Record) -> Iterator[_Entry]:
         yield from _ruling_entries(record, record)
         return
     name, blocks = cards.read_card(record.cells)
-    if name:
+    if name and not cards.is_total(record.cells):
         yield _Entry((name,), blocks, record)
     for cell in (cell for cell in record.cells if cards.role(cell[0]) == "ruling"):
         yield from _ruling_entries(Record((cell,), (name,)), record)
