@@ -50,7 +50,7 @@ def test_a_small_card_shows_the_text_as_amended(harbour):
 
 def test_a_term_has_its_definition_on_top(harbour):
     subject = harbour.entry("Stopped on a shoal")["subject"]["id"]
-    assert in_order(harbour.page(f"/s/{subject}"), "Stopped on a shoal", "What it meets")
+    assert in_order(harbour.page(f"/s/{subject}"), "Stopped on a shoal", "Against another")
 
 
 @pytest.mark.parametrize(
