@@ -90,6 +90,9 @@ def test_the_keyboard_alone_searches_stars_and_shows_the_players(phone, site):
     assert page.locator(".question").evaluate("e => parseFloat(getComputedStyle(e).fontSize)") > 30
     page.keyboard.press("Escape")
     expect(page.locator("header.site")).to_be_visible()
+    with page.expect_navigation():
+        ready(page).locator(".entry a.open").first.press("Enter")
+    ready(page)
     press("Star")
     go(page, "starred")
     for shelf in ("starred", "recent"):
