@@ -11,16 +11,10 @@ from typing import Any
 
 import click
 
-from kb.cli import managing, options
+from kb.cli import adding, managing, options
 from kb.cli.terminal import printable
 from kb.errors import KbError
 
-_withdrawals = click.option(
-    "--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document."
-)
-_public_url = click.option(
-    "--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews."
-)
 _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -49,33 +43,9 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@options.sources
-@click.option("--game", help="The game's name. It wins over recognition.")
-@click.option("--edition", help="The edition that the document is for.")
-@click.option("--title", help="The same game, edition and title make a new version of one document.")
-@click.option("--version", help="This release of the document.")
-@click.option("--date", metavar="YYYY-MM-DD", help="When it was published.")
-@click.option("--authority", type=click.Choice(["official", "community", "house"]), help="[default: official]")
-@_withdrawals
-def add(
-    files: tuple[Path, ...], sources: Path | None, game: str | None, allow_withdrawals: bool, **said: str | None
-) -> None:
-    """Copy documents into the library, and record what they are. A folder of card files is one document."""
-    from kb.cli.describe import description, library_to_add_to, with_answers
-    from kb.editing.add import add_documents
-
-    library = library_to_add_to(sources)
-    game, described = with_answers(library, files, game, description(said))
-    for document in add_documents(library, files, game, described, allow_withdrawals):
-        place = f"{document.title}, {document.game} edition {document.edition}"
-        click.echo(printable(f"Added {document.file_name}: {place}, {len(document.entries)} entries"))
-
-
-@main.command()
 @options.sources
 @options.db
-@_withdrawals
+@options.withdrawals
 def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
     """Read the library and write the database."""
     from kb.cli.building import build_and_report
@@ -103,9 +73,9 @@ def check(files: tuple[Path, ...], sources: Path | None, game: str | None, editi
 @options.db
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8001, show_default=True)
-@_public_url
+@options.public_url
 @click.option("--edit", is_flag=True, help="Offer pages that add documents, to this computer alone.")
-@_withdrawals
+@options.withdrawals
 def serve(
     sources: Path | None, db: Path, host: str, port: int, public_url: str | None, edit: bool, allow_withdrawals: bool
 ) -> None:
@@ -140,7 +110,7 @@ def serve(
 @main.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @options.db
-@_public_url
+@options.public_url
 def site(folder: Path, db: Path, public_url: str | None) -> None:
     """Write the whole site as static files, for any host."""
     from kb.cli.building import reporting
@@ -219,7 +189,7 @@ def export(db: Path) -> None:
             _print_json(ruling.as_json())
 
 
-for command in managing.COMMANDS:
+for command in (*adding.COMMANDS, *managing.COMMANDS):
     main.add_command(command)
 
 

@@ -12,3 +12,9 @@ db = click.option(
     show_default=True,
     help="The database file.",
 )
+withdrawals = click.option(
+    "--allow-withdrawals", is_flag=True, help="Accept a version that drops over a third of its document."
+)
+public_url = click.option(
+    "--public-url", envvar="KB_PUBLIC_URL", help="The address that others reach the site at, for links and previews."
+)
