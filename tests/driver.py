@@ -38,10 +38,14 @@ class Scratch:
         self.sources.mkdir(parents=True)
 
     def run(self, command, *args):
-        options = {flag for parameter in main.commands[command].params for flag in parameter.opts}
+        """A command of a group is named in full, as "team open"."""
+        found = main
+        for name in command.split():
+            found = found.commands[name]
+        options = {flag for parameter in found.params for flag in parameter.opts}
         places = ["--sources", self.sources] * ("--sources" in options and command != "check")
         places += ["--db", self.db] * ("--db" in options)
-        return CliRunner().invoke(main, [command, *map(str, [*places, *args])], catch_exceptions=False)
+        return CliRunner().invoke(main, [*command.split(), *map(str, [*places, *args])], catch_exceptions=False)
 
     def ok(self, *args):
         result = self.run(*args)

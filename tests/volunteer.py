@@ -7,7 +7,9 @@ from html import unescape
 import httpx
 
 from kb.pipeline.watch import Watcher
+from kb.team.store import TeamStore
 from kb.web.hosting.editing_pages import EditingPages
+from kb.web.hosting.hall import Hall
 from kb.web.hosting.server import site
 from tests.driver import words_of
 
@@ -21,7 +23,8 @@ class Volunteer:
         self.said = []
         self.watcher = Watcher(sources, scratch.db, self.said.append)
         self.watcher.refresh()
-        self.app = EditingPages(site(scratch.db).app(), self.watcher)
+        hall = Hall(TeamStore(self.watcher.folder), 0, lambda address: site(scratch.db).app(), self.said.append)
+        self.app = EditingPages(site(scratch.db).app(), self.watcher, hall)
 
     def send(self, method, path, client="127.0.0.1", headers=None, **options):
         async def exchange():

@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from kb.cli import adding, managing, options
+from kb.cli import adding, managing, options, team
 from kb.cli.terminal import printable
 from kb.errors import KbError
 
@@ -87,7 +87,8 @@ def serve(
     from kb.store.file import built_from
 
     with without_collection():  # importing makes many objects and frees none
-        from kb.web.hosting.server import check_may_edit, listen, run
+        from kb.web.hosting.listening import listen
+        from kb.web.hosting.server import check_may_edit, run
 
     def say(message: str) -> None:
         click.echo(printable(message), err=True)
@@ -104,7 +105,7 @@ def serve(
             if built_from(db) is None:
                 raise
             watcher.has_failed(error)
-        run(watcher, socket, public_url, edit, lambda address: say(f"Serving {address} (Ctrl+C stops it)"))
+        run(watcher, socket, public_url, edit, say)
 
 
 @main.command()
@@ -189,7 +190,7 @@ def export(db: Path) -> None:
             _print_json(ruling.as_json())
 
 
-for command in (*adding.COMMANDS, *managing.COMMANDS):
+for command in (*adding.COMMANDS, *managing.COMMANDS, team.team):
     main.add_command(command)
 
 

@@ -1,7 +1,7 @@
 """Make an event, and record its house rulings. Its file keeps the comments and layout that it was given by hand."""
 
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +94,28 @@ def record(library: Library, db: Path, game: str, key: str, ruling: HouseRuling 
 
     with changing(library, db, game) as (holdings, changes):
         _rewrite(_file(holdings, game, key), change, changes)
+
+
+def revise(
+    library: Library, db: Path, game: str, key: str, arriving: Sequence[HouseRuling], leaving: Collection[str]
+) -> None:
+    """Add the rulings that the event lacks, and withdraw those with the marks in `leaving`, in one change."""
+
+    def change(data: Any, held: EventFile) -> None:
+        marks = list(map(mark, held.rulings))
+        wanted = {mark(ruling): ruling for ruling in arriving}
+        rulings = data["rulings"] = data.get("rulings") or []
+        for at in reversed(range(len(marks))):
+            if marks[at] in leaving and marks[at] not in wanted:
+                del rulings[at]
+        rulings.extend(_as_written(ruling) for own, ruling in wanted.items() if own not in marks)
+
+    with changing(library, db, game) as (holdings, changes):
+        _rewrite(_file(holdings, game, key), change, changes)
+
+
+def rulings_of(holdings: Holdings, game: str, key: str) -> tuple[HouseRuling, ...]:
+    return read_model(_file(holdings, game, key), FORMAT, EventFile).rulings
 
 
 def _file(holdings: Holdings, game: str, key: str) -> Path:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from kb.errors import KbError
-from kb.library.folder import Library
+from kb.library.folder import DEFAULT, Library
 from kb.pipeline.build import build_library, is_stale, stamp
 from kb.pipeline.progress import ProgressLines
 from kb.pipeline.vectors import embedding_in_background
@@ -24,6 +24,11 @@ class Watcher:
         self.turn = threading.RLock()
         self._sources, self._say, self._allow_withdrawals = sources, say, allow_withdrawals
         self._tried: str | None = None
+
+    @property
+    def folder(self) -> Path:
+        """The user's own library, which may not exist yet."""
+        return self._sources or DEFAULT
 
     def library(self) -> Library:
         """Looked up each time, because a new `sources/` takes the place of the starter library."""

@@ -1,6 +1,7 @@
 """The entry point that Datasette loads. The hooks themselves are in `hosting/hooks.py`."""
 
 from kb.web.hosting.hooks import (
+    actor_from_request,
     asgi_wrapper,
     extra_template_vars,
     permission_allowed,
@@ -8,4 +9,11 @@ from kb.web.hosting.hooks import (
     register_routes,
 )
 
-__all__ = ["asgi_wrapper", "extra_template_vars", "permission_allowed", "prepare_jinja2_environment", "register_routes"]
+__all__ = [
+    "actor_from_request",
+    "asgi_wrapper",
+    "extra_template_vars",
+    "permission_allowed",
+    "prepare_jinja2_environment",
+    "register_routes",
+]

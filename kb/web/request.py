@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from kb.errors import KbError
 from kb.model import Document, Game, Subject
 from kb.store.queries import Reader
+from kb.web.team.roles import Judging
 from kb.web.urls import Urls
 
 
@@ -18,6 +19,7 @@ class Editor:
     """A visitor who may use the editing pages, and what they must be told."""
 
     failure: str | None = None  # why the last rebuild failed
+    hall_failure: str | None = None  # why phones can't reach an event that is open to the hall
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Request:
     remembered: str = ""  # from the cookie
     as_json: bool = False
     editor: Editor | None = None
+    judging: Judging | None = None  # where an event has been opened to judges
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,10 @@ class Response:
     status: int = 200
     content_type: str = "text/html; charset=utf-8"
     headers: dict[str, str] = field(default_factory=dict)
+
+
+def error_page(status: int, message: str) -> Page:
+    return Page("error.html", {"message": message, "status": status}, lambda: {"error": message}, status)
 
 
 def redirect(address: str) -> Response:

@@ -6,7 +6,7 @@ from kb.errors import KbError
 from kb.store.queries import Reader
 from kb.web.playing import remembering, with_playing
 from kb.web.render import templating
-from kb.web.request import NotFoundError, Page, Request, RequestContext, Response, View
+from kb.web.request import NotFoundError, Page, Request, RequestContext, Response, View, error_page
 from kb.web.views import (
     assets,
     briefing,
@@ -80,8 +80,7 @@ def respond(reader: Reader, view: View, request: Request) -> Response:
         page = view(context)
         headers = remembering(context, *context.remembered()) if context.get("event") else {}
     except KbError as error:
-        status, message = 404 if isinstance(error, NotFoundError) else 400, str(error)
-        page = Page("error.html", {"message": message, "status": status}, lambda: {"error": message}, status)
+        page = error_page(404 if isinstance(error, NotFoundError) else 400, str(error))
     if isinstance(page, Response):
         return page
     if request.as_json:

@@ -14,6 +14,7 @@ from kb.pipeline.holdings import Holdings
 from kb.pipeline.watch import Watcher
 from kb.store.catalogue import Catalogue
 from kb.web.edit.forms import Form
+from kb.web.hosting.hall import Hall
 from kb.web.request import NotFoundError, Page, Request, Response
 
 _MOST_DRAFTS = 8  # each holds its file in memory
@@ -23,6 +24,7 @@ _MOST_TRIALS = 2
 @dataclass
 class Desk:
     watcher: Watcher
+    hall: Hall
     drafts: dict[str, Draft] = field(default_factory=dict)
     published: dict[str, str] = field(default_factory=dict)  # the mark of what each draft became
     _trials: list[tuple[object, Trial]] = field(default_factory=list)

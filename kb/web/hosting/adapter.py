@@ -12,21 +12,24 @@ from cachetools import LRUCache
 from datasette import Response as DatasetteResponse
 from markupsafe import Markup
 
+from kb.errors import KbError
 from kb.store.queries import reading
 from kb.web.copies.saving import bundle_key, bundle_view
 from kb.web.hosting.access import Access
+from kb.web.hosting.asgi import EDITOR, PLUGIN
+from kb.web.hosting.judges import judging_of, store_of
 from kb.web.hosting.live_database import Lane, LiveDatabase
 from kb.web.hosting.middleware import REMEMBERED
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext, Response, View
 from kb.web.routes import respond
+from kb.web.team.roles import Judging
 from kb.web.urls import Urls
-from kb.web.views import assets, document, housekeeping, ruling, search
+from kb.web.views import assets, document, event, housekeeping, ruling, search
 
-PLUGIN = "rulings-kb"
-EDITOR = "kb.editor"  # the key in a request's scope
 _SEARCHING = (ruling.ruling, search.search, search.suggestions)
 _QUICK = (*_SEARCHING, housekeeping.health, assets.static)
+_WITH_CALLS = (ruling.ruling, search.search, event.event, event.poster, event.code)
 _LARGE = 100_000  # characters
 
 
@@ -45,6 +48,7 @@ class Adapter:
         self._database, self._access = database, Access(datasette, database.name)
         self._public_url = (datasette.plugin_config(PLUGIN) or {}).get("public_url", "").rstrip("/")
         self._prefix = datasette.setting("base_url").rstrip("/")
+        self._datasette, self._teams = datasette, store_of(datasette)
 
     def handler(self, view: View) -> Callable[[Any], Awaitable[Any]]:
         lane: Lane = "copies" if view is bundle_view else "quick" if view in _QUICK else "pages"
@@ -54,8 +58,16 @@ class Adapter:
                 return DatasetteResponse.text("You may not view this site.", status=403)
             if request.method not in ("GET", "HEAD"):
                 return DatasetteResponse.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
-            own, build = self._request(request), self._database.build
-            whole = (request.path, request.query_string, own.urls, own.remembered, own.editor)
+            judging = await self._judging(request) if view in _WITH_CALLS else None
+            own, build = self.request(request, judging), self._database.build
+            whole = (
+                request.path,
+                request.query_string,
+                own.urls,
+                own.remembered,
+                own.editor,
+                judging and judging.teams,
+            )
             key = (build.catalogue.build, whole)
             response = await build.run(
                 lane, lambda connection: _response(connection, view, own, key), view in _SEARCHING
@@ -80,7 +92,15 @@ class Adapter:
         origin = self._public_url or f"{request.scheme}://{request.host}{self._prefix}"
         return Urls(self._prefix, origin, self._database.route)
 
-    def _request(self, request: Any) -> Request:
+    async def _judging(self, request: Any) -> Judging | None:
+        if not (self._teams and self._teams.path.exists()):
+            return None
+        try:
+            return await judging_of(self._datasette, self._teams, request)
+        except KbError:  # the judges' pages say why, and the site goes on
+            return None
+
+    def request(self, request: Any, judging: Judging | None = None) -> Request:
         args = request.args
         repeated = {name: args.getlist(name) for name in args}
         return Request(
@@ -91,6 +111,7 @@ class Adapter:
             remembered=request.scope.get(REMEMBERED, ""),
             as_json=request.path.endswith(".json"),
             editor=request.scope.get(EDITOR),
+            judging=judging,
         )
 
 

@@ -1,11 +1,7 @@
 """Keep a spreadsheet from running a cell of Datasette's CSV as a formula."""
 
-import re
-
+from kb.text import spreadsheet
 from kb.web.hosting.asgi import Message, Send
-
-_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"|[^,\r\n]+')
-_FORMULA = re.compile(r'("?)(?=\s*[=+@＝＋＠－-]|[\t\r\n])(?!-\d+(?:\.\d+)?$)')
 
 
 def formula_safe(send: Send) -> Send:
@@ -15,14 +11,8 @@ def formula_safe(send: Send) -> Send:
     async def sending(message: Message) -> None:
         nonlocal is_csv
         is_csv = message["status"] == 200 if "status" in message else is_csv
-        await send({**message, "body": _as_text(message["body"])} if is_csv and message.get("body") else message)
+        if is_csv and message.get("body"):
+            message = {**message, "body": spreadsheet.formula_safe(message["body"].decode()).encode()}
+        await send(message)
 
     return sending
-
-
-def _as_text(rows: bytes) -> bytes:
-    def marked(cell: re.Match[str]) -> str:
-        formula = _FORMULA.match(cell[0])
-        return f"{formula[1]}'{cell[0][formula.end() :]}" if formula else cell[0]
-
-    return _CELL.sub(marked, rows.decode()).encode()

@@ -13,12 +13,12 @@ from kb.errors import KbError
 from kb.pipeline.watch import Watcher
 from kb.store.file import connect
 from kb.store.queries import reading
-from kb.web.edit import events, managing, reviewing, steps
+from kb.web.edit import events, managing, opening, reviewing, steps
 from kb.web.edit.desk import Desk, Step, Task
 from kb.web.edit.forms import Form, read_form
 from kb.web.edit.guard import refusal
-from kb.web.hosting.adapter import EDITOR
-from kb.web.hosting.asgi import App, Receive, Scope, Send, headers_of
+from kb.web.hosting.asgi import EDITOR, App, Receive, Scope, Send, headers_of
+from kb.web.hosting.hall import Hall
 from kb.web.policy import HEADERS
 from kb.web.render import templating
 from kb.web.request import Editor, NotFoundError, Page, Request, RequestContext, Response
@@ -27,6 +27,7 @@ from kb.web.urls import Urls
 _DRAFT = r"/edit/(?P<draft>[0-9a-f]+)"
 _GAME = r"/edit/library/(?P<game>[a-z0-9-]+)"
 _DOCUMENT = rf"{_GAME}/(?P<document>[a-z0-9-]+)"
+_EVENT = r"/edit/events/(?P<game>[a-z0-9-]+)/(?P<event>[a-z0-9-]+)"
 ROUTES: list[tuple[str, dict[str, Step]]] = [
     (r"^/edit/?$", {"GET": steps.start, "POST": steps.upload}),
     (r"^/edit/undo$", {"GET": steps.ask_to_undo, "POST": steps.undo}),
@@ -37,7 +38,8 @@ ROUTES: list[tuple[str, dict[str, Step]]] = [
     (rf"^{_DOCUMENT}/(?P<action>remove|purge)$", {"GET": managing.ask, "POST": managing.act}),
     (rf"^{_DOCUMENT}/(?P<action>restore)$", {"POST": managing.act}),
     (r"^/edit/events$", {"GET": events.start, "POST": events.create}),
-    (r"^/edit/events/(?P<game>[a-z0-9-]+)/(?P<event>[a-z0-9-]+)$", {"GET": events.show, "POST": events.change}),
+    (rf"^{_EVENT}$", {"GET": events.show, "POST": events.change}),
+    (rf"^{_EVENT}/hall$", {"GET": opening.show, "POST": opening.change}),
     (rf"^{_DRAFT}$", {"GET": steps.details, "POST": steps.describe}),
     (rf"^{_DRAFT}/place$", {"GET": steps.question, "POST": steps.place}),
     (rf"^{_DRAFT}/preview$", {"GET": reviewing.show, "POST": reviewing.fix}),
@@ -47,8 +49,8 @@ _HEADERS = {**HEADERS, "cache-control": "no-store"}
 
 
 class EditingPages:
-    def __init__(self, site: App, watcher: Watcher) -> None:
-        self._site, self._watcher, self._desk = site, watcher, Desk(watcher)
+    def __init__(self, site: App, watcher: Watcher, hall: Hall) -> None:
+        self._site, self._watcher, self._desk = site, watcher, Desk(watcher, hall)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -56,7 +58,7 @@ class EditingPages:
         refused = refusal(scope)
         found = next(((match, by) for pattern, by in ROUTES if (match := re.match(pattern, scope["path"]))), None)
         if not found:
-            editor = None if refused else Editor(self._watcher.failure)
+            editor = None if refused else self._editor()
             return await self._site({**scope, EDITOR: editor}, receive, send)
         match, by_method = found
         method = "GET" if scope["method"] == "HEAD" else scope["method"]
@@ -78,6 +80,9 @@ class EditingPages:
         ).asgi_send(send)
         return None
 
+    def _editor(self) -> Editor:
+        return Editor(self._watcher.failure, self._desk.hall.failure)
+
     def _respond(self, step: Step, request: Request, form: Form) -> Response:
         with self._watcher.turn, closing(connect(self._watcher.db)) as connection:
             # No transaction may stay open during a step: a rebuild would wait for it.
@@ -91,5 +96,5 @@ class EditingPages:
             if isinstance(page, Response):
                 return page
             with reading(connection) as reader:
-                context = RequestContext(replace(request, editor=Editor(self._watcher.failure)), reader, request.urls)
+                context = RequestContext(replace(request, editor=self._editor()), reader, request.urls)
                 return Response(templating.render(page, context), page.status)

@@ -46,13 +46,16 @@ def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[A
     from kb.web.copies import saving
     from kb.web.hosting import download
     from kb.web.hosting.adapter import Adapter
+    from kb.web.hosting.judges import store_of
+    from kb.web.hosting.team_pages import TeamPages
     from kb.web.routes import ROUTES, not_found
 
-    adapter = Adapter(datasette, database)
+    adapter, teams = Adapter(datasette, database), store_of(datasette)
     # Any address that is not Datasette's gets our own 404 page, which says what to do next.
     theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
     elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
     return [
+        *(TeamPages(datasette, database, teams).routes() if teams else ()),
         *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
         (rf"^/{re.escape(tilde_encode(database.route))}\.db$", download.handler(datasette, database)),
     ]
@@ -70,11 +73,24 @@ def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
 
 
 @hookimpl  # type: ignore[untyped-decorator]
-def permission_allowed(datasette: Any, action: str, resource: object) -> bool | None:
-    """One short query can take gigabytes, so SQL is off even without metadata.yml, until `allow_sql` says otherwise."""
-    if action != "execute-sql" or not (database := _rulings_database(datasette)) or resource != database.name:
+def actor_from_request(datasette: Any, request: Any) -> dict[str, Any] | None:
+    if not _rulings_database(datasette):
         return None
-    return False if datasette.metadata("allow_sql", database=resource) is None else None
+    from kb.web.hosting.judges import actor_of
+
+    return actor_of(datasette, request)
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def permission_allowed(datasette: Any, actor: dict[str, Any] | None, action: str, resource: object) -> bool | None:
+    if not (database := _rulings_database(datasette)):
+        return None
+    from kb.web.hosting.judges import is_permitted
+
+    # One short query can take gigabytes, so SQL is off even without metadata.yml, until `allow_sql` says otherwise.
+    if action == "execute-sql" and resource == database.name:
+        return False if datasette.metadata("allow_sql", database=resource) is None else None
+    return is_permitted(actor, action, resource)
 
 
 @hookimpl  # type: ignore[untyped-decorator]

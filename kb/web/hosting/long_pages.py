@@ -16,6 +16,7 @@ from kb.web.hosting.asgi import App, Receive, Scope, Send
 _SHORT = re.compile(
     r"/(?:r/[^/]+(?:/qr\.svg)?|s/[^/]+/card|static/.+|health|search(?:\.json)?|suggest\.json|[^/]+\.(?:db|js|webmanifest))?"
 )
+_OF_JUDGES = re.compile(r"/e/[^/]+/[^/]+/.+")  # their rate limits are counted in one process
 _NOT_PASSED_ON = (b"connection", b"content-length", b"transfer-encoding", b"upgrade", b"x-forwarded-proto")
 _CHUNK = 1 << 18
 
@@ -37,7 +38,8 @@ class LongPages:
         if any(limit != str(SearchRequest.limit) for limit in limits):
             return False
         # A proxy may keep the site's sub-path or strip it.
-        return any(_SHORT.fullmatch(path) for path in (scope["path"], scope["path"].removeprefix(self._prefix)))
+        paths = (scope["path"], scope["path"].removeprefix(self._prefix))
+        return any(_SHORT.fullmatch(path) or _OF_JUDGES.fullmatch(path) for path in paths)
 
 
 async def _relayed(port: int, scope: Scope, send: Send) -> bool:

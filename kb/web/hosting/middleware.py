@@ -20,6 +20,7 @@ _SECURITY = [(name.encode(), value.encode()) for name, value in HEADERS.items()]
 class Gate:
     def __init__(self, app: App, database: LiveDatabase) -> None:
         self._app, self._database = app, database
+        self._static = ("/static/", f"{database.ds.setting('base_url')}static/")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -30,6 +31,8 @@ class Gate:
         if _ELSEWHERE.search(scope["path"]):
             return await send_text(send, 404, "There is nothing at that address.")
         scope = _with_cookie_apart(scope)
+        if scope["path"].startswith(self._static):
+            scope = _with_cookies(scope, b"")  # so that a signed-in judge's browser may keep them too
         send = caching.cacheable(scope, send, is_personal=bool(scope[REMEMBERED]))
         if scope["path"].endswith(".csv"):
             send = csv_safety.formula_safe(send)
@@ -53,5 +56,11 @@ def _with_cookie_apart(scope: Scope) -> Scope:
     if not (ours := _OUR_COOKIE.search(cookies)):
         return {**scope, REMEMBERED: ""}
     rest = _OUR_COOKIE.sub(b"", cookies).strip(b"; ")
-    headers = [header for header in scope["headers"] if header[0] != b"cookie"] + [(b"cookie", rest)] * bool(rest)
-    return {**scope, "headers": headers, REMEMBERED: unquote(ours[1].decode("latin-1"))}
+    return {**_with_cookies(scope, rest), REMEMBERED: unquote(ours[1].decode("latin-1"))}
+
+
+def _with_cookies(scope: Scope, cookies: bytes) -> Scope:
+    headers = [header for header in scope["headers"] if header[0] != b"cookie"]
+    if cookies:
+        headers.append((b"cookie", cookies))
+    return {**scope, "headers": headers}

@@ -1,16 +1,16 @@
 """Run Datasette on a database, as `kb serve` does."""
 
-import errno
 import gc
+import secrets
 import socket
-from collections.abc import Callable
-from contextlib import closing, nullcontext, suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import uvicorn
 import yaml
 from datasette.app import Datasette
 
@@ -20,39 +20,34 @@ from kb.pipeline.watch import Watcher
 from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.queries import reading
+from kb.team.filing import Filer
+from kb.team.store import TeamStore
 from kb.web.edit.guard import is_loopback
-from kb.web.hosting.adapter import PLUGIN
+from kb.web.hosting.asgi import PLUGIN, App
+from kb.web.hosting.body_limit import BodyLimit
+from kb.web.hosting.listening import server_for
 from kb.web.hosting.long_pages import LongPages
 from kb.web.hosting.second_process import SecondProcess
 from kb.web.urls import checked_origin
 
 # A wheel carries it inside the package; a clone has it beside the package.
 _METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "metadata.yml") if path.exists())
+_AppAt = Callable[[str | None], App]  # is given the public address
 
 
-def site(db: Path, public_url: str | None = None) -> Any:
+def site(db: Path, public_url: str | None = None, library: Path | None = None, secret: str | None = None) -> Any:
+    """With a `library`, its events may have teams of judges. `secret` signs CSRF tokens."""
     metadata = yaml.safe_load(_METADATA.read_text(encoding="utf-8"))
-    settings = {}
+    settings, own = {}, {}
     if public_url:
-        metadata["plugins"] = {PLUGIN: {"public_url": checked_origin(public_url)}}
+        own["public_url"] = checked_origin(public_url)
         settings["base_url"] = urlsplit(public_url).path.rstrip("/") + "/"
+    if library:
+        own["library"] = str(library)
+    metadata["plugins"] = {PLUGIN: own}
     # Datasette names a database after its file, and metadata.yml describes one called kb.
     metadata["databases"] = {db.stem: metadata["databases"]["kb"]}
-    return Datasette([str(db)], metadata=metadata, settings=settings)
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port before a build, so that nobody waits for one only to hear that the port is taken."""
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        taken = error.errno == errno.EADDRINUSE
-        raise KbError(
-            f"Port {port} is taken. Choose another with --port." if taken else f"Can't listen on {host}: {error}"
-        ) from error
-    # Otherwise each reply's body waits 40 ms for the client to acknowledge its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    return Datasette([str(db)], metadata=metadata, settings=settings, secret=secret)
 
 
 def check_may_edit(host: str, public_url: str | None) -> None:
@@ -64,32 +59,66 @@ def check_may_edit(host: str, public_url: str | None) -> None:
 
 
 def run(
-    watcher: Watcher, listener: socket.socket, public_url: str | None, edit: bool, announce: Callable[[str], None]
+    watcher: Watcher, listener: socket.socket, public_url: str | None, edit: bool, say: Callable[[str], None]
 ) -> None:
-    db = watcher.db
-    app = site(db, public_url).app()
-    second = SecondProcess(partial(_serve_long_pages, db, public_url))
-    if edit:
-        from kb.web.hosting.editing_pages import EditingPages  # slow to import, and a public site has no use for it
-
-        app = EditingPages(app, watcher)  # for one person, who keeps nobody else waiting
-    else:
-        app = LongPages(app, urlsplit(public_url or "").path.rstrip("/"), lambda: second.port)
-    with closing(connect(db)) as connection, reading(connection) as reader:
-        model_for(reader)  # so that the first search does not wait for it
     host, port = listener.getsockname()[:2]
-    announce(f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/")
-    with suppress(KeyboardInterrupt), watcher.watching(), nullcontext() if edit else second.running():
+    teams = TeamStore(watcher.folder)
+    # Both processes must sign CSRF tokens alike. The secret is never stored: a sign-in does not depend on it.
+    app_at = partial(_app, watcher.db, watcher.folder, secrets.token_hex(32))
+    app = app_at(public_url)
+    with closing(connect(watcher.db)) as connection, reading(connection) as reader:
+        model_for(reader)  # so that the first search does not wait for it
+    address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    with suppress(KeyboardInterrupt), ExitStack() as running:
+        say(f"Serving {address} (Ctrl+C stops it)")
+        if edit:
+            # Slow to import, and a public site has no use for them.
+            from kb.web.hosting.editing_pages import EditingPages
+            from kb.web.hosting.hall import Hall
+
+            hall = Hall(teams, port, app_at, say)
+            running.enter_context(_each_second(hall.refresh))
+            app = EditingPages(app, watcher, hall)  # for one person, who keeps nobody else waiting
+        else:
+            second = SecondProcess(partial(_serve_long_pages, app_at, public_url))
+            running.enter_context(second.running())
+            app = LongPages(app, urlsplit(public_url or "").path.rstrip("/"), lambda: second.port)
+        running.enter_context(watcher.watching())
+        running.enter_context(_each_second(Filer(teams, watcher).file_if_due))
         _serve(app, listener)
 
 
-def _serve_long_pages(db: Path, public_url: str | None, listener: socket.socket, ready: Callable[[], None]) -> None:
-    app = site(db, public_url).app()
+def _app(db: Path, library: Path, secret: str, public_url: str | None) -> App:
+    return BodyLimit(site(db, public_url, library, secret).app())
+
+
+@contextmanager
+def _each_second(work: Callable[[], None]) -> Iterator[None]:
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while True:
+            with suppress(KbError):  # the judges' pages say why their records can't be read
+                work()
+            if stop.wait(1):
+                return
+
+    threading.Thread(target=repeat, name=work.__name__, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+
+
+def _serve_long_pages(
+    app_at: _AppAt, public_url: str | None, listener: socket.socket, ready: Callable[[], None]
+) -> None:
+    app = app_at(public_url)
     ready()
     _serve(app, listener)
 
 
-def _serve(app: Any, listener: socket.socket) -> None:
+def _serve(app: App, listener: socket.socket) -> None:
     gc.freeze()  # what is loaded by now stays, and looking through it for garbage would slow each request
     gc.set_threshold(10_000)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="on", server_header=False)).run([listener])
+    server_for(app).run([listener])

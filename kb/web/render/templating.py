@@ -16,6 +16,7 @@ from kb.rulings.card_face import card_face
 from kb.rulings.game_words import side_words
 from kb.rulings.pictures import has_picture
 from kb.store.queries import Reader
+from kb.team import calls, judges
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
 from kb.web.render.kept_macros import KeepingContext, KeepingTemplate
@@ -46,6 +47,10 @@ _ENVIRONMENT.globals.update(
     MOST_ERRATA=3,  # beside each ruling of a list
     MOST_TITLES=200,
     side_words=side_words,
+    LONGEST_QUESTION=calls.LONGEST_QUESTION,
+    LONGEST_ANSWER=calls.LONGEST_ANSWER,
+    LONGEST_PLACE=calls.LONGEST_PLACE,
+    LONGEST_NAME=judges.LONGEST_NAME,
 )
 
 
@@ -60,6 +65,7 @@ def render(page: Page, context: RequestContext) -> str:
         "query": "",
         "preview": None,
         "game": None,
+        "at_event": None,
     }
     return _ENVIRONMENT.get_template(page.template).render({**values, **page.values})
 

@@ -2,7 +2,7 @@
 
 import { cards } from "./cards.js";
 import { controls } from "./controls.js";
-import { isCopy } from "./dom.js";
+import { isCopy, recall } from "./dom.js";
 import { offline } from "./offline.js";
 import { searchBox } from "./searchbox.js";
 import { starred } from "./starred.js";
@@ -14,4 +14,6 @@ controls();
 starred();
 offline();
 if (document.querySelector("[data-armies]")) (await import("./troops.js")).troops();
+const isJudging = document.querySelector("[data-calls]") || recall("call-form", "") || recall("unsent-calls", []).length;
+if (isJudging) (await import("./calls.js")).calls();
 document.documentElement.dataset.ready = "";

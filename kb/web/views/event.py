@@ -1,10 +1,14 @@
 """An event's page, which puts a phone at that event, and its poster."""
 
+from dataclasses import replace
+
 from kb.rulings import labels
 from kb.rulings.annotated import in_context
 from kb.web.playing import remembering
 from kb.web.render import previews, qr
 from kb.web.request import Page, RequestContext, Response
+from kb.web.team import at_event
+from kb.web.urls import Urls
 from kb.web.views.document import version_page
 
 
@@ -17,8 +21,10 @@ def event(context: RequestContext) -> Page:
     documents = [
         d for d in game.publications if d in in_force and game.position(d.edition) <= game.position(found.edition)
     ]
+    at = at_event.on_event(context)
     values = {
         **_facts(context),
+        "at_event": at,
         "rulings": rulings,
         "documents": documents,
         "too_late": [d for d in game.publications if d.latest and d.edition == found.edition and d not in in_force],
@@ -34,17 +40,27 @@ def event(context: RequestContext) -> Page:
         "event.html",
         values,
         lambda: {**data, "rulings": [ruling.as_json() for ruling in rulings]},
-        headers=remembering(context, game.id, found.edition),
+        headers={**remembering(context, game.id, found.edition), **at_event.headers(at)},
     )
 
 
 def poster(context: RequestContext) -> Page:
-    link = context.urls.absolute(context.urls.event(context.event()))
-    return Page("poster.html", _facts(context), lambda: {"name": context.event().title, "url": link})
+    urls = _for_phones(context)
+    link = urls.absolute(urls.event(context.event()))
+    values = {**_facts(context), "link": link, "is_open": urls is not context.urls}
+    return Page("poster.html", values, lambda: {"name": context.event().title, "url": link})
 
 
 def code(context: RequestContext) -> Response:
-    return qr.code(context.urls.absolute(context.urls.event(context.event())))
+    urls = _for_phones(context)
+    return qr.code(urls.absolute(urls.event(context.event())))
+
+
+def _for_phones(context: RequestContext) -> Urls:
+    """An open event has an address that phones can reach, wherever its poster is looked at."""
+    judging = context.request.judging
+    team = judging and judging.team(context.event().event_address)
+    return replace(context.urls, origin=team.site) if team and team.is_open else context.urls
 
 
 def _facts(context: RequestContext) -> dict[str, object]:

@@ -13,6 +13,7 @@ from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
+from kb.web.team import at_event
 
 
 def ruling(context: RequestContext) -> Page | Response:
@@ -42,7 +43,9 @@ def ruling(context: RequestContext) -> Page | Response:
     holding = in_context(reader, holding_instead(reader, own), own.standing.played)
     placed = [erratum for erratum in own.errata if bearing(erratum, found) == "placed"]
     around = Books(reader).surroundings(found)
+    at = at_event.on_ruling(context, found.id)
     values = {
+        "at_event": at,
         "game": game,
         "own": own,
         "history": history,
@@ -73,7 +76,7 @@ def ruling(context: RequestContext) -> Page | Response:
             "cited_by": [other.id for other in _citing(reader, own)],
         }
 
-    return Page("ruling.html", values, data)
+    return Page("ruling.html", values, data, headers=at_event.headers(at))
 
 
 def _references(reader: Reader, own: InContext) -> dict[str, list[Ruling]]:

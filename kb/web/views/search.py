@@ -11,6 +11,7 @@ from kb.store.queries import Reader
 from kb.store.ruling import subject_json
 from kb.web.playing import remembering
 from kb.web.request import Page, RequestContext, Response, redirect
+from kb.web.team import at_event
 
 MOST_CHIPS = 3  # subjects offered above the results
 SHORTEST_BEGUN = 3  # characters that may be the start of a subject's name
@@ -21,7 +22,7 @@ def search(context: RequestContext) -> Page | Response:
         return redirect(address)
     wanted = _search_request(context)
     found = answer(context.reader, wanted)
-    game = found.game
+    game, at = found.game, at_event.on_search(context, wanted.query, found)
     values = {
         "query": wanted.query,
         "request": wanted,
@@ -31,9 +32,10 @@ def search(context: RequestContext) -> Page | Response:
         "subjects": _subjects(context, wanted.query, found),
         "most": MOST_RESULTS,
         "longest": LONGEST,
+        "at_event": at,
     }
     headers = remembering(context, game.id if game else None, found.edition) if wanted.game else {}
-    return Page("search.html", values, found.as_json, headers=headers)
+    return Page("search.html", values, found.as_json, headers={**headers, **at_event.headers(at)})
 
 
 def _subjects(context: RequestContext, query: str, found: Answer) -> list[Subject]:

@@ -1,0 +1,117 @@
+"""An event's log of calls. A call is never changed or deleted: it is approved or withdrawn."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from kb.errors import KbError
+from kb.team import questions
+from kb.team.judges import SIGN_IN_DAYS
+from kb.team.store import TeamStore, timestamp
+from kb.team.teams import open_team
+from kb.team.typed import one_line, paragraphs
+
+Status = Literal["waiting", "approved", "withdrawn"]
+LONGEST_QUESTION, LONGEST_ANSWER, LONGEST_PLACE = 2000, 4000, 20
+MOST_CALLS = 2000
+_LONGEST_ID = 200
+
+
+@dataclass(frozen=True)
+class Call:
+    id: int
+    event: str
+    fingerprint: str  # the same each time that one call is sent
+    judge: str
+    made: str
+    question: str
+    answer: str
+    at_table: str
+    in_round: str
+    ruling: str  # the id of the one that the judge started from, if any
+    overrides: bool  # that ruling
+    status: Status
+    house_ruling: str | None  # its id, while the event's file has it
+
+    @property
+    def day(self) -> str:
+        return self.made[:10]
+
+    @property
+    def time(self) -> str:
+        return self.made[11:16]
+
+
+def record(store: TeamStore, event: str, judge: str, is_head: bool, form: Mapping[str, str]) -> Call:
+    """A form that is sent again, as when its reply was lost, gives the same call."""
+    said = {
+        "question": paragraphs(form.get("question", ""), "The question", LONGEST_QUESTION),
+        "answer": paragraphs(form.get("answer", ""), "The call", LONGEST_ANSWER),
+        "at_table": one_line(form.get("table", ""), "Table", LONGEST_PLACE),
+        "in_round": one_line(form.get("round", ""), "Round", LONGEST_PLACE),
+        "ruling": one_line(form.get("ruling", ""), "The ruling", _LONGEST_ID),
+        "overrides": bool(form.get("overrides") and form.get("ruling")),
+    }
+    if not said["answer"]:
+        raise KbError("The call: say what was ruled.")
+    if not said["question"]:
+        raise KbError("The question: say what was asked, so that the other judges can find the call.")
+    fingerprint = hashlib.sha256(json.dumps([form.get("key", ""), said]).encode()).hexdigest()
+    same = "SELECT * FROM calls WHERE event = ? AND fingerprint = ?"
+    with store.writing() as db:
+        if sent_before := db.execute(same, [event, fingerprint]).fetchone():
+            return Call(**sent_before)
+        team = open_team(db, event)
+        if db.execute("SELECT count(*) FROM calls WHERE event = ?", [event]).fetchone()[0] >= MOST_CALLS:
+            raise KbError(f"An event’s log holds at most {MOST_CALLS:,} calls.")
+        status = "approved" if is_head or not team.needs_approval else "waiting"
+        row = {
+            **said,
+            "event": event,
+            "fingerprint": fingerprint,
+            "judge": judge,
+            "made": _made(form),
+            "status": status,
+        }
+        db.execute(f"INSERT INTO calls ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values()))
+        questions.settle(db, event, form.get("asked", ""), form.get("question", ""))
+        return Call(**db.execute(same, [event, fingerprint]).fetchone())
+
+
+def _made(form: Mapping[str, str]) -> str:
+    """A phone says how long it has kept the call, and not when it was made: its clock may be wrong."""
+    age = form.get("age", "")
+    seconds = int(age) if age.isdecimal() and len(age) < 10 else 0
+    return timestamp(datetime.now().astimezone() - min(timedelta(seconds=seconds), timedelta(days=SIGN_IN_DAYS)))
+
+
+def decide(store: TeamStore, event: str, call: int, status: Status) -> None:
+    with store.writing() as db:
+        if not db.execute("UPDATE calls SET status = ? WHERE event = ? AND id = ?", [status, event, call]).rowcount:
+            raise KbError("The event has no such call.")
+
+
+def calls_of(store: TeamStore, event: str) -> list[Call]:
+    """In the order in which they arrived."""
+    return [Call(**row) for row in store.rows("SELECT * FROM calls WHERE event = ? ORDER BY id", event)]
+
+
+def not_yet_built(store: TeamStore, event: str, with_waiting: bool) -> list[Call]:
+    """The calls that stand, and that the database does not have as house rulings."""
+    query = """SELECT * FROM calls WHERE event = ? AND house_ruling IS NULL
+        AND (status = 'approved' OR (status = 'waiting' AND ?)) ORDER BY id"""
+    return [Call(**row) for row in store.rows(query, event, with_waiting)]
+
+
+def to_file(store: TeamStore) -> list[Call]:
+    """Of every event: the calls that its file must gain or lose."""
+    query = "SELECT * FROM calls WHERE (status = 'approved') = (house_ruling IS NULL) ORDER BY id"
+    return [Call(**row) for row in store.rows(query)]
+
+
+def set_house_rulings(store: TeamStore, ids: Mapping[int, str | None]) -> None:
+    with store.writing() as db:
+        db.executemany("UPDATE calls SET house_ruling = ?2 WHERE id = ?1", ids.items())

@@ -1,0 +1,92 @@
+"""Write approved calls into their event's file, where they become house rulings with links that last."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import groupby
+
+from kb.editing import house
+from kb.editing.changing import holdings_of
+from kb.errors import KbError
+from kb.model import subject_names
+from kb.model.event_file import HouseRuling
+from kb.pipeline.watch import Watcher
+from kb.store.file import connect
+from kb.store.queries import Reader, reading
+from kb.team import calls, teams
+from kb.team.calls import Call
+from kb.team.store import TeamStore
+
+# Seconds. Filing rebuilds the site, so calls that come together are filed together. They are found meanwhile.
+_QUIET, _LONGEST_WAIT = 5, 60
+
+
+class Filer:
+    def __init__(self, store: TeamStore, watcher: Watcher) -> None:
+        self._store, self._watcher = store, watcher
+        self._seen: list[Call] = []
+        self._due = self._latest = 0.0
+
+    def file_if_due(self) -> None:
+        pending, now = calls.to_file(self._store), time.monotonic()
+        if pending != self._seen:
+            if not self._seen:
+                self._latest = now + _LONGEST_WAIT
+            # Players go on seeing a withdrawn call until it is out of the file.
+            has_withdrawal = any(call.house_ruling for call in pending)
+            self._due = now if has_withdrawal else min(now + _QUIET, self._latest)
+            self._seen = pending
+        if pending and now >= self._due:
+            self.file()
+            self._due = self._latest = time.monotonic() + _LONGEST_WAIT  # for what failed
+
+    def file(self) -> None:
+        pending = sorted(calls.to_file(self._store), key=lambda call: call.event)
+        for event, own in groupby(pending, lambda call: call.event):
+            try:
+                with self._watcher.turn:
+                    self._file(event, list(own))
+            except (KbError, OSError) as error:
+                teams.set_failure(self._store, event, str(error))
+            else:
+                teams.set_failure(self._store, event, None)
+
+    def _file(self, event: str, pending: Sequence[Call]) -> None:
+        """Safe to do twice, since the server may be stopped at any point."""
+        game, _, key = event.partition("/")
+        held = self._published(event)
+        with closing(connect(self._watcher.db)) as connection, reading(connection) as reader:
+            arriving = {call.id: _house_ruling(call, reader) for call in pending if not call.house_ruling}
+        withdrawn = {call.id: call.house_ruling for call in pending if call.house_ruling}
+        # Two judges may make the very same call, and it stays while either's stands.
+        standing = {call.house_ruling for call in calls.calls_of(self._store, event) if call.status == "approved"}
+        leaving = {mark for mark, ruling in held.items() if ruling in withdrawn.values() and ruling not in standing}
+        house.revise(self._watcher.library(), self._watcher.db, game, key, list(arriving.values()), leaving)
+        held = self._published(event)
+        filed = {call: held.get(house.mark(ruling)) for call, ruling in arriving.items()}
+        calls.set_house_rulings(self._store, {**filed, **dict.fromkeys(withdrawn)})
+
+    def _published(self, event: str) -> dict[str, str]:
+        """The id of each ruling in the event's file, by its mark, once the site has caught up with that file."""
+        watcher = self._watcher
+        watcher.refresh()
+        if watcher.failure:
+            raise KbError(watcher.failure)
+        with closing(connect(watcher.db)) as connection, reading(connection) as reader:
+            ids = [ruling.id for ruling in reader.of_document(reader.catalogue.event(event))]
+        game, _, key = event.partition("/")
+        rulings = house.rulings_of(holdings_of(watcher.library(), watcher.db), game, key)
+        if len(rulings) != len(ids):
+            raise KbError("The event’s file is being changed.")
+        return dict(zip(map(house.mark, rulings), ids, strict=True))
+
+
+def _house_ruling(call: Call, reader: Reader) -> HouseRuling:
+    """The judge, the table and the round stay in the log."""
+    said: dict[str, object] = {"date": call.day, "question": call.question, "answer": call.answer}
+    for source in reader.history(call.ruling)[-1:]:
+        if call.overrides and not source.document.event:
+            said["overrides"] = [source.id]
+        elif source.subject:
+            said["about"] = [subject_names.label(source.subject)]
+    return house.checked(HouseRuling, said)

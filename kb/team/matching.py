@@ -1,0 +1,56 @@
+"""Find the calls that bear on a search. They are few, so each is compared with the query, with no index."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from kb.index.embed import Model, Vector
+from kb.search.answer import Answer
+from kb.search.corpus import Corpus
+from kb.search.ranking import Ranking
+from kb.search.understand import understand
+from kb.team.calls import MOST_CALLS, Call
+
+MOST_SHOWN = 5
+# A call is shown whole and never as the answer, so a spare one costs less than a missed one.
+_LEAST_SHARE = 0.5  # of the query's telling words, by weight
+_LEAST_LIKENESS = 0.6  # of the two questions' meanings
+
+
+def matching(calls: Sequence[Call], found: Answer, ranking: Ranking, model: Model | None) -> list[Call]:
+    """The best first. A call that overrides one of the results is always among them."""
+    shown = [hit.ruling.id for hit in found.hits] if found.confidence != "none" else []
+    overriding = [call for call in calls if call.overrides and call.ruling in shown]
+    scores = {call: _score(call, ranking, model) for call in calls}
+    alike = sorted((call for call in reversed(calls) if scores[call] >= 1), key=lambda call: -scores[call])
+    on_the_first = [call for call in calls if call.ruling in shown[:1]]
+    best = list(dict.fromkeys([*alike, *on_the_first]))[:MOST_SHOWN]
+    return list(dict.fromkeys([*best, *overriding]))
+
+
+def _score(call: Call, ranking: Ranking, model: Model | None) -> float:
+    """1 or more is a match."""
+    needs = ranking.query.needs
+    if not needs:
+        return 0
+    terms = _terms(ranking.corpus, f"{call.question}\n{call.answer}")
+    share = sum(need.weight for need in needs if need.is_in(terms)) / sum(need.weight for need in needs)
+    likeness = 0.0
+    if model:
+        likeness = float(_meaning(model, ranking.query.meaning) @ _meaning(model, call.question))
+    return max(share / _LEAST_SHARE, likeness / _LEAST_LIKENESS)
+
+
+# By the game and not the corpus, which each build replaces: keeping that would keep the whole build.
+@cached(LRUCache(MOST_CALLS), key=lambda corpus, text: (corpus.game.id, text), lock=Lock())
+def _terms(corpus: Corpus, text: str) -> str:
+    """Read as a query is, so that both have the same names, synonyms and mended spellings."""
+    read = understand(text, corpus)
+    return f" {' '.join([*read.sequence, *read.terms])} "
+
+
+@lru_cache(maxsize=MOST_CALLS)
+def _meaning(model: Model, text: str) -> Vector:
+    return model.embed(text)

@@ -1,0 +1,55 @@
+"""The questions that signed-in judges searched for, and that found no ruling."""
+
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+
+from kb.index.terms import words_in
+from kb.team.store import TeamStore, timestamp
+from kb.text.decode import tidy
+
+MOST_QUESTIONS = 500
+
+
+@dataclass(frozen=True)
+class Question:
+    id: int
+    question: str
+    judge: str  # who last asked it
+    asked: str
+    times: int
+
+
+def keep(store: TeamStore, event: str, judge: str, question: str) -> None:
+    """Past the limit, the one that was last asked longest ago gives way."""
+    question = " ".join(tidy(question).split())
+    if not (words := _words(question)):
+        return
+    with store.writing() as db:
+        db.execute(
+            """INSERT INTO questions (event, words, question, judge, asked) VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT (event, words)
+            DO UPDATE SET times = times + 1, judge = excluded.judge, asked = excluded.asked""",
+            [event, words, question, judge, timestamp(datetime.now())],
+        )
+        oldest = "SELECT id FROM questions WHERE event = ? ORDER BY asked DESC, id DESC LIMIT -1 OFFSET ?"
+        db.execute(f"DELETE FROM questions WHERE id IN ({oldest})", [event, MOST_QUESTIONS])
+
+
+def unanswered(store: TeamStore, event: str) -> list[Question]:
+    query = "SELECT id, question, judge, asked, times FROM questions WHERE event = ? ORDER BY times DESC, id DESC"
+    return [Question(**row) for row in store.rows(query, event)]
+
+
+def dismiss(store: TeamStore, event: str, question: int) -> None:
+    with store.writing() as db:
+        db.execute("DELETE FROM questions WHERE event = ? AND id = ?", [event, question])
+
+
+def settle(db: sqlite3.Connection, event: str, *wordings: str) -> None:
+    """A call has answered it."""
+    db.executemany("DELETE FROM questions WHERE event = ? AND words = ?", [(event, _words(text)) for text in wordings])
+
+
+def _words(question: str) -> str:
+    return " ".join(words_in(question)[0])

@@ -1,0 +1,65 @@
+"""Open an event to judges, and close it."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from kb.errors import KbError
+from kb.team.store import TeamStore
+
+
+@dataclass(frozen=True)
+class Team:
+    event: str  # GAME/EVENT
+    site: str  # the address at which phones reach the site
+    is_in_hall: bool  # `kb serve --edit` listens there itself
+    is_open: bool
+    needs_approval: bool
+    failure: str | None  # why the event's file is behind its calls
+
+
+def all_teams(store: TeamStore) -> tuple[Team, ...]:
+    return tuple(Team(**row) for row in store.rows("SELECT * FROM teams ORDER BY event"))
+
+
+def team_of(store: TeamStore, event: str) -> Team:
+    for team in all_teams(store):
+        if team.event == event:
+            return team
+    raise KbError(f"{event} has not been opened to judges.")
+
+
+def open_event(store: TeamStore, event: str, site: str, is_in_hall: bool = False) -> None:
+    """One that was open before keeps its judges and its log."""
+    store.create()
+    with store.writing() as db:
+        db.execute(
+            """INSERT INTO teams (event, site, is_in_hall, is_open) VALUES (?, ?, ?, 1)
+            ON CONFLICT (event) DO UPDATE SET site = excluded.site, is_in_hall = excluded.is_in_hall, is_open = 1""",
+            [event, site, is_in_hall],
+        )
+
+
+def close_event(store: TeamStore, event: str) -> None:
+    team_of(store, event)
+    with store.writing() as db:
+        db.execute("UPDATE teams SET is_open = 0 WHERE event = ?", [event])
+        db.execute("UPDATE judges SET invitation_hash = NULL, invited_until = 0 WHERE event = ?", [event])
+
+
+def set_approval(store: TeamStore, event: str, is_needed: bool) -> None:
+    """Calls that are waiting go on waiting."""
+    with store.writing() as db:
+        db.execute("UPDATE teams SET needs_approval = ? WHERE event = ?", [is_needed, event])
+
+
+def set_failure(store: TeamStore, event: str, failure: str | None) -> None:
+    with store.writing() as db:
+        db.execute("UPDATE teams SET failure = ? WHERE event = ?", [failure, event])
+
+
+def open_team(db: sqlite3.Connection, event: str) -> Team:
+    """For a write, which must not slip in after the event is closed."""
+    row = db.execute("SELECT * FROM teams WHERE event = ? AND is_open", [event]).fetchone()
+    if not row:
+        raise KbError("This event is not open to judges.")
+    return Team(**row)

@@ -1,0 +1,66 @@
+"""The head judge's pages: the log, and the team."""
+
+from kb.errors import KbError
+from kb.team import calls, judges, questions, teams
+from kb.team.calls import Status
+from kb.team.log import as_csv, log_of
+from kb.web.render import qr
+from kb.web.request import Page, Response
+from kb.web.team.recording import state
+from kb.web.team.task import TeamTask
+
+_DECISIONS: dict[str, Status] = {"approve": "approved", "withdraw": "withdrawn"}
+
+
+def log(task: TeamTask) -> Page:
+    event = task.team.event
+    logged = log_of(task.store, task.context.reader, event)
+    is_behind = any(call.event == event for call in calls.to_file(task.store))
+    return task.page(
+        "log",
+        state=state(task),
+        waiting=[item for item in logged if item.status == "waiting"],
+        decided=[item for item in reversed(logged) if item.status != "waiting"],
+        questions=questions.unanswered(task.store, event),
+        failure=task.team.failure if is_behind else None,
+    )
+
+
+def export(task: TeamTask) -> Response:
+    name = f"{task.team.event.replace('/', '-')}-log.csv"
+    return Response(
+        as_csv(log_of(task.store, task.context.reader, task.team.event)),
+        content_type="text/csv; charset=utf-8",
+        headers={"content-disposition": f'attachment; filename="{name}"'},
+    )
+
+
+def decide(task: TeamTask) -> Response:
+    for button, status in _DECISIONS.items():
+        if button in task.form:
+            calls.decide(task.store, task.team.event, task.number(button), status)
+    if "dismiss" in task.form:
+        questions.dismiss(task.store, task.team.event, task.number("dismiss"))
+    return task.go("log")
+
+
+def team(task: TeamTask, problem: object = None) -> Page:
+    return task.page("team", problem, judges=judges.judges_of(task.store, task.team.event), typed=task.form)
+
+
+def change_team(task: TeamTask) -> Page | Response:
+    if "revoke" in task.form:
+        judges.revoke(task.store, task.team.event, task.number("revoke"))
+    if "approval" in task.form:
+        teams.set_approval(task.store, task.team.event, task.form["approval"] != "at-once")
+    return task.go("team")
+
+
+def invite(task: TeamTask) -> Page:
+    """The reply is the only place where the invitation is ever shown."""
+    try:
+        invitation = judges.invite(task.store, task.team.event, task.form.get("name", ""), "head" in task.form)
+    except KbError as error:
+        return team(task, error)
+    code = qr.inline(invitation.link)
+    return task.page("invitation", invitation=invitation, code=code, minutes=judges.INVITATION_MINUTES)

@@ -1,0 +1,47 @@
+"""A judge's page: record a call, and read the team's."""
+
+from kb.errors import KbError
+from kb.team import calls, questions
+from kb.team.log import log_of
+from kb.team.store import StoreError
+from kb.web.request import Page, Response
+from kb.web.team.task import TeamTask
+
+_MOST_LISTED = 100
+
+
+def show(task: TeamTask, problem: object = None) -> Page:
+    context, event = task.context, task.team.event
+    log = [logged for logged in log_of(task.store, context.reader, event) if logged.status != "withdrawn"]
+    asked = context.get("question") or ""
+    return task.page(
+        "calls",
+        problem,
+        data={"csrftoken": task.judging.csrf_token(), "state": state(task)},
+        state=state(task),
+        log=log[::-1][:_MOST_LISTED],
+        more=max(0, len(log) - _MOST_LISTED),
+        typed=task.form or {"question": asked, "asked": asked},
+        is_recorded=bool(context.get("recorded")),
+    )
+
+
+def record(task: TeamTask) -> Page | Response:
+    try:
+        call = calls.record(task.store, task.team.event, task.role.name, task.role.may_manage, task.form)
+    except StoreError:
+        raise
+    except KbError as error:
+        return show(task, error)
+    if task.context.request.as_json:
+        return task.page("calls", data={"call": call.id, "status": call.status})
+    return task.go("calls", query="?recorded=1")
+
+
+def state(task: TeamTask) -> str:
+    """Changes when a page that is open has fallen behind."""
+    statuses = [call.status for call in calls.calls_of(task.store, task.team.event)]
+    counts = [statuses.count(status) for status in ("waiting", "approved", "withdrawn")]
+    if task.role.may_manage:
+        counts.append(max((asked.id for asked in questions.unanswered(task.store, task.team.event)), default=0))
+    return " ".join(map(str, counts))
