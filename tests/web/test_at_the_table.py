@@ -1,5 +1,6 @@
 """A judge's tasks in a real browser, on the live site and on the static one."""
 
+import gzip
 import io
 
 import pytest
@@ -62,7 +63,9 @@ def test_a_first_visit_to_a_ruling_is_small_and_asks_no_other_host(phone, site, 
     page, requests = phone(site, "about:blank"), []
     page.on("requestfinished", lambda request: requests.append(request))
     go(page, f"r/{club.entry('be healed')['id']}").wait_for_load_state("networkidle")
-    assert sum(r.sizes()["responseBodySize"] + r.sizes()["responseHeadersSize"] for r in requests) < 60_000
+    # As a host sends them: the tests' static one compresses nothing.
+    bodies = sum(len(gzip.compress(request.response().body())) for request in requests if request.response().ok)
+    assert bodies + sum(request.sizes()["responseHeadersSize"] for request in requests) < 40_000
     assert all(request.url.startswith(site) for request in requests)
     assert page.evaluate("navigator.serviceWorker.controller") is None
 

@@ -42,6 +42,7 @@ def work_at_the_table(page, site, width):
     expect(page.locator("h1")).to_have_text("Mend against Dogged")
     expect(page.locator("main > .entry")).to_have_count(2)
     follow(page, page.get_by_role("link", name="Games"))
+    follow(page, page.locator(".tiles a", has_text="Lanternfall"))
     follow(page, page.get_by_role("link", name="What changed from 1 to 2"))
     fits()
     expect(page.locator("main")).to_contain_text("He leaves when the phase ends")
