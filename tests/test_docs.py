@@ -13,13 +13,22 @@ import kb
 from kb.cli import main
 from kb.web.copies import saving
 from kb.web.routes import ROUTES
+from kb.web.team import routes as team
 from tests.driver import HARBOUR, KB, ROOT, faq
 
 INTERFACE = (ROOT / "docs/interface.md").read_text("utf-8")
 
 
+def commands_of(group, prefix=""):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from commands_of(command, f"{name} ")
+        else:
+            yield prefix + name, command
+
+
 def test_every_command_and_option_is_documented():
-    for name, command in main.commands.items():
+    for name, command in commands_of(main):
         (row,) = [line for line in INTERFACE.splitlines() if line.startswith(f"| `kb {name}")]
         options = {flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
         assert set(re.findall(r"`(--[\w-]+)`", row)) == options
@@ -28,7 +37,9 @@ def test_every_command_and_option_is_documented():
 def test_every_route_and_entry_field_is_documented(lanternfall):
     examples = [re.sub(r"[A-Z]+", "1", path) for path in re.findall(r"`(/[^`]*)`", INTERFACE)]
     assert [
-        pattern for pattern, _ in (*ROUTES, *saving.ROUTES) if not any(re.match(pattern, path) for path in examples)
+        pattern
+        for pattern, _ in (*ROUTES, *saving.ROUTES, *team.ROUTES)
+        if not any(re.match(pattern, path) for path in examples)
     ] == []
     assert [field for field in lanternfall.search("dogged")["results"][0] if f"`{field}`" not in INTERFACE] == []
 

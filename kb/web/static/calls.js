@@ -89,12 +89,29 @@ function carryFormIntoCopies() {
   field(form, "ruling").value = ruling?.dataset.star ?? "";
   field(form, "overrides").closest("label")?.toggleAttribute("hidden", !ruling);
   if (ruling) ruling.parentElement?.after(kept);
-  else document.querySelector("main h1")?.after(kept);
+  else document.querySelector("main")?.prepend(kept);
+}
+
+/** @param {HTMLFormElement} form With no saved copy, a search would swap this page and its form for an error. */
+function stayWhileOffline(form) {
+  const box = /** @type {HTMLFormElement} */ (document.querySelector("form.search"));
+  box.addEventListener("submit", (event) => {
+    if (navigator.onLine || navigator.serviceWorker?.controller) return;
+    event.preventDefault();
+    field(form, "question").value = field(box, "q").value;
+    // The question is a new one, and not about the ruling on this page.
+    field(form, "ruling").value = "";
+    field(form, "overrides").closest("label")?.setAttribute("hidden", "");
+    form.closest("details")?.setAttribute("open", "");
+    field(form, "answer").focus();
+    say("No signal, so nothing was searched. You can still record a call.");
+  });
 }
 
 export function calls() {
   carryFormIntoCopies();
   all("form[data-record]").forEach(recordThroughStorage);
+  all("form[data-record]").forEach(stayWhileOffline);
   all("form[data-calls]:not([data-record])").forEach(renewToken);
   const repeat = async () => {
     await Promise.all([sendAll(false), ...all("[data-state]").map(lookForNews)]);

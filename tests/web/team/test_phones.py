@@ -121,6 +121,9 @@ def test_a_call_made_offline_is_sent_once_although_the_first_reply_is_lost(cup, 
         expect(record(judge, "It makes bubbles.", "And in a pond?")).to_contain_text("kept on this phone")
         expect(judge.locator(".unsent")).to_contain_text("1 call is kept on this phone")
         assert answers(cup) == []
+        judge.get_by_label("Search the rulings").fill("can a zebra cross")
+        judge.get_by_role("button", name="Search").click()
+        expect(judge.get_by_label("The question")).to_have_value("can a zebra cross")
 
         def lose_the_reply(route):
             if route.request.method == "POST":
