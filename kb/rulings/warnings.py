@@ -5,12 +5,18 @@ from typing import Literal, NamedTuple
 
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
-from kb.rulings.bearing import bearing, is_older
+from kb.rulings.bearing import Bearing, bearing, is_older
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
 PUT_TOGETHER = "Put together by us from the printed text and its errata."
-_ASIDES = {"index": "Index term", "term": "Glossary", "note": "Note"}
+# Said with an erratum that follows its passage, so that nobody applies it twice, or takes it as applied.
+BEARINGS: dict[Bearing, str] = {
+    "applied": "The amended text already has this change.",
+    "printed": "This printing already has the correction.",
+    "placed": "We have not applied it to the text, so read the two together.",
+}
+ASIDES = {"index": "Index term", "term": "Glossary", "note": "Note"}
 
 
 class Mark(NamedTuple):
@@ -28,8 +34,8 @@ def _kind_marks(ruling: Ruling) -> Iterator[Mark]:
     if entry.kind == "erratum":
         yield Mark("Erratum", "alert")
         yield Mark(labels.OPERATIONS[entry.operation or "amend"])
-    if entry.kind in _ASIDES:
-        yield Mark(_ASIDES[entry.kind])
+    if entry.kind in ASIDES:
+        yield Mark(ASIDES[entry.kind])
 
 
 def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:

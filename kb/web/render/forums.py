@@ -7,6 +7,8 @@ from functools import lru_cache
 _BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
 _ADDRESS = re.compile(r"(https?://[^\s<>\[\]\\\"`]*[^\s<>\[\]\\\"`.,;:!?)'’”])")
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.MULTILINE)
+# There a long number begins a list too, and a word between colons is an emoji.
+_DISCORD_SIGN = re.compile(r"(?P<before>^\d{3,}(?=\. )|(?=:[\w\\+-]+:))(?P<sign>[.:])", re.MULTILINE)
 _MENTION = re.compile(r"(?<!\w)@(?=\w)|@(?=everyone|here)")
 _TAGS = """
     attach b c center clear code color email floatleft floatright font h heading hr i icode img indent ispoiler left
@@ -20,12 +22,23 @@ _IN_ATTRIBUTE = str.maketrans('"[]<', "'()＜")
 @lru_cache(maxsize=64)  # a copy quotes each ruling for one edition after another
 def markdown(text: str) -> str:
     """As a block quote."""
+    lines = _around_addresses(text, _without_markdown, "<{}>").split("\n")
+    return "  \n".join(f"> {line}" for line in lines)
+
+
+def discord(text: str) -> str:
+    """For a message that a program sends. Discord drops tabs, which would run a table's cells together."""
 
     def escaped(words: str) -> str:
-        return _MENTION.sub(rf"\g<0>{_BREAK}", _MARKDOWN_SIGN.sub(r"\\\g<0>", words))
+        return _DISCORD_SIGN.sub(r"\g<before>\\\g<sign>", _without_markdown(words))
 
-    lines = _around_addresses(text, escaped, "<{}>").split("\n")
-    return "  \n".join(f"> {line}" for line in lines)
+    lines = (line.replace("\t", " | ").strip() for line in text.splitlines())
+    return _around_addresses("\n".join(lines), escaped, "<{}>")
+
+
+def discord_length(text: str) -> int:
+    """In UTF-16, where an emoji is two. That is never less than the number of characters."""
+    return len(text.encode("utf-16-le")) // 2
 
 
 def bbcode(text: str, source: str) -> str:
@@ -41,6 +54,10 @@ def _around_addresses(text: str, escape: Callable[[str], str], address: str) -> 
     """A web address is left whole: a backslash or an invisible character in it would break the link."""
     pieces = _ADDRESS.split(text)
     return "".join(address.format(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces))
+
+
+def _without_markdown(words: str) -> str:
+    return _MENTION.sub(rf"\g<0>{_BREAK}", _MARKDOWN_SIGN.sub(r"\\\g<0>", words))
 
 
 @lru_cache(maxsize=64)  # two forums need it

@@ -4,12 +4,13 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
+from kb.rulings.bearing import bearing
 from kb.rulings.precedence import holding_instead, why_it_holds
-from kb.rulings.warnings import cautions, warnings
+from kb.rulings.warnings import BEARINGS, cautions, warnings
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
@@ -24,7 +25,7 @@ FORMATS = {
 }
 _DISCORD_LIMIT = 2000
 _LONGEST_LINE = 250  # of a title or a source that stands alone on Discord
-_TOO_LONG = "Too long for Discord. Read it whole at the link."
+TOO_LONG = "Too long for Discord. Read it whole at the link."
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Part:
     text: str
     notes: tuple[str, ...]
     source: str
+    ruling: Ruling | None = field(default=None, compare=False)  # that it quotes
 
     @property
     def body(self) -> str:
@@ -66,7 +68,15 @@ def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[
     if entry.reading:
         notes = [*notes, "Wording repaired; the original is at the link."]
     source = " · ".join([labels.source(ruling, catalogue), *labels.places(ruling)])
-    return Part(f"{label}: {title}" if label else title, labels.whole_text(entry), tuple(notes), source)
+    return Part(f"{label}: {title}" if label else title, labels.whole_text(entry), tuple(notes), source, ruling)
+
+
+def erratum_part(erratum: Ruling, ruling: Ruling, catalogue: Catalogue) -> Part:
+    """An erratum that is quoted after this ruling."""
+    quoted = part(erratum, catalogue)
+    if note := BEARINGS.get(bearing(erratum, ruling)):
+        return replace(quoted, notes=(note, *quoted.notes))
+    return quoted
 
 
 def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> list[Part]:
@@ -78,8 +88,8 @@ def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> lis
         parts.append(part(item.ruling, catalogue, why_it_holds(reader, item.ruling, ruling), warnings(reader, item)))
     label = "Gives way to the above" if holding else ""
     parts.append(part(ruling, catalogue, label, [*notes, *warnings(reader, shown)]))
-    errata = {erratum.id: erratum for item in (*holding, shown) for erratum in item.errata}
-    parts += [part(erratum, catalogue) for erratum in errata.values()]
+    errata = {erratum.id: (erratum, item.ruling) for item in (*holding, shown) for erratum in item.errata}
+    parts += [erratum_part(erratum, amended, catalogue) for erratum, amended in errata.values()]
     if not shown.standing.played:
         parts += [part(newer, catalogue, f"In edition {newer.entry.edition}") for newer in shown.standing.newer]
     return parts
@@ -104,13 +114,13 @@ def _markdown(parts: Sequence[Part]) -> str:
 
 
 def _fits_discord(text: str) -> bool:
-    return len(text.encode("utf-16-le")) // 2 <= _DISCORD_LIMIT
+    return forums.discord_length(text) <= _DISCORD_LIMIT
 
 
 def _without_text(parts: Sequence[Part], link: str) -> str:
     """Half a ruling could say the opposite of the whole. The titles and warnings stay, if they fit."""
-    bare = [replace(parts[0], text=_TOO_LONG), *(replace(other, text="") for other in parts[1:])]
+    bare = [replace(parts[0], text=TOO_LONG), *(replace(other, text="") for other in parts[1:])]
     if _fits_discord(quote := f"{_markdown(bare)}\n{link}"):
         return quote
-    least = Part(parts[0].title[:_LONGEST_LINE], _TOO_LONG, (), parts[0].source[:_LONGEST_LINE])
+    least = Part(parts[0].title[:_LONGEST_LINE], TOO_LONG, (), parts[0].source[:_LONGEST_LINE])
     return f"{_markdown([least])}\n{link}"

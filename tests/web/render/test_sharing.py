@@ -162,3 +162,8 @@ def test_addresses_and_names_in_a_quote_are_left_whole(library):
     for quote in quoted(library, f"/r/{library.build()[0]['id']}").values():
         assert address in quote
         assert "\u200b" not in quote
+
+
+def test_a_quote_says_whether_its_erratum_is_already_in_the_text(harbour):
+    for words, note in (("three crates", "already has this change"), ("When this ship docks", "already has the corr")):
+        assert note in harbour.ruling(harbour.entry(words)["id"])["quotes"]["text"]
