@@ -1,0 +1,108 @@
+"""What a reader may pick: while typing, or from a list in a reply. No choice gives an answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from kb.model import Subject
+from kb.model.subject_names import label
+from kb.rulings import labels, warnings
+from kb.rulings.annotated import InContext
+from kb.search.answer import Answer, answer
+from kb.search.rule_numbers import cited
+from kb.search.suggest import suggest
+from kb.web.discord.messages import MAX_BUTTONS, MAX_VALUE, Button, Embed, Json, embeds_of, shortened
+from kb.web.discord.table import Table
+from kb.web.render import forums
+
+MAX_LISTED = MAX_BUTTONS
+_MAX_RULES = 15  # with the subjects and the search itself, still under Discord's 25
+_MAX_TITLE, _MAX_SOURCE = 300, 200
+# A value is the path of a page, so it lasts as long as a link does. Buttons in old messages rely on that.
+_VALUE = re.compile(r"/(?P<page>[rs])/(?P<id>[\w-]+)")
+
+
+class Pick(NamedTuple):
+    kind: Literal["ruling", "subject"]
+    id: str
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    title: str
+    marks: Sequence[str]
+    game: str
+    source: str
+    link: str
+
+    @property
+    def can_be_picked(self) -> bool:
+        return forums.discord_length(self.value) <= MAX_VALUE
+
+
+def picked(text: str) -> Pick | None:
+    if match := _VALUE.fullmatch(text):
+        return Pick("ruling" if match["page"] == "r" else "subject", match["id"])
+    return None
+
+
+def of_ruling(table: Table, item: InContext) -> Choice:
+    ruling, catalogue = item.ruling, table.reader.catalogue
+    marks = [mark.text for mark in warnings.marks(table.reader, item)]
+    if reach := labels.reach(ruling):
+        marks.insert(0, reach.rstrip("."))
+    game = labels.edition(catalogue.games[ruling.document.game].name, ruling.entry.edition)
+    source = labels.source(ruling, catalogue)
+    return Choice(f"/r/{ruling.id}", labels.title_of(ruling), marks, game, source, table.ruling_link(ruling))
+
+
+def of_subject(table: Table, subject: Subject) -> Choice:
+    game = table.reader.catalogue.games[subject.game].name
+    return Choice(f"/s/{subject.id}", f"All on {label(subject)}", (), game, game, table.subject_link(subject))
+
+
+def is_rule_number(found: Answer) -> bool:
+    return any(ranking.cited is not None for ranking in found.rankings.values())
+
+
+def autocomplete(table: Table, typed: str) -> list[Json]:
+    """Enter takes the first choice. So that is the search itself, or there are none if it is too long to be one."""
+    if not typed or picked(typed) or forums.discord_length(typed) > MAX_VALUE:
+        return []
+    subjects, questions = suggest(table.reader, table.request(typed))
+    choices = [of_subject(table, subject) for subject, _ in subjects]
+    choices += [of_ruling(table, item) for item in _numbered(table, typed) or questions]
+    offered = [{"name": _name(table, choice), "value": choice.value} for choice in choices if choice.can_be_picked]
+    return [{"name": shortened(f"Search for: {typed}", MAX_VALUE), "value": typed}, *offered]
+
+
+def _numbered(table: Table, typed: str) -> list[InContext]:
+    if not (cited(typed) and any(map(str.isdigit, typed))):
+        return []
+    found = answer(table.reader, table.request(typed, _MAX_RULES), by_meaning=False)
+    return found.hits if is_rule_number(found) else []
+
+
+def _name(table: Table, choice: Choice) -> str:
+    """The marks come first, since the end may be cut off."""
+    marks = list(choice.marks)
+    if not table.game or (not table.edition and len(table.game.editions) > 1):
+        marks.insert(0, choice.game)
+    opening = f"[{', '.join(marks)}] " if marks else ""
+    return shortened(opening + choice.title, MAX_VALUE)
+
+
+def listed(choices: Sequence[Choice], heading: str = "") -> list[Embed]:
+    rows = [f"**{heading}**"] if heading else []
+    for number, choice in enumerate(choices, 1):
+        title = forums.discord(shortened(choice.title, _MAX_TITLE))
+        marks = [f"**{forums.discord(shortened(mark, _MAX_SOURCE))}**" for mark in choice.marks]
+        source = forums.discord(shortened(choice.source, _MAX_SOURCE))
+        rows.append(f"**{number}.** {title}\n" + " · ".join([*marks, source, f"[Open]({choice.link})"]))
+    return embeds_of("\n\n".join(rows)) if choices else []
+
+
+def buttons(choices: Sequence[Choice]) -> list[Button]:
+    return [Button(f"Show {at}", choice.value) for at, choice in enumerate(choices, 1) if choice.can_be_picked]

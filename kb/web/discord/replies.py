@@ -1,0 +1,139 @@
+"""What `/ruling` says. Each function gives the messages that would do, the fullest first, and one that fits is sent."""
+
+from collections.abc import Iterator, Sequence
+
+from kb.errors import KbError
+from kb.model import Subject
+from kb.model.subject_names import label
+from kb.rulings import labels
+from kb.rulings.annotated import InContext
+from kb.rulings.naming import Naming
+from kb.rulings.precedence import most_binding_first, with_holding_first
+from kb.rulings.roles import by_role
+from kb.search.answer import Answer, answer
+from kb.search.query import LONGEST
+from kb.web.discord import choices
+from kb.web.discord.choices import MAX_LISTED, Choice, Pick
+from kb.web.discord.messages import MAX_EMBEDS, Embed, Message, as_typed, shortened
+from kb.web.discord.table import Table
+from kb.web.discord.whole import whole
+from kb.web.render import forums
+from kb.web.render.quotes import TOO_LONG
+
+_MAX_WORDS, _MAX_NAME, _MAX_LINK = 200, 100, 500  # characters, so that a message's opening lines have room
+_NOT_SILENT = "The documents may still cover it in other words. Try other words, or check the rulebook."
+
+
+def reply(table: Table, text: str) -> Message:
+    """`text` is what was typed, or the value of what was picked."""
+    if not text or len(text) > LONGEST:
+        raise KbError(f"Type a question, a name or a rule number, in at most {LONGEST} characters.")
+    pick = choices.picked(text)
+    candidates = _picked(table, pick) if pick else _searched(table, text)
+    last_resort = Message(f"{TOO_LONG}\n<{table.urls.origin}>")
+    return next((message for message in candidates if message.fits), last_resort)
+
+
+def _picked(table: Table, pick: Pick) -> Iterator[Message]:
+    reader = table.reader
+    if pick.kind == "subject":
+        subject = reader.catalogue.subject(pick.id)
+        if not (subject and table.has_game(subject.game)):
+            raise KbError("That subject is not among this server's rulings. Ask again in words.")
+        return _subject(table, subject)
+    history = reader.history(pick.id) or reader.history(reader.redirect(pick.id) or "")
+    if not (history and table.has_game(history[-1].document.game)):
+        raise KbError("That ruling is not among this server's rulings. Ask again in words.")
+    if not (current := reader.current([history[-1].id])):
+        raise KbError(f"That ruling does not count here now. Its page says why: {table.ruling_link(history[-1])}")
+    return _ruling(table, table.in_context(current)[0], [_heading(table, "The ruling that was picked")])
+
+
+def _searched(table: Table, query: str) -> Iterator[Message]:
+    found = answer(table.reader, table.request(query, MAX_LISTED))
+    named = [] if choices.is_rule_number(found) else _subjects_named(table, query)
+    asked = f"You asked: {as_typed(query, 2 * LONGEST)}"
+    if len(named) == 1:
+        return _subject(table, named[0], asked)
+    if named:
+        subjects = [choices.of_subject(table, subject) for subject in named[:MAX_LISTED]]
+        opening = [_heading(table, "More than one thing has that name"), asked, _more(table, query)]
+        return _list(opening, subjects)
+    opening = [_heading(table, labels.CONFIDENCES[found.confidence]), asked, *_notices(table, found)]
+    if found.confidence == "answer":
+        return _ruling(table, found.hits[0], [*opening, _more(table, query)])
+    hits = [choices.of_ruling(table, hit) for hit in found.hits]
+    return _list([*opening, _more(table, query)], hits, "Nearest rulings" if found.confidence == "none" else "")
+
+
+def _subjects_named(table: Table, query: str) -> list[Subject]:
+    """A search serves better than a subject with no entry of its own."""
+    reader = table.reader
+    named = [(game, subject) for game in table.games for subject in reader.catalogue.names[game.id].all(query)]
+    return [subject for game, subject in named if Naming(reader, game, table.edition).own(subject)]
+
+
+def _notices(table: Table, found: Answer) -> Iterator[str]:
+    if found.repaired:
+        yield f"Searched for: {as_typed(found.repaired, _MAX_WORDS)}"
+    if found.missing and found.confidence != "none":
+        which = "this ruling" if found.confidence == "answer" else "the first"
+        yield f"**Not in {which}:** {as_typed(', '.join(found.missing), _MAX_WORDS)}"
+    if found.confidence == "answer" and found.hits[0].ruling.entry.kind == "question":
+        yield "The answer below is to the document’s question, which may differ from yours."
+    if found.confidence == "none":
+        yield _NOT_SILENT
+    if table.reader.catalogue.unembedded.intersection(found.rankings):
+        yield "Searching by words alone for now, so try the document’s own words."
+
+
+def _ruling(table: Table, item: InContext, opening: Sequence[str]) -> Iterator[Message]:
+    yield _message(opening, whole(table, [item], with_background=True))
+    yield _message(opening, whole(table, [item]))
+    holding_first = table.in_context(with_holding_first(table.reader, [item]))
+    titles = [choices.of_ruling(table, other) for other in holding_first]
+    yield _message(opening, choices.listed(titles, TOO_LONG))
+    yield _message([*opening, TOO_LONG, f"<{table.ruling_link(item.ruling)}>"])
+
+
+def _list(opening: Sequence[str], offered: Sequence[Choice], heading: str = "") -> Iterator[Message]:
+    for count in range(len(offered), -1, -1):
+        yield _message(opening, choices.listed(offered[:count], heading), offered[:count])
+
+
+def _subject(table: Table, subject: Subject, asked: str = "") -> Iterator[Message]:
+    """What its page leads with, and the titles of what comes next."""
+    reader = table.reader
+    naming = Naming(reader, reader.catalogue.games[subject.game], table.edition)
+    own, elsewhere = table.in_context(most_binding_first(reader, naming.own(subject))), naming.elsewhere(subject)
+    errata = [item for item in own if item.ruling.entry.kind == "erratum"]
+    definitions, rules, rulings = by_role(reader, [item for item in own if item.ruling.entry.kind != "erratum"])
+    in_order = [*definitions, *errata, *rules, *rulings, *table.in_context(elsewhere[:MAX_LISTED])]
+    # An erratum under the same name may change a card's text, even if we could not place it there.
+    lead = [*definitions, *errata] or in_order[: min(1, len(own))]
+    tally = labels.tally(item.ruling for item in own) or "No ruling of its own"
+    opening = [
+        _heading(table, label(subject)),
+        asked,
+        "The name is unverified: no document here confirms it." if subject.unverified else "",
+        f"{tally}; named in {labels.count(len(elsewhere), 'other ruling')}. [See all](<{table.subject_link(subject)}>)",
+    ]
+    if len(lead) <= MAX_EMBEDS:
+        embeds = whole(table, lead)
+        following = [choices.of_ruling(table, item) for item in in_order[len(lead) :][:MAX_LISTED]]
+        for count in range(len(following), -1, -1):
+            yield _message(opening, [*embeds, *choices.listed(following[:count], "More on it")], following[:count])
+    yield from _list(opening, [choices.of_ruling(table, item) for item in in_order[:MAX_LISTED]], TOO_LONG)
+
+
+def _heading(table: Table, title: str) -> str:
+    return f"**{forums.discord(shortened(title, _MAX_NAME))}** · {forums.discord(shortened(table.name, _MAX_NAME))}"
+
+
+def _more(table: Table, query: str) -> str:
+    link = table.search_link(query)
+    return f"[All results on the site](<{link}>)" if len(link) <= _MAX_LINK else ""
+
+
+def _message(opening: Sequence[str], embeds: Sequence[Embed] = (), offered: Sequence[Choice] = ()) -> Message:
+    return Message("\n".join(filter(None, opening)), embeds, choices.buttons(offered))

@@ -1,0 +1,104 @@
+"""The address to which Discord sends each use of `/ruling`."""
+
+import asyncio
+import os
+import sqlite3
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from datasette import Response
+from pydantic import ValidationError
+
+from kb.errors import KbError
+from kb.store.queries import reading
+from kb.web.discord import interactions, signature
+from kb.web.discord.interactions import Interaction, Kind
+from kb.web.discord.messages import Json
+from kb.web.discord.settings import VARIABLE, Settings, read_settings
+from kb.web.hosting.access import Access
+from kb.web.hosting.adapter import PLUGIN
+from kb.web.hosting.asgi import Receive, headers_of
+from kb.web.hosting.live_database import LiveDatabase
+from kb.web.urls import Urls, checked_origin
+
+ROUTE = r"^/discord/interactions$"
+MAX_BODY = 256_000  # bytes: a button's press comes with its whole message
+DEADLINE = 2.4  # seconds, of the 3 that Discord waits
+
+
+def handler(datasette: Any, database: LiveDatabase) -> Callable[[Any], Awaitable[Any]]:
+    if not (path := os.environ.get(VARIABLE)):
+        return _not_set_up
+    try:
+        return _Endpoint(datasette, database, read_settings(Path(path))).handle
+    except KbError as error:
+        raise click.ClickException(str(error)) from error  # which `datasette` too prints with no traceback
+
+
+async def _not_set_up(request: Any) -> Any:
+    return Response.text("Discord is not set up on this site.", status=404)
+
+
+class _Endpoint:
+    def __init__(self, datasette: Any, database: LiveDatabase, settings: Settings) -> None:
+        self._database, self._settings = database, settings
+        self._access = Access(datasette, database.name)
+        # The Host header is not signed, and behind a proxy it is often one that no reader can reach.
+        if not (public_url := (datasette.plugin_config(PLUGIN) or {}).get("public_url")):
+            raise KbError(
+                f"Links on Discord need the site's public address. Give --public-url (with plain Datasette, "
+                f"`public_url` in metadata.yml), or unset {VARIABLE}."
+            )
+        self._urls = Urls(origin=checked_origin(public_url))
+
+    async def handle(self, request: Any) -> Any:
+        if request.method != "POST":
+            return Response.text("Only Discord uses this address, with POST.", status=405, headers={"allow": "POST"})
+        body = await _body(request.receive)
+        if body is None:
+            return Response.text(f"A request may have at most {MAX_BODY:,} bytes.", status=413)
+        if refusal := signature.refusal(self._settings.public_key, headers_of(request.scope), body):
+            return Response.text(refusal, status=401)
+        try:
+            interaction = Interaction.model_validate_json(body)
+        except ValidationError:
+            return Response.text("That is not an interaction that this site knows.", status=400)
+        return Response.json(await self._response(interaction))
+
+    async def _response(self, interaction: Interaction) -> Json:
+        if interaction.type == Kind.PING:
+            return interactions.PONG
+        if not await self._may_view(interaction.guild_id):
+            return interactions.declined(interaction, "These rulings are private, and may not be shown here.")
+
+        def respond(connection: sqlite3.Connection) -> Json:
+            with reading(connection) as reader:
+                playing = self._settings.playing(interaction.guild_id)
+                return interactions.respond(reader, interaction, playing, self._urls)
+
+        # In a thread, which goes on loading the game after the deadline, so that the next try is quick.
+        try:
+            return await asyncio.wait_for(self._database.build.run("pages", respond), DEADLINE)
+        except TimeoutError:
+            problem = f"The site is still loading, or is busy. Ask again in a moment, or search at {self._urls.origin}"
+            return interactions.declined(interaction, problem)
+
+    async def _may_view(self, server: str | None) -> bool:
+        """The actor has no `id`, so that a rule for anyone who is signed in does not let in every Discord server."""
+        if await self._access.may_view(None):
+            return True
+        return server is not None and await self._access.may_view({"discord_server": server})
+
+
+async def _body(receive: Receive) -> bytes | None:
+    """None as soon as it is too large."""
+    body = bytearray()
+    while True:
+        message = await receive()
+        body += message.get("body", b"")
+        if len(body) > MAX_BODY:
+            return None
+        if not message.get("more_body"):
+            return bytes(body)
