@@ -16,7 +16,7 @@ from kb.team.calls import MOST_CALLS, Call
 MOST_SHOWN = 5
 # A call is shown whole and never as the answer, so a spare one costs less than a missed one.
 _LEAST_SHARE = 0.5  # of the query's telling words, by weight
-_LEAST_LIKENESS = 0.6  # of the two questions' meanings
+_LEAST_LIKENESS = 0.5  # of the two questions' meanings
 
 
 def matching(calls: Sequence[Call], found: Answer, ranking: Ranking, model: Model | None) -> list[Call]:

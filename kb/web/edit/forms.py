@@ -8,9 +8,8 @@ from urllib.parse import parse_qsl
 from python_multipart import parse_form
 from python_multipart.multipart import File
 
-from kb.errors import KbError
 from kb.read import limits
-from kb.web.hosting.asgi import Receive
+from kb.web.hosting.asgi import Receive, body_of
 
 _MOST_FIELD_BYTES = 64_000  # for a form's text, and for what wraps a file
 
@@ -28,26 +27,13 @@ async def read_form(headers: Mapping[str, str], receive: Receive) -> Form:
     has_file = content_type.startswith("multipart/form-data")
     most = _MOST_FIELD_BYTES + (limits.MOST_BYTES if has_file else 0)
     try:
-        body = await _body(receive, int(headers.get("content-length", 0)), most)
+        body = await body_of(headers, receive, most)
         if body is None:
             too_large = f"The file is larger than the limit of {limits.MOST_BYTES // 1_000_000} MB."
             return Form(problem=too_large if has_file else "The form holds too much text.")
         return _with_file(content_type, body) if has_file else Form(dict(parse_qsl(body.decode())))
-    except (KbError, ValueError):
+    except (ConnectionError, ValueError):
         return Form(problem="The form did not arrive whole. Send it again.")
-
-
-async def _body(receive: Receive, announced: int, most: int) -> bytes | None:
-    """None as soon as it is known to be too large."""
-    body = bytearray()
-    while max(announced, len(body)) <= most:
-        message = await receive()
-        if message["type"] != "http.request":
-            raise KbError("The browser went away.")
-        body += message.get("body", b"")
-        if not message.get("more_body") and len(body) <= most:
-            return bytes(body)
-    return None
 
 
 def _with_file(content_type: str, body: bytes) -> Form:

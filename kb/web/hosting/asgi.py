@@ -20,5 +20,18 @@ def headers_of(message: Message) -> dict[str, str]:
     return {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in message["headers"]}
 
 
+async def body_of(headers: Mapping[str, str], receive: Receive, most: int) -> bytes | None:
+    """None as soon as it is known to be too large."""
+    announced, body = int(headers.get("content-length", 0)), bytearray()
+    while max(announced, len(body)) <= most:
+        message = await receive()
+        if message["type"] != "http.request":
+            raise ConnectionError("The sender went away.")
+        body += message.get("body", b"")
+        if not message.get("more_body") and len(body) <= most:
+            return bytes(body)
+    return None
+
+
 async def send_text(send: Send, status: int, text: str) -> None:
     await Response.text(text, status).asgi_send(send)

@@ -1,8 +1,9 @@
 """Refuse a large request before Datasette reads it: its CSRF check takes in a whole form, from anyone."""
 
-from kb.web.hosting.asgi import App, Receive, Scope, Send, headers_of, send_text
+from kb.web.hosting.asgi import App, Message, Receive, Scope, Send, body_of, headers_of, send_text
 
-LARGEST_BODY = 100_000  # bytes: room for the longest call in any script
+MAX_BODY = 256_000  # bytes: a press of a button on Discord comes with its whole message
+TOO_LARGE = f"A request may have at most {MAX_BODY:,} bytes."
 
 
 class BodyLimit:
@@ -10,11 +11,17 @@ class BodyLimit:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            headers = headers_of(scope)
-            # The server holds a sender to the length that it states.
-            if "transfer-encoding" in headers:
-                return await send_text(send, 411, "A request must state its length.")
-            if int(headers.get("content-length", 0)) > LARGEST_BODY:
-                return await send_text(send, 413, f"A request may have at most {LARGEST_BODY:,} bytes.")
-        return await self._app(scope, receive, send)
+        if scope["type"] != "http" or scope["method"] in ("GET", "HEAD"):
+            return await self._app(scope, receive, send)
+        try:
+            body = await body_of(headers_of(scope), receive, MAX_BODY)
+        except ConnectionError:
+            return None
+        if body is None:
+            return await send_text(send, 413, TOO_LARGE)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send)

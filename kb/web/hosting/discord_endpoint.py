@@ -18,13 +18,12 @@ from kb.web.discord.interactions import Interaction, Kind
 from kb.web.discord.messages import Json
 from kb.web.discord.settings import VARIABLE, Settings, read_settings
 from kb.web.hosting.access import Access
-from kb.web.hosting.adapter import PLUGIN
-from kb.web.hosting.asgi import Receive, headers_of
+from kb.web.hosting.asgi import PLUGIN, body_of, headers_of
+from kb.web.hosting.body_limit import MAX_BODY, TOO_LARGE
 from kb.web.hosting.live_database import LiveDatabase
 from kb.web.urls import Urls, checked_origin
 
 ROUTE = r"^/discord/interactions$"
-MAX_BODY = 256_000  # bytes: a button's press comes with its whole message
 DEADLINE = 2.4  # seconds, of the 3 that Discord waits
 
 
@@ -56,9 +55,9 @@ class _Endpoint:
     async def handle(self, request: Any) -> Any:
         if request.method != "POST":
             return Response.text("Only Discord uses this address, with POST.", status=405, headers={"allow": "POST"})
-        body = await _body(request.receive)
+        body = await body_of(headers_of(request.scope), request.receive, MAX_BODY)  # plain Datasette has no limit
         if body is None:
-            return Response.text(f"A request may have at most {MAX_BODY:,} bytes.", status=413)
+            return Response.text(TOO_LARGE, status=413)
         if refusal := signature.refusal(self._settings.public_key, headers_of(request.scope), body):
             return Response.text(refusal, status=401)
         try:
@@ -90,15 +89,3 @@ class _Endpoint:
         if await self._access.may_view(None):
             return True
         return server is not None and await self._access.may_view({"discord_server": server})
-
-
-async def _body(receive: Receive) -> bytes | None:
-    """None as soon as it is too large."""
-    body = bytearray()
-    while True:
-        message = await receive()
-        body += message.get("body", b"")
-        if len(body) > MAX_BODY:
-            return None
-        if not message.get("more_body"):
-            return bytes(body)

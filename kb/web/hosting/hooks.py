@@ -44,7 +44,7 @@ def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[A
     if not (database := _rulings_database(datasette)):
         return []
     from kb.web.copies import saving
-    from kb.web.hosting import download
+    from kb.web.hosting import discord_endpoint, download
     from kb.web.hosting.adapter import Adapter
     from kb.web.hosting.judges import store_of
     from kb.web.hosting.team_pages import TeamPages
@@ -56,6 +56,7 @@ def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[A
     elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
     return [
         *(TeamPages(datasette, database, teams).routes() if teams else ()),
+        (discord_endpoint.ROUTE, discord_endpoint.handler(datasette, database)),
         *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
         (rf"^/{re.escape(tilde_encode(database.route))}\.db$", download.handler(datasette, database)),
     ]

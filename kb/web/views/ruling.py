@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from kb.model import Comparison
-from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.bearing import bearing
 from kb.rulings.precedence import holding_instead
+from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
 from kb.store.book_queries import Books, Surroundings
 from kb.store.queries import Reader
@@ -31,14 +30,9 @@ def ruling(context: RequestContext) -> Page | Response:
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
     plain, pinned_to = replace(urls, as_of=None), found.document if pinned or found is not history[-1] else None
     path = plain.ruling(found.id, pinned_to)
-    events = [
-        compared
-        for compared in reader.changes_of([found.id])
-        if compared.document and compared.changes[0].type != "moved"
-    ]
-    split_into = reader.current(_parts(found.id, events))
-    moved = [f"Some or all of it is now in: {labels.title_of(other)}" for other in split_into]
-    quoted = quotes.quotes(quotes.parts_of(own, reader, moved), urls.absolute(path))
+    events = version_changes(reader, found.id)
+    split_into = reader.current(successors(found.id, events))
+    quoted = quotes.quotes(quotes.parts_of(own, reader, split_notes(split_into)), urls.absolute(path))
     alike = related(reader, found, 5)
     holding = in_context(reader, holding_instead(reader, own), own.standing.played)
     placed = [erratum for erratum in own.errata if bearing(erratum, found) == "placed"]
@@ -68,7 +62,7 @@ def ruling(context: RequestContext) -> Page | Response:
             **own.as_json(),
             "url": urls.absolute(path),
             "history": [{"version": r.document.label, "date": r.date, "text": r.entry.text} for r in history],
-            "parts": _parts(found.id, events),
+            "parts": successors(found.id, events),
             "related": [other.id for other in alike],
             "quotes": quoted.texts,
             "parent": around.parent.id if around and around.parent else None,
@@ -126,12 +120,4 @@ def _version(context: RequestContext, history: list[Ruling], pinned: str) -> Rul
         return found
     raise NotFoundError(
         f"This ruling is not in version {pinned}. It is in: {', '.join(r.document.label for r in history)}."
-    )
-
-
-def _parts(ruling_id: str, events: list[Comparison]) -> list[str]:
-    """The other rulings that it was split into, or merged into."""
-    changes = [compared.changes[0] for compared in events]
-    return list(
-        dict.fromkeys(new for change in changes if ruling_id in change.old for new in change.new if new != ruling_id)
     )

@@ -12,7 +12,7 @@ from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.naming import Naming
 from kb.rulings.precedence import most_binding_first
-from kb.store.queries import Reader
+from kb.rulings.roles import by_role
 from kb.store.ruling import Ruling, subject_json
 from kb.web.paging import page_parts, paged, weight
 from kb.web.render import linkmap, previews
@@ -36,7 +36,7 @@ def subject(context: RequestContext) -> Page:
     index = [ruling for ruling in reader.of_subject(found.id, "mentions") if ruling.entry.kind == "index"]
     errata = [s for s in own if s.ruling.entry.kind == "erratum" and not s.standing.is_later]
     rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
-    definitions, rules, others_own = _by_role(reader, rulings)
+    definitions, rules, others_own = by_role(reader, rulings)
     owned = [other for other in game.subjects if found.id in other.owners]
     neighbours = Naming(reader, game, played).neighbours(found, _NEIGHBOURS)
     sections = {
@@ -88,24 +88,6 @@ def subject(context: RequestContext) -> Page:
 def _listed_weight(row: tuple[str, InContext]) -> int:
     section, item = row
     return _TITLE if section == "unlinked" else weight(item.ruling)
-
-
-def _by_role(reader: Reader, own: Sequence[InContext]) -> tuple[list[InContext], list[InContext], list[InContext]]:
-    """What defines the subject, what the rulebook says of it, and its rulings. A card's are listed newest first."""
-    definitions, rules, rulings = [], [], []
-    for item in own:
-        entry = item.ruling.entry
-        if entry.kind in DEFINING_KINDS:
-            definitions.append(item)
-        elif entry.kind == "rule" or entry.amended:
-            rules.append(item)
-        else:
-            rulings.append(item)
-    if any(item.ruling.entry.date for item in rulings):
-        newest_first = sorted(rulings, key=lambda item: item.ruling.date or "", reverse=True)
-        by_number = {item.ruling.number: item for item in rulings}
-        rulings = [by_number[r.number] for r in most_binding_first(reader, (item.ruling for item in newest_first))]
-    return definitions, rules, rulings
 
 
 def _first_mention(ruling: Ruling, found: Subject) -> int:

@@ -151,5 +151,5 @@ def test_a_call_beyond_a_limit_is_refused_by_name_and_its_words_are_kept(cup, fi
 def test_the_longest_call_fits_and_a_larger_request_is_not_read(cup):
     judge = visitor(cup, "judge", 100)
     assert judge.record(question="𠮷" * 2000, answer="𠮷" * 4000).status_code == 200
-    assert judge.submit("/search", filler="x" * 100_000).status_code == 413
-    assert judge.post(f"{HERE}/calls", content=iter([b"answer=", b"x"])).status_code == 411
+    assert judge.submit("/search", filler="x" * 256_000).status_code == 413
+    assert judge.post(f"{HERE}/calls", content=iter([b"answer=", b"x" * 256_000])).status_code == 413
