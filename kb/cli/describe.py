@@ -11,6 +11,7 @@ from kb.editing.add import as_if_added
 from kb.errors import KbError
 from kb.library.files import mistakes
 from kb.library.folder import DEFAULT, Library
+from kb.library.following import Origin
 from kb.model import UNSTATED
 from kb.model.pack import Description
 from kb.pipeline.holdings import Holdings
@@ -32,13 +33,13 @@ def library_to_add_to(sources: Path | None) -> Library:
 
 
 def with_answers(
-    library: Library, files: Sequence[Path], game: str | None, said: Description
+    library: Library, files: Sequence[Path], game: str | None, said: Description, origins: Mapping[Path, Origin]
 ) -> tuple[str | None, Description]:
     """At a terminal, ask for the game and edition of documents that neither a pack nor the library knows."""
     if (game and said.edition) or not sys.stdin.isatty():
         return game, said
     holdings = Holdings.for_editing(library)
-    guesses = [as_if_added(holdings, path, game, said) for path in files]
+    guesses = [as_if_added(holdings, path, game, said, origins.get(path)) for path in files]
     if any(guess.edition != UNSTATED for guess in guesses):
         return game, said
     game = game or click.prompt("Which game is it for?", default=guesses[0].game, err=True)

@@ -62,27 +62,27 @@ def _on_a_document(command: Callable[..., str]) -> Callable[..., None]:
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def list_documents(game: str | None, sources: Path | None, as_json: bool) -> None:
     """List the library's documents and their versions."""
-    from kb.editing.listing import documents_of
-    from kb.errors import KbError
+    from kb.editing.listing import documents_of, games_named
     from kb.library.folder import Library
     from kb.pipeline.holdings import Holdings
 
     holdings = Holdings.for_editing(Library.at(sources))
-    games = [holdings.library.game_key(game, holdings.packs)] if game else holdings.games
-    if not set(games) <= set(holdings.games):
-        raise KbError(f"The library has no game {game!r}. Its games are: {', '.join(holdings.games) or 'none'}.")
+    games = games_named(holdings, game)
     for document in (document for own in games for document in documents_of(holdings, own)):
         for version in document.versions:
             said = version.said
             if as_json:
                 place = {"game": document.game, "document": document.key, "pin": version.pin}
-                click.echo(
-                    json.dumps({**place, **said.model_dump(), "file": version.file_name, "status": version.standing})
-                )
+                state = {"file": version.file_name, "status": version.standing}
+                followed = {"address": document.address, "checked": document.checked}
+                click.echo(json.dumps({**place, **said.model_dump(), **state, **followed}))
                 continue
             address = document.key if document.is_event else f"{document.key}@{version.pin}"
             facts = f"{said.title}, edition {said.edition}, {said.date or 'undated'}, {said.authority}"
-            click.echo(printable(f"{document.game} {address}: {facts} ({version.standing})"))
+            line = f"{document.game} {address}: {facts} ({version.standing})"
+            if document.address and version is document.versions[0]:
+                line += f", follows {document.address} (checked {document.checked or 'never'})"
+            click.echo(printable(line))
 
 
 @click.command()
@@ -154,15 +154,32 @@ def purge(target: _Target, yes: bool) -> str:
     return f"Purged {target.name}. Backups, version control and static copies of the site still have the text."
 
 
+@click.command()
+@_on_a_document
+def unfollow(target: _Target) -> str:
+    """Stop checking a document's address. The document stays."""
+    from kb.editing import managing
+
+    if target.pin:
+        raise click.UsageError("A document is followed as a whole. Leave out the version.")
+    managing.unfollow(target.library, target.db, target.game, target.key)
+    return f"{target.key} is no longer followed."
+
+
 def _finish(message: str, library: "Library", db: Path) -> None:
+    click.echo(printable(message))
+    rebuild(library, db)
+
+
+def rebuild(library: "Library", db: Path) -> None:
+    """If there is a database."""
     from kb.cli.building import reporting
     from kb.pipeline.build import build_library
 
-    click.echo(printable(message))
     if db.exists():
         with reporting() as progress:
             build_library(library, db, progress)
         click.echo(f"Wrote {db}")
 
 
-COMMANDS = (list_documents, describe, rename, remove, restore, purge)
+COMMANDS = (list_documents, describe, rename, remove, restore, purge, unfollow)

@@ -1,15 +1,18 @@
 """Add documents to the library."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kb.editing.reissues import as_reissue
 from kb.errors import KbError
+from kb.library.addresses import without_secrets
 from kb.library.changes import Changes, all_or_nothing
 from kb.library.edits import read_edits, write_edits
 from kb.library.folder import Library
+from kb.library.following import Following, Origin, today
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.names import safe_name
@@ -19,15 +22,31 @@ from kb.model.event_file import is_event
 from kb.model.pack import Description
 from kb.pipeline import arrivals
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import load_game
+from kb.pipeline.load_library import in_order, load_game
+from kb.pipeline.resolver import Match
 from kb.read.folder import as_one_file
 from kb.text.normalise import name_key
 
 
+@dataclass(frozen=True)
+class Added:
+    document: Document
+    is_new: bool  # and not a download of what the library already had
+    follows: str | None = None  # for a download, the address that its document is now followed at
+
+
 def add_documents(
-    library: Library, files: Sequence[Path], game: str | None, said: Description, allow_withdrawals: bool = False
-) -> list[Document]:
-    """Copy the files in, each with a record of what it is. If one of them is refused, none is added."""
+    library: Library,
+    files: Sequence[Path],
+    game: str | None,
+    said: Description,
+    allow_withdrawals: bool,
+    origins: Mapping[Path, Origin],
+) -> list[Added]:
+    """Copy the files in, each with a record of what it is. If one of them is refused, none is added.
+
+    `origins` has those of the files that were downloaded.
+    """
     added = []
     with library.locked(), all_or_nothing(library.root) as changes, ExitStack() as folders:
         holdings = Holdings.for_editing(library)
@@ -35,34 +54,39 @@ def add_documents(
             if is_event(given.name):
                 raise KbError(f"{given} is an event. Copy it into {library.root}/ as it is, and edit it there.")
             path = folders.enter_context(_as_file(given))
-            history, document = _placed(holdings, path, game, said)
+            origin = origins.get(given)
+            history, document = _placed(holdings, path, game, said, origin)
             history = history or holdings.resolver.start(document.game, document.key)
-            document = fitted(holdings, history, path, replace(document, may_withdraw=allow_withdrawals))
-            store(holdings, history, about(document), document.content, changes)
-            stage(history, path, document)
-            load_game(holdings, history.game, only=history)  # refuses a version that a build would stop at
-            added.append(document)
-        if game and added and not holdings.pack(added[0].game).name and name_key(game) != name_key(added[0].game):
-            edits_file = holdings.library.edits_file(added[0].game)
-            write_edits(edits_file, {**read_edits(edits_file), "name": " ".join(game.split())}, changes)
+            document = replace(document, may_withdraw=allow_withdrawals)
+            if origin:
+                added.append(_add_download(holdings, history, path, document, said, origin, changes))
+            else:
+                added.append(Added(add_version(holdings, history, path, document, changes), is_new=True))
+        if game and added:
+            _keep_name(holdings, added[0].document.game, game, changes)
     return added
 
 
-def as_if_added(holdings: Holdings, given: Path, game: str | None, said: Description) -> Document:
+def add_version(holdings: Holdings, history: History, path: Path, document: Document, changes: Changes) -> Document:
+    document = fitted(holdings, history, path, document)
+    store(holdings, history, about(document), document.content, changes)
+    stage(history, path, document)
+    load_game(holdings, history.game, only=history)  # refuses a version that a build would stop at
+    return document
+
+
+def as_if_added(
+    holdings: Holdings, given: Path, game: str | None, said: Description, origin: Origin | None = None
+) -> Document:
     with _as_file(given) as path:
-        return _placed(holdings, path, game, said)[1]
+        return _placed(holdings, path, game, said, origin)[1]
 
 
 def fitted(holdings: Holdings, history: History, path: Path, document: Document) -> Document:
     """The document as a version of this history. One that the library already has is refused."""
     document = replace(document, game=history.game, key=history.key)
-    for other in holdings.of_game(history.game):
-        own_hash = arrivals.with_exact_hash(other, path, document).content_hash
-        for version in (version for version in other.versions if version.files):
-            is_relabelled = other is history and not version.may_be_called(document.version)
-            is_same = version.hash == own_hash or _has_bytes(version.files[0], document.content)
-            if is_same and not is_relabelled:
-                raise KbError(f"{path} is already in the library, as {version.files[0].name}.")
+    if held := _held(holdings, history, path, document):
+        raise KbError(f"{path} is already in the library, as {held[1].files[0].name}.")
     for said in (version.description for version in history.versions if version.files):
         if document.version and said.version == document.version:
             raise KbError(
@@ -89,13 +113,84 @@ def store(holdings: Holdings, history: History, record: About, content: bytes, c
     holdings.library.add(record, content, changes)
 
 
-def _placed(holdings: Holdings, path: Path, game: str | None, said: Description) -> tuple[History | None, Document]:
+def _add_download(
+    holdings: Holdings,
+    history: History,
+    path: Path,
+    document: Document,
+    said: Description,
+    origin: Origin,
+    changes: Changes,
+) -> Added:
+    """What the library already has only gains the address."""
+    held = _held(holdings, history, path, replace(document, version=said.version))
+    if held:
+        history, version = held
+        history.save(changes)  # a dropped-in file that no build has seen must keep this key
+        described = version.description.model_dump(exclude_none=True)
+        document = replace(document, game=history.game, key=history.key, content_hash=version.hash, **described)
+    elif _is_followed_at(history, origin) and not said.date:
+        reissue = as_reissue(document, history)
+        document = replace(reissue.document, version=said.version or reissue.document.version)
+        document = add_version(holdings, history, path, document, changes)
+        if reissue.date_is_fetched:
+            Following(history).note_fetched(document.content_hash, today(), changes)
+    else:
+        document = add_version(holdings, history, path, document, changes)
+    following = Following(history)
+    # The address of an old version, as in a web archive, must not take the place of the publisher's.
+    is_in_force = in_order(history)[-1].hash == document.content_hash
+    if is_in_force or not following.address or _is_followed_at(history, origin):
+        following.start(origin.address, changes)
+        following.note_check(origin, document.content_hash, changes)
+    return Added(document, is_new=not held, follows=following.address)
+
+
+def _is_followed_at(history: History, origin: Origin) -> bool:
+    return bool(history.versions) and Following(history).address == without_secrets(origin.address)
+
+
+def _held(holdings: Holdings, history: History, path: Path, document: Document) -> Match | None:
+    """The version in the game's folder that is this one."""
+    for other in holdings.of_game(history.game):
+        own_hash = arrivals.with_exact_hash(other, path, document).content_hash
+        for version in (version for version in other.versions if version.files):
+            is_relabelled = other is history and not version.may_be_called(document.version)
+            is_same = version.hash == own_hash or _has_bytes(version.files[0], document.content)
+            if is_same and not is_relabelled:
+                return other, version
+    return None
+
+
+def _keep_name(holdings: Holdings, game: str, name: str, changes: Changes) -> None:
+    """Where the game's key alone would not give it."""
+    if not holdings.pack(game).name and name_key(name) != name_key(game):
+        edits_file = holdings.library.edits_file(game)
+        write_edits(edits_file, {**read_edits(edits_file), "name": " ".join(name.split())}, changes)
+
+
+def _placed(
+    holdings: Holdings, path: Path, game: str | None, said: Description, origin: Origin | None = None
+) -> tuple[History | None, Document]:
     source = Source(path, said, game and holdings.library.game_key(game, holdings.packs))
     document = holdings.cache.read(source)
-    if document.event or not (history := holdings.resolver.for_added(source, document)):
+    if document.event:
+        return None, document
+    history = _followed_at(holdings, source, origin) if origin else None
+    if not (history := history or holdings.resolver.for_added(source, document)):
         return None, document
     document = arrivals.described_as_before(replace(document, game=history.game, key=history.key), history)
     return history, replace(document, **said.model_dump(exclude_none=True))
+
+
+def _followed_at(holdings: Holdings, source: Source, origin: Origin) -> History | None:
+    """The document that has this address, unless the user has said that it is now another's."""
+    said = source.said
+    for history in (history for history in holdings.resolver.histories if _is_followed_at(history, origin)):
+        own = history.versions[-1].description
+        if source.game in (None, history.game) and said.edition in (None, own.edition) and not said.title:
+            return history
+    return None
 
 
 def _has_bytes(path: Path, content: bytes) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from kb.errors import KbError
+from kb.library.following import Following
 from kb.library.history import History, Version
 from kb.model.pack import Description
 from kb.pipeline.holdings import Holdings
@@ -30,6 +31,8 @@ class ListedDocument:
     key: str
     is_event: bool
     versions: list[ListedVersion]  # the newest first
+    address: str | None  # where it is followed
+    checked: str | None
 
     @property
     def said(self) -> Description:
@@ -52,6 +55,14 @@ class ListedDocument:
         return f"{self.said.title}, with all its {count} versions" if count > 1 else f"{self.said.title}"
 
 
+def games_named(holdings: Holdings, game: str | None) -> list[str]:
+    """The one that goes by this name, or without a name all of them."""
+    games = [holdings.library.game_key(game, holdings.packs)] if game else holdings.games
+    if not set(games) <= set(holdings.games):
+        raise KbError(f"The library has no game {game!r}. Its games are: {', '.join(holdings.games) or 'none'}.")
+    return games
+
+
 def documents_of(holdings: Holdings, game: str) -> list[ListedDocument]:
     return [listed(history) for history in holdings.of_game(game) if not history.restates]
 
@@ -62,7 +73,10 @@ def listed(history: History) -> ListedDocument:
         ListedVersion(version.label, version.description, version.record.file, _standing(history, version, versions[0]))
         for version in (versions[:1] if history.is_event else versions)
     ]
-    return ListedDocument(history.game, history.key, history.is_event, shown)
+    following = Following(history)
+    check = following.last_check()
+    checked = check.day if check else None
+    return ListedDocument(history.game, history.key, history.is_event, shown, following.address, checked)
 
 
 def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:

@@ -8,6 +8,7 @@ from kb.errors import KbError
 from kb.library.changes import Changes
 from kb.library.edits import editor_files, read_edits, without_keys, write_edits
 from kb.library.folder import Library
+from kb.library.following import Following
 from kb.library.history import History, Version
 from kb.library.names import RECORD
 from kb.library.records import FORMAT, Note, State, read_about
@@ -64,6 +65,14 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
             changes.delete(path)
         if all(own.state == "purged" for own in history.versions):
             _drop_quotes(holdings, history, changes)
+
+
+def unfollow(library: Library, db: Path, game: str, key: str) -> None:
+    with changing(library, db, game) as (holdings, changes):
+        following = Following(find(holdings, game, key)[0])
+        if not following.address:
+            raise KbError(f"{key} is not followed.")
+        following.stop(changes)
 
 
 def take_out(

@@ -10,7 +10,7 @@ from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name
 from kb.library.history import History, Version
 from kb.library.ledger import append_to_ledger
-from kb.library.names import folders
+from kb.library.names import FOLLOWING, folders
 from kb.library.packs import load_pack
 from kb.model import LedgerRow
 from kb.model.corrections import EDITS, is_from_editor
@@ -30,8 +30,9 @@ class Archive:
         return [history for history in map(History.load, kept) if history.versions]
 
     def stamp(self) -> str:
-        """Changes with each copy and note. Their names hold a hash."""
-        logged = sorted(path.relative_to(self.folder).as_posix() for path in self.folder.glob("*/documents/*/[!.]*"))
+        """Changes with each copy, note and check. Their names hold a hash."""
+        paths = (*self.folder.glob("*/documents/*/[!.]*"), *self.folder.glob(f"{FOLLOWING}/*/*/*/*.yml"))
+        logged = sorted(path.relative_to(self.folder).as_posix() for path in paths)
         return short_hash(ascii(logged), 8)
 
     def new_history(self, game: str, key: str) -> History:

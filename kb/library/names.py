@@ -7,6 +7,7 @@ from kb.text.fingerprint import short_hash
 from kb.text.normalise import fold, name_key, slug, words
 
 ARCHIVE = "_archive"
+FOLLOWING = "_following"  # in the archive. No game's key has an underscore
 RECORD = "about.yml"
 
 _CLUTTER = ("thumbs.db", "desktop.ini", "readme", "readme.md", "readme.txt", "__macosx")

@@ -148,6 +148,15 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class Followed:
+    """The last check of a document's address that succeeded."""
+
+    address: str  # as much of it as may be published
+    checked: str  # the day
+    had_this_version: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """One version of a FAQ or errata sheet, or of an event's house rulings."""
 
@@ -177,6 +186,8 @@ class Document:
     pins: tuple[str, ...] = ()  # all that name it in an address besides its hash, the usual one first
     withdrawn: Withdrawal | None = None
     language: str = "en"  # as HTML's `lang` has it
+    followed: Followed | None = None
+    date_is_fetched: bool = False  # it gave no new date of its own, and has that of its download
 
     @property
     def grade(self) -> Grade:

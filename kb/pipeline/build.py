@@ -35,6 +35,7 @@ from kb.link import link
 from kb.model import Document, Game
 from kb.model.kinds import owner_kind
 from kb.model.pack import Pack
+from kb.pipeline.followed import with_checks
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import LoadedGame, load_game, record
 from kb.pipeline.progress import Progress
@@ -130,7 +131,7 @@ def _record(holdings: Holdings, game: LoadedGame) -> None:
 
 def _curate_and_link(loaded: LoadedGame, holdings: Holdings) -> Game:
     game, ledgers, pack = loaded.id, loaded.ledgers, holdings.pack(loaded.id)
-    documents = list(_as_stored(loaded.documents))
+    documents = with_checks(list(_as_stored(loaded.documents)), holdings.of_game(game))
     moved = recut.redirects(documents, ledgers)
     moved |= {f"{h.home}/{h.key}": f"{game}/{h.key}" for h in holdings.of_game(game) if h.home != game}
     documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from kb.history.ids import ledger_row
 from kb.history.matching import entry_sketch
 from kb.library.changes import Changes
 from kb.library.folder import Library
+from kb.library.following import Following, Origin
 from kb.library.history import History
 from kb.library.names import visible_files
 from kb.library.records import Note, about
@@ -38,6 +40,7 @@ def recover(library: Library, db: Path) -> list[str]:
             if not history.versions:
                 _restore(history, versions)
                 history.save(changes)
+                _restore_following(history, versions, changes)
     except OSError:
         changes.take_back()  # the build says so if it needs an id that it can't record
         return []
@@ -87,3 +90,15 @@ def _restore(history: History, versions: Iterable[Document]) -> None:
         history.add_note(Note(of=version.mark, **version.said.model_dump(exclude={"version"})))
         if document.withdrawn in ("removed", "purged"):
             history.add_note(Note(of=version.mark, state=document.withdrawn))
+
+
+def _restore_following(history: History, versions: Iterable[Document], changes: Changes) -> None:
+    """An address of which the site gave only the host can't be followed again."""
+    following = Following(history)
+    for document in versions:
+        if document.date_is_fetched and document.date:
+            following.note_fetched(document.content_hash, document.date, changes)
+        followed = document.followed
+        if followed and followed.had_this_version and urlsplit(followed.address).path != "/" and not following.address:
+            following.start(followed.address, changes)
+            following.note_check(Origin(followed.address), document.content_hash, changes, followed.checked)

@@ -60,6 +60,13 @@ def has_lines(file_name: str, content: bytes) -> bool:
     return _format(file_name, content) in (".txt", ".md", ".csv")
 
 
+def format_of_name(file_name: str) -> str | None:
+    """One of `SUFFIXES`, if the name's ending says which."""
+    suffix = PurePath(file_name).suffix.lower()
+    named = _ALIKE.get(suffix, suffix)
+    return named if suffix and named in SUFFIXES else None
+
+
 def _format(file_name: str, content: bytes) -> str:
     """A download often loses its ending, or gains one: "FAQ v1.2" has no file type."""
     suffix = PurePath(file_name).suffix.lower()

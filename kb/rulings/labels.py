@@ -62,7 +62,11 @@ def edition(game: str, name: str) -> str:
 
 
 def date(dated: Document | Ruling) -> str:
-    return day(dated.date) if dated.date else "undated"
+    if not dated.date:
+        return "undated"
+    if isinstance(dated, Ruling):
+        return day(dated.date) if dated.entry.date else date(dated.document)
+    return f"fetched {day(dated.date)}" if dated.date_is_fetched else day(dated.date)
 
 
 def day(iso: str) -> str:
@@ -161,7 +165,7 @@ def version(document: Document) -> str:
     return (
         f"version {document.version}"
         if document.version
-        else f"the copy of {date(document) if document.date else document.seen}"
+        else f"the copy of {day(document.date) if document.date else document.seen}"
     )
 
 

@@ -3,11 +3,13 @@
 import json
 import sqlite3
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from kb.errors import KbError
-from kb.model import Document, Edition, Event, Game, Subject
+from kb.model import Document, Edition, Event, Followed, Game, Subject
 from kb.model.subject_names import Names
 
 
@@ -99,6 +101,13 @@ def _edition_name(edition_id: str) -> str:
     return edition_id.partition("/")[2]
 
 
+def followed_in(row: Mapping[str, Any]) -> Followed | None:
+    """From a row of `documents`. Earlier formats lack the columns."""
+    if not row.get("address"):
+        return None
+    return Followed(row["address"], row["checked"], bool(row["was_at_address"]))
+
+
 def _documents(db: sqlite3.Connection) -> dict[int, Document]:
     cursor = db.execute("SELECT * FROM documents")
     rows = (dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor)
@@ -118,6 +127,8 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             pins=tuple(json.loads(row["pins"])),
             withdrawn=row["withdrawn"],
             language=row["language"],
+            followed=followed_in(row),
+            date_is_fetched=bool(row["date_is_fetched"]),
         )
         for row in rows
     }

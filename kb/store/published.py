@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from kb.model import Document, Entry
 from kb.store import entry_json
+from kb.store.catalogue import followed_in
 from kb.store.schema import format_of
 
 _AS_STORED = ("game", "key", "title", "file_name", "version", "date", "authority", "restates")
@@ -53,4 +54,6 @@ def _document(row: dict[str, Any], entries: list[Entry]) -> Document:
         entries=tuple(entries),
         pins=tuple(json.loads(row.get("pins", "[]"))),
         withdrawn=row.get("withdrawn"),
+        followed=followed_in(row),
+        date_is_fetched=bool(row.get("date_is_fetched")),
     )

@@ -4,6 +4,7 @@ import json
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import astuple
 
 from kb.model import Document, Entry, Game, SearchIndex
 from kb.model.books import is_book
@@ -96,6 +97,7 @@ class Rows:
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
             d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
             d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
+            *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 6
+FORMAT = 7
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -34,7 +34,9 @@ TABLES = {
             "has_lines": int,
             "is_book": int,
             "latest": int,
-            **_text("event cut_off pins withdrawn language"),
+            **_text("event cut_off pins withdrawn language address checked"),
+            "was_at_address": int,
+            "date_is_fetched": int,
         },
         "number",
         {"game": "games", "edition": "editions"},

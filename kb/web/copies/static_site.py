@@ -75,7 +75,8 @@ def _write_games(
             progress.warn(refused)
         # Each page has the site's address, and a menu of all the games.
         frame = snapshot.render(Page("base.html", {"game": game}, dict)).body
-        made_from = short_hash(repr((version_of(reader, game), public_url, refused, frame)), 16)
+        checks = [document.followed for document in game.documents]
+        made_from = short_hash(repr((version_of(reader, game), checks, public_url, refused, frame)), 16)
         last = before.get(game.id)
         if last and last.made_from == made_from and last.is_still_in(folder):
             games[game.id] = last

@@ -1,6 +1,7 @@
 """The version of a game's copy. It follows what the game's pages are made from, and not the build."""
 
 import hashlib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -28,12 +29,18 @@ def version_of(reader: Reader, game: Game) -> str:
     if game.id not in versions:
         # The model chooses the related rulings.
         model = reader.catalogue.model if reader.catalogue.has_vectors(game.id) else None
-        digest = hashlib.sha256(repr((_release(), model, game)).encode())
+        digest = hashlib.sha256(repr((_release(), model, _without_check_days(game))).encode())
         for query in _SOURCES:
             for row in reader.db.execute(query, [game.id]):
                 digest.update(repr(tuple(row)).encode())
         versions[game.id] = digest.hexdigest()[:16]
     return versions[game.id]
+
+
+def _without_check_days(game: Game) -> Game:
+    """A check that found nothing new is no reason for every phone to download the game again."""
+    documents = (replace(d, followed=replace(d.followed, checked="")) if d.followed else d for d in game.documents)
+    return replace(game, documents=tuple(documents))
 
 
 @cache

@@ -1,7 +1,7 @@
 """A document, in its own order."""
 
-from dataclasses import replace
-from urllib.parse import quote
+from dataclasses import asdict, replace
+from urllib.parse import quote, urlsplit
 
 from kb.model import Document
 from kb.rulings import labels
@@ -57,12 +57,15 @@ def version_page(context: RequestContext, found: Document) -> Page:
         **_reading(context, found, rulings if len(chapters(reader, found)) < 2 else []),
         "versions": versions,
         "skipped": skipped,
+        "followed_host": found.followed and urlsplit(found.followed.address).netloc,
         "tally": labels.tally(rulings),
         "amended": sum(bool(ruling.entry.amendments) for ruling in rulings),
     }
     return Page("document.html", values, lambda: {
         **document_json(found),
         "withdrawn": found.withdrawn,
+        "followed": asdict(found.followed) if found.followed else None,
+        "date_is_fetched": found.date_is_fetched,
         "entries": [ruling.as_json() for ruling in rulings],
         "skipped": [{"line": line, "end_line": end_line, "rule": rule} for line, end_line, rule in skipped],
     })  # fmt: skip

@@ -1,0 +1,175 @@
+"""Check one followed document against its address, and add what is new there."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kb.editing import add
+from kb.editing.changing import holdings_of
+from kb.editing.listing import find
+from kb.editing.reissues import as_reissue
+from kb.errors import KbError
+from kb.following.download import Download, download_if_changed
+from kb.following.wrong_pages import notice_in
+from kb.history.ids import WithdrawalError
+from kb.history.versions import is_later
+from kb.library.changes import Changes, all_or_nothing
+from kb.library.folder import Library
+from kb.library.following import Following, Origin, today
+from kb.library.history import History, Version
+from kb.library.identify import Source
+from kb.library.records import about
+from kb.model import Document
+from kb.pipeline import arrivals
+from kb.pipeline.followed import with_checks
+from kb.pipeline.half_written import is_cut_from, stops_short
+from kb.pipeline.holdings import Holdings
+from kb.pipeline.load_library import in_order, load_game
+
+
+@dataclass(frozen=True)
+class NewVersion:
+    old: Document
+    new: Document
+
+
+def reason_to_skip(history: History) -> str | None:
+    if not history.is_present:
+        return "it is not on the site"
+    # With no copy to compare with, the purged text might come back under the slightest change.
+    if (seen := _last_seen(history)) and seen.state == "purged":
+        return "the version at its address was purged. `kb add` with the address publishes what is there now"
+    return None
+
+
+def update(library: Library, db: Path, history: History, seconds: float, allow_withdrawals: bool) -> NewVersion | None:
+    """None if it is unchanged. The library is not locked during the download, which may be slow."""
+    following = Following(history)
+    address, check = following.whole_address, following.last_check()
+    if not address:
+        raise KbError("it is no longer followed.")
+    try:
+        found = download_if_changed(address, seconds, check if _last_seen(history) else None)
+    except KbError as error:
+        if following.lacks_secret:
+            raise KbError(f"{error} Its password or token is only on the computer where it was added.") from error
+        raise
+    with library.locked(), all_or_nothing(library.root) as changes:
+        if found:
+            holdings = holdings_of(library, db)
+            history, _ = find(holdings, history.game, history.key)
+            if reason_to_skip(history) or following.whole_address != address:
+                raise KbError("it was removed or given another address during the download.")
+            with found.as_file() as path:
+                return _receive(holdings, history, found, path, allow_withdrawals, changes)
+        if check:
+            following.note_check(Origin(address, check.etag, check.modified), check.hash, changes)
+    return None
+
+
+def _receive(
+    holdings: Holdings, history: History, found: Download, path: Path, allow_withdrawals: bool, changes: Changes
+) -> NewVersion | None:
+    following, current, seen = Following(history), in_order(history)[-1], _last_seen(history)
+    if seen and seen.path and seen.path.read_bytes() == found.reply.content:
+        following.note_check(found.origin, seen.hash, changes)
+        return None
+    _check_is_whole(path, found, seen or current)
+    document = arrivals.with_exact_hash(history, path, _read(holdings, history, path))
+    if held := _held_version(holdings, history, document):
+        if held.state == "standing" and held not in (current, seen):
+            raise KbError(
+                f"{path}: it has gone back to an earlier version, {held.label}. If that is meant, run "
+                f"`kb remove {history.game} {history.key}@{current.label}`."
+            )
+        following.note_check(found.origin, held.hash, changes)
+        return None
+    _check_is_successor(holdings, history, document, path, found)
+    reissue = as_reissue(arrivals.described_as_before(document, history), history)
+    document = add.fitted(holdings, history, path, replace(reissue.document, may_withdraw=allow_withdrawals))
+    add.store(holdings, history, about(document), document.content, changes)
+    version = add.stage(history, path, document)
+    following.note_check(found.origin, version.hash, changes)
+    if reissue.date_is_fetched:
+        following.note_fetched(version.hash, today(), changes)
+    return _compared(holdings, history, current, version, path)
+
+
+def _last_seen(history: History) -> Version | None:
+    check = Following(history).last_check()
+    return history.find(check.hash, None) if check else None
+
+
+def _read(holdings: Holdings, history: History, path: Path) -> Document:
+    """With what its own cover says, and nothing that an editor has said of it."""
+    return replace(holdings.cache.read(Source(path, game=history.game)), key=history.key)
+
+
+def _as_published(holdings: Holdings, history: History, version: Version | None) -> Document | None:
+    with suppress(KbError):  # an old file that can't be read is for the build to report
+        if version and version.path:
+            return _read(holdings, history, version.path)
+    return None
+
+
+def _held_version(holdings: Holdings, history: History, document: Document) -> Version | None:
+    """The version that has its wording. A web page's clock or visitor count, being in no ruling, is no change."""
+    if held := history.find(document.content_hash, None):
+        return held
+    seen = _last_seen(history)
+    before = _as_published(holdings, history, seen)
+    if before and before.version == document.version and _rulings(before) == _rulings(document):
+        return seen
+    return None
+
+
+def _rulings(document: Document) -> list[object]:
+    return [
+        (entry.text, entry.fields, entry.date, [heading.name for heading in entry.headings])
+        for entry in document.entries
+    ]
+
+
+def _check_is_whole(path: Path, found: Download, before: Version) -> None:
+    if not before.path:
+        return
+    content, whole = found.reply.content, before.path.read_bytes()
+    is_cut = is_cut_from(content, whole)
+    if not found.reply.is_known_whole:
+        is_beginning = whole.startswith(content) and whole[len(content) :].strip()
+        has_lost_end = b"</html>" in whole.lower() and b"</html>" not in content.lower()
+        is_text = path.suffix in (".txt", ".md")
+        stops_early = is_text and len(content) < len(whole) and stops_short(content) and not stops_short(whole)
+        is_cut = bool(is_beginning or has_lost_end or stops_early)
+    if is_cut:
+        raise KbError(f"{path}: the reply seems to be cut off, after {len(content):,} bytes.")
+
+
+def _check_is_successor(holdings: Holdings, history: History, document: Document, path: Path, found: Download) -> None:
+    current = in_order(history)[-1]
+    if not holdings.resolver.most_alike(document, [history]):
+        unrelated = (
+            f"it gave an unrelated document, which has little in common with {current.description.title}. "
+            "If it is a new version all the same, give the address to `kb add` with --allow-withdrawals."
+        )
+        raise KbError(f"{path}: {notice_in(found.name, found.reply) or unrelated}")
+    before = _as_published(holdings, history, current)
+    if before and is_later(before, document):
+        raise KbError(
+            f"{path}: by its own date or label it is older than the version in force, {current.label}. "
+            "To publish it, give the address to `kb add` with --date."
+        )
+
+
+def _compared(holdings: Holdings, history: History, old: Version, new: Version, path: Path) -> NewVersion:
+    """Loading also refuses a version that a build would stop at."""
+    try:
+        loaded = load_game(holdings, history.game, only=history)
+    except WithdrawalError as error:
+        raise KbError(
+            f"{path}: it drops more than a third of the rulings. If the publisher means that, run "
+            f"`kb update {history.game} {history.key} --allow-withdrawals`."
+        ) from error
+    documents = with_checks(loaded.documents, [history])
+    by_label = {document.label: document for document in documents if not document.withdrawn}
+    return NewVersion(by_label[old.label], by_label[new.label])

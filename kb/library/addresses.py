@@ -1,0 +1,33 @@
+"""How much of a document's address may be kept in a library, and how much shown on the site."""
+
+import re
+from urllib.parse import unquote_plus, urlsplit
+
+GOOGLE_DOCS = "docs.google.com"
+_SECRET_NAME = re.compile(
+    r"token|secret|passw|signature|credential|session|(?:api|access|auth)key"
+    r"|(?<![a-z])(?:key|sig|sid|auth|authorization|pass|pwd|jwt|hmac)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+def without_secrets(address: str) -> str:
+    """Without a user name and password, and without parameters that are named like one. A library may be public."""
+    parts = urlsplit(address)
+    host = parts.netloc.rpartition("@")[2]
+    kept = [pair for pair in parts.query.split("&") if not _is_secret(pair)]
+    fragment = "" if _is_secret(parts.fragment) else parts.fragment
+    return parts._replace(netloc=host, query="&".join(kept), fragment=fragment).geturl()
+
+
+def for_the_site(address: str) -> str:
+    """Only the host, if the rest might let a reader in: any parameter may be a key, and a sharing link is one."""
+    parts = urlsplit(without_secrets(address))
+    if parts.query or parts.hostname == GOOGLE_DOCS:
+        return f"{parts.scheme}://{parts.netloc}/"
+    return parts._replace(fragment="").geturl()
+
+
+def _is_secret(pair: str) -> bool:
+    name, sign, _ = pair.partition("=")
+    return bool(sign and _SECRET_NAME.search(unquote_plus(name)))

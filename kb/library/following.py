@@ -1,0 +1,134 @@
+"""The address that a document is followed at, and what each check found there.
+
+Like the rest of the archive these are logs that are only added to, so two copies of a library merge.
+"""
+
+import datetime
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import StringConstraints
+
+from kb.library.addresses import without_secrets
+from kb.library.changes import Changes
+from kb.library.files import as_yaml, in_order, next_name, read_model
+from kb.library.history import History
+from kb.library.names import FOLLOWING
+from kb.model.pack import Date, Record, Text
+
+FORMAT = 1
+Address = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/?#]+\S*$")]
+_Header = Annotated[str, StringConstraints(pattern=r"^[ -~]+$")]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a download came from, and what to ask with next time."""
+
+    address: str  # with its secrets
+    etag: str | None = None
+    modified: str | None = None
+
+
+class Choice(Record):
+    address: Address | None = None  # without one, the document is no longer followed
+    has_secret: bool | None = None
+
+
+class Check(Record):
+    """Only a check that succeeded is recorded."""
+
+    address: Address
+    day: Date
+    hash: Text  # of the version that was there
+    etag: _Header | None = None
+    modified: _Header | None = None
+
+
+class Fetched(Record):
+    """A version that gave no new date, and so has that of its download."""
+
+    hash: Text
+    day: Date
+
+
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
+class Following:
+    def __init__(self, history: History) -> None:
+        everything = history.folder.parents[2] / FOLLOWING
+        self._folder = everything / history.home / history.key
+        self._secret = everything / ".secrets" / f"{history.home}.{history.key}.txt"
+
+    @property
+    def address(self) -> str | None:
+        """Without its secrets."""
+        return self._choice().address
+
+    @property
+    def whole_address(self) -> str | None:
+        """With its secrets, if this computer has them."""
+        address = self.address
+        if address and self._secret.is_file():
+            whole = self._secret.read_text("utf-8").strip()
+            if without_secrets(whole) == address:
+                return whole
+        return address
+
+    @property
+    def lacks_secret(self) -> bool:
+        return bool(self._choice().has_secret) and self.whole_address == self.address
+
+    def last_check(self) -> Check | None:
+        if not (address := self.address):
+            return None
+        checks = (read_model(path, FORMAT, Check) for path in reversed(self._log("checks")))
+        return next((check for check in checks if check.address == address), None)
+
+    def fetched(self) -> list[Fetched]:
+        return [read_model(path, FORMAT, Fetched) for path in self._log("fetched")]
+
+    def start(self, address: str, changes: Changes) -> None:
+        public = without_secrets(address)
+        has_secret = public != address
+        self._add("address", Choice(address=public, has_secret=has_secret or None), changes)
+        if not has_secret:
+            self._forget_secret(changes)
+            return
+        # The folder ignores itself, whatever else the library's repository tracks.
+        changes.write(self._secret.with_name(".gitignore"), b"*\n")
+        self._secret.parent.chmod(0o700)
+        changes.write(self._secret, address.encode())
+
+    def stop(self, changes: Changes) -> None:
+        self._add("address", Choice(), changes)
+        self._forget_secret(changes)
+
+    def note_check(self, origin: Origin, content_hash: str, changes: Changes, day: str | None = None) -> None:
+        address, day = without_secrets(origin.address), day or today()
+        check = Check(address=address, day=day, hash=content_hash, etag=origin.etag, modified=origin.modified)
+        self._add("checks", check, changes)
+
+    def note_fetched(self, content_hash: str, day: str, changes: Changes) -> None:
+        self._add("fetched", Fetched(hash=content_hash, day=day), changes)
+
+    def _choice(self) -> Choice:
+        log = self._log("address")
+        return read_model(log[-1], FORMAT, Choice) if log else Choice()
+
+    def _log(self, name: str) -> list[Path]:
+        return in_order((self._folder / name).glob("*.yml"))
+
+    def _add(self, name: str, record: Record, changes: Changes) -> None:
+        """Unless it repeats the last, as a second check on one day does."""
+        content = as_yaml(FORMAT, record.model_dump(mode="json", exclude_none=True))
+        if [path.read_bytes() for path in self._log(name)[-1:]] != [content]:
+            folder = self._folder / name
+            changes.write(folder / f"{next_name(folder, content)}.yml", content)
+
+    def _forget_secret(self, changes: Changes) -> None:
+        if self._secret.exists():
+            changes.delete(self._secret)

@@ -1,0 +1,26 @@
+"""Tell each version of a followed document when its address was last checked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from kb.library.addresses import for_the_site
+from kb.library.following import Following
+from kb.library.history import History
+from kb.model import Document, Followed
+
+
+def with_checks(documents: Sequence[Document], histories: Iterable[History]) -> list[Document]:
+    following = {history.key: Following(history) for history in histories}
+    checks = {key: own.last_check() for key, own in following.items()}
+    fetched = {(key, note.hash, note.day) for key, own in following.items() for note in own.fetched()}
+    done = []
+    for document in documents:
+        check = checks.get(document.key)
+        if check and not document.withdrawn:
+            followed = Followed(for_the_site(check.address), check.day, check.hash == document.content_hash)
+            document = replace(document, followed=followed)
+        # A date that an editor has corrected since is no longer that of the download.
+        if (document.key, document.content_hash, document.date) in fetched:
+            document = replace(document, date_is_fetched=True)
+        done.append(document)
+    return done

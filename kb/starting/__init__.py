@@ -1,0 +1,1 @@
+"""Start a library that git tracks, and that GitHub publishes."""

@@ -1,0 +1,32 @@
+import datetime
+from types import SimpleNamespace
+
+import pytest
+
+from kb.library import following
+from tests.publisher import publishing, tide_faq
+
+
+@pytest.fixture
+def publisher():
+    with publishing() as server:
+        yield server
+
+
+@pytest.fixture(autouse=True)
+def calendar(monkeypatch):
+    """Set `calendar.day` to let time pass."""
+    now = SimpleNamespace(day="2026-03-02")
+    date = SimpleNamespace(today=lambda: datetime.date.fromisoformat(now.day))
+    monkeypatch.setattr(following, "datetime", SimpleNamespace(date=date))
+    return now
+
+
+@pytest.fixture
+def address(library, publisher, calendar):
+    """Of the document `tide faq-1`, which was added a week ago."""
+    url = publisher.publish(tide_faq("Version 1, 1 March 2026"))
+    library.ok("add", url, "--game", "tide", "--edition", "1", "--title", "FAQ")
+    library.build()
+    calendar.day = "2026-03-09"
+    return url
