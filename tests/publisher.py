@@ -43,7 +43,7 @@ class Publisher(ThreadingHTTPServer):
         self.closing = threading.Event()
 
     def answer(self, path, handler):
-        self.routes[path] = handler
+        self.routes[path.partition("?")[0]] = handler
         return f"http://127.0.0.1:{self.server_port}{path}"
 
     def publish(self, content, path="/faq.md", **headers):

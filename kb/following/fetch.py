@@ -8,6 +8,7 @@ from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -55,14 +56,18 @@ def checked_address(address: str) -> str:
     """As it is sent: with its host in lower case, and with spaces and the like escaped."""
     try:
         url = httpx.URL(address.strip())
-        is_whole = bool(url.host) and "%" not in url.host and (url.port or 0) < 2**16
+        tidied = urlsplit(str(url)).geturl()
     except (httpx.InvalidURL, ValueError) as error:
         raise KbError("it is not a valid web address.") from error
     if url.scheme not in _SCHEMES:
         raise KbError("only http and https addresses can be fetched.")
-    if not is_whole:
+    if not _names_a_server(url):
         raise KbError("it is not a valid web address.")
-    return str(url)
+    return tidied
+
+
+def _names_a_server(url: httpx.URL) -> bool:
+    return bool(url.host) and "%" not in url.host and 0 <= (url.port or 0) < 2**16
 
 
 def fetch(address: str, seconds: float, etag: str | None = None, modified: str | None = None) -> Reply | None:
@@ -75,7 +80,7 @@ def fetch(address: str, seconds: float, etag: str | None = None, modified: str |
         raise KbError(f"it timed out: no whole reply came in {seconds:g} seconds. --timeout allows more.") from error
     except httpx.ConnectError as error:
         raise KbError(f"the server can't be reached ({error}).") from error
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
         raise KbError(f"the server gave no proper reply ({str(error) or 'the connection broke'}).") from error
 
 
@@ -94,6 +99,8 @@ async def _get(address: str, conditions: dict[str, str]) -> Reply | None:
                 request = response.next_request
             if request.url.scheme not in _SCHEMES:
                 raise KbError(f"it redirects to a {request.url.scheme}: address. Only http and https are fetched.")
+            if not _names_a_server(request.url):
+                raise KbError("it redirects to what is not a valid web address.")
     raise KbError(f"it redirects in a loop, or more than {MOST_REDIRECTS} times.")
 
 

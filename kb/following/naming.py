@@ -1,7 +1,7 @@
 """The name of a downloaded file. Its ending decides how it is read."""
 
 import re
-from email.message import EmailMessage
+from email.message import Message
 from pathlib import PurePosixPath
 
 import httpx
@@ -52,13 +52,16 @@ def promised_format(address: str) -> str | None:
 
 
 def _offered_name(reply: Reply) -> str | None:
-    message = EmailMessage()
+    message = Message()
     # A second `filename*` is the same name with all its letters.
     offer = reply.headers.get("content-disposition", "")
     if "filename*=" in offer:
         offer = "attachment; " + offer[offer.index("filename*=") :]
-    message["content-disposition"] = "".join(filter(str.isprintable, offer))
-    return message.get_filename()
+    message["content-disposition"] = offer
+    try:
+        return message.get_filename()
+    except (ValueError, TypeError):  # it is garbled, and the address gives a name too
+        return None
 
 
 def _suffix(reply: Reply, named: str | None) -> str:

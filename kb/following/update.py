@@ -45,17 +45,17 @@ def reason_to_skip(history: History) -> str | None:
 def update(library: Library, db: Path, history: History, seconds: float, allow_withdrawals: bool) -> NewVersion | None:
     """None if it is unchanged. The library is not locked during the download, which may be slow."""
     following = Following(history)
-    address, check = following.whole_address, following.last_check()
+    address, check, seen = following.whole_address, following.last_check(), _last_seen(history)
     if not address:
         raise KbError("it is no longer followed.")
     try:
-        found = download_if_changed(address, seconds, check if _last_seen(history) else None)
+        found = download_if_changed(address, seconds, check if seen else None)
     except KbError as error:
         if following.lacks_secret:
             raise KbError(f"{error} Its password or token is only on the computer where it was added.") from error
         raise
     with library.locked(), all_or_nothing(library.root) as changes:
-        if found:
+        if found and not (seen and _has_bytes(seen, found)):
             holdings = holdings_of(library, db)
             history, _ = find(holdings, history.game, history.key)
             if reason_to_skip(history) or following.whole_address != address:
@@ -63,17 +63,19 @@ def update(library: Library, db: Path, history: History, seconds: float, allow_w
             with found.as_file() as path:
                 return _receive(holdings, history, found, path, allow_withdrawals, changes)
         if check:
-            following.note_check(Origin(address, check.etag, check.modified), check.hash, changes)
+            origin = found.origin if found else Origin(address, check.etag, check.modified)
+            following.note_check(origin, check.hash, changes)
     return None
+
+
+def _has_bytes(version: Version, found: Download) -> bool:
+    return version.path is not None and version.path.read_bytes() == found.reply.content
 
 
 def _receive(
     holdings: Holdings, history: History, found: Download, path: Path, allow_withdrawals: bool, changes: Changes
 ) -> NewVersion | None:
     following, current, seen = Following(history), in_order(history)[-1], _last_seen(history)
-    if seen and seen.path and seen.path.read_bytes() == found.reply.content:
-        following.note_check(found.origin, seen.hash, changes)
-        return None
     _check_is_whole(path, found, seen or current)
     document = arrivals.with_exact_hash(history, path, _read(holdings, history, path))
     if held := _held_version(holdings, history, document):

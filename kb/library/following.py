@@ -47,7 +47,7 @@ class Check(Record):
 
 
 class Fetched(Record):
-    """A version that gave no new date, and so has that of its download."""
+    """A version that is dated by its download."""
 
     hash: Text
     day: Date

@@ -187,7 +187,7 @@ class Document:
     withdrawn: Withdrawal | None = None
     language: str = "en"  # as HTML's `lang` has it
     followed: Followed | None = None
-    date_is_fetched: bool = False  # it gave no new date of its own, and has that of its download
+    date_is_fetched: bool = False  # its date is that of its download, for want of a better one
 
     @property
     def grade(self) -> Grade:

@@ -65,13 +65,14 @@ TABLE = "Question,Answer\n" + "".join(f'"{q}","{a}"\n' for q, a in RULINGS.items
             "Mé.csv",
         ),
         ("/x", tide_faq(), {"content_disposition": 'attachment; filename="../../.up.md"'}, "up.md"),
+        ("/faq.md?", tide_faq(), {"content_disposition": "attachment; filename*"}, "faq.md"),
         ("/cup.event.yml", tide_faq(), {}, "cup.event.yml.txt"),
         ("/faq.md", gzip.compress(tide_faq().encode()), {"content_encoding": "gzip"}, "faq.md"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_the_name_and_format_come_from_the_reply_and_the_address(library, publisher, path, content, headers, name):
-    library.ok("add", publisher.publish(content, path, **headers), "--game", "tide")
+    assert library.ok("add", publisher.publish(content, path, **headers), "--game", "tide").stderr == ""
     assert [(entry["document"], entry["answer"]) for entry in library.build() if "oars" in entry["text"]] == [
         (name, "Yes.")
     ]

@@ -61,6 +61,7 @@ REFUSED_ALWAYS = {
     "a loop": (reply(status=302, location="/faq.md"), "loop"),
     "a loop of endless bodies": (endless(302, location="/faq.md"), "loop"),
     "a redirect to a file": (reply(status=302, location="file:///faq.md"), "file: address"),
+    "a redirect to no port": (reply(status=302, location="http://127.0.0.1:99999/"), "not a valid web address"),
     "a binary file": (reply(bytes(range(256)) * 20), "binary file"),
 }
 LONG_ERROR = "<html><h1>404</h1>" + "".join(f"<p>Shelf {n} of our shop has games for all.</p>" for n in range(60))
