@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import click
 
-from benchmarks import copies, judges, large, offline, scaling, search, serving, waiting
+from benchmarks import copies, judges, large, offline, page_size, scaling, search, serving, waiting
 from benchmarks.generate import generated_faq, generated_library
 from benchmarks.labelled import HELD_OUT, built, own_library
 from benchmarks.measure import Figure
@@ -21,6 +21,7 @@ _ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "link": lambda _: scaling.linking(),
     "compare": lambda _: scaling.comparing(),
     "pages": serving.pages,
+    "size": page_size.largest,
     "crowd": serving.crowd,
     "judges": judges.recording,
     "growth": large.growth,

@@ -164,6 +164,8 @@ class Entry:
         """The rulings that an erratum goes with. A rule whose number it only cites is not among them."""
         links = ((p.shown.text[link.start], link) for p in self.paragraphs for link in p.links if link.kind == "entry")
         cited = {link.target for first_letter, link in links if first_letter.isdigit()}
+        if not cited:
+            return self.see
         return tuple(ruling for ruling in self.see if ruling in self.amends or ruling not in cited)
 
     @property

@@ -1,5 +1,6 @@
 """A ruling together with all that must be shown beside it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -59,13 +60,20 @@ def in_context(
 ) -> list[InContext]:
     """`paragraphs` gives, by entry number, where the passage that was looked for begins."""
     pointing, stands = reader.pointing_at(r.id for r in rulings), standings(reader, rulings, played)
-    errata = [other for other in pointing if other.entry.kind == "erratum"]
+    errata: dict[str, list[Ruling]] = defaultdict(list)
+    house_rulings: dict[str, list[Ruling]] = defaultdict(list)
+    for other in pointing:
+        if other.entry.kind == "erratum":
+            for ruling in stands.keys() & other.entry.bears_on:
+                errata[ruling].append(other)
+        for ruling in other.entry.overrides:
+            house_rulings[ruling].append(other)
     return [
         InContext(
             r,
-            [erratum for erratum in errata if r.id in erratum.entry.bears_on and r.entry.kind != "erratum"],
+            errata[r.id] if r.entry.kind != "erratum" else [],
             stands[r.id],
-            [other for other in pointing if r.id in other.entry.overrides],
+            house_rulings[r.id],
             reader.current(r.entry.overrides),
             paragraphs.get(r.number, -1),
         )

@@ -13,10 +13,11 @@ from kb.library.changes import Changes
 from kb.library.files import read_model
 from kb.model.event_file import FORMAT, EventFile, HouseRuling
 from kb.pipeline.watch import Watcher
-from kb.team import calls, teams
+from kb.team import calls, judges, questions, teams
 from kb.team.filing import Filer
 from kb.team.store import TeamStore
 from kb.team.typed import paragraphs
+from tests.driver import ROOT
 from tests.judges import BRIDGE, EVENT, tournament
 from tests.volunteer import Volunteer
 
@@ -98,6 +99,15 @@ def test_a_library_that_does_not_build_loses_no_call(cup):
     broken.unlink()
     cup.file_calls()
     assert (len(published(cup)), teams.team_of(cup.store, EVENT).failure) == (1, None)
+
+
+def test_records_of_format_1_open_whole(cup):
+    cup.store.path.unlink()
+    with closing(sqlite3.connect(cup.store.path)) as db:
+        db.executescript((ROOT / "tests/fixtures/team-format-1.sql").read_text("utf-8"))
+    assert [judge.name for judge in judges.signed_in(cup.store, "secret")] == ["North"]
+    assert [asked.question for asked in questions.unanswered(cup.store, EVENT)] == ["juggling zebras"]
+    assert ",North,7,2,Can a wagon cross a rope bridge?,No.,waiting," in cup.ok("team log", EVENT).stdout
 
 
 def test_records_of_a_later_format_are_refused_by_name(cup):

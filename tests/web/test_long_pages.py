@@ -52,6 +52,13 @@ def test_a_subject_with_hundreds_of_rulings_and_errata_is_paged(long):
     assert len(long.get("/s/tide-skill-diver.json").json()["rulings"]) == 300
 
 
+def test_a_ruling_with_very_many_errata_shows_some_whole_and_links_to_the_rest(long):
+    ruling = long.entry("lift crate 7?")["id"]
+    page = long.get(f"/r/{ruling}").text
+    assert (page.count('class="beside erratum"'), "10 more errata bear on it" in page) == (50, True)
+    assert all(f"/r/{erratum}" in page for erratum in long.get(f"/r/{ruling}.json").json()["errata"])
+
+
 def test_errata_are_paged_and_a_jump_reaches_a_later_page(long):
     pages = every_page(long, "/g/tide/errata", "page")
     assert sum(len(listed(page)) for page in pages) == 60

@@ -45,6 +45,7 @@ _ENVIRONMENT.globals.update(
     MAP_WIDTH=linkmap.WIDTH,
     POLICY=POLICY,
     MOST_ERRATA=3,  # beside each ruling of a list
+    MOST_OWN_ERRATA=50,  # shown whole on a ruling's page
     MOST_TITLES=200,
     side_words=side_words,
     LONGEST_QUESTION=calls.LONGEST_QUESTION,
