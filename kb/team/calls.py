@@ -99,9 +99,8 @@ def calls_of(store: TeamStore, event: str) -> list[Call]:
     return [Call(**row) for row in store.rows("SELECT * FROM calls WHERE event = ? ORDER BY id", event)]
 
 
-def not_yet_built(store: TeamStore, event: str, with_waiting: bool) -> list[Call]:
-    """The calls that stand, and that the database does not have as house rulings."""
-    query = """SELECT * FROM calls WHERE event = ? AND house_ruling IS NULL
+def standing(store: TeamStore, event: str, with_waiting: bool) -> list[Call]:
+    query = """SELECT * FROM calls WHERE event = ?
         AND (status = 'approved' OR (status = 'waiting' AND ?)) ORDER BY id"""
     return [Call(**row) for row in store.rows(query, event, with_waiting)]
 

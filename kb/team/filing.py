@@ -46,8 +46,8 @@ class Filer:
             try:
                 with self._watcher.turn:
                     self._file(event, list(own))
-            except (KbError, OSError) as error:
-                teams.set_failure(self._store, event, str(error))
+            except Exception as error:  # whatever it was, the calls are kept and filing goes on
+                teams.set_failure(self._store, event, str(error) or repr(error))
             else:
                 teams.set_failure(self._store, event, None)
 

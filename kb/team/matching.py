@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from threading import Lock
+from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
@@ -17,17 +18,24 @@ MOST_SHOWN = 5
 # A call is shown whole and never as the answer, so a spare one costs less than a missed one.
 _LEAST_SHARE = 0.5  # of the query's telling words, by weight
 _LEAST_LIKENESS = 0.5  # of the two questions' meanings
+_CLOSE = 1.4  # times either of those
 
 
-def matching(calls: Sequence[Call], found: Answer, ranking: Ranking, model: Model | None) -> list[Call]:
-    """The best first. A call that overrides one of the results is always among them."""
-    shown = [hit.ruling.id for hit in found.hits] if found.confidence != "none" else []
-    overriding = [call for call in calls if call.overrides and call.ruling in shown]
+class Matches(NamedTuple):
+    close: list[Call]  # the best first
+    loose: list[Call]  # which should not push the documents' rulings off the screen
+
+
+def matching(calls: Sequence[Call], found: Answer, ranking: Ranking, model: Model | None) -> Matches:
+    """A call that overrides a result, or was made on the first, is close whatever its words."""
     scores = {call: _score(call, ranking, model) for call in calls}
-    alike = sorted((call for call in reversed(calls) if scores[call] >= 1), key=lambda call: -scores[call])
-    on_the_first = [call for call in calls if call.ruling in shown[:1]]
-    best = list(dict.fromkeys([*alike, *on_the_first]))[:MOST_SHOWN]
-    return list(dict.fromkeys([*best, *overriding]))
+    alike = sorted((call for call in reversed(calls) if scores[call] >= 1), key=lambda call: -scores[call])[:MOST_SHOWN]
+    if found.confidence == "none":
+        return Matches(alike, [])
+    shown = [hit.ruling.id for hit in found.hits]
+    on_results = [call for call in calls if call.ruling in (shown if call.overrides else shown[:1])]
+    close = list(dict.fromkeys([*(call for call in alike if scores[call] >= _CLOSE), *on_results]))
+    return Matches(close, [call for call in alike if call not in close])
 
 
 def _score(call: Call, ranking: Ranking, model: Model | None) -> float:

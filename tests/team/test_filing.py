@@ -95,7 +95,7 @@ def test_a_library_that_does_not_build_loses_no_call(cup):
     call = record(cup)
     cup.file_calls()
     assert "broken.event.yml" in teams.team_of(cup.store, EVENT).failure
-    assert calls.not_yet_built(cup.store, EVENT, with_waiting=False) == [call]
+    assert calls.standing(cup.store, EVENT, with_waiting=False) == [call]
     broken.unlink()
     cup.file_calls()
     assert (len(published(cup)), teams.team_of(cup.store, EVENT).failure) == (1, None)

@@ -47,8 +47,8 @@ def found(root, queries):
     with closing(connect(cup.db)) as connection, reading(connection) as reader:
         for query in queries:
             searched = answer(reader.at(None, EVENT), SearchRequest(query))
-            alike = matching(list(names), searched, searched.rankings["lanternfall"], model_for(reader))
-            shown[query] = [names[call] for call in alike]
+            close, loose = matching(list(names), searched, searched.rankings["lanternfall"], model_for(reader))
+            shown[query] = [names[call] for call in (*close, *loose)]
     return shown
 
 

@@ -1,5 +1,6 @@
-"""What a search or a ruling's page shows of the calls at the reader's event, until a build has them."""
+"""What a search or a ruling's page shows of the calls at the reader's event."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -7,12 +8,15 @@ from kb.model import Document
 from kb.search.answer import Answer
 from kb.search.query import LONGEST
 from kb.search.ranking import model_for
+from kb.store.ruling import Ruling
 from kb.team import calls, questions
 from kb.team.calls import Call
 from kb.team.matching import matching
 from kb.team.store import StoreError
 from kb.web.request import RequestContext
 from kb.web.team.roles import Judging, Role
+
+_IN_SIGHT = 2  # results on a phone's first screen
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,12 @@ class AtEvent:
     judging: Judging
     role: Role | None
     calls: list[Call]
+    house_rulings: Sequence[Ruling] = ()  # that calls have become
+    loose: "AtEvent | None" = None  # those that a search is only somewhat like
+
+    @property
+    def count(self) -> int:
+        return len(self.calls) + len(self.house_rulings)
 
     @property
     def may_record(self) -> bool:
@@ -34,7 +44,7 @@ def headers(at: AtEvent | None) -> dict[str, str]:
 
 def on_ruling(context: RequestContext, ruling: str) -> AtEvent | None:
     at = _at_event(context)
-    return at and replace(at, calls=[call for call in at.calls if call.ruling == ruling])
+    return at and replace(at, calls=[call for call in _unfiled(at.calls) if call.ruling == ruling])
 
 
 def on_search(context: RequestContext, query: str, found: Answer) -> AtEvent | None:
@@ -44,17 +54,30 @@ def on_search(context: RequestContext, query: str, found: Answer) -> AtEvent | N
         return None
     ranking = found.rankings[at.event.game]
     model = model_for(context.reader) if ranking.has_model else None
-    at = replace(at, calls=matching(at.calls, found, ranking, model))
-    is_unanswered = found.confidence == "none" and not at.calls and not context.get("kind")
+    close, loose = matching(at.calls, found, ranking, model)
+    at = replace(_above_results(context, at, close, found), loose=_above_results(context, at, loose, found))
+    is_unanswered = found.confidence == "none" and not at.count and not context.get("kind")
     if is_unanswered and at.role and at.role.judge and at.may_record:
         with suppress(StoreError):  # the search is worth more than the note of it
             questions.keep(at.judging.store, at.role.event, at.role.name, query[:LONGEST])
     return at
 
 
+def _above_results(context: RequestContext, at: AtEvent, alike: Sequence[Call], found: Answer) -> AtEvent:
+    """A call that was found while it waited must not sink out of sight once it is one ruling among thousands."""
+    first = found.hits[:_IN_SIGHT] if found.confidence != "none" else []
+    in_sight = {ruling.id for hit in first for ruling in (hit.ruling, *hit.house_rulings)}
+    filed = [call.house_ruling for call in alike if call.house_ruling and call.house_ruling not in in_sight]
+    return replace(at, calls=_unfiled(alike), house_rulings=context.reader.current(filed))
+
+
 def on_event(context: RequestContext) -> AtEvent | None:
     at = _at_event(context)
-    return at and replace(at, calls=[call for call in at.calls if call.status == "approved"])
+    return at and replace(at, calls=[call for call in _unfiled(at.calls) if call.status == "approved"])
+
+
+def _unfiled(listed: Sequence[Call]) -> list[Call]:
+    return [call for call in listed if not call.house_ruling]
 
 
 def _at_event(context: RequestContext) -> AtEvent | None:
@@ -62,4 +85,4 @@ def _at_event(context: RequestContext) -> AtEvent | None:
     if not (judging and event) or context.request.as_json or not (team := judging.team(event.event_address)):
         return None
     role = judging.role(team.event)
-    return AtEvent(event, judging, role, calls.not_yet_built(judging.store, team.event, with_waiting=bool(role)))
+    return AtEvent(event, judging, role, calls.standing(judging.store, team.event, with_waiting=bool(role)))

@@ -68,9 +68,21 @@ def test_a_call_made_on_a_ruling_is_shown_with_it_even_if_the_page_was_kept(cup)
     cup.head.record(question="And in a pond?", answer="It only makes bubbles.", ruling=ruling, overrides="on")
     assert "only makes bubbles" in visitor.sees(f"/r/{ruling}")
     found = visitor.finds("brass horn underwater")
-    assert found.index("only makes bubbles") < found.index("In place of") < found.index("In the documents")
+    assert found.index("only makes bubbles") < found.index("In place of") < found.index("In the library")
     house_ruling = eventually(lambda: log(cup)[0]["house_ruling"])
     assert visitor.get(f"/r/{house_ruling}.json").json()["overrides"] == [ruling]
+
+
+def test_a_call_stays_on_top_as_a_house_ruling_and_is_folded_where_it_is_only_related(cup):
+    def check():
+        assert re.search("Similar calls.*Nobody:.*In the library", cup.judge.finds("dogged model"))
+        page = cup.judge.finds("dogged model slain")
+        assert ("1 call at this event may be related" in page, "Similar calls" in page) == (True, False)
+
+    cup.head.record(question="Who hears it?", answer="Nobody: a brass horn is too loud for a dogged model in fog.")
+    check()
+    eventually(lambda: log(cup)[0]["house_ruling"])
+    check()
 
 
 def test_a_call_that_is_sent_twice_is_recorded_once_and_keeps_its_time(cup):
