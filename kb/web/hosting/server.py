@@ -3,6 +3,7 @@
 import gc
 import secrets
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -121,4 +122,6 @@ def _serve_long_pages(
 def _serve(app: App, listener: socket.socket) -> None:
     gc.freeze()  # what is loaded by now stays, and looking through it for garbage would slow each request
     gc.set_threshold(10_000)
+    # A request gives up the interpreter at each row that it reads, and a rebuild would keep it for 5 ms every time.
+    sys.setswitchinterval(0.0002)
     server_for(app).run([listener])
