@@ -60,7 +60,7 @@ def _best_gists(gists: Vector, starts: list[int], rows: list[int], vector: Vecto
 def _by_words(db: sqlite3.Connection, corpus: Corpus, query: Understood, allowed: Mask) -> dict[int, float]:
     """BM25, best first."""
     scores = corpus.postings.scores(db, query.terms) * allowed
-    rows, most = np.flatnonzero(scores), LIMITS.by_words * 3
+    rows, most = np.flatnonzero(scores > 0), LIMITS.by_words * 3
     if len(rows) > most:
         # All that tie for the last place stay, so that the sort and not chance decides among them.
         rows = rows[scores[rows] >= np.partition(scores[rows], -most)[-most]]
