@@ -49,3 +49,12 @@ def test_a_diff_has_a_line_for_each_change_which_its_anchor_unfolds(phone, club,
         page.goto(f"{page.url}#{ruling}")
         expect(page.locator(".side:visible")).to_have_count(2)
         expect(page.get_by_role("link", name="Share")).to_be_visible()
+
+
+def test_a_list_in_the_reader_runs_as_text(phone, library):
+    library.add("## Sailing\n\n### Winds\n\nThere are two.\n\n- **Fair wind:** sail on.\n- **Foul wind:** row.\n")
+    library.build()
+    with library.hosted("live") as address:
+        page = ready(phone(address, "d/tide/faq-1/"))
+        item = page.get_by_role("listitem").filter(has_text="Fair wind")
+        expect(item).to_have_css("display", "list-item")
