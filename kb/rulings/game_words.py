@@ -27,3 +27,7 @@ def side_words(game: Game) -> SideWords:
     if any(subject.kind == game.owner_kind for subject in game.subjects):
         return SideWords("army", "armies")
     return PLAIN_WORDS
+
+
+def between_title(game: Game | None) -> str:
+    return "One card against another" if game and is_card_game(game) else "One rule against another"

@@ -165,6 +165,15 @@ def test_a_briefing_opens_each_card_with_its_text(harbour):
     assert [entry["kind"] for entry in items[0]["rulings"]][:2] == ["card", "erratum"]
 
 
+def test_only_a_card_game_sets_one_card_against_another(harbour, lanternfall):
+    for library, game, title in (
+        (harbour, "harbour", "One card against another"),
+        (lanternfall, "lanternfall", "One rule against another"),
+    ):
+        assert title in library.page(f"/g/{game}")
+        assert title in library.page("/between", game=game)
+
+
 def test_editions_are_compared_by_their_cards_as_amended(library):
     library.add_harbour()
     cards = (

@@ -13,7 +13,7 @@ from kb.model import Game
 from kb.rulings import labels, precedence, warnings
 from kb.rulings.bearing import bearing
 from kb.rulings.card_face import card_face
-from kb.rulings.game_words import side_words
+from kb.rulings.game_words import between_title, side_words
 from kb.rulings.pictures import has_picture
 from kb.store.queries import Reader
 from kb.team import calls, judges
@@ -48,6 +48,7 @@ _ENVIRONMENT.globals.update(
     MOST_OWN_ERRATA=50,  # shown whole on a ruling's page
     MOST_TITLES=200,
     side_words=side_words,
+    between_title=between_title,
     LONGEST_QUESTION=calls.LONGEST_QUESTION,
     LONGEST_ANSWER=calls.LONGEST_ANSWER,
     LONGEST_PLACE=calls.LONGEST_PLACE,
