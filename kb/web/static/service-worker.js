@@ -26,7 +26,8 @@ async function write(record) {
 }
 
 async function download(address, patience) {
-  const reply = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(patience) });
+  // A host may go by a file's date, and call a stale version or a cached login page "not modified".
+  const reply = await fetch(address, { cache: "no-store", signal: AbortSignal.timeout(patience) });
   if (!reply.ok) throw new Error(`The site answered ${reply.status}.`);
   return reply;
 }

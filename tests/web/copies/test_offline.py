@@ -1,5 +1,7 @@
 """A saved game with its server stopped, and a browser's pages against the server's."""
 
+import os
+
 import httpx
 import pytest
 from playwright.sync_api import expect
@@ -68,12 +70,18 @@ def test_the_same_work_is_done_with_the_server_running_and_stopped(phone, club, 
     phone.errors.clear()  # the browser logs the one file that it could not get
 
 
+def keep_date(path):
+    """As some deployments do. The host then answers "not modified" for a file that has changed."""
+    os.utime(path, (1_000_000_000, 1_000_000_000))
+
+
 @pytest.fixture
 def publish(library):
     def publish(answer, game="tide"):
         library.drop(f"{game}/faq.md", faq(("Do oars float?", answer)))
         library.build()
         library.ok("site", library.root / "www")
+        keep_date(library.root / f"www/offline/{game}.json")
         return library.root / "www"
 
     return publish
@@ -93,6 +101,7 @@ def test_a_copy_that_is_known_to_be_behind_says_so_until_it_is_updated_and_reloa
     expect(page.locator(".banners")).not_to_contain_text("up to date")
     expect(page.locator(".banners")).to_contain_text("The site can’t be reached")
     (www / "offline/tide/copy.json").write_bytes(good)
+    keep_date(www / "offline/tide/copy.json")
     with hosting(www, int(site.rpartition(":")[2])):
         page.get_by_role("button", name="Try again").click()
         expect(page.locator(".banners")).to_contain_text("A newer version is saved", timeout=20_000)
