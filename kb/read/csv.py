@@ -12,7 +12,7 @@ from kb.model import Block
 from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
 from kb.read.tabular.column_names import unrecognised
 from kb.read.tabular.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
-from kb.read.tabular.records import sheet_blocks
+from kb.read.tabular.sheets import sheet_blocks
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kb.errors import KbError
 from kb.read.csv import csv_rows
-from kb.read.json import json_values
+from kb.read.json_syntax import json_values
 from kb.read.limits import MOST_TEXT, check_size
 from kb.read.xlsx import xlsx_rows
 from kb.text.decode import decode

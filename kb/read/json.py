@@ -4,12 +4,10 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import TypeAlias
 
-from kb.errors import KbError
 from kb.model import Block
-from kb.read.limits import MOST_NESTING, MOST_VALUES, check_count, check_nesting
+from kb.read.json_syntax import Object, Value, json_values
+from kb.read.limits import check_nesting
 from kb.read.tabular import cards
 from kb.read.tabular.column_names import (
     CITING,
@@ -24,15 +22,9 @@ from kb.read.tabular.column_names import (
     unrecognised,
 )
 from kb.read.tabular.grid import Row, read_grid
-from kb.read.tabular.records import Record, Sheet, sheet_blocks, split_headings
+from kb.read.tabular.records import Record, split_headings
+from kb.read.tabular.sheets import Sheet, sheet_blocks
 
-# An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
-Object: TypeAlias = tuple[tuple[str, "Value"], ...]
-Value: TypeAlias = "str | bool | list[Value] | Object | None"
-
-_DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
-_SPACE = re.compile(r"\s*")
-_VALUE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[{]|[\w.+-]+', re.DOTALL)
 _PROSE = re.compile(r"\S\s+\S+\s+\S|\w[.!?](?:$|<)")
 _MOST_FIELDS = 150  # an object with more is a list of names, whatever some of them are
 
@@ -75,32 +67,6 @@ def read_json(text: str) -> list[Block]:
 
 def _is_ruling(record: Record) -> bool:
     return _are_fields(name for name, _ in record.cells if name != "Rulings")
-
-
-def json_values(text: str) -> list[Value]:
-    _check_count(text)
-    return list(_values(text))
-
-
-def _check_count(text: str) -> None:
-    """Before it is parsed, because each small value takes far more memory than text."""
-    if len(text) > MOST_VALUES:
-        count = sum(1 for _ in islice(_VALUE.finditer(text), MOST_VALUES + 1))
-        check_count(count, MOST_VALUES, "keys and values")
-
-
-def _values(text: str) -> Iterator[Value]:
-    end = 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        try:
-            value, end = _DECODER.raw_decode(text, space.end())
-        except json.JSONDecodeError as error:
-            if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
-                raise KbError(f"it is cut short: the JSON breaks off at line {error.lineno}.") from error
-            raise KbError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from error
-        except RecursionError:
-            check_nesting(MOST_NESTING + 1)
-        yield value
 
 
 def _check_depth(value: Value, depth: int) -> None:

@@ -7,7 +7,8 @@ from itertools import pairwise, zip_longest
 from kb.read.limits import MOST_CELLS, check_count
 from kb.read.tabular import cards
 from kb.read.tabular.column_names import NAMING, WORDED, Column, column, holds_rulings
-from kb.read.tabular.records import Record, Sheet
+from kb.read.tabular.records import Record
+from kb.read.tabular.sheets import Sheet
 
 MOST_ROWS_ABOVE_HEADER = 50
 _LONGEST_BAND = 60  # characters

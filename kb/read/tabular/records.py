@@ -1,11 +1,10 @@
-"""Records to blocks, for every format that is a table of rulings."""
+"""The entries in one record, for every format that is a table of rulings."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from kb.model import Block, Instruction
-from kb.read.limits import MOST_LINES, MOST_TEXT, check_count, check_size
 from kb.read.tabular import cards, cells
 from kb.read.tabular.column_names import CITING, Cell, Column, column, is_entry_kind, is_errata, plain_name
 from kb.text.dates import possible_days
@@ -14,7 +13,7 @@ from kb.text.styled import Styled
 _PAGE = re.compile(r"(?:(?:pages?|pg|pp?|seiten?|s)\.? ?)?(\d{1,4}(?: ?[-–,] ?\d{1,4}){0,20})", re.IGNORECASE)
 _UNVERIFIED = "Its record marks this ruling as not verified."
 _UNANSWERED = "The source has no answer to this question."
-_ERRATA, _GENERAL = "Errata", "General"
+_ERRATA, GENERAL = "Errata", "General"
 
 
 @dataclass(frozen=True)
@@ -26,19 +25,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Sheet:
-    records: Sequence[Record]
-    title: str = ""
-    preface: Sequence[Record] = ()  # what the file says about itself
-
-    @property
-    def front(self) -> list[Record]:
-        """The title and the preface, for a table that is only one part of its file."""
-        return [Record((("", self.title),)), *self.preface]
-
-
-@dataclass(frozen=True)
-class _Entry:
+class RecordEntry:
     headings: tuple[str, ...]
     blocks: list[Block]
     record: Record
@@ -125,108 +112,18 @@ def split_headings(given: Iterable[Cell]) -> tuple[list[str], list[Cell]]:
     return row.take_headings(), row.left
 
 
-def sheet_blocks(table: Sheet) -> list[Block]:
-    entries = _without_reprints(_within_limit(entry for record in table.records for entry in _entries(record)))
-    if not entries:
-        return []
-    title = cells.one_line(table.title)
-    # Text under the title, or in an introduction, is taken to be about the document.
-    above = () if title else ("Introduction",)
-    preface = [replace(entry, headings=above) for record in table.preface for entry in _entries(record)]
-    # With nothing before it, the first heading might be mistaken for a title.
-    first = Block("heading", Styled.of(title), 1, 1, level=1) if title else Block("break", Styled(), 1, 1)
-    placed = [*preface, *_headed(entries, bool(title or preface))]
-    return [replace(first, settled=True), *_placed(placed, first.level), *_unseen(table, placed)]
-
-
-def _unseen(table: Sheet, placed: list[_Entry]) -> Iterator[Block]:
-    """What the cells hide or strike out, at the line of the record's entry, or else of the entry before it."""
-    numbers = {id(entry.record): count for count, entry in enumerate(placed, 2)}
-    number = 1
-    headings: tuple[str, ...] = ()
-    for record in (*table.front, *table.records):
-        number = numbers.get(id(record), number)
-        texts = [text for _, text in record.cells] + [name for name in record.headings if name not in headings]
-        headings = record.headings
-        for block in (block for text in texts for block in cells.unseen_parts(text)):
-            yield replace(block, line=record.line or number, end_line=record.end_line or number, settled=True)
-
-
-def _within_limit(entries: Iterable[_Entry]) -> Iterator[_Entry]:
-    """One long cell can stand for many, when it is merged or inherited."""
-    size = count = 0
-    for entry in entries:
-        size += sum(map(len, entry.headings)) + sum(len(block.text) for block in entry.blocks)
-        count += len(entry.headings) + len(entry.blocks)
-        check_size(size, MOST_TEXT)
-        check_count(count, MOST_LINES, "headings and paragraphs")
-        yield entry
-
-
-def _without_reprints(entries: Iterable[_Entry]) -> list[_Entry]:
-    """Printings of a card that read alike are one entry, and so are the rulings that each of them repeats."""
-    kept: list[_Entry] = []
-    first: dict[tuple[tuple[str, ...], tuple[str, ...], bool], _Entry] = {}
-    card_names: set[str] = set()
-    for entry in entries:
-        card = entry.blocks[0].card
-        card_names.update(entry.headings if card else ())
-        earlier = first.setdefault((entry.headings, tuple(block.text for block in entry.blocks), bool(card)), entry)
-        if earlier is entry or card_names.isdisjoint(entry.headings[-1:]):
-            kept.append(entry)
-        elif card and (held := earlier.blocks[0].card):
-            codes = tuple(dict.fromkeys((*held.codes, *card.codes)))
-            earlier.blocks[0] = replace(earlier.blocks[0], card=replace(held, codes=codes))
-    return kept
-
-
-def _headed(entries: list[_Entry], follows_heading: bool) -> Iterator[_Entry]:
-    """Only another heading ends a heading, so an entry that has none of its own may need one."""
-    only_questions = all(not entry.headings and entry.blocks[0].kind == "question" for entry in entries)
-    for entry in entries:
-        follows_heading = follows_heading or bool(entry.headings)
-        needs_one = follows_heading and not entry.headings
-        yield replace(entry, headings=("FAQ" if only_questions else _GENERAL,)) if needs_one else entry
-
-
-def _placed(entries: list[_Entry], top_level: int) -> Iterator[Block]:
-    before: tuple[str, ...] = ()
-    for count, entry in enumerate(entries, 2):
-        line, end_line = entry.record.line or count, entry.record.end_line or count
-        for level, name in _new_headings(before, entry.headings):
-            heading = Block("heading", Styled.of(name), line, line, level=top_level + level, settled=True)
-            is_code = entry.is_under_code and level == len(entry.headings)
-            yield replace(heading, found_as="code") if is_code else heading
-        if entry.blocks[0].kind != "question":
-            yield Block("break", Styled(), line, line, settled=True)
-        yield from (replace(block, line=line, end_line=end_line, settled=True) for block in entry.blocks)
-        first = entry.blocks[0]
-        if values := (first.card.fields if first.card else ()) or first.date:
-            # No part of the text, but a change in them makes a new version.
-            yield Block("markup", Styled.of(str(values)), line, end_line, settled=True)
-        before = entry.headings
-
-
-def _new_headings(before: tuple[str, ...], now: tuple[str, ...]) -> list[tuple[int, str]]:
-    if now == before:
-        return []
-    # To go back up from a card to its section, the section's heading is given again.
-    changed = next((at for at, name in enumerate(now) if before[at : at + 1] != (name,)), len(now) - 1)
-    return list(enumerate(now, 1))[changed:]
-
-
-def _entries(record: Record) -> Iterator[_Entry]:
+def record_entries(record: Record) -> Iterator[RecordEntry]:
     if not cards.is_card(record.cells):
         yield from _ruling_entries(record, record)
         return
     name, blocks = cards.read_card(record.cells)
     if name and not cards.is_total(record.cells):
-        yield _Entry((name,), blocks, record)
+        yield RecordEntry((name,), blocks, record)
     for cell in (cell for cell in record.cells if cards.role(cell[0]) == "ruling"):
         yield from _ruling_entries(Record((cell,), (name,)), record)
 
 
-def _ruling_entries(part: Record, record: Record) -> Iterator[_Entry]:
+def _ruling_entries(part: Record, record: Record) -> Iterator[RecordEntry]:
     row = _Row(part.cells)
     row.find_question()
     is_under_code = row.has("code") and not (row.has("subject") or row.has("title"))
@@ -243,7 +140,7 @@ def _ruling_entries(part: Record, record: Record) -> Iterator[_Entry]:
     placed += [(_errata_headings(headings, page), run) for run in errata]
     for above, (first, *others) in placed:
         first = replace(first, date=date, caveat=" ".join(filter(None, (first.caveat, caveat))))
-        yield _Entry(above, [first, *others, *source], record, is_under_code)
+        yield RecordEntry(above, [first, *others, *source], record, is_under_code)
 
 
 def _without_stray_question(run: list[Block]) -> list[list[Block]]:
@@ -324,7 +221,7 @@ def _unquoted(cell: str) -> str:
 
 def _errata_headings(headings: tuple[str, ...], page: str) -> tuple[str, ...]:
     """An erratum's page goes in its heading, where it can't be taken for part of the new wording."""
-    *above, last = headings or (_GENERAL,)
+    *above, last = headings or (GENERAL,)
     return (_ERRATA, *above, f"{last} (p. {page})" if page else last)
 
 

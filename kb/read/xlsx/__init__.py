@@ -14,7 +14,7 @@ from kb.read.limits import Budget
 from kb.read.office import Package
 from kb.read.tabular.column_names import is_container, is_errata, unrecognised
 from kb.read.tabular.grid import Row, find_header, likely_header, read_grid
-from kb.read.tabular.records import Sheet, sheet_blocks
+from kb.read.tabular.sheets import Sheet, sheet_blocks
 from kb.read.xlsx.sheet import SheetReader
 
 
