@@ -77,6 +77,7 @@ databases:
         description: Groups of words that search treats as one.
       files: {hidden: true, description: Each document as it was added.}
       layouts: {hidden: true, description: "Each entry's paragraphs, styles and links, for its page."}
+      former_entries: {hidden: true, description: The texts that pinned links keep from before a correction.}
       passages: {hidden: true, description: The units of search.}
       terms: {hidden: true, description: How many rulings hold each search term.}
       words: {hidden: true, description: "The vocabulary, with the language of each word and whether it is a name."}

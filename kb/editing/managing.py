@@ -61,6 +61,7 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
             for record in (history.folder.parents[1] / "undone" / key).glob(f"*/{RECORD}"):
                 if not version or read_about(record.parent).hash == own.hash:
                     _delete(record.with_name(read_about(record.parent).file), changes)
+        history.drop_spare_texts(changes)
         for path in history.spare_files:
             changes.delete(path)
         if all(own.state == "purged" for own in history.versions):

@@ -25,6 +25,7 @@ class Identified:
     document: Document
     new_rows: tuple[LedgerRow, ...]
     minted: int
+    text_hashes: tuple[str, ...] = ()  # of its entries
 
 
 def identify_entries(
@@ -49,7 +50,8 @@ def identify_entries(
         if (ids[index], entry_row.heading, entry_row.text) not in recorded
     )
     entries = tuple(replace(entry, id=ids[index]) for index, entry in enumerate(document.entries))
-    return Identified(replace(document, entries=entries), tuple(new_rows), minted)
+    text_hashes = tuple(entry_row.text for entry_row in entry_rows)
+    return Identified(replace(document, entries=entries), tuple(new_rows), minted, text_hashes)
 
 
 def nearest_last(ledger: Sequence[LedgerRow], versions: Sequence[Document], at: int) -> list[LedgerRow]:

@@ -22,10 +22,10 @@ def redirects(documents: Sequence[Document], ledgers: Mapping[str, Sequence[Ledg
         pins = dict.fromkeys([document.label, document.content_hash, *document.pins])
         rows = [row for row in ledgers.get(document.key, ()) if row.version in pins]
         for row, at in new_places(rows, document.entries, by_version[document.key, document.content_hash]):
-            target = document.entries[at].id
-            found |= {f"{row.id}@{pin}": f"{target}@{document.label}" for pin in pins}
+            target = document.entries[at]
+            found |= {f"{row.id}@{pin}": f"{target.id}@{document.label}{target.pin_mark}" for pin in pins}
             if row.id not in held:
-                found[row.id] = target
+                found[row.id] = target.id
     return found
 
 

@@ -39,7 +39,7 @@ def without_unseen(document: Document, ledger: Sequence[LedgerRow]) -> Document:
 def parted(document: Document) -> Iterator[Document]:
     """The entries that an editor has left out, if there are any, and then the version without them."""
     if left_out := tuple(entry for entry in document.entries if entry.status == "withdrawn"):
-        yield replace(document, entries=left_out, content=b"", skips=(), withdrawn="left out")
+        yield replace(document, entries=left_out, former_entries=(), content=b"", skips=(), withdrawn="left out")
     yield replace(document, entries=tuple(entry for entry in document.entries if entry.status != "withdrawn"))
 
 

@@ -22,6 +22,7 @@ from kb.library.records import (
     store_file,
     store_note,
 )
+from kb.library.texts import Texts
 from kb.model.event_file import is_event
 from kb.model.pack import Description
 from kb.model.pins import as_pin
@@ -101,6 +102,10 @@ class History:
         return self.folder.parents[1].name
 
     @property
+    def texts(self) -> Texts:
+        return Texts(self.folder.parents[1] / "texts" / self.key)
+
+    @property
     def is_event(self) -> bool:
         return any(is_event(version.record.file) for version in self.versions[-1:])
 
@@ -150,8 +155,14 @@ class History:
                 record, content, version = item
                 version.copies.append(store_file(self.folder, record, content, changes))
         self._unsaved = []
-        for path in filter(Path.exists, self._absorbed_copies):
+        if absorbed := list(filter(Path.exists, self._absorbed_copies)):
+            self.drop_spare_texts(changes)
+        for path in absorbed:
             changes.delete(path)
+
+    def drop_spare_texts(self, changes: Changes) -> None:
+        """Those of versions that were purged, or were only the beginning of another."""
+        self.texts.keep_only({version.mark for version in self.versions if version.state != "purged"}, changes)
 
     def claim(self, version: Version, label: str | None) -> None:
         """Let a label name this version. It stays with the first that had it, since links are pinned to that."""

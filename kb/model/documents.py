@@ -179,6 +179,7 @@ class Document:
     has_lines: bool = True
     latest: bool = True
     entries: tuple[Entry, ...] = ()
+    former_entries: tuple[Entry, ...] = ()  # as they were published before a correction, for their pinned links
     skips: tuple[Skip, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     failed_corrections: tuple[FailedCorrection, ...] = ()

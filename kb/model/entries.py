@@ -127,6 +127,7 @@ class Entry:
     subjects: tuple[str, ...] = ()  # ids; one heading may name two
     id: str = ""
     since: str = ""  # for a house ruling, the hash of the version of its event that first had it as it is
+    pin_mark: str = ""  # follows the version in its pinned link, if that version first gave it another text
     see: tuple[str, ...] = ()
     status: Status = "current"
     amends: tuple[str, ...] = ()  # this and `placement` are an erratum's

@@ -11,9 +11,11 @@ from kb.history.versions import oldest_first, with_status
 from kb.library.changes import Changes
 from kb.library.history import History, Version
 from kb.library.identify import Source
+from kb.library.texts import KeptText
 from kb.model import UNSTATED, Document, Event, LedgerRow, Withdrawal
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address, event_faults
+from kb.pipeline.pinned_texts import with_former_entries
 
 
 @dataclass
@@ -22,6 +24,7 @@ class LoadedGame:
     ledgers: dict[str, list[LedgerRow]]  # by document, with the new rows
     documents: list[Document] = field(default_factory=list)  # each one's versions together, the one in force last
     new_rows: dict[History, list[LedgerRow]] = field(default_factory=dict)
+    new_texts: list[tuple[History, Version, list[KeptText]]] = field(default_factory=list)
     needs_ids: str | None = None  # the name of a file for which one was minted
     warnings: list[str] = field(default_factory=list)
 
@@ -52,10 +55,12 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
 
 
 def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
-    """Put the game's new ids, copies and notes into the archive."""
+    """Put the game's new ids, texts, copies and notes into the archive."""
     for history, rows in loaded.new_rows.items():
         holdings.library.archive.record_ids(history, rows, changes)
     holdings.save(loaded.id, changes)
+    for history, version, texts in loaded.new_texts:
+        history.texts.add(version.mark, texts, changes)
 
 
 def in_order(history: History) -> list[Version]:
@@ -80,7 +85,8 @@ def in_force(holdings: Holdings, game: str) -> Iterator[tuple[Source, Document]]
 
 def _load_history(holdings: Holdings, history: History, loaded: LoadedGame, taken: set[str]) -> list[Document]:
     ledger = loaded.ledgers.setdefault(history.key, [])
-    versions = [_read(holdings, history, version, loaded) for version in in_order(history)]
+    ordered, kept = in_order(history), history.texts.by_version()
+    versions = [_read(holdings, history, version, loaded) for version in ordered]
     done: list[Document] = []
     for at, document in enumerate(versions):
         if not document.content:
@@ -88,14 +94,17 @@ def _load_history(holdings: Holdings, history: History, loaded: LoadedGame, take
             continue
         if document.event:
             found = calls.identify_calls(document, ledger, taken, done[-1] if done else None)
+            done.append(found.document)
         else:
             document = withdrawn.without_unseen(_checked_if_newest(document, done, versions[at + 1 :], ledger), ledger)
             earlier = [version for version in done if version.content]
             found = identify_entries(document, nearest_last(ledger, versions, at), taken, earlier)
+            document, texts = with_former_entries(found.document, found.text_hashes, kept.get(ordered[at].mark, ()))
+            loaded.new_texts.append((history, ordered[at], texts))
+            done.append(document)
         ledger += found.new_rows
         loaded.new_rows.setdefault(history, []).extend(found.new_rows)
         loaded.needs_ids = document.file_name if found.minted else loaded.needs_ids
-        done.append(found.document)
     return with_status(list(_with_left_out(done)))
 
 

@@ -1,7 +1,7 @@
 """Make a lost archive again from the last database, which has every id, pin and file that was on the site."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,7 +14,8 @@ from kb.library.following import Following, Origin
 from kb.library.history import History
 from kb.library.names import visible_files
 from kb.library.records import Note, about
-from kb.model import Document, LedgerRow
+from kb.library.texts import KeptText
+from kb.model import Document, Entry, LedgerRow
 from kb.store import file as database
 from kb.store import published
 
@@ -40,6 +41,7 @@ def recover(library: Library, db: Path) -> list[str]:
             if not history.versions:
                 _restore(history, versions)
                 history.save(changes)
+                _restore_texts(history, versions, changes)
                 _restore_following(history, versions, changes)
     except OSError:
         changes.take_back()  # the build says so if it needs an id that it can't record
@@ -77,7 +79,7 @@ def _rows(versions: Iterable[Document], redirects: dict[str, str]) -> list[Ledge
     rows = [
         replace(ledger_row(entry, entry.since or document.content_hash), id=entry.id, sketch=entry_sketch(entry))
         for document in versions
-        for entry in document.entries
+        for entry in (*document.former_entries, *document.entries)
     ]
     return [*rows, *(replace(row, id=old) for row in rows for old in led_to.get(row.id, ()))]
 
@@ -90,6 +92,21 @@ def _restore(history: History, versions: Iterable[Document]) -> None:
         history.add_note(Note(of=version.mark, **version.said.model_dump(exclude={"version"})))
         if document.withdrawn in ("removed", "purged"):
             history.add_note(Note(of=version.mark, state=document.withdrawn))
+
+
+def _restore_texts(history: History, versions: Sequence[Document], changes: Changes) -> None:
+    for version in history.versions:
+        own = (d for d in versions if d.content_hash == version.hash and d.version == version.record.version)
+        entries = [entry for d in own for entry in (*d.former_entries, *d.entries)]
+        # The text without a mark must be the first of its id.
+        entries.sort(key=lambda entry: bool(entry.pin_mark))
+        if version.path and not history.is_event:
+            texts = (KeptText.of(_unlinked(entry), ledger_row(entry, version.hash).text) for entry in entries)
+            history.texts.add(version.mark, texts, changes)
+
+
+def _unlinked(entry: Entry) -> Entry:
+    return replace(entry, paragraphs=tuple(replace(paragraph, links=()) for paragraph in entry.paragraphs))
 
 
 def _restore_following(history: History, versions: Iterable[Document], changes: Changes) -> None:

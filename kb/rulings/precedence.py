@@ -19,6 +19,8 @@ def holding_instead(reader: Reader, item: InContext) -> list[Ruling]:
 
 def _other_version(reader: Reader, ruling: Ruling) -> list[Ruling]:
     """The version that counts, if this is not it and its words differ."""
+    if ruling.corrected_to:
+        return reader.current([ruling.corrected_to.id])
     if reader.catalogue.number_of(ruling.document) in reader.in_force:
         return []
     return [other for other in reader.current([ruling.id]) if other.entry.wording != ruling.entry.wording]
@@ -45,6 +47,10 @@ def most_binding_first(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling
 
 def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
     """The label over a ruling that is shown before the one that was asked for."""
+    if instead_of.corrected_to and holding.id == instead_of.corrected_to.id:
+        if holding.document is instead_of.document:
+            return "As corrected"
+        instead_of = instead_of.corrected_to
     if reader.is_at(holding.document) and holding.id != instead_of.id:
         return "At this event"
     if holding.id == instead_of.id:

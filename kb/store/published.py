@@ -15,6 +15,7 @@ from kb.store.catalogue import followed_in
 from kb.store.schema import format_of
 
 _AS_STORED = ("game", "key", "title", "file_name", "version", "date", "authority", "restates")
+_FIRST_WITH_FORMER_ENTRIES = 8  # of the database's formats
 
 
 def document_keys(path: Path) -> dict[tuple[str, str], int]:
@@ -35,9 +36,13 @@ def documents(path: Path) -> tuple[list[Document], dict[str, str]]:
         for number, layout in db.execute("SELECT document, layout FROM entries JOIN layouts ON entry = number"):
             entries[number].append(entry_json.load(layout))
         redirects = dict(db.execute("SELECT id, ruling FROM redirects"))
+        former = defaultdict(list)
+        if (format_of(db) or 0) >= _FIRST_WITH_FORMER_ENTRIES:
+            for number, layout in db.execute("SELECT document, layout FROM former_entries ORDER BY rowid"):
+                former[number].append(entry_json.load(layout))
         db.row_factory = sqlite3.Row
         rows = db.execute("SELECT * FROM documents JOIN files ON document = number ORDER BY number")
-        return [_document(dict(row), entries[row["number"]]) for row in rows], redirects
+        return [_document(dict(row), entries[row["number"]], former[row["number"]]) for row in rows], redirects
     return [], {}
 
 
@@ -45,13 +50,14 @@ def _open(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
 
-def _document(row: dict[str, Any], entries: list[Entry]) -> Document:
+def _document(row: dict[str, Any], entries: list[Entry], former_entries: list[Entry]) -> Document:
     return Document(
         **{name: row[name] for name in _AS_STORED},
         edition=row["edition"].partition("/")[2],
         content=row["content"],
         content_hash=row["hash"],
         entries=tuple(entries),
+        former_entries=tuple(former_entries),
         pins=tuple(json.loads(row.get("pins", "[]"))),
         withdrawn=row.get("withdrawn"),
         followed=followed_in(row),

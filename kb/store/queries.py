@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from kb.errors import KbError
 from kb.model import Change, Comparison, Document, Entry, Subject
 from kb.model.pack import check_date
+from kb.model.pins import split_pin
 from kb.store import entry_json
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
@@ -111,7 +112,8 @@ class Reader:
         return list(self._select("e.id = ?", ruling))
 
     def pinned(self, history: list[Ruling], pin: str) -> Ruling | None:
-        """The ruling in that version. A house ruling is stored only in the last version that had it unchanged."""
+        """The ruling as that version now reads. A house ruling is stored only in the last that had it unchanged."""
+        pin, _ = split_pin(pin)
         if history and (last := history[-1].document).event:
             own = (d for d in self.catalogue.games[last.game].documents if d.key == last.key and d.answers_to(pin))
             if version := next(own, None):

@@ -100,6 +100,7 @@ class Rows:
             *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched,
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
+        self.tables["former_entries"] += [(number, e.id, e.pin_mark, entry_json.dump(e)) for e in d.former_entries]
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
         books = {edition.name: f"{game.id}/{edition.rulebook}" for edition in game.editions}
         rows = {e.id: self._add_entry(game.id, number, e, books[e.edition], d.has_lines) for e in d.entries}

@@ -13,10 +13,16 @@ class Ruling:
     entry: Entry
     document: Document
     subject: Subject | None
+    corrected_to: "Ruling | None" = None  # for a former text, the entry of its version in which its words now begin
 
     @property
     def id(self) -> str:
         return self.entry.id
+
+    @property
+    def pin(self) -> str:
+        """What follows the id in a link that keeps this text."""
+        return self.document.label + self.entry.pin_mark
 
     @property
     def date(self) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 7
+FORMAT = 8
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -108,6 +108,9 @@ TABLES = {
     "synonyms": SqlTable(_text("game words"), refers={"game": "games"}),
     "files": SqlTable({"document": int, "content": bytes}, "document", {"document": "documents"}),
     "layouts": SqlTable({"entry": int, "layout": str}, "entry", {"entry": "entries"}),
+    "former_entries": SqlTable(
+        {"document": int, **_text("id mark layout")}, refers={"document": "documents"}, indexes=(("id",),)
+    ),
     "passages": SqlTable(
         {"number": int, "entry": int, "paragraph": int, **_text("heading body meaning gists"), "asked": int},
         "number",

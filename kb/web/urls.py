@@ -37,12 +37,16 @@ class Urls:
     def absolute(self, path: str) -> str:
         return self.origin + path.removeprefix(self.prefix)
 
-    def ruling(self, ruling: str, pinned_to: Document | None = None, *below: str) -> str:
-        return self.path("r", f"{ruling}@{pinned_to.label}" if pinned_to else ruling, *below)
+    def ruling(self, ruling: str, *below: str) -> str:
+        return self.path("r", ruling, *below)
+
+    def pinned(self, ruling: Ruling, *below: str) -> str:
+        return self.ruling(f"{ruling.id}@{ruling.pin}", *below)
 
     def link_to(self, ruling: Ruling) -> str:
         """Pinned, if the plain link would show another version."""
-        return self.ruling(ruling.id, None if ruling.document.latest or self.as_of else ruling.document)
+        is_plain = (ruling.document.latest or self.as_of) and not ruling.corrected_to
+        return self.ruling(ruling.id) if is_plain else self.pinned(ruling)
 
     def event(self, event: Document, *below: str) -> str:
         return self.path("e", event.game, event.event and event.event.key, *below, as_of=None)

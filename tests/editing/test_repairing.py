@@ -67,19 +67,19 @@ def test_a_split_and_a_join_keep_every_link_and_can_be_taken_back(library, volun
     assert library.entry("moored")["id"] == before[0]["id"] != anchor
     take_back(volunteer)
     assert library.current() == before
-    assert library.ruling(f"{anchor}@1")["id"] == before[0]["id"]
+    assert library.ruling(anchor)["id"] == before[0]["id"]
     volunteer.fix("Fog", "join", PAGE)
     assert texts(library)[0].endswith("at all.\nWeather\nFog halves every range on the water.")
     assert library.ruling(before[1]["id"])["id"] == before[0]["id"]
 
 
-def test_a_joined_question_goes_on_from_the_answer_before_and_its_pinned_link_follows(library, volunteer):
+def test_a_joined_question_goes_on_from_the_answer_before_and_its_pinned_link_points_there(library, volunteer):
     text = faq(("Do oars float?", "Yes."), ("And in a storm?", "Also."), ("Who bails?", "The lowest."))
     volunteer.add(text)
     volunteer.add(text.replace("lowest", "wettest"), "replace:faq-1", version="2")
     storm = library.entry("storm", version="2")["id"]
     volunteer.fix("storm", "join", PAGE)
-    assert library.ruling(f"{storm}@2")["answer"] == "Yes.\nAnd in a storm?\nAlso."
+    assert library.ruling(library.ruling(f"{storm}@2")["corrected_to"])["answer"] == "Yes.\nAnd in a storm?\nAlso."
     assert library.ruling(f"{storm}@1")["answer"] == "Also."
 
 

@@ -13,6 +13,7 @@ from kb.editing.listing import documents_of
 from kb.library.folder import Library
 from kb.pipeline.holdings import Holdings
 from kb.store.file import connect
+from kb.store.former_texts import former_text
 from kb.store.queries import reading
 from tests.driver import Scratch, faq
 from tests.volunteer import Volunteer
@@ -58,7 +59,6 @@ class Tidying(RuleBasedStateMachine):
         self.library = Scratch(Path(tempfile.mkdtemp()))
         self.volunteer = Volunteer(self.library, self.library.sources)
         self.pinned = {}  # the text of each ID@PIN that was ever shown
-        self.is_recut = False  # a fix has moved the end of an entry
         self.added = 0
 
     def teardown(self):
@@ -144,7 +144,6 @@ class Tidying(RuleBasedStateMachine):
             fields = [{"entry": mark, **fix} for mark in re.findall(r"\?fix=([\w-]+)", shown)]
         if fields:
             self.volunteer.post(page, **one_of(fields, row))
-            self.is_recut |= fix != "take back" and fix["fix"] in ("split", "join")
 
     @rule(answer=st.sampled_from(["Row on.", "Hats stay on.", "A cocked die is rolled again."]), corrects=st.booleans())
     def record_a_call(self, answer, corrects):
@@ -165,21 +164,17 @@ class Tidying(RuleBasedStateMachine):
         connection = connect(self.library.db)
         with reading(connection) as reader:
             for ruling in reader.everything():
-                self.pinned.setdefault(f"{ruling.id}@{ruling.document.label}", ruling.entry.text)
+                address = f"{ruling.id}@{ruling.pin}"
+                assert self.pinned.setdefault(address, ruling.entry.text) == ruling.entry.text, address
             for address, text in self.pinned.items():
-                ruling, _, pin = (reader.redirect(address) or address).partition("@")
-                found = reader.pinned(reader.history(ruling), pin)
+                plain, _, pin = address.partition("@")
+                found = former_text(reader, plain, pin) or reader.pinned(reader.history(plain), pin)
                 assert found, address
-                if found.entry.text != text:
-                    # Then the link leads to the entry that its words begin in, and the version has lost none of them.
-                    assert self.is_recut, address
-                    assert set(text.split("\n")) & set(found.entry.text.split("\n")), address
-                    assert all(line.encode() in reader.file(found.document) for line in text.split("\n")), address
-                plain = address.partition("@")[0]
+                assert found.entry.text == text, address
                 assert reader.history(plain) or reader.history(reader.redirect(plain)), plain
         connection.close()
-        for address in list(self.pinned)[:1]:
-            self.library.ruling(address)
+        for address, text in list(self.pinned.items())[:1]:
+            assert self.library.ruling(address)["text"] == text
 
 
 TestTidying = Tidying.TestCase

@@ -17,6 +17,7 @@ from markupsafe import escape
 from kb.model import Document, Game
 from kb.model.pins import as_pin
 from kb.store.book_queries import Books
+from kb.store.former_texts import former_marks
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
 from kb.web.copies.alike import look_alike
@@ -139,6 +140,7 @@ class Snapshot:
         yield f"/g/{game.id}"
         yield from (f"/s/{subject.id}{below}" for subject in game.subjects for below in ("", "/card"))
         versions: dict[str, list[str]] = {}
+        former: dict[str, str] = {}  # each address of a former text, and its usual one
         for document in game.documents:
             # A label that no file could be named after has a pin that stands for it.
             pins = [pin for pin in (document.label, document.content_hash, *document.pins) if pin == as_pin(pin)]
@@ -150,9 +152,12 @@ class Snapshot:
             for ruling in self.reader.of_document(document):
                 # A house ruling's links are pinned to the version that first had it, and not to each one since.
                 others = [ruling.entry.since] if document.event else labels
-                versions.setdefault(ruling.id, []).append(f"/r/{ruling.id}@{labels[0]}")
-                target = versions[ruling.id][-1]
-                self.aliases |= {f"/r/{ruling.id}@{label}": target for label in others if label not in ("", labels[0])}
+                target, *spare = _pinned_paths(ruling.id, [labels[0], *others], ruling.entry.pin_mark)
+                versions.setdefault(ruling.id, []).append(target)
+                self.aliases |= dict.fromkeys(spare, target)
+            for ruling_id, mark in former_marks(self.reader, document):
+                paths = _pinned_paths(ruling_id, labels, mark)
+                former |= dict.fromkeys(paths, paths[0])
         for ruling_id, paths in versions.items():
             yield f"/r/{ruling_id}"
             self.aliases |= {paths[0]: f"/r/{ruling_id}"} if len(paths) == 1 else {}
@@ -162,7 +167,9 @@ class Snapshot:
             pin = old.partition("@")[2]
             if new.partition("@")[0] in versions and pin == as_pin(pin):
                 self.aliases[f"/r/{quote(old, safe='@')}"] = f"/r/{quote(new, safe='@')}"
-        self.aliases = {alias: self.aliases.get(target, target) for alias, target in self.aliases.items()}
+        self.aliases |= former
+        self.aliases = {alias: self.aliases.get(to, to) for alias, to in self.aliases.items() if alias != to}
+        yield from dict.fromkeys(former.values())
 
     def _rule_numbers(self, game: Game) -> Iterator[str]:
         """A number that one book has is another address of its rule. One that several have needs a page."""
@@ -204,3 +211,7 @@ class Snapshot:
 
     def _is_cut_off(self, game: Game, event: Document) -> bool:
         return any(map(self.reader.at(None, event.event_address).is_too_late, game.documents))
+
+
+def _pinned_paths(ruling_id: str, labels: Sequence[str], mark: str) -> list[str]:
+    return [f"/r/{ruling_id}@{label}{mark}" for label in dict.fromkeys(labels) if label]

@@ -16,6 +16,7 @@ _SOURCES = (
     "SELECT layout, subject FROM entries JOIN layouts ON entry = number WHERE game = ? ORDER BY number",
     """SELECT old, new, document, type, subject, summary, reversed, role, ruling
        FROM changes LEFT JOIN change_rulings ON change = number WHERE game = ? ORDER BY number, role, ruling""",
+    "SELECT layout FROM former_entries f JOIN documents ON document = number WHERE game = ? ORDER BY f.rowid",
     "SELECT * FROM redirects WHERE instr(ruling, ?) = 1 ORDER BY id",
     """SELECT s.line, s.end_line, rule FROM skipped_lines s JOIN documents ON document = number
        WHERE game = ? ORDER BY s.rowid""",

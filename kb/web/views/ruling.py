@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from kb.model.pins import split_pin
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.bearing import bearing
 from kb.rulings.precedence import holding_instead
 from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
 from kb.store.book_queries import Books, Surroundings
+from kb.store.former_texts import former_text
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
@@ -19,17 +21,17 @@ def ruling(context: RequestContext) -> Page | Response:
     reader, urls, catalogue = context.reader, context.urls, context.reader.catalogue
     ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
     history = reader.history(ruling_id)
-    # An entry that was joined to another in one version may still stand alone in the others.
-    target = reader.redirect(f"{ruling_id}@{pinned}") if pinned else None
-    if target := target or (None if history else reader.redirect(ruling_id)):
+    former = former_text(reader, ruling_id, pinned)
+    if not former and (target := _leads_to(reader, ruling_id, pinned, history)):
         kept = {name: context.get(name) for name in ("edition", "event")}
         return redirect(urls.path("r", target + ".json" * context.request.as_json, **kept))
-    found = _version(context, history, pinned)
+    found = former or _version(context, history, pinned)
     game = catalogue.games[found.document.game]
     (own,) = in_context(reader, [found], context.playing(game))
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
-    plain, pinned_to = replace(urls, as_of=None), found.document if pinned or found is not history[-1] else None
-    path = plain.ruling(found.id, pinned_to)
+    plain = replace(urls, as_of=None)
+    name = f"{found.id}@{found.pin}" if pinned or found is not history[-1] else found.id
+    path = plain.ruling(name)
     events = version_changes(reader, found.id)
     split_into = reader.current(successors(found.id, events))
     quoted = quotes.quotes(quotes.parts_of(own, reader, split_notes(split_into)), urls.absolute(path))
@@ -53,15 +55,18 @@ def ruling(context: RequestContext) -> Page | Response:
         "related": alike,
         "preview": previews.of_ruling(own, catalogue, path),
         "quotes": quoted,
-        "code": plain.ruling(found.id, pinned_to, "qr.svg"),
-        "pinned_link": urls.absolute(plain.path("r", f"{found.id}@{found.entry.since or found.document.label}")),
+        "code": plain.ruling(name, "qr.svg"),
+        "pinned_link": urls.absolute(plain.ruling(f"{found.id}@{found.entry.since or found.pin}")),
     }
 
     def data() -> dict[str, object]:
         return {
             **own.as_json(),
             "url": urls.absolute(path),
-            "history": [{"version": r.document.label, "date": r.date, "text": r.entry.text} for r in history],
+            "history": [
+                {"version": r.document.label, "pin": r.pin, "date": r.date, "text": r.entry.text} for r in history
+            ],
+            "corrected_to": found.corrected_to and f"{found.corrected_to.id}@{found.corrected_to.pin}",
             "parts": successors(found.id, events),
             "related": [other.id for other in alike],
             "quotes": quoted.texts,
@@ -71,6 +76,13 @@ def ruling(context: RequestContext) -> Page | Response:
         }
 
     return Page("ruling.html", values, data, headers=at_event.headers(at))
+
+
+def _leads_to(reader: Reader, ruling_id: str, pinned: str, history: list[Ruling]) -> str | None:
+    """An entry that was joined to another in one version may still stand alone in the others."""
+    if pinned and (target := reader.redirect(f"{ruling_id}@{split_pin(pinned)[0]}")):
+        return target
+    return None if history else reader.redirect(ruling_id)
 
 
 def _references(reader: Reader, own: InContext) -> dict[str, list[Ruling]]:
@@ -103,8 +115,9 @@ def _in_its_book(reader: Reader, own: InContext, around: Surroundings | None) ->
 
 def code(context: RequestContext) -> Response:
     ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
-    found = _version(context, context.reader.history(ruling_id), pinned)
-    return qr.code(context.urls.absolute(context.urls.ruling(found.id, found.document if pinned else None)))
+    reader, urls = context.reader, context.urls
+    found = former_text(reader, ruling_id, pinned) or _version(context, reader.history(ruling_id), pinned)
+    return qr.code(urls.absolute(urls.pinned(found) if pinned else urls.ruling(found.id)))
 
 
 def _version(context: RequestContext, history: list[Ruling], pinned: str) -> Ruling:

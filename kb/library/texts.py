@@ -1,0 +1,90 @@
+"""Each text that a version's entries have been published with, so that a pinned link can keep its own."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from pydantic import TypeAdapter, ValidationError
+
+from kb.errors import KbError
+from kb.library.changes import Changes
+from kb.library.files import check_format, in_order, next_name
+from kb.model import Entry
+
+FORMAT = 1
+_BANNER = "# rulings-kb texts, format "
+_OF = "# of "
+_ENTRY = TypeAdapter(Entry)
+# What the document says. Subjects, links and errata are the build's, and change with the rest of the library.
+_KEPT_FIELDS = {
+    "kind", "paragraphs", "headings", "title", "number", "verdict", "operation", "old_wording", "new_wording", "pages",
+    "citation", "date", "fields", "page", "repairs", "caveats",
+}  # fmt: skip
+_RESTORE = "Restore the file from a backup: it keeps the text of pinned links."
+
+
+@dataclass(frozen=True, slots=True)
+class KeptText:
+    id: str
+    hash: str  # of its wording, as in the ledger
+    layout: str  # the entry as JSON. Few are ever needed, so it is parsed only on demand
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, entry: Entry, text_hash: str) -> Self:
+        return cls(entry.id, text_hash, _ENTRY.dump_json(entry, include=_KEPT_FIELDS, exclude_defaults=True).decode())
+
+    def entry(self) -> Entry:
+        try:
+            return _ENTRY.validate_json(self.layout)
+        except (ValidationError, TypeError) as error:
+            raise KbError(f"{self.path}: the line of {self.id} is damaged. {_RESTORE}") from error
+
+
+class Texts:
+    """Those of one document. A version is named by its `mark`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def by_version(self) -> dict[str, list[KeptText]]:
+        """In the order in which they were published."""
+        found: dict[str, list[KeptText]] = {}
+        for path, version, lines in self._files():
+            found.setdefault(version, []).extend(_kept(path, lines))
+        return found
+
+    def add(self, version: str, texts: Iterable[KeptText], changes: Changes) -> None:
+        """In a file of their own, so that the additions of two people merge without a conflict."""
+        lines = [f"{text.id}\t{text.hash}\t{text.layout}" for text in texts]
+        if lines:
+            content = "\n".join([f"{_BANNER}{FORMAT}", f"{_OF}{version}", *lines, ""]).encode()
+            changes.write(self._folder / f"{next_name(self._folder, content)}.tsv", content)
+
+    def keep_only(self, versions: set[str], changes: Changes) -> None:
+        for path, version, _ in self._files():
+            if version not in versions:
+                changes.delete(path)
+
+    def _files(self) -> Iterator[tuple[Path, str, list[str]]]:
+        for path in in_order(self._folder.glob("*.tsv")):
+            try:
+                banner, of, *lines = path.read_text("utf-8-sig").split("\n")
+            except ValueError as error:
+                raise KbError(f"{path} is damaged. {_RESTORE}") from error
+            if not (banner.startswith(_BANNER) and of.startswith(_OF)):
+                raise KbError(f"{path}: line 1 or 2 is damaged. {_RESTORE}")
+            check_format(path, banner.removeprefix(_BANNER).strip(), FORMAT)
+            yield path, of.removeprefix(_OF).strip(), lines
+
+
+def _kept(path: Path, lines: list[str]) -> Iterator[KeptText]:
+    for number, line in enumerate(lines, 3):
+        match line.rstrip().split("\t"):
+            case [ruling, text_hash, layout] if layout.endswith("}"):
+                yield KeptText(ruling, text_hash, layout, path)
+            case [""]:
+                continue
+            case _:
+                raise KbError(f"{path}: line {number} is damaged. {_RESTORE}")

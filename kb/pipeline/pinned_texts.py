@@ -1,0 +1,34 @@
+"""Keep each pinned link on its text, when a fix or a better reader gives an entry of the same version another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kb.library.texts import KeptText
+from kb.model import Document
+from kb.model.pins import text_mark
+
+
+def with_former_entries(
+    document: Document, text_hashes: Sequence[str], kept: Sequence[KeptText]
+) -> tuple[Document, list[KeptText]]:
+    """The version with the texts that it no longer has, and its texts that are not yet `kept`.
+
+    An id's first text has the version's own pin. Each later one has a mark after it.
+    """
+    first = {text.id: text.hash for text in reversed(kept)}
+
+    def mark(ruling: str, text_hash: str) -> str:
+        return "" if first.get(ruling, text_hash) == text_hash else text_mark(text_hash)
+
+    unused = {(text.id, text.hash): text for text in reversed(kept)}
+    entries, new = [], []
+    for entry, text_hash in zip(document.entries, text_hashes, strict=True):
+        if not unused.pop((entry.id, text_hash), None):
+            new.append(KeptText.of(entry, text_hash))
+        own_mark = mark(entry.id, text_hash)
+        entries.append(replace(entry, pin_mark=own_mark) if own_mark else entry)
+    former = (
+        replace(text.entry(), id=text.id, pin_mark=mark(text.id, text.hash), edition=document.edition)
+        for text in reversed(unused.values())
+    )
+    return replace(document, entries=tuple(entries), former_entries=tuple(former)), new

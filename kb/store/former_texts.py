@@ -1,0 +1,38 @@
+"""The texts that pinned links keep from before a correction. Nothing else on the site shows them."""
+
+from dataclasses import replace
+
+from kb.model import Document, Status
+from kb.model.pins import split_pin
+from kb.store import entry_json
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+
+_CAVEAT = "This text is from before we corrected how the document was read, and may be cut in the wrong place."
+
+
+def former_text(reader: Reader, ruling_id: str, pin: str) -> Ruling | None:
+    """What the link ID@PIN was made for, if that version no longer reads so."""
+    if not pin:
+        return None
+    label, mark = split_pin(pin)
+    query = "SELECT document, layout FROM former_entries WHERE id = ? AND mark = ?"
+    for number, layout in reader.db.execute(query, [ruling_id, mark]).fetchall():
+        document = reader.catalogue.documents[number]
+        if document.answers_to(label) and (now := _holding_its_words(reader, ruling_id, document)):
+            entry = entry_json.load(layout)
+            status: Status = "withdrawn" if now.entry.status == "withdrawn" else "superseded"
+            entry = replace(entry, status=status, caveats=(_CAVEAT, *entry.caveats))
+            return replace(now, entry=entry, subject=now.subject if now.id == ruling_id else None, corrected_to=now)
+    return None
+
+
+def former_marks(reader: Reader, document: Document) -> list[tuple[str, str]]:
+    """The id and the mark of each that this version has."""
+    query = "SELECT id, mark FROM former_entries WHERE document = ?"
+    return reader.db.execute(query, [reader.catalogue.number_of(document)]).fetchall()
+
+
+def _holding_its_words(reader: Reader, ruling_id: str, document: Document) -> Ruling | None:
+    holder = (reader.redirect(f"{ruling_id}@{document.label}") or ruling_id).partition("@")[0]
+    return reader.pinned(reader.history(holder), document.label)
