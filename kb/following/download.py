@@ -14,8 +14,7 @@ from kb.following.naming import file_name, promised_format
 from kb.following.wrong_pages import check_is_no_notice
 from kb.library.addresses import without_secrets
 from kb.library.following import Check, Origin
-
-_PDF_TAIL = 2_048  # bytes in which its end mark lies
+from kb.pipeline.half_written import is_part_of_pdf
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,5 @@ def _check_is_document(address: str, name: str, reply: Reply) -> None:
     check_is_no_notice(name, reply)
     if name.endswith(".html") and (promised := promised_format(address)):
         raise KbError(f"it gave a web page, and not the {promised} file. It may be an error page or a login page.")
-    is_pdf = reply.content.startswith(b"%PDF-")
-    if is_pdf and not reply.is_known_whole and b"%%EOF" not in reply.content[-_PDF_TAIL:]:
+    if not reply.is_known_whole and is_part_of_pdf(reply.content):
         raise KbError(f"the reply was cut off after {len(reply.content):,} bytes.")

@@ -80,7 +80,7 @@ class History:
     versions: list[Version] = field(default_factory=list)  # as they arrived
     corrected: Description = field(default_factory=Description)  # what an editor said of the whole document
     paths: tuple[str, ...] | None = None  # of its files at the last build. Format 1 did not record them
-    spare_files: list[Path] = field(default_factory=list)  # copies of an event's file, which are not read
+    spare_files: list[Path] = field(default_factory=list)  # not read: an event's copies, and what is half written
     former_name: str = ""  # of its last file under format 1
     restates: str | None = None  # a digest's history is never saved
     _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)

@@ -8,9 +8,10 @@ from kb.library.identify import Source
 from kb.library.records import about, overlaid
 from kb.model import Document
 from kb.model.pack import KnownDocument, Pack
-from kb.pipeline.half_written import is_cut_from, was_still_growing
-from kb.pipeline.likeness import file_stem, has_title, series
+from kb.pipeline.half_written import is_cut_from, stops_earlier, stops_short, was_still_growing
+from kb.pipeline.likeness import Contents, file_stem, has_title, series
 from kb.pipeline.load_document import Read, exact_wording
+from kb.pipeline.resolver import Resolver
 from kb.text.fingerprint import short_hash
 
 _HASH_LENGTH = 12
@@ -39,6 +40,34 @@ def described_as_before(document: Document, history: History) -> Document:
     return replace(
         document, title=title, edition=said.edition or document.edition, authority=said.authority or document.authority
     )
+
+
+def last_on_file(history: History) -> Version | None:
+    return next((v for v in reversed(history.versions) if v.path and v.state == "standing"), None)
+
+
+def is_part_of_a_version(resolver: Resolver, source: Source, document: Document) -> bool:
+    """Whether a file that can be read is only the beginning of a known document, or of its next version."""
+    if source.key or source.may_withdraw or document.event:
+        return False
+    documents = (h for h in resolver.histories if not h.is_event and source.folder in (None, h.game))
+    return any(_is_part_of(resolver, source, document, history) for history in documents)
+
+
+def _is_part_of(resolver: Resolver, source: Source, document: Document, history: History) -> bool:
+    content, is_in_place = document.content, resolver.lay_here(source, history)
+    if not (is_in_place or stops_short(content)):
+        return False
+    if not ((last := last_on_file(history)) and last.path):
+        return False
+    if last.path.stat().st_size > len(content) and is_cut_from(content, last.path.read_bytes()):
+        return True
+    if not is_in_place:
+        return False
+    if stops_earlier(source.path.name, content, last.path.read_bytes()):
+        return True
+    held = resolver.contents(history) if document.has_lines else None
+    return bool(held and Contents.of(document).is_beginning_of(held))
 
 
 def unfinished(history: History, content: bytes, is_unattended: bool) -> str | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from kb.errors import KbError
+from kb.errors import CutShortError, KbError
 from kb.library.archive import CopyIndex
 from kb.library.changes import Changes
 from kb.library.edits import Edits
@@ -19,14 +19,12 @@ from kb.model import UNSTATED, Document
 from kb.model.event_file import event_stem, is_event
 from kb.model.pack import Pack
 from kb.pipeline import arrivals
-from kb.pipeline.half_written import is_cut_from, stops_short
-from kb.pipeline.likeness import Contents, file_stem
+from kb.pipeline.half_written import check_is_whole
+from kb.pipeline.likeness import file_stem
 from kb.pipeline.parse_cache import ParseCache
 from kb.pipeline.progress import Progress
 from kb.pipeline.resolver import Match, Resolver
 from kb.text.normalise import natural_order
-
-_MOST_OF_IT = 2 / 3
 
 
 class Holdings:
@@ -96,9 +94,15 @@ class Holdings:
         found = []
         for source in sources:
             try:
+                if not source.key:
+                    check_is_whole(source.path)
                 found.append((source, self.cache.read(source)))
             except KbError as error:
-                self.failures.append(str(error))
+                # What was added with a record arrived whole, so there the rest will never come.
+                if isinstance(error, CutShortError) and not source.key:
+                    self._wait_for(source, str(error), "add it with `kb add`")
+                else:
+                    self.failures.append(str(error))
         return found
 
     def _as_they_came(self, pair: tuple[Source, Document]) -> tuple[object, ...]:
@@ -113,8 +117,8 @@ class Holdings:
     def _receive(self, source: Source, document: Document, is_unattended: bool) -> None:
         if document.event:
             document = replace(document, game=self.library.game_key(document.game, self.packs))
-        if self._is_half_written(source, document):
-            self.warnings.append(f"{source.path} stops in the middle of a sentence, so it is not read yet.")
+        if arrivals.is_part_of_a_version(self.resolver, source, document):
+            self._wait_for(source, f"{source.path} seems to lack its end.", "build with --allow-withdrawals")
             return
         history = self.resolver.resolve(source, document)
         history.restates = source.restates
@@ -172,26 +176,14 @@ class Holdings:
             history.add_note(Note(moved_to=document.game))
         return arrivals.event_version(history, document, self.cache.read)
 
-    def _is_half_written(self, source: Source, document: Document) -> bool:
-        if source.key or source.may_withdraw or document.event or not stops_short(document.content):
-            return False
-        for history in (history for history in self.resolver.histories if not history.is_event):
-            last = next((version for version in reversed(history.versions) if version.path), None)
-            if not (last and last.path and source.folder in (None, history.game)):
-                continue
-            is_in_place = self.resolver.lay_here(source, history)
-            is_cut = last.path.stat().st_size > len(document.content) and is_cut_from(
-                document.content, last.path.read_bytes()
-            )
-            if is_in_place and not is_cut and document.has_lines and (held := self.resolver.contents(history)):
-                own = Contents.of(document)
-                is_cut = held.share_in(own) < _MOST_OF_IT and own.share_in(held) >= 1 - _MOST_OF_IT
-            if is_cut and is_in_place:
+    def _wait_for(self, source: Source, cause: str, if_whole: str) -> None:
+        """A document whose file is being overwritten stays on the site as it was."""
+        self.warnings.append(f"{cause} It is not read until the rest is there. If it is whole, {if_whole}.")
+        for history in (history for history in self.resolver.histories if self.resolver.lay_here(source, history)):
+            if last := arrivals.last_on_file(history):
                 last.is_awaited = True
+                history.spare_files.append(source.path)
                 self._places[history].append(self.library.place_of(source.path))
-            if is_cut:
-                return True
-        return False
 
     def _attach(self, source: Source, match: Match | None) -> bool:
         if not match:

@@ -116,7 +116,7 @@ def event_faults(
     errors, warnings = [], []
     for event in (document for document in documents if document.event and not document.withdrawn and document.latest):
         history = next(history for history in histories if history.key == event.key)
-        path = history.files[0]
+        path = [*history.files, *history.spare_files][0]
         if event.edition in editions:
             warnings += [f"{path}: {warning}" for warning in filter(None, [cut_off_warning(event, published)])]
         elif any(version.copies and version.record.edition == event.edition for version in history.versions):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypeAlias
 
-from kb.errors import KbError
+from kb.errors import CutShortError, KbError
 from kb.read.limits import MOST_NESTING, MOST_VALUES, check_count, check_nesting
 
 # An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
@@ -15,6 +15,7 @@ Value: TypeAlias = "str | bool | list[Value] | Object | None"
 
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"\s*")
+_LAST_WORD = re.compile(r"[\w.+\\-]*\s*")  # what is left of a number, `true` or an escape
 _VALUE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[{]|[\w.+-]+', re.DOTALL)
 
 
@@ -36,8 +37,8 @@ def _values(text: str) -> Iterator[Value]:
         try:
             value, end = _DECODER.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
-            if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
-                raise KbError(f"it is cut short: the JSON breaks off at line {error.lineno}.") from error
+            if _LAST_WORD.fullmatch(text, error.pos) or error.msg.startswith("Unterminated"):
+                raise CutShortError(f"it is cut short: the JSON breaks off at line {error.lineno}.") from error
             raise KbError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from error
         except RecursionError:
             check_nesting(MOST_NESTING + 1)

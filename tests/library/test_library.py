@@ -115,7 +115,8 @@ def test_a_named_game_wins_over_recognition(library):
     [
         ("empty.txt", b" \n", "it is empty"),
         ("photo.txt", b"\x89PNG\r\n\x1a\n\0\0\0", "binary"),
-        ("cut.txt", "Q: Été? A: Déjà à".encode()[:-1], "cut short or damaged at line 1"),
+        ("bad.json", b'[{"question": "Why?",, "answer": "So."}]', "line 1, column 22 is not valid JSON"),
+        ("other.pdf", b"It is no PDF at all.", "not a PDF"),
         ("rules.xyz", b"Q: Why? A: So.", ".xyz files can't be read"),
         ("titles.md", b"# One\n\n## Two\n", "no text to make a ruling of"),
     ],

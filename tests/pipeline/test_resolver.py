@@ -237,7 +237,7 @@ def test_a_file_that_was_caught_half_copied_leaves_no_version(library, cut):
 
 def test_half_of_a_new_version_waits_for_the_rest(library, ids):
     library.drop("tide/faq.md", NEW[: NEW.index("a pie")])
-    assert "stops in the middle of a sentence" in library.ok("build").stderr
+    assert "seems to lack its end" in library.ok("build").stderr
     assert questions(library) == ids
     library.drop("tide/faq.md", NEW)
     library.build()
