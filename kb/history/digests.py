@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kb.model import Document, Entry, LedgerRow
-from kb.model.pack import Pack
+from kb.model.pack import KnownDocument, Pack
 
 _LINE = re.compile(r"\bline (\d+)")
 
@@ -20,10 +20,11 @@ def without_spare_digests(
         if not document.restates:
             shown.append(document)
             continue
-        original = pack.documents[document.restates]
+        original = pack.documents.get(document.restates, KnownDocument())
         rows = [row for row in ledgers.get(document.restates, ()) if row.version == original.hash]
         pairs = {entry.id: restated for entry in document.entries if (restated := _restated(entry, rows))}
-        if document.restates in held:
+        # Without its pack, nothing says where its links should lead.
+        if document.restates in held and document.restates in pack.documents:
             redirects.update(pairs)
         else:
             redirects.update({restated: own for own, restated in reversed(pairs.items())})

@@ -1,7 +1,7 @@
 """The archive: each document's history and ledger, and the packs that they were last read with."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name
 from kb.library.history import History, Version
-from kb.library.ledger import append_to_ledger
+from kb.library.ledger import append_to_ledger, ledger_files, read_ledger
 from kb.library.names import FOLLOWING, folders
 from kb.library.packs import load_pack
 from kb.model import LedgerRow
@@ -44,6 +44,24 @@ class Archive:
     def record_ids(self, history: History, rows: Sequence[LedgerRow], changes: Changes) -> None:
         if rows:
             append_to_ledger(self.ledger_folder(history.home) / history.key, rows, changes)
+
+    def keep_ledgers(self, game: str, folder: Path, changes: Changes) -> None:
+        """Copy the ids that ship with a pack. They would go with its folder, and its links with them."""
+        for key, paths in ledger_files(folder).items():
+            kept = self.folder / game / "pack-ledger" / key
+            for content in map(Path.read_bytes, paths):
+                name = f"{next_name(kept, content)}.tsv"
+                if not any(kept.glob(f"*-{name.partition('-')[2]}")):
+                    changes.write(kept / name, content)
+
+    def kept_ledgers(self, game: str, but: Container[str]) -> dict[str, list[LedgerRow]]:
+        """A pack's ledger grows from release to release, so its copies repeat each other's rows."""
+        files = ledger_files(self.folder / game / "pack-ledger")
+        return {
+            key: list(dict.fromkeys(row for path in paths for row in read_ledger(path)))
+            for key, paths in files.items()
+            if key not in but
+        }
 
     def kept_packs(self, game: str) -> list[Path]:
         """Oldest first."""

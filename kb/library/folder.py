@@ -117,9 +117,12 @@ class Library:
     def ledgers(self, game: str) -> dict[str, list[LedgerRow]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""
         found: dict[str, list[LedgerRow]] = {}
-        for folder in (*(pack / "ledger" for pack in self._pack_folders(game)), self.archive.ledger_folder(game)):
-            for key, rows in read_ledgers(folder).items():
+        for folder in self._pack_folders(game):
+            for key, rows in read_ledgers(folder / "ledger").items():
                 found.setdefault(key, []).extend(rows)
+        found |= self.archive.kept_ledgers(game, but=found)
+        for key, rows in read_ledgers(self.archive.ledger_folder(game)).items():
+            found.setdefault(key, []).extend(rows)
         return found
 
     def add(self, record: About, content: bytes, changes: Changes) -> Path:

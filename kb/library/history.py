@@ -82,7 +82,6 @@ class History:
     paths: tuple[str, ...] | None = None  # of its files at the last build. Format 1 did not record them
     spare_files: list[Path] = field(default_factory=list)  # not read: an event's copies, and what is half written
     former_name: str = ""  # of its last file under format 1
-    restates: str | None = None  # a digest's history is never saved
     _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)
     _absorbed_copies: list[Path] = field(default_factory=list)
 
@@ -108,6 +107,11 @@ class History:
     @property
     def is_event(self) -> bool:
         return any(is_event(version.record.file) for version in self.versions[-1:])
+
+    @property
+    def restates(self) -> str | None:
+        """For a digest, the key of its original."""
+        return next((version.record.restates for version in self.versions), None)
 
     @property
     def is_present(self) -> bool:
@@ -148,7 +152,7 @@ class History:
         self._unsaved.append(note)
 
     def save(self, changes: Changes) -> None:
-        for item in [] if self.restates else self._unsaved:
+        for item in self._unsaved:
             if isinstance(item, Note):
                 store_note(self.folder, item, changes)
             else:

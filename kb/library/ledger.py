@@ -16,11 +16,16 @@ _ROW = re.compile(r"([a-z0-9-]+)\s+(\w+)\s+(\d+)\s+(\d+)\s+(\w+)\s+(\w+)\s+(\w+|
 
 
 def read_ledgers(folder: Path) -> dict[str, list[LedgerRow]]:
-    """Each document's rows, oldest first: those of KEY.tsv, and then those of each file in KEY/."""
-    found = {path.stem: read_ledger(path) for path in sorted(folder.glob("[!.]*.tsv"))}
+    """Each document's rows, oldest first."""
+    return {key: [row for path in paths for row in read_ledger(path)] for key, paths in ledger_files(folder).items()}
+
+
+def ledger_files(folder: Path) -> dict[str, list[Path]]:
+    """Each document's: KEY.tsv, and then each file in KEY/."""
+    found = {path.stem: [path] for path in sorted(folder.glob("[!.]*.tsv"))}
     for document in sorted(folder.glob("[!.]*/")):
         for path in in_order(document.glob("*.tsv")):
-            found.setdefault(document.name, []).extend(read_ledger(path))
+            found.setdefault(document.name, []).append(path)
     return found
 
 

@@ -22,6 +22,7 @@ class About(Description):
     hash: str = ""
     allow_withdrawals: bool | None = None
     order: int | None = None  # format 1 repeats the number of its folder
+    restates: Key | None = None  # for a digest, the key of its original
     absorbs: Text | None = None  # the hash of an earlier version that was only the beginning of this one
     pins: tuple[Text, ...] | None = None  # given only when they are recovered from a database
 
@@ -50,6 +51,7 @@ def about(document: Document) -> About:
         file=safe_name(document.file_name),
         hash=document.content_hash,
         allow_withdrawals=document.may_withdraw or None,
+        restates=document.restates,
         **description_of(document).model_dump(),
     )
 

@@ -82,12 +82,12 @@ class Holdings:
         self._complete_packs()
 
     def save(self, game: str, changes: Changes) -> None:
-        histories = self.of_game(game)
-        for history in histories:
+        for history in self.of_game(game):
             history.save(changes)
         has_pack = self.library.has_own_pack(game) or self.library.folder_of(game).name != game
-        if has_pack and game in self.packs and not all(history.restates for history in histories):
+        if has_pack and game in self.packs:
             self.library.archive.keep_pack(game, self.packs[game], changes)
+        self.library.archive.keep_ledgers(game, self.library.folder_of(game) / "ledger", changes)
 
     def _read(self, sources: Iterable[Source]) -> list[tuple[Source, Document]]:
         """Every bad file is reported, not just the first."""
@@ -121,7 +121,6 @@ class Holdings:
             self._wait_for(source, f"{source.path} seems to lack its end.", "build with --allow-withdrawals")
             return
         history = self.resolver.resolve(source, document)
-        history.restates = source.restates
         if document.event:
             version = self._event_version(source, document, history)
         else:

@@ -55,7 +55,7 @@ class ParseCache:
         return None
 
     def _keep(self, source: Source, document: Document) -> None:
-        if source.key and (source.first_hash or source.restates):
+        if source.key and source.first_hash:
             key = self._key(source, document.content)
             self.used[key] = entry_json.dump_document(document)
             if self._remembers and len(self.used[key]) <= _tried.maxsize:

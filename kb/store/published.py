@@ -19,10 +19,10 @@ _FIRST_WITH_FORMER_ENTRIES = 8  # of the database's formats
 
 
 def document_keys(path: Path) -> dict[tuple[str, str], int]:
-    """Each document's game and key, and how many entries it has. Digests are ours, and need no archive."""
+    """Each document's game and key, and how many entries it has. A digest that is as it came needs no archive."""
     query = """
         SELECT d.game, d.key, sum((SELECT count(*) FROM entries WHERE document = d.number)) FROM documents d
-        WHERE restates IS NULL GROUP BY 1, 2"""
+        GROUP BY 1, 2 HAVING max(restates IS NULL OR NOT latest)"""
     with suppress(sqlite3.DatabaseError), closing(_open(path)) as db:
         if format_of(db):
             return {(game, key): entries for game, key, entries in db.execute(query)}

@@ -29,7 +29,7 @@ def home(context: RequestContext) -> Page:
     newest = sorted(latest, key=lambda document: (document.seen, document.date or ""), reverse=True)[:_NEWS]
     values = {
         "games": [(game, reader.entry_counts(game.id)) for game in games],
-        "digests": [game for game in games if any(document.restates for document in game.documents)],
+        "digests": [game for game in games if any(document.restates for document in game.publications)],
         "examples": [(r, labels.question_text(r.entry).rstrip(" ?") + "?") for r in in_turn if r][:_EXAMPLES],
         "news": [_news(reader, document) for document in newest],
     }
