@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -92,14 +92,17 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
 @click.option("--version", help="Another label for this version. Links pinned to the old one keep working.")
 @click.option("--date", metavar="YYYY-MM-DD")
 @click.option("--authority", type=click.Choice(["official", "community", "house"]))
-def describe(target: _Target, **said: str | None) -> str:
+@click.option("--clear", type=click.Choice(["date", "version"]), multiple=True, help="Say that this version has none.")
+def describe(target: _Target, clear: tuple[Literal["date", "version"], ...], **said: str | None) -> str:
     """Correct what a document is said to be."""
     from kb.cli.describe import description
     from kb.editing import describing
 
-    if not any(said.values()):
+    if both := next((name for name in clear if said[name]), None):
+        raise click.UsageError(f"Give --{both} or --clear {both}, and not both.")
+    if not (clear or any(said.values())):
         raise click.UsageError("Say what to correct, as with --title or --date.")
-    describing.describe(*target.place, description(said))
+    describing.describe(*target.place, description(said), clear)
     return f"Corrected {target.name}."
 
 

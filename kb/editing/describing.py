@@ -1,6 +1,8 @@
 """Correct what a published document, or a game, is said to be. No id depends on any of it."""
 
+from collections.abc import Collection
 from pathlib import Path
+from typing import get_args
 
 from kb.editing import house
 from kb.editing.changing import changing
@@ -10,18 +12,26 @@ from kb.library.changes import Changes
 from kb.library.edits import read_edits, write_edits
 from kb.library.folder import Library
 from kb.library.history import History
-from kb.library.records import Note
+from kb.library.records import Clearable, Note
 from kb.model.pack import Description
 from kb.pipeline.build import game_name
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import in_order
 from kb.text.normalise import name_key
 
-_OF_A_VERSION = {"version", "date"}
+OF_A_VERSION: tuple[Clearable, ...] = get_args(Clearable)
 
 
-def describe(library: Library, db: Path, game: str, key: str, pin: str | None, said: Description) -> None:
-    """A label or date is that of the version `pin`, or of the newest. The rest holds for all versions."""
+def describe(
+    library: Library,
+    db: Path,
+    game: str,
+    key: str,
+    pin: str | None,
+    said: Description,
+    cleared: Collection[Clearable] = (),
+) -> None:
+    """A label or date, given or `cleared`, is that of the version `pin` or of the newest. The rest holds for all."""
     with changing(library, db, game) as (holdings, changes):
         history, version = find(holdings, game, key, pin)
         if history.is_event:
@@ -32,11 +42,13 @@ def describe(library: Library, db: Path, game: str, key: str, pin: str | None, s
         others = [other.description.version for other in history.versions if other.state == "standing"]
         if "version" in new and said.version in others:
             raise KbError(f"{was.title} already has a version {said.version}.")
-        if whole := {name: value for name, value in new.items() if name not in _OF_A_VERSION}:
+        if whole := {name: value for name, value in new.items() if name not in OF_A_VERSION}:
             history.add_note(Note(**whole))
             _check_title_is_free(holdings, history)
-        if own := {name: value for name, value in new.items() if name in _OF_A_VERSION}:
+        if own := {name: value for name, value in new.items() if name in OF_A_VERSION}:
             history.add_note(Note(of=version.mark, **own))
+        if lacking := tuple(name for name in cleared if getattr(was, name)):
+            history.add_note(Note(of=version.mark, cleared=lacking))
         history.save(changes)
         if "edition" in new:
             _move_events(holdings, game, was.edition, new["edition"], changes)

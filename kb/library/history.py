@@ -33,6 +33,8 @@ class Version:
     record: About  # as it first arrived
     said: Description  # by its record, its pack or its own opening lines
     corrected: Description = field(default_factory=Description)  # by an editor
+    cleared: set[str] = field(default_factory=set)  # what an editor has said that it lacks: its "date" or "version"
+    editions: list[str] = field(default_factory=list)  # each that an editor has given it
     state: State = "standing"
     pins: list[str] = field(default_factory=list)  # what names it in an address, the usual one first
     absorbed: list[str] = field(default_factory=list)  # the hashes of versions that were only its beginning
@@ -57,7 +59,12 @@ class Version:
 
     @property
     def description(self) -> Description:
-        return overlaid(self.said, self.corrected)
+        return overlaid(self.said, self.corrected).model_copy(update=dict.fromkeys(self.cleared))
+
+    @property
+    def former_editions(self) -> tuple[str, ...]:
+        had = dict.fromkeys([self.record.edition, self.said.edition, *self.editions])
+        return tuple(edition for edition in had if edition and edition != self.description.edition)
 
     @property
     def label(self) -> str:
@@ -69,7 +76,7 @@ class Version:
 
     def may_be_called(self, label: str | None) -> bool:
         own = (self.record.version, self.said.version, self.corrected.version)
-        return label is None or label in own or not any(own)
+        return label is None or label in (*own, *self.pins) or not any(own)
 
 
 @dataclass(eq=False)
@@ -217,5 +224,8 @@ class History:
             self.corrected = overlaid(self.corrected, note)
         for version in [version for version in self.versions if note.of in (None, version.mark)]:
             version.corrected = overlaid(version.corrected, note)
+            version.cleared -= note.model_dump(exclude_none=True).keys()
+            version.cleared |= set(note.cleared or ())
+            version.editions += [note.edition] if note.edition else []
             version.state = note.state or version.state
             self.claim(version, note.version)

@@ -12,6 +12,7 @@ from kb.model.pack import Description, Key, Text
 
 FORMAT = 2
 State = Literal["standing", "removed", "purged"]
+Clearable = Literal["version", "date"]
 
 
 class About(Description):
@@ -31,6 +32,7 @@ class Note(Description):
     """One thing that happened to a document. What it has of a description is a correction."""
 
     of: Text | None = None  # the `mark` of one version. Without it, the note is of all so far
+    cleared: tuple[Clearable, ...] | None = None  # it has none, whatever its record, its pack or its text says
     state: State | None = None
     paths: tuple[Text, ...] | None = None  # where its files now lie in the library
     moved_to: Key | None = None  # another game

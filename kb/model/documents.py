@@ -185,6 +185,7 @@ class Document:
     failed_corrections: tuple[FailedCorrection, ...] = ()
     warnings: tuple[str, ...] = ()
     pins: tuple[str, ...] = ()  # all that name it in an address besides its hash, the usual one first
+    former_editions: tuple[str, ...] = ()  # it was said to be of these, and addresses with them still lead to it
     withdrawn: Withdrawal | None = None
     language: str = "en"  # as HTML's `lang` has it
     followed: Followed | None = None

@@ -95,8 +95,9 @@ class Game:
 
     @property
     def playable_editions(self) -> list[Edition]:
-        """Without those whose documents are all gone."""
-        gone = {d.edition for d in self.documents} - {d.edition for d in self.documents if not d.withdrawn}
+        """Without those whose documents are all gone, or that only an event's earlier versions were of."""
+        standing = (d for d in self.documents if not d.withdrawn and (d.latest or not d.event))
+        gone = {d.edition for d in self.documents} - {d.edition for d in standing}
         return [edition for edition in self.editions if edition.name not in gone]
 
     @property
@@ -109,6 +110,13 @@ class Game:
         raise KbError(
             f"{self.name} has no edition {name!r} here. Its editions are: {', '.join(e.name for e in self.editions)}."
         )
+
+    def edition_asked_for(self, name: str) -> Edition:
+        """A link may have a name that has been corrected since. It leads to the edition that its documents now have."""
+        moved = [document.edition for document in self.documents if name in document.former_editions]
+        if moved and all(edition.name != name for edition in self.playable_editions):
+            return self.edition(moved[-1])
+        return self.edition(name)
 
     def position(self, edition: str) -> int:
         return self.editions.index(self.edition(edition))

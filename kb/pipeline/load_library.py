@@ -149,7 +149,14 @@ def _read(holdings: Holdings, history: History, version: Version, loaded: Loaded
             document, event=Event(event_address(history), document.event.cut_off if document.event else None)
         )
     pins = dict.fromkeys([version.label, *version.pins, *version.absorbed])
-    return replace(document, pins=tuple(pins), withdrawn=_withdrawal(history, version, document))
+    return replace(
+        document,
+        version=None if "version" in version.cleared else document.version,
+        date=None if "date" in version.cleared else document.date,
+        pins=tuple(pins),
+        former_editions=() if history.is_event else version.former_editions,
+        withdrawn=_withdrawal(history, version, document),
+    )
 
 
 def _withdrawal(history: History, version: Version, document: Document) -> Withdrawal | None:

@@ -1,9 +1,10 @@
 """Make a lost archive again from the last database, which has every id, pin and file that was on the site."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 from urllib.parse import urlsplit
 
 from kb.history.ids import ledger_row
@@ -11,9 +12,9 @@ from kb.history.matching import entry_sketch
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.library.following import Following, Origin
-from kb.library.history import History
+from kb.library.history import History, Version
 from kb.library.names import visible_files
-from kb.library.records import Note, about
+from kb.library.records import Clearable, Note, about
 from kb.library.texts import KeptText
 from kb.model import Document, Entry, LedgerRow
 from kb.store import file as database
@@ -88,10 +89,21 @@ def _restore(history: History, versions: Iterable[Document]) -> None:
     for document in (document for document in versions if document.withdrawn != "left out"):
         record = about(replace(document, may_withdraw=True)).model_copy(update={"pins": document.pins or None})
         version = history.add_copy(record, document.content or None)
-        # What an editor corrected is not in the library's own records.
-        history.add_note(Note(of=version.mark, **version.said.model_dump(exclude={"version"})))
+        for note in _as_corrected(document, version):
+            history.add_note(note)
         if document.withdrawn in ("removed", "purged"):
             history.add_note(Note(of=version.mark, state=document.withdrawn))
+
+
+def _as_corrected(document: Document, version: Version) -> Iterator[Note]:
+    """What an editor corrected is not in the library's own records."""
+    for edition in document.former_editions:
+        yield Note(of=version.mark, edition=edition)
+    said = version.said.model_dump()
+    if document.version not in document.pins:
+        del said["version"]  # the note would claim a label that another version has
+    cleared = tuple(name for name in get_args(Clearable) if getattr(document, name) is None)
+    yield Note(of=version.mark, cleared=cleared or None, **said)
 
 
 def _restore_texts(history: History, versions: Sequence[Document], changes: Changes) -> None:

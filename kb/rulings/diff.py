@@ -54,16 +54,22 @@ def diff(reader: Reader, game_id: str, old: str, new: str, document: str | None 
     """`document` narrows a diff of versions to the document with that key."""
     game = reader.catalogue.game(game_id)
     (old_edition, _, old_version), (new_edition, _, new_version) = old.partition("@"), new.partition("@")
-    order = [game.edition(name).name for name in (old_edition, new_edition)]
+    order = [game.edition_asked_for(name).name for name in (old_edition, new_edition)]
     if order[0] != order[1] and not (old_version or new_version):
-        return _of_editions(reader, game, old_edition, new_edition)
+        if order != [old_edition, new_edition]:  # a correction may also have changed which comes first
+            order.sort(key=game.position)
+        return _of_editions(reader, game, *order)
     before = _versions(game, old_edition, old_version, document)
     after = _versions(game, new_edition, new_version, document)
     if not (shared := before.keys() & after.keys()):
         raise KbError(f"{old} and {new} are not versions of one document. To compare editions, leave out the versions.")
+    # One whose edition was corrected counts only where no other has this address.
+    shared = {
+        key for key in shared if (before[key].edition, after[key].edition) == (old_edition, new_edition)
+    } or shared
     sides = [
-        _side(reader, at, edition, [held[key] for key in sorted(shared)])
-        for at, edition, held in ((old, old_edition, before), (new, new_edition, after))
+        _side(reader, version, [held[key] for key in sorted(shared)])
+        for version, held in ((old_version, before), (new_version, after))
     ]
     changes = compare_versions(*([ruling.entry for ruling in side.rulings.values()] for side in sides))
     return Diff(game, sides[0], sides[1], _flips_first(changes), of_editions=False)
@@ -87,7 +93,7 @@ def _edition(reader: Reader, game: Game, name: str) -> Side:
 
 def _versions(game: Game, edition: str, version: str, key: str | None) -> dict[str, Document]:
     """By key, the documents that have this version. With none named, each one's latest."""
-    held = [d for d in game.documents if d.edition == edition and key in (None, d.key)]
+    held = [d for d in game.documents if edition in (d.edition, *d.former_editions) and key in (None, d.key)]
     found = {d.key: d for d in held if (d.answers_to(version) if version else d.latest)}
     if not found:
         known = ", ".join(dict.fromkeys(d.label for d in held)) or "none"
@@ -95,7 +101,9 @@ def _versions(game: Game, edition: str, version: str, key: str | None) -> dict[s
     return found
 
 
-def _side(reader: Reader, address: str, edition: str, documents: list[Document]) -> Side:
+def _side(reader: Reader, version: str, documents: list[Document]) -> Side:
+    edition = documents[0].edition
+    address = f"{edition}@{version}" if version else edition
     return Side(address, edition, documents, {r.id: r for document in documents for r in reader.of_document(document)})
 
 

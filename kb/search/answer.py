@@ -64,7 +64,7 @@ def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game |
         if len(games) == 1
         else None
     )
-    return chosen, chosen.edition(edition).name if chosen and edition and edition != "all" else None
+    return chosen, chosen.edition_asked_for(edition).name if chosen and edition and edition != "all" else None
 
 
 def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> Answer:

@@ -125,6 +125,7 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             has_lines=bool(row["has_lines"]),
             latest=bool(row["latest"]),
             pins=tuple(json.loads(row["pins"])),
+            former_editions=tuple(json.loads(row["former_editions"])),
             withdrawn=row["withdrawn"],
             language=row["language"],
             followed=followed_in(row),

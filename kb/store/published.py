@@ -59,6 +59,7 @@ def _document(row: dict[str, Any], entries: list[Entry], former_entries: list[En
         entries=tuple(entries),
         former_entries=tuple(former_entries),
         pins=tuple(json.loads(row.get("pins", "[]"))),
+        former_editions=tuple(json.loads(row.get("former_editions", "[]"))),
         withdrawn=row.get("withdrawn"),
         followed=followed_in(row),
         date_is_fetched=bool(row.get("date_is_fetched")),

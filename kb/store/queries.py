@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from kb.errors import KbError
@@ -20,6 +20,14 @@ from kb.store.ruling import Ruling
 
 T = TypeVar("T")
 _catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
+
+
+class Move(NamedTuple):
+    """A document that is now of another game than the one that it was first published in."""
+
+    home: str
+    game: str
+    key: str
 
 
 @contextmanager
@@ -133,6 +141,10 @@ class Reader:
     def former_ids(self, ruling: str) -> list[str]:
         """The ids that now lead to this ruling."""
         return [row[0] for row in self.db.execute("SELECT id FROM redirects WHERE ruling = ?", [ruling])]
+
+    def moves(self) -> list[Move]:
+        rows = self.db.execute("SELECT id, ruling FROM redirects WHERE instr(id, '/') AND NOT instr(id, '@')")
+        return [Move(old.partition("/")[0], *new.split("/")) for old, new in rows]
 
     def redirects(self) -> dict[str, str]:
         return dict(self.db.execute("SELECT id, ruling FROM redirects"))

@@ -97,7 +97,7 @@ class Rows:
             number, d.title, game.id, f"{game.id}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
             d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
             d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
-            *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched,
+            *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched, _json(d.former_editions),
         ))  # fmt: skip
         self.tables["files"].append((number, d.content))
         self.tables["former_entries"] += [(number, e.id, e.pin_mark, entry_json.dump(e)) for e in d.former_entries]

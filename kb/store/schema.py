@@ -37,6 +37,7 @@ TABLES = {
             **_text("event cut_off pins withdrawn language address checked"),
             "was_at_address": int,
             "date_is_fetched": int,
+            "former_editions": str,
         },
         "number",
         {"game": "games", "edition": "editions"},

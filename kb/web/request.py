@@ -47,15 +47,22 @@ class RequestContext:
         return self.request.repeated.get(parameter, ())
 
     def game(self) -> Game:
-        """The game in the path."""
-        if game := self.reader.catalogue.games.get(self.request.parts["game"]):
-            return game
+        """The game in the path, or the one that all its documents have moved to."""
+        games, wanted = self.reader.catalogue.games, self.request.parts["game"]
+        if wanted in games:
+            return games[wanted]
+        if move := next((move for move in self.reader.moves() if move.home == wanted), None):
+            return games[move.game]
         raise NotFoundError("This library has no such game.")
 
     def subject(self) -> Subject:
-        """The subject in the path."""
-        if subject := self.reader.catalogue.subject(self.request.parts["subject"]):
+        """The subject in the path, which may have moved to another game with its document."""
+        catalogue, wanted = self.reader.catalogue, self.request.parts["subject"]
+        if subject := catalogue.subject(wanted):
             return subject
+        for move in (move for move in self.reader.moves() if wanted.startswith(f"{move.home}-")):
+            if subject := catalogue.subject(move.game + wanted.removeprefix(move.home)):
+                return subject
         raise NotFoundError("This library has no ruling on that subject.")
 
     def event(self) -> Document:
@@ -87,7 +94,7 @@ class RequestContext:
     def playing(self, game: Game) -> str | None:
         """The edition of this game that is on the table."""
         if edition := self.get("edition"):
-            return None if edition == "all" else game.edition(edition).name
+            return None if edition == "all" else game.edition_asked_for(edition).name
         remembered, edition = self.remembered()
         return edition if remembered == game.id else None
 

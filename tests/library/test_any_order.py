@@ -31,6 +31,14 @@ FIXES = [
     {"fix": "names", "subject_kind": "card"},
     "take back",
 ]
+CORRECTIONS = [
+    {"title": "Answers"},
+    {"edition": "2"},
+    {"version": "1"},
+    {"version": ""},
+    {"date": "2026-01-01"},
+    {"date": ""},
+]
 headings = st.sampled_from(list(THINGS))
 places = st.builds(
     Path,
@@ -128,7 +136,7 @@ class Tidying(RuleBasedStateMachine):
         pin = "" if version is None or document.is_event else one_of(document.versions, version).pin
         self.volunteer.post(f"/edit/library/{document.game}/{document.key}/{action}", version=pin)
 
-    @rule(pick=picks, said=st.sampled_from([{"title": "Answers"}, {"version": "1"}, {"date": "2026-01-01"}]))
+    @rule(pick=picks, said=st.sampled_from(CORRECTIONS))
     def correct(self, pick, said):
         document = one_of(self.held(), pick)
         self.volunteer.post(f"/edit/library/{document.game}/{document.key}", **said)

@@ -21,6 +21,7 @@ from kb.store.former_texts import former_marks
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
 from kb.web.copies.alike import look_alike
+from kb.web.copies.former_addresses import former_addresses
 from kb.web.copies.patches import patch
 from kb.web.copies.remembering import Memory, RememberingReader
 from kb.web.copies.search_data import search_data
@@ -103,6 +104,7 @@ class Snapshot:
                 yield address, response
                 links = _LINK.findall(response.body) if isinstance(response.body, str) else ()
                 pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links)
+        self.aliases |= former_addresses(self.reader, game, self._written)
 
     def get(self, path: str) -> Response:
         return self._data.pop(path, None) or self._rendered(path).response

@@ -105,7 +105,7 @@ def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
     pages = dict(_with_json(snapshot, files))
     yield from pages.items()
     for alias, target in snapshot.aliases.items():
-        yield from ((alias + ending, pages[target + ending]) for ending in ("", ".json") if target in pages)
+        yield from ((alias + ending, pages[target + ending]) for ending in ("", ".json") if target + ending in pages)
     for document in (document for document in game.documents if document.withdrawn not in ("purged", "left out")):
         address = snapshot.urls.original(document)
         yield (

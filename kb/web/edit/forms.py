@@ -31,7 +31,9 @@ async def read_form(headers: Mapping[str, str], receive: Receive) -> Form:
         if body is None:
             too_large = f"The file is larger than the limit of {limits.MOST_BYTES // 1_000_000} MB."
             return Form(problem=too_large if has_file else "The form holds too much text.")
-        return _with_file(content_type, body) if has_file else Form(dict(parse_qsl(body.decode())))
+        if has_file:
+            return _with_file(content_type, body)
+        return Form(dict(parse_qsl(body.decode(), keep_blank_values=True)))
     except (ConnectionError, ValueError):
         return Form(problem="The form did not arrive whole. Send it again.")
 

@@ -60,8 +60,10 @@ def document(task: Task, problem: object = None) -> Page:
 
 
 def describe(task: Task) -> Page | Response:
+    fields = task.form.fields
+    emptied = [name for name in describing.OF_A_VERSION if name in fields and not fields[name].strip()]
     try:
-        describing.describe(task.library, task.db, *_place(task), task.field("of"), description_from(task.form.fields))
+        describing.describe(task.library, task.db, *_place(task), task.field("of"), description_from(fields), emptied)
     except KbError as error:
         return document(task, error)
     return _finished(task, "describe")

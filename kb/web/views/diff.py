@@ -1,6 +1,7 @@
 """A diff of two editions or two versions, and each of its rows."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from threading import Lock
@@ -83,6 +84,10 @@ def row(context: RequestContext) -> Page:
     found, catalogue, wanted = _diff(context), context.reader.catalogue, context.request.parts["row"]
     # A link made where only the digest was held, or only the original, still finds its row.
     ids = {wanted, context.reader.redirect(wanted)}
+    if not (found.of_editions or ids & {*found.old.rulings, *found.new.rulings}):
+        # Its document's edition was corrected, and another document has this address now.
+        for ruling in context.reader.history(wanted)[-1:]:
+            found = _diff(context, ruling.document.key)
     if not (change := next((c for c in found.changes if ids & {*c.new, *c.old}), None)):
         raise NotFoundError("That ruling did not change between these two.")
     shown = _row(context, found, change)
@@ -129,11 +134,15 @@ def _quoted_sides(found: Diff, shown: Row, catalogue: Catalogue) -> list[quotes.
     return parts
 
 
-def _diff(context: RequestContext) -> Diff:
-    parts = context.request.parts
+def _diff(context: RequestContext, document: str | None = None) -> Diff:
+    reader, parts = context.reader, context.request.parts
+    document = document or context.get("document")
     try:
-        return _kept(context.reader, parts["game"], parts["old"], parts["new"], context.get("document"))
+        return _kept(reader, parts["game"], parts["old"], parts["new"], document)
     except KbError as error:
+        for move in (move for move in reader.moves() if move.home == parts["game"] and document in (None, move.key)):
+            with suppress(KbError):
+                return _kept(reader, move.game, parts["old"], parts["new"], move.key)
         raise NotFoundError(str(error)) from error
 
 

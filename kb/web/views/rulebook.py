@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from kb.model import Game
 from kb.rulings.annotated import in_context
 from kb.store.book_queries import Books
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
@@ -27,6 +28,8 @@ def rule(context: RequestContext) -> Page | Response:
 def page(context: RequestContext) -> Page:
     reader, books = context.reader, Books(context.reader)
     game, rulebook, number = context.game(), context.request.parts["rulebook"], int(context.request.parts["page"])
+    if any(rulebook in document.former_editions for document in game.documents):
+        rulebook = _book_now(game, rulebook)
     if rulebook not in (edition.rulebook for edition in game.editions):
         raise NotFoundError(f"{game.name} has no such rulebook here.")
     played, held = context.playing(game), books.pages(game.id, rulebook)
@@ -52,3 +55,8 @@ def page(context: RequestContext) -> Page:
         "entries": [ruling.as_json() for ruling in rulings],
         "passages": [ruling.as_json() for ruling in passages],
     })  # fmt: skip
+
+
+def _book_now(game: Game, name: str) -> str:
+    edition = game.edition_asked_for(name)
+    return name if edition.name == name else edition.rulebook
