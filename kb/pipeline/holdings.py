@@ -37,6 +37,7 @@ class Holdings:
         self.resolver = Resolver(library, self.packs, self.cache.read)
         self.warnings: list[str] = []
         self.failures: list[str] = []  # of files that could not be placed
+        self.awaited: list[str] = []  # the places of files that are half written
         self._places: dict[History, list[str]] = defaultdict(list)
 
     @classmethod
@@ -178,6 +179,7 @@ class Holdings:
     def _wait_for(self, source: Source, cause: str, if_whole: str) -> None:
         """A document whose file is being overwritten stays on the site as it was."""
         self.warnings.append(f"{cause} It is not read until the rest is there. If it is whole, {if_whole}.")
+        self.awaited.append(self.library.place_of(source.path))
         for history in (history for history in self.resolver.histories if self.resolver.lay_here(source, history)):
             if last := arrivals.last_on_file(history):
                 last.is_awaited = True

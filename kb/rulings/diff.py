@@ -64,11 +64,9 @@ def diff(reader: Reader, game_id: str, old: str, new: str, document: str | None 
     if not (shared := before.keys() & after.keys()):
         raise KbError(f"{old} and {new} are not versions of one document. To compare editions, leave out the versions.")
     # One whose edition was corrected counts only where no other has this address.
-    shared = {
-        key for key in shared if (before[key].edition, after[key].edition) == (old_edition, new_edition)
-    } or shared
+    exact = {key for key in shared if (before[key].edition, after[key].edition) == (old_edition, new_edition)}
     sides = [
-        _side(reader, version, [held[key] for key in sorted(shared)])
+        _side(reader, version, [held[key] for key in sorted(exact or shared)])
         for version, held in ((old_version, before), (new_version, after))
     ]
     changes = compare_versions(*([ruling.entry for ruling in side.rulings.values()] for side in sides))

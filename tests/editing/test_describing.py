@@ -33,9 +33,8 @@ def said_at(library, paths):
     replies = {path: library.get(f"{path}.json") for path in paths}
     assert {path: reply.status_code for path, reply in replies.items()} == dict.fromkeys(paths, 200)
     pages = {path: reply.json() for path, reply in replies.items()}
-    return {
-        path: [row["id"] for row in page.get("changes", page.get("entries", [page]))] for path, page in pages.items()
-    }
+    rows = {path: page.get("changes", page.get("entries", [page])) for path, page in pages.items()}
+    return {path: [row["id"] for row in own] for path, own in rows.items()}
 
 
 def addresses(library):

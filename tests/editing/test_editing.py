@@ -351,7 +351,7 @@ def test_without_edit_nothing_writes_and_the_site_follows_its_library(library):
 
 def test_a_failed_rebuild_keeps_the_old_site_and_is_told_once(library, volunteer):
     volunteer.add(FIRST)
-    bad = library.drop("tide/blank.md", "")
+    bad = library.drop("tide/blank.md", "\n")
     for _ in range(3):
         volunteer.watcher.refresh()
     assert sum("blank.md: it is empty" in message for message in volunteer.said) == 1

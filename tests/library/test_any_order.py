@@ -93,6 +93,9 @@ class Tidying(RuleBasedStateMachine):
         there = self.library.sources / place
         heading = st.just(there.read_text().split()[1]) if there.exists() else headings
         self.library.drop(place, data.draw(documents(heading)))
+        # So is one that drops over a third of the entries, until that is confirmed. After joins, two are enough.
+        if "--allow-withdrawals" in self.library.run("build").stderr:
+            self.library.ok("build", "--allow-withdrawals")
 
     @precondition(dropped)
     @rule(pick=picks, place=places, keeps=st.booleans())

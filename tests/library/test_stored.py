@@ -29,6 +29,17 @@ def test_a_stored_library_opens_with_the_same_links_and_loses_no_file(library, n
     assert library.build() == entries
 
 
+def test_stored_texts_keep_their_pinned_links_and_notes_their_corrections(library):
+    (moored,) = [entry for entry in opened(library, "texts-1") if "moored" in entry["text"]]
+    assert (moored["text"], moored["edition"], moored["date"]) == ("A moored boat pays one shell.", "2", None)
+    first = library.ruling(f"{moored['id']}@1")
+    assert first["text"] == "A moored boat pays one shell.\nUnless its anchor holds.\nBoat\tShells\nRaft\t1"
+    assert (first["section"], first["tables"]) == (["Harbour"], [[["Boat", "Shells"], ["Raft", "1"]]])
+    assert "<strong>Unless</strong>" in library.get(f"/r/{moored['id']}@1").text
+    assert library.ruling(first["corrected_to"])["text"] == moored["text"]
+    assert library.get("/s/tide-topic-harbour", edition="1").status_code == 200
+
+
 def test_a_library_of_format_1_can_be_added_to_and_its_publication_undone(library):
     opened(library, "1")
     volunteer = Volunteer(library, library.sources)

@@ -10,6 +10,7 @@ import pytest
 from tests.driver import faq
 from tests.read.test_formats import column, pdf_of
 from tests.read.test_tabular import workbook
+from tests.volunteer import Volunteer
 
 THINGS = ["ladle", "sieve", "kettle", "skewer", "platter", "crêpe pan"]
 EVENT = "format: 1\nname: Bake-off\ngame: tide\nrulings:\n  - {text: A dropped pie is lost., date: 2026-05-03}\n"
@@ -133,6 +134,17 @@ def test_a_document_can_be_removed_while_its_file_is_half_there(library):
     half = library.drop("tide/faq.pdf", as_pdf(rulings("No"))[:500])
     library.ok("remove", "tide", "faq", "--yes")
     assert (half.exists(), library.current()) == (False, [])
+
+
+def test_the_editing_pages_name_a_file_that_is_waited_for(library):
+    half = library.drop("tide/faq.pdf", as_pdf(rulings("Yes"))[:500])
+    volunteer = Volunteer(library, library.sources)
+    for page in ("/edit", "/edit/library"):
+        volunteer.send("GET", page)
+        assert "tide/faq.pdf seems to be only half there" in volunteer.sees
+    half.write_bytes(as_pdf(rulings("Yes")))
+    volunteer.send("GET", "/edit")
+    assert "half there" not in volunteer.sees
 
 
 def test_a_pdf_without_its_end_mark_is_published_only_when_it_is_added(library):

@@ -24,7 +24,7 @@ _DONE = {"describe": "Saved.", "remove": "Removed.", "restore": "Restored.", "pu
 def games(task: Task) -> Page:
     holdings = task.holdings()
     held = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in holdings.games}
-    return task.page("games", games={key: pair for key, pair in held.items() if pair[1]})
+    return task.page("games", games={key: pair for key, pair in held.items() if pair[1]}, awaited=holdings.awaited)
 
 
 def game(task: Task, problem: object = None) -> Page:

@@ -14,11 +14,13 @@ from kb.web.request import Page, Response
 
 
 def start(task: Task, problem: object = None) -> Page:
-    publications = list(publishing.undoable(task.holdings()).values())
+    holdings = task.holdings()
+    publications = list(publishing.undoable(holdings).values())
     return task.page(
         "start",
         problem,
         publications=publications,
+        awaited=holdings.awaited,
         published=next((p for p in publications if p.mark == task.request.parameters.get("published")), None),
         undone="undone" in task.request.parameters,
         suffixes=SUFFIXES,
