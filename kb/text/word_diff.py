@@ -9,6 +9,7 @@ Span = tuple[int, int]
 # Punctuation is typography, except where it is part of a number. A word wrapped at a hyphen is still that word.
 _WORD = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[^\W_]+)*(?:(?<=\d)[+%])?|[<>≤≥=×]")
 _READABLE = 0.5  # below this share of words in common, marks are confetti
+_LEAD_IN = 5  # words
 _LONGEST = 3000  # words; comparing takes quadratic time
 
 
@@ -17,7 +18,7 @@ def differences(old: str, new: str) -> tuple[list[Span], list[Span]] | None:
     sides = [list(_WORD.finditer(text)) for text in (old, new)]
     if max(map(len, sides)) > _LONGEST:
         return None
-    before, after = ([re.sub(r"(?<=[^\W\d])['-]", "", fold(word[0])) for word in side] for side in sides)
+    before, after = (list(map(_as_compared, side)) for side in sides)
     matcher = SequenceMatcher(None, before, after, autojunk=False)
     kept = sum(block.size for block in matcher.get_matching_blocks())
     # A text that was only added to is easy to read, however much it gained.
@@ -27,3 +28,19 @@ def differences(old: str, new: str) -> tuple[list[Span], list[Span]] | None:
     removed = [(sides[0][start].start(), sides[0][end - 1].end()) for _, start, end, _, _ in edits if end > start]
     added = [(sides[1][start].start(), sides[1][end - 1].end()) for _, _, _, start, end in edits if end > start]
     return removed, added
+
+
+def from_first_difference(old: str, new: str) -> str:
+    """The new text, from a few words before the place where it first differs."""
+    starts = []
+    for before, after in zip(_WORD.finditer(old), _WORD.finditer(new), strict=False):
+        if _as_compared(before) != _as_compared(after):
+            break
+        starts.append(after.start())
+    if old == new or len(starts) <= 2 * _LEAD_IN:
+        return new
+    return f"…{new[starts[-_LEAD_IN] :]}"
+
+
+def _as_compared(word: re.Match[str]) -> str:
+    return re.sub(r"(?<=[^\W\d])['-]", "", fold(word[0]))

@@ -382,3 +382,18 @@ def test_a_games_page_leads_to_what_its_newest_version_changed(library):
     versions(library, faq(*BASE), faq(*BASE, ("Do nets rot?", "No.")))
     link = re.search(r'href="([^"]+)">What changed in FAQ', library.get("/g/tide").text)[1]
     assert "Do nets rot?" in library.page(link)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("by two inches", "by three inches", "…the tide has turned by three inches."),
+        ("A moored boat", "A beached boat", "A beached boat may not be rowed"),
+    ],
+)
+def test_a_changed_rules_line_in_the_diff_shows_the_place_that_changed(library, old, new, line):
+    rule = "## Mooring\n\nA moored boat may not be rowed or sailed until the tide has turned by two inches.\n"
+    library.add(rule)
+    library.add(rule.replace(old, new), "2")
+    library.build()
+    assert f'<span class="gist">{line}' in library.get("/diff/tide/1@1...1@2").text

@@ -15,6 +15,7 @@ from kb.rulings.diff import Diff, diff
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.text.word_diff import from_first_difference
 from kb.web.paging import weight
 from kb.web.render import previews, quotes
 from kb.web.request import NotFoundError, Page, Preview, RequestContext
@@ -39,7 +40,11 @@ class Row:
     def gist(self) -> str:
         """Enough to know it by, and never an answer."""
         entry = [*self.new, *self.old][0].entry
-        return self.change.summary or labels.question_text(entry) or previews.cut(entry.wording, _GIST)
+        if known_by := self.change.summary or labels.question_text(entry):
+            return known_by
+        is_reworded = len(self.old) == len(self.new) == 1 and self.change.type == "changed"
+        shown = from_first_difference(self.old[0].entry.wording, entry.wording) if is_reworded else entry.wording
+        return previews.cut(shown, _GIST)
 
 
 def whole(context: RequestContext) -> Page:
