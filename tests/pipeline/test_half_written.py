@@ -101,6 +101,7 @@ def test_half_of_a_new_document_holds_up_no_other_and_leaves_no_version(library,
         ("faq.md", b"# Kitchen F"),
         ("faq.json", b'[{"question": "Why?", "answer": "So.", "checked": tr'),
         ("faq.html", b"<!doctype html><html><head><style>p {}</style>"),
+        ("faq.pdf", b"%PDF-1.4\n1 0 obj<</Linearized 1/L 9000>>endobj\nstartxref\n0\n%%EOF\n2 0 obj"),
         ("cup.event.yml", b""),
     ],
 )
