@@ -156,6 +156,14 @@ class Tidying(RuleBasedStateMachine):
         if fields:
             self.volunteer.post(page, **one_of(fields, row))
 
+    @rule(pick=picks, row=picks, fix=st.sampled_from(FIXES[:2]))
+    def split_or_join_a_question(self, pick, row, fix):
+        """Most fixes above land on a heading or are refused, and these are the ones that change a text."""
+        document = one_of(self.held(), pick)
+        page = f"/edit/library/{document.game}/{document.key}/reading"
+        if marks := self.volunteer.marks("lost?", page)[1:]:
+            self.volunteer.post(page, entry=one_of(marks, row), **fix)
+
     @rule(answer=st.sampled_from(["Row on.", "Hats stay on.", "A cocked die is rolled again."]), corrects=st.booleans())
     def record_a_call(self, answer, corrects):
         page = "/edit/events/tide/cup"
