@@ -33,7 +33,9 @@ def decode(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         cause = f"cut short or damaged at line {line}: not valid {error.encoding.upper()}"
-        kind = CutShortError if error.end == len(error.object) else KbError
+        # A binary file of an odd length also looks like UTF-16 that lacks its last byte.
+        is_cut = error.end == len(error.object) and b"\0" not in content
+        kind = CutShortError if is_cut else KbError
         raise kind(f"it is a binary file, or text that is {cause}.") from error
     if not (text := tidy(text)).strip():
         raise KbError("it is empty.")
