@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from pathlib import Path
-from typing import get_args
 
 from kb.editing import house
 from kb.editing.changing import changing
@@ -12,14 +11,12 @@ from kb.library.changes import Changes
 from kb.library.edits import read_edits, write_edits
 from kb.library.folder import Library
 from kb.library.history import History
-from kb.library.records import Clearable, Note
+from kb.library.records import OF_A_VERSION, Clearable, Note
 from kb.model.pack import Description
 from kb.pipeline.build import game_name
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import in_order
 from kb.text.normalise import name_key
-
-OF_A_VERSION: tuple[Clearable, ...] = get_args(Clearable)
 
 
 def describe(

@@ -91,8 +91,13 @@ def _last_ids(ledger: Sequence[LedgerRow], earlier: Sequence[Document]) -> set[s
     return {row.id for row in ledger if row.version == ledger[-1].version}
 
 
+def most_withdrawals(entries: int) -> int:
+    """How many of this many entries the next version may drop unasked."""
+    return max(1, entries // 3)
+
+
 def _check_is_same_document(document: Document, before: set[str], kept: set[str]) -> None:
-    if (withdrawn := len(before - kept)) > max(1, len(before) / 3):
+    if (withdrawn := len(before - kept)) > most_withdrawals(len(before)):
         raise WithdrawalError(
             f"{document.file_name} would withdraw {withdrawn} of the {len(before)} entries of {document.title}, "
             "so it is probably another document. Give it another --title or file name; or, if it is a new "

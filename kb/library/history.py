@@ -64,7 +64,8 @@ class Version:
     @property
     def former_editions(self) -> tuple[str, ...]:
         had = dict.fromkeys([self.record.edition, self.said.edition, *self.editions])
-        return tuple(edition for edition in had if edition and edition != self.description.edition)
+        now = self.description.edition
+        return tuple(edition for edition in had if edition and edition != now)
 
     @property
     def label(self) -> str:

@@ -1,7 +1,7 @@
 """A file stored with a record of what it is, and the notes of what happened to it later."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from kb.errors import KbError
 from kb.library.changes import Changes
@@ -13,6 +13,7 @@ from kb.model.pack import Description, Key, Text
 FORMAT = 2
 State = Literal["standing", "removed", "purged"]
 Clearable = Literal["version", "date"]
+OF_A_VERSION: tuple[Clearable, ...] = get_args(Clearable)  # the rest of a description is of the whole document
 
 
 class About(Description):

@@ -55,16 +55,15 @@ def is_part_of_a_version(resolver: Resolver, source: Source, document: Document)
 
 
 def _is_part_of(resolver: Resolver, source: Source, document: Document, history: History) -> bool:
-    content, is_in_place = document.content, resolver.lay_here(source, history)
-    if not (is_in_place or stops_short(content)):
+    content, last = document.content, last_on_file(history)
+    if not (last and last.path):
         return False
-    if not ((last := last_on_file(history)) and last.path):
-        return False
-    if last.path.stat().st_size > len(content) and is_cut_from(content, last.path.read_bytes()):
-        return True
-    if not is_in_place:
-        return False
-    if stops_earlier(source.path.name, content, last.path.read_bytes()):
+    if not resolver.lay_here(source, history):
+        # Every document of the game is asked, so its file is read only if it could be the whole.
+        could_be = stops_short(content) and last.path.stat().st_size > len(content)
+        return could_be and is_cut_from(content, last.path.read_bytes())
+    before = last.path.read_bytes()
+    if is_cut_from(content, before) or stops_earlier(source.path.name, content, before):
         return True
     held = resolver.contents(history) if document.has_lines else None
     return bool(held and Contents.of(document).is_beginning_of(held))

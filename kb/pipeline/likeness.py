@@ -4,6 +4,7 @@ import calendar
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+from kb.history.ids import most_withdrawals
 from kb.library.identify import SAME_DOCUMENT, SKETCH_SIZE
 from kb.library.names import without_copy_mark
 from kb.model import Document
@@ -48,7 +49,7 @@ class Contents:
 
     def is_beginning_of(self, other: "Contents") -> bool:
         """Whether it begins as the other does, and lacks so much of its end that a build would stop at it."""
-        lost = max(1, len(other.entries) // 3) + 1
+        lost = most_withdrawals(len(other.entries)) + 1
         end = replace(other, entries=other.entries[-lost:])
         opening = replace(self, entries=self.entries[:-1] or self.entries)  # its last entry may be cut anywhere
         return end.share_in(self) == 0 and opening.share_in(other) >= _SAME_OPENING

@@ -15,12 +15,15 @@ def with_former_entries(
 
     An id's first text has the version's own pin. Each later one has a mark after it.
     """
-    first = {text.id: text.hash for text in reversed(kept)}
+    first: dict[str, str] = {}
+    unused: dict[tuple[str, str], KeptText] = {}
+    for text in kept:
+        first.setdefault(text.id, text.hash)
+        unused.setdefault((text.id, text.hash), text)
 
     def mark(ruling: str, text_hash: str) -> str:
         return "" if first.get(ruling, text_hash) == text_hash else text_mark(text_hash)
 
-    unused = {(text.id, text.hash): text for text in reversed(kept)}
     entries, new = [], []
     for entry, text_hash in zip(document.entries, text_hashes, strict=True):
         if not unused.pop((entry.id, text_hash), None):
@@ -29,6 +32,6 @@ def with_former_entries(
         entries.append(replace(entry, pin_mark=own_mark) if own_mark else entry)
     former = (
         replace(text.entry(), id=text.id, pin_mark=mark(text.id, text.hash), edition=document.edition)
-        for text in reversed(unused.values())
+        for text in unused.values()
     )
     return replace(document, entries=tuple(entries), former_entries=tuple(former)), new

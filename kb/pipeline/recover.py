@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 from urllib.parse import urlsplit
 
 from kb.history.ids import ledger_row
@@ -14,7 +13,7 @@ from kb.library.folder import Library
 from kb.library.following import Following, Origin
 from kb.library.history import History, Version
 from kb.library.names import visible_files
-from kb.library.records import Clearable, Note, about
+from kb.library.records import OF_A_VERSION, Note, about
 from kb.library.texts import KeptText
 from kb.model import Document, Entry, LedgerRow
 from kb.store import file as database
@@ -102,19 +101,20 @@ def _as_corrected(document: Document, version: Version) -> Iterator[Note]:
     said = version.said.model_dump()
     if document.version not in document.pins:
         del said["version"]  # the note would claim a label that another version has
-    cleared = tuple(name for name in get_args(Clearable) if getattr(document, name) is None)
+    cleared = tuple(name for name in OF_A_VERSION if getattr(document, name) is None)
     yield Note(of=version.mark, cleared=cleared or None, **said)
 
 
 def _restore_texts(history: History, versions: Sequence[Document], changes: Changes) -> None:
-    for version in history.versions:
+    if history.is_event:
+        return
+    for version in (version for version in history.versions if version.path):
         own = (d for d in versions if d.content_hash == version.hash and d.version == version.record.version)
         entries = [entry for d in own for entry in (*d.former_entries, *d.entries)]
         # The text without a mark must be the first of its id.
         entries.sort(key=lambda entry: bool(entry.pin_mark))
-        if version.path and not history.is_event:
-            texts = (KeptText.of(_unlinked(entry), ledger_row(entry, version.hash).text) for entry in entries)
-            history.texts.add(version.mark, texts, changes)
+        texts = (KeptText.of(_unlinked(entry), ledger_row(entry, version.hash).text) for entry in entries)
+        history.texts.add(version.mark, texts, changes)
 
 
 def _unlinked(entry: Entry) -> Entry:

@@ -4,6 +4,7 @@ from kb.editing import describing, listing, managing
 from kb.editing.draft import AUTHORITIES, description_from
 from kb.errors import KbError
 from kb.library.history import History
+from kb.library.records import OF_A_VERSION
 from kb.pipeline.build import game_name
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address
@@ -61,7 +62,7 @@ def document(task: Task, problem: object = None) -> Page:
 
 def describe(task: Task) -> Page | Response:
     fields = task.form.fields
-    emptied = [name for name in describing.OF_A_VERSION if name in fields and not fields[name].strip()]
+    emptied = [name for name in OF_A_VERSION if name in fields and not fields[name].strip()]
     try:
         describing.describe(task.library, task.db, *_place(task), task.field("of"), description_from(fields), emptied)
     except KbError as error:

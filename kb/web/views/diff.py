@@ -89,10 +89,10 @@ def row(context: RequestContext) -> Page:
     found, catalogue, wanted = _diff(context), context.reader.catalogue, context.request.parts["row"]
     # A link made where only the digest was held, or only the original, still finds its row.
     ids = {wanted, context.reader.redirect(wanted)}
-    if not (found.of_editions or ids & {*found.old.rulings, *found.new.rulings}):
+    is_elsewhere = not found.of_editions and ids.isdisjoint({*found.old.rulings, *found.new.rulings})
+    if is_elsewhere and (history := context.reader.history(wanted)):
         # Its document's edition was corrected, and another document has this address now.
-        for ruling in context.reader.history(wanted)[-1:]:
-            found = _diff(context, ruling.document.key)
+        found = _diff(context, history[-1].document.key)
     if not (change := next((c for c in found.changes if ids & {*c.new, *c.old}), None)):
         raise NotFoundError("That ruling did not change between these two.")
     shown = _row(context, found, change)
