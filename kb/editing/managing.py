@@ -62,8 +62,10 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
                 if not version or read_about(record.parent).hash == own.hash:
                     _delete(record.with_name(read_about(record.parent).file), changes)
         history.drop_spare_texts(changes)
-        for path in history.spare_files:
-            changes.delete(path)
+        # A file that is waited for may be the next version, and has nothing to do with an older one.
+        if not version or version.is_awaited:
+            for path in history.spare_files:
+                changes.delete(path)
         if all(own.state == "purged" for own in history.versions):
             _drop_quotes(holdings, history, changes)
 

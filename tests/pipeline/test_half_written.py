@@ -137,6 +137,16 @@ def test_a_document_can_be_removed_while_its_file_is_half_there(library):
     assert (half.exists(), library.current()) == (False, [])
 
 
+def test_purging_an_older_version_leaves_the_file_that_is_waited_for(library):
+    for number, answer in enumerate(("Yes", "No"), 1):
+        library.drop("tide/faq.md", f"# Kitchen FAQ\n\nVersion {number}\n\n{faq(*rulings(answer))}")
+        library.build()
+    waiting = library.drop("tide/faq.md", f"# Kitchen FAQ\n\nVersion 3\n\n{faq(*rulings('Seldom')[:3])}")
+    library.ok("purge", "tide", "faq@1", "--yes")
+    assert "Seldom" in waiting.read_text()
+    assert answers(library) == [("No", "current")]
+
+
 def test_the_editing_pages_name_a_file_that_is_waited_for(library):
     half = library.drop("tide/faq.pdf", as_pdf(rulings("Yes"))[:500])
     volunteer = Volunteer(library, library.sources)
