@@ -16,7 +16,7 @@ databases:
         label_column: id
         facets: [game]
       documents:
-        description: One row a version of a FAQ or errata sheet. Versions of one document share a key, and the newest has latest = 1. One with an event holds that event's house rulings. One that is withdrawn is kept only for its links.
+        description: One row a version of a FAQ or errata sheet. Versions of one document share a key, and the one in force on the day of the build has latest = 1. One with an event holds that event's house rulings. One that is withdrawn is kept only for its links.
         label_column: title
         facets: [game, authority]
       entries:
@@ -75,8 +75,9 @@ databases:
         facets: [rule]
       synonyms:
         description: Groups of words that search treats as one.
-      files: {hidden: true, description: Each document as it was added.}
+      files: {hidden: true, description: The original files that the site offers.}
       layouts: {hidden: true, description: "Each entry's paragraphs, styles and links, for its page."}
+      later_layouts: {hidden: true, description: The layouts that hold from the first day of a coming version.}
       former_entries: {hidden: true, description: The texts that pinned links keep from before a correction.}
       passages: {hidden: true, description: The units of search.}
       terms: {hidden: true, description: How many rulings hold each search term.}
@@ -84,7 +85,6 @@ databases:
       term_scores: {hidden: true, description: The BM25 scores of the commonest terms.}
       vectors: {hidden: true, description: Sentence embeddings by the hash of their text.}
       unembedded: {hidden: true, description: Texts that still need an embedding.}
-      readings: {hidden: true, description: "Each file as it was parsed, for the next build."}
       build: {hidden: true, description: What this database was built from.}
     queries:
       rulings_about:

@@ -103,7 +103,7 @@ def _query_times(db: Path, size: int, scratch: Path) -> Iterator[Figure]:
     # Each on a corpus of its own, so that neither finds its terms already scored by the other.
     for label, with_model, most in (("without the model", False, 0.5), ("with the model", True, 1))[: 1 + has_model]:
         with closing(connect(db)) as connection:
-            reader = Reader(connection, Catalogue.load(connection))
+            reader = Reader(connection, Catalogue.on(connection))
             runs = engines.take_turns({**peers, "ours": engines.ours(reader, with_model)}, asked)
         for name, share, most_of_tantivy in (("median", 50, 5), ("95th percentile", 95, 10)):
             at = {engine: float(np.percentile([time for _, time in run], share)) for engine, run in runs.items()}

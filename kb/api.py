@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from kb.errors import KbError
 from kb.library.folder import Library
 from kb.pipeline.build import build_library
 from kb.pipeline.progress import Progress
@@ -13,7 +14,7 @@ from kb.rulings import diff
 from kb.rulings.annotated import in_context
 from kb.search.answer import SearchRequest, answer
 from kb.store.file import connect
-from kb.store.queries import Reader, reading
+from kb.store.queries import Reader, newest_published, reading
 
 _Path = str | os.PathLike[str]
 
@@ -27,9 +28,11 @@ class _Collecting(Progress):
 
 
 def build(sources: _Path | None = None, db: _Path = "kb.db", *, allow_withdrawals: bool = False) -> list[str]:
-    """Do what `kb build` does, and return its warnings."""
-    progress = _Collecting()
-    build_library(Library.at(None if sources is None else Path(sources)), Path(db), progress, allow_withdrawals)
+    """Do what `kb build` does, and return its warnings. Bad files are raised once the rest is published."""
+    library, progress = Library.at(None if sources is None else Path(sources)), _Collecting()
+    library.wait_until_settled()
+    if complaint := build_library(library, Path(db), progress, allow_withdrawals).complaint:
+        raise KbError(complaint)
     return progress.warnings
 
 
@@ -57,10 +60,10 @@ class Rulings:
             return answer(reader.at(as_of, event), SearchRequest(query, game, edition, kind, limit)).as_json()
 
     def ruling(self, id: str) -> dict[str, Any] | None:
-        """Its last version, as a search result has it; or None if this library never had it."""
+        """Its last version that has come out, as a search result has it; or None if this library never had it."""
         with self._reading() as reader:
             history = reader.history(id) or reader.history(reader.redirect(id) or "")
-            return in_context(reader, history[-1:], None)[0].as_json() if history else None
+            return in_context(reader, [newest_published(history)], None)[0].as_json() if history else None
 
     def entries(self) -> Iterator[dict[str, Any]]:
         """As `kb export`."""

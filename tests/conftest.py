@@ -17,6 +17,7 @@ settings.load_profile("quick")
 def _model_off():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KB_MODEL", "off")
+        patch.setattr("kb.library.folder.SETTLING_TIME", 0)  # a test's files are whole when it builds
         yield
 
 

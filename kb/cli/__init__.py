@@ -51,7 +51,8 @@ def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
     from kb.cli.building import build_and_report
     from kb.library.folder import Library
 
-    build_and_report(Library.at(sources), db, allow_withdrawals)
+    if complaint := build_and_report(Library.at(sources), db, allow_withdrawals).complaint:
+        raise KbError(complaint)
 
 
 @main.command()
@@ -100,7 +101,7 @@ def serve(
         watcher = Watcher(sources, db, say, allow_withdrawals)
         try:
             if is_stale(library, db):
-                build_and_report(library, db, allow_withdrawals, embed_later=True)
+                watcher.has_built(build_and_report(library, db, allow_withdrawals, embed_later=True))
         except Exception as error:  # whatever the library holds, the last good site is better than none
             if built_from(db) is None:
                 raise

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import rich.progress
@@ -14,7 +15,7 @@ from rich.text import Text
 from kb.cli.terminal import printable
 from kb.library.folder import Library
 from kb.model import Game
-from kb.pipeline.build import build_library, without_collection
+from kb.pipeline.build import Built, build_library, without_collection
 from kb.pipeline.progress import Progress, ProgressLines, T
 from kb.rulings import labels
 
@@ -43,13 +44,16 @@ def reporting() -> Iterator[Progress]:
 
 
 @without_collection()  # until what was built has been freed again
-def build_and_report(library: Library, db: Path, allow_withdrawals: bool, embed_later: bool = False) -> None:
+def build_and_report(library: Library, db: Path, allow_withdrawals: bool, embed_later: bool = False) -> Built:
+    """What it returns has no games, which take much memory."""
+    library.wait_until_settled()
     with reporting() as progress:
-        games = build_library(library, db, progress, allow_withdrawals, embed_later=embed_later)
+        built = build_library(library, db, progress, allow_withdrawals, embed_later)
     console = Console()
     console.width = console.width if console.is_terminal else 160
-    console.print(_summary(games) if games else "The library is empty.")
+    console.print(_summary(built.games) if built.games else "The library is empty.")
     console.print(Text(f"Wrote {db}"))
+    return replace(built, games=[])
 
 
 def _summary(games: Sequence[Game]) -> Table:
@@ -60,7 +64,8 @@ def _summary(games: Sequence[Game]) -> Table:
     for game in games:
         for document in (*game.publications, *game.events.values()):
             kinds = Counter(entry.kind if entry.kind in _COUNTED else "other" for entry in document.entries)
-            cells = (game.name, document.edition, labels.title(document) + ("" if document.latest else " (replaced)"))
+            standing = "" if document.latest else f" ({labels.date(document) if document.is_coming else 'replaced'})"
+            cells = (game.name, document.edition, labels.title(document) + standing)
             counts = (str(kinds[kind] or "") for kind in (*_COUNTED, "other"))
             grade = Text(document.grade, style="" if document.grade == "good" else "yellow")
             table.add_row(*map(Text, cells), *counts, grade)

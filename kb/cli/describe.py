@@ -14,7 +14,7 @@ from kb.library.folder import DEFAULT, Library
 from kb.library.following import Origin
 from kb.model import UNSTATED
 from kb.model.pack import Description
-from kb.pipeline.holdings import Holdings
+from kb.pipeline import stock
 
 
 def description(options: Mapping[str, str | None]) -> Description:
@@ -38,7 +38,7 @@ def with_answers(
     """At a terminal, ask for the game and edition of documents that neither a pack nor the library knows."""
     if (game and said.edition) or not sys.stdin.isatty():
         return game, said
-    holdings = Holdings.for_editing(library)
+    holdings = stock.for_editing(library)
     guesses = [as_if_added(holdings, path, game, said, origins.get(path)) for path in files]
     if any(guess.edition != UNSTATED for guess in guesses):
         return game, said

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -11,6 +11,7 @@ import click
 
 from kb.cli import options
 from kb.cli.terminal import printable
+from kb.errors import KbError
 
 if TYPE_CHECKING:
     from kb.library.folder import Library
@@ -64,9 +65,9 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
     """List the library's documents and their versions."""
     from kb.editing.listing import documents_of, games_named
     from kb.library.folder import Library
-    from kb.pipeline.holdings import Holdings
+    from kb.pipeline import stock
 
-    holdings = Holdings.for_editing(Library.at(sources))
+    holdings = stock.for_editing(Library.at(sources))
     games = games_named(holdings, game)
     for document in (document for own in games for document in documents_of(holdings, own)):
         for version in document.versions:
@@ -93,16 +94,30 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
 @click.option("--date", metavar="YYYY-MM-DD")
 @click.option("--authority", type=click.Choice(["official", "community", "house"]))
 @click.option("--clear", type=click.Choice(["date", "version"]), multiple=True, help="Say that this version has none.")
-def describe(target: _Target, clear: tuple[Literal["date", "version"], ...], **said: str | None) -> str:
-    """Correct what a document is said to be."""
+@click.option(
+    "--original",
+    type=click.Choice(["offer", "withhold"]),
+    help="Whether readers may download its file.  [default: only if it holds nothing that is left out]",
+)
+@_yes
+def describe(
+    target: _Target, clear: tuple[Literal["date", "version"], ...], original: str | None, yes: bool, **said: str | None
+) -> str:
+    """Correct what a document is said to be. It asks first if that changes which versions count."""
     from kb.cli.describe import description
     from kb.editing import describing
 
     if both := next((name for name in clear if said[name]), None):
         raise click.UsageError(f"Give --{both} or --clear {both}, and not both.")
-    if not (clear or any(said.values())):
+    if not (clear or original or any(said.values())):
         raise click.UsageError("Say what to correct, as with --title or --date.")
-    describing.describe(*target.place, description(said), clear)
+    offer = describing.ORIGINAL_CHOICES.get(original or "")
+    correct = partial(describing.describe, *target.place, description(said), clear, offer)
+    try:
+        correct(is_confirmed=yes)
+    except describing.UnconfirmedError as error:
+        click.confirm(printable(f"{error}\nGo ahead? (--yes does not ask)"), abort=True, err=True)
+        correct(is_confirmed=True)
     return f"Corrected {target.name}."
 
 
@@ -130,8 +145,10 @@ def remove(target: _Target, yes: bool) -> str:
 
     if not yes:
         click.confirm(printable(f"Remove {target.name}?"), abort=True, err=True)
-    managing.remove(*target.place)
-    return f"Removed {target.name}. `kb restore` brings it back."
+    kept = "".join(
+        f" A file in its place was never published, and is now {path}." for path in managing.remove(*target.place)
+    )
+    return f"Removed {target.name}. `kb restore` brings it back.{kept}"
 
 
 @click.command()
@@ -149,11 +166,11 @@ def restore(target: _Target) -> str:
 @_yes
 def purge(target: _Target, yes: bool) -> str:
     """Delete a document's text for good, from the archive too. Its links then say so."""
-    from kb.editing import managing
+    from kb.editing import purging
 
     if not yes:
         click.confirm(printable(f"Purge {target.name}? This can't be taken back."), abort=True, err=True)
-    managing.purge(*target.place)
+    purging.purge(*target.place)
     return f"Purged {target.name}. Backups, version control and static copies of the site still have the text."
 
 
@@ -170,18 +187,25 @@ def unfollow(target: _Target) -> str:
 
 
 def _finish(message: str, library: "Library", db: Path) -> None:
+    """The message waits until the site shows what it says."""
+    try:
+        rebuild(library, db)
+    except KbError as error:
+        raise KbError(
+            f"{error}\nThe library has changed, but {db} has not. Mend the above, and run `kb build`."
+        ) from error
     click.echo(printable(message))
-    rebuild(library, db)
 
 
 def rebuild(library: "Library", db: Path) -> None:
-    """If there is a database."""
+    """If there is a database. A bad file is only warned of, since this command is not about it."""
     from kb.cli.building import reporting
     from kb.pipeline.build import build_library
 
     if db.exists():
         with reporting() as progress:
-            build_library(library, db, progress)
+            if complaint := build_library(library, db, progress).complaint:
+                progress.warn(complaint)
         click.echo(f"Wrote {db}")
 
 

@@ -14,6 +14,7 @@ from kb.library.folder import Library
 from kb.library.identify import Source
 from kb.model import Document
 from kb.model.pack import Description
+from kb.pipeline import originals, stock
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import in_force
 from kb.rulings import labels
@@ -21,9 +22,9 @@ from kb.rulings import labels
 
 def check_and_report(library: Library, files: Sequence[Path], game: str | None, said: Description) -> None:
     """With no files, the whole library. A bad file does not keep the others from being shown."""
-    holdings = Holdings.for_editing(library)
+    holdings = stock.for_editing(library)
     held = _held(holdings)
-    failures = [] if files else list(holdings.failures)
+    failures = [] if files else list(holdings.bad_files)
     by_game: dict[str, dict[Path, Document]] = defaultdict(dict)
     for path in files or [source.path for source in held.values()]:
         try:
@@ -68,6 +69,7 @@ def _as_text(name: str, report: Report) -> str:
     ]
     lines.append(f"  Reading: {document.grade}")
     lines += [f"    {where}: {reason}" for _, where, reason in report.faults]
+    lines += [f"  {originals.why_not_offered(document)}"] if document.private_parts else []
     for label, rows in sections.items():
         lines += [f"  {label}:", *(f"    {row}" for row in rows)] if rows else [f"  {label}: none"]
     return "\n".join([*lines, ""])

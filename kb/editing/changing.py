@@ -1,4 +1,4 @@
-"""Change a library so that it still builds, or not at all."""
+"""Change a library so that all of the change can be published, or not at all."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,14 +7,14 @@ from pathlib import Path
 from kb.errors import KbError
 from kb.library.changes import Changes, all_or_nothing
 from kb.library.folder import STARTER, Library
+from kb.pipeline import stock
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import load_game, record
 from kb.pipeline.recover import recover
-from kb.store.file import stored_readings
+from kb.store.cache import stored_readings
 
 
 def holdings_of(library: Library, db: Path) -> Holdings:
-    return Holdings.for_editing(library, stored_readings(db))
+    return stock.for_editing(library, stored_readings(db))
 
 
 @contextmanager
@@ -24,12 +24,17 @@ def changing(library: Library, db: Path, game: str) -> Iterator[tuple[Holdings, 
         raise KbError("The starter library can't be changed. Add a document to make your own.")
     with library.locked():
         recover(library, db)
+        readings = stored_readings(db)
         with all_or_nothing(library.root) as changes:
-            holdings = holdings_of(library, db)
-            before = _faults(holdings, game, changes)
-            yield holdings, changes
-            if faults := [fault for fault in _faults(holdings_of(library, db), game) if fault not in before]:
-                raise KbError("\n".join(["Nothing was changed, because the library would no longer build:", *faults]))
+            before = stock.for_editing(library, readings, game)
+            before.save(game, changes)
+            yield before, changes
+            # An editor who withdraws calls means it, so the event is archived now, before a build could doubt that.
+            after = stock.for_editing(library, readings, game, may_withdraw=changes.has_touched)
+            if faults := [fault for fault in after.bad_files if fault not in before.bad_files]:
+                raise KbError("\n".join(["Nothing was changed, because this could not be published:", *faults]))
+            for event in (history for history in after.of_game(game) if history.is_event):
+                event.save(changes)
 
 
 def restore_digests(library: Library, changes: Changes) -> None:
@@ -37,13 +42,3 @@ def restore_digests(library: Library, changes: Changes) -> None:
     for digest in STARTER.glob("*/digest/*.digest.md"):
         if not (copy := library.root / digest.relative_to(STARTER)).exists():
             changes.write(copy, digest.read_bytes())
-
-
-def _faults(holdings: Holdings, game: str, changes: Changes | None = None) -> list[str]:
-    try:
-        loaded = load_game(holdings, game)
-    except KbError as error:
-        return [*holdings.failures, *str(error).split("\n")]
-    if changes:
-        record(holdings, loaded, changes)
-    return holdings.failures

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kb.editing import house
 from kb.editing.changing import changing
+from kb.editing.counting import differences, what_counts
 from kb.editing.listing import find
 from kb.errors import KbError
 from kb.library.changes import Changes
@@ -14,9 +15,19 @@ from kb.library.history import History
 from kb.library.records import OF_A_VERSION, Clearable, Note
 from kb.model.pack import Description
 from kb.pipeline.build import game_name
+from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import in_order
 from kb.text.normalise import name_key
+
+ORIGINAL_CHOICES = {"offer": True, "withhold": False}
+
+
+class UnconfirmedError(KbError):
+    """A correction would change which versions count. Nothing is changed until someone has seen how."""
+
+    def __init__(self, effects: list[str]) -> None:
+        super().__init__("\n".join(effects))
+        self.effects = effects
 
 
 def describe(
@@ -27,14 +38,23 @@ def describe(
     pin: str | None,
     said: Description,
     cleared: Collection[Clearable] = (),
+    offer_original: bool | None = None,
+    is_confirmed: bool = False,
 ) -> None:
-    """A label or date, given or `cleared`, is that of the version `pin` or of the newest. The rest holds for all."""
+    """A label or date, given or `cleared`, is that of the version `pin` or of the newest. The rest holds for all.
+
+    `offer_original` is for the version `pin`, or for all so far. A later one may hold something else that is private.
+    """
     with changing(library, db, game) as (holdings, changes):
         history, version = find(holdings, game, key, pin)
         if history.is_event:
             raise KbError("An event says what it is in its own file. Edit that, or use the editing pages.")
+        if offer_original is not None:
+            history.add_note(Note(of=version.mark if version else None, offer_original=offer_original))
         version = version or in_order(history)[-1]
-        was = version.description
+        was, counted = version.description, what_counts(holdings, game)
+        if version in arrival_days(history):  # giving its date again says that the date is right
+            was = was.model_copy(update={"date": None}) if said.date else was
         new = {name: value for name, value in said.model_dump().items() if value not in (None, getattr(was, name))}
         others = [other.description.version for other in history.versions if other.state == "standing"]
         if "version" in new and said.version in others:
@@ -49,6 +69,8 @@ def describe(
         history.save(changes)
         if "edition" in new:
             _move_events(holdings, game, was.edition, new["edition"], changes)
+        if not is_confirmed and (effects := differences(counted, what_counts(holdings, game))):
+            raise UnconfirmedError(effects)
 
 
 def rename_game(library: Library, db: Path, game: str, name: str) -> None:

@@ -1,26 +1,25 @@
 """Make an event, and record its house rulings. Its file keeps the comments and layout that it was given by hand."""
 
-import io
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from kb.editing.changing import changing, restore_digests
 from kb.errors import KbError
 from kb.library.changes import Changes
-from kb.library.files import M, as_yaml, mistakes, read_model, read_text
+from kb.library.commented_yaml import rewriting
+from kb.library.files import M, as_yaml, mistakes, read_model
 from kb.library.folder import DEFAULT, Library
 from kb.library.history import History
 from kb.library.names import key_of, safe_name
 from kb.model.event_file import FORMAT, SUFFIX, EventFile, HouseRuling
+from kb.pipeline import stock
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address, event_key
 from kb.pipeline.load_library import load_game
-from kb.text.decode import tidy
 from kb.text.fingerprint import short_hash
 
 
@@ -38,8 +37,13 @@ def mark(ruling: HouseRuling) -> str:
 
 
 def find(holdings: Holdings, game: str, key: str) -> History | None:
-    events = (history for history in holdings.of_game(game) if history.is_event and history.files)
-    return next((history for history in events if event_address(history) == key), None)
+    events = (history for history in holdings.of_game(game) if history.is_event and history.is_present)
+    history = next((history for history in events if event_address(history) == key), None)
+    if history and not history.files:
+        raise KbError(
+            f"{history.spare_files[0]} can't be published as it is. Mend it before you change the event here."
+        )
+    return history
 
 
 def create(library: Library, db: Path, event: EventFile) -> str:
@@ -52,7 +56,7 @@ def create(library: Library, db: Path, event: EventFile) -> str:
         if find(holdings, event.game, event_key(path)) or path.exists():
             raise KbError(f"Name: there is already an event called {event.name}. Add the year, or open that one.")
         changes.write(path, as_yaml(FORMAT, event.model_dump(mode="json", exclude_defaults=True)))
-    histories = Holdings.for_editing(library).of_game(event.game)
+    histories = stock.for_editing(library).of_game(event.game)
     return next(event_address(history) for history in histories if path in history.files)
 
 
@@ -130,11 +134,6 @@ def _as_written(ruling: HouseRuling) -> dict[str, object]:
 
 
 def _rewrite(path: Path, change: Callable[[Any, EventFile], None], changes: Changes) -> None:
-    yaml, written = YAML(), io.StringIO()
-    yaml.preserve_quotes, yaml.width = True, 120
-    yaml.indent(mapping=2, sequence=4, offset=2)
     held = read_model(path, FORMAT, EventFile)
-    data = yaml.load(read_text(path))
-    change(data, held)
-    yaml.dump(data, written)
-    changes.write(path, tidy(written.getvalue()).encode())
+    with rewriting(path, changes) as data:
+        change(data, held)

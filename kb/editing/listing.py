@@ -7,10 +7,10 @@ from kb.errors import KbError
 from kb.library.following import Following
 from kb.library.history import History, Version
 from kb.model.pack import Description
+from kb.pipeline.dating import in_order, version_on
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import in_order
 
-Standing = Literal["current", "replaced", "removed", "purged"]
+Standing = Literal["current", "coming", "replaced", "removed", "purged"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class ListedDocument:
     versions: list[ListedVersion]  # the newest first
     address: str | None  # where it is followed
     checked: str | None
+    offer_original: bool | None  # the owner's choice for its newest version
 
     @property
     def said(self) -> Description:
@@ -42,7 +43,7 @@ class ListedDocument:
     def standing(self) -> Standing:
         if all(version.standing == "purged" for version in self.versions):
             return "purged"
-        return "current" if self.versions[0].standing == "current" else "removed"
+        return "current" if self.versions[0].standing in ("current", "coming") else "removed"
 
     def name(self, pin: str | None) -> str:
         """Of one version, or of the whole."""
@@ -70,13 +71,15 @@ def documents_of(holdings: Holdings, game: str) -> list[ListedDocument]:
 def listed(history: History) -> ListedDocument:
     versions = in_order(history)[::-1]
     shown = [
-        ListedVersion(version.label, version.description, version.record.file, _standing(history, version, versions[0]))
+        ListedVersion(version.label, version.description, version.record.file, _standing(history, version))
         for version in (versions[:1] if history.is_event else versions)
     ]
     following = Following(history)
     check = following.last_check()
     checked = check.day if check else None
-    return ListedDocument(history.game, history.key, history.is_event, shown, following.address, checked)
+    return ListedDocument(
+        history.game, history.key, history.is_event, shown, following.address, checked, versions[0].offer_original
+    )
 
 
 def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:
@@ -96,9 +99,12 @@ def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tup
     raise KbError(f"{key} has no version {pin!r}. Its versions are: {known}.")
 
 
-def _standing(history: History, version: Version, newest: Version) -> Standing:
+def _standing(history: History, version: Version) -> Standing:
     if version.state != "standing":
         return version.state
     if not history.is_present:
         return "removed"
-    return "current" if version is newest else "replaced"
+    order, in_force = in_order(history), version_on(history, None)
+    if version is in_force:
+        return "current"
+    return "replaced" if in_force and order.index(version) < order.index(in_force) else "coming"

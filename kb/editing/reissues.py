@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from kb.library.following import Following, today
 from kb.library.history import History
 from kb.model import Document
-from kb.pipeline.load_library import in_order
+from kb.pipeline.dating import in_order
 from kb.text.normalise import natural_order
 
 

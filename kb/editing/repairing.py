@@ -13,8 +13,8 @@ from kb.library.changes import Changes
 from kb.library.edits import editor_files, read_edits, with_keys, without_keys, write_edits
 from kb.library.files import Where
 from kb.library.folder import Library
+from kb.pipeline.dating import in_order
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import in_order
 
 
 def try_fixes(library: Library, db: Path, game: str, key: str, fixes: Sequence[AnyFix] = ()) -> Trial:

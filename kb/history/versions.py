@@ -1,10 +1,12 @@
 """Order a document's versions and a game's editions, and say which entries still stand."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TypeVar
 
-from kb.model import Document, Edition
+from kb.model import Document, Edition, Entry, Status
+from kb.model.documents import as_on
 from kb.model.pack import Description, KnownDocument, Pack
 from kb.text.normalise import natural_order
 
@@ -28,24 +30,44 @@ def oldest_first(versions: Sequence[T], described: Callable[[T], Description]) -
     return ordered
 
 
-def with_status(versions: Sequence[Document]) -> list[Document]:
-    """The last version replaces the others, unless it is withdrawn too."""
-    latest = versions[-1]
-    standing = set() if latest.withdrawn else {entry.id for entry in latest.entries}
-
-    def replaced(document: Document) -> Document:
-        entries = (replace(e, status="superseded" if e.id in standing else "withdrawn") for e in document.entries)
-        return replace(document, latest=False, entries=tuple(entries))
-
-    if latest.withdrawn:
-        return list(map(replaced, versions))
-    for before in [version for version in versions[:-1] if not version.withdrawn][-1:]:
-        latest = _compared_with(before, latest, standing)
-    return [*map(replaced, versions[:-1]), latest]
+def with_status(documents: Sequence[Document], day: str) -> list[Document]:
+    """As they stand on that day. Each document's versions are together, oldest first."""
+    histories = (list(versions) for _, versions in groupby(documents, lambda document: document.key))
+    return [version for versions in histories for version in _with_status(as_on(day, versions))]
 
 
-def _compared_with(before: Document, latest: Document, standing: set[str]) -> Document:
-    """A fix that the version before had no place for either is no news."""
+def _with_status(versions: Sequence[Document]) -> Iterator[Document]:
+    standing = {entry.id for version in versions if version.latest for entry in version.entries}
+    coming = [(d.first_day, {e.id: (e.wording, e.fields) for e in d.entries}) for d in versions if d.is_coming]
+
+    def marked(entry: Entry, version: Document) -> Entry:
+        status: Status = "superseded" if entry.id in standing else "withdrawn"
+        changes_on = None
+        if version.is_coming:
+            status = "coming"
+        elif version.latest:
+            status = "current"
+            days = (day for day, texts in coming if texts.get(entry.id) != (entry.wording, entry.fields))
+            changes_on = next(days, None)
+        if (status, changes_on) == (entry.status, entry.changes_on):
+            return entry
+        return replace(entry, status=status, changes_on=changes_on)
+
+    for version in versions:
+        yield replace(version, entries=tuple(marked(entry, version) for entry in version.entries))
+
+
+def with_news(versions: Sequence[Document]) -> list[Document]:
+    """The last version, with warnings of only what has changed since the one before."""
+    standing = [version for version in versions if not version.withdrawn]
+    if versions[-1].withdrawn or len(standing) < 2:
+        return list(versions)
+    return [*versions[:-1], _compared_with(standing[-2], versions[-1])]
+
+
+def _compared_with(before: Document, latest: Document) -> Document:
+    """Don't warn about a correction that also failed on the previous version."""
+    standing = {entry.id for entry in latest.entries}
     stale = {failed.name for failed in before.failed_corrections if failed.is_carried}
     latest = replace(latest, failed_corrections=tuple(f for f in latest.failed_corrections if f.name not in stale))
     if gone := [entry.id for entry in before.entries if entry.id not in standing]:

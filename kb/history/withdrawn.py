@@ -11,10 +11,20 @@ _PURGED = "The text of this ruling was purged from this library for good."
 _LOST = "This library no longer has the text of this ruling."
 
 
+def was_never_shown(document: Document, ledger: Sequence[LedgerRow]) -> bool:
+    """A version that was taken out before any build has no links, so its text need not be on the site."""
+    return bool(document.withdrawn) and not _ids(document, ledger)
+
+
+def _ids(document: Document, ledger: Sequence[LedgerRow]) -> list[str]:
+    rows = (row for row in ledger if document.event or document.answers_to(row.version))
+    return list(dict.fromkeys(row.id for row in rows))
+
+
 def without_text(document: Document, ledger: Sequence[LedgerRow]) -> Document:
     """For a version whose file is gone: each id that it had gives only a notice."""
     notice = _PURGED if document.withdrawn == "purged" else _LOST
-    ids = dict.fromkeys(row.id for row in in_force(ledger) if document.event or document.answers_to(row.version))
+    ids = _ids(document, in_force(ledger))
     paragraphs = (Paragraph(Styled.of(notice), 1, 1),)
     entries = tuple(Entry("note", paragraphs, edition=document.edition, id=ruling) for ruling in ids)
     return replace(document, entries=entries, has_lines=False)
@@ -39,7 +49,8 @@ def without_unseen(document: Document, ledger: Sequence[LedgerRow]) -> Document:
 def parted(document: Document) -> Iterator[Document]:
     """The entries that an editor has left out, if there are any, and then the version without them."""
     if left_out := tuple(entry for entry in document.entries if entry.status == "withdrawn"):
-        yield replace(document, entries=left_out, former_entries=(), content=b"", skips=(), withdrawn="left out")
+        without_file = replace(document, content=b"", is_offered=False, skips=())
+        yield replace(without_file, entries=left_out, former_entries=(), withdrawn="left out")
     yield replace(document, entries=tuple(entry for entry in document.entries if entry.status != "withdrawn"))
 
 

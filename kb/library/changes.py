@@ -25,6 +25,9 @@ class Changes:
         self._remember(path)
         self._unlink(path)
 
+    def has_touched(self, path: Path) -> bool:
+        return path in self._before
+
     def take_back(self) -> None:
         for path, content in reversed(self._before.items()):
             with suppress(OSError):  # the write that failed may fail here too, and the rest must still be undone

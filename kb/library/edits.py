@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from kb.library.changes import Changes
-from kb.library.files import Where, as_yaml, read_yaml
+from kb.library.commented_yaml import comments_in, rewriting
+from kb.library.files import Where, as_yaml, read_text, read_yaml
 from kb.library.folder import Library
 from kb.library.packs import pack_files
 from kb.model import Document
@@ -20,10 +21,30 @@ def read_edits(path: Path) -> Edits:
 
 
 def write_edits(path: Path, edits: Edits, changes: Changes) -> None:
-    if edits:
-        changes.write(path, as_yaml(FORMAT, edits))
-    elif path.is_file():
+    """A file that is left with no key and no comment is deleted."""
+    if not path.is_file():
+        if edits:
+            changes.write(path, as_yaml(FORMAT, edits))
+    elif edits or comments_in(read_text(path)):
+        before = read_yaml(path, FORMAT, keep_format=True)
+        with rewriting(path, changes) as data:
+            _update(data, before, {"format": FORMAT, **edits})
+    else:
         changes.delete(path)
+
+
+def _update(data: Any, before: Edits, after: Edits) -> None:
+    """Touch only the keys that differ. `before` is `data` as text, in which YAML's 1.10 is still "1.10"."""
+    keys = dict(zip(before, data, strict=True))
+    for name in before.keys() - after.keys():
+        del data[keys[name]]
+    for name, value in after.items():
+        key, old = keys.get(name, name), before.get(name)
+        if isinstance(value, dict) and isinstance(old, dict):
+            _update(data[key], old, value)
+        elif value != old:
+            data[key] = value
+        data.move_to_end(key)
 
 
 def fixes_file(library: Library, document: Document) -> Path:

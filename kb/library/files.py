@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-import tempfile
+import shutil
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -91,7 +91,7 @@ def mistakes(error: ValidationError) -> list[tuple[Where, str]]:
 
 def write_atomically(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    staged = path.with_name(f".{path.name}.new")
+    staged = _staging_path(path)
     try:
         _write(staged, content)
         staged.replace(path)
@@ -118,13 +118,27 @@ def next_name(parent: Path, content: bytes) -> str:
 
 def create_folder(folder: Path, files: dict[str, bytes]) -> None:
     """The folder appears with all its files, or not at all."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-        staged = Path(scratch, "new")
-        staged.mkdir()
+    staged = _staging_path(folder)
+    staged.mkdir(parents=True, exist_ok=True)
+    try:
         for name, content in files.items():
             _write(staged / name, content)
         staged.rename(folder)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+
+
+def delete_staged(folder: Path) -> None:
+    """Delete what killed commands had begun to write, anywhere in this folder. The library must be locked."""
+    for path in list(folder.rglob(".*.new")):
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def _staging_path(path: Path) -> Path:
+    return path.with_name(f".{path.name}.new")
 
 
 def _write(path: Path, content: bytes) -> None:

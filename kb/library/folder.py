@@ -1,5 +1,6 @@
 """The library folder: where its packs, documents, ledgers and archive lie."""
 
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the starter library inside the package; a clone has it beside the package.
 STARTER = PACKAGE / "starter" if (PACKAGE / "starter").is_dir() else PACKAGE.parent / "sources"
 DEFAULT = Path("sources")
+SETTLING_TIME, _LONGEST_WAIT = 1.0, 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,19 @@ class Library:
             yield
 
     def packs(self) -> dict[str, Pack]:
-        games = sorted({*self._built_in.values(), *self.game_folders.values()})
-        packs = {game: self.pack_with(game, {}) for game in games}
-        return {game: pack for game, pack in packs.items() if pack.name or self._pack_files(game)}
+        return self.packs_and_faults()[0]
+
+    def packs_and_faults(self) -> tuple[dict[str, Pack], dict[str, str]]:
+        """Both by game. A game whose pack has a fault keeps the last good one."""
+        packs, faults = {}, {}
+        for game in sorted({*self._built_in.values(), *self.game_folders.values()}):
+            try:
+                packs[game] = self.pack_with(game, {})
+            except KbError as error:
+                faults[game] = str(error)
+                built_in = [path for path in self._pack_files(game) if path.parent in self._built_in]
+                packs[game] = self.archive.last_pack(game) or load_pack(built_in)
+        return {game: pack for game, pack in packs.items() if pack.name or self._pack_files(game)}, faults
 
     def pack_with(self, game: str, unsaved: Mapping[Path, dict[str, Any]], is_checked: bool = True) -> Pack:
         """The game's pack as it would be with these files written. If it has no name, its folder may give one."""
@@ -137,6 +149,12 @@ class Library:
         files = (path for root in {STARTER, self.root.resolve()} for path in visible_files(root))
         return f"{self.mark} {short_hash(ascii([*code_states(), *_states(files)]), 16)}"
 
+    def wait_until_settled(self) -> None:
+        """Give a file that is still being written the time to become whole."""
+        give_up = time.monotonic() + _LONGEST_WAIT
+        while time.monotonic() < give_up and any(map(_has_just_changed, visible_files(self.root))):
+            time.sleep(SETTLING_TIME / 10)
+
     @property
     def mark(self) -> str:
         """Tells the databases that were built from this folder."""
@@ -155,17 +173,21 @@ class Library:
         return [path for folder in self._pack_folders(game) for path in pack_files(folder)]
 
     def _walk(self, folder: Path) -> Iterator[Source]:
-        if (folder / RECORD).is_file():
-            yield _recorded(folder)
-            return
         parts = folder.relative_to(self.root).parts
+        game = self.game_folders.get(self.root / parts[0]) if parts else None
+        if (folder / RECORD).is_file():
+            try:
+                yield from _recorded(folder)
+            except KbError as error:
+                yield Source(folder, game=game, key=folder.parent.name, fault=str(error))
+            return
         for path in visible(folder):
             if len(parts) == 1 and (path.name == "ledger" or is_pack_file(path)):
                 continue
             if path.is_dir():
                 yield from self._walk(path)
             else:
-                yield Source(path, folder=self.game_folders.get(self.root / parts[0]) if parts else None)
+                yield Source(path, folder=game)
 
 
 @cache
@@ -178,12 +200,22 @@ def _states(files: Iterable[Path]) -> list[str]:
     return sorted(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files if path.exists())
 
 
-def _recorded(folder: Path) -> Source:
+def _has_just_changed(path: Path) -> bool:
+    return path.exists() and 0 <= time.time() - path.stat().st_mtime < SETTLING_TIME
+
+
+def _recorded(folder: Path) -> Iterator[Source]:
+    """The file beside a record, under any name. There is none if it was deleted or moved away."""
     about = read_about(folder)
-    if not (folder / about.file).is_file():
-        raise KbError(f"{folder / RECORD}: file: there is no {about.file} in this folder.")
-    may_withdraw = bool(about.allow_withdrawals)
-    return Source(folder / about.file, description_of(about), about.game, about.document, may_withdraw=may_withdraw)
+    files = [folder / about.file]
+    if not files[0].is_file():
+        files = [path for path in visible(folder) if path.is_file() and path.name != RECORD]
+    if len(files) > 1:
+        raise KbError(f"{folder / RECORD}: file: there is no {about.file} in this folder. Name the right file there.")
+    for path in files:
+        yield Source(
+            path, description_of(about), about.game, about.document, may_withdraw=bool(about.allow_withdrawals)
+        )
 
 
 def _digest(path: Path, game: str, key: str, original: Description) -> Source:

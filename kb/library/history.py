@@ -42,11 +42,13 @@ class Version:
     copies: list[Path] = field(default_factory=list)  # in the archive; one for each way that it was saved
     files: list[Path] = field(default_factory=list)  # in the library now; the first is the one that is read
     ignored: list[Path] = field(default_factory=list)  # files that came back after it was purged
-    is_awaited: bool = False  # its file is there, but only half written
+    is_kept: bool = False  # the file in its place can't be published, so its archived copy stays on the site
+    arrived: str | None = None  # the day that it came into the library
+    offer_original: bool | None = None  # the owner's choice
 
     @property
     def is_present(self) -> bool:
-        return bool(self.files) or self.is_awaited
+        return bool(self.files) or self.is_kept
 
     @property
     def hash(self) -> str:
@@ -88,7 +90,7 @@ class History:
     versions: list[Version] = field(default_factory=list)  # as they arrived
     corrected: Description = field(default_factory=Description)  # what an editor said of the whole document
     paths: tuple[str, ...] | None = None  # of its files at the last build. Format 1 did not record them
-    spare_files: list[Path] = field(default_factory=list)  # not read: an event's copies, and what is half written
+    spare_files: list[Path] = field(default_factory=list)  # not read: an event's copies, and bad files in its place
     former_name: str = ""  # of its last file under format 1
     _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)
     _absorbed_copies: list[Path] = field(default_factory=list)
@@ -129,6 +131,15 @@ class History:
     def files(self) -> list[Path]:
         return [path for version in self.versions for path in version.files]
 
+    @property
+    def has_unsaved_copy(self) -> bool:
+        return not all(isinstance(item, Note) for item in self._unsaved)
+
+    @property
+    def set_aside(self) -> Path:
+        """Where the files go that lay in its place when it was removed, and that are no version of it."""
+        return self.folder.parents[1] / "set-aside" / self.key
+
     def find(self, content_hash: str, label: str | None) -> Version | None:
         return next((v for v in reversed(self.versions) if v.hash == content_hash and v.may_be_called(label)), None)
 
@@ -167,14 +178,8 @@ class History:
                 record, content, version = item
                 version.copies.append(store_file(self.folder, record, content, changes))
         self._unsaved = []
-        if absorbed := list(filter(Path.exists, self._absorbed_copies)):
-            self.drop_spare_texts(changes)
-        for path in absorbed:
+        for path in filter(Path.exists, self._absorbed_copies):
             changes.delete(path)
-
-    def drop_spare_texts(self, changes: Changes) -> None:
-        """Those of versions that were purged, or were only the beginning of another."""
-        self.texts.keep_only({version.mark for version in self.versions if version.state != "purged"}, changes)
 
     def claim(self, version: Version, label: str | None) -> None:
         """Let a label name this version. It stays with the first that had it, since links are pinned to that."""
@@ -229,4 +234,7 @@ class History:
             version.cleared |= set(note.cleared or ())
             version.editions += [note.edition] if note.edition else []
             version.state = note.state or version.state
+            version.arrived = min(filter(None, [version.arrived, note.arrived]), default=None)
+            if note.offer_original is not None:
+                version.offer_original = note.offer_original
             self.claim(version, note.version)

@@ -33,6 +33,7 @@ class Source:
     follows: tuple[str, ...] = ()  # the hashes and labels of the versions whose fixes carry over to it
     # The hash that these bytes were first archived under. A better reader may find other text in them.
     first_hash: str = field(default="", repr=False)
+    fault: str = field(default="", repr=False)  # why it can't be read, if its record is bad
 
 
 def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack]) -> Document:

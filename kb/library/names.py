@@ -1,6 +1,7 @@
 """What the names of files and folders tell: a key, a copy, a leftover, or an edition."""
 
 import re
+from mimetypes import MimeTypes
 from pathlib import Path, PurePath
 
 from kb.text.fingerprint import short_hash
@@ -10,9 +11,17 @@ ARCHIVE = "_archive"
 FOLLOWING = "_following"  # in the archive. No game's key has an underscore
 RECORD = "about.yml"
 
-_CLUTTER = ("thumbs.db", "desktop.ini", "readme", "readme.md", "readme.txt", "__macosx")
+_CLUTTER = (
+    *("readme", "readme.md", "readme.txt"),
+    *("thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information"),  # Windows
+    *("__macosx", "icon\r", "@eadir", "lost+found"),  # macOS, Synology and Linux
+)
+_SHORTCUTS = (".lnk", ".url", ".webloc", ".desktop", ".gdoc", ".gsheet", "zone.identifier")
+_MEDIA = ("image/", "audio/", "video/", "font/")
+_TYPES = MimeTypes()  # Python's own table, which is the same on every computer
+_TYPES.add_type("image/webp", ".webp")  # it has this from 3.13
 _UNFINISHED = (".crdownload", ".part", ".partial", ".download", ".opdownload", ".filepart", ".!sync", ".!qb")
-_LEFTOVERS = (*_UNFINISHED, ".tmp", ".temp", ".bak", ".old", ".orig", ".rej", ".swp", ".wbk", ".lnk", "~", "#")
+_LEFTOVERS = (*_UNFINISHED, ".tmp", ".temp", ".bak", ".old", ".orig", ".rej", ".swp", ".wbk", "~", "#")
 _COPY_MARK = re.compile(
     r"""
       \s*\(\d{1,2}\)$                               # a second download
@@ -77,11 +86,14 @@ def safe_name(sent: str) -> str:
 
 
 def visible(folder: Path) -> list[Path]:
-    """What a build reads: nothing hidden, left over, or still being downloaded."""
+    """What a build reads: nothing hidden, left over, still being downloaded, or plainly no document."""
     paths = sorted(folder.iterdir()) if folder.is_dir() else []
     # Firefox holds the final name with an empty file until the download ends.
     awaited = {path.stem for path in paths if path.name.lower().endswith(_UNFINISHED)}
-    return [path for path in paths if not _is_clutter(path.name) and not (path.name in awaited and _is_empty(path))]
+    # A browser saves a page's styles, scripts and frames in a folder beside it.
+    page_parts = {f"{path.stem}_files" for path in paths if path.suffix.lower() in (".html", ".htm")}
+    paths = [path for path in paths if not (_is_clutter(path.name) or _is_media(path) or path.name in page_parts)]
+    return [path for path in paths if not (path.name in awaited and _is_empty(path))]
 
 
 def folders(parent: Path) -> list[Path]:
@@ -94,7 +106,12 @@ def visible_files(folder: Path) -> list[Path]:
 
 def _is_clutter(name: str) -> bool:
     lower = name.lower()
-    return lower.startswith((".", "~$")) or lower.endswith(_LEFTOVERS) or name == ARCHIVE or lower in _CLUTTER
+    is_hidden = lower.startswith((".", "~$"))
+    return is_hidden or lower.endswith(_LEFTOVERS + _SHORTCUTS) or name == ARCHIVE or lower in _CLUTTER
+
+
+def _is_media(path: Path) -> bool:
+    return _TYPES.types_map[True].get(path.suffix.lower(), "").startswith(_MEDIA) and not path.is_dir()
 
 
 def _is_empty(path: Path) -> bool:

@@ -8,9 +8,10 @@ from kb.library.changes import Changes
 from kb.library.files import as_yaml, next_name, read_model
 from kb.library.names import RECORD, safe_name
 from kb.model import Document
-from kb.model.pack import Description, Key, Text
+from kb.model.pack import Date, Description, Key, Text
 
 FORMAT = 2
+NOTE_FORMAT = 3
 State = Literal["standing", "removed", "purged"]
 Clearable = Literal["version", "date"]
 OF_A_VERSION: tuple[Clearable, ...] = get_args(Clearable)  # the rest of a description is of the whole document
@@ -37,6 +38,8 @@ class Note(Description):
     state: State | None = None
     paths: tuple[Text, ...] | None = None  # where its files now lie in the library
     moved_to: Key | None = None  # another game
+    arrived: Date | None = None  # the day that it came into the library
+    offer_original: bool | None = None  # the owner's choice, whatever its file holds
 
 
 def description_of(described: Description | Document) -> Description:
@@ -67,21 +70,21 @@ def read_about(folder: Path) -> About:
 
 
 def read_note(path: Path) -> Note:
-    return read_model(path, FORMAT, Note)
+    return read_model(path, NOTE_FORMAT, Note)
 
 
 def store_file(parent: Path, record: About, content: bytes | None, changes: Changes) -> Path:
     """Put the file in the next numbered folder of `parent`, and return its path."""
-    written = _as_yaml(record)
+    written = _as_yaml(FORMAT, record)
     folder = parent / next_name(parent, written + (content or b""))
     changes.create_folder(folder, {RECORD: written} if content is None else {RECORD: written, record.file: content})
     return folder / record.file
 
 
 def store_note(parent: Path, note: Note, changes: Changes) -> None:
-    written = _as_yaml(note)
+    written = _as_yaml(NOTE_FORMAT, note)
     changes.write(parent / f"{next_name(parent, written)}.yml", written)
 
 
-def _as_yaml(record: About | Note) -> bytes:
-    return as_yaml(FORMAT, record.model_dump(mode="json", exclude_none=True, exclude={"format", "order"}))
+def _as_yaml(known_format: int, record: About | Note) -> bytes:
+    return as_yaml(known_format, record.model_dump(mode="json", exclude_none=True, exclude={"format", "order"}))

@@ -1,6 +1,7 @@
 """A document, from its blocks to its rows in the ledger."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from kb.model.entries import Entry, Instruction
@@ -177,7 +178,8 @@ class Document:
     may_withdraw: bool = False  # the user has confirmed that it drops much of the version before
     seen: str = ""  # the day that its file was saved
     has_lines: bool = True
-    latest: bool = True
+    latest: bool = True  # it is the version in force today
+    is_coming: bool = False  # its first day has not come yet
     entries: tuple[Entry, ...] = ()
     former_entries: tuple[Entry, ...] = ()  # as they were published before a correction, for their pinned links
     skips: tuple[Skip, ...] = ()
@@ -190,10 +192,18 @@ class Document:
     language: str = "en"  # as HTML's `lang` has it
     followed: Followed | None = None
     date_is_fetched: bool = False  # its date is that of its download, for want of a better one
+    arrived: str | None = None  # the day that it came into the library, if it counts from then and not from its date
+    private_parts: tuple[str, ...] = ()  # what its file holds and the site leaves out, such as "comment"
+    is_offered: bool = False  # readers may download its file
 
     @property
     def grade(self) -> Grade:
         return "needs a look" if any(doubt.is_serious for doubt in self.doubts) else "good"
+
+    @property
+    def first_day(self) -> str | None:
+        """The day from which it counts. Without one, it counts on any day."""
+        return self.arrived or self.date
 
     @property
     def label(self) -> str:
@@ -210,6 +220,16 @@ class Document:
 
     def answers_to(self, label: str) -> bool:
         return label in (self.label, self.content_hash, *self.pins)
+
+
+def as_on(day: str, versions: Sequence[Document]) -> list[Document]:
+    """One document's versions, oldest first, each marked as in force, coming or neither on that day."""
+    have_come = [at for at, d in enumerate(versions) if not d.withdrawn and (d.first_day or "") <= day]
+    in_force = have_come[-1] if have_come else -1
+    return [
+        replace(version, latest=at == in_force, is_coming=at > in_force and not version.withdrawn)
+        for at, version in enumerate(versions)
+    ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from kb.text.styled import Styled
 EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note", "card"]
 Operation = Literal["replace", "replace-part", "add", "remove", "amend"]
 Verdict = Literal["yes", "no"]
-Status = Literal["current", "amended", "superseded", "withdrawn"]
+Status = Literal["current", "amended", "superseded", "withdrawn", "coming"]
 Shape = Literal["paragraph", "item", "row"]
 Role = Literal["question", "answer", "body"]
 # What became of an erratum: put into its passage, found there already, or only shown beside it.
@@ -130,6 +130,7 @@ class Entry:
     pin_mark: str = ""  # follows the version in its pinned link, if that version first gave it another text
     see: tuple[str, ...] = ()
     status: Status = "current"
+    changes_on: str | None = None  # the first day of a coming version that rewords or drops it
     amends: tuple[str, ...] = ()  # this and `placement` are an erratum's
     placement: Placement | None = None
     amendments: tuple[Amendment, ...] = ()  # oldest first

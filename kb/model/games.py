@@ -5,6 +5,7 @@ from typing import Literal
 
 from kb.errors import KbError
 from kb.model.documents import Document
+from kb.model.entries import Entry
 
 ChangeType = Literal["changed", "added", "removed", "moved", "newly-addressed", "not-addressed"]
 # These are pages of a game, at the addresses where its kinds of subject also are.
@@ -69,6 +70,15 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
+class LaterEntry:
+    """An entry as it will stand, with its status and errata, from the first day of a coming version."""
+
+    day: str
+    document: int  # its place among its game's documents
+    entry: Entry
+
+
+@dataclass(frozen=True, slots=True)
 class Game:
     """All that the library holds of one game, ready to be stored."""
 
@@ -82,11 +92,21 @@ class Game:
     redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
     comparisons: tuple[Comparison, ...] = ()
     owner_kind: str = ""  # the kind that armies are made of
+    later_entries: tuple[LaterEntry, ...] = ()
 
     @property
     def publications(self) -> list[Document]:
         """The documents that hold for everyone who plays their edition."""
         return [document for document in self.documents if not (document.event or document.withdrawn)]
+
+    @property
+    def newest_versions(self) -> list[Document]:
+        """The last of each publication, whether it is in force or still coming."""
+        return list({document.key: document for document in self.publications}.values())
+
+    @property
+    def coming_days(self) -> list[str]:
+        return sorted({document.first_day for document in self.documents if document.is_coming and document.first_day})
 
     @property
     def is_withdrawn(self) -> bool:

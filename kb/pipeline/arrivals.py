@@ -3,15 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
+from kb.history.versions import oldest_first
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.records import about, overlaid
 from kb.model import Document
 from kb.model.pack import KnownDocument, Pack
-from kb.pipeline.half_written import is_cut_from, stops_earlier, stops_short, was_still_growing
-from kb.pipeline.likeness import Contents, file_stem, has_title, series
+from kb.pipeline.likeness import file_stem, has_title, series
 from kb.pipeline.load_document import Read, exact_wording
-from kb.pipeline.resolver import Resolver
 from kb.text.fingerprint import short_hash
 
 _HASH_LENGTH = 12
@@ -42,42 +41,12 @@ def described_as_before(document: Document, history: History) -> Document:
     )
 
 
-def last_on_file(history: History) -> Version | None:
-    return next((v for v in reversed(history.versions) if v.path and v.state == "standing"), None)
-
-
-def is_part_of_a_version(resolver: Resolver, source: Source, document: Document) -> bool:
-    """Whether a file that can be read is only the beginning of a known document, or of its next version."""
-    if source.key or source.may_withdraw or document.event:
-        return False
-    documents = (h for h in resolver.histories if not h.is_event and source.folder in (None, h.game))
-    return any(_is_part_of(resolver, source, document, history) for history in documents)
-
-
-def _is_part_of(resolver: Resolver, source: Source, document: Document, history: History) -> bool:
-    content, last = document.content, last_on_file(history)
-    if not (last and last.path):
-        return False
-    if not resolver.lay_here(source, history):
-        # Every document of the game is asked, so its file is read only if it could be the whole.
-        could_be = stops_short(content) and last.path.stat().st_size > len(content)
-        return could_be and is_cut_from(content, last.path.read_bytes())
-    before = last.path.read_bytes()
-    if is_cut_from(content, before) or stops_earlier(source.path.name, content, before):
-        return True
-    held = resolver.contents(history) if document.has_lines else None
-    return bool(held and Contents.of(document).is_beginning_of(held))
-
-
-def unfinished(history: History, content: bytes, is_unattended: bool) -> str | None:
-    """The hash of the last version, if it was only this file on its way in."""
-    last = history.versions[-1]
-    if last.files or not last.path or last.state != "standing":
-        return None
-    # Someone who builds by hand between two saves means both.
-    if is_cut_from(last.path.read_bytes(), content) or (is_unattended and was_still_growing(last.path, content)):
-        return last.hash
-    return None
+def last_good(history: History) -> Version | None:
+    """The newest version that stands and can still be read."""
+    standing = [version for version in history.versions if version.path and version.state == "standing"]
+    if not history.is_event:
+        standing = oldest_first(standing, lambda version: version.description)
+    return standing[-1] if standing else None
 
 
 def event_version(history: History, document: Document, read: Read) -> Version:

@@ -13,7 +13,7 @@ store     the database
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from kb.history import calls, recut
 from kb.history.comparisons import comparisons
 from kb.history.digests import without_spare_digests
 from kb.history.ids import in_force
-from kb.history.versions import editions
+from kb.history.versions import editions, with_status
 from kb.history.withdrawn import without_subjects
 from kb.index import embed
 from kb.index.languages import with_languages
@@ -33,36 +33,43 @@ from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.link import link
 from kb.model import Document, Game
+from kb.model.games import LaterEntry
 from kb.model.kinds import owner_kind
 from kb.model.pack import Pack
+from kb.pipeline import stock
 from kb.pipeline.followed import with_checks
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import LoadedGame, load_game, record
+from kb.pipeline.load_library import LoadedGame, record
 from kb.pipeline.progress import Progress
 from kb.pipeline.recover import recover
 from kb.pipeline.vectors import vectors_for
+from kb.store import cache
 from kb.store import file as database
 from kb.store.rows import Rows
 
 
+@dataclass(frozen=True)
+class Built:
+    games: list[Game]
+    bad_files: list[str]  # each names a file that was not published, and says why
+    stamp: str  # of the library, as it was read
+
+    @property
+    def complaint(self) -> str:
+        outcome = "All else is published, and each document keeps its last good version. Mend or remove the above."
+        return "\n".join([*self.bad_files, outcome]) if self.bad_files else ""
+
+
 def build_library(
-    library: Library,
-    db: Path,
-    progress: Progress,
-    allow_withdrawals: bool = False,
-    is_unattended: bool = False,
-    embed_later: bool = False,
-) -> list[Game]:
-    """`is_unattended` says that a change to the library began this build, and not a person."""
+    library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False, embed_later: bool = False
+) -> Built:
     with library.locked(), database.locked(db), without_collection():
         files = library.stamp()
         for warning in recover(library, db):
             progress.warn(warning)
-        holdings = Holdings(library.reopened(), database.stored_readings(db))
-        holdings.take_stock(progress, allow_withdrawals, is_unattended)
-        loaded = _load(holdings, progress)
+        holdings, loaded = stock.for_building(library, cache.stored_readings(db), progress, allow_withdrawals)
         with_entries = [game for game in loaded if any(document.entries for document in game.documents)]
-        games = [_curate_and_link(game, holdings) for game in progress.track(with_entries, "Linking")]
+        games = [_with_coming_days(game, holdings) for game in progress.track(with_entries, "Linking")]
         for own in loaded:
             _record(holdings, own)
         for warning in (*holdings.warnings, *(warning for game in loaded for warning in game.warnings)):
@@ -74,11 +81,14 @@ def build_library(
         for game in games:
             rows.add_game(game, indexes[game.id])
             rows.add_unembedded(game.id, vectors.missing.get(game.id, {}))
-        rows.add_build(stamp(library, files), vectors.model, vectors.by_hash, holdings.cache.used)
+        built = Built(games, list(dict.fromkeys(holdings.bad_files)), stamp(library, files))
+        # Without a stamp it stays stale, so that the next server to start names the bad files again.
+        rows.add_build(library.mark if built.bad_files else built.stamp, vectors.model, vectors.by_hash)
+        cache.write(db, holdings.cache.used, (document for game in games for document in game.documents))
         database.write(db, rows)
     for warning in _warnings(games):
         progress.warn(warning)
-    return games
+    return built
 
 
 @contextmanager
@@ -94,7 +104,7 @@ def without_collection() -> Iterator[None]:
 
 
 def is_stale(library: Library, db: Path) -> bool:
-    return database.built_from(db) != stamp(library)
+    return database.built_from(db) != stamp(library) or database.has_version_come(db)
 
 
 def stamp(library: Library, files: str = "") -> str:
@@ -106,18 +116,6 @@ def game_name(game: str, pack: Pack) -> str:
     return pack.name or game.replace("-", " ").title()
 
 
-def _load(holdings: Holdings, progress: Progress) -> list[LoadedGame]:
-    loaded, failures = [], list(holdings.failures)
-    for game in progress.track(holdings.games, "Reading"):
-        try:
-            loaded.append(load_game(holdings, game))
-        except KbError as error:
-            failures.append(str(error))
-    if failures:
-        raise KbError("\n".join([*failures, "Nothing was built. Mend or remove the above, and build again."]))
-    return loaded
-
-
 def _record(holdings: Holdings, game: LoadedGame) -> None:
     """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
     try:
@@ -127,6 +125,19 @@ def _record(holdings: Holdings, game: LoadedGame) -> None:
     except OSError as error:
         if game.needs_ids:
             raise KbError(f"{game.needs_ids} needs new ids, which can't be recorded in the library: {error}") from error
+
+
+def _with_coming_days(loaded: LoadedGame, holdings: Holdings) -> Game:
+    """The game as it stands today, with each entry that a coming version will change. So no rebuild is needed then."""
+    game = before = _curate_and_link(loaded, holdings)
+    later: list[LaterEntry] = []
+    for day in game.coming_days:
+        after = _curate_and_link(replace(loaded, documents=with_status(loaded.documents, day)), holdings)
+        for at, (old, new) in enumerate(zip(before.documents, after.documents, strict=True)):
+            pairs = zip(old.entries, new.entries, strict=True)
+            later += [LaterEntry(day, at, entry) for was, entry in pairs if entry != was]
+        before = after
+    return replace(game, later_entries=tuple(later))
 
 
 def _curate_and_link(loaded: LoadedGame, holdings: Holdings) -> Game:
@@ -173,6 +184,6 @@ def _searchable(game: Game) -> Game:
 def _warnings(games: Iterable[Game]) -> Iterator[str]:
     for game in games:
         for document in game.documents:
-            if document.latest:
+            if document.latest or document.is_coming:
                 yield from document.warnings
                 yield from (failed.message for failed in document.failed_corrections)

@@ -1,30 +1,33 @@
 """What a library holds: each file as a version of a document, beside the versions that only the archive still has."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from kb.errors import CutShortError, KbError
+from kb.errors import KbError
 from kb.library.archive import CopyIndex
 from kb.library.changes import Changes
 from kb.library.edits import Edits
 from kb.library.folder import Library
 from kb.library.history import History, Version
-from kb.library.identify import Source, said_by_pack
-from kb.library.names import edition_in
+from kb.library.identify import Source, day_saved, said_by_pack
+from kb.library.names import RECORD, edition_in
 from kb.library.records import Note, about, overlaid
 from kb.model import UNSTATED, Document
 from kb.model.event_file import event_stem, is_event
 from kb.model.pack import Pack
-from kb.pipeline import arrivals
-from kb.pipeline.half_written import check_is_whole
+from kb.pipeline import arrivals, originals
+from kb.pipeline.cut_short import check_is_whole
 from kb.pipeline.likeness import file_stem
 from kb.pipeline.parse_cache import ParseCache
 from kb.pipeline.progress import Progress
 from kb.pipeline.resolver import Match, Resolver
+from kb.text.dates import today
 from kb.text.normalise import natural_order
+
+MayWithdraw = Callable[[Path], bool]  # whether the user has confirmed that this file drops much of its document
 
 
 class Holdings:
@@ -32,19 +35,17 @@ class Holdings:
 
     def __init__(self, library: Library, readings: Mapping[str, str], remembers: bool = False) -> None:
         self.library = library
-        self.packs = library.packs()
+        self.packs, self._pack_faults = library.packs_and_faults()
         self.cache = ParseCache(self.packs, readings, remembers)
         self.resolver = Resolver(library, self.packs, self.cache.read)
         self.warnings: list[str] = []
-        self.failures: list[str] = []  # of files that could not be placed
-        self.awaited: list[str] = []  # the places of files that are half written
+        self.bad_files = list(self._pack_faults.values())  # each names a file that is not published, and says why
         self._places: dict[History, list[str]] = defaultdict(list)
 
     @classmethod
-    def for_editing(cls, library: Library, readings: Mapping[str, str] | None = None) -> "Holdings":
-        """A bad file that is already in the library is for the build to report."""
-        holdings = cls(library.reopened(), readings or {}, remembers=True)
-        holdings.take_stock(Progress())
+    def for_editing(cls, library: Library) -> "Holdings":
+        holdings = cls(library.reopened(), {}, remembers=True)
+        holdings.take_stock(Progress(), lambda _: False, {})
         return holdings
 
     @property
@@ -64,46 +65,49 @@ class Holdings:
             self.packs[game] = self.library.pack_with(game, edits)
             self._bring_corrections(game)
 
-    def take_stock(self, progress: Progress, allow_withdrawals: bool = False, is_unattended: bool = False) -> None:
-        """Files that the archive knows by their bytes come first, and need not be read."""
+    def take_stock(self, progress: Progress, may_withdraw: MayWithdraw, refused: Mapping[Path, str]) -> None:
+        """`refused` has the files that are known to be bad, each with the reason."""
+        waiting = []
+        for source in sorted(self.library.sources(self.packs), key=_in_turn):
+            if reason := source.fault or refused.get(source.path):
+                self._refuse(source, reason)
+            else:
+                waiting.append(replace(source, may_withdraw=source.may_withdraw or may_withdraw(source.path)))
+        # Files that the archive knows by their bytes come first, and need not be read.
         copies = CopyIndex(self.resolver.histories)
-        waiting = sorted(self.library.sources(self.packs), key=_in_turn)
         for find in (self.resolver.unmoved_copy, self.resolver.moved_copy):
             waiting = [
                 source for source in waiting if not self._attach(source, find(source, copies.matches(source.path)))
             ]
         for source, document in sorted(self._read(progress.track(waiting, "Reading")), key=self._as_they_came):
             try:
-                self._receive(
-                    replace(source, may_withdraw=source.may_withdraw or allow_withdrawals), document, is_unattended
-                )
+                self._receive(source, document)
             except KbError as error:
-                self.failures.append(str(error))
+                self._refuse(source, str(error))
         self._note_places()
+        self._note_arrivals()
         self._complete_packs()
 
     def save(self, game: str, changes: Changes) -> None:
         for history in self.of_game(game):
             history.save(changes)
         has_pack = self.library.has_own_pack(game) or self.library.folder_of(game).name != game
-        if has_pack and game in self.packs:
+        if has_pack and game in self.packs and game not in self._pack_faults:
             self.library.archive.keep_pack(game, self.packs[game], changes)
         self.library.archive.keep_ledgers(game, self.library.folder_of(game) / "ledger", changes)
 
     def _read(self, sources: Iterable[Source]) -> list[tuple[Source, Document]]:
-        """Every bad file is reported, not just the first."""
         found = []
         for source in sources:
             try:
-                if not source.key:
-                    check_is_whole(source.path)
+                if not source.key:  # what was added with a record arrived whole
+                    before = (arrivals.last_good(history) for history in self._in_place_of(source))
+                    check_is_whole(source.path, next((version.path for version in before if version), None))
                 found.append((source, self.cache.read(source)))
             except KbError as error:
-                # What was added with a record arrived whole, so there the rest will never come.
-                if isinstance(error, CutShortError) and not source.key:
-                    self._wait_for(source, str(error), "add it with `kb add`")
-                else:
-                    self.failures.append(str(error))
+                self._refuse(source, str(error))
+            except Exception as error:  # even a file that breaks a reader must not stop the others
+                self._refuse(source, f"{source.path}: it can't be read ({getattr(error, 'strerror', repr(error))}).")
         return found
 
     def _as_they_came(self, pair: tuple[Source, Document]) -> tuple[object, ...]:
@@ -115,38 +119,34 @@ class Holdings:
         is_undated = document.described and not (document.date or document.version)
         return 1, bool(document.event), is_new_place, _is_copy(source.path), is_undated, source.path.stat().st_mtime_ns
 
-    def _receive(self, source: Source, document: Document, is_unattended: bool) -> None:
+    def _receive(self, source: Source, document: Document) -> None:
         if document.event:
             document = replace(document, game=self.library.game_key(document.game, self.packs))
-        if arrivals.is_part_of_a_version(self.resolver, source, document):
-            self._wait_for(source, f"{source.path} seems to lack its end.", "build with --allow-withdrawals")
-            return
+        elif document.game in self._pack_faults:  # the bad pack may leave out some of its entries
+            raise KbError(f"{source.path} waits until its game's pack is mended.")
         history = self.resolver.resolve(source, document)
-        if document.event:
-            version = self._event_version(source, document, history)
-        else:
-            version = self._document_version(source, document, history, is_unattended)
+        version_of = self._event_version if document.event else self._document_version
+        version = version_of(source, document, history)
         self._attach(source, (history, version) if version else None)
 
-    def _document_version(self, source: Source, document: Document, history: History, is_unattended: bool) -> Version:
+    def _document_version(self, source: Source, document: Document, history: History) -> Version:
         document = arrivals.with_exact_hash(history, source.path, document)
         version = history.find(document.content_hash, source.said.version)
-        if version and (version.files or version.state == "purged"):
+        if version and version.state == "purged":
             return version
-        is_in_place = not source.key and self.resolver.lay_here(source, history)
         if not (source.key or version):
+            is_in_place = self.resolver.lay_here(source, history)
             document = self._described(source, document, history)
             if history.files or (history.versions and not is_in_place):
                 self.warnings.append(f"{source.path} is a version of {document.title}, and not a new document.")
             if history.versions and not is_in_place:
                 document = replace(document, may_withdraw=True)  # its words have shown that it is no wrong file
-        record = about(replace(document, game=history.game, key=history.key))
+        document = replace(document, game=history.game, key=history.key)
+        if document.private_parts and not source.key:  # whoever added it with a record was told then
+            self.warnings.append(f"{originals.why_not_offered(document)} {originals.how_to_offer(document)}")
+        record = about(document)
         if version:
             record = version.record.model_copy(update={"file": record.file, "absorbs": None, "pins": None})
-        elif is_in_place:
-            record = record.model_copy(
-                update={"absorbs": arrivals.unfinished(history, document.content, is_unattended)}
-            )
         if source.may_withdraw:
             record = record.model_copy(update={"allow_withdrawals": True})
         return history.add_copy(record, document.content)
@@ -176,15 +176,19 @@ class Holdings:
             history.add_note(Note(moved_to=document.game))
         return arrivals.event_version(history, document, self.cache.read)
 
-    def _wait_for(self, source: Source, cause: str, if_whole: str) -> None:
-        """A document whose file is being overwritten stays on the site as it was."""
-        self.warnings.append(f"{cause} It is not read until the rest is there. If it is whole, {if_whole}.")
-        self.awaited.append(self.library.place_of(source.path))
-        for history in (history for history in self.resolver.histories if self.resolver.lay_here(source, history)):
-            if last := arrivals.last_on_file(history):
-                last.is_awaited = True
+    def _refuse(self, source: Source, reason: str) -> None:
+        """The document whose place it has stays on the site as it was."""
+        self.bad_files.append(reason)
+        for history in self._in_place_of(source):
+            if last := arrivals.last_good(history):
+                last.is_kept = True
                 history.spare_files.append(source.path)
-                self._places[history].append(self.library.place_of(source.path))
+                self._places[history] += [] if source.key else [self.library.place_of(source.path)]
+
+    def _in_place_of(self, source: Source) -> list[History]:
+        if source.key:
+            return list(filter(None, [self.resolver.named(source.game or "", source.key)]))
+        return [history for history in self.resolver.histories if self.resolver.lay_here(source, history)]
 
     def _attach(self, source: Source, match: Match | None) -> bool:
         if not match:
@@ -211,15 +215,23 @@ class Holdings:
     def _note_places(self) -> None:
         for history in self.resolver.histories:
             places = tuple(sorted(self._places[history]))
-            is_only_added = history.paths is None and history.files and not places
+            is_only_added = history.paths is None and history.is_present and not places
             if history.versions and places != history.paths and not is_only_added:
                 history.add_note(Note(paths=places))
+
+    def _note_arrivals(self) -> None:
+        """A dropped-in file arrives when it is first seen. One that was added or archived did when its record was."""
+        for history in (history for history in self.resolver.histories if not (history.is_event or history.restates)):
+            for version in (version for version in history.versions if not version.arrived):
+                records = (path.with_name(RECORD) for path in (*version.copies, *version.files))
+                day = min([today(), *(day_saved(record) for record in records if record.is_file())])
+                history.add_note(Note(of=version.mark, arrived=day))
 
     def _complete_packs(self) -> None:
         """A document is read with its corrections even after they, or it, have left the game's folder."""
         for game in self.games:
             histories = self.of_game(game)
-            is_gone = not any(history.files for history in histories) and not self.library.has_own_pack(game)
+            is_gone = not any(history.is_present for history in histories) and not self.library.has_own_pack(game)
             with suppress(KbError):  # it is only our own copy
                 if is_gone and (kept := self.library.archive.last_pack(game)):
                     self.packs[game] = kept

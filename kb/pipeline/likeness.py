@@ -1,10 +1,9 @@
 """Whether two files are versions of one document, by what they say."""
 
 import calendar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 
-from kb.history.ids import most_withdrawals
 from kb.library.identify import SAME_DOCUMENT, SKETCH_SIZE
 from kb.library.names import without_copy_mark
 from kb.model import Document
@@ -15,7 +14,6 @@ from kb.text.normalise import words
 _SAME_NAME, _SAME_TITLE = 0.25, 0.5
 # Sheets for two armies may share their general questions, so under other titles nearly all must agree.
 _OTHER_TITLE = 0.8
-_SAME_OPENING = 1 / 3
 _MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr) if name}
 _OF_A_RELEASE = _MONTHS | {"version", "rev", "revised", "update", "updated", "new", "final", "latest", "old"}
 
@@ -46,13 +44,6 @@ class Contents:
     def share_in(self, other: "Contents") -> float:
         held = {value for pair in other.entries for value in pair}
         return sum(not held.isdisjoint(pair) for pair in self.entries) / max(1, len(self.entries))
-
-    def is_beginning_of(self, other: "Contents") -> bool:
-        """Whether it begins as the other does, and lacks so much of its end that a build would stop at it."""
-        lost = most_withdrawals(len(other.entries)) + 1
-        end = replace(other, entries=other.entries[-lost:])
-        opening = replace(self, entries=self.entries[:-1] or self.entries)  # its last entry may be cut anywhere
-        return end.share_in(self) == 0 and opening.share_in(other) >= _SAME_OPENING
 
 
 def likeness(older: Contents, newer: Contents) -> float:

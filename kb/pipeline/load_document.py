@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kb.curate.corrections import correct
 from kb.curate.recutting import block_rule
-from kb.errors import CutShortError, KbError
+from kb.errors import KbError
 from kb.history.versions import with_editions
 from kb.library.identify import Source, identify, said_by_pack
 from kb.library.records import description_of, overlaid
@@ -17,8 +17,8 @@ from kb.model.corrections import Corrections
 from kb.model.event_file import is_event
 from kb.model.pack import KnownDocument, Pack
 from kb.parse import parse
-from kb.pipeline.half_written import is_open_page, stops_short
 from kb.pipeline.load_event import read_event
+from kb.pipeline.originals import private_parts
 from kb.read import has_lines, read
 from kb.read.limits import check_size
 
@@ -39,9 +39,7 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     corrections = Corrections.of(document, pack, source.follows)
     parsed = parse(blocks, [block_rule(corrections)], pack.subject_kinds)
     if not parsed.entries:
-        is_cut = is_open_page(content) or (has_lines(source.path.name, content) and stops_short(content))
-        kind = CutShortError if is_cut else KbError
-        raise kind(f"{source.path}: it has no text to make a ruling of.")
+        raise KbError(f"{source.path}: it has no text to make a ruling of.")
     document = _with_cover(document, source, parsed.cover, pack)
     pages = {block.line: block.page for block in blocks if block.page}
     entries = [
@@ -53,6 +51,7 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
         skips=parsed.skips,
         doubts=parsed.doubts,
         has_lines=has_lines(source.path.name, content),
+        private_parts=private_parts(blocks, corrections),
     )
     document = replace(document, warnings=_warnings(source, document), failed_corrections=tuple(corrections.failed))
     return with_editions(document, pack)
@@ -63,8 +62,6 @@ def read_blocks(path: Path) -> tuple[bytes, list[Block]]:
         check_size(path.stat().st_size)
         content = path.read_bytes()
         return content, read(path.name, content)
-    except CutShortError as error:
-        raise CutShortError(f"{path}: {error}") from error
     except (KbError, OSError) as error:
         raise KbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
 

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from kb.errors import KbError
+from kb.errors import KbError, blaming
+from kb.history.ids import most_withdrawals
+from kb.library.commented_yaml import comments_in
 from kb.library.files import read_model, read_text
 from kb.library.history import History
 from kb.library.identify import Source, day_saved
@@ -54,10 +56,11 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
         content_hash=source.first_hash or short_hash(calls, 12),
         authority="house",
         event=Event(event_key(path), said.cut_off),
-        may_withdraw=True,  # taking one of two calls back is no sign of a wrong file
+        may_withdraw=source.may_withdraw,
         seen=day_saved(path),
         has_lines=False,
         entries=tuple(_entry(ruling, place, edition) for place, ruling in enumerate(said.rulings, 1)),
+        private_parts=("comment",) if comments_in(read_text(path)) else (),
         warnings=tuple(cut_by_comments(path)),
     )
 
@@ -103,34 +106,43 @@ def cut_by_comments(path: Path) -> Iterator[str]:
             )
 
 
-def event_faults(
-    histories: Sequence[History], documents: Sequence[Document], games: Sequence[str]
-) -> tuple[list[str], list[str]]:
-    """Errors and warnings for one game's events.
+def check_keeps_calls(before: Document, event: Document) -> None:
+    """A file that has lost many of its calls was probably cut short, or overwritten by mistake."""
+    lost = {entry.id for entry in before.entries} - {entry.id for entry in event.entries}
+    if len(lost) > most_withdrawals(len(before.entries)) and not (event.may_withdraw or before.withdrawn):
+        raise KbError(
+            f"{event.file_name} would withdraw {len(lost)} of the {len(before.entries)} house rulings of "
+            f"{before.title}, so it may be cut short. If that is meant, use --allow-withdrawals."
+        )
+
+
+def check_events(histories: Sequence[History], documents: Sequence[Document], games: Sequence[str]) -> list[str]:
+    """Returns the warnings for one game's events.
 
     A slip in a new event's game or edition would make a new one, so it is an error. An event whose documents have
     gone since is only warned of.
     """
     published = [document for document in documents if not (document.event or document.withdrawn)]
     editions = list(dict.fromkeys(name for d in published for name in (d.edition, *(e.edition for e in d.entries))))
-    errors, warnings = [], []
+    warnings = []
     for event in (document for document in documents if document.event and not document.withdrawn and document.latest):
         history = next(history for history in histories if history.key == event.key)
         path = [*history.files, *history.spare_files][0]
-        if event.edition in editions:
-            warnings += [f"{path}: {warning}" for warning in filter(None, [cut_off_warning(event, published)])]
-        elif any(version.copies and version.record.edition == event.edition for version in history.versions):
-            warnings.append(f"{path}: the library no longer has a document for this event's game and edition.")
-        elif editions:
-            errors.append(f"{path}: edition: must be one that the library has: {', '.join(editions)}.")
-        else:
-            errors.append(f"{path}: game: the library has no {event.game}. It has: {', '.join(games) or 'none'}.")
-    return errors, warnings
+        with blaming([path]):
+            if event.edition in editions:
+                warnings += [f"{path}: {warning}" for warning in filter(None, [cut_off_warning(event, published)])]
+            elif any(version.copies and version.record.edition == event.edition for version in history.versions):
+                warnings.append(f"{path}: the library no longer has a document for this event's game and edition.")
+            elif editions:
+                raise KbError(f"{path}: edition: must be one that the library has: {', '.join(editions)}.")
+            else:
+                raise KbError(f"{path}: game: the library has no {event.game}. It has: {', '.join(games) or 'none'}.")
+    return warnings
 
 
 def cut_off_warning(event: Document, published: Sequence[Document]) -> str | None:
     cut_off = event.event and event.event.cut_off
-    dates = [document.date or "" for document in published if document.edition == event.edition]
+    dates = [document.first_day or "" for document in published if document.edition == event.edition]
     if cut_off and dates and min(dates) > cut_off:
         return f"The cut-off, {cut_off}, leaves no document of this edition: the earliest is of {min(dates)}."
     return None

@@ -4,25 +4,28 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from kb.errors import KbError
+from kb.errors import KbError, blaming
 from kb.history import calls, withdrawn
 from kb.history.ids import identify_entries, nearest_last
-from kb.history.versions import oldest_first, with_status
+from kb.history.versions import with_news, with_status
 from kb.library.changes import Changes
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.texts import KeptText
 from kb.model import UNSTATED, Document, Event, LedgerRow, Withdrawal
+from kb.pipeline import originals
+from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_event import event_address, event_faults
+from kb.pipeline.load_event import check_events, check_keeps_calls, event_address
 from kb.pipeline.pinned_texts import with_former_entries
+from kb.text.dates import today
 
 
 @dataclass
 class LoadedGame:
     id: str
     ledgers: dict[str, list[LedgerRow]]  # by document, with the new rows
-    documents: list[Document] = field(default_factory=list)  # each one's versions together, the one in force last
+    documents: list[Document] = field(default_factory=list)  # each one's versions together, the newest last
     new_rows: dict[History, list[LedgerRow]] = field(default_factory=dict)
     new_texts: list[tuple[History, Version, list[KeptText]]] = field(default_factory=list)
     needs_ids: str | None = None  # the name of a file for which one was minted
@@ -30,27 +33,18 @@ class LoadedGame:
 
 
 def load_game(holdings: Holdings, game: str, only: History | None = None) -> LoadedGame:
-    """Every bad document is reported, not just the first."""
+    """An error that one file causes has that in its `files`."""
     histories, library = holdings.of_game(game), holdings.library
     loaded = LoadedGame(game, library.ledgers(game))
     taken = {row.id for rows in loaded.ledgers.values() for row in rows}
     for history in (history for history in histories if history.home != game):
         loaded.ledgers[history.key] = library.ledgers(history.home).get(history.key, [])
         taken.update(row.id for row in loaded.ledgers[history.key])
-    failures = []
     for history in [only] if only else histories:
-        try:
-            loaded.documents += _load_history(holdings, history, loaded, taken)
-        except KbError as error:
-            if only:
-                raise
-            failures.append(str(error))
-    if not only and not failures:
+        loaded.documents += _load_history(holdings, history, loaded, taken)
+    if not only:
         games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
-        failures, warnings = event_faults(histories, loaded.documents, sorted(games))
-        loaded.warnings += warnings
-    if failures:
-        raise KbError("\n".join(failures))
+        loaded.warnings += check_events(histories, loaded.documents, sorted(games))
     return loaded
 
 
@@ -61,18 +55,6 @@ def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
     holdings.save(loaded.id, changes)
     for history, version, texts in loaded.new_texts:
         history.texts.add(version.mark, texts, changes)
-
-
-def in_order(history: History) -> list[Version]:
-    """Those that were taken off the site, and then the others, ending with the one in force if there is one."""
-    if history.is_event:
-        return list(history.versions)
-    ordered = oldest_first(history.versions, lambda version: version.description)
-    standing = [version for version in ordered if version.state == "standing"]
-    present = [version for version in standing if version.is_present]
-    # A file that is put back takes the place of what overwrote it.
-    newest = oldest_first(present, lambda version: version.description)[-1:]
-    return [*(v for v in ordered if v not in standing), *(v for v in standing if v not in newest), *newest]
 
 
 def in_force(holdings: Holdings, game: str) -> Iterator[tuple[Source, Document]]:
@@ -86,26 +68,32 @@ def in_force(holdings: Holdings, game: str) -> Iterator[tuple[Source, Document]]
 def _load_history(holdings: Holdings, history: History, loaded: LoadedGame, taken: set[str]) -> list[Document]:
     ledger = loaded.ledgers.setdefault(history.key, [])
     ordered, kept = in_order(history), history.texts.by_version()
-    versions = [_read(holdings, history, version, loaded) for version in ordered]
+    arrived = arrival_days(history)
+    versions = [replace(_read(holdings, history, version, loaded), arrived=arrived.get(version)) for version in ordered]
     done: list[Document] = []
-    for at, document in enumerate(versions):
-        if not document.content:
+    for at, (version, document) in enumerate(zip(ordered, versions, strict=True)):
+        if not document.content or withdrawn.was_never_shown(document, ledger):
             done.append(withdrawn.without_text(document, ledger))
             continue
-        if document.event:
-            found = calls.identify_calls(document, ledger, taken, done[-1] if done else None)
-            done.append(found.document)
-        else:
-            document = withdrawn.without_unseen(_checked_if_newest(document, done, versions[at + 1 :], ledger), ledger)
-            earlier = [version for version in done if version.content]
-            found = identify_entries(document, nearest_last(ledger, versions, at), taken, earlier)
-            document, texts = with_former_entries(found.document, found.text_hashes, kept.get(ordered[at].mark, ()))
-            loaded.new_texts.append((history, ordered[at], texts))
+        with blaming(version.files):
+            if document.event:
+                found = calls.identify_calls(document, ledger, taken, done[-1] if done else None)
+                if done and not version.copies:
+                    check_keeps_calls(done[-1], found.document)
+                done.append(found.document)
+            else:
+                document = _checked_if_newest(document, done, versions[at + 1 :], ledger)
+                document = withdrawn.without_unseen(document, ledger)
+                earlier = [other for other in done if other.content]
+                found = identify_entries(document, nearest_last(ledger, versions, at), taken, earlier)
+        if not document.event:
+            document, texts = with_former_entries(found.document, found.text_hashes, kept.get(version.mark, ()))
+            loaded.new_texts.append((history, version, texts))
             done.append(document)
         ledger += found.new_rows
         loaded.new_rows.setdefault(history, []).extend(found.new_rows)
         loaded.needs_ids = document.file_name if found.minted else loaded.needs_ids
-    return with_status(list(_with_left_out(done)))
+    return with_status(with_news(list(_with_left_out(done))), today())
 
 
 def _checked_if_newest(
@@ -129,6 +117,7 @@ def _read(holdings: Holdings, history: History, version: Version, loaded: Loaded
         document = holdings.cache.read(source) if source else None
     except KbError as error:
         if version.files:
+            error.files = version.files
             raise
         loaded.warnings.append(f"{error} It is an old version, so its links will only say that its text is lost.")
     said = version.description
@@ -149,7 +138,7 @@ def _read(holdings: Holdings, history: History, version: Version, loaded: Loaded
             document, event=Event(event_address(history), document.event.cut_off if document.event else None)
         )
     pins = dict.fromkeys([version.label, *version.pins, *version.absorbed])
-    return replace(
+    document = replace(
         document,
         version=None if "version" in version.cleared else document.version,
         date=None if "date" in version.cleared else document.date,
@@ -157,6 +146,7 @@ def _read(holdings: Holdings, history: History, version: Version, loaded: Loaded
         former_editions=() if history.is_event else version.former_editions,
         withdrawn=_withdrawal(history, version, document),
     )
+    return replace(document, is_offered=originals.is_offered(document, version.offer_original))
 
 
 def _withdrawal(history: History, version: Version, document: Document) -> Withdrawal | None:

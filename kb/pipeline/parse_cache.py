@@ -1,4 +1,4 @@
-"""Reading and parsing are half of a build, so a file that has not changed is taken from the last database."""
+"""Reading and parsing are half of a build, so a file that has not changed is taken from the last build's cache."""
 
 import hashlib
 from collections.abc import Mapping

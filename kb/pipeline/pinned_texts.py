@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kb.library.texts import KeptText
-from kb.model import Document
+from kb.model import Document, Entry, Paragraph
 from kb.model.pins import text_mark
+from kb.text.fingerprint import letters
 
 
 def with_former_entries(
@@ -34,4 +35,18 @@ def with_former_entries(
         replace(text.entry(), id=text.id, pin_mark=mark(text.id, text.hash), edition=document.edition)
         for text in unused.values()
     )
-    return replace(document, entries=tuple(entries), former_entries=tuple(former)), new
+    return replace(document, entries=tuple(entries), former_entries=_public(list(former), document)), new
+
+
+def _public(former: Sequence[Entry], document: Document) -> tuple[Entry, ...]:
+    """Without the texts in which an earlier release published words that the file hides."""
+    hidden = [letters(skip.text) for skip in document.skips if former and skip.rule in document.private_parts]
+    if not any(hidden):
+        return tuple(former)
+    visible = letters(" ".join(f"{entry.title or ''} {entry.wording}" for entry in document.entries))
+
+    def shows_hidden_words(paragraph: Paragraph) -> bool:
+        text = letters(paragraph.content.text)
+        return text not in visible and any(words and (words in text or text in words) for words in hidden)
+
+    return tuple(entry for entry in former if not any(map(shows_hidden_words, entry.paragraphs)))

@@ -103,6 +103,9 @@ def _as_corrected(document: Document, version: Version) -> Iterator[Note]:
         del said["version"]  # the note would claim a label that another version has
     cleared = tuple(name for name in OF_A_VERSION if getattr(document, name) is None)
     yield Note(of=version.mark, cleared=cleared or None, **said)
+    # Its file may have been withheld by its owner, and not for what it holds.
+    is_withheld = not (document.is_offered or document.withdrawn)
+    yield Note(of=version.mark, arrived=document.arrived, offer_original=False if is_withheld else None)
 
 
 def _restore_texts(history: History, versions: Sequence[Document], changes: Changes) -> None:

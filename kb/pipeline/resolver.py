@@ -122,7 +122,7 @@ class Resolver:
         scores = {history: self._likeness(document, own, history) for history in others}
         return max((history for history in scores if scores[history]), key=scores.__getitem__, default=None)
 
-    def contents(self, history: History) -> Contents | None:
+    def _contents_of(self, history: History) -> Contents | None:
         """Of its last version that can be read."""
         version = _last_readable(history)
         if not (version and (source := history.source_of(version))):
@@ -195,7 +195,7 @@ class Resolver:
         return found or self.most_alike(document, (history for history in lost if history.paths != ()))
 
     def _likeness(self, document: Document, own: Contents, history: History) -> float:
-        version, held = _last_readable(history), self.contents(history)
+        version, held = _last_readable(history), self._contents_of(history)
         if not (version and held):
             return 0
         return likeness(own, held) if is_later(version.description, document) else likeness(held, own)

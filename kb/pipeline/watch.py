@@ -1,17 +1,20 @@
 """Keep a running site's database up with its library."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from kb.errors import KbError
 from kb.library.folder import DEFAULT, Library
-from kb.pipeline.build import build_library, is_stale, stamp
+from kb.pipeline.build import Built, build_library, is_stale, stamp
 from kb.pipeline.progress import ProgressLines
 from kb.pipeline.vectors import embedding_in_background
+from kb.text.dates import today
 
 _INTERVAL = 0.5  # seconds between looks at the library
+_LOOKS = 5  # that must find it the same: a file that is being copied in may pause, and what is published stays
 
 
 class Watcher:
@@ -20,6 +23,7 @@ class Watcher:
     ) -> None:
         self.db = db
         self.failure: str | None = None  # why the site is behind the library
+        self.bad_files: list[str] = []  # what the last build left out
         # Held by whoever reads documents in this process, since PDFium can't be used from two threads at once.
         self.turn = threading.RLock()
         self._sources, self._say, self._allow_withdrawals = sources, say, allow_withdrawals
@@ -34,18 +38,24 @@ class Watcher:
         """Looked up each time, because a new `sources/` takes the place of the starter library."""
         return Library.at(self._sources)
 
-    def refresh(self, is_unattended: bool = False) -> None:
+    def refresh(self) -> None:
         """Rebuild, unless the library is as it was at the last attempt."""
         with self.turn:
             if (state := self._state()) == self._tried:
                 return
             self._tried = state
             try:
-                self._rebuild(is_unattended)
+                self._rebuild()
             except Exception as error:  # whatever it was, the old site stays up and the watch goes on
                 self.has_failed(error)
             else:
                 self.failure = None
+
+    def has_built(self, built: Built) -> None:
+        """Tell of any bad files, and don't try them again until the library changes."""
+        self._tried, self.bad_files = _with_day(built.stamp), built.bad_files
+        if built.bad_files:
+            self._say(built.complaint)
 
     def has_failed(self, error: Exception) -> None:
         """Tell why the site is behind, and don't try again until the library changes."""
@@ -65,21 +75,27 @@ class Watcher:
             stop.set()
 
     def _watch(self, stop: threading.Event) -> None:
-        last = None
+        states: deque[str] = deque(maxlen=_LOOKS)
         while not stop.wait(_INTERVAL):
-            before, last = last, self._state()
-            # A file that is still being copied in looks different each time.
-            if last == before != self._tried:
-                self.refresh(is_unattended=True)
+            states.append(self._state())
+            if states.count(states[-1]) == _LOOKS and states[-1] != self._tried:
+                self.refresh()
 
     def _state(self) -> str:
         try:
-            return stamp(self.library())
+            return _with_day(stamp(self.library()))
         except (KbError, OSError) as error:
             return str(error)
 
-    def _rebuild(self, is_unattended: bool) -> None:
+    def _rebuild(self) -> None:
         library, progress = self.library(), ProgressLines(self._say)
-        if is_stale(library, self.db):
-            build_library(library, self.db, progress, self._allow_withdrawals, is_unattended, embed_later=True)
-            self._say("The library changed, and the site is rebuilt.")
+        if not is_stale(library, self.db):
+            self.bad_files = []
+            return
+        self.has_built(build_library(library, self.db, progress, self._allow_withdrawals, embed_later=True))
+        self._say("The library changed, and the site is rebuilt.")
+
+
+def _with_day(library_stamp: str) -> str:
+    """A new day may be the first of a coming version."""
+    return f"{library_stamp} {today()}"

@@ -62,11 +62,14 @@ def edition(game: str, name: str) -> str:
 
 
 def date(dated: Document | Ruling) -> str:
-    if not dated.date:
-        return "undated"
     if isinstance(dated, Ruling):
-        return day(dated.date) if dated.entry.date else date(dated.document)
-    return f"fetched {day(dated.date)}" if dated.date_is_fetched else day(dated.date)
+        return day(dated.entry.date) if dated.entry.date else date(dated.document)
+    if dated.is_coming and dated.first_day:
+        return f"from {day(dated.first_day)}"
+    own = day(dated.date) if dated.date else "undated"
+    if dated.arrived:
+        return f"{own}, added {day(dated.arrived)}"
+    return f"fetched {own}" if dated.date_is_fetched else own
 
 
 def day(iso: str) -> str:
@@ -170,7 +173,12 @@ def version(document: Document) -> str:
 
 
 def status(entry: Entry) -> str | None:
-    return {"superseded": "From a version that has been replaced.", "withdrawn": "Withdrawn."}.get(entry.status)
+    sentences = {
+        "superseded": "From a version that has been replaced.",
+        "withdrawn": "Withdrawn.",
+        "coming": "Not yet in force.",
+    }
+    return sentences.get(entry.status)
 
 
 def reach(ruling: Ruling) -> str | None:

@@ -54,6 +54,8 @@ def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
     if reader.is_at(holding.document) and holding.id != instead_of.id:
         return "At this event"
     if holding.id == instead_of.id:
+        if holding.document.latest and instead_of.document.is_coming:
+            return "In force today"
         return "The latest version" if holding.document.latest else "The version that counts here"
     if reader.is_for_elsewhere(instead_of):
         return "Outside that event"

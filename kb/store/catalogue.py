@@ -6,10 +6,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any
+from weakref import WeakValueDictionary
 
 from kb.errors import KbError
 from kb.model import Document, Edition, Event, Followed, Game, Subject
+from kb.model.documents import as_on
 from kb.model.subject_names import Names
 
 
@@ -17,18 +20,34 @@ from kb.model.subject_names import Names
 class Catalogue:
     """Its documents have no content or entries: those stay in the database."""
 
-    build: str
+    build: str  # it changes with each build, and with `since`
+    since: str  # the first day of the last version that has come since the build, or nothing
     model: str | None
     games: dict[str, Game]
     documents: dict[int, Document]
     subjects: dict[str, Subject]
     books: frozenset[int]  # the numbers of the rulebooks and card lists
     unembedded: frozenset[str]  # the games that still lack some of their vectors
+    later_layouts: dict[int, list[tuple[str, str]]]  # by entry, each with its first day, in order
 
     @classmethod
-    def load(cls, db: sqlite3.Connection) -> "Catalogue":
-        build, model = db.execute("SELECT id, model FROM build").fetchone()
+    def on(cls, db: sqlite3.Connection, day: str) -> "Catalogue":
+        """Shared for as long as anyone holds it."""
+        query = "SELECT id, (SELECT max(first_day) FROM documents WHERE is_coming AND first_day <= ?) FROM build"
+        build, since = db.execute(query, [day]).fetchone()
+        name = f"{build}-{since}" if since else build
+        if not (catalogue := _held.get(name)):
+            catalogue = _held[name] = cls._load(db, name, since or "")
+        return catalogue
+
+    @classmethod
+    def _load(cls, db: sqlite3.Connection, build: str, since: str) -> "Catalogue":
+        (model,) = db.execute("SELECT model FROM build").fetchone()
         documents, subjects = _documents(db), _subjects(db)
+        if since:
+            histories = groupby(documents.values(), lambda document: (document.game, document.key))
+            versions = [version for _, history in histories for version in as_on(since, list(history))]
+            documents = dict(zip(documents, versions, strict=True))
         games = {
             game: Game(
                 game,
@@ -51,7 +70,10 @@ class Catalogue:
         }
         books = frozenset(number for (number,) in db.execute("SELECT number FROM documents WHERE is_book"))
         unembedded = frozenset(game for (game,) in db.execute("SELECT DISTINCT game FROM unembedded"))
-        return cls(build, model, games, documents, subjects, books, unembedded)
+        later_layouts: dict[int, list[tuple[str, str]]] = {}
+        for entry, day, layout in db.execute("SELECT entry, day, layout FROM later_layouts ORDER BY day"):
+            later_layouts.setdefault(entry, []).append((day, layout))
+        return cls(build, since, model, games, documents, subjects, books, unembedded, later_layouts)
 
     def has_vectors(self, game: str) -> bool:
         return self.model is not None and game not in self.unembedded
@@ -97,6 +119,9 @@ class Catalogue:
         return next(number for number, other in self.documents.items() if other is document)
 
 
+_held: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
+
+
 def _edition_name(edition_id: str) -> str:
     return edition_id.partition("/")[2]
 
@@ -130,6 +155,9 @@ def _documents(db: sqlite3.Connection) -> dict[int, Document]:
             language=row["language"],
             followed=followed_in(row),
             date_is_fetched=bool(row["date_is_fetched"]),
+            is_offered=bool(row["is_offered"]),
+            arrived=row["arrived"],
+            is_coming=bool(row["is_coming"]),
         )
         for row in rows
     }

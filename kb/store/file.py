@@ -15,6 +15,7 @@ from kb.errors import KbError
 from kb.store.rows import Rows
 from kb.store.schema import APPLICATION_ID, FORMAT, TABLES, create_indexes, create_tables, format_of
 from kb.store.term_scores import store_common_terms
+from kb.text.dates import today
 
 _WAIT = 60  # seconds that a reader waits for a build to be copied in
 
@@ -23,14 +24,14 @@ def connect(path: Path) -> sqlite3.Connection:
     """For reading, by one thread at a time."""
     if not path.is_file():
         raise KbError(f"There is no database at {path}. Run `kb build` first.")
-    connection = _read_only(path)
+    connection = read_only(path)
     if format_of(connection) != FORMAT:
         connection.close()
         raise KbError(f"{path} is not a database that this release built. Run `kb build`.")
     return connection
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
+def read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", _WAIT, uri=True, check_same_thread=False)
 
 
@@ -39,10 +40,15 @@ def built_from(path: Path) -> str | None:
     return _kept(path, "SELECT 'stamp', stamp FROM build").get("stamp")
 
 
+def has_version_come(path: Path) -> bool:
+    """Whether a version that was still coming at the build counts by now."""
+    return any(day <= today() for day in _kept(path, "SELECT first_day, 1 FROM documents WHERE is_coming"))
+
+
 def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
     """From a database of any format, so that an upgrade does not embed the library again."""
     try:
-        with closing(_read_only(path)) as connection:
+        with closing(read_only(path)) as connection:
             return dict(connection.execute("SELECT hash, vector FROM vectors, build WHERE build.model = ?", [model]))
     except sqlite3.DatabaseError:
         return {}
@@ -51,10 +57,6 @@ def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
 def unembedded(path: Path) -> dict[str, str]:
     """The texts that still need a vector, by their hash."""
     return _kept(path, "SELECT hash, text FROM unembedded")
-
-
-def stored_readings(path: Path) -> dict[str, str]:
-    return _kept(path, "SELECT hash, document FROM readings")
 
 
 def _kept(path: Path, query: str) -> dict[str, Any]:
@@ -79,13 +81,13 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def write(path: Path, rows: Rows) -> None:
-    with _replacing(path) as db:
+    with replacing(path) as db:
         _fill(db, rows)
 
 
 def add_vectors(path: Path, model: str, vectors: Mapping[str, bytes]) -> None:
     """As a new build, since a server keeps what it has read of each one."""
-    with locked(path), closing(connect(path)) as current, _replacing(path) as db:
+    with locked(path), closing(connect(path)) as current, replacing(path) as db:
         if current.execute("SELECT model FROM build").fetchone()[0] not in (None, model):
             raise KbError(f"{path} was built with another model. Run `kb build`")
         current.backup(db.conn)
@@ -97,14 +99,19 @@ def add_vectors(path: Path, model: str, vectors: Mapping[str, bytes]) -> None:
                 db.execute("UPDATE build SET id = ?, model = ?", [uuid.uuid4().hex, model])
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[Database]:
-    """An empty database that takes the file's place once it has been filled."""
+def staging_path(path: Path) -> Path:
     path = path.resolve()
-    staged = path.with_name(path.name + ".new")
+    return path.with_name(path.name + ".new")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Database]:
+    """An empty database that takes the file's place once it has been filled."""
+    path, staged = path.resolve(), staging_path(path)
     staged.unlink(missing_ok=True)
     try:
         with closing(Database(staged)) as db:
+            db.execute("PRAGMA journal_mode = MEMORY")  # a half-written staging file is simply thrown away
             yield db
         _publish(staged, path)
     except sqlite3.OperationalError as error:
@@ -114,7 +121,6 @@ def _replacing(path: Path) -> Iterator[Database]:
 
 
 def _fill(db: Database, rows: Rows) -> None:
-    db.execute("PRAGMA journal_mode = MEMORY")  # a half-written staging file is simply thrown away
     with db.atomic():
         create_tables(db)
         for name, table in TABLES.items():

@@ -4,14 +4,16 @@ import json
 import sqlite3
 from collections import defaultdict
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from kb.model import Document, Entry
-from kb.store import entry_json
+from kb.store import cache, entry_json
 from kb.store.catalogue import followed_in
+from kb.store.file import read_only
 from kb.store.schema import format_of
 
 _AS_STORED = ("game", "key", "title", "file_name", "version", "date", "authority", "restates")
@@ -23,7 +25,7 @@ def document_keys(path: Path) -> dict[tuple[str, str], int]:
     query = """
         SELECT d.game, d.key, sum((SELECT count(*) FROM entries WHERE document = d.number)) FROM documents d
         GROUP BY 1, 2 HAVING max(restates IS NULL OR NOT latest)"""
-    with suppress(sqlite3.DatabaseError), closing(_open(path)) as db:
+    with suppress(sqlite3.DatabaseError), closing(read_only(path)) as db:
         if format_of(db):
             return {(game, key): entries for game, key, entries in db.execute(query)}
     return {}
@@ -31,7 +33,7 @@ def document_keys(path: Path) -> dict[tuple[str, str], int]:
 
 def documents(path: Path) -> tuple[list[Document], dict[str, str]]:
     """Each version with its file and entries, and the redirects."""
-    with suppress(sqlite3.DatabaseError, ValidationError), closing(_open(path)) as db:
+    with suppress(sqlite3.DatabaseError, ValidationError), closing(read_only(path)) as db:
         entries = defaultdict(list)
         for number, layout in db.execute("SELECT document, layout FROM entries JOIN layouts ON entry = number"):
             entries[number].append(entry_json.load(layout))
@@ -41,13 +43,11 @@ def documents(path: Path) -> tuple[list[Document], dict[str, str]]:
             for number, layout in db.execute("SELECT document, layout FROM former_entries ORDER BY rowid"):
                 former[number].append(entry_json.load(layout))
         db.row_factory = sqlite3.Row
-        rows = db.execute("SELECT * FROM documents JOIN files ON document = number ORDER BY number")
-        return [_document(dict(row), entries[row["number"]], former[row["number"]]) for row in rows], redirects
+        rows = db.execute("SELECT * FROM documents LEFT JOIN files ON document = number ORDER BY number")
+        found = [_document(dict(row), entries[row["number"]], former[row["number"]]) for row in rows]
+        private = cache.stored_files(path)
+        return [replace(d, content=d.content or private.get(cache.version_key(d), b"")) for d in found], redirects
     return [], {}
-
-
-def _open(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
 
 def _document(row: dict[str, Any], entries: list[Entry], former_entries: list[Entry]) -> Document:
@@ -63,4 +63,6 @@ def _document(row: dict[str, Any], entries: list[Entry], former_entries: list[En
         withdrawn=row.get("withdrawn"),
         followed=followed_in(row),
         date_is_fetched=bool(row.get("date_is_fetched")),
+        arrived=row.get("arrived"),
+        is_offered=bool(row.get("is_offered", True)),
     )

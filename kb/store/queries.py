@@ -2,13 +2,12 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 from kb.errors import KbError
 from kb.model import Change, Comparison, Document, Entry, Subject
@@ -17,9 +16,9 @@ from kb.model.pins import split_pin
 from kb.store import entry_json
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
+from kb.text.dates import today
 
 T = TypeVar("T")
-_catalogues: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
 
 
 class Move(NamedTuple):
@@ -35,17 +34,14 @@ def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
     """All that is read inside comes from one build, even where another is copied into the same file."""
     db.execute("BEGIN")
     try:
-        build = db.execute("SELECT id FROM build").fetchone()[0]
-        if not (catalogue := _catalogues.get(build)):
-            catalogue = _catalogues[build] = Catalogue.load(db)
-        yield Reader(db, catalogue)
+        yield Reader(db, Catalogue.on(db, today()))
     finally:
         db.rollback()
 
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads the versions that are in force: the latest, those of the day `as_of`, or those that count at an event."""
+    """Reads the versions that are in force: today's, those of the day `as_of`, or those that count at an event."""
 
     db: sqlite3.Connection
     catalogue: Catalogue
@@ -64,15 +60,20 @@ class Reader:
             raise KbError(f"{error}.") from error
         return replace(self, as_of=day, event=self.catalogue.event(event) if event else None)
 
+    def later(self, day: str) -> "Reader":
+        """The same, as it will read when that day is today."""
+        return replace(self, catalogue=Catalogue.on(self.db, day))
+
     def day(self, game: str) -> str | None:
         """The last day whose documents count for this game."""
         at = self.event.event if self.event and self.event.game == game else None
         return self.as_of or (at.cut_off if at else None)
 
     def is_too_late(self, document: Document) -> bool:
-        """A date never hides an undated document."""
-        day = self.day(document.game)
-        return bool(day and document.date and document.date > day)
+        """A date never hides a version that has no first day."""
+        if day := self.day(document.game):
+            return (document.first_day or "") > day
+        return document.is_coming
 
     def is_at(self, document: Document) -> bool:
         """Whether these are the house rulings of the event being played."""
@@ -239,8 +240,17 @@ class Reader:
             WHERE {where} ORDER BY e.number"""
         for number, document, subject, stored in self.db.execute(query, values):
             version = self.catalogue.documents[document]
-            entry = _as_amended_by(self.day(version.game), entry_json.load(stored))
+            day = self.day(version.game)
+            for first_day, layout in self.catalogue.later_layouts.get(number, ()):
+                if first_day <= max(self.catalogue.since, day or ""):
+                    stored = layout
+            entry = _as_amended_by(day, entry_json.load(stored))
             yield Ruling(number, entry, version, self.catalogue.subjects.get(subject))
+
+
+def newest_published(history: Sequence[Ruling]) -> Ruling:
+    """Of a ruling's versions the last, without those that are still coming unless it has no other."""
+    return next((ruling for ruling in reversed(history) if not ruling.document.is_coming), history[0])
 
 
 def _as_amended_by(day: str | None, entry: Entry) -> Entry:

@@ -25,12 +25,9 @@ class Rows:
     def __init__(self) -> None:
         self.tables: dict[str, list[Row]] = defaultdict(list)
 
-    def add_build(
-        self, stamp: str, model: str | None, vectors: Mapping[str, bytes], readings: Mapping[str, str]
-    ) -> None:
+    def add_build(self, stamp: str, model: str | None, vectors: Mapping[str, bytes]) -> None:
         self.tables["build"].append((uuid.uuid4().hex, stamp, model))
         self.tables["vectors"] += vectors.items()
-        self.tables["readings"] += readings.items()
 
     def add_unembedded(self, game: str, texts: Mapping[str, str]) -> None:
         self.tables["unembedded"] += [(game, *row) for row in texts.items()]
@@ -49,6 +46,7 @@ class Rows:
         add["words"] += [(game.id, word.text, word.uses, word.language, word.is_name) for word in index.words]
         self._add_subjects(game)
         numbers = [self._add_document(game, document) for document in game.documents]
+        self._add_later_entries(game, numbers)
         add["topics"] += [(numbers[use.document][use.ruling], use.topic, use.relation) for use in index.topics]
         add["passages"] += [
             (
@@ -84,6 +82,15 @@ class Rows:
                     (number, role, ruling) for role, rulings in roles.items() for ruling in rulings
                 ]
 
+    def _add_later_entries(self, game: Game, numbers: list[dict[str, int]]) -> None:
+        pointers: list[Row] = []
+        for later in game.later_entries:
+            number = numbers[later.document][later.entry.id]
+            self.tables["later_layouts"].append((number, later.day, entry_json.dump(later.entry)))
+            pointers += [(number, target) for target in later.entry.see]
+        if pointers:
+            self.tables["pointers"] = list(dict.fromkeys([*self.tables["pointers"], *pointers]))
+
     def _add_subjects(self, game: Game) -> None:
         for s in game.subjects:
             self.tables["subjects"].append((s.id, s.name, game.id, s.kind, s.unverified))
@@ -98,8 +105,10 @@ class Rows:
             d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
             d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
             *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched, _json(d.former_editions),
+            d.is_offered, d.arrived, d.first_day, d.is_coming,
         ))  # fmt: skip
-        self.tables["files"].append((number, d.content))
+        if d.is_offered:
+            self.tables["files"].append((number, d.content))
         self.tables["former_entries"] += [(number, e.id, e.pin_mark, entry_json.dump(e)) for e in d.former_entries]
         self.tables["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
         books = {edition.name: f"{game.id}/{edition.rulebook}" for edition in game.editions}

@@ -1,11 +1,11 @@
-"""The tables. `metadata.yml` describes them for people."""
+"""The tables. `metadata.yml` describes them for people. Anyone may download them, so they hold only what is public."""
 
 import sqlite3
 from dataclasses import dataclass, field
 
 from sqlite_utils import Database
 
-FORMAT = 8
+FORMAT = 9
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 
@@ -38,6 +38,9 @@ TABLES = {
             "was_at_address": int,
             "date_is_fetched": int,
             "former_editions": str,
+            "is_offered": int,
+            **_text("arrived first_day"),
+            "is_coming": int,
         },
         "number",
         {"game": "games", "edition": "editions"},
@@ -109,6 +112,7 @@ TABLES = {
     "synonyms": SqlTable(_text("game words"), refers={"game": "games"}),
     "files": SqlTable({"document": int, "content": bytes}, "document", {"document": "documents"}),
     "layouts": SqlTable({"entry": int, "layout": str}, "entry", {"entry": "entries"}),
+    "later_layouts": SqlTable({"entry": int, **_text("day layout")}, refers={"entry": "entries"}),
     "former_entries": SqlTable(
         {"document": int, **_text("id mark layout")}, refers={"document": "documents"}, indexes=(("id",),)
     ),
@@ -127,7 +131,6 @@ TABLES = {
     "term_scores": SqlTable({"first_passage": int, "term": str, "scores": bytes}, indexes=(("first_passage", "term"),)),
     "vectors": SqlTable({"hash": str, "vector": bytes}, "hash"),
     "unembedded": SqlTable(_text("game hash text"), indexes=(("game",),)),
-    "readings": SqlTable(_text("hash document"), "hash"),
     "build": SqlTable(_text("id stamp model")),
 }
 

@@ -20,6 +20,10 @@ _NAMED = re.compile(
 )
 
 
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
 def possible_days(text: str) -> list[str]:
     """Each day, as YYYY-MM-DD, that the first date in the text may be: 3/4/21 has two."""
     text = fold(text)

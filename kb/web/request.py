@@ -19,6 +19,7 @@ class Editor:
     """A visitor who may use the editing pages, and what they must be told."""
 
     failure: str | None = None  # why the last rebuild failed
+    bad_files: tuple[str, ...] = ()  # what the last build left out, and why
     hall_failure: str | None = None  # why phones can't reach an event that is open to the hall
 
 

@@ -94,7 +94,7 @@ def _merged(entry: Entry, changed: Entry | None) -> Entry:
 def _first_dates(documents: Sequence[Document]) -> dict[tuple[str, str], str | None]:
     """An erratum dates from the first version that has it in these words."""
     errata = ((d, entry) for d in reversed(documents) for entry in d.entries if entry.kind == "erratum")
-    return {(entry.id, entry.wording): entry.date or document.date for document, entry in errata}
+    return {(entry.id, entry.wording): entry.date or document.first_day for document, entry in errata}
 
 
 def _sheets(

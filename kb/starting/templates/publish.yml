@@ -27,6 +27,7 @@ jobs:
       pages: read
     outputs:
       update: ${{ steps.update.outputs.result }}
+      build: ${{ steps.build.outputs.result }}
     env:
       KB_MODEL: "off" # a static site is searched by words
     steps:
@@ -60,8 +61,17 @@ jobs:
           echo "result=$result" >> "$GITHUB_OUTPUT"
           sed 's/^/    /' "$RUNNER_TEMP/update.txt" >> "$GITHUB_STEP_SUMMARY"
 
+      # A bad file fails the command, but the rest is built. Only a build that wrote nothing stops here.
       - name: Build
-        run: kb build
+        id: build
+        run: |
+          result=ok
+          kb build 2>&1 | tee "$RUNNER_TEMP/build.txt" || result=failed
+          echo "result=$result" >> "$GITHUB_OUTPUT"
+          if [ "$result" = failed ]; then
+            sed 's/^/    /' "$RUNNER_TEMP/build.txt" >> "$GITHUB_STEP_SUMMARY"
+            test -f kb.db
+          fi
 
       # Before the site is published, so that no link is shown and then forgotten.
       - name: Commit new versions and the ledger
@@ -96,13 +106,13 @@ jobs:
       - id: deploy
         uses: actions/deploy-pages@v5
 
-  # An address that fails does not hold up the site. It fails the run, so that somebody is told.
-  addresses:
+  # An address that fails, or a bad file, does not hold up the site. It fails the run, so that somebody is told.
+  documents:
     needs: build
-    if: needs.build.outputs.update == 'failed'
+    if: needs.build.outputs.update == 'failed' || needs.build.outputs.build == 'failed'
     runs-on: ubuntu-latest
     steps:
       - name: Report the failure
         run: |
-          echo "::error::A document could not be updated, and stays as it was. This run's summary says why."
+          echo "::error::A document could not be updated or read, and stays as it was. This run's summary says why."
           exit 1

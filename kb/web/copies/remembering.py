@@ -24,8 +24,11 @@ class RememberingReader(Reader):
     def at(self, as_of: str | None, event: str | None) -> Reader:
         return self.once(("at", as_of, event), lambda: Reader.at(self, as_of, event))
 
+    def later(self, day: str) -> Reader:
+        return self.once(("later", day), lambda: Reader.later(self, day))
+
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        memory, whole_key = self.memory, (key, self.as_of, id(self.event))
+        memory, whole_key = self.memory, (key, self.as_of, id(self.event), self.catalogue)
         if (known := memory.results.get(whole_key)) is None:
             before = memory.house_reads
             known = memory.results[whole_key] = (work(), memory.house_reads > before)

@@ -24,7 +24,8 @@ def about(reader: Reader, game: Game) -> Response:
 
 
 def refusal(reader: Reader, game: Game) -> str | None:
-    is_too_large = sum(reader.entry_counts(game.id).values()) * (1 + len(play_choices(game))) > MOST_RENDERINGS
+    tables = (1 + len(play_choices(game))) * (1 + len(game.coming_days))
+    is_too_large = sum(reader.entry_counts(game.id).values()) * tables > MOST_RENDERINGS
     return f"{game.name} is too large to save on a phone, with its editions and events." if is_too_large else None
 
 

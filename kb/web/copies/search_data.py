@@ -31,7 +31,6 @@ from kb.web.views.search import suggestion
 def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     corpus, lines = corpus_of(reader, game.id), Lines()
     rulings = {ruling.number: ruling for document in game.documents for ruling in reader.of_document(document)}
-    played = {"": (None, None), **play_choices(game)}
     topics = topic_relations(reader, game)
     return {
         "game": {
@@ -51,17 +50,8 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             for subject in game.subjects
         ],
         "entries": {number: _entry(ruling, urls, topics.get(number, {})) for number, ruling in rulings.items()},
-        "tables": {
-            name: _in_play(
-                reader.at(None, event.event_address if event else None),
-                urls,
-                game,
-                edition,
-                list(rulings.values()),
-                lines,
-            )
-            for name, (edition, event) in played.items()
-        },
+        "tables": _tables(reader, urls, game.id, lines),
+        "coming": {day: _tables(reader.later(day), urls, game.id, lines) for day in game.coming_days},
         "lines": lines.as_json(),
         "passages": [
             [entry, *passage(rulings[entry].entry, paragraph)]
@@ -91,6 +81,15 @@ def _entry(ruling: Ruling, urls: Urls, topics: dict[str, str]) -> dict[str, obje
         "pages": entry.pages,
         "title": labels.title_of(ruling),
         "url": urls.link_to(ruling),
+    }
+
+
+def _tables(reader: Reader, urls: Urls, game_id: str, lines: Lines) -> dict[str, object]:
+    game = reader.catalogue.games[game_id]
+    rulings = [ruling for document in game.documents for ruling in reader.of_document(document)]
+    return {
+        name: _in_play(reader.at(None, event.event_address if event else None), urls, game, edition, rulings, lines)
+        for name, (edition, event) in {"": (None, None), **play_choices(game)}.items()
     }
 
 

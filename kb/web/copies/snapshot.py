@@ -1,7 +1,8 @@
 """Every page of the site, rendered by its own view, for a reader who has no server.
 
 A page depends on the edition and event on the table, which a file can't. So it is rendered for none, and lists the
-choices for which its `<main>` differs, each with a file of the differences. `static/copy/page.js` applies them.
+choices for which its `<main>` differs, each with a file of the differences. It has such a list for today, and one for
+the first day of each coming version. `static/copy/page.js` applies them.
 """
 
 import json
@@ -14,7 +15,7 @@ from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
-from kb.model import Document, Game
+from kb.model import Game
 from kb.model.pins import as_pin
 from kb.store.book_queries import Books
 from kb.store.former_texts import former_marks
@@ -107,13 +108,15 @@ class Snapshot:
         self.aliases |= former_addresses(self.reader, game, self._written)
 
     def get(self, path: str) -> Response:
-        return self._data.pop(path, None) or self._rendered(path).response
+        return self._data.pop(path, None) or self._rendered(self.reader, path).response
 
     def render(self, page: Page) -> Response:
         """A page that no address leads to."""
         return respond(self.reader, lambda _: page, Request(self.urls))
 
-    def _rendered(self, path: str, remembered: str = "", earlier: Sequence[_Rendered] = ()) -> _Rendered:
+    def _rendered(
+        self, reader: Reader, path: str, remembered: str = "", earlier: Sequence[_Rendered] = ()
+    ) -> _Rendered:
         """If the view gives what it gave for one of `earlier`, that one's markup is used again."""
         match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
         parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
@@ -132,7 +135,7 @@ class Snapshot:
                     return other.response
             return made
 
-        response = respond(self.reader, noted, request)
+        response = respond(reader, noted, request)
         return _Rendered(response, self._memory.house_reads > house_reads, next(iter(pages), None), bool(asked))
 
     def _wants(self, path: str) -> bool:
@@ -174,45 +177,56 @@ class Snapshot:
         yield from dict.fromkeys(former.values())
 
     def _rule_numbers(self, game: Game) -> Iterator[str]:
-        """A number that one book has is another address of its rule. One that several have needs a page."""
+        """A number that always means one rule is another address of it. Any other needs a page."""
+        days = [self.reader, *map(self.reader.later, game.coming_days)]
         rules: dict[str, list[str]] = {}
-        for book in (document for document in game.publications if document.latest):
-            for number, rule in Books(self.reader).numbers(book).items():
-                rules.setdefault(f"/g/{game.id}/rule/{quote(number, safe='')}", []).append(rule)
-        self.aliases |= {path: f"/r/{found[0]}" for path, found in rules.items() if len(found) == 1}
-        return (path for path, found in rules.items() if len(found) > 1)
+        for reader in days:
+            for book in (document for document in reader.catalogue.games[game.id].publications if document.latest):
+                for number, rule in Books(reader).numbers(book).items():
+                    rules.setdefault(f"/g/{game.id}/rule/{quote(number, safe='')}", []).append(rule)
+        plain = {path: f"/r/{found[0]}" for path, found in rules.items() if found == found[:1] * len(days)}
+        self.aliases |= plain
+        return (path for path in rules if path not in plain)
 
     def _with_variants(self, path: str, game: Game) -> Iterator[File]:
-        plain = self._rendered(path)
+        plain = self._rendered(self.reader, path)
         if not plain.main:
             yield path, plain.response
             return
         if self.urls.is_static and plain.page:
             data = json.dumps(plain.page.data(), ensure_ascii=False, separators=(",", ":"))
             self._data[f"{path}.json"] = Response(data, plain.page.status, JSON)
-        variants: dict[str, str] = {}
-        by_choice: dict[str, _Rendered] = {}
+        variants: dict[str, dict[str, str]] = {day: {} for day in ("", *game.coming_days)}
+        for day, by_choice in variants.items():
+            reader = self.reader.later(day) if day else self.reader
+            unchosen = self._rendered(reader, path) if day else plain
+            for choice, rendered in self._at_each_table(reader, path, game.id, unchosen).items():
+                if rendered.main == plain.main:
+                    continue
+                differences = patch(plain.main, rendered.main)
+                address = by_choice[choice] = f"/variants/{short_hash(differences, 16)}.txt"
+                if address not in self._written:
+                    self._written.add(address)
+                    yield address, Response(differences, content_type="text/plain; charset=utf-8")
+        lists = {"variants": variants.pop(""), "coming": variants}
+        listed = "".join(f' data-{name}="{escape(json.dumps(value))}"' for name, value in lists.items() if value)
+        yield path, Response(str(plain.response.body).replace("<main", f"<main{listed}", 1))
+
+    def _at_each_table(self, reader: Reader, path: str, game_id: str, plain: _Rendered) -> dict[str, _Rendered]:
+        """By the choice of edition and event. `plain` is the page for none."""
+        game, by_choice = reader.catalogue.games[game_id], {"": plain}
         for choice, (edition, event) in play_choices(game).items():
             usual = by_choice.get(edition, plain)
             if event:
                 # Otherwise each past event would add to the time of every page.
-                is_usual = not usual.has_house_ruling and not self._is_cut_off(game, event)
+                is_cut_off = any(map(reader.at(None, event.event_address).is_too_late, game.documents))
+                is_usual = not (usual.has_house_ruling or is_cut_off or game.coming_days)
             else:
                 is_usual = not plain.asked_what_is_played
             # Templates ask the reader about the event, so only editions can share markup. They come first.
-            earlier = () if event else (plain, *by_choice.values())
-            by_choice[choice] = usual if is_usual else self._rendered(path, f"{game.id}/{choice}", earlier)
-            if (main := by_choice[choice].main) != plain.main:
-                differences = patch(plain.main, main)
-                variants[choice] = f"/variants/{short_hash(differences, 16)}.txt"
-                if variants[choice] not in self._written:
-                    self._written.add(variants[choice])
-                    yield variants[choice], Response(differences, content_type="text/plain; charset=utf-8")
-        listed = f'<main data-variants="{escape(json.dumps(variants))}"' if variants else "<main"
-        yield path, Response(str(plain.response.body).replace("<main", listed, 1))
-
-    def _is_cut_off(self, game: Game, event: Document) -> bool:
-        return any(map(self.reader.at(None, event.event_address).is_too_late, game.documents))
+            earlier = () if event else tuple(by_choice.values())
+            by_choice[choice] = usual if is_usual else self._rendered(reader, path, f"{game.id}/{choice}", earlier)
+        return by_choice
 
 
 def _pinned_paths(ruling_id: str, labels: Sequence[str], mark: str) -> list[str]:

@@ -106,7 +106,7 @@ def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
     yield from pages.items()
     for alias, target in snapshot.aliases.items():
         yield from ((alias + ending, pages[target + ending]) for ending in ("", ".json") if target + ending in pages)
-    for document in (document for document in game.documents if document.withdrawn not in ("purged", "left out")):
+    for document in (document for document in game.documents if document.is_offered):
         address = snapshot.urls.original(document)
         yield (
             address.removeprefix(ROOT),

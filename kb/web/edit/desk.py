@@ -1,7 +1,7 @@
 """The drafts in hand, and what an editing step is given."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -87,8 +87,8 @@ class Task:
         values = {**own, **values, "problem": problem and str(problem)}
         return Page(f"edit/{template}.html", values, dict, 400 if problem else 200)
 
-    def confirm(self, question: str, effect: str, button: str, back: str, **fields: str) -> Page:
-        """Ask before something is removed. The answer is posted to the same address, with these fields."""
+    def confirm(self, question: str, effect: str, button: str, back: str, fields: Mapping[str, str]) -> Page:
+        """Ask before a change. The answer is posted to the same address, with these fields."""
         return self.page("confirm", question=question, effect=effect, button=button, back=back, fields=fields)
 
     def go(self, *parts: str, fragment: str = "", **parameters: object) -> Response:

@@ -50,7 +50,7 @@ def show(task: Task, problem: object = None) -> Page:
         effect = "Its link will show it as withdrawn. You can restore it from the event’s editing page."
         back = task.request.urls.path("edit", "events", game, key)
         question = f"Withdraw “{asked.question or asked.text}”?"
-        return task.confirm(question, effect, "Withdraw", back, withdraw=house.mark(asked))
+        return task.confirm(question, effect, "Withdraw", back, {"withdraw": house.mark(asked)})
     answers: Mapping[str, object] = {"date": datetime.date.today().isoformat(), **task.request.parameters}
     if problem and not task.field("terms"):
         answers = task.form.fields

@@ -1,17 +1,20 @@
 """The pages that list what is published, and correct, remove, restore or purge it."""
 
-from kb.editing import describing, listing, managing
+from contextlib import suppress
+
+from kb.editing import describing, listing, managing, purging
 from kb.editing.draft import AUTHORITIES, description_from
 from kb.errors import KbError
 from kb.library.history import History
 from kb.library.records import OF_A_VERSION
 from kb.pipeline.build import game_name
+from kb.pipeline.dating import in_order
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address
 from kb.web.edit.desk import Task
 from kb.web.request import NotFoundError, Page, Response
 
-_ACTIONS = {"remove": managing.remove, "restore": managing.restore, "purge": managing.purge}
+_ACTIONS = {"remove": managing.remove, "restore": managing.restore, "purge": purging.purge}
 _EFFECTS = {
     "remove": "It leaves the site, and its links show it as withdrawn. You can restore it at any time.",
     "purge": (
@@ -25,7 +28,7 @@ _DONE = {"describe": "Saved.", "remove": "Removed.", "restore": "Restored.", "pu
 def games(task: Task) -> Page:
     holdings = task.holdings()
     held = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in holdings.games}
-    return task.page("games", games={key: pair for key, pair in held.items() if pair[1]}, awaited=holdings.awaited)
+    return task.page("games", games={key: pair for key, pair in held.items() if pair[1]})
 
 
 def game(task: Task, problem: object = None) -> Page:
@@ -55,6 +58,7 @@ def document(task: Task, problem: object = None) -> Page:
         game_name=game_name(history.game, holdings.pack(history.game)),
         event_key=event_address(history) if history.is_event else None,
         authorities=AUTHORITIES,
+        private_parts=_private_parts(holdings, history),
         messages=_DONE,
         done=task.request.parameters.get("done"),
     )
@@ -63,8 +67,14 @@ def document(task: Task, problem: object = None) -> Page:
 def describe(task: Task) -> Page | Response:
     fields = task.form.fields
     emptied = [name for name in OF_A_VERSION if name in fields and not fields[name].strip()]
+    offer, is_confirmed = describing.ORIGINAL_CHOICES.get(task.field("original")), bool(task.field("confirmed"))
     try:
-        describing.describe(task.library, task.db, *_place(task), task.field("of"), description_from(fields), emptied)
+        said = description_from(fields)
+        describing.describe(task.library, task.db, *_place(task), task.field("of"), said, emptied, offer, is_confirmed)
+    except describing.UnconfirmedError as error:
+        back = task.request.urls.path("edit", "library", *_place(task))
+        question = "This correction changes which rulings count."
+        return task.confirm(question, str(error), "Save", back, {**fields, "confirmed": "yes"})
     except KbError as error:
         return document(task, error)
     return _finished(task, "describe")
@@ -76,7 +86,7 @@ def ask(task: Task) -> Page:
     pin = version.label if version else ""
     question = f"{action.capitalize()} {listing.listed(history).name(pin)}?"
     back = task.request.urls.path("edit", "library", *_place(task))
-    return task.confirm(question, _EFFECTS[action], action.capitalize(), back, version=pin)
+    return task.confirm(question, _EFFECTS[action], action.capitalize(), back, {"version": pin})
 
 
 def act(task: Task) -> Page | Response:
@@ -88,6 +98,14 @@ def act(task: Task) -> Page | Response:
     except KbError as error:
         return document(task, error)
     return _finished(task, action)
+
+
+def _private_parts(holdings: Holdings, history: History) -> tuple[str, ...]:
+    """Of its newest version."""
+    with suppress(KbError):  # the build says why it can't be read
+        if source := history.source_of(in_order(history)[-1]):
+            return holdings.cache.read(source).private_parts
+    return ()
 
 
 def _place(task: Task) -> tuple[str, str]:

@@ -14,13 +14,11 @@ from kb.web.request import Page, Response
 
 
 def start(task: Task, problem: object = None) -> Page:
-    holdings = task.holdings()
-    publications = list(publishing.undoable(holdings).values())
+    publications = list(publishing.undoable(task.holdings()).values())
     return task.page(
         "start",
         problem,
         publications=publications,
-        awaited=holdings.awaited,
         published=next((p for p in publications if p.mark == task.request.parameters.get("published")), None),
         undone="undone" in task.request.parameters,
         suffixes=SUFFIXES,
@@ -44,7 +42,7 @@ def ask_to_undo(task: Task) -> Page | Response:
         if publication.mark == mark:
             effect = "It leaves the site, and any version that it replaced counts again. You can restore it later."
             return task.confirm(
-                f"Undo {publication.title}?", effect, "Undo", task.request.urls.path("edit"), publication=mark
+                f"Undo {publication.title}?", effect, "Undo", task.request.urls.path("edit"), {"publication": mark}
             )
     return task.go()
 
@@ -115,5 +113,5 @@ def _check_names_edition(draft: Draft, game: Game | None) -> None:
 def _replaceable(task: Task) -> list[Document]:
     """A version replaces another only within an edition, and a digest gives way to its original unasked."""
     game, edition = task.catalogue.games.get(task.draft.game), task.draft.said.edition or UNSTATED
-    documents = game.publications if game and not task.library.read_only else ()
-    return [d for d in documents if d.latest and d.edition == edition and d.authority != "digest"]
+    documents = game.newest_versions if game and not task.library.read_only else ()
+    return [d for d in documents if d.edition == edition and d.authority != "digest"]

@@ -81,7 +81,7 @@ class EditingPages:
         return None
 
     def _editor(self) -> Editor:
-        return Editor(self._watcher.failure, self._desk.hall.failure)
+        return Editor(self._watcher.failure, tuple(self._watcher.bad_files), self._desk.hall.failure)
 
     def _respond(self, step: Step, request: Request, form: Form) -> Response:
         with self._watcher.turn, closing(connect(self._watcher.db)) as connection:

@@ -20,6 +20,7 @@ from kb.search.corpus import corpus_of
 from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.queries import reading
+from kb.text.dates import today
 
 T = TypeVar("T")
 # Each kind of work has its own threads, so that a slow kind can't keep a judge waiting. Quick work needs none.
@@ -99,7 +100,7 @@ class LiveDatabase(Database):  # type: ignore[misc]
         self._pinned: ContextVar[Build | None] = ContextVar("build", default=None)
         self._path = Path(stock.path)
         self._latest = self._open()
-        self._seen = self._latest.identity
+        self._seen = self._latest.identity, today()
 
     @property
     def build(self) -> Build:
@@ -110,9 +111,10 @@ class LiveDatabase(Database):  # type: ignore[misc]
         """All that one request reads inside comes from the build that is newest now."""
         # If the file is gone, damaged or of another release, the last good one goes on being served.
         with suppress(OSError, KbError, sqlite3.DatabaseError):
-            if (identity := _identity(self._path.stat())) != self._seen:
+            # A new day may be the first of a coming version.
+            if (seen := (_identity(self._path.stat()), today())) != self._seen:
                 self._latest = self._open()
-                self._seen = identity
+                self._seen = seen
         token = self._pinned.set(self._latest)
         try:
             yield

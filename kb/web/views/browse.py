@@ -68,7 +68,7 @@ def document_json(document: Document) -> dict[str, object]:
         "caveats",
         "latest",
     )
-    return {name: getattr(document, name) for name in names}
+    return {**{name: getattr(document, name) for name in names}, "counts_from": document.first_day}
 
 
 def a_to_z(context: RequestContext) -> Page:

@@ -34,8 +34,9 @@ def _asked_for(context: RequestContext) -> Document:
 def original(context: RequestContext) -> Response:
     """The file as it was added. Only a PDF is shown in the browser: a saved web page must never run as ours."""
     found = _asked_for(context)
-    if not (content := context.reader.file(found)):
-        raise NotFoundError("This library no longer has that file.")
+    if not found.is_offered:
+        raise NotFoundError("This site does not offer that file.")
+    content = context.reader.file(found)
     is_pdf = content.startswith(b"%PDF-")
     disposition = f"{'inline' if is_pdf else 'attachment'}; filename*=UTF-8''{quote(found.file_name, safe='')}"
     headers = {"content-disposition": disposition}
@@ -66,6 +67,7 @@ def version_page(context: RequestContext, found: Document) -> Page:
         "withdrawn": found.withdrawn,
         "followed": asdict(found.followed) if found.followed else None,
         "date_is_fetched": found.date_is_fetched,
+        "is_offered": found.is_offered,
         "entries": [ruling.as_json() for ruling in rulings],
         "skipped": [{"line": line, "end_line": end_line, "rule": rule} for line, end_line, rule in skipped],
     })  # fmt: skip

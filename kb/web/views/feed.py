@@ -46,8 +46,11 @@ def _item(context: RequestContext, game: Game, document: Document, before: Docum
     path, headline, said = _changed(context, game, document, before) or _added(context, document)
     item_id = _id(context, game, document.key, document.content_hash, document.label)
     about = f"{labels.edition(game.name, document.edition)} · {labels.AUTHORITIES[document.authority]}."
+    if document.is_coming:
+        headline = f"{headline}, {labels.date(document)}"
     text = "\n\n".join([f"{headline[0].upper()}{headline[1:]}. {about}", *said])
-    return Item(item_id, document, document.date or document.seen, path, headline, text)
+    day = document.seen if document.is_coming else document.first_day or document.seen
+    return Item(item_id, document, day, path, headline, text)
 
 
 def _changed(

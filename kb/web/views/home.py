@@ -50,7 +50,7 @@ def _examples(reader: Reader, game: Game) -> list[Ruling]:
 
 def _news(reader: Reader, document: Document) -> News:
     versions = reader.catalogue.games[document.game].documents
-    earlier = [d for d in versions if d.key == document.key and not (d.latest or d.withdrawn)]
+    earlier = [d for d in versions if d.key == document.key and not (d.latest or d.is_coming or d.withdrawn)]
     if not earlier:
         return News(document, None, 0, 0)
     changes = reader.changes(document.game, earlier[-1].address, document.address, document.key)

@@ -6,7 +6,7 @@ from cachetools import LRUCache, cached
 
 from kb.read.pdf.pictures import picture
 from kb.rulings.pictures import has_picture
-from kb.store.queries import Reader
+from kb.store.queries import Reader, newest_published
 from kb.store.ruling import Ruling
 from kb.web.request import NotFoundError, RequestContext, Response
 
@@ -16,7 +16,7 @@ _KEPT_BYTES = 32_000_000
 def printed(context: RequestContext) -> Response:
     ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
     history = context.reader.history(ruling_id)
-    found = context.reader.pinned(history, pinned) if pinned else next(reversed(history), None)
+    found = context.reader.pinned(history, pinned) if pinned or not history else newest_published(history)
     if not found or not has_picture(found):
         raise NotFoundError("This library has no picture of that ruling.")
     return Response(_picture(context.reader, found), content_type="image/webp")

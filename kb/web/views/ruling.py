@@ -10,7 +10,7 @@ from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
 from kb.store.book_queries import Books, Surroundings
 from kb.store.former_texts import former_text
-from kb.store.queries import Reader
+from kb.store.queries import Reader, newest_published
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
@@ -26,14 +26,16 @@ def ruling(context: RequestContext) -> Page | Response:
         kept = {name: context.get(name) for name in ("edition", "event")}
         return redirect(urls.path("r", target + ".json" * context.request.as_json, **kept))
     found = former or _version(context, history, pinned)
-    game = catalogue.games[found.document.game]
+    game, newest = catalogue.games[found.document.game], newest_published(history or [found])
     (own,) = in_context(reader, [found], context.playing(game))
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
     plain = replace(urls, as_of=None)
-    name = f"{found.id}@{found.pin}" if pinned or found is not history[-1] else found.id
+    name = f"{found.id}@{found.pin}" if pinned or found is not newest else found.id
     path = plain.ruling(name)
     events = version_changes(reader, found.id)
-    split_into = reader.current(successors(found.id, events))
+    to_come = {(document.key, document.address) for document in game.documents if document.is_coming}
+    parts = successors(found.id, (event for event in events if (event.document, event.new) not in to_come))
+    split_into = reader.current(parts)
     quoted = quotes.quotes(quotes.parts_of(own, reader, split_notes(split_into)), urls.absolute(path))
     alike = related(reader, found, 5)
     holding = in_context(reader, holding_instead(reader, own), own.standing.played)
@@ -45,6 +47,10 @@ def ruling(context: RequestContext) -> Page | Response:
         "game": game,
         "own": own,
         "history": history,
+        "newest": newest,
+        "coming": next(
+            (r for r in history if r.document.is_coming and r.document.first_day == found.entry.changes_on), None
+        ),
         "events": events,
         "holding": holding,
         "placed": placed,
@@ -67,7 +73,7 @@ def ruling(context: RequestContext) -> Page | Response:
                 {"version": r.document.label, "pin": r.pin, "date": r.date, "text": r.entry.text} for r in history
             ],
             "corrected_to": found.corrected_to and f"{found.corrected_to.id}@{found.corrected_to.pin}",
-            "parts": successors(found.id, events),
+            "parts": parts,
             "related": [other.id for other in alike],
             "quotes": quoted.texts,
             "parent": around.parent.id if around and around.parent else None,

@@ -4,7 +4,7 @@ import { all, el } from "../dom.js";
 import { stem } from "../vendor/porter2.js";
 import { English } from "./english.js";
 import { address, fetchText, parse } from "./page.js";
-import { games } from "./playing.js";
+import { forToday, games } from "./playing.js";
 import { Postings } from "./postings.js";
 import { Normaliser, singular } from "./words.js";
 
@@ -50,6 +50,7 @@ function indexed({ stopWords, commonTerms, stems, isCompounding }) {
 class Game {
   constructor(data) {
     Object.assign(this, data, data.game);
+    this.tables = forToday(data.tables, data.coming);
     this.patterns = Object.fromEntries(Object.entries(data.rules.patterns).map(compiled));
     this.editionPatterns = data.rules.editionPatterns.map(compiled);
     this.text = new Normaliser(this.patterns, data.rules.folds);

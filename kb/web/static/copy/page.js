@@ -1,7 +1,7 @@
 // A page that no server made for this visit: fit it to the table, or put it together from the game's data.
 
 import { all, el, root } from "../dom.js";
-import { announce, parameters, remembered, tableOf } from "./playing.js";
+import { announce, forToday, parameters, remembered, tableOf } from "./playing.js";
 import { sayOnce } from "./sources.js";
 
 const [ROOT, ORIGIN] = ["\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"];
@@ -24,7 +24,8 @@ export async function fetchText(path) {
 
 // `source` is the text of the page that `main` came from, if that is at hand.
 export async function forTable(main, source, game = main.dataset.game ?? document.documentElement.dataset.game) {
-  const variantOf = ({ dataset }) => dataset.variants && JSON.parse(dataset.variants)[tableOf(game).name];
+  const variantOf = ({ dataset: { variants, coming } }) =>
+    (variants || coming) && forToday(JSON.parse(variants ?? "{}"), JSON.parse(coming ?? "{}"))[tableOf(game).name];
   if (!variantOf(main)) return main;
   main.hidden = true; // it lacks this table's warnings
   const page = source ?? (await fetchText(location.pathname));

@@ -1,0 +1,30 @@
+"""Know a file that lacks its end, by its format's own structure. Prose has none, so it is never judged here."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from kb.errors import KbError
+from kb.read import format_of_name
+from kb.read.limits import MOST_BYTES
+
+_PDF_TAIL = 2_048  # bytes in which its end mark lies
+_UNFILLED = bytes(16)  # some programs give a file its whole size first, and fill it in later
+_PAGE_END = b"</html>"
+
+
+def check_is_whole(path: Path, version_before: Path | None) -> None:
+    """Before it is read: PDFium and an HTML parser would make the best of half a file."""
+    if path.stat().st_size > MOST_BYTES:
+        return  # reading it names the limit
+    content, file_format = path.read_bytes(), format_of_name(path.name)
+    if content.startswith(b"%PDF-"):
+        is_cut = b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
+    elif content.startswith(b"PK\x03\x04"):
+        is_cut = not zipfile.is_zipfile(io.BytesIO(content))
+    elif file_format == ".html" and version_before and _PAGE_END in version_before.read_bytes().lower():
+        is_cut = b"<html" in content.lower() and _PAGE_END not in content.lower()
+    else:
+        is_cut = bool(file_format) and content.endswith(_UNFILLED)
+    if is_cut:
+        raise KbError(f"{path}: it is cut short. Copy it in again or, if it is whole, add it with `kb add`.")

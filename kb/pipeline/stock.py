@@ -1,0 +1,62 @@
+"""Take stock of a library without its bad files. Each of their documents keeps its last good version."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from kb.errors import KbError
+from kb.library.folder import Library
+from kb.pipeline.holdings import Holdings, MayWithdraw
+from kb.pipeline.load_library import LoadedGame, load_game
+from kb.pipeline.progress import Progress
+
+
+def for_building(
+    library: Library, readings: Mapping[str, str], progress: Progress, allow_withdrawals: bool
+) -> tuple[Holdings, list[LoadedGame]]:
+    def every_game(holdings: Holdings) -> Iterable[str]:
+        return progress.track(holdings.games, "Reading")
+
+    return _take_stock(
+        lambda: Holdings(library.reopened(), readings), every_game, progress, lambda _: allow_withdrawals
+    )
+
+
+def for_editing(
+    library: Library,
+    readings: Mapping[str, str] | None = None,
+    game: str = "",
+    may_withdraw: MayWithdraw = lambda _: False,
+) -> Holdings:
+    """Only `game` is loaded, and those with a dropped-in file that a build might refuse."""
+
+    def games_to_try(holdings: Holdings) -> Iterable[str]:
+        dropped_in = (history for history in holdings.resolver.histories if history.has_unsaved_copy and history.paths)
+        wanted = {game, *(history.game for history in dropped_in if history.is_event or history.versions[1:])}
+        return [own for own in holdings.games if own in wanted]
+
+    def start() -> Holdings:
+        return Holdings(library.reopened(), readings or {}, remembers=True)
+
+    return _take_stock(start, games_to_try, Progress(), may_withdraw)[0]
+
+
+def _take_stock(
+    start: Callable[[], Holdings],
+    games: Callable[[Holdings], Iterable[str]],
+    progress: Progress,
+    may_withdraw: MayWithdraw,
+) -> tuple[Holdings, list[LoadedGame]]:
+    """Some files prove bad only once they are in their document's history. Then it begins again, without them."""
+    refused: dict[Path, str] = {}
+    while True:
+        holdings, loaded, known = start(), [], len(refused)
+        holdings.take_stock(progress, may_withdraw, refused)
+        for game in games(holdings):
+            try:
+                loaded.append(load_game(holdings, game))
+            except KbError as error:
+                if set(error.files) <= refused.keys():
+                    raise  # the archive is at fault, and links could not be kept
+                refused |= dict.fromkeys(error.files, str(error))
+        if len(refused) == known:
+            return holdings, loaded
