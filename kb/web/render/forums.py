@@ -6,9 +6,15 @@ from functools import lru_cache
 
 _BREAK = "\u200b"  # invisible, but enough to stop a mention, a tag or a smiley
 _ADDRESS = re.compile(r"(https?://[^\s<>\[\]\\\"`]*[^\s<>\[\]\\\"`.,;:!?)'’”])")
-_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]", re.MULTILINE)
-# There a long number begins a list too, and a word between colons is an emoji.
-_DISCORD_SIGN = re.compile(r"(?P<before>^\d{3,}(?=\. )|(?=:[\w\\+-]+:))(?P<sign>[.:])", re.MULTILINE)
+_MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]<>#|~&]")
+_BLOCK_START = re.compile(
+    r"""
+      ^(?= [-+=] | :- )             # a bullet, a ruled line, a heading's underline, or a table's
+    | ^\d+(?= [.)](?!\S) )          # a numbered item
+    """,
+    re.VERBOSE,
+)
+_EMOJI = re.compile(r":(?=[\w\\+-]+:)")  # on Discord, a word between colons
 _MENTION = re.compile(r"(?<!\w)@(?=\w)|@(?=everyone|here)")
 _TAGS = """
     attach b c center clear code color email floatleft floatright font h heading hr i icode img indent ispoiler left
@@ -22,18 +28,16 @@ _IN_ATTRIBUTE = str.maketrans('"[]<', "'()＜")
 @lru_cache(maxsize=64)  # a copy quotes each ruling for one edition after another
 def markdown(text: str) -> str:
     """As a block quote."""
-    lines = _around_addresses(text, _without_markdown, "<{}>").split("\n")
-    return "  \n".join(f"> {line}" for line in lines)
+    return "  \n".join(f"> {_as_text(line, _without_markdown)}" for line in text.splitlines())
 
 
 def discord(text: str) -> str:
     """For a message that a program sends. Discord drops tabs, which would run a table's cells together."""
 
     def escaped(words: str) -> str:
-        return _DISCORD_SIGN.sub(r"\g<before>\\\g<sign>", _without_markdown(words))
+        return _EMOJI.sub(r"\\:", _without_markdown(words))
 
-    lines = (line.replace("\t", " | ").strip() for line in text.splitlines())
-    return _around_addresses("\n".join(lines), escaped, "<{}>")
+    return "\n".join(_as_text(line.replace("\t", " | "), escaped) for line in text.splitlines())
 
 
 def discord_length(text: str) -> int:
@@ -48,6 +52,11 @@ def bbcode(text: str, source: str) -> str:
 def boardgamegeek(text: str, source: str) -> str:
     # There, "<5" opens a tag that swallows the rest of the post.
     return _tagged("q", _around_addresses(text, _without_tags, "{}").replace("<", "＜"), source)
+
+
+def _as_text(line: str, escape: Callable[[str], str]) -> str:
+    """A line that begins no Markdown block. Its indent goes, since that would make code of it, or hide a bullet."""
+    return _BLOCK_START.sub(r"\g<0>\\", _around_addresses(line.strip(), escape, "<{}>"))
 
 
 def _around_addresses(text: str, escape: Callable[[str], str], address: str) -> str:
