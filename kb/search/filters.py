@@ -16,52 +16,79 @@ from kb.text.page_refs import expand
 KIND_SPELLINGS = {"errata": "erratum"}
 LONGEST_PAGE_LIST = 20  # characters
 
+Select = tuple[str, tuple[str, ...]]  # SQL that gives the numbers of entries, and its parameters
+
 
 def field_names(game: Game) -> list[str]:
     return [*game.kinds, "subject", "kind", "page"]
 
 
 def narrow(db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask) -> tuple[str, Mask]:
-    """The words to rank by, and the passages left. A field that names nothing we know is searched for as words."""
+    """The words to rank by, and the passages left. A field that names nothing we know is searched for as words.
+
+    So that a long query costs little more than a short one, conditions that mean the same count once, and the
+    full-text index is read at most twice: for the longest phrase, and for all that is excluded.
+    """
     text = query.text
-    for phrase in filter(terms, query.phrases):
-        allowed = allowed & _holding(db, corpus, phrase)
-    for phrase in filter(terms, query.excluded):
-        allowed = allowed & ~_holding(db, corpus, phrase)
-    for name, value in query.fields:
-        found = _field(db, corpus, name, value)
-        allowed = allowed if found is None else allowed & found
-        if found is None or name not in ("kind", "page"):
+    longest_first = sorted(filter(terms, query.phrases), key=len, reverse=True)
+    phrases = list(dict.fromkeys(_spellings(corpus, phrase) for phrase in longest_first))
+    required = {_holding(spellings) for spellings in phrases[:1]}
+    for name, value in dict.fromkeys(query.fields):
+        if select := _field(corpus, name, value):
+            required.add(select)
+        if not select or name not in ("kind", "page"):
             text += f" {value}"
+    if required:
+        allowed = allowed & _in_all(db, corpus, required)
+    if excluded := {spelling for phrase in query.excluded if terms(phrase) for spelling in _spellings(corpus, phrase)}:
+        allowed = allowed & ~_in_all(db, corpus, {_holding(excluded)})
+    for spellings in phrases[1:]:
+        allowed = _also_holding(corpus, spellings, allowed)
     return text.strip(), allowed
 
 
-def _field(db: sqlite3.Connection, corpus: Corpus, name: str, value: str) -> Mask | None:
+def _field(corpus: Corpus, name: str, value: str) -> Select | None:
     if name == "page":
         pages = ",".join(map(str, expand(value[:LONGEST_PAGE_LIST])))
-        return _of_entries(corpus, db.execute(f"SELECT entry FROM pages WHERE page IN ({pages})")) if pages else None
+        return (f"SELECT entry FROM pages WHERE page IN ({pages})", ()) if pages else None
     if name == "kind":
         kind = KIND_SPELLINGS.get(slug(value), slug(value).removesuffix("s"))
-        if kind not in corpus.game.kinds:
-            return corpus.kinds == kind if kind in corpus.kinds else None
-        query = """
-            SELECT entry FROM links JOIN subjects s ON s.id = subject
-            WHERE relation = 'under' AND s.kind = ? AND s.game = ?"""
-        return _of_entries(corpus, db.execute(query, [kind, corpus.game.id]))
+        if kind in corpus.game.kinds:
+            query = """
+                SELECT entry FROM links JOIN subjects s ON s.id = subject
+                WHERE relation = 'under' AND s.kind = ? AND s.game = ?"""
+        elif kind in corpus.kinds:
+            query = "SELECT number FROM entries WHERE kind = ? AND game = ?"
+        else:
+            return None
+        return query, (kind, corpus.game.id)
     named = {alias.subject for _, _, aliases in corpus.names.find(words_in(value)[0]) for alias in aliases}
-    subjects = [s.id for s in corpus.game.subjects if s.id in named and name in ("subject", s.kind)]
-    rows = (row for subject in subjects for row in db.execute("SELECT entry FROM links WHERE subject = ?", [subject]))
-    return _of_entries(corpus, rows) if subjects else None
+    subjects = tuple(s.id for s in corpus.game.subjects if s.id in named and name in ("subject", s.kind))
+    marks = ",".join("?" * len(subjects))
+    return (f"SELECT entry FROM links WHERE subject IN ({marks})", subjects) if subjects else None
 
 
-def _holding(db: sqlite3.Connection, corpus: Corpus, phrase: str) -> Mask:
-    in_each_language = [
-        '"' + " ".join(corpus.term(word, language) for word in words_in(phrase)[0]) + '"'
-        for language in corpus.languages
-    ]
+def _spellings(corpus: Corpus, phrase: str) -> frozenset[str]:
+    """The phrase's terms in each of the game's languages."""
+    words = words_in(phrase)[0]
+    return frozenset(" ".join(corpus.term(word, language) for word in words) for language in corpus.languages)
+
+
+def _holding(phrases: Iterable[str]) -> Select:
+    """The entries that have any of them."""
     query = "SELECT entry FROM passages WHERE number IN (SELECT rowid FROM passages_fts WHERE passages_fts MATCH ?)"
-    return _of_entries(corpus, db.execute(query, [" OR ".join(in_each_language)]))
+    return query, (" OR ".join(f'"{phrase}"' for phrase in sorted(phrases)),)
 
 
-def _of_entries(corpus: Corpus, rows: Iterable[tuple[int]]) -> Mask:
+def _also_holding(corpus: Corpus, spellings: Iterable[str], allowed: Mask) -> Mask:
+    """Reading the passages that are left is far quicker than asking the index again."""
+    rows, texts = np.flatnonzero(allowed).tolist(), corpus.texts
+    sought = [f" {spelling} " for spelling in spellings]
+    found = [row for phrase in sought for row in rows if phrase in texts[row]]
+    return allowed & np.isin(corpus.entries, corpus.entries[found])
+
+
+def _in_all(db: sqlite3.Connection, corpus: Corpus, selects: set[Select]) -> Mask:
+    statement = " INTERSECT ".join(query for query, _ in selects)
+    rows = db.execute(statement, [parameter for _, parameters in selects for parameter in parameters])
     return np.isin(corpus.entries, [row[0] for row in rows])

@@ -2,6 +2,7 @@
 
 import socket
 import subprocess
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,11 @@ from hypothesis import strategies as st
 
 from benchmarks.generate import generated_faq
 from kb.index import embed
+from kb.search.corpus import corpus_of
+from kb.search.filters import field_names, narrow
+from kb.search.query import parse_query
+from kb.store.file import connect
+from kb.store.queries import reading
 from tests.driver import KB, LANTERNFALL, Scratch, faq
 
 PAIRS = [
@@ -85,6 +91,35 @@ def test_phrases_exclusions_and_fields(lanternfall):
     assert ["three embers" in text for text in texts(lanternfall, "kind:erratum mend")] == [True]
     assert ["in the dark" in text for text in texts(lanternfall, "page:32")] == [True]
     assert "wagon" in texts(lanternfall, "spell:wagon")[0]
+
+
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [
+        ("dogged -phase", "dogged" + " -phase -Phases" * 20),
+        ("dogged -phase", "dogged -phase " + " ".join(f"-zq{n}" for n in range(50))),
+        ('"until the phase"', '"until" "the phase" "until the phase" "phase" "until the"'),
+        ('"phase ends" kind:erratum', '"phase ends" "Phase ends" kind:erratum kind:errata ' * 6),
+    ],
+)
+def test_many_conditions_read_the_index_no_more_often_than_one(lanternfall, short, long):
+    def narrowed(typed):
+        statements = []
+        with closing(connect(lanternfall.db)) as db, reading(db) as reader:
+            corpus = corpus_of(reader, "lanternfall")
+            db.set_trace_callback(statements.append)
+            query = parse_query(typed, field_names(corpus.game))
+            _, allowed = narrow(db, corpus, query, corpus.entries > -1)
+        return allowed.tolist(), "".join(statements).count("MATCH")
+
+    allowed, reads = narrowed(short)
+    assert (any(allowed), all(allowed), reads) == (True, False, 1)
+    assert narrowed(long) == (allowed, reads)
+
+
+def test_every_phrase_must_be_there(lanternfall):
+    assert texts(lanternfall, '"until the phase" "ends"')
+    assert not texts(lanternfall, '"until the phase" "wagon"')
 
 
 def test_other_names_abbreviations_and_players_words_are_understood(lanternfall):

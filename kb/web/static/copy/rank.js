@@ -8,11 +8,11 @@ import { expandPages, parseQuery, truncated } from "./query.js";
 import { cited, withSubRules } from "./rule-numbers.js";
 import { understand } from "./understand.js";
 
-function holding(phrase, game) {
-  const words = game.text.wordsIn(phrase);
-  const rows = [...game.languages.keys()].flatMap((language) => game.postings.rowsWith(words.map((word) => game.term(word, language))));
-  const entries = new Set(rows.map((row) => game.passages[row][0]));
-  return (number) => entries.has(number);
+// A test of whether an entry has any of the phrases. It reads only the entries that it is asked about.
+function holding(phrases, game) {
+  const spellings = (words) => [...game.languages.keys()].map((language) => words.map((word) => game.term(word, language)).join(" "));
+  const sought = [...new Set(phrases.flatMap((phrase) => spellings(game.text.wordsIn(phrase))))].map((terms) => ` ${terms} `);
+  return (number) => game.rows.get(number).some((row) => sought.some((terms) => game.postings.texts[row].includes(terms)));
 }
 
 // A test of an entry, or nothing if the field names nothing that we know.
@@ -36,9 +36,11 @@ function field(name, value, game) {
 function narrow(parsed, game, table, kind) {
   const words = [...parsed.words];
   const tests = [(number) => number in game.tables[table.name].entries && (!kind || game.entries[number].kind === kind)];
-  const searchable = (phrases) => phrases.filter((phrase) => game.text.wordsIn(phrase).length).map((phrase) => holding(phrase, game));
-  tests.push(...searchable(parsed.phrases), ...searchable(parsed.excluded).map((holds) => (number) => !holds(number)));
-  for (const [name, value] of parsed.fields) {
+  const searchable = (phrases) => [...new Set(phrases)].filter((phrase) => game.text.wordsIn(phrase).length);
+  const isExcluded = holding(searchable(parsed.excluded), game);
+  tests.push(...searchable(parsed.phrases).map((phrase) => holding([phrase], game)), (number) => !isExcluded(number));
+  const distinctFields = new Map(parsed.fields.map((pair) => [pair.join(":"), pair]));
+  for (const [name, value] of distinctFields.values()) {
     const test = field(name, value, game);
     if (test) tests.push((number) => test(game.entries[number]));
     if (!test || !["kind", "page"].includes(name)) words.push(value);
