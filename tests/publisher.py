@@ -36,15 +36,26 @@ def reply(content=b"", status=200, length=True, **headers):
     return answer
 
 
+def in_turn(*handlers):
+    """A handler that gives each of these once, and then the last one always."""
+    waiting = list(handlers)
+    return lambda request: (waiting.pop(0) if waiting[1:] else waiting[0])(request)
+
+
 class Publisher(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.routes, self.requests, self.statuses = {}, [], []
+        self.fallback = reply(status=404)
         self.closing = threading.Event()
+
+    @property
+    def root(self):
+        return f"http://127.0.0.1:{self.server_port}"
 
     def answer(self, path, handler):
         self.routes[path.partition("?")[0]] = handler
-        return f"http://127.0.0.1:{self.server_port}{path}"
+        return self.root + path
 
     def publish(self, content, path="/faq.md", **headers):
         """With an ETag, and a 304 for whoever has it."""
@@ -61,7 +72,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self)
         with suppress(ConnectionError):  # the client has had enough
-            self.server.routes.get(self.path.partition("?")[0], reply(status=404))(self)
+            self.server.routes.get(self.path.partition("?")[0], self.server.fallback)(self)
 
     def log_request(self, code, size=None):
         self.server.statuses.append(code)

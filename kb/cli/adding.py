@@ -44,12 +44,16 @@ class _FileOrAddress(click.Path):
 @click.option("--version", help="This release of the document.")
 @click.option("--date", metavar="YYYY-MM-DD", help="When it was published.")
 @click.option("--authority", type=click.Choice(["official", "community", "house"]), help="[default: official]")
+@click.option("--public-address", is_flag=True, help="Let the site show the whole address, and not only its host.")
+@click.option("--anyway", is_flag=True, help="Add a download even if it looks like an error page or a sign-in page.")
 @options.withdrawals
 @_timeout
 def add(
     files: tuple[Path | str, ...],
     sources: Path | None,
     game: str | None,
+    public_address: bool,
+    anyway: bool,
     allow_withdrawals: bool,
     timeout: float,
     **said: str | None,
@@ -60,7 +64,7 @@ def add(
     """
     from kb.cli.describe import description, library_to_add_to, with_answers
     from kb.editing.add import add_documents
-    from kb.following.download import download
+    from kb.following.download import first_download
 
     described, paths, origins = description(said), [], {}
     with ExitStack() as downloads:
@@ -68,7 +72,7 @@ def add(
             if isinstance(given, Path):
                 paths.append(given)
                 continue
-            found = download(given, timeout)
+            found = first_download(given, timeout, is_public=public_address, anyway=anyway)
             paths.append(downloads.enter_context(found.as_file()))
             origins[paths[-1]] = found.origin
         library = library_to_add_to(sources)
@@ -79,7 +83,7 @@ def add(
 
 
 def _report(added: "Added", origin: "Origin | None") -> None:
-    from kb.library.addresses import without_secrets
+    from kb.library.addresses import for_the_site, without_secrets
 
     document = added.document
     place = f"{document.title}, {document.game} edition {document.edition}"
@@ -93,6 +97,8 @@ def _report(added: "Added", origin: "Origin | None") -> None:
         click.echo(printable(f"It is an older version, so the document still follows {added.follows}"))
         return
     click.echo(printable(f"Following {added.follows}"))
+    advice = "" if origin.is_public else " If anyone may see the whole address, add it again with --public-address."
+    click.echo(printable(f"The site will link to {for_the_site(origin.address, origin.is_public)}{advice}"))
     if added.follows != origin.address:
         click.echo("Its password or token stays on this computer, outside git. Others can't update it.", err=True)
 

@@ -141,7 +141,7 @@ def _add_download(
     # The address of an old version, as in a web archive, must not take the place of the publisher's.
     is_in_force = in_order(history)[-1].hash == document.content_hash
     if is_in_force or not following.address or _is_followed_at(history, origin):
-        following.start(origin.address, changes)
+        following.start(origin.address, changes, origin.is_public)
         following.note_check(origin, document.content_hash, changes)
     return Added(document, is_new=not held, follows=following.address)
 

@@ -1,73 +1,108 @@
 """From an address to a file that can be added like any other."""
 
+import io
 import re
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kb.errors import KbError
-from kb.following.fetch import Reply, checked_address, fetch
-from kb.following.google import export_address
-from kb.following.naming import file_name, promised_format
-from kb.following.wrong_pages import check_is_no_notice
-from kb.library.addresses import without_secrets
-from kb.library.following import Check, Origin
-from kb.pipeline.half_written import is_part_of_pdf
+from kb.following.fetch import NotModifiedError, Session, checked_address, open_session
+from kb.following.naming import NOT_TEXT, file_name, without_private_words
+from kb.following.paging import all_pages
+from kb.following.reply import Reply
+from kb.following.share_links import confirmed_address, file_address
+from kb.following.wrong_pages import wrong_page
+from kb.library.addresses import for_the_site, without_secrets
+from kb.library.following import Origin, Validator
+from kb.read import format_of_name
+
+_PDF_TAIL = 2_048  # bytes in which its end mark lies
 
 
 @dataclass(frozen=True)
 class Download:
     origin: Origin
-    name: str
+    target: str  # the address that was asked, which for a share link is that of its file
+    name: str  # as the server or the address has it, so perhaps secret
     reply: Reply
+    shown: str  # what stands for the address in a message
 
     @contextmanager
-    def as_file(self) -> Iterator[Path]:
+    def as_file(self, former_name: str | None = None) -> Iterator[Path]:
+        published = for_the_site(self.origin.address, self.origin.is_public)
+        with _errors_named(self.shown):
+            name = without_private_words(self.name, self.target, published, self.reply, former_name)
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, self.name)
+            path = Path(folder, name)
             path.write_bytes(self.reply.content)
             try:
                 yield path
             except KbError as error:
-                error.args = (str(error).replace(str(path), shown(self.origin.address)),)
+                error.args = (str(error).replace(str(path), self.shown),)
                 raise
 
 
-def download(address: str, seconds: float) -> Download:
-    found = download_if_changed(address, seconds, None)
-    assert found  # nothing was asked that could be answered with "not modified"
+def first_download(address: str, seconds: float, is_public: bool, anyway: bool) -> Download:
+    """With no earlier version to compare it with, it is refused if it looks like an error page, unless `anyway`."""
+    shown = _as_typed(address)
+    with _errors_named(shown), open_session(seconds) as session:
+        found = _download(session, Origin(checked_address(address), is_public), shown)
+        if not anyway and (complaint := wrong_page(found.target, found.name, found.reply, session)):
+            raise KbError(f"{complaint} If it is the document after all, add it with --anyway.")
     return found
 
 
-def download_if_changed(address: str, seconds: float, last: Check | None) -> Download | None:
+def download_if_changed(origin: Origin, seconds: float) -> Download | None:
+    """Its messages may end up in a workflow's public log, so they show no more of the address than the site does."""
+    shown = for_the_site(origin.address, origin.is_public)
     try:
-        address = checked_address(address)
-        target = export_address(address)
-        reply = fetch(target, seconds, last.etag, last.modified) if last else fetch(target, seconds)
-        if not reply:
-            return None
-        name = file_name(target, reply)
-        _check_is_document(target, name, reply)
-    except KbError as error:
-        raise KbError(f"{shown(address)}: {error}") from error
-    return Download(Origin(address, reply.etag, reply.modified), name, reply)
+        with _errors_named(shown), open_session(seconds) as session:
+            return _download(session, origin, shown)
+    except NotModifiedError:
+        return None
 
 
-def shown(address: str) -> str:
-    """For a message, which may end up in a public log."""
+def _download(session: Session, origin: Origin, shown: str) -> Download:
+    target = file_address(origin.address)
+    reply = session.get(target, origin.validator)
+    if confirmed := confirmed_address(reply):
+        reply = session.get(confirmed)
+    if not reply.content.strip():
+        raise KbError("the reply is empty.")
+    if _lacks_its_end(reply.content):
+        raise KbError(f"the reply was cut off after {len(reply.content):,} bytes.")
+    name = file_name(target, reply)
+    validator = reply.validator
+    if format_of_name(name) not in NOT_TEXT:
+        reply = reply.with_charset_applied()
+    if format_of_name(name) == ".json":
+        reply = replace(reply, content=all_pages(session, reply))
+        validator = Validator()  # it says nothing of later pages, nor that there are still none
+    return Download(replace(origin, validator=validator), target, name, reply, shown)
+
+
+def _lacks_its_end(content: bytes) -> bool:
+    """JSON that breaks off is refused when it is read."""
+    if content.startswith(b"%PDF-"):
+        return b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
+    return content.startswith(b"PK\x03\x04") and not zipfile.is_zipfile(io.BytesIO(content))
+
+
+def _as_typed(address: str) -> str:
+    """Without its password, even if it is no valid address."""
     try:
         return without_secrets(address)
     except ValueError:
         return re.sub(r"(?<=//).*@|\?.*", "", address)
 
 
-def _check_is_document(address: str, name: str, reply: Reply) -> None:
-    if not reply.content.strip():
-        raise KbError("the reply is empty.")
-    check_is_no_notice(name, reply)
-    if name.endswith(".html") and (promised := promised_format(address)):
-        raise KbError(f"it gave a web page, and not the {promised} file. It may be an error page or a login page.")
-    if not reply.is_known_whole and is_part_of_pdf(reply.content):
-        raise KbError(f"the reply was cut off after {len(reply.content):,} bytes.")
+@contextmanager
+def _errors_named(shown: str) -> Iterator[None]:
+    try:
+        yield
+    except KbError as error:
+        raise KbError(f"{shown}: {error}") from error

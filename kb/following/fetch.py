@@ -3,53 +3,34 @@
 import asyncio
 import gzip
 import io
+import time
 import zlib
-from contextlib import aclosing, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import aclosing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 import httpx
+from socksio import SOCKSError
 
 from kb.errors import KbError
+from kb.following.reply import Reply, address_hash, packing_of
+from kb.library.following import Validator
 from kb.read.limits import MOST_BYTES, check_size
 
 MOST_REDIRECTS = 10
+MOST_TRIES = 4
+FIRST_PAUSE = 1.0  # seconds, doubled at each try, where a busy server does not say how long to wait
 SIGN_IN_ADVICE = "Use an address that anyone can open. In Google Docs, share it with anyone who has the link."
 _SCHEMES = ("http", "https")
-_LONGEST_HEADER = 200  # characters of one that is kept
+_BUSY = (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
+_PROXY_SETTINGS = "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY"
 
 
-@dataclass(frozen=True)
-class Reply:
-    address: httpx.URL  # after any redirects
-    headers: httpx.Headers
-    content: bytes
-
-    @property
-    def etag(self) -> str | None:
-        return self._plain("etag")
-
-    @property
-    def modified(self) -> str | None:
-        """Not if it is this very second, in which the file may change again unnoticed (RFC 9110, 8.8.2.2)."""
-        modified = self._plain("last-modified")
-        with suppress(KeyError, TypeError, ValueError):
-            if parsedate_to_datetime(modified or "") < parsedate_to_datetime(self.headers["date"]):
-                return modified
-        return None
-
-    @property
-    def is_known_whole(self) -> bool:
-        """A reply that simply ends with its connection looks the same when it is cut off."""
-        has_length = "content-length" in self.headers or "transfer-encoding" in self.headers
-        return has_length or _packing(self.headers) == "gzip"
-
-    def _plain(self, name: str) -> str | None:
-        value: str = self.headers.get(name, "")
-        is_plain = value.isascii() and value.isprintable() and 0 < len(value) <= _LONGEST_HEADER
-        return value if is_plain else None
+class NotModifiedError(Exception):
+    """The server says that the file is still the one that the validator was given for."""
 
 
 def checked_address(address: str) -> str:
@@ -70,44 +51,132 @@ def _names_a_server(url: httpx.URL) -> bool:
     return bool(url.host) and "%" not in url.host and 0 <= (url.port or 0) < 2**16
 
 
-def fetch(address: str, seconds: float, etag: str | None = None, modified: str | None = None) -> Reply | None:
-    """None if the server says that the file is still the one of that `etag` or time."""
-    conditions = {name: value for name, value in (("if-none-match", etag), ("if-modified-since", modified)) if value}
-    try:
-        # The client's own time-outs are for each read, and so would never stop a reply that only drips.
-        return asyncio.run(asyncio.wait_for(_get(checked_address(address), conditions), seconds))
-    except (TimeoutError, httpx.TimeoutException) as error:
-        raise KbError(f"it timed out: no whole reply came in {seconds:g} seconds. --timeout allows more.") from error
-    except httpx.ConnectError as error:
-        raise KbError(f"the server can't be reached ({error}).") from error
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
-        raise KbError(f"the server gave no proper reply ({str(error) or 'the connection broke'}).") from error
+class Session:
+    """The requests of one download. They share their cookies and one time limit."""
 
+    def __init__(self, runner: asyncio.Runner, client: httpx.AsyncClient, seconds: float) -> None:
+        self._runner, self._client, self._seconds = runner, client, seconds
+        self._deadline = time.monotonic() + seconds
 
-async def _get(address: str, conditions: dict[str, str]) -> Reply | None:
-    headers = {"user-agent": f"rulings-kb/{version('rulings-kb')}", "accept-encoding": "gzip", **conditions}
-    async with httpx.AsyncClient(headers=headers, timeout=None) as client:
-        request = client.build_request("GET", address)
-        # Left to follow redirects, the client would read the body of each, however large.
+    def get(self, address: str, validator: Validator | None = None) -> Reply:
+        """With a validator, it may raise `NotModifiedError`."""
+        try:
+            request = self._client.build_request("GET", checked_address(address))
+            # The client's own time-outs are for each read, and so would never stop a reply that only drips.
+            return self._runner.run(asyncio.wait_for(self._follow(request, validator), self._time_left()))
+        except (TimeoutError, httpx.TimeoutException) as error:
+            waited = f"no whole reply came in {self._seconds:g} seconds"
+            raise KbError(f"it timed out: {waited}. --timeout allows more.") from error
+        except (httpx.ProxyError, SOCKSError) as error:
+            raise KbError(f"the proxy did not pass the request on ({error}). Check {_PROXY_SETTINGS}.") from error
+        except httpx.ConnectError as error:
+            server = "the server or the proxy" if _proxies() else "the server"
+            raise KbError(f"{server} can't be reached ({error}).") from error
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError, OSError) as error:
+            raise KbError(f"the server gave no proper reply ({str(error) or 'the connection broke'}).") from error
+
+    async def _follow(self, request: httpx.Request, validator: Validator | None) -> Reply:
+        """Left to follow redirects, the client would read the body of each, however large."""
         for _ in range(MOST_REDIRECTS + 1):
-            async with aclosing(await client.send(request, stream=True)) as response:
+            conditions = _conditions(validator, request.url)
+            request.headers.update(conditions)
+            async with aclosing(await self._send(request)) as response:
                 if response.status_code == httpx.codes.NOT_MODIFIED and conditions:
-                    return None
+                    raise NotModifiedError
                 if not response.next_request:
-                    _check_status(response.status_code)
-                    return Reply(response.url, response.headers, await _content(response))
+                    return await _reply(response)
                 request = response.next_request
+            for name in conditions:
+                del request.headers[name]
             if request.url.scheme not in _SCHEMES:
                 raise KbError(f"it redirects to a {request.url.scheme}: address. Only http and https are fetched.")
             if not _names_a_server(request.url):
                 raise KbError("it redirects to what is not a valid web address.")
-    raise KbError(f"it redirects in a loop, or more than {MOST_REDIRECTS} times.")
+        raise KbError(f"it redirects in a loop, or more than {MOST_REDIRECTS} times.")
+
+    async def _send(self, request: httpx.Request) -> httpx.Response:
+        """Ask a busy server again, after the pause that it asks for."""
+        tries = 1
+        while (response := await self._client.send(request, stream=True)).status_code in _BUSY and tries < MOST_TRIES:
+            await response.aclose()
+            pause = max(_retry_after(response.headers), FIRST_PAUSE * 2 ** (tries - 1))
+            if pause >= self._time_left():
+                raise KbError(
+                    f"{_answer(response.status_code)}, and needs a pause of {pause:,.0f} seconds. "
+                    "Try again later, or raise --timeout."
+                )
+            await asyncio.sleep(pause)
+            tries += 1
+        return response
+
+    def _time_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+
+@contextmanager
+def open_session(seconds: float) -> Iterator[Session]:
+    client = _client()
+    with asyncio.Runner() as runner:
+        try:
+            yield Session(runner, client, seconds)
+        finally:
+            runner.run(client.aclose())
+
+
+def _client() -> httpx.AsyncClient:
+    headers = {"user-agent": f"rulings-kb/{version('rulings-kb')}", "accept-encoding": "gzip"}
+    # The error's own words are left out, since they have the proxy's address, and perhaps its password.
+    unusable = KbError(
+        f"the proxy setting can't be used. Check {_PROXY_SETTINGS}: "
+        "a proxy is written as http://HOST:PORT or socks5://HOST:PORT."
+    )
+    try:
+        if not all(_names_a_server(httpx.URL(proxy)) for proxy in _proxies()):
+            raise unusable
+        return httpx.AsyncClient(headers=headers, timeout=None)
+    except (ValueError, httpx.InvalidURL) as error:
+        raise unusable from error
+    except OSError as error:
+        raise KbError(f"the trusted certificates can't be read ({error}). Check SSL_CERT_FILE.") from error
+
+
+def _proxies() -> list[str]:
+    settings = [value for scheme, value in getproxies().items() if scheme in (*_SCHEMES, "all")]
+    return [value if "://" in value else f"http://{value}" for value in settings]
+
+
+def _conditions(validator: Validator | None, address: httpx.URL) -> dict[str, str]:
+    """A validator counts only at the address that gave it. Another file may have the same tag, or an earlier time."""
+    if not validator or validator.given_by != address_hash(address):
+        return {}
+    conditions = {"if-none-match": validator.etag, "if-modified-since": validator.modified}
+    return {name: value for name, value in conditions.items() if value}
+
+
+def _retry_after(headers: httpx.Headers) -> float:
+    """In seconds. The header has a number of them, or a date."""
+    value = headers.get("retry-after", "")
+    try:
+        return float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0
+
+
+async def _reply(response: httpx.Response) -> Reply:
+    _check_status(response.status_code)
+    links = response.links.values()
+    next_link = next((link["url"] for link in links if "next" in link.get("rel", "").lower().split()), None)
+    return Reply(response.url, response.headers, await _content(response), response.charset_encoding, next_link)
+
+
+def _answer(status: int) -> str:
+    return f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
 
 
 def _check_status(status: int) -> None:
     if status in (httpx.codes.OK, httpx.codes.NON_AUTHORITATIVE_INFORMATION):
         return
-    answer = f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
+    answer = _answer(status)
     if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
         raise KbError(f"{answer}: it wants a login, or turns programs away. {SIGN_IN_ADVICE}")
     if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
@@ -125,12 +194,7 @@ async def _content(response: httpx.Response) -> bytes:
             check_size(len(received))
     except httpx.TransportError as error:
         raise KbError(f"the reply was cut off after {len(received):,} bytes.") from error
-    return _unpacked(bytes(received), _packing(response.headers))
-
-
-def _packing(headers: httpx.Headers) -> str:
-    packing: str = headers.get("content-encoding", "")
-    return packing.lower().removeprefix("x-")
+    return _unpacked(bytes(received), packing_of(response.headers))
 
 
 def _unpacked(received: bytes, packing: str) -> bytes:

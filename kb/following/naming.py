@@ -1,15 +1,18 @@
 """The name of a downloaded file. Its ending decides how it is read."""
 
+import hashlib
 import re
 from email.message import Message
 from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 import httpx
 
 from kb.errors import KbError
-from kb.following.fetch import Reply
+from kb.following.reply import Reply
 from kb.library.names import safe_name
-from kb.read import SUFFIXES, format_of_name
+from kb.read import SUFFIXES, format_of_name, read
+from kb.text.normalise import words
 
 _TYPES = {
     "text/html": ".html",
@@ -26,8 +29,9 @@ _TYPES = {
 _WEB_PAGE = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.IGNORECASE
 )
-_NOT_TEXT = (".pdf", ".docx", ".xlsx")
+NOT_TEXT = (".pdf", ".docx", ".xlsx")
 _SCRIPTS = (".php", ".asp", ".aspx", ".jsp", ".cgi")
+_HASH_LENGTH = 6
 
 
 def file_name(address: str, reply: Reply) -> str:
@@ -44,11 +48,33 @@ def file_name(address: str, reply: Reply) -> str:
     return (names[0].stem if names[0].suffix.lower() in _SCRIPTS else names[0].name) + suffix
 
 
+def without_private_words(name: str, address: str, published: str, reply: Reply, former: str | None) -> str:
+    """A file's name reaches the site, as a title and a key, and any word of an address may be its secret.
+
+    So a word of the address stays only if the site shows it anyway: in the `published` address, or in the document.
+    Failing that, a new version takes the `former` version's name.
+    """
+    path = PurePosixPath(name)
+    private = set(words(unquote(f"{address} {reply.address}"))) - set(words(unquote(published)))
+    # The name was cut to length, perhaps in the middle of a word.
+    suspect = {word for word in words(path.stem) if any(other.startswith(word) for other in private)}
+    if suspect:
+        suspect -= {word for block in read(name, reply.content) if not block.left_out for word in words(block.text)}
+    if not suspect:
+        return name
+    if former:
+        return PurePosixPath(former).stem + path.suffix
+    kept = [word for word in words(path.stem) if word not in suspect] or ["document"]
+    # Two documents with one name would be taken for versions of each other.
+    mark = hashlib.sha256(reply.content).hexdigest()[:_HASH_LENGTH]
+    return "-".join([*kept, mark]) + path.suffix
+
+
 def promised_format(address: str) -> str | None:
     """A format that is not text, if the address itself names one."""
     url = httpx.URL(address)
     named = format_of_name(url.path) or f".{url.params.get('format')}"
-    return named if named in _NOT_TEXT else None
+    return named if named in NOT_TEXT else None
 
 
 def _offered_name(reply: Reply) -> str | None:
@@ -76,7 +102,7 @@ def _suffix(reply: Reply, named: str | None) -> str:
     if _WEB_PAGE.match(content):
         return ".html"
     media_type = reply.headers.get("content-type", "text/plain").partition(";")[0].strip().lower()
-    if named in _NOT_TEXT and _TYPES.get(media_type) == ".html":
+    if named in NOT_TEXT and _TYPES.get(media_type) == ".html":
         return ".html"
     if suffix := named or _TYPES.get(media_type):
         return suffix

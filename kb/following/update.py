@@ -10,19 +10,18 @@ from kb.editing.listing import find
 from kb.editing.reissues import as_reissue
 from kb.errors import KbError
 from kb.following.download import Download, download_if_changed
-from kb.following.wrong_pages import notice_in
+from kb.following.wrong_pages import wrong_page
 from kb.history.ids import WithdrawalError
 from kb.history.versions import is_later
 from kb.library.changes import Changes, all_or_nothing
 from kb.library.folder import Library
-from kb.library.following import Following, Origin, today
+from kb.library.following import Following, Origin, Validator, today
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.records import about
 from kb.model import Document
 from kb.pipeline import arrivals
 from kb.pipeline.followed import with_checks
-from kb.pipeline.half_written import is_cut_from, stops_short
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import in_order, load_game
 
@@ -48,8 +47,9 @@ def update(library: Library, db: Path, history: History, seconds: float, allow_w
     address, check, seen = following.whole_address, following.last_check(), _last_seen(history)
     if not address:
         raise KbError("it is no longer followed.")
+    origin = Origin(address, following.is_public, check if check and seen else Validator())
     try:
-        found = download_if_changed(address, seconds, check if seen else None)
+        found = download_if_changed(origin, seconds)
     except KbError as error:
         if following.lacks_secret:
             raise KbError(f"{error} Its password or token is only on the computer where it was added.") from error
@@ -60,11 +60,10 @@ def update(library: Library, db: Path, history: History, seconds: float, allow_w
             history, _ = find(holdings, history.game, history.key)
             if reason_to_skip(history) or following.whole_address != address:
                 raise KbError("it was removed or given another address during the download.")
-            with found.as_file() as path:
+            with found.as_file(in_order(history)[-1].record.file) as path:
                 return _receive(holdings, history, found, path, allow_withdrawals, changes)
         if check:
-            origin = found.origin if found else Origin(address, check.etag, check.modified)
-            following.note_check(origin, check.hash, changes)
+            following.note_check(found.origin if found else origin, check.hash, changes)
     return None
 
 
@@ -133,17 +132,11 @@ def _rulings(document: Document) -> list[object]:
 
 
 def _check_is_whole(path: Path, found: Download, before: Version) -> None:
-    if not before.path:
+    """Nothing in a reply of unknown length says that it is whole, so it is compared with the version before."""
+    if found.reply.is_known_whole or not before.path:
         return
     content, whole = found.reply.content, before.path.read_bytes()
-    is_cut = is_cut_from(content, whole)
-    if not found.reply.is_known_whole:
-        is_beginning = whole.startswith(content) and whole[len(content) :].strip()
-        has_lost_end = b"</html>" in whole.lower() and b"</html>" not in content.lower()
-        is_text = path.suffix in (".txt", ".md")
-        stops_early = is_text and len(content) < len(whole) and stops_short(content) and not stops_short(whole)
-        is_cut = bool(is_beginning or has_lost_end or stops_early)
-    if is_cut:
+    if whole.startswith(content) and whole[len(content) :].strip():
         raise KbError(f"{path}: the reply seems to be cut off, after {len(content):,} bytes.")
 
 
@@ -154,7 +147,7 @@ def _check_is_successor(holdings: Holdings, history: History, document: Document
             f"it gave an unrelated document, which has little in common with {current.description.title}. "
             "If it is a new version all the same, give the address to `kb add` with --allow-withdrawals."
         )
-        raise KbError(f"{path}: {notice_in(found.name, found.reply) or unrelated}")
+        raise KbError(f"{path}: {wrong_page(found.target, found.name, found.reply) or unrelated}")
     before = _as_published(holdings, history, current)
     if before and is_later(before, document):
         raise KbError(

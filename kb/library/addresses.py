@@ -3,7 +3,6 @@
 import re
 from urllib.parse import unquote_plus, urlsplit
 
-GOOGLE_DOCS = "docs.google.com"
 _SECRET_NAME = re.compile(
     r"token|secret|passw|signature|credential|session|(?:api|access|auth)key"
     r"|(?<![a-z])(?:key|sig|sid|auth|authorization|pass|pwd|jwt|hmac)(?![a-z])",
@@ -20,12 +19,11 @@ def without_secrets(address: str) -> str:
     return parts._replace(netloc=host, query="&".join(kept), fragment=fragment).geturl()
 
 
-def for_the_site(address: str) -> str:
-    """Only the host, if the rest might let a reader in: any parameter may be a key, and a sharing link is one."""
-    parts = urlsplit(without_secrets(address))
-    if parts.query or parts.hostname == GOOGLE_DOCS:
-        return f"{parts.scheme}://{parts.netloc}/"
-    return parts._replace(fragment="").geturl()
+def for_the_site(address: str, is_public: bool) -> str:
+    """The host alone, unless a volunteer has said that the address is public: any other part may let a reader in."""
+    kept = without_secrets(address)
+    parts = urlsplit(kept)
+    return kept if is_public else f"{parts.scheme}://{parts.netloc}/"
 
 
 def _is_secret(pair: str) -> bool:

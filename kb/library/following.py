@@ -4,7 +4,7 @@ Like the rest of the archive these are logs that are only added to, so two copie
 """
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -17,33 +17,40 @@ from kb.library.history import History
 from kb.library.names import FOLLOWING
 from kb.model.pack import Date, Record, Text
 
-FORMAT = 1
+FORMAT = 2
 Address = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/?#]+\S*$")]
 _Header = Annotated[str, StringConstraints(pattern=r"^[ -~]+$")]
 
 
+class Validator(Record):
+    """What to ask with next time, so that a file that has not changed is not sent again."""
+
+    etag: _Header | None = None
+    modified: _Header | None = None
+    given_by: Text | None = None  # a hash of the address after its redirects, which may be secret
+
+
 @dataclass(frozen=True)
 class Origin:
-    """Where a download came from, and what to ask with next time."""
+    """Where a download came from."""
 
     address: str  # with its secrets
-    etag: str | None = None
-    modified: str | None = None
+    is_public: bool = False
+    validator: Validator = field(default_factory=Validator)
 
 
 class Choice(Record):
     address: Address | None = None  # without one, the document is no longer followed
     has_secret: bool | None = None
+    is_public: bool | None = None
 
 
-class Check(Record):
+class Check(Validator):
     """Only a check that succeeded is recorded."""
 
     address: Address
     day: Date
     hash: Text  # of the version that was there
-    etag: _Header | None = None
-    modified: _Header | None = None
 
 
 class Fetched(Record):
@@ -79,6 +86,11 @@ class Following:
         return address
 
     @property
+    def is_public(self) -> bool:
+        """Whether the site may show more of the address than its host."""
+        return bool(self._choice().is_public)
+
+    @property
     def lacks_secret(self) -> bool:
         return bool(self._choice().has_secret) and self.whole_address == self.address
 
@@ -91,10 +103,10 @@ class Following:
     def fetched(self) -> list[Fetched]:
         return [read_model(path, FORMAT, Fetched) for path in self._log("fetched")]
 
-    def start(self, address: str, changes: Changes) -> None:
-        public = without_secrets(address)
-        has_secret = public != address
-        self._add("address", Choice(address=public, has_secret=has_secret or None), changes)
+    def start(self, address: str, changes: Changes, is_public: bool = False) -> None:
+        kept = without_secrets(address)
+        has_secret = kept != address
+        self._add("address", Choice(address=kept, has_secret=has_secret or None, is_public=is_public or None), changes)
         if not has_secret:
             self._forget_secret(changes)
             return
@@ -109,7 +121,8 @@ class Following:
 
     def note_check(self, origin: Origin, content_hash: str, changes: Changes, day: str | None = None) -> None:
         address, day = without_secrets(origin.address), day or today()
-        check = Check(address=address, day=day, hash=content_hash, etag=origin.etag, modified=origin.modified)
+        validator = origin.validator.model_dump(include=set(Validator.model_fields))
+        check = Check(address=address, day=day, hash=content_hash, **validator)
         self._add("checks", check, changes)
 
     def note_fetched(self, content_hash: str, day: str, changes: Changes) -> None:

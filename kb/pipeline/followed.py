@@ -17,7 +17,8 @@ def with_checks(documents: Sequence[Document], histories: Iterable[History]) -> 
     for document in documents:
         check = checks.get(document.key)
         if check and not document.withdrawn:
-            followed = Followed(for_the_site(check.address), check.day, check.hash == document.content_hash)
+            address = for_the_site(check.address, following[document.key].is_public)
+            followed = Followed(address, check.day, check.hash == document.content_hash)
             document = replace(document, followed=followed)
         # A date that an editor has corrected since is no longer that of the download.
         if (document.key, document.content_hash, document.date) in fetched:

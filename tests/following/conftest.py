@@ -1,8 +1,10 @@
 import datetime
 from types import SimpleNamespace
 
+import httpx
 import pytest
 
+from kb.following import fetch
 from kb.library import following
 from tests.publisher import publishing, tide_faq
 
@@ -11,6 +13,25 @@ from tests.publisher import publishing, tide_faq
 def publisher():
     with publishing() as server:
         yield server
+
+
+@pytest.fixture
+def web(publisher, monkeypatch):
+    """The publisher, standing in for every host. A request's `Host` header says which one was meant."""
+
+    class ToPublisher(httpx.AsyncHTTPTransport):
+        async def handle_async_request(self, request):
+            url = httpx.URL(publisher.root).copy_with(raw_path=request.url.raw_path)
+            return await super().handle_async_request(httpx.Request("GET", url, headers=request.headers))
+
+    client = httpx.AsyncClient
+    monkeypatch.setattr(httpx, "AsyncClient", lambda **given: client(**given, transport=ToPublisher()))
+    return publisher
+
+
+@pytest.fixture(autouse=True)
+def _short_pauses(monkeypatch):
+    monkeypatch.setattr(fetch, "FIRST_PAUSE", 0.01)
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,6 @@ import io
 import json
 
 import docx
-import httpx
 import openpyxl
 import pytest
 from fpdf import FPDF
@@ -72,30 +71,11 @@ TABLE = "Question,Answer\n" + "".join(f'"{q}","{a}"\n' for q, a in RULINGS.items
     ids=range(11),
 )
 def test_the_name_and_format_come_from_the_reply_and_the_address(library, publisher, path, content, headers, name):
-    assert library.ok("add", publisher.publish(content, path, **headers), "--game", "tide").stderr == ""
+    url = publisher.publish(content, path, **headers)
+    assert library.ok("add", url, "--game", "tide", "--public-address").stderr == ""
     assert [(entry["document"], entry["answer"]) for entry in library.build() if "oars" in entry["text"]] == [
         (name, "Yes.")
     ]
-
-
-def test_a_google_doc_is_exported_and_another_export_of_it_is_no_change(library, monkeypatch):
-    exports, asked = [word_file(author="a"), word_file(author="b"), word_file("No.")], []
-
-    def google(request):
-        asked.append(str(request.url))
-        if request.url.host == "docs.google.com":
-            return httpx.Response(307, headers={"location": "https://files.example/export/abc"})
-        offer = {"content-disposition": 'attachment; filename="Tide FAQ.docx"'}
-        return httpx.Response(200, headers=offer, stream=httpx.ByteStream(exports.pop(0)))
-
-    client = httpx.AsyncClient
-    monkeypatch.setattr(httpx, "AsyncClient", lambda **given: client(**given, transport=httpx.MockTransport(google)))
-    library.ok("add", "https://docs.google.com/document/d/1secretid/edit?usp=sharing", "--game", "tide")
-    assert asked[0] == "https://docs.google.com/document/d/1secretid/export?format=docx"
-    assert "Unchanged: Tide FAQ" in library.ok("update").stdout
-    assert "1 answer flipped" in library.ok("update").stdout
-    library.build()
-    assert b"1secretid" not in library.db.read_bytes()
 
 
 def test_files_and_addresses_mix_and_one_refusal_adds_none(library, publisher):
@@ -145,12 +125,6 @@ def test_adding_a_followed_address_again_dates_the_version_as_an_update_would(li
         ("faq-1", "2026-03-09"),
         ("faq-1", "2026-03-01"),
     ]
-
-
-def test_a_real_faq_with_a_login_box_or_an_alarming_title_is_added(library, publisher):
-    page = PAGE.replace("<h1>Tide</h1>", "<form><input type=password></form><h1>Treasure not found</h1>")
-    library.ok("add", publisher.publish(page, "/forum"), "--game", "tide")
-    assert len(library.build()) == len(RULINGS)
 
 
 def test_a_password_and_a_token_work_here_and_reach_neither_git_nor_the_site(library, publisher, tmp_path):

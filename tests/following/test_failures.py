@@ -6,7 +6,7 @@ import pytest
 
 from kb.read.limits import MOST_BYTES
 from tests.driver import faq
-from tests.following.test_adding import pdf
+from tests.following.test_adding import pdf, workbook
 from tests.publisher import RULINGS, publishing, reply, tide_faq
 
 NEW = tide_faq("Version 2, 5 March 2026", oars="No.")
@@ -47,9 +47,9 @@ REFUSED_ALWAYS = {
     "a part": (reply(NEW, 206), "206"),
     "nothing": (reply(" \n"), "empty"),
     "an error page": (reply("<html><title>Page not found</title><p>Try the shop.</p>", **HTML), "error page"),
-    "an error line": (reply('{"error": "no such file"}'), "error page"),
-    "a login form": (reply("<html><p>Members</p><form><input type=PASSWORD></form>", **HTML), "login page"),
-    "a redirect to a login": (reply(status=302, location="/accounts/signin"), "login page"),
+    "an error line": (reply("No such file."), "error page"),
+    "a login form": (reply("<html><p>Members</p><form><input type=PASSWORD></form>", **HTML), "sign-in page"),
+    "a redirect to a login": (reply(status=302, location="/accounts/signin"), "sign-in page"),
     "a stated size": (reply(NEW, content_length=MOST_BYTES + 1), "limit of 100 MB"),
     "an endless body": (endless(200), "limit of 100 MB"),
     "a gzip bomb": (reply(gzip.compress(MEGABYTE) * 5_000, content_encoding="gzip"), "limit of 100 MB"),
@@ -58,6 +58,8 @@ REFUSED_ALWAYS = {
     "a short chunk": (reply(f"ffff\r\n{NEW}", length=False, transfer_encoding="chunked"), "cut off"),
     "short gzip": (reply(gzip.compress(NEW.encode())[:-20], length=False, content_encoding="gzip"), "cut off"),
     "a short PDF": (reply(pdf()[:-200], length=False), "cut off"),
+    "a short workbook": (reply(workbook()[:-200]), "cut off"),
+    "a long wait": (reply(status=429, retry_after=3600), "pause of 3,600 seconds"),
     "a loop": (reply(status=302, location="/faq.md"), "loop"),
     "a loop of endless bodies": (endless(302, location="/faq.md"), "loop"),
     "a redirect to a file": (reply(status=302, location="file:///faq.md"), "file: address"),
@@ -69,7 +71,6 @@ REFUSED_AS_A_VERSION = {
     "another document": (reply(faq(("Is tea served?", "At four."), ("Is there parking?", "No."))), "unrelated"),
     "a long error page": (reply(LONG_ERROR, **HTML), "error page"),
     "its own beginning": (reply(tide_faq("Version 1, 1 March 2026")[:-60], length=False), "cut off"),
-    "half a new version": (reply(NEW[:-20], length=False), "cut off"),
     "half the rulings": (reply(faq(*list(RULINGS.items())[:3], heading="Boats")), "faq-1 --allow-withdrawals"),
     "an older version": (reply(tide_faq("Version 0.9, 1 January 2026", oars="No.")), "older than"),
 }
@@ -97,8 +98,9 @@ def test_it_is_no_update_and_no_check(library, publisher, address, case):
     publisher.answer("/faq.md", handler)
     before = library.files(), library.db.read_bytes()
     message = library.fails("update", *patience(cause))
-    assert f"Failed: FAQ (tide faq-1): {address}: " in message
+    assert f"Failed: FAQ (tide faq-1): {publisher.root}/: " in message
     assert cause in message
+    assert "faq.md" not in message
     assert (library.files(), library.db.read_bytes()) == before
 
 
@@ -107,6 +109,7 @@ def test_it_is_no_update_and_no_check(library, publisher, address, case):
     [
         ("/faq.pdf", reply("<html><h1>Our shop</h1><p>Games for all.</p>"), "web page, and not the .pdf file"),
         ("/faq", reply(b"\x89PNG", content_type="image/png"), "of the type image/png"),
+        ("/faq.json", reply('[{"question": "Do oars float?", "answer": "Ye', length=False), "cut short"),
         ("/faq.md", reply(status=304), "304"),
     ],
 )
@@ -116,7 +119,7 @@ def test_the_wrong_kind_of_reply_is_not_added(library, publisher, path, handler,
 
 def test_one_failure_stops_no_other_and_does_not_read_as_checked(library, publisher, calendar):
     with publishing() as gone:
-        library.ok("add", gone.publish(faq(("Do sails tear?", "Yes.")), "/a.md"), "--game", "tide")
+        library.ok("add", gone.publish(faq(("Do sails tear?", "Yes.")), "/sails.md"), "--game", "tide")
     library.ok("add", publisher.publish(tide_faq()), "--game", "tide", "--title", "FAQ")
     library.build()
     calendar.day = "2026-03-09"
@@ -126,7 +129,7 @@ def test_one_failure_stops_no_other_and_does_not_read_as_checked(library, publis
     assert "can't be reached" in result.stderr
     assert "1 of 2 could not be updated" in result.stderr
     assert library.entry("oars", status="current")["answer"] == "No."
-    assert "Last checked on 2 March 2026" in library.page("/d/tide/a")
+    assert "Last checked on 2 March 2026" in library.page("/d/tide/sails")
     assert "Last checked on 9 March 2026" in library.page("/d/tide/faq")
 
 

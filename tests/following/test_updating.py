@@ -28,7 +28,7 @@ def test_an_unchanged_file_is_not_downloaded_and_its_page_says_when_it_was_check
     host = f"127.0.0.1:{publisher.server_port}"
     assert f"Last checked on 9 March 2026 at {host}, which had this version." in library.page("/d/tide/faq-1")
     followed = library.get("/d/tide/faq-1.json").json()["followed"]
-    assert followed == {"address": address, "checked": "2026-03-09", "had_this_version": True}
+    assert followed == {"address": f"{publisher.root}/", "checked": "2026-03-09", "had_this_version": True}
     files = library.files()
     assert "Wrote" not in library.ok("update").stdout
     assert library.files() == files
@@ -41,6 +41,25 @@ def test_last_modified_is_asked_with_unless_it_was_too_fresh_to_trust(library, p
     library.ok("update")
     library.ok("update")
     assert [request.headers["if-modified-since"] for request in publisher.requests] == [None, old, None]
+
+
+def test_a_validator_goes_only_to_the_address_that_gave_it(library, publisher):
+    def file(content):
+        return lambda request: (reply(status=304) if request.headers["if-none-match"] else reply(content, etag='"1"'))(
+            request
+        )
+
+    url = publisher.answer("/faq.md", reply(status=302, location=publisher.answer("/one.md", file(tide_faq(FIRST)))))
+    library.ok("add", url, "--game", "tide")
+    assert "Unchanged" in library.ok("update").stdout
+    publisher.answer("/faq.md", reply(status=302, location=publisher.answer("/two.md", file(SECOND))))
+    assert "1 answer flipped" in library.ok("update").stdout
+    assert [request.path for request in publisher.requests if request.headers["if-none-match"]] == ["/one.md"]
+
+
+def test_a_shorter_file_of_known_length_is_a_new_version(library, publisher, address):
+    publisher.publish(tide_faq(FIRST).removesuffix(" of the cook.\n\n"))
+    assert "1 other change" in library.ok("update").stdout
 
 
 def test_a_new_version_keeps_its_links_and_the_flip_is_printed(library, publisher, address):
@@ -161,12 +180,14 @@ def test_an_address_that_lags_behind_a_version_added_by_hand_undoes_nothing(libr
 
 @pytest.mark.parametrize("mishap", ["rename the folder", "lose the archive"])
 def test_the_address_outlasts(library, publisher, address, mishap):
+    library.ok("add", address, "--public-address")  # the database has no more of it than the site shows
+    library.build()
     if mishap == "rename the folder":
         (library.sources / "tide").rename(library.sources / "Tidewater League")
     else:
         shutil.rmtree(library.sources / "_archive")
     library.build()
-    assert "Last checked on 2 March 2026" in library.page("/d/tide/faq-1")
+    assert "Last checked on 9 March 2026" in library.page("/d/tide/faq-1")
     publisher.publish(SECOND)
     library.ok("update")
     assert [(row["game"], row["version"]) for row in listed(library)] == [("tide", "2"), ("tide", "1")]
@@ -192,8 +213,8 @@ def test_two_copies_that_both_update_merge_in_git(library, publisher, address, c
 
 def test_a_check_of_a_later_format_is_refused_by_name(library, address):
     (check,) = library.sources.glob("_archive/_following/tide/faq-1/checks/*.yml")
-    check.write_text(check.read_text().replace("format: 1", "format: 9"))
-    assert f"{check}: format: this release reads format 1, not 9" in library.fails("update")
+    check.write_text(check.read_text().replace("format: 2", "format: 9"))
+    assert f"{check}: format: this release reads format 2, not 9" in library.fails("update")
 
 
 def test_the_static_site_has_each_check_but_phones_keep_their_copy(library, address):
