@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
@@ -24,6 +25,7 @@ from kb.search.ranking import model_for
 from kb.store.catalogue import Catalogue
 from kb.store.file import connect
 from kb.store.queries import Reader, reading
+from kb.text.dates import today
 
 SIZES = (1_000, 10_000, 100_000)
 _QUERIES = 200
@@ -103,7 +105,7 @@ def _query_times(db: Path, size: int, scratch: Path) -> Iterator[Figure]:
     # Each on a corpus of its own, so that neither finds its terms already scored by the other.
     for label, with_model, most in (("without the model", False, 0.5), ("with the model", True, 1))[: 1 + has_model]:
         with closing(connect(db)) as connection:
-            reader = Reader(connection, Catalogue.on(connection))
+            reader = Reader(connection, replace(Catalogue.on(connection, today())))
             runs = engines.take_turns({**peers, "ours": engines.ours(reader, with_model)}, asked)
         for name, share, most_of_tantivy in (("median", 50, 5), ("95th percentile", 95, 10)):
             at = {engine: float(np.percentile([time for _, time in run], share)) for engine, run in runs.items()}

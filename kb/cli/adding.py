@@ -84,6 +84,7 @@ def add(
 
 def _report(added: "Added", origin: "Origin | None") -> None:
     from kb.library.addresses import for_the_site, without_secrets
+    from kb.pipeline import originals
 
     document = added.document
     place = f"{document.title}, {document.game} edition {document.edition}"
@@ -91,6 +92,8 @@ def _report(added: "Added", origin: "Origin | None") -> None:
         click.echo(printable(f"Added {document.file_name}: {place}, {len(document.entries)} entries"))
     else:
         click.echo(printable(f"Already in the library: {place}"))
+    if added.is_new and document.private_parts:
+        click.echo(printable(f"{originals.why_not_offered(document)} {originals.how_to_offer(document)}"), err=True)
     if not origin:
         return
     if added.follows != without_secrets(origin.address):

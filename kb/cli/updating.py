@@ -13,7 +13,8 @@ from kb.history.diff_versions import compare_versions
 from kb.library.folder import Library
 from kb.library.following import Following
 from kb.library.history import History
-from kb.pipeline.load_library import in_order
+from kb.pipeline import originals
+from kb.pipeline.dating import in_order
 from kb.rulings import labels
 
 
@@ -67,6 +68,8 @@ def _changes(found: NewVersion) -> list[str]:
     others = labels.count(len(changes) - len(flips), "other change")
     command = f"kb diff {new.game} {old.address} {new.address} --document {new.key}"
     lines.append(f"  {labels.count(len(flips), 'answer')} flipped, {others}. To see them all: {command}")
+    if new.private_parts:
+        lines.append(f"  {originals.why_not_offered(new)}")
     if new.grade != "good":
         lines.append("  Its reading needs a look. `kb check` says where.")
     return lines

@@ -12,7 +12,7 @@ from kb.library.addresses import without_secrets
 from kb.library.changes import Changes, all_or_nothing
 from kb.library.edits import read_edits, write_edits
 from kb.library.folder import Library
-from kb.library.following import Following, Origin, today
+from kb.library.following import Following, Origin
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.names import safe_name
@@ -20,11 +20,13 @@ from kb.library.records import About, Note, about
 from kb.model import Document
 from kb.model.event_file import is_event
 from kb.model.pack import Description
-from kb.pipeline import arrivals
+from kb.pipeline import arrivals, stock
+from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import in_order, load_game
+from kb.pipeline.load_library import load_game
 from kb.pipeline.resolver import Match
 from kb.read.folder import as_one_file
+from kb.text.dates import today
 from kb.text.normalise import name_key
 
 
@@ -49,7 +51,7 @@ def add_documents(
     """
     added = []
     with library.locked(), all_or_nothing(library.root) as changes, ExitStack() as folders:
-        holdings = Holdings.for_editing(library)
+        holdings = stock.for_editing(library)
         for given in files:
             if is_event(given.name):
                 raise KbError(f"{given} is an event. Copy it into {library.root}/ as it is, and edit it there.")
@@ -62,6 +64,8 @@ def add_documents(
                 added.append(_add_download(holdings, history, path, document, said, origin, changes))
             else:
                 added.append(Added(add_version(holdings, history, path, document, changes), is_new=True))
+            if said.date and added[-1].is_new:
+                _believe_date(history, added[-1].document, changes)
         if game and added:
             _keep_name(holdings, added[0].document.game, game, changes)
     return added
@@ -92,7 +96,7 @@ def fitted(holdings: Holdings, history: History, path: Path, document: Document)
             raise KbError(
                 f"{path}: {said.title} already has a version {said.version}. Give it another version or title."
             )
-    return arrivals.with_exact_hash(history, path, document)
+    return arrivals.with_exact_hash(history, path, _with_corrected_title(holdings, history, path, document))
 
 
 def stage(history: History, path: Path, document: Document) -> Version:
@@ -111,6 +115,23 @@ def store(holdings: Holdings, history: History, record: About, content: bytes, c
     if held or history.paths:
         history.save(changes)
     holdings.library.add(record, content, changes)
+
+
+def _with_corrected_title(holdings: Holdings, history: History, path: Path, document: Document) -> Document:
+    """A correction outranks the title on the new version's cover, and any former one. Only a new title replaces it."""
+    if not (corrected := history.corrected.title):
+        return document
+    on_cover = holdings.cache.read(Source(path, game=history.game)).title
+    titles = [on_cover, *(version.said.title or "" for version in history.versions)]
+    return replace(document, title=corrected) if name_key(document.title) in map(name_key, titles) else document
+
+
+def _believe_date(history: History, document: Document, changes: Changes) -> None:
+    """A date that the user typed counts, even if an earlier version has it too."""
+    version = history.find(document.content_hash, document.version)
+    if version and version in arrival_days(history):
+        history.add_note(Note(of=version.mark, date=document.date))
+        history.save(changes)
 
 
 def _add_download(

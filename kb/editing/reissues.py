@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from kb.library.following import Following, today
+from kb.library.following import Following
 from kb.library.history import History
 from kb.model import Document
 from kb.pipeline.dating import in_order
+from kb.text.dates import today
 from kb.text.normalise import natural_order
 
 

@@ -1,9 +1,7 @@
 """From an address to a file that can be added like any other."""
 
-import io
 import re
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,9 +16,8 @@ from kb.following.share_links import confirmed_address, file_address
 from kb.following.wrong_pages import wrong_page
 from kb.library.addresses import for_the_site, without_secrets
 from kb.library.following import Origin, Validator
+from kb.pipeline.cut_short import lacks_its_end
 from kb.read import format_of_name
-
-_PDF_TAIL = 2_048  # bytes in which its end mark lies
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def _download(session: Session, origin: Origin, shown: str) -> Download:
         reply = session.get(confirmed)
     if not reply.content.strip():
         raise KbError("the reply is empty.")
-    if _lacks_its_end(reply.content):
+    if lacks_its_end(reply.content):
         raise KbError(f"the reply was cut off after {len(reply.content):,} bytes.")
     name = file_name(target, reply)
     validator = reply.validator
@@ -83,13 +80,6 @@ def _download(session: Session, origin: Origin, shown: str) -> Download:
         reply = replace(reply, content=all_pages(session, reply))
         validator = Validator()  # it says nothing of later pages, nor that there are still none
     return Download(replace(origin, validator=validator), target, name, reply, shown)
-
-
-def _lacks_its_end(content: bytes) -> bool:
-    """JSON that breaks off is refused when it is read."""
-    if content.startswith(b"%PDF-"):
-        return b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
-    return content.startswith(b"PK\x03\x04") and not zipfile.is_zipfile(io.BytesIO(content))
 
 
 def _as_typed(address: str) -> str:

@@ -15,15 +15,17 @@ from kb.history.ids import WithdrawalError
 from kb.history.versions import is_later
 from kb.library.changes import Changes, all_or_nothing
 from kb.library.folder import Library
-from kb.library.following import Following, Origin, Validator, today
+from kb.library.following import Following, Origin, Validator
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.records import about
 from kb.model import Document
 from kb.pipeline import arrivals
+from kb.pipeline.dating import in_order
 from kb.pipeline.followed import with_checks
 from kb.pipeline.holdings import Holdings
-from kb.pipeline.load_library import in_order, load_game
+from kb.pipeline.load_library import load_game
+from kb.text.dates import today
 
 
 @dataclass(frozen=True)

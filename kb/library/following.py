@@ -3,7 +3,6 @@
 Like the rest of the archive these are logs that are only added to, so two copies of a library merge.
 """
 
-import datetime
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +15,7 @@ from kb.library.files import as_yaml, in_order, next_name, read_model
 from kb.library.history import History
 from kb.library.names import FOLLOWING
 from kb.model.pack import Date, Record, Text
+from kb.text.dates import today
 
 FORMAT = 2
 Address = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/?#]+\S*$")]
@@ -58,10 +58,6 @@ class Fetched(Record):
 
     hash: Text
     day: Date
-
-
-def today() -> str:
-    return datetime.date.today().isoformat()
 
 
 class Following:

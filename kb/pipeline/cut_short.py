@@ -13,15 +13,20 @@ _UNFILLED = bytes(16)  # some programs give a file its whole size first, and fil
 _PAGE_END = b"</html>"
 
 
+def lacks_its_end(content: bytes) -> bool:
+    """Of a PDF or an Office file. JSON that breaks off is refused when it is read."""
+    if content.startswith(b"%PDF-"):
+        return b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
+    return content.startswith(b"PK\x03\x04") and not zipfile.is_zipfile(io.BytesIO(content))
+
+
 def check_is_whole(path: Path, version_before: Path | None) -> None:
     """Before it is read: PDFium and an HTML parser would make the best of half a file."""
     if path.stat().st_size > MOST_BYTES:
         return  # reading it names the limit
     content, file_format = path.read_bytes(), format_of_name(path.name)
-    if content.startswith(b"%PDF-"):
-        is_cut = b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
-    elif content.startswith(b"PK\x03\x04"):
-        is_cut = not zipfile.is_zipfile(io.BytesIO(content))
+    if lacks_its_end(content):
+        is_cut = True
     elif file_format == ".html" and version_before and _PAGE_END in version_before.read_bytes().lower():
         is_cut = b"<html" in content.lower() and _PAGE_END not in content.lower()
     else:

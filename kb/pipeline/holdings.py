@@ -42,12 +42,6 @@ class Holdings:
         self.bad_files = list(self._pack_faults.values())  # each names a file that is not published, and says why
         self._places: dict[History, list[str]] = defaultdict(list)
 
-    @classmethod
-    def for_editing(cls, library: Library) -> "Holdings":
-        holdings = cls(library.reopened(), {}, remembers=True)
-        holdings.take_stock(Progress(), lambda _: False, {})
-        return holdings
-
     @property
     def games(self) -> list[str]:
         return sorted({history.game for history in self.resolver.histories if history.versions})
