@@ -1,5 +1,7 @@
+import datetime
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -34,6 +36,20 @@ def model(monkeypatch, lacking):
         return embed.load_model(download=True)
     except embed.ModelUnavailableError as error:
         lacking(f"no embedding model: {error}")
+
+
+@pytest.fixture
+def calendar(monkeypatch):
+    """Set `calendar.day` to let time pass."""
+    now = SimpleNamespace(day="2026-07-01")
+
+    class Date(datetime.date):
+        @classmethod
+        def today(cls):
+            return cls.fromisoformat(now.day)
+
+    monkeypatch.setattr("kb.text.dates.datetime", SimpleNamespace(date=Date))
+    return now
 
 
 @pytest.fixture

@@ -48,6 +48,10 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
             yield Mark("Older version: counts at this event")
         else:
             yield Mark(ruling.entry.status.capitalize(), "alert")
+    if ruling.document.is_coming:
+        yield Mark(f"Coming: counts {labels.date(ruling.document)}", "alert")
+    if ruling.entry.changes_on:
+        yield Mark(f"Changes on {labels.day(ruling.entry.changes_on)}", "warn")
     if standing := labels.standing(item.standing):
         yield Mark(standing, "alert" if item.standing.newer else "warn")
 

@@ -51,7 +51,9 @@ def discard(db: Path) -> None:
 
 
 def _pairs(db: Path, query: str) -> dict[str, Any]:
-    """Nothing, if the cache is missing or damaged."""
+    """Nothing, if the cache is missing or damaged. Whoever deletes the database wants a build from nothing."""
+    if not db.exists():
+        return {}
     try:
         with closing(read_only(cache_path(db))) as connection:
             return dict(connection.execute(query))

@@ -101,7 +101,8 @@ def test_corrections_that_recut_and_refile(library):
         "b": "kind: split, old: Pages are",
         "c": "kind: kind, old: small book, new: note",
     }
-    assert not corrected(library, text, **fixes, d="kind: subject, old: they float, new: topic/oars")
+    (warning,) = corrected(library, text, **fixes, d="kind: subject, old: they float, new: topic/oars").splitlines()
+    assert "will not offer faq.md" in warning
     question, note = library.entries()
     assert (question["answer"], question["subject"]["name"], note["kind"]) == ("Yes.", "Oars", "note")
     assert library.get("/d/tide/faq.json").json()["skipped"] == [{"line": 5, "end_line": 5, "rule": "pack correction"}]

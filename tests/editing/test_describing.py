@@ -76,7 +76,7 @@ def test_they_answer_when_another_document_keeps_the_old_edition(tide):
         tide.add(faq(("Do nets tear?", answer), ("Is salt dear?", "No.")), version, title="Nets")
     tide.build()
     nets, (whole, row, *_) = tide.entry("Never")["id"], addresses(tide)
-    tide.ok("describe", "tide", "faq-1", "--edition", "1.5")
+    tide.ok("describe", "tide", "faq-1", "--edition", "1.5", "--yes")
     flipped = row.rpartition("/")[2]
     assert said_at(tide, [whole, row]) == {whole: [nets], row: [flipped]}
     assert [change["id"] for change in tide.get(f"{whole}.json", document="faq-1").json()["changes"]] == [flipped]

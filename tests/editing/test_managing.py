@@ -192,7 +192,7 @@ def test_undoing_the_only_document_of_a_game_with_an_event_leaves_a_library_that
 def test_a_change_that_would_stop_the_build_is_taken_back(tide):
     volunteer, before = Volunteer(tide, tide.sources), tide.files()
     volunteer.post("/edit/events/tide/regatta", terms="save", name="Regatta", edition="9")
-    assert "the library would no longer build" in volunteer.sees
+    assert "Nothing was changed, because this could not be published" in volunteer.sees
     assert tide.files() == before
 
 

@@ -1,11 +1,7 @@
-import datetime
-from types import SimpleNamespace
-
 import httpx
 import pytest
 
 from kb.following import fetch
-from kb.library import following
 from tests.publisher import publishing, tide_faq
 
 
@@ -35,12 +31,8 @@ def _short_pauses(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def calendar(monkeypatch):
-    """Set `calendar.day` to let time pass."""
-    now = SimpleNamespace(day="2026-03-02")
-    date = SimpleNamespace(today=lambda: datetime.date.fromisoformat(now.day))
-    monkeypatch.setattr(following, "datetime", SimpleNamespace(date=date))
-    return now
+def _in_march(calendar):
+    calendar.day = "2026-03-02"
 
 
 @pytest.fixture

@@ -182,11 +182,11 @@ def test_a_flipped_answer_comes_first_and_the_pinned_link_keeps_the_old_one(libr
     )
 
 
-def test_a_retracted_change_leaves_both_events_in_the_history(library):
+def test_a_retracted_change_leaves_both_events_in_the_history(library, calendar):
     versions(library, faq(*BASE), faq(*BASE).replace("4 coins", "6 coins"), faq(*BASE))
     page = library.page(f"/r/{id_of(library, 'sail', 1)}")
     assert "It costs 4 coins" in page
-    assert "Changed in version 2, undated. Changed in version 3" in page
+    assert "Changed in version 2, undated, added 1 July 2026. Changed in version 3" in page
     assert library.diff("1@1", "1@3") == []
 
 

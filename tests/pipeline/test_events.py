@@ -94,7 +94,7 @@ def test_a_house_rulings_link_outlives_rewording_renaming_and_withdrawal(tide):
     tide.build()
     assert tide.get(f"/r/{ruling}.json").json()["verdict"] == "yes"
     path.write_text(f"{HEAD}rulings:\n")
-    tide.build()
+    tide.build("--allow-withdrawals")
     assert "Withdrawn" in tide.page(f"/r/{ruling}")
     assert tide.search("gull")["results"] == []
 

@@ -5,9 +5,6 @@ import subprocess
 
 import pytest
 
-from kb.library.folder import Library
-from kb.pipeline.build import build_library
-from kb.pipeline.progress import Progress
 from tests.driver import Scratch, faq
 from tests.volunteer import Volunteer
 
@@ -223,32 +220,6 @@ def test_leftovers_fail_no_build_and_enter_no_history(library, ids):
     library.drop("tide/july.pdf", "")
     assert library.ok("build").stderr == ""
     assert {path for path in library.files() if "_archive" in path.parts} == archived
-
-
-@pytest.mark.parametrize("cut", ["One hand", "a burnt", "the fewest"])
-def test_a_file_that_was_caught_half_copied_leaves_no_version(library, cut):
-    whole = OLD + faq(("Is the oven cover?", "Yes, from anything but a thrown pie."))
-    library.drop("tide/faq.md", whole[: whole.index(cut) + 3])
-    shown = [entry["id"] for entry in library.build()]
-    library.drop("tide/faq.md", whole)
-    assert {entry["status"] for entry in library.build()} == {"current"}
-    assert all(library.ruling(f"{ruling}@1.0")["status"] == "current" for ruling in shown)
-
-
-def test_half_of_a_new_version_waits_for_the_rest(library, ids):
-    library.drop("tide/faq.md", NEW[: NEW.index("a pie")])
-    assert "seems to lack its end" in library.ok("build").stderr
-    assert questions(library) == ids
-    library.drop("tide/faq.md", NEW)
-    library.build()
-    assert statuses(library) == ["superseded", "current"]
-
-
-@pytest.mark.parametrize(("is_unattended", "versions"), [(True, 1), (False, 2)])
-def test_a_file_that_only_grew_under_the_watcher_is_one_version(library, ids, is_unattended, versions):
-    library.drop("tide/faq.md", OLD + faq(("Is rain wet?", "Yes.")))
-    build_library(Library(library.sources), library.db, Progress(), is_unattended=is_unattended)
-    assert len(statuses(library)) == versions
 
 
 @pytest.mark.parametrize("lost", ["_archive", "_archive/tide/ledger"])

@@ -90,13 +90,22 @@ def test_the_log_knows_a_call_that_was_corrected_in_the_editing_pages(cup):
     assert published(cup) == []
 
 
-def test_a_library_that_does_not_build_loses_no_call(cup):
-    broken = cup.drop("broken.event.yml", "format: 1\nname: [")
+def test_another_bad_file_holds_up_no_call(cup):
+    cup.drop("broken.event.yml", "format: 1\nname: [")
+    record(cup)
+    cup.file_calls()
+    assert (len(published(cup)), teams.team_of(cup.store, EVENT).failure) == (1, None)
+
+
+def test_an_event_whose_own_file_is_bad_loses_no_call(cup):
+    (path,) = [p for p in cup.sources.rglob("*.event.yml") if "_archive" not in p.parts]
+    whole = path.read_text()
+    path.write_text("format: 1\nname: [")
     call = record(cup)
     cup.file_calls()
-    assert "broken.event.yml" in teams.team_of(cup.store, EVENT).failure
+    assert path.name in teams.team_of(cup.store, EVENT).failure
     assert calls.standing(cup.store, EVENT, with_waiting=False) == [call]
-    broken.unlink()
+    path.write_text(whole)
     cup.file_calls()
     assert (len(published(cup)), teams.team_of(cup.store, EVENT).failure) == (1, None)
 
