@@ -20,7 +20,7 @@ _FEWEST_LETTERS = 10  # on an average page
 
 
 def read_pdf(content: bytes) -> list[Block]:
-    pages, bookmarks = read_pages(content)
+    pages, bookmarks, extras = read_pages(content)
     runs = [run for page in pages for run in sorted(page.runs, key=lambda run: run.y)]
     if sum(sum(map(str.isalpha, run.text)) for run in runs) < _FEWEST_LETTERS * len(pages):
         raise KbError("it is a scan, with no text in it. Run it through OCR first.")
@@ -34,7 +34,7 @@ def read_pdf(content: bytes) -> list[Block]:
     printed = printed_numbers(aside)
     return [
         replace(block, line=number, end_line=number, printed_page=printed.get(block.page, 0))
-        for number, block in enumerate(blocks, 1)
+        for number, block in enumerate([*blocks, *extras], 1)
     ]
 
 

@@ -25,7 +25,7 @@ class Type(NamedTuple):
     colour: str
     style: int
     turn: int  # quarter turns from upright
-    is_visible: bool = True
+    is_inked: bool = True
     tilt: float = 0  # radians from that turn
 
 
@@ -37,6 +37,8 @@ class Glyph(NamedTuple):
     right: float
     y: float
     type: Type
+    char_index: int = 0  # in pdfium's text page
+    owner: int = 0  # the address of its text object
 
 
 NO_TYPE = Type(0, "", "", 0, 0)
@@ -62,7 +64,7 @@ def read_glyphs(text: Any) -> Iterator[Glyph]:
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         left, right, down = _upright(own.turn, box, x.value, y.value)
         if own.size and math.isfinite(left + right + down):
-            yield Glyph(_spelled(character), left, right, down, own)
+            yield Glyph(_spelled(character), left, right, down, own, index, address)
 
 
 def _type(handle: Any, index: int, item: Any, fonts: dict[int, Font]) -> Type:
@@ -92,9 +94,9 @@ def _type(handle: Any, index: int, item: Any, fonts: dict[int, Font]) -> Type:
     is_clear = has_colour and parts[3].value == 0 and mode == raw.FPDF_TEXTRENDERMODE_FILL
     angle = math.atan2(matrix.b, matrix.a)
     turn = round(angle / (math.pi / 2))
-    is_visible = mode not in _UNINKED and not is_clear
+    is_inked = mode not in _UNINKED and not is_clear
     tilt = round(angle - turn * math.pi / 2, 3)
-    return Type(max(1.0, round(size, 1)), face, colour, style, turn % 4, is_visible, tilt)
+    return Type(max(1.0, round(size, 1)), face, colour, style, turn % 4, is_inked, tilt)
 
 
 def straightened(glyphs: list[Glyph]) -> list[Glyph]:

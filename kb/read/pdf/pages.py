@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,9 +10,14 @@ import pypdfium2
 from pypdfium2 import raw
 
 from kb.errors import CutShortError, KbError
+from kb.model import Block
+from kb.read.left_out import HIDDEN, STRUCK
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
 from kb.read.pdf.drawn import Box, level_lines, strike_annotations
+from kb.read.pdf.extras import annotation_blocks, attachment_blocks, revision_blocks, text_lines, utf16
 from kb.read.pdf.glyphs import Glyph, read_glyphs, straightened
+from kb.read.pdf.hidden import hidden
+from kb.read.pdf.objects import PageObject, page_objects
 from kb.read.pdf.runs import Run, as_runs
 from kb.read.pdf.struck import Letter, struck
 
@@ -39,19 +44,23 @@ class Page:
     left_out: list[LeftOut]
 
 
-def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark]]:
+def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark], list[Block]]:
+    """The blocks are what the file holds besides its pages' text, all of it left out."""
     with PDFIUM:
         try:
             with pypdfium2.PdfDocument(content) as pdf:
                 if len(pdf) > MOST_PAGES:
                     raise KbError(f"it has more than the limit of {MOST_PAGES:,} pages.")
-                pages, size = [], 0
+                pages, size, extras, lines = [], 0, list[Block](), set[str]()
                 for number, page in enumerate(pdf, 1):
                     text = page.get_textpage()
                     check_size(size := size + text.count_chars(), MOST_TEXT)
-                    pages.append(_page(page, list(read_glyphs(text)), number))
+                    extras += (replace(block, page=number) for block in annotation_blocks(page))
+                    lines.update(text_lines(text))
+                    pages.append(_page(page, text, number))
                     page.close()
-                return pages, list(_bookmarks(pdf))
+                extras += (*attachment_blocks(pdf), *revision_blocks(pdf, content, lines))
+                return pages, list(_bookmarks(pdf)), extras
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise KbError("it is encrypted. Save a copy without its password.") from error
@@ -59,38 +68,30 @@ def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark]]:
             raise kind("it is cut short or damaged, or is not a PDF.") from error
 
 
-def _page(page: Any, glyphs: list[Glyph], number: int) -> Page:
-    lines = level_lines(page)
-    hidden = _hidden(glyphs, page.get_bbox())
-    crossed = _struck(glyphs, lines, sorted(strike_annotations(page))) - hidden
-    left_out = [*_passages(glyphs, hidden, "hidden text"), *_passages(glyphs, crossed, "struck-out text")]
+def _page(page: Any, text: Any, number: int) -> Page:
+    glyphs, objects = list(read_glyphs(text)), page_objects(page)
+    lines = level_lines(objects, 0)
+    unseen = hidden(page, text, objects, glyphs)
+    crossed = _struck(page, objects, glyphs, lines) - unseen
     # A struck character keeps its place, or the hole might be taken for a gutter.
-    seen = [glyph._replace(text="") if at in crossed else glyph for at, glyph in enumerate(glyphs) if at not in hidden]
+    seen = [glyph._replace(text="") if at in crossed else glyph for at, glyph in enumerate(glyphs) if at not in unseen]
+    left_out = [*_passages(glyphs, unseen, HIDDEN), *_passages(glyphs, crossed, STRUCK)]
     return Page(as_runs(straightened(seen), number), -page.get_bbox()[3], page.get_height(), lines, left_out)
 
 
-def _hidden(glyphs: list[Glyph], page_box: tuple[float, float, float, float]) -> set[int]:
-    """Off the page, or printed without ink. On a scan all the text is without ink, and stands for the picture."""
-    left, bottom, right, top = page_box
-    inked = [(at, glyph) for at, glyph in enumerate(glyphs) if glyph.type.size]
-    invisible = {at for at, glyph in inked if not glyph.type.is_visible}
-    outside = {
-        at
-        for at, glyph in inked
-        if not glyph.type.turn and (glyph.right < left or glyph.left > right or not bottom <= -glyph.y <= top)
-    }
-    return outside | invisible if len(invisible) < len(inked) / 2 else outside
-
-
-def _struck(glyphs: list[Glyph], lines: list[Box], annotations: list[Box]) -> set[int]:
-    if not lines and not annotations:
-        return set()
-    letters = (
-        Letter((glyph.left + glyph.right) / 2, glyph.left, glyph.right, glyph.y, glyph.type.size, at)
-        for at, glyph in enumerate(glyphs)
-        if glyph.type.size and not glyph.type.turn
-    )
-    return struck(letters, lines, annotations)
+def _struck(page: Any, objects: list[PageObject], glyphs: list[Glyph], upright_lines: list[Box]) -> set[int]:
+    found: set[int] = set()
+    for turn in {glyph.type.turn for glyph in glyphs}:
+        lines = level_lines(objects, turn) if turn else upright_lines
+        marks = sorted(strike_annotations(page, turn))
+        letters = (
+            Letter((glyph.left + glyph.right) / 2, glyph.left, glyph.right, glyph.y, glyph.type.size, at)
+            for at, glyph in enumerate(glyphs)
+            if glyph.type.size and glyph.type.turn == turn
+        )
+        if lines or marks:
+            found |= struck(letters, lines, marks)
+    return found
 
 
 def _passages(glyphs: list[Glyph], places: set[int], reason: str) -> Iterator[LeftOut]:
@@ -106,11 +107,5 @@ def _bookmarks(pdf: Any) -> Iterator[Bookmark]:
         target = bookmark.get_dest()
         index = target.get_index() if target else None
         if index is not None:
-            yield Bookmark(_title(bookmark.raw), index + 1, bookmark.level + 1)
-
-
-def _title(bookmark: Any) -> str:
-    """pypdfium2's own method fails on a title that is not valid UTF-16."""
-    buffer = (raw.FPDF_WCHAR * 256)()
-    raw.FPDFBookmark_GetTitle(bookmark, buffer, 2 * len(buffer))
-    return bytes(buffer).decode("utf-16-le", errors="ignore").rstrip("\0")
+            # pypdfium2's own method fails on a title that is not valid UTF-16.
+            yield Bookmark(utf16(raw.FPDFBookmark_GetTitle, bookmark.raw), index + 1, bookmark.level + 1)
