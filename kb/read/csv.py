@@ -13,6 +13,7 @@ from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
 from kb.read.tabular.column_names import unrecognised
 from kb.read.tabular.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
 from kb.read.tabular.sheets import sheet_blocks
+from kb.read.tabular.unread import named_cells, unread_blocks
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
@@ -20,8 +21,10 @@ _RULED = re.compile(r"[-=:+ ]*")
 
 
 def read_csv(text: str) -> list[Block]:
-    table = read_grid(csv_rows(text))
-    return sheet_blocks(table) if table else []
+    rows = csv_rows(text)
+    table = read_grid(rows)
+    blocks = sheet_blocks(table) if table else []
+    return blocks + unread_blocks(named_cells(rows), blocks)
 
 
 def csv_rows(text: str) -> list[Row]:

@@ -24,6 +24,7 @@ from kb.read.tabular.column_names import (
 from kb.read.tabular.grid import Row, read_grid
 from kb.read.tabular.records import Record, split_headings
 from kb.read.tabular.sheets import Sheet, sheet_blocks
+from kb.read.tabular.unread import unread_blocks
 
 _PROSE = re.compile(r"\S\s+\S+\s+\S|\w[.!?](?:$|<)")
 _MOST_FIELDS = 150  # an object with more is a list of names, whatever some of them are
@@ -62,7 +63,16 @@ def read_json(text: str) -> list[Block]:
         raise unrecognised([*names, *(name for name, _ in about)])
     title = next((cell for cell in about if cell[0].lower() in ("title", "titre", "titel")), ("", ""))
     preface = tuple(("", f"{name}: {text}") for name, text in about if (name, text) != title and text)
-    return sheet_blocks(Sheet(records, title[1], [Record(preface)]))
+    blocks = sheet_blocks(Sheet(records, title[1], [Record(preface)]))
+    return blocks + unread_blocks(_strings("", values), blocks)
+
+
+def _strings(key: str, value: Value) -> Iterator[Cell]:
+    """Each string in it, with the nearest key above."""
+    if isinstance(value, str) and not key.startswith("@"):  # JSON-LD's own
+        yield key, value
+    for name, inner in value if isinstance(value, tuple) else ((key, member) for member in _members(value)):
+        yield from _strings(name, inner)
 
 
 def _is_ruling(record: Record) -> bool:

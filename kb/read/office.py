@@ -8,7 +8,10 @@ import zlib
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from kb.errors import KbError
+from kb.model import Block
 from kb.read import limits
+from kb.read.colours import Rgb, from_hex
+from kb.read.left_out import ATTACHMENT, left_out
 
 _OLDER_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
@@ -25,6 +28,7 @@ class Package:
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 self.parts = _xml_parts(archive)
+                self._names = archive.namelist()
         except _ZIP_ERRORS as error:
             raise KbError(f"it is cut short, or not a {kind} file.") from error
         tags = sum(part.count(b"<") + part.count(b"=") // 2 for part in self.parts.values())
@@ -49,11 +53,21 @@ class Package:
 
     def related(self, name: str, relation: str) -> str:
         """The name of a part's styles, comments or the like, or "" if it has none. The file itself is named ""."""
+        return next(iter(self.all_related(name, relation).values()), "")
+
+    def all_related(self, name: str, relation: str) -> dict[str, str]:
+        """The names of such parts, by the id that refers to each."""
         folder, file = posixpath.split(name)
-        for link in self.xml(posixpath.join(folder, "_rels", f"{file}.rels")):
-            if link.get("Type", "").endswith(f"/{relation}"):
-                return posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
-        return ""
+        return {
+            link.get("Id", ""): posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
+            for link in self.xml(posixpath.join(folder, "_rels", f"{file}.rels"))
+            if link.get("Type", "").endswith(f"/{relation}")
+        }
+
+    def embedded_files(self) -> list[Block]:
+        """Such as an attached document, or the whole workbook behind a chart."""
+        files = (posixpath.basename(name) for name in self._names if "/embeddings/" in name)
+        return left_out(ATTACHMENT, " ".join(files))
 
     def without_pictures(self) -> io.BytesIO:
         """For a library to open, so that it reads nothing that was not measured."""
@@ -62,6 +76,13 @@ class Package:
             for name, part in self.parts.items():
                 archive.writestr(name, part)
         return copy
+
+
+def theme_colours(theme: Element) -> dict[str, Rgb]:
+    """By names such as "dk1" and "accent2"."""
+    stated = ((slot.tag, colour) for slot in theme.iterfind(".//clrScheme/*") for colour in slot)
+    found = {name: from_hex(colour.get("lastClr") or colour.get("val", "")) for name, colour in stated}
+    return {name: colour for name, colour in found.items() if colour}
 
 
 class _LocalNames(dict[str, str]):

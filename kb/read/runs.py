@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from kb.model import Block, Look
-from kb.read.left_out import STRUCK, left_out
+from kb.read.left_out import SAME_COLOUR, STRUCK, left_out
 from kb.read.limits import MOST_LINES, check_count
 from kb.text.decode import tidy
 from kb.text.styled import Styled
@@ -49,7 +49,7 @@ class BlockWriter:
                 continue
             words = "".join(text for text, _ in group)
             unseen += left_out(reason, words)
-            if reason == STRUCK and words.startswith(" ") and words.endswith(" "):
+            if words.endswith(" ") and (reason == SAME_COLOUR or (reason == STRUCK and words.startswith(" "))):
                 parts.append(Styled.of(" "))  # it kept two words apart
         content = Styled.join(parts).sub(_SPACE, " ").strip()
         if content.text:

@@ -47,10 +47,10 @@ def test_hidden_rows_columns_and_sheets_and_comments_are_left_out():
     content = workbook(hide, Boats=boats, Drafts=[["Ruling"], ["It dives."]])
     assert texts("faq.xlsx", content) == ["It floats."]
     assert left_out("faq.xlsx", content) == [
-        ("hidden column", "Boats, B1: Judge"),
-        ("hidden column", "Boats, C2: Ada"),
         ("hidden text", "Boats, D2: Unsure"),
         ("hidden row", "Boats, row 3: It flies."),
+        ("hidden column", "Boats, column B: Judge"),
+        ("hidden column", "Boats, column C: Ada"),
         ("comment", "Boats, A2: Ask Ada."),
         ("hidden sheet", "Drafts: Ruling It dives."),
     ]

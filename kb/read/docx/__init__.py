@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from xml.etree.ElementTree import Element
 
 from kb.errors import KbError
 from kb.model import Block
 from kb.read.docx.body import Body, all_text
 from kb.read.docx.numbering import Numbering
-from kb.read.docx.styles import Styles
-from kb.read.left_out import COMMENT, left_out
+from kb.read.docx.styles import Styles, is_on
+from kb.read.left_out import COMMENT, HIDDEN, left_out, unseen
 from kb.read.limits import MOST_TEXT, check_size
 from kb.read.office import Package
 from kb.read.runs import numbered
@@ -17,24 +18,33 @@ from kb.read.runs import numbered
 def read_docx(content: bytes) -> list[Block]:
     package = Package(content, "DOCX")
     main = package.related("", "officeDocument")
-    story = package.xml(main).find("body")
+    document = package.xml(main)
+    story = document.find("body")
     if story is None:
         raise KbError("it is damaged, or not a Word document.")
     styles, theme, numbering, remarks = (
         package.xml(package.related(main, relation)) for relation in ("styles", "theme", "numbering", "comments")
     )
     comments = {comment.get("id", ""): all_text(comment) for comment in remarks}
-    body = Body(Styles(styles, theme), Numbering(numbering), comments)
+    margins = {
+        key: package.xml(name) for kind in ("header", "footer") for key, name in package.all_related(main, kind).items()
+    }
+    formats = Styles(styles, theme)
+    body = Body(formats, Numbering(numbering), comments, formats.palette.page(document, margins.values()))
     blocks = body.blocks(story)
     blocks += _notes(package, main, body)
+    printed = _printed_margins(story, package.xml(package.related(main, "settings")))
+    for key, margin in margins.items():
+        blocks += unseen(body.blocks(margin)) if key in printed else left_out(HIDDEN, all_text(margin))
     for unplaced in comments.values():
         blocks += left_out(COMMENT, unplaced)
+    blocks += package.embedded_files()
     check_size(sum(len(block.text) for block in blocks), MOST_TEXT)
     return numbered(blocks)
 
 
 def _notes(package: Package, main: str, body: Body) -> Iterator[Block]:
-    """The footnotes and endnotes that the visible text refers to, as a numbered list."""
+    """The footnotes and endnotes that the visible text refers to, as a numbered list. The others are hidden."""
     notes = {
         (kind, note.get("id")): note
         for kind in ("footnote", "endnote")
@@ -48,3 +58,21 @@ def _notes(package: Package, main: str, body: Body) -> Iterator[Block]:
             if marker and block.kind == "paragraph":
                 block, marker = replace(block, kind="item", level=1, marker=marker), ""
             yield block
+    for note in notes.values():
+        if note.get("type", "normal") == "normal":  # and not a separator
+            yield from left_out(HIDDEN, all_text(note))
+
+
+def _printed_margins(story: Element, settings: Element) -> set[str]:
+    """The ids of the headers and footers in use. Word keeps those for first and even pages when they are turned off."""
+    sections = list(story.iter("sectPr"))
+    kinds = {"default"}
+    if any(_is_set(section, "titlePg") for section in sections):
+        kinds.add("first")
+    if _is_set(settings, "evenAndOddHeaders"):
+        kinds.add("even")
+    return {link.get("id", "") for section in sections for link in section if link.get("type", "default") in kinds}
+
+
+def _is_set(parent: Element, tag: str) -> bool:
+    return any(is_on({tag: flag.get("val", "1")}, tag) for flag in parent.iterfind(tag))

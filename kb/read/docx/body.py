@@ -9,8 +9,9 @@ from mammoth.docx.dingbats import dingbats
 
 from kb.model import Block
 from kb.read.docx.numbering import Numbering
+from kb.read.docx.paint import UNKNOWN, Place, is_lost, topmost
 from kb.read.docx.styles import Properties, Styles, heading_level, is_on, number, value
-from kb.read.left_out import COMMENT, DELETED, left_out
+from kb.read.left_out import COMMENT, DELETED, HIDDEN, SAME_COLOUR, left_out
 from kb.read.limits import Budget, check_nesting
 from kb.read.runs import PARAGRAPH, BlockWriter, Format
 from kb.read.tables import Cell, table_blocks
@@ -25,13 +26,14 @@ _LABEL = re.compile(r"[^\W\d_]{2,} |[^\W\d_]+ ?[:\d]")  # "Question 1" or "Q:", 
 
 
 class Body:
-    def __init__(self, styles: Styles, numbering: Numbering, comments: dict[str, str]) -> None:
+    def __init__(self, styles: Styles, numbering: Numbering, comments: dict[str, str], page_colour: str) -> None:
         self.notes: list[tuple[str, str]] = []  # the kind and id of each footnote and endnote referred to
         self._styles, self._numbering, self._comments = styles, numbering, comments
         self._budget = Budget()
         self._writer = BlockWriter()
-        self._text_boxes: list[Element] = []
-        self._table_style = ""
+        self._text_boxes: list[tuple[Element, str]] = []  # each with its fill
+        self._table_style: Properties = {}
+        self._behind = page_colour  # or that of the cell or text box being read
         self._fields: list[bool] = []  # for each open field, whether its code has ended and its result begun
 
     def blocks(self, story: Element, depth: int = 0) -> list[Block]:
@@ -58,7 +60,7 @@ class Body:
         for run, is_deleted in _children(paragraph, ("r",), depth):
             run_properties = self._styles.of_run(run, found)
             run_format = Format(left_out=DELETED) if is_deleted else self._styles.format(run_properties)
-            if label and not run_format.left_out and all_text(run):
+            if label and not self._text_format(run_properties, run_format).left_out and all_text(run):
                 self._writer.write(f"{label} ", run_format)
                 label = ""
             self._run(run, run_properties, run_format, depth)
@@ -66,8 +68,15 @@ class Body:
             self._writer.flush()
             self._writer.opening = PARAGRAPH
         boxes, self._text_boxes = self._text_boxes, []
-        for box in boxes:
-            self._writer.blocks += self.blocks(box, depth + 1)
+        for box, fill in boxes:
+            self._writer.blocks += self._blocks_on(fill, self._table_style, box, depth + 1)
+
+    def _blocks_on(self, fill: str, table_style: Properties, story: Element, depth: int) -> list[Block]:
+        outer = self._behind, self._table_style
+        self._behind, self._table_style = topmost(fill, self._behind), table_style
+        blocks = self.blocks(story, depth)
+        self._behind, self._table_style = outer
+        return blocks
 
     def _open(self, paragraph: Properties) -> str:
         """Begin a heading or an item. Gives its automatic label, if that is words, which belong to its text."""
@@ -89,11 +98,17 @@ class Body:
             elif part.tag == "commentReference":
                 self._writer.write(self._comments.pop(part.get("id", ""), "") + " ", Format(left_out=COMMENT))
             elif text := _text(part, found):
-                self._writer.write(text, run_format)
+                self._writer.write(text, self._text_format(found, run_format))
             elif not run_format.left_out:
                 self._shown_part(part, run_format, depth)
             elif part.tag != "rPr":
                 self._writer.write(all_text(part), run_format)
+
+    def _text_format(self, found: Properties, run_format: Format) -> Format:
+        """Colour hides a run's words, but not its line breaks, notes or text boxes."""
+        if not run_format.left_out and is_lost(found, self._behind):
+            return Format(left_out=SAME_COLOUR)
+        return run_format
 
     def _shown_part(self, part: Element, run_format: Format, depth: int) -> None:
         if part.tag in ("br", "cr"):
@@ -102,7 +117,9 @@ class Body:
             self.notes.append((part.tag.removesuffix("Reference"), part.get("id", "")))
             self._writer.write(f"[{len(self.notes)}]", run_format)
         elif part.tag in ("drawing", "pict", "AlternateContent", "object"):
-            self._text_boxes += (box for box, _ in _children(part, ("txbxContent",), depth))
+            boxes = (box for box, _ in _children(part, ("txbxContent",), depth))
+            fills = self._styles.palette.text_boxes(part)
+            self._text_boxes += ((box, fills.get(box, UNKNOWN)) for box in boxes)
 
     def _field(self, sign: str) -> None:
         if sign == "begin":
@@ -114,32 +131,36 @@ class Body:
 
     def _table(self, table: Element, depth: int) -> None:
         self._writer.flush()
-        outer, self._table_style = self._table_style, value(table, "tblPr/tblStyle")
         rows: list[list[Cell]] = []
         merging: dict[int, tuple[list[Cell], int]] = {}  # by column: the row and place of the cell above
-        for row, is_deleted in _children(table, ("tr",), depth):
+        found = list(_children(table, ("tr",), depth))
+        for at, (row, is_deleted) in enumerate(found):
             if is_deleted or row.find("trPr/del") is not None:
                 self._writer.blocks += left_out(DELETED, all_text(row))
             else:
-                rows.append(self._row(row, merging, depth + 1))
-        self._table_style = outer
+                rows.append(self._row(table, row, Place(at, len(found)), merging, depth + 1))
         self._writer.blocks += table_blocks(rows, self._budget)
 
-    def _row(self, row: Element, merging: dict[int, tuple[list[Cell], int]], depth: int) -> list[Cell]:
+    def _row(
+        self, table: Element, row: Element, place: Place, merging: dict[int, tuple[list[Cell], int]], depth: int
+    ) -> list[Cell]:
         column = number(value(row, "trPr/gridBefore"), 0)
         cells = [Cell([], column)] if column else []
         above = dict(merging)
         merging.clear()
         is_header = row.find("trPr/tblHeader") is not None and value(row, "trPr/tblHeader") not in ("0", "false")
-        for cell, _ in _children(row, ("tc",), depth):
+        found = [cell for cell, _ in _children(row, ("tc",), depth)]
+        for index, cell in enumerate(found):
             width = number(value(cell, "tcPr/gridSpan"), 1)
             continues = cell.find("tcPr/vMerge") is not None and value(cell, "tcPr/vMerge") != "restart"
             if continues and column in above:
                 first, at = merging[column] = above[column]
                 first[at] = replace(first[at], rows=first[at].rows + 1)
+                self._writer.blocks += left_out(HIDDEN, all_text(cell))
             else:
                 merging[column] = cells, len(cells)
-                cells.append(Cell(self.blocks(cell, depth + 1), width, is_header=is_header))
+                style, fill = self._styles.of_cell(table, row, cell, replace(place, column=index, columns=len(found)))
+                cells.append(Cell(self._blocks_on(fill, style, cell, depth + 1), width, is_header=is_header))
             column += width
         return cells
 

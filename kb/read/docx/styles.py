@@ -4,6 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from kb.model import Look
+from kb.read.docx.paint import CLEAR, UNKNOWN, Palette, Place, table_regions, topmost
 from kb.read.left_out import HIDDEN, STRUCK
 from kb.read.runs import BLACK, Format
 from kb.text.styled import BOLD, ITALIC
@@ -23,17 +24,39 @@ _DEFAULT_HALF_POINTS = 20
 
 class Styles:
     def __init__(self, styles: Element, theme: Element) -> None:
+        self.palette = Palette(theme)
         self._by_id = {style.get("styleId", ""): style for style in styles.findall("style")}
         self._resolved: dict[str, Properties] = {}
-        self._defaults = properties(styles.find("docDefaults/rPrDefault/rPr"))
-        self._defaults |= properties(styles.find("docDefaults/pPrDefault/pPr"))
+        self._defaults = self._own(styles.find("docDefaults/rPrDefault"), "rPr")
+        self._defaults |= self._own(styles.find("docDefaults/pPrDefault"), "pPr")
         defaults = (key for key, style in self._by_id.items() if _is_default_paragraph_style(style))
         self._default_style = next(defaults, "")
         self._theme_faces = {kind: value(theme, f".//{kind}Font/latin", "typeface") for kind in ("major", "minor")}
 
-    def of_paragraph(self, paragraph: Element, table_style: str) -> Properties:
+    def of_paragraph(self, paragraph: Element, table: Properties) -> Properties:
         key = value(paragraph, "pPr/pStyle") or self._default_style
-        return self._defaults | self._style(table_style) | self._style(key) | properties(paragraph.find("pPr"))
+        return self._defaults | table | self._style(key) | self._own(paragraph, "pPr")
+
+    def of_cell(self, table: Element, row: Element, cell: Element, place: Place) -> tuple[Properties, str]:
+        """What the table's style gives the cell's text, and the cell's shading."""
+        key = value(table, "tblPr/tblStyle")
+        styles = self._chain(key)[::-1]
+        band_rows, band_columns = (
+            max((number(value(each, f"tblPr/tblStyle{kind}BandSize"), 1) for each in (*styles, table)), default=1) or 1
+            for kind in ("Row", "Col")
+        )
+        regions = table_regions(table.find("tblPr/tblLook"), place, band_rows, band_columns)
+        parts = [part for name in regions for style in styles for part in style.findall(f"tblStylePr[@type='{name}']")]
+        found = dict(self._style(key))
+        for part in parts:
+            found |= self.palette.of_text(part.find("rPr"))
+        of_table = self._last_shading([*styles, table], "tblPr/shd")
+        of_row = self._last_shading([row], "tblPrEx/shd")
+        own = self._last_shading([*styles, *parts, cell], "tcPr/shd")
+        # Programs differ on whether a cell's clear shading cancels that of its style.
+        if own == CLEAR and self._last_shading([*styles, *parts], "tcPr/shd") != CLEAR:
+            own = UNKNOWN
+        return found, topmost(own, of_row, of_table)
 
     def of_run(self, run: Element | None, paragraph: Properties) -> Properties:
         """`run` is a run, or the properties of a paragraph, which hold those of its mark."""
@@ -41,7 +64,7 @@ class Styles:
             return paragraph
         character = self._style(value(run, "rPr/rStyle"))
         cancelled = {name: "0" for name in _TOGGLES if is_on(character, name) and is_on(paragraph, name)}
-        return paragraph | character | cancelled | properties(run.find("rPr"))
+        return paragraph | character | cancelled | self._own(run, "rPr")
 
     def format(self, run: Properties) -> Format:
         style = 0
@@ -62,17 +85,36 @@ class Styles:
 
     def _style(self, key: str) -> Properties:
         if key not in self._resolved:
-            chain: list[Element] = []
-            style = self._by_id.get(key) if key else None
-            while style is not None and style not in chain and len(chain) < _MOST_BASES:
-                chain.append(style)
-                style = self._by_id.get(value(style, "basedOn") or "\0")
+            chain = self._chain(key)
             resolved = _named_level(key) if not chain else {}
             for style in reversed(chain):
                 resolved |= _named_level(value(style, "name"))
-                resolved |= properties(style.find("pPr")) | properties(style.find("rPr"))
+                resolved |= self._own(style, "pPr") | self._own(style, "rPr")
             self._resolved[key] = resolved
         return self._resolved[key]
+
+    def _chain(self, key: str) -> list[Element]:
+        """A style, and then those that it is based on."""
+        chain: list[Element] = []
+        style = self._by_id.get(key) if key else None
+        while style is not None and style not in chain and len(chain) < _MOST_BASES:
+            chain.append(style)
+            style = self._by_id.get(value(style, "basedOn") or "\0")
+        return chain
+
+    def _own(self, holder: Element | None, tag: str) -> Properties:
+        """What its paragraph properties ("pPr") or its run properties ("rPr") state."""
+        element = None if holder is None else holder.find(tag)
+        if element is None:
+            return {}
+        if tag == "rPr":
+            return properties(element) | self.palette.of_text(element)
+        shading = element.find("shd")
+        return properties(element) | ({} if shading is None else {"paragraph shading": self.palette.shading(shading)})
+
+    def _last_shading(self, holders: list[Element], path: str) -> str:
+        stated = [shading for holder in holders for shading in holder.findall(path)]
+        return self.palette.shading(stated[-1] if stated else None)
 
 
 def properties(element: Element | None) -> Properties:

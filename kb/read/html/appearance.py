@@ -1,7 +1,8 @@
 """How an element's text looks in a browser, and whether it can be seen at all."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,13 +11,18 @@ from tinycss2.color3 import RGBA, parse_color
 from kb.model import Look
 from kb.read.html.collapsed import Panels
 from kb.read.html.css import Cascade
-from kb.read.left_out import COMMENT, HIDDEN, STRUCK
+from kb.read.html.paint import Paint, Painter
+from kb.read.left_out import COMMENT, HIDDEN, SAME_COLOUR, STRUCK
 from kb.read.runs import BLACK, Format
 from kb.text.styled import BOLD, ITALIC
 
 _BASE_SIZE = 12  # points
 _MOST_SIZE = 1_000
 _OFF_SCREEN = -700
+_OFFSETS = ("left", "right", "top", "margin-left", "text-indent")
+_SMALLEST = 1  # points
+_TRANSPARENT = re.compile(r"0|0?\.0+|0?\.0[012]\d*|[012]%")
+_CLIPPED = re.compile(r"inset\((?:50|100)%\)|circle\(0")
 _POINTS = {"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "rem": _BASE_SIZE}
 _LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})([a-z%]*)")
 _FONT_TAG_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
@@ -35,6 +41,7 @@ _DEFAULTS: dict[str, dict[str, str]] = {
     "big": {"font-size": "larger"},
     "small": {"font-size": "smaller"},
     "center": {"text-align": "center"},
+    "mark": {"background-color": "yellow"},
 }
 # As Google Docs, Word and LibreOffice export them.
 _COMMENTS = (
@@ -47,15 +54,17 @@ _STATES_TYPE = "style, [style], font, big, center, [align]"
 @dataclass(frozen=True, slots=True)
 class Appearance(Format):
     may_reappear: bool = False  # it is hidden in a way that an element inside it can undo
+    paint: Paint = field(default_factory=Paint)
 
 
 class Styles:
-    def __init__(self, page: LexborHTMLParser) -> None:
+    def __init__(self, page: LexborHTMLParser, is_fragment: bool = False) -> None:
         self.cascade = Cascade(page)
+        self._painter = Painter(page, is_fragment)
         self._panels = Panels(page, lambda node: node.tag != "-text" and _is_hidden(self.declared(node)))
         self._comments = {node.mem_id for node in page.css(_COMMENTS) if not _holds_more_than_comment(node)}
         is_stated = page.css_first(_STATES_TYPE) is not None
-        self.root = Appearance(look=Look(_BASE_SIZE, colour=BLACK) if is_stated else Look())
+        self.root = Appearance(look=Look(_BASE_SIZE, colour=BLACK) if is_stated else Look(), paint=self._painter.root)
 
     def declared(self, node: LexborNode) -> dict[str, str]:
         return _DEFAULTS.get(node.tag or "", {}) | _from_attributes(node) | self.cascade.declared(node)
@@ -64,16 +73,42 @@ class Styles:
         declared = self.declared(node)
         if node.mem_id in self._comments or declared.get("mso-element", "").startswith("comment"):
             return Appearance(left_out=COMMENT)
-        if not declared or (parent.left_out and not parent.may_reappear):
+        if parent.left_out and not parent.may_reappear:
             return parent
-        own = Appearance(_style(declared, parent.style), _look(declared, parent.look))
+        paint = self._paint(node, declared, parent.paint)
+        if not declared and paint == parent.paint:
+            return parent
+        own = Appearance(_style(declared, parent.style), _look(declared, parent.look), paint=paint)
         if _is_hidden(declared) and not self.cascade.can_open(node) and not self._panels.is_collapsed(node):
             return replace(own, left_out=HIDDEN, may_reappear=not _is_removed(declared))
         if node.tag == "del" or "line-through" in declared.get("text-decoration-line", ""):
             return replace(own, left_out=STRUCK)
-        if parent.may_reappear and not _reappears(declared):
+        if parent.left_out == HIDDEN and not _reappears(declared):
             return replace(own, left_out=HIDDEN, may_reappear=True)
-        return own
+        return replace(own, left_out=SAME_COLOUR, may_reappear=True) if paint.is_lost else own
+
+    def _paint(self, node: LexborNode, declared: dict[str, str], parent: Paint) -> Paint:
+        """A spoiler's colours change when it is opened. No page is meant to be all one colour."""
+        paint = self._painter.paint(node, declared, parent)
+        if paint.is_lost and node.tag in ("html", "body"):
+            return Paint() if "color" in declared else replace(paint, ink=None)
+        if paint.is_lost and not parent.is_lost and self._panels.is_collapsed(node):
+            return Paint(shows_anyway=True)
+        if self.cascade.can_recolour(node):
+            return Paint(shows_anyway=paint.is_lost)
+        return paint
+
+    def hidden_texts(self, node: LexborNode) -> Iterator[str]:
+        """Of the outermost elements in it, itself included, that a style hides."""
+        waiting = [node]
+        while waiting:
+            inner = waiting.pop()
+            if inner.tag in ("script", "style") or (inner.tag or "-").startswith("-"):
+                continue
+            if _is_hidden(self.declared(inner)):
+                yield inner.text(separator=" ")
+            else:
+                waiting += reversed(list(inner.iter()))
 
     def is_removed(self, node: LexborNode, appearance: Appearance) -> bool:
         """Whether it takes up no room, so that its neighbours close up."""
@@ -95,6 +130,8 @@ def _from_attributes(node: LexborNode) -> dict[str, str]:
         declared["display"] = "none"
     if (align := attributes.get("align")) and node.tag not in ("table", "img"):
         declared["text-align"] = align.lower()
+    painted = {"background-color": "bgcolor", "background-image": "background"}
+    declared |= {name: value.lower() for name, key in painted.items() if (value := attributes.get(key))}
     if node.tag == "font":
         stated = {"color": attributes.get("color"), "font-family": attributes.get("face")}
         declared |= {name: value for name, value in stated.items() if value}
@@ -105,9 +142,11 @@ def _from_attributes(node: LexborNode) -> dict[str, str]:
 
 
 def _is_hidden(declared: dict[str, str]) -> bool:
-    if declared.get("visibility") in ("hidden", "collapse") or declared.get("color") == "transparent":
+    if declared.get("visibility") in ("hidden", "collapse"):
         return True
-    return _points(declared.get("font-size", ""), _BASE_SIZE) == 0 or _is_removed(declared)
+    size = _points(declared.get("font-size", ""), _BASE_SIZE)
+    is_relative = declared.get("font-size", "").endswith(("em", "%"))
+    return size == 0 or (size is not None and size < _SMALLEST and not is_relative) or _is_removed(declared)
 
 
 def _is_removed(declared: dict[str, str]) -> bool:
@@ -115,12 +154,25 @@ def _is_removed(declared: dict[str, str]) -> bool:
     if declared.get("display") == "none" or declared.get("mso-hide") == "all":
         return True
     fades_in = {"transition", "transform", "animation"}.intersection(declared)
-    if _points(declared.get("opacity", ""), 1) == 0 and not fades_in:
+    if _TRANSPARENT.fullmatch(declared.get("opacity", "")) and not fades_in:
         return True
-    if declared.get("clip", "").startswith(("rect(0", "rect(1px")):
+    if declared.get("clip", "").startswith(("rect(0", "rect(1px")) or _CLIPPED.match(declared.get("clip-path", "")):
         return True
-    offsets = (_points(declared[name], _BASE_SIZE) for name in ("left", "top", "text-indent") if name in declared)
+    if _is_shut(declared) and not {"transition", "animation"}.intersection(declared):
+        return True
+    offsets = (_points(declared[name], _BASE_SIZE) for name in _OFFSETS if name in declared)
     return any(offset is not None and offset < _OFF_SCREEN for offset in offsets)
+
+
+def _is_shut(declared: dict[str, str]) -> bool:
+    """Whether its box has no size. One with padding keeps a picture's proportions, and shows what it holds."""
+    if declared.get("transform") == "scale(0)":
+        return True
+    if "hidden" not in (declared.get("overflow"), declared.get("overflow-y")):
+        return False
+    if any(declared.get(name, "0") not in ("0", "0px") for name in ("padding", "padding-top", "padding-bottom")):
+        return False
+    return any(_points(declared.get(name, ""), 1) == 0 for name in ("width", "height", "max-height"))
 
 
 def _reappears(declared: dict[str, str]) -> bool:

@@ -9,14 +9,17 @@ from typing import Any
 import cssselect2
 import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from tinycss2.color3 import parse_color
 
+from kb.read.html.paint import PAINT_PROPERTIES
 from kb.read.limits import MOST_NESTING, MOST_TOKENS, check_count, check_nesting
 
 _MOST_COMPARISONS = 200_000_000  # of a selector with an element
 _MOST_MATCHES = 5_000_000
-_PROPERTIES = frozenset(
+_PROPERTIES = PAINT_PROPERTIES.union(
     """display visibility opacity clip left top text-indent transition transform animation mso-hide mso-element color
     font font-family font-size font-style font-weight text-align text-decoration text-decoration-line list-style-type
+    right margin-left clip-path width height max-height overflow overflow-y padding padding-top padding-bottom
     """.split()
 )
 _FONT = re.compile(
@@ -36,7 +39,9 @@ _OPEN = (
 )
 _WHEN_OPEN = re.compile(_OPEN)
 _WHEN_CLOSED = re.compile(rf":not\({_OPEN}\)|\[aria-expanded=\W?false\W?\]|\.(?:[\w-]+-)?(?:closed|collapsed)(?![\w-])")
-_HIDING = ("display", "visibility", "opacity")
+_WHEN_POINTED_AT = re.compile(rf":(?:hover|active)\b|{_OPEN}")
+_HIDING = ("display", "visibility", "opacity", "height", "max-height")
+_COLOURING = ("color", "background-color")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +62,7 @@ class Cascade:
     def __init__(self, page: LexborHTMLParser) -> None:
         self._matched: dict[int, list[Sequence[_Declaration]]] = {}
         self._openable: set[int] = set()
+        self._recoloured: set[int] = set()
         sheets = [sheet.text() for sheet in page.css("style") if _is_for_screen(sheet.attributes.get("media") or "")]
         if sheets:
             self._match(page, _applicable(_rules(sheets), page))
@@ -72,6 +78,10 @@ class Cascade:
         """Whether the style sheet shows or hides the element as something is clicked."""
         return node.mem_id in self._openable
 
+    def can_recolour(self, node: LexborNode) -> bool:
+        """Whether pointing or clicking changes its colours, as it does a spoiler's."""
+        return node.mem_id in self._recoloured
+
     def _match(self, page: LexborHTMLParser, rules: list[_Rule]) -> None:
         matches = 0
         for rule in sorted(rules, key=lambda rule: rule.specificity):
@@ -81,6 +91,7 @@ class Cascade:
             for node in nodes:
                 self._matched.setdefault(node.mem_id, []).append(rule.declarations)
             self._openable.update(node.mem_id for node in _opened_by(rule, page))
+            self._recoloured.update(node.mem_id for node in _recoloured_by(rule, page))
 
 
 def _opened_by(rule: _Rule, page: LexborHTMLParser) -> list[LexborNode]:
@@ -89,8 +100,21 @@ def _opened_by(rule: _Rule, page: LexborHTMLParser) -> list[LexborNode]:
         return []
     if values & {"none", "hidden", "0"}:
         return _select(page, rule.selector) if _WHEN_CLOSED.search(rule.selector) else []
+    return _at_rest(rule, _WHEN_OPEN, page)
+
+
+def _recoloured_by(rule: _Rule, page: LexborHTMLParser) -> list[LexborNode]:
+    if not any(each.name in _COLOURING for each in rule.declarations):
+        return []
+    if _WHEN_CLOSED.search(rule.selector) or ":not(:hover)" in rule.selector:
+        return _select(page, rule.selector)
+    return _at_rest(rule, _WHEN_POINTED_AT, page)
+
+
+def _at_rest(rule: _Rule, state: re.Pattern[str], page: LexborHTMLParser) -> list[LexborNode]:
+    """The elements that the rule would hold for in that state."""
     # A bare ".active" says nothing about which elements it is meant for.
-    closed = _WHEN_OPEN.sub("", rule.selector)
+    closed = state.sub("", rule.selector)
     if closed == rule.selector or not closed or closed[-1] in " >+~":
         return []
     return _select(page, f"*{closed}" if closed[0] in " >+~" else closed)
@@ -198,6 +222,9 @@ def _longhands(name: str, value: str) -> list[tuple[str, str]]:
         return [(name, value)]
     if name == "text-decoration":
         return [("text-decoration-line", value.lower())]
+    if name == "background":
+        is_colour = parse_color(value[:100]) is not None or value == "none"
+        return [("background-color", value.lower()), ("background-image", "none" if is_colour else value)]
     if name != "font":
         return [(name, value.lower())]
     if not (font := _FONT.fullmatch(value)):

@@ -28,22 +28,19 @@ _FEWEST_LINKS = 3
 _LONGEST_CAPTION = 3  # words, as in "Table of contents"
 
 
-def remove_furniture(page: LexborHTMLParser) -> None:
+def furniture(page: LexborHTMLParser) -> list[LexborNode]:
     kept = {node.mem_id for node in page.css(_PART_OF_TEXT)}
     unwanted = page.css(_NEVER_TEXT)
     unwanted += (node for node in page.css("button") if node.mem_id not in kept and not _is_question(node.text()))
     unwanted += (node for node in page.css(_MARGINS) if node.mem_id not in kept and not _holds_faq(node))
-    for node in unwanted:
-        if node.tag not in ("html", "body"):
-            node.remove(recursive=False)
+    return [node for node in unwanted if node.tag not in ("html", "body")]
 
 
-def navigation(page: LexborHTMLParser) -> set[int]:
-    """The ids of elements that only seem to be furniture, and so are reported when they are left out."""
-    found = {node.mem_id for node in page.css("ul, ol") if _is_contents_list(node)}
+def navigation(page: LexborHTMLParser) -> dict[int, LexborNode]:
+    """By id, the elements that only seem to be furniture, and so are reported when they are left out."""
+    found = {node.mem_id: node for node in page.css("ul, ol") if _is_contents_list(node)}
     mains = page.css("main, [role=main]")
-    found.update(node.mem_id for node in _beside(mains) if _is_margin(node))
-    return found
+    return found | {node.mem_id: node for node in _beside(mains) if _is_margin(node)}
 
 
 def _is_question(text: str) -> bool:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from kb.model import Block, BlockKind
 from kb.read.html.appearance import Appearance, Styles
 from kb.read.html.collapsed import HEADINGS
-from kb.read.left_out import COMMENT, HIDDEN, HIDDEN_ROW, NAVIGATION, left_out
+from kb.read.left_out import COMMENT, HIDDEN, HIDDEN_ROW, NAVIGATION, SAME_COLOUR, left_out
 from kb.read.limits import Budget, check_nesting
 from kb.read.list_markers import BULLET, counter
 from kb.read.runs import PARAGRAPH, BlockWriter
@@ -28,7 +28,7 @@ _LIST_STYLES = {
     "lower-roman": "i",
     "upper-roman": "I",
 }
-_FEWEST_COMMENT_WORDS = 4  # a shorter comment only labels a part of the template
+_FEWEST_COMMENT_WORDS = 4  # shorter comments mostly label parts of the template, and are reported together
 
 
 @dataclass
@@ -38,7 +38,9 @@ class _List:
 
 
 class Walker:
-    def __init__(self, styles: Styles, navigation: set[int]) -> None:
+    def __init__(self, styles: Styles, navigation: set[int], comments: dict[int, str]) -> None:
+        """It takes the comments that it reports out of `comments`."""
+        self._comments = comments
         self.writer = BlockWriter()
         self._styles = styles
         self._navigation = navigation
@@ -97,13 +99,14 @@ class Walker:
             self.writer.write(line, appearance)
 
     def _comment(self, node: LexborNode) -> None:
-        text = (node.html or "").removeprefix("<!--").removesuffix("-->").strip()
-        if len(text.split()) >= _FEWEST_COMMENT_WORDS and not text.startswith(("[", "wp:", "?")):
-            self.writer.write(text, Appearance(left_out=COMMENT))
+        if len(self._comments.get(node.mem_id, "").split()) >= _FEWEST_COMMENT_WORDS:
+            self.writer.write(self._comments.pop(node.mem_id), Appearance(left_out=COMMENT))
 
     def _picture(self, node: LexborNode, appearance: Appearance) -> None:
         """An icon inside a sentence stands for a word."""
         name = next(filter(None, map(node.attributes.get, ("alt", "title", "aria-label"))), None)
+        if appearance.left_out == SAME_COLOUR and node.tag == "img":
+            appearance = replace(appearance, left_out="")
         if name and self.writer.has_words:
             self._text(f"[{name}]", appearance)
 

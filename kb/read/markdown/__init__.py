@@ -14,7 +14,7 @@ from kb.read.limits import MOST_LINES, MOST_MARKS, MOST_TOKENS, check_count
 from kb.read.markdown.html_tables import with_tables, without_tables
 from kb.read.markdown.inline import pieces
 from kb.read.markdown.raw_html import mark_appearance
-from kb.read.markdown.unseen import style_sheets, without_code, without_comments, without_definitions
+from kb.read.markdown.unseen import code_blocks, style_sheets, without_code, without_comments, without_definitions
 from kb.read.tables import joined
 from kb.text.decode import raised_or_lowered
 from kb.text.styled import Styled
@@ -36,7 +36,7 @@ def read_markdown(text: str) -> list[Block]:
     check_count(text.count("\n"), MOST_LINES, "lines")
     check_count(sum(map(text.count, _MARKS)), MOST_MARKS, f"of the signs {_MARKS}")
     text, comments = without_comments(text)
-    sheets = style_sheets(text)
+    sheets, code = style_sheets(text), code_blocks(text)
     text, references = without_definitions(without_code(text))
     text = _SCRIPT.sub(lambda script: raised_or_lowered(script[2], script[1]), text)
     text, tables = without_tables(text, sheets)
@@ -45,7 +45,7 @@ def read_markdown(text: str) -> list[Block]:
     tokens = parser.parse(prepared, {"references": references} if references else {})
     mark_appearance(tokens, text, sheets)
     blocks = list(with_tables([block for block in _blocks(tokens) if block.text.strip()], tables))
-    return sorted([*blocks, *_uncovered(text, blocks), *comments], key=lambda block: block.line)
+    return sorted([*blocks, *_uncovered(text, blocks), *comments, *code], key=lambda block: block.line)
 
 
 @cache

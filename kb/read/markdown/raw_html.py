@@ -13,7 +13,7 @@ from kb.read.html.parsing import parse_page
 from kb.read.limits import check_nesting
 
 # Bold, italic and the like need no browser's help.
-_MAY_HIDE = re.compile(r"~~|<(?:s|del|strike)[ >]|<\w[^<>]*\s(?:style|hidden)\b", re.IGNORECASE)
+_MAY_HIDE = re.compile(r"~~|<(?:s|del|strike)[ >]|<\w[^<>]*\s(?:style|hidden|color|bgcolor)\b|<input\s", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
 _TEXT = "kb-text"  # the element put round each token's text, to find it again
 

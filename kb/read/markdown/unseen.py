@@ -1,12 +1,15 @@
 """Comments and other source lines that a Markdown viewer does not show. Every line keeps its number."""
 
 import re
+from dataclasses import replace
 from string import ascii_lowercase
 
 from markdown_it.common.utils import normalizeReference
 
 from kb.model import Block
-from kb.read.left_out import COMMENT, left_out
+from kb.read.html.extras import extra_blocks
+from kb.read.html.parsing import parse_page
+from kb.read.left_out import COMMENT, FRONT_MATTER, left_out
 
 # It gives no text, and ends nothing.
 FILLER = "<hr>"
@@ -14,12 +17,20 @@ FILLER = "<hr>"
 _STYLE_SHEET = re.compile(r"<style\b[^<>]*>[^<]*</style>", re.IGNORECASE)
 # None runs past the opening of another, in case it was left open.
 _CODE = re.compile(
-    r"^<(script|style)\b[^<>]*>(?:[^<]|<(?!/?(?:script|style)\b))*+</\1>|\A---\n(?:[\w-]+:[^\n]*\n)+---$", re.MULTILINE
+    r"^<(script|style|template)\b[^<>]*>(?:[^<]|<(?!/?(?:script|style|template)\b))*+</\1>"
+    r"|\A---\n(?P<front>(?:[\w-]+:[^\n]*\n)+)---$",
+    re.MULTILINE,
+)
+_INPUT = re.compile(r"<input\s[^<>]*>", re.IGNORECASE)
+# The keys of front matter that describe a page, or tell a site how to lay it out.
+_METADATA = frozenset(
+    """title subtitle author authors date updated lastmod version description summary lang language tags categories
+    keywords layout permalink slug toc weight order nav_order parent sidebar_position sidebar_label id""".split()
 )
 _COMMENT = re.compile(
     r"<!--(?P<html>(?:(?!<!--|-->).)*+)-->"
     r"|\{>>(?P<critic>(?:(?!\{>>|<<\}).)*+)<<\}"
-    r"|^\[(?://|comment)\]: *(?:#|<>) *[(\"](?P<definition>[^\n]*)[)\"] *$"
+    r"|^\[[^\[\]\n]+\]: *(?:#|<>) *[(\"'](?P<definition>[^\n]*)[)\"'] *$"
     # A Google Docs comment, and the mark of its place, in Markdown that was made from the HTML export.
     r"|^\[[\\\[\]a-z]{1,8}\]\(#cmnt_ref\d+\)(?P<google>[^\n]*(?:\n(?![\[#])[^\n]*)*+)"
     r"|(?:<sup>|\^)?\[[\\\[\]a-z]{1,8}\]\(#cmnt\d+\)(?:</sup>|\^)?",
@@ -37,8 +48,18 @@ def style_sheets(text: str) -> str:
     return "".join(_STYLE_SHEET.findall(text))
 
 
+def code_blocks(text: str) -> list[Block]:
+    """The words in scripts, templates, form fields and front matter, one block for each kind."""
+    found = list(_CODE.finditer(text))
+    front = [line for code in found for line in (code["front"] or "").splitlines()]
+    notes = [line for line in front if line.partition(":")[0].lower() not in _METADATA]
+    markup = "".join([*(code[0] for code in found if code[1]), *_INPUT.findall(text)])
+    blocks = [*left_out(FRONT_MATTER, " ".join(notes)), *(extra_blocks(parse_page(markup)) if markup else ())]
+    return [replace(block, line=1, end_line=1) for block in blocks]
+
+
 def without_code(text: str) -> str:
-    """Without scripts, style sheets, front matter and the anchors of headings."""
+    """Without scripts, templates, style sheets, front matter and the anchors of headings."""
     text = _CODE.sub(lambda code: _filled(code[0]), text)
     if "{#" not in text:
         return text
@@ -59,7 +80,7 @@ def without_comments(text: str) -> tuple[str, list[Block]]:
             return _filled(comment[0])
         return f"\n{FILLER}" * breaks
 
-    if any(sign in text for sign in ("<!--", "{>>", "[//]", "[comment]", "(#cmnt")):
+    if any(sign in text for sign in ("<!--", "{>>", "]:", "(#cmnt")):
         text = _COMMENT.sub(removed, text)
     text, lettered = _without_lettered_comments(text)
     return text, comments + lettered

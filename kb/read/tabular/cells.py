@@ -42,7 +42,7 @@ def unseen_parts(cell: str) -> list[Block]:
 def _read(cell: str) -> list[Block]:
     text = tidy(cell)
     if is_html(text) or _MARKDOWN.search(text):
-        return [_as_text(block) for block in read_html(_as_html(text))]
+        return [_as_text(block) for block in read_html(_as_html(text), is_fragment=True)]
     struck = [block for words in _STRUCK.findall(text) for block in left_out(STRUCK, words)]
     text = _STRUCK.sub("", text)
     text = tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))

@@ -9,21 +9,29 @@ import openpyxl
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.left_out import COMMENT, left_out
+from kb.read.left_out import UNREAD_SHEET, left_out
 from kb.read.limits import Budget
-from kb.read.office import Package
+from kb.read.office import Package, theme_colours
 from kb.read.tabular.column_names import is_container, is_errata, unrecognised
 from kb.read.tabular.grid import Row, find_header, likely_header, read_grid
 from kb.read.tabular.sheets import Sheet, sheet_blocks
+from kb.read.tabular.unread import named_cells, unread_blocks
+from kb.read.xlsx.extras import sheet_extras, stored_data
 from kb.read.xlsx.sheet import SheetReader
 
 
 def read_xlsx(content: bytes) -> list[Block]:
-    sheets, unseen = _sheets(Package(content, "XLSX"))
+    package = Package(content, "XLSX")
+    sheets, unseen = _sheets(package)
     tables = {name: table for name, rows in sheets.items() if (table := read_grid(rows))}
     if not tables:
         raise unrecognised(name for rows in sheets.values() for name in likely_header(rows))
-    return [*sheet_blocks(_joined(tables)), *unseen]
+    blocks = sheet_blocks(_joined(tables))
+    unseen += unread_blocks((cell for name in tables for cell in named_cells(sheets[name])), blocks)
+    for name, rows in sheets.items():
+        if rows and name not in tables:
+            unseen += left_out(UNREAD_SHEET, f"{name}: " + " ".join(cell for row in rows for cell in row.filled))
+    return [*blocks, *unseen, *stored_data(package), *package.embedded_files()]
 
 
 def xlsx_rows(content: bytes) -> Iterator[list[Row]]:
@@ -49,6 +57,7 @@ def _sheets(package: Package) -> tuple[dict[str, list[Row]], list[Block]]:
     sheets: dict[str, list[Row]] = {}
     unseen: list[Block] = []
     budget = Budget()
+    theme = theme_colours(package.xml(package.related(package.related("", "officeDocument"), "theme")))
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which hold no text
@@ -57,19 +66,12 @@ def _sheets(package: Package) -> tuple[dict[str, list[Row]], list[Block]]:
             )
             with closing(book):
                 for sheet in book.worksheets:
-                    reader = SheetReader(sheet, budget)
+                    reader = SheetReader(sheet, theme, budget)
                     sheets[sheet.title] = reader.rows()
                     unseen += reader.unseen
-                    unseen += _comments(package, sheet._worksheet_path, sheet.title)
+                    unseen += sheet_extras(package, sheet._worksheet_path, sheet.title)
     except KbError:
         raise
     except Exception as error:  # openpyxl lets through whatever its XML and zip readers raise
         raise KbError("it is damaged, or not an Excel workbook.") from error
     return sheets, unseen
-
-
-def _comments(package: Package, part: str, title: str) -> Iterator[Block]:
-    """Excel keeps a copy of each threaded comment among the plain ones."""
-    for comment in package.xml(package.related(part, "comments")).iter("comment"):
-        text = "".join(piece.text or "" for piece in comment.iter("t"))
-        yield from left_out(COMMENT, f"{title}, {comment.get('ref')}: {text}")

@@ -12,9 +12,11 @@ from openpyxl.worksheet._reader import WorkSheetParser
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.left_out import HIDDEN_COLUMN, HIDDEN_ROW, HIDDEN_SHEET, left_out
+from kb.read.colours import Rgb
+from kb.read.left_out import HIDDEN_COLUMN, HIDDEN_ROW, HIDDEN_SHEET, SAME_COLOUR, left_out
 from kb.read.limits import MOST_LINES, Budget, check_count
 from kb.read.tabular.grid import Row
+from kb.read.xlsx.paint import Paint
 from kb.read.xlsx.values import runs
 
 # Stands in a cell whose text is left out. It reads as nothing, yet is not the blank that means "as above".
@@ -29,12 +31,14 @@ class SheetReader:
     """openpyxl's read-only sheets tell nothing of hidden rows, rich text or merged cells, and its others take far
     more memory. So this uses the parser that lies under both."""
 
-    def __init__(self, sheet: Any, budget: Budget) -> None:
+    def __init__(self, sheet: Any, theme: dict[str, Rgb], budget: Budget) -> None:
         self.unseen: list[Block] = []
         self._sheet, self._budget = sheet, budget
         with sheet._get_source() as source:
             self._xml: bytes = source.read()
         book = sheet.parent
+        self._paint = Paint(theme, book, self._xml)
+        self._hidden_cells: dict[int, list[str]] = {}  # by column
         self._parser = WorkSheetParser(
             io.BytesIO(self._xml),
             sheet._shared_strings,
@@ -55,7 +59,10 @@ class SheetReader:
                 f"cell {formula[1].decode()} of “{self._sheet.title}” has a formula but no value. "
                 "Open it in a spreadsheet program, and save it again."
             )
-        return list(self._visible_rows())
+        rows = list(self._visible_rows())
+        for at, hidden in self._hidden_cells.items():
+            self._leave_out(HIDDEN_COLUMN, f"column {get_column_letter(at + 1)}", " ".join(hidden))
+        return rows
 
     def _visible_rows(self) -> Iterator[Row]:
         merges = _merges(self._xml)
@@ -107,26 +114,26 @@ class SheetReader:
         texts = {}
         for at, cell in cells.items():
             if at in hidden_columns:
-                self._leave_out(HIDDEN_COLUMN, _address(cell), self._whole_text({at: cell}))
+                self._hidden_cells.setdefault(at, []).append(self._whole_text({at: cell}))
             else:
                 texts[at] = self._visible_text(cell)
         return texts
 
     def _visible_text(self, cell: Any) -> str:
         shown, has_lost_text = "", False
-        for reason, group in groupby(runs(cell), lambda run: run[1]):
+        for reason, group in groupby(runs(cell, self._paint), lambda run: run[1]):
             text = "".join(text for text, _ in group)
             if not reason:
                 shown += text
                 continue
             self._leave_out(reason, _address(cell), text)
             has_lost_text = has_lost_text or bool(text.strip())
-            if text.startswith(" ") and text.endswith(" "):
+            if text.endswith(" ") and (reason == SAME_COLOUR or text.startswith(" ")):
                 shown += " "  # it kept two words apart
         return _GAP if has_lost_text and not shown.strip() else shown
 
     def _whole_text(self, cells: dict[int, Any]) -> str:
-        texts = ["".join(text for text, _ in runs(cell)) for cell in cells.values()]
+        texts = ["".join(text for text, _ in runs(cell, self._paint)) for cell in cells.values()]
         self._budget.spend(characters=sum(map(len, texts)))
         return " ".join(texts)
 

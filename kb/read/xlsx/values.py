@@ -7,21 +7,22 @@ from typing import Any
 
 from openpyxl.cell.rich_text import TextBlock
 
-from kb.read.left_out import HIDDEN, STRUCK
+from kb.read.left_out import HIDDEN, SAME_COLOUR, STRUCK
+from kb.read.xlsx.paint import Paint
 
 _DIGITS = re.compile(r"(0{1,20})(?:\.(0{1,20}))?(%?)")
 _ESCAPE = re.compile(r"_x(00[01][\dA-F])_")  # how Excel stores a control character
 _SHOWS_NOTHING = ";;;"
 
 
-def runs(cell: Any) -> Iterator[tuple[str, str]]:
+def runs(cell: Any, paint: Paint) -> Iterator[tuple[str, str]]:
     """Each piece of its text, with the reason for leaving it out, if there is one."""
     if cell.value is None:
         return
     for piece in cell.value if isinstance(cell.value, list | tuple) else [cell.value]:
         # A run with a font of its own takes nothing from the cell's.
         font, value = (piece.font, piece.text) if isinstance(piece, TextBlock) else (cell.font, piece)
-        reason = STRUCK if font.strike else ""
+        reason = STRUCK if font.strike else SAME_COLOUR if paint.is_lost(font, cell) else ""
         yield _text(value, cell.number_format or ""), HIDDEN if cell.number_format == _SHOWS_NOTHING else reason
 
 

@@ -1,0 +1,167 @@
+"""The colour of a Word document's text, and of what lies behind it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from xml.etree.ElementTree import Element
+
+from PIL import ImageColor
+
+from kb.read.colours import BLACK, WHITE, Rgb, are_alike, from_hex, tinted
+from kb.read.office import theme_colours
+
+# Word's names for the colours of a theme.
+_THEME_NAMES = {
+    "text1": "dk1", "dark1": "dk1", "tx1": "dk1", "background1": "lt1", "light1": "lt1", "bg1": "lt1",
+    "text2": "dk2", "dark2": "dk2", "tx2": "dk2", "background2": "lt2", "light2": "lt2", "bg2": "lt2",
+    "hyperlink": "hlink", "followedHyperlink": "folHlink",
+}  # fmt: skip
+# Where Word's highlights differ from the CSS colours of those names.
+_HIGHLIGHTS = {
+    "green": "lime", "darkGreen": "green", "darkBlue": "navy", "darkCyan": "teal", "darkMagenta": "purple",
+    "darkRed": "maroon", "darkYellow": "olive", "darkGray": "gray", "lightGray": "silver",
+}  # fmt: skip
+_EFFECTS = frozenset(("outline", "shadow", "emboss", "imprint", "glow", "textOutline", "textFill"))
+_DARK = 60  # of 255. On darker shading, automatic text is white
+
+AUTO, CLEAR, UNKNOWN = "auto", "clear", "unknown"  # every other colour is six hex digits
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a cell is in its table, from 0."""
+
+    row: int
+    rows: int
+    column: int = 0
+    columns: int = 1
+
+
+class Palette:
+    def __init__(self, theme: Element) -> None:
+        self._theme = theme_colours(theme)
+
+    def of_text(self, properties: Element | None) -> dict[str, str]:
+        """What a run's properties say of its colours."""
+        found = {}
+        for child in properties if properties is not None else ():
+            if child.tag == "color":
+                found["ink"] = self._colour(child, "val", "themeColor", "theme") or AUTO
+            elif child.tag == "highlight":
+                name = child.get("val", "none")
+                found["highlight"] = CLEAR if name == "none" else _named(_HIGHLIGHTS.get(name, name))
+            elif child.tag == "shd":
+                found["run shading"] = self.shading(child)
+            elif child.tag in _EFFECTS and child.find("noFill") is None:
+                found[f"effect {child.tag}"] = child.get("val", "1")
+        return found
+
+    def shading(self, shading: Element | None) -> str:
+        """A pattern is drawn in `color` over `fill`."""
+        if shading is None or (pattern := shading.get("val", "clear")) == "nil":
+            return CLEAR
+        if pattern == "solid":
+            return self._colour(shading, "color", "themeColor", "theme") or "000000"
+        if pattern != "clear":
+            return UNKNOWN
+        return self._colour(shading, "fill", "themeFill", "themeFill") or CLEAR
+
+    def page(self, document: Element, margins: Iterable[Element]) -> str:
+        """Where a picture or a shape floats behind the text, only a layout could tell which words are on it."""
+        if any(_is_behind_text(element) for part in (document, *margins) for element in part.iter()):
+            return UNKNOWN
+        background = document.find("background")
+        if background is None:
+            return "ffffff"
+        if background.find(".//fill") is not None:
+            return UNKNOWN
+        return self._colour(background, "color", "themeColor", "theme") or "ffffff"
+
+    def text_boxes(self, drawing: Element) -> dict[Element, str]:
+        """The fill of each. One with no plain fill of its own may float over anything."""
+        return {box: self._fill(shape) for shape in drawing.iter() for box in shape.iterfind("*/txbxContent")}
+
+    def _fill(self, shape: Element) -> str:
+        if shape.tag != "wsp":  # the older VML
+            is_plain = shape.get("filled") not in ("f", "false") and shape.find("fill") is None
+            return _named(shape.get("fillcolor", "white").partition(" ")[0]) if is_plain else UNKNOWN
+        fill = shape.find("spPr/solidFill/*")
+        if fill is None or len(fill):  # its children make it lighter, darker or translucent
+            return UNKNOWN
+        name = fill.get("val", "")
+        return _digits(self._theme.get(_THEME_NAMES.get(name, name)) or from_hex(name)) or UNKNOWN
+
+    def _colour(self, element: Element, plain: str, themed: str, prefix: str) -> str:
+        """The theme's colour wins over the one that is spelled out. "" if it is automatic."""
+        name = element.get(themed, "")
+        colour = self._theme.get(_THEME_NAMES.get(name, name))
+        if colour is None:
+            return _digits(from_hex(element.get(plain, "")))
+        tint, shade = (_share(element.get(prefix + kind, "")) for kind in ("Tint", "Shade"))
+        return _digits(tinted(colour, 1 - tint if tint < 1 else shade - 1))
+
+
+def is_lost(run: dict[str, str], behind: str) -> bool:
+    """Whether a run's text has the colour of its background. `behind` is that of its cell, box or page."""
+    if any(name.startswith("effect ") and value not in ("0", "false", "off") for name, value in run.items()):
+        return False
+    shading = topmost(run.get("run shading", CLEAR), run.get("paragraph shading", CLEAR), behind)
+    background = from_hex(topmost(run.get("highlight", CLEAR), shading))
+    if run.get("ink", AUTO) != AUTO:
+        return are_alike(from_hex(run["ink"]), background)
+    # Automatic text adapts to shading, but not to a highlight.
+    if run.get("highlight", CLEAR) == CLEAR:
+        return False
+    is_on_dark = max(from_hex(shading) or WHITE) < _DARK
+    return are_alike(WHITE if is_on_dark else BLACK, background)
+
+
+def topmost(*layers: str) -> str:
+    return next((layer for layer in layers if layer != CLEAR), CLEAR)
+
+
+def table_regions(look: Element | None, place: Place, band_rows: int, band_columns: int) -> Iterator[str]:
+    """The parts of a table's style that hold for a cell, weakest first."""
+    flags = _look_flags(look)
+    first_row, first_column = "firstRow" in flags, "firstColumn" in flags
+    top, bottom = first_row and place.row == 0, "lastRow" in flags and place.row == place.rows - 1
+    left, right = first_column and place.column == 0, "lastColumn" in flags and place.column == place.columns - 1
+    yield "wholeTable"
+    if "noVBand" not in flags and not (left or right):
+        yield f"band{(place.column - first_column) // band_columns % 2 + 1}Vert"
+    if "noHBand" not in flags and not (top or bottom):
+        yield f"band{(place.row - first_row) // band_rows % 2 + 1}Horz"
+    edges = {"firstCol": left, "lastCol": right, "firstRow": top, "lastRow": bottom}
+    corners = {"nwCell": top and left, "neCell": top and right, "swCell": bottom and left, "seCell": bottom and right}
+    yield from (name for name, holds in (edges | corners).items() if holds)
+
+
+def _look_flags(look: Element | None) -> set[str]:
+    """They are given as attributes, or in older files as the bits of one number."""
+    names = ("firstRow", "lastRow", "firstColumn", "lastColumn", "noHBand", "noVBand")
+    stated = {} if look is None else look.attrib
+    digits = stated.get("val", "")
+    bits = int(digits, 16) if re.fullmatch("[0-9A-Fa-f]{1,4}", digits) else 0x04A0  # Word's default
+    return {name for at, name in enumerate(names, 5) if stated.get(name, str(bits >> at & 1)) in ("1", "true", "on")}
+
+
+def _is_behind_text(element: Element) -> bool:
+    if "z-index:-" in element.get("style", ""):
+        return element.find("textpath") is None  # a watermark's letters are no background
+    return element.get("behindDoc") in ("1", "true")
+
+
+def _share(digits: str) -> float:
+    return int(digits, 16) / 255 if re.fullmatch("[0-9A-Fa-f]{2}", digits) else 1
+
+
+def _named(colour: str) -> str:
+    try:
+        red, green, blue = ImageColor.getrgb(colour)[:3]
+    except ValueError:
+        return UNKNOWN
+    return _digits((red, green, blue))
+
+
+def _digits(colour: Rgb | None) -> str:
+    return "".join(f"{round(channel):02x}" for channel in colour or ())
