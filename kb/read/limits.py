@@ -16,6 +16,7 @@ MOST_WORDS = 2_000_000  # in a page, where any of them may be an attribute
 MOST_MARKS = 200_000  # signs that mean something in Markdown
 MOST_TOKENS = 600_000  # of Markdown or CSS. A paragraph or a cell is three
 MOST_VALUES = 1_000_000  # of JSON
+MOST_COLUMNS = 2_000  # filled ones, in a table of rulings or cards. What their names mean is cached for twice as many
 MOST_CELLS = 2_000_000  # blank ones included, since a table can claim any number of them
 
 

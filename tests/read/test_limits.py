@@ -26,6 +26,10 @@ TOO_MUCH = {
     "a.html limit of 10 MB": lambda: "<table><tr><td rowspan=0>" + "a" * 100_000 + "<tr><td>b" * 200,
     "a.csv lines": lambda: "Ruling\n" + "a\n" * limits.MOST_LINES,
     "a.csv cells": lambda: "Card,Ruling\n" + "," * limits.MOST_CELLS,
+    "a.csv 2,000 columns": lambda: "Ruling" + ",a" * limits.MOST_COLUMNS + "\nIt sails.",
+    "a.csv nested more than": lambda: "Ruling" + ",Section" * 300 + "\nYes." + "".join(f",a{at}" for at in range(300)),
+    "a.json 2,000 columns": lambda: '[["Ruling"' + ',"a"' * limits.MOST_COLUMNS + '],["It sails."]]',
+    "a.xlsx 2,000 columns": lambda: workbook(One=[["Ruling", *"a" * limits.MOST_COLUMNS], ["It sails."]]),
     "a.json keys and values": lambda: "[" + "[]," * limits.MOST_VALUES + "[]]",
     "a.docx MB of XML": lambda: word_file(" " * limits.MOST_XML),
     "a.docx XML tags": lambda: word_file("<w:p/>" * limits.MOST_XML_TAGS),
@@ -42,6 +46,11 @@ def test_a_file_past_a_limit_is_refused_by_name(case):
     name, cause = case.split(" ", 1)
     with pytest.raises(KbError, match=cause):
         blocks(name, TOO_MUCH[case]())
+
+
+def test_empty_columns_do_not_count():
+    padding = "," * 2 * limits.MOST_COLUMNS
+    assert blocks("a.csv", f"Ruling{padding}\nIt sails.{padding}")[-1].text == "It sails."
 
 
 def test_an_old_page_that_never_closes_its_links_and_cells_is_within_the_limits():

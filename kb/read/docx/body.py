@@ -9,8 +9,9 @@ from mammoth.docx.dingbats import dingbats
 
 from kb.model import Block
 from kb.read.docx.numbering import Numbering
-from kb.read.docx.paint import UNKNOWN, Place, is_lost, topmost
+from kb.read.docx.paint import UNKNOWN, is_lost, topmost
 from kb.read.docx.styles import Properties, Styles, heading_level, is_on, number, value
+from kb.read.docx.table_style import TableStyle
 from kb.read.left_out import COMMENT, DELETED, HIDDEN, SAME_COLOUR, left_out
 from kb.read.limits import Budget, check_nesting
 from kb.read.runs import PARAGRAPH, BlockWriter, Format
@@ -134,15 +135,16 @@ class Body:
         rows: list[list[Cell]] = []
         merging: dict[int, tuple[list[Cell], int]] = {}  # by column: the row and place of the cell above
         found = list(_children(table, ("tr",), depth))
+        style = TableStyle(self._styles, table, len(found))
         for at, (row, is_deleted) in enumerate(found):
             if is_deleted or row.find("trPr/del") is not None:
                 self._writer.blocks += left_out(DELETED, all_text(row))
             else:
-                rows.append(self._row(table, row, Place(at, len(found)), merging, depth + 1))
+                rows.append(self._row(row, at, style, merging, depth + 1))
         self._writer.blocks += table_blocks(rows, self._budget)
 
     def _row(
-        self, table: Element, row: Element, place: Place, merging: dict[int, tuple[list[Cell], int]], depth: int
+        self, row: Element, place: int, style: TableStyle, merging: dict[int, tuple[list[Cell], int]], depth: int
     ) -> list[Cell]:
         column = number(value(row, "trPr/gridBefore"), 0)
         cells = [Cell([], column)] if column else []
@@ -150,6 +152,7 @@ class Body:
         merging.clear()
         is_header = row.find("trPr/tblHeader") is not None and value(row, "trPr/tblHeader") not in ("0", "false")
         found = [cell for cell, _ in _children(row, ("tc",), depth)]
+        shading = style.row_shading(row)
         for index, cell in enumerate(found):
             width = number(value(cell, "tcPr/gridSpan"), 1)
             continues = cell.find("tcPr/vMerge") is not None and value(cell, "tcPr/vMerge") != "restart"
@@ -159,8 +162,9 @@ class Body:
                 self._writer.blocks += left_out(HIDDEN, all_text(cell))
             else:
                 merging[column] = cells, len(cells)
-                style, fill = self._styles.of_cell(table, row, cell, replace(place, column=index, columns=len(found)))
-                cells.append(Cell(self._blocks_on(fill, style, cell, depth + 1), width, is_header=is_header))
+                properties, fill = style.of_cell(cell, place, index, len(found))
+                blocks = self._blocks_on(topmost(fill, shading), properties, cell, depth + 1)
+                cells.append(Cell(blocks, width, is_header=is_header))
             column += width
         return cells
 

@@ -1,8 +1,7 @@
 """The colour of a Word document's text, and of what lies behind it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from PIL import ImageColor
@@ -25,16 +24,6 @@ _EFFECTS = frozenset(("outline", "shadow", "emboss", "imprint", "glow", "textOut
 _DARK = 60  # of 255. On darker shading, automatic text is white
 
 AUTO, CLEAR, UNKNOWN = "auto", "clear", "unknown"  # every other colour is six hex digits
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where a cell is in its table, from 0."""
-
-    row: int
-    rows: int
-    column: int = 0
-    columns: int = 1
 
 
 class Palette:
@@ -118,31 +107,6 @@ def is_lost(run: dict[str, str], behind: str) -> bool:
 
 def topmost(*layers: str) -> str:
     return next((layer for layer in layers if layer != CLEAR), CLEAR)
-
-
-def table_regions(look: Element | None, place: Place, band_rows: int, band_columns: int) -> Iterator[str]:
-    """The parts of a table's style that hold for a cell, weakest first."""
-    flags = _look_flags(look)
-    first_row, first_column = "firstRow" in flags, "firstColumn" in flags
-    top, bottom = first_row and place.row == 0, "lastRow" in flags and place.row == place.rows - 1
-    left, right = first_column and place.column == 0, "lastColumn" in flags and place.column == place.columns - 1
-    yield "wholeTable"
-    if "noVBand" not in flags and not (left or right):
-        yield f"band{(place.column - first_column) // band_columns % 2 + 1}Vert"
-    if "noHBand" not in flags and not (top or bottom):
-        yield f"band{(place.row - first_row) // band_rows % 2 + 1}Horz"
-    edges = {"firstCol": left, "lastCol": right, "firstRow": top, "lastRow": bottom}
-    corners = {"nwCell": top and left, "neCell": top and right, "swCell": bottom and left, "seCell": bottom and right}
-    yield from (name for name, holds in (edges | corners).items() if holds)
-
-
-def _look_flags(look: Element | None) -> set[str]:
-    """They are given as attributes, or in older files as the bits of one number."""
-    names = ("firstRow", "lastRow", "firstColumn", "lastColumn", "noHBand", "noVBand")
-    stated = {} if look is None else look.attrib
-    digits = stated.get("val", "")
-    bits = int(digits, 16) if re.fullmatch("[0-9A-Fa-f]{1,4}", digits) else 0x04A0  # Word's default
-    return {name for at, name in enumerate(names, 5) if stated.get(name, str(bits >> at & 1)) in ("1", "true", "on")}
 
 
 def _is_behind_text(element: Element) -> bool:

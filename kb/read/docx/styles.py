@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element
 
 from kb.model import Look
-from kb.read.docx.paint import CLEAR, UNKNOWN, Palette, Place, table_regions, topmost
+from kb.read.docx.paint import Palette
 from kb.read.left_out import HIDDEN, STRUCK
 from kb.read.runs import BLACK, Format
 from kb.text.styled import BOLD, ITALIC
@@ -35,34 +35,13 @@ class Styles:
 
     def of_paragraph(self, paragraph: Element, table: Properties) -> Properties:
         key = value(paragraph, "pPr/pStyle") or self._default_style
-        return self._defaults | table | self._style(key) | self._own(paragraph, "pPr")
-
-    def of_cell(self, table: Element, row: Element, cell: Element, place: Place) -> tuple[Properties, str]:
-        """What the table's style gives the cell's text, and the cell's shading."""
-        key = value(table, "tblPr/tblStyle")
-        styles = self._chain(key)[::-1]
-        band_rows, band_columns = (
-            max((number(value(each, f"tblPr/tblStyle{kind}BandSize"), 1) for each in (*styles, table)), default=1) or 1
-            for kind in ("Row", "Col")
-        )
-        regions = table_regions(table.find("tblPr/tblLook"), place, band_rows, band_columns)
-        parts = [part for name in regions for style in styles for part in style.findall(f"tblStylePr[@type='{name}']")]
-        found = dict(self._style(key))
-        for part in parts:
-            found |= self.palette.of_text(part.find("rPr"))
-        of_table = self._last_shading([*styles, table], "tblPr/shd")
-        of_row = self._last_shading([row], "tblPrEx/shd")
-        own = self._last_shading([*styles, *parts, cell], "tcPr/shd")
-        # Programs differ on whether a cell's clear shading cancels that of its style.
-        if own == CLEAR and self._last_shading([*styles, *parts], "tcPr/shd") != CLEAR:
-            own = UNKNOWN
-        return found, topmost(own, of_row, of_table)
+        return self._defaults | table | self.resolved(key) | self._own(paragraph, "pPr")
 
     def of_run(self, run: Element | None, paragraph: Properties) -> Properties:
         """`run` is a run, or the properties of a paragraph, which hold those of its mark."""
         if run is None:
             return paragraph
-        character = self._style(value(run, "rPr/rStyle"))
+        character = self.resolved(value(run, "rPr/rStyle"))
         cancelled = {name: "0" for name in _TOGGLES if is_on(character, name) and is_on(paragraph, name)}
         return paragraph | character | cancelled | self._own(run, "rPr")
 
@@ -83,9 +62,9 @@ class Styles:
             is_centred=run.get("jc") == "center",
         )
 
-    def _style(self, key: str) -> Properties:
+    def resolved(self, key: str) -> Properties:
         if key not in self._resolved:
-            chain = self._chain(key)
+            chain = self.chain(key)
             resolved = _named_level(key) if not chain else {}
             for style in reversed(chain):
                 resolved |= _named_level(value(style, "name"))
@@ -93,7 +72,7 @@ class Styles:
             self._resolved[key] = resolved
         return self._resolved[key]
 
-    def _chain(self, key: str) -> list[Element]:
+    def chain(self, key: str) -> list[Element]:
         """A style, and then those that it is based on."""
         chain: list[Element] = []
         style = self._by_id.get(key) if key else None
@@ -111,10 +90,6 @@ class Styles:
             return properties(element) | self.palette.of_text(element)
         shading = element.find("shd")
         return properties(element) | ({} if shading is None else {"paragraph shading": self.palette.shading(shading)})
-
-    def _last_shading(self, holders: list[Element], path: str) -> str:
-        stated = [shading for holder in holders for shading in holder.findall(path)]
-        return self.palette.shading(stated[-1] if stated else None)
 
 
 def properties(element: Element | None) -> Properties:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
-from kb.read.limits import MOST_CELLS, check_count
+from kb.read.limits import MOST_CELLS, MOST_COLUMNS, check_count
 from kb.read.tabular import cards
 from kb.read.tabular.column_names import NAMING, WORDED, Column, column, holds_rulings
 from kb.read.tabular.records import Record
@@ -30,6 +30,8 @@ class Row:
 
 def header_strength(row: Row) -> int:
     """How many kinds of column it names. A title such as "Rulings" names one, and so loses to the real header."""
+    if len(row.filled) > MOST_COLUMNS:
+        return 0
     columns = {column(cell) for cell in row.filled} - {"other"}
     is_card_list = cards.is_card([(cell, "") for cell in row.filled])
     return len(columns) + is_card_list if is_card_list or holds_rulings(columns) else 0
@@ -37,6 +39,7 @@ def header_strength(row: Row) -> int:
 
 def find_header(rows: Sequence[Row]) -> int | None:
     top = rows[:MOST_ROWS_ABOVE_HEADER]
+    check_count(max((len(row.filled) for row in top), default=0), MOST_COLUMNS, "columns")
     at = max(range(len(top)), key=lambda at: (header_strength(top[at]), len(top[at].filled) > 1), default=None)
     if at is None or not header_strength(top[at]):
         return None

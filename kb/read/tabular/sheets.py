@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kb.model import Block
-from kb.read.limits import MOST_LINES, MOST_TEXT, check_count, check_size
+from kb.read.limits import MOST_LINES, MOST_TEXT, check_count, check_nesting, check_size
 from kb.read.tabular import cells
 from kb.read.tabular.records import GENERAL, Record, RecordEntry, record_entries
 from kb.text.styled import Styled
@@ -55,6 +55,7 @@ def _within_limit(entries: Iterable[RecordEntry]) -> Iterator[RecordEntry]:
     for entry in entries:
         size += sum(map(len, entry.headings)) + sum(len(block.text) for block in entry.blocks)
         count += len(entry.headings) + len(entry.blocks)
+        check_nesting(len(entry.headings))
         check_size(size, MOST_TEXT)
         check_count(count, MOST_LINES, "headings and paragraphs")
         yield entry
