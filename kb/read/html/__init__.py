@@ -25,11 +25,8 @@ def read_html(text: str, is_fragment: bool = False) -> list[Block]:
     menus = navigation(page)
     hidden += _hidden_texts(menus.values(), styles)
     walker = Walker(styles, set(menus), remarks)
-    if page.root and page.body:
-        # A page that hides its whole body shows it once its scripts have loaded.
-        root = styles.appearance(page.root, styles.root)
-        body = styles.appearance(page.body, styles.root if root.left_out else root)
-        walker.walk(page.body, styles.root if body.left_out else body, 0)
+    if page.body:
+        walker.walk(page.body, styles.of_body(page), 0)
     walker.writer.flush()
     extras += (*left_out(HIDDEN, " ".join(hidden)), *left_out(COMMENT, " · ".join(remarks.values())))
     return numbered([*walker.writer.blocks, *extras])

@@ -87,6 +87,14 @@ class Styles:
             return replace(own, left_out=HIDDEN, may_reappear=True)
         return replace(own, left_out=SAME_COLOUR, may_reappear=True) if paint.is_lost else own
 
+    def of_body(self, page: LexborHTMLParser) -> Appearance:
+        """A page that hides its whole body shows it once its scripts have loaded."""
+        appearance = self.root
+        for node in filter(None, (page.root, page.body)):
+            own = self.appearance(node, appearance)
+            appearance = replace(self.root, paint=own.paint) if own.left_out else own
+        return appearance
+
     def _paint(self, node: LexborNode, declared: dict[str, str], parent: Paint) -> Paint:
         """A spoiler's colours change when it is opened. No page is meant to be all one colour."""
         paint = self._painter.paint(node, declared, parent)

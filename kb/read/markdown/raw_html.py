@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from markdown_it.token import Token
 from selectolax.lexbor import LexborNode
@@ -33,7 +34,8 @@ def mark_appearance(tokens: Sequence[Token], text: str, style_sheets: str) -> No
     closed = {tag for tag in STRIKES if f"</{tag}>" in text}
     page = parse_page(style_sheets + "<body>" + "".join(_rendered(tokens, closed, texts)))
     styles = Styles(page)
-    for node, appearance in _appearances(page.body, styles, styles.root, 0):
+    body = replace(styles.root, paint=styles.of_body(page).paint)
+    for node, appearance in _appearances(page.body, styles, body, 0):
         texts[int(node.attrs.get("n") or 0)].meta = {"appearance": appearance}
 
 
