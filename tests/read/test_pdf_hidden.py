@@ -10,7 +10,7 @@ from tests.read.seen import blocks, left_out
 
 BOX = "150 695 60 18 re"  # round the word that the tests hide
 LAYER_OFF = "/OCProperties<</OCGs[6 0 R]/D<</OFF[6 0 R]>>>>"
-RESOURCES = """/Font<</F 5 0 R>>/Properties<</Layer 6 0 R>>/XObject<</Form 7 0 R>>
+RESOURCES = """/Font<</F 5 0 R/Missing 8 0 R>>/Properties<</Layer 6 0 R>>/XObject<</Form 7 0 R>>
     /ExtGState<</Clear<</ca 0>>/Half<</ca 0.4>>/Multiply<</BM/Multiply>>>>
     /Shading<</Dusk<</ShadingType 2/ColorSpace/DeviceGray/Coords[0 0 600 0]
     /Function<</FunctionType 2/Domain[0 1]/C0[0]/C1[0.5]/N 1>>>>>>"""
@@ -37,13 +37,16 @@ def pdf(content, page="", catalog="", form="", form_entries=""):
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
         "<</Type/OCG/Name(Drafts)>>",
         stream(form, f"/Subtype/Form/BBox[0 0 612 792]/Resources<<{RESOURCES}>>{form_entries}"),
+        """<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font
+        /Subtype/CIDFontType0/BaseFont/STSong-Light
+        /CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>>>]>>""",
     ]
     file, offsets = "%PDF-1.6\n", ""
     for number, body in enumerate(objects, 1):
         offsets += f"{len(file):010} 00000 n \n"
         file += f"{number} 0 obj\n{body}\nendobj\n"
-    trailer = f"trailer\n<</Size 8/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF\n"
-    return f"{file}xref\n0 8\n0000000000 65535 f \n{offsets}{trailer}".encode()
+    trailer = f"trailer\n<</Size 9/Root 1 0 R>>\nstartxref\n{len(file)}\n%%EOF\n"
+    return f"{file}xref\n0 9\n0000000000 65535 f \n{offsets}{trailer}".encode()
 
 
 def words(content):
@@ -125,6 +128,30 @@ def test_new_words_on_a_white_box_replace_the_old_ones(is_in_form):
     assert (words(content), left_out("a.pdf", content)) == ("Ferries may go for free", [("hidden text", "paying")])
 
 
+def test_text_stays_if_its_font_is_missing():
+    content = pdf(f"{OPENING} /Form Do", form="BT /Missing 12 Tf 72 600 Td <6E218239> Tj ET")
+    assert words(content) == "Ferries may go 渡船"
+
+
+def test_tiny_pale_type_stays():
+    content = pdf(f"{OPENING} /Form Do", form="0.7 g BT /F 1.5 Tf 72 600 Td (Oar , sail .) Tj ET")
+    assert left_out("a.pdf", content) == []
+
+
+@pytest.mark.parametrize(
+    ("cover", "read"),
+    [
+        (f"{BOX} f", "Ferries may go"),
+        (picture(pixels="00 00 00 00"), "Ferries may go"),
+        (picture() + f"{BOX} f", "Ferries may go"),
+        (picture("60 0 0 16 150 696", "00 00 ff ff"), "Ferries may go paying"),
+    ],
+    ids=["a box", "a plain picture", "a box on a picture", "a picture that may show it"],
+)
+def test_the_end_of_a_line_under(cover, read):
+    assert words(pdf(text("Ferries may go paying", x=72) + cover)) == read
+
+
 SCAN = picture("612 0 0 792 0 0")
 OCR = text("Ferries may go", "3 Tr", x=72) + text("paying", "3 Tr")
 
@@ -181,7 +208,7 @@ def test_an_attachment_is_reported():
 def test_text_that_only_an_earlier_revision_has_is_reported():
     first = pdf(OPENING + text("Ask Ada.", y=600))
     update = f"4 0 obj\n{stream(OPENING)}\nendobj\n"
-    trailer = f"trailer\n<</Size 8/Root 1 0 R/Prev {first.index(b'xref')}>>\nstartxref\n{len(first) + len(update)}\n"
+    trailer = f"trailer\n<</Size 9/Root 1 0 R/Prev {first.index(b'xref')}>>\nstartxref\n{len(first) + len(update)}\n"
     content = first + f"{update}xref\n4 1\n{len(first):010} 00000 n \n{trailer}%%EOF\n".encode()
     assert (words(content), left_out("a.pdf", content)) == (
         "Ferries may go",

@@ -54,17 +54,17 @@ class Canvas:
         return rows, self._pixels(left - self._page_left, right - self._page_left, width)
 
     def _pixels(self, start: float, end: float, size: int) -> slice:
-        first, last = (min(size, max(0, edge * self._scale)) for edge in (start, end))
+        first, last = min(size, max(0, start * self._scale)), min(size, max(0, end * self._scale))
         return slice(math.floor(first), math.ceil(last))
 
 
-def differences(one: Pixels, other: Pixels) -> NDArray[np.bool_]:
-    """For each channel of each pixel, whether a reader could tell the two apart."""
-    return np.maximum(one, other) - np.minimum(one, other) > FAINTEST
+def differences(one: Pixels, other: Pixels) -> Pixels:
+    """For each channel of each pixel."""
+    return np.maximum(one, other) - np.minimum(one, other)
 
 
 def is_flat(pixels: Pixels) -> bool:
-    return not pixels.size or not differences(pixels, pixels[0, 0]).any()
+    return bool(not pixels.size or differences(pixels, pixels[0, 0]).max() <= FAINTEST)
 
 
 def _from(span: slice, origin: int) -> slice:

@@ -12,7 +12,7 @@ from kb.read.colours import WHITE, Rgb, are_alike
 from kb.read.pdf.objects import RECTANGLE_SEGMENTS, PageObject, Rect, annotations, colour_of, draw_mode
 
 _THINNEST_COVER = 3  # points; anything thinner is a rule
-MOST_PAIRS = 20_000_000  # of text and shapes. With more, it is quicker to render
+_MOST_PAIRS = 20_000_000  # of text and shapes. With more, it is quicker to render
 _COVERING_ANNOTATIONS = (
     raw.FPDF_ANNOT_SQUARE, raw.FPDF_ANNOT_CIRCLE, raw.FPDF_ANNOT_POLYGON, raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_LINE,
     raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_HIGHLIGHT, raw.FPDF_ANNOT_REDACT,
@@ -33,12 +33,12 @@ def suspects(page: Any, objects: Sequence[PageObject]) -> list[PageObject]:
     texts = {order: item for order, item in enumerate(objects) if item.kind == raw.FPDF_PAGEOBJ_TEXT}
     shapes = [_Shape(-1, page.get_bbox(), WHITE), *_shapes(objects)]
     shapes += [_Shape(len(objects), rect) for rect in covering_annotations(page)]
-    if not texts or len(texts) * len(shapes) > MOST_PAIRS:
+    if not texts or len(texts) * len(shapes) > _MOST_PAIRS:
         return list(texts.values())
-    touching = overlaps([text.bounds for text in texts.values()], [shape.bounds for shape in shapes])
+    rows = _overlaps([text.bounds for text in texts.values()], [shape.bounds for shape in shapes])
     return [
         text
-        for (order, text), row in zip(texts.items(), touching, strict=True)
+        for (order, text), row in zip(texts.items(), rows, strict=True)
         if _is_unusual(text) or _may_be_lost(order, text, [shapes[at] for at in np.flatnonzero(row)])
     ]
 
@@ -57,7 +57,14 @@ def _contains(outer: Rect, inner: Rect) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
 
 
-def overlaps(rows: Sequence[Rect], columns: Sequence[Rect]) -> NDArray[np.bool_]:
+def touching(items: Sequence[PageObject], rects: Sequence[Rect]) -> list[PageObject]:
+    if len(items) * len(rects) > _MOST_PAIRS:
+        return list(items)
+    rows = _overlaps([item.bounds for item in items], rects)
+    return [item for item, row in zip(items, rows, strict=True) if row.any()]
+
+
+def _overlaps(rows: Sequence[Rect], columns: Sequence[Rect]) -> NDArray[np.bool_]:
     """For each pair of rectangles, whether they overlap."""
     left, bottom, right, top = np.array(rows).reshape(-1, 4).T[:, :, np.newaxis]
     others = np.array(columns).reshape(-1, 4).T
