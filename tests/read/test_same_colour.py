@@ -158,3 +158,9 @@ def test_in_a_workbook(font, fill, has_rule, is_lost):
     content = workbook(paint, Boats=[["Ruling"], ["It sails."], ["It flies."]])
     assert ("It flies." not in texts("a.xlsx", content)) == is_lost
     assert left_out("a.xlsx", content) == [(LOST[0][0], "Boats, A3: It flies.")] * is_lost
+
+
+def test_a_workbook_that_lists_no_fills_is_read():
+    content = workbook(Boats=[["Ruling"], ["It sails."]])
+    content = rewritten(rewritten(content, b"<fills", b"<!--"), b"</fills>", b"-->")
+    assert texts("a.xlsx", content) == ["It sails."]

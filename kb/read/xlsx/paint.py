@@ -15,12 +15,15 @@ class Paint:
     def __init__(self, theme: dict[str, Rgb], book: Any, sheet_xml: bytes) -> None:
         self._theme = [theme.get(name) for name in _THEME_ORDER]
         self._palette = list(book._colors or COLOR_INDEX)
+        self._has_fills = bool(book._fills)  # a program that writes bare styles may list none
         # A rule may recolour any cell. A table's style or a picture shows where a cell has no fill.
         self._has_rules = b"conditionalFormatting" in sheet_xml
         self._unfilled = None if re.search(rb"[<:](?:tablePart|picture) ", sheet_xml) else WHITE
 
     def is_lost(self, font: Any, cell: Any) -> bool:
-        if self._has_rules or cell.fill.tagname != "patternFill" or _OWN_COLOUR.search(cell.number_format or ""):
+        if self._has_rules or not self._has_fills:
+            return False
+        if cell.fill.tagname != "patternFill" or _OWN_COLOUR.search(cell.number_format or ""):
             return False
         pattern = cell.fill.patternType
         fill = self._unfilled if pattern is None else self._rgb(cell.fill.fgColor) if pattern == "solid" else None
