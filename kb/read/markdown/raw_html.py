@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from markdown_it.token import Token
 from selectolax.lexbor import LexborNode
@@ -13,7 +14,7 @@ from kb.read.html.parsing import parse_page
 from kb.read.limits import check_nesting
 
 # Bold, italic and the like need no browser's help.
-_MAY_HIDE = re.compile(r"~~|<(?:s|del|strike)[ >]|<\w[^<>]*\s(?:style|hidden)\b", re.IGNORECASE)
+_MAY_HIDE = re.compile(r"~~|<(?:s|del|strike)[ >]|<\w[^<>]*\s(?:style|hidden|color|bgcolor)\b|<input\s", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
 _TEXT = "kb-text"  # the element put round each token's text, to find it again
 
@@ -33,7 +34,8 @@ def mark_appearance(tokens: Sequence[Token], text: str, style_sheets: str) -> No
     closed = {tag for tag in STRIKES if f"</{tag}>" in text}
     page = parse_page(style_sheets + "<body>" + "".join(_rendered(tokens, closed, texts)))
     styles = Styles(page)
-    for node, appearance in _appearances(page.body, styles, styles.root, 0):
+    body = replace(styles.root, paint=styles.of_body(page).paint)
+    for node, appearance in _appearances(page.body, styles, body, 0):
         texts[int(node.attrs.get("n") or 0)].meta = {"appearance": appearance}
 
 
