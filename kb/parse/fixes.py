@@ -17,7 +17,7 @@ _OF_TEXT = ("paragraph", "item")
 
 def outline_fixes(blocks: list[Block], profile: Profile) -> Iterator[Block]:
     wide = [(_style(b, profile), b.kind, fix) for b in blocks for fix in b.fixes if fix.same_style]
-    fixed = [_with_fixes(block, wide, profile) for block in blocks] if wide else blocks
+    fixed = list(_with_style_fixes(blocks, wide, profile)) if wide else blocks
     before: Block | None = None  # a run-in name that goes back to the start of its paragraph
     for at, block in enumerate(fixed):
         if before:
@@ -38,11 +38,18 @@ def outline_fixes(blocks: list[Block], profile: Profile) -> Iterator[Block]:
             yield block
 
 
-def _with_fixes(block: Block, wide: Sequence[tuple[Style | None, str, OutlineFix]], profile: Profile) -> Block:
+def _with_style_fixes(
+    blocks: Sequence[Block], wide: Sequence[tuple[Style | None, str, OutlineFix]], profile: Profile
+) -> Iterator[Block]:
     """The later fix wins, so a line can be taken out of a fix for its whole style."""
-    style = _style(block, profile)
-    shared = [fix for own, kind, fix in wide if style and own == style and block.kind in (kind, "heading", "paragraph")]
-    return replace(block, fixes=tuple(sorted({*block.fixes, *shared}))) if shared else block
+    for before, block in zip([None, *blocks], blocks, strict=False):
+        # The words after a run-in name are no line of their own. As a heading they would take that name's place.
+        follows_name = before is not None and before.kind == "heading" and before.line == block.line
+        style = None if follows_name and block.kind != "heading" else _style(block, profile)
+        shared = [
+            fix for own, kind, fix in wide if style and own == style and block.kind in (kind, "heading", "paragraph")
+        ]
+        yield replace(block, fixes=tuple(sorted({*block.fixes, *shared}))) if shared else block
 
 
 def _style(block: Block, profile: Profile) -> Style | None:
