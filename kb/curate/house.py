@@ -18,7 +18,8 @@ def file_house_rulings(
 
     def filed(entry: Entry, warnings: list[str]) -> Entry:
         wanted = [redirects.get(ruling, ruling) for ruling in entry.overrides]
-        overrides = tuple(dict.fromkeys(ruling for ruling in wanted if ruling in official))
+        # A ruling that is now part of another still stands alone in the version that an event's cut-off may keep.
+        overrides = tuple(dict.fromkeys(ruling for ruling in (*wanted, *entry.overrides) if ruling in official))
         warnings += [f"overrides: there is no ruling {ruling}" for ruling in wanted if ruling not in official]
         about = {named.name: names.only(named.name) for named in entry.named}
         warnings += [f"about: “{name}” is not the name of exactly one subject" for name in about if not about[name]]

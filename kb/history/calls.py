@@ -1,13 +1,13 @@
 """The ids and history of house rulings. An event changes with each call, so only what changed is kept."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from kb.history.diff_versions import changed
 from kb.history.ids import Identified, in_force, ledger_row, mint
-from kb.history.matching import Matcher, entry_sketch
+from kb.history.matching import entry_sketch
+from kb.history.same_call import is_same_matter
 from kb.model import Comparison, Document, Entry, LedgerRow
 
 
@@ -20,17 +20,16 @@ def identify_calls(
     own = [row for row in ledger if document.answers_to(row.version)]
     held = {entry.id: entry for entry in before.entries} if before else {}
     recorded = {row.id: row for row in reversed(own)}
-    kept = [replace(ledger_row(entry, "before"), id=entry.id, sketch=entry_sketch(entry)) for entry in held.values()]
+    kept = [replace(ledger_row(entry, "before"), id=entry.id) for entry in held.values()]
 
     known = {row.id for row in ledger}
     stated = {entry.id: at for at, entry in reversed(list(enumerate(document.entries))) if entry.id in known}
     ids = {at: ruling for ruling, at in stated.items()}
-    _pair_same_words(rows, [*(row for row in kept if row.id not in recorded), *own], ids)
-    if len(ids) < len(rows):
-        for at, ruling in Matcher(document.entries, rows, [*ledger, *kept], held).match().items():
-            if at not in ids and ruling not in ids.values():
-                ids[at] = ruling
-        _pair_same_place(document.entries, list(held.values()), ids)
+    # The ledger's other rows come last: a withdrawn call that is made again word for word gets its link back.
+    _pair_same_words(rows, [*(row for row in kept if row.id not in recorded), *own, *reversed(ledger)], ids)
+    # A version that has taken in the one before it, and so has its pin too, only added calls to that one.
+    if not document.pins[1:]:
+        _pair_corrected(document.entries, list(held.values()), ids)
     minted = len(rows) - len(ids)
 
     entries, new_rows = [], []
@@ -92,15 +91,14 @@ def _pair_same_words(rows: Sequence[LedgerRow], known: Sequence[LedgerRow], ids:
                 used.add(ruling)
 
 
-def _pair_same_place(entries: Sequence[Entry], before: Sequence[Entry], ids: dict[int, str]) -> None:
-    """A call that is reworded from end to end still follows the same call, and was made on the same day."""
-    position = {entry.id: at for at, entry in enumerate(before)}
-    for is_paired, run in groupby(range(len(entries)), ids.__contains__):
-        places = list(run)
-        if is_paired:
-            continue
-        start = position.get(ids[places[0] - 1], len(before)) + 1 if places[0] else 0
-        for at, old in zip(places, before[start:], strict=False):
-            if old.id in ids.values() or old.date != entries[at].date:
-                break
-            ids[at] = old.id
+def _pair_corrected(entries: Sequence[Entry], before: Sequence[Entry], ids: dict[int, str]) -> None:
+    """A call that was edited by hand keeps its id if it is about the same, and no other call could be meant.
+
+    Its place and date show nothing: the next call of the day takes the place of one that is withdrawn.
+    """
+    used = set(ids.values())
+    gone = [old for old in before if old.id not in used]
+    arrived = [at for at in range(len(entries)) if at not in ids]
+    pairs = [(at, old.id) for at in arrived for old in gone if is_same_matter(old, entries[at])]
+    places, rulings = Counter(at for at, _ in pairs), Counter(ruling for _, ruling in pairs)
+    ids.update((at, ruling) for at, ruling in pairs if places[at] == rulings[ruling] == 1)

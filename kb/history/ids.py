@@ -1,11 +1,13 @@
 """Give each entry its permanent id: the one the ledger has for it, or a new one."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kb.errors import KbError
-from kb.history.matching import Matcher, entry_sketch
+from kb.history.matching import Candidate, Matcher, entry_sketch
+from kb.history.recut import Recut
+from kb.history.wording import numbered_name
 from kb.model import Document, Entry, LedgerRow
 from kb.text.fingerprint import wording_hash
 from kb.text.normalise import RULE_NUMBER, slug
@@ -29,21 +31,35 @@ class Identified:
 
 
 def identify_entries(
-    document: Document, ledger: Sequence[LedgerRow], taken: set[str], earlier: Sequence[Document]
+    document: Document,
+    ledger: Sequence[LedgerRow],
+    taken: set[str],
+    earlier: Sequence[Document],
+    text_of: Callable[[LedgerRow], Entry | None] = lambda row: None,
 ) -> Identified:
-    """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids."""
+    """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids.
+
+    `text_of` gives the entry that a row of this version was published with, if the archive has it.
+    """
     entry_rows = [ledger_row(entry, document.content_hash) for entry in document.entries]
-    held = {entry.id: entry for version in earlier for entry in version.entries}
     every_row, ledger = ledger, in_force(ledger)
-    ids = Matcher(document.entries, entry_rows, ledger, held).match()
-    if not document.may_withdraw and all(row.version != document.content_hash for row in ledger):
+    own_rows = [row for row in ledger if row.version == document.content_hash]
+    first_texts = {entry.id: entry for version in reversed(earlier) for entry in version.entries}
+    ids = Recut(document.entries, entry_rows, own_rows, text_of).ids(first_texts)
+    if len(ids) < len(entry_rows):
+        # An id that this version has had stays with its words here, even where those are now part of another entry.
+        own_ids = {row.id for row in own_rows}
+        candidates = _candidates([row for row in ledger if row.id not in own_ids], earlier, first_texts)
+        order = [entry.id for entry in earlier[-1].entries] if earlier else []
+        ids = Matcher(document.entries, entry_rows, candidates, order).match(ids)
+    if not document.may_withdraw and not own_rows:
         _check_is_same_document(document, _last_ids(ledger, earlier), set(ids.values()))
     ids |= _revived(entry_rows, ids, every_row, ledger)
     minted = len(entry_rows) - len(ids)
     for index, entry in enumerate(document.entries):
         if index not in ids:
             ids[index] = mint(document, entry, entry_rows[index], taken)
-    recorded = {(row.id, row.heading, row.text) for row in ledger if row.version == document.content_hash}
+    recorded = {(row.id, row.heading, row.text) for row in own_rows}
     new_rows = (
         replace(entry_row, id=ids[index], sketch=entry_sketch(document.entries[index]))
         for index, entry_row in enumerate(entry_rows)
@@ -52,6 +68,35 @@ def identify_entries(
     entries = tuple(replace(entry, id=ids[index]) for index, entry in enumerate(document.entries))
     text_hashes = tuple(entry_row.text for entry_row in entry_rows)
     return Identified(replace(document, entries=entries), tuple(new_rows), minted, text_hashes)
+
+
+def _candidates(
+    ledger: Sequence[LedgerRow], earlier: Sequence[Document], first_texts: Mapping[str, Entry]
+) -> list[Candidate]:
+    """Each id in the nearest version that had it, in every way that it was cut there.
+
+    A fix may not carry over, or be made only on the next version. The version before comes first, as it now reads.
+    """
+    nearest = {row.id: row.version for row in ledger}
+    texts = {
+        (entry.id, _text_hash(entry)): entry
+        for version in earlier
+        for entry in (*version.former_entries, *version.entries)
+        if nearest.get(entry.id) == version.content_hash
+    }
+    found = []
+    for row in (row for row in ledger if row.version == nearest[row.id]):
+        text = texts.get((row.id, row.text))
+        # A fix may have taken its name away.
+        names = (numbered_name(entry) for entry in (text, first_texts.get(row.id)) if entry)
+        found.append(Candidate(row, text, next(filter(None, names), "")))
+    standing = {entry.id: entry for entry in earlier[-1].entries} if earlier else {}
+
+    def rank(old: Candidate) -> tuple[bool, bool, int]:
+        is_as_it_reads = old.entry is not None and old.entry is standing.get(old.row.id)
+        return not is_as_it_reads, old.row.version != ledger[-1].version, old.row.line
+
+    return sorted(found, key=rank)
 
 
 def nearest_last(ledger: Sequence[LedgerRow], versions: Sequence[Document], at: int) -> list[LedgerRow]:
@@ -110,8 +155,12 @@ def ledger_row(entry: Entry, version: str) -> LedgerRow:
     # What stays when only the answer changes, or only the numbers of the rules that it cites.
     gist = RULE_NUMBER.sub("", entry.wording) if entry.kind == "rule" else entry.part("question")
     gist = entry.title if entry.kind in ("term", "index") else gist
-    hashes = wording_hash(heading, 6), wording_hash(gist, 8) if gist else "", wording_hash(entry.wording, 10)
+    hashes = wording_hash(heading, 6), wording_hash(gist, 8) if gist else "", _text_hash(entry)
     return LedgerRow("", version, entry.line, entry.end_line, entry.kind, *hashes, sketch=())
+
+
+def _text_hash(entry: Entry) -> str:
+    return wording_hash(entry.wording, 10)
 
 
 def mint(document: Document, entry: Entry, entry_row: LedgerRow, taken: set[str]) -> str:

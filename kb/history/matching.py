@@ -1,10 +1,11 @@
-"""Pair a version's entries with the ledger's rows. The embedding model has no say in it."""
+"""Pair a version's entries with those of the other versions. The embedding model has no say in it."""
 
-import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from kb.history.recut import new_places
+from kb.history.wording import leans_on_heading, numbered_name
 from kb.model import Entry, LedgerRow
 from kb.text.fingerprint import likeness, resemblance, sketch
 from kb.text.normalise import singular, words
@@ -14,128 +15,199 @@ SKETCH_SIZE = 16
 _SAME_HEADING, _OTHER_HEADING = 0.4, 0.7
 _SAME_PLACE = 0.5  # of the telling words of the shorter text
 _COMMON = 50  # a word that this many entries share pairs none of them
-# "Can this spell be cast twice?" is another question under every heading.
-_LEANS_ON_HEADING = re.compile(r"\b(?:this|these|it|its)\b", re.IGNORECASE)
 
 
 def entry_sketch(entry: Entry) -> tuple[int, ...]:
     return tuple(sorted({value >> 16 for value in sketch(entry.wording, SKETCH_SIZE)}))
 
 
+@dataclass(frozen=True)
+class Candidate:
+    """An entry as the ledger knows it, with its text if that is on file."""
+
+    row: LedgerRow
+    entry: Entry | None
+    name: str  # its `numbered_name`
+
+
 class Matcher:
-    """Surest evidence first, and no id twice. `earlier` has the last entry of each id that is still on file."""
+    """Surest evidence first, and no id twice. `order` has the ids of the version before, as it now reads."""
 
     def __init__(
         self,
         entries: Sequence[Entry],
         entry_rows: Sequence[LedgerRow],
-        ledger: Sequence[LedgerRow],
-        earlier: Mapping[str, Entry],
+        candidates: Sequence[Candidate],
+        order: Sequence[str],
     ) -> None:
-        self._entries, self._entry_rows, self._ledger, self._earlier = entries, entry_rows, ledger, earlier
-        self._headings = {entry_row.heading for entry_row in entry_rows}
+        self._entries, self._candidates, self._order = entries, candidates, order
+        self._new = [
+            Candidate(row, entry, numbered_name(entry)) for row, entry in zip(entry_rows, entries, strict=True)
+        ]
+        self._old_headings = {old.row.heading for old in candidates}
+        self._new_headings = {row.heading for row in entry_rows}
+        self._position = {ruling: at for at, ruling in enumerate(order)}
         self._ids: dict[int, str] = {}
         self._used: set[str] = set()
 
-    def match(self) -> dict[int, str]:
-        if not self._entry_rows:
-            return {}
-        own_version = [row for row in self._ledger if row.version == self._entry_rows[0].version]
-        self._pair_equal(own_version, lambda entry_row: (entry_row.heading, entry_row.text))
-        if len(self._ids) == len(self._entry_rows) or not self._ledger:
-            return self._ids
-        newest = [row for row in self._ledger if row.version == self._ledger[-1].version]
-        last_seen = list({**{row.id: row for row in newest}, **{row.id: row for row in self._ledger}}.values())
-        self._pair_equal(own_version, lambda entry_row: entry_row.text)
-        self._pair_equal(last_seen, lambda entry_row: (entry_row.heading, entry_row.text))
-        self._pair_equal(last_seen, lambda entry_row: entry_row.question and (entry_row.heading, entry_row.question))
-        self._pair_equal(last_seen, lambda entry_row: entry_row.kind == "card" and entry_row.heading)
-        self._pair_equal(last_seen, lambda entry_row: entry_row.text, self._may_have_moved)
-        self._pair_equal(last_seen, lambda entry_row: entry_row.question, self._may_have_moved)
-        self._pair_recut(own_version)
-        recut = {row.id for row in own_version}  # what is left of these leads to the entry that has its words
-        self._pair_alike([row for row in last_seen if row.id not in self._used and row.id not in recut])
-        self._pair_by_place(newest)
+    def match(self, known: Mapping[int, str]) -> dict[int, str]:
+        """The ids by the entries' positions, with those that are `known` already."""
+        self._ids, self._used = dict(known), set(known.values())
+        self._pair_equal(lambda one: (one.row.heading, one.row.text))
+        self._pair_equal(lambda one: one.row.question and (one.row.heading, one.row.question))
+        self._pair_equal(lambda one: one.row.kind == "card" and one.row.heading)
+        self._pair_equal(lambda one: one.name and (one.name, one.row.text))
+        self._pair_equal(lambda one: one.row.text)
+        self._pair_equal(lambda one: one.row.question)
+        self._pair_alike()
+        self._pair_by_name()
+        self._pair_by_place()
         return self._ids
 
-    def _open(self) -> Iterator[tuple[int, LedgerRow]]:
-        return ((index, entry_row) for index, entry_row in enumerate(self._entry_rows) if index not in self._ids)
+    def _open(self) -> Iterator[tuple[int, Candidate]]:
+        return ((index, new) for index, new in enumerate(self._new) if index not in self._ids)
 
-    def _pair(self, index: int, row: LedgerRow) -> None:
-        if index not in self._ids and row.id not in self._used:
-            self._ids[index] = row.id
-            self._used.add(row.id)
+    def _unused(self) -> list[Candidate]:
+        return [old for old in self._candidates if old.row.id not in self._used]
 
-    def _pair_equal(
-        self,
-        rows: Sequence[LedgerRow],
-        key: Callable[[LedgerRow], Hashable],
-        allowed: Callable[[int, LedgerRow], bool] = lambda index, row: True,
-    ) -> None:
-        waiting: dict[Hashable, deque[LedgerRow]] = defaultdict(deque)
-        for row in rows:
-            if row.id not in self._used and key(row):
-                waiting[key(row)].append(row)
-        for index, entry_row in self._open():
-            queue = waiting[key(entry_row)]
-            if queue and allowed(index, queue[0]):
-                self._pair(index, queue.popleft())
+    def _pair(self, index: int, old: Candidate) -> None:
+        if index not in self._ids and old.row.id not in self._used:
+            self._ids[index] = old.row.id
+            self._used.add(old.row.id)
 
-    def _may_have_moved(self, index: int, row: LedgerRow) -> bool:
-        """The old heading is gone, so it was renamed; or the entry makes sense wherever it stands."""
-        question = self._entries[index].part("question") or ""
-        return row.heading not in self._headings or not _LEANS_ON_HEADING.search(question)
+    def _pair_equal(self, key: Callable[[Candidate], Hashable]) -> None:
+        waiting: dict[Hashable, list[Candidate]] = defaultdict(list)
+        for old in self._unused():
+            if key(old):
+                waiting[key(old)].append(old)
+        for index, new in self._open() if waiting else ():
+            equal = waiting[key(new)]
+            for old in equal[:_COMMON]:
+                if old.row.id in self._used:
+                    equal.remove(old)
+                elif self._may_be(index, old):
+                    self._pair(index, old)
+                    break
 
-    def _likeness(self, index: int, row: LedgerRow) -> float:
-        entry = self._entries[index]
-        if row.id in self._earlier:
-            return likeness(entry.wording, self._earlier[row.id].wording)
-        return resemblance(entry_sketch(entry), row.sketch, SKETCH_SIZE)
+    def _stayed(self, index: int, old: Candidate) -> bool:
+        """Whether it is under the same heading or name. A fix may have turned one into the other."""
+        new = self._new[index]
+        return new.row.heading == old.row.heading or bool(old.name and old.name == new.name)
 
-    def _pair_recut(self, rows: Sequence[LedgerRow]) -> None:
-        """The same version, cut differently by a better parser: an id stays with the words that it began on."""
-        for row, index in new_places(rows, self._entries, self._used):
-            self._pair(index, row)
+    def _may_be(self, index: int, old: Candidate) -> bool:
+        """Whether like words are about the same thing here as there."""
+        if self._is_other_number(self._new[index].name, old.name):
+            return False
+        if self._stayed(index, old) or not leans_on_heading(self._entries[index]):
+            return True
+        # It takes two of these to show that the heading was renamed or fixed, and that this is no other subject.
+        old_heading_is_gone = old.row.heading not in self._new_headings
+        heading_is_new = self._new[index].row.heading not in self._old_headings
+        return old_heading_is_gone + heading_is_new + self._follows_the_same(index, old) >= 2
 
-    def _pair_alike(self, rows: Sequence[LedgerRow]) -> None:
+    def _is_other_number(self, new: str, old: str) -> bool:
+        """Whether the one entry on "Item 12" has gone and one on "Item 57" has come. Renumbering reuses numbers."""
+        if not (new and old) or [w for w in new.split() if w.isalpha()] != [w for w in old.split() if w.isalpha()]:
+            return False
+        before, after = self._name_counts
+        return (before[old], after[old], before[new], after[new]) == (1, 0, 0, 1)
+
+    @cached_property
+    def _name_counts(self) -> tuple[Counter[str], Counter[str]]:
+        """How many entries had each numbered name, and how many have it now."""
+        named = {(old.name, old.row.id) for old in self._candidates}
+        return Counter(name for name, _ in named), Counter(new.name for new in self._new)
+
+    def _follows_the_same(self, index: int, old: Candidate) -> bool:
+        """Whether the nearest paired entry above it is the same in both versions."""
+        if old.row.id not in self._position:
+            return False
+        above_new = (self._ids.get(at) for at in reversed(range(index)))
+        above_old = (self._order[at] for at in reversed(range(self._position[old.row.id])))
+        return next((ruling for ruling in above_new if ruling in self._position), None) == next(
+            (ruling for ruling in above_old if ruling in self._used), None
+        )
+
+    def _pair_alike(self) -> None:
+        unused = self._unused()
         postings: dict[Hashable, list[int]] = defaultdict(list)
-        for position, row in enumerate(rows):
-            for value in row.sketch:
-                postings[value].append(position)
-                postings[row.heading, value].append(position)
-        candidates = []
-        for index, entry_row in self._open() if rows else ():
-            keys = [key for value in entry_sketch(self._entries[index]) for key in (value, (entry_row.heading, value))]
-            shared = Counter(position for key in keys if len(postings[key]) < _COMMON for position in postings[key])
-            for position, _ in shared.most_common(8):
-                alike, stayed = self._likeness(index, rows[position]), rows[position].heading == entry_row.heading
-                if (
-                    alike >= _SAME_HEADING
-                    if stayed
-                    else alike >= _OTHER_HEADING and self._may_have_moved(index, rows[position])
-                ):
-                    candidates.append((not stayed, -alike, index, position))
-        for _, _, index, position in sorted(candidates):
-            self._pair(index, rows[position])
+        for position, old in enumerate(unused):
+            for key in _search_keys(old):
+                postings[key].append(position)
+        found = []
+        for index, new in self._open() if unused else ():
+            keys = (key for key in _search_keys(new) if len(postings[key]) < _COMMON)
+            for position, _ in Counter(position for key in keys for position in postings[key]).most_common(8):
+                old, stayed = unused[position], self._stayed(index, unused[position])
+                whole, beginning = _likeness(self._entries[index], old)
+                least = _SAME_HEADING if stayed else _OTHER_HEADING
+                is_alike = beginning >= least or (whole >= least and not self._begins_elsewhere(index, old))
+                if is_alike and self._may_be(index, old):
+                    # Of the parts of a split, the first keeps the id, and not the longest.
+                    found.append((not stayed, beginning < least, -whole, index, position))
+        for *_, index, position in sorted(found):
+            self._pair(index, unused[position])
 
-    def _pair_by_place(self, rows: Sequence[LedgerRow]) -> None:
+    def _begins_elsewhere(self, index: int, old: Candidate) -> bool:
+        """Whether its first paragraph is in one other entry. Its link then belongs there, wherever the rest went."""
+        holders = self._paragraphs.get(old.entry.paragraphs[0].content.text, ()) if old.entry else ()
+        return len(holders) == 1 and index not in holders
+
+    @cached_property
+    def _paragraphs(self) -> dict[str, list[int]]:
+        holders = defaultdict(list)
+        for index, entry in enumerate(self._entries):
+            for paragraph in entry.paragraphs:
+                holders[paragraph.content.text].append(index)
+        return holders
+
+    def _pair_by_name(self) -> None:
+        """The only ruling under a name, in both versions, may have grown or shrunk past any likeness."""
+        before, after = defaultdict(list), Counter(new.name or new.row.heading for new in self._new)
+        for old in self._candidates:
+            before[old.name or old.row.heading].append(old)
+        for index, new in list(self._open()):
+            named = before[new.name or new.row.heading]
+            if after[new.name or new.row.heading] == len({old.row.id for old in named}) == 1:
+                old, entry = named[0], self._entries[index]
+                if old.entry and _is_rewriting(old.entry.paragraphs[0].content.text, entry.paragraphs[0].content.text):
+                    self._pair(index, old)
+
+    def _pair_by_place(self) -> None:
         """A ruling rewritten from end to end is known by its place: the one open entry between two that are paired."""
-        position = {row.id: at for at, row in enumerate(rows)} | {"start": -1, "end": len(rows)}
-        ids = {**self._ids, -1: "start", len(self._entry_rows): "end"}
-        for index, entry_row in list(self._open()):
+        position = self._position | {"start": -1, "end": len(self._order)}
+        ids = {**self._ids, -1: "start", len(self._entries): "end"}
+        cuts: dict[str, list[Candidate]] = defaultdict(list)
+        for old in self._unused():
+            cuts[old.row.id].append(old)
+        for index, _ in list(self._open()):
             before, after = (position.get(ids.get(index + step, "")) for step in (-1, 1))
-            if before is not None and after == before + 2:
-                row = rows[before + 1]
-                was = self._earlier.get(row.id)
-                if (
-                    was
-                    and (row.heading, row.kind) == (entry_row.heading, entry_row.kind)
-                    and _is_rewriting(was, self._entries[index])
-                ):
-                    self._pair(index, row)
+            for old in cuts[self._order[before + 1]] if before is not None and after == before + 2 else ():
+                is_rewriting = old.entry and _is_rewriting(old.entry.wording, self._entries[index].wording)
+                stayed = self._stayed(index, old) and not self._begins_elsewhere(index, old)
+                if is_rewriting and stayed and self._may_be(index, old):
+                    self._pair(index, old)
 
 
-def _is_rewriting(old: Entry, new: Entry) -> bool:
-    """Whether two entries are about the same things, in whatever order. "Can a" and "Yes" show nothing."""
-    before, after = ({singular(word) for word in words(entry.wording) if len(word) > 3} for entry in (old, new))
+def _search_keys(one: Candidate) -> list[Hashable]:
+    """What two entries must share some of to be compared. The first paragraph counts apart, for a split or a join."""
+    values = set(one.row.sketch or (entry_sketch(one.entry) if one.entry else ()))
+    if one.entry:
+        values.update(value >> 16 for value in sketch(one.entry.paragraphs[0].content.text, SKETCH_SIZE))
+    return [key for value in sorted(values) for key in (value, (one.row.heading, value))]
+
+
+def _likeness(entry: Entry, old: Candidate) -> tuple[float, float]:
+    """Of the whole texts, and of as many paragraphs as both have."""
+    if not old.entry:
+        estimate = resemblance(entry_sketch(entry), old.row.sketch, SKETCH_SIZE)
+        return estimate, estimate
+    shared = min(len(entry.paragraphs), len(old.entry.paragraphs))
+    beginnings = ("\n".join(p.content.text for p in one.paragraphs[:shared]) for one in (entry, old.entry))
+    return likeness(entry.wording, old.entry.wording), likeness(*beginnings)
+
+
+def _is_rewriting(old: str, new: str) -> bool:
+    """Whether two texts are about the same things, in whatever order. "Can a" and "Yes" show nothing."""
+    before, after = ({singular(word) for word in words(text) if len(word) > 3} for text in (old, new))
     return len(before & after) >= max(2, _SAME_PLACE * min(len(before), len(after)))

@@ -1,90 +1,141 @@
-"""Find where an old entry's words are, now that a better reader or parser cuts the same file another way."""
+"""Find an old entry's words in its own version, now that a fix or a better reader cuts the same file another way."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Container, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
 
-from kb.model import Document, Entry, LedgerRow
+from kb.history.wording import opening, with_headings
+from kb.model import Entry, LedgerRow
 from kb.text.fingerprint import feature_hashes
 
-_WHOLE = 0.8  # of a row's sketch, for one entry to hold that row
+_HELD = 0.5  # the share of a text's words and word pairs that a place must have, to be where that text is
+_BEGUN = 0.8  # the same for its opening, which is short
 
 
-def redirects(documents: Sequence[Document], ledgers: Mapping[str, Sequence[LedgerRow]]) -> dict[str, str]:
-    """From each id that a version no longer has, to the entry in which its words begin: as ID@PIN, and also as ID if
-    no version has it."""
-    held = {entry.id for document in documents for entry in document.entries}
-    by_version: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for document in documents:
-        by_version[document.key, document.content_hash].update(entry.id for entry in document.entries)
-    found: dict[str, str] = {}
-    for document in (document for document in documents if document.content and not document.event):
-        pins = dict.fromkeys([document.label, document.content_hash, *document.pins])
-        rows = [row for row in ledgers.get(document.key, ()) if row.version in pins]
-        for row, at in new_places(rows, document.entries, by_version[document.key, document.content_hash]):
-            target = document.entries[at]
-            found |= {f"{row.id}@{pin}": f"{target.id}@{document.label}{target.pin_mark}" for pin in pins}
-            if row.id not in held:
-                found[row.id] = target.id
-    return found
+class Recut:
+    """`rows` are all that the ledger has of one version, and `entry_rows` those of its entries as they are now."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        entry_rows: Sequence[LedgerRow],
+        rows: Sequence[LedgerRow],
+        text_of: Callable[[LedgerRow], Entry | None],
+    ) -> None:
+        self._entries, self._entry_rows, self._rows, self._text_of = entries, entry_rows, rows, text_of
+
+    def ids(self, first_texts: Mapping[str, Entry]) -> dict[int, str]:
+        """The ids that entries keep, by their positions. `first_texts` are those that ids had in earlier versions."""
+        ids: dict[int, str] = {}
+        self._pair_equal(ids, lambda row: (row.heading, row.text, row.line))
+        if len(ids) == len(self._entries):
+            return ids
+        if self._has_new_lines:
+            self._pair_equal(ids, lambda row: (row.heading, row.text))
+        used = set(ids.values())
+        claims = []
+        for order, row in enumerate(self.first_rows.values()):
+            if row.id not in used and (parts := self.parts(row, first_texts.get(row.id))):
+                # Of several that were joined, the one that the entry begins with keeps its id.
+                distance = abs(self._entries[parts[0]].line - row.line - self._shifts[row])
+                claims.append((distance, order, parts[0], row.id))
+        for _, _, at, ruling in sorted(claims):
+            ids.setdefault(at, ruling)
+        return ids
+
+    @cached_property
+    def first_rows(self) -> dict[str, LedgerRow]:
+        """By id. An id stays with the words that it was first given to, whatever was joined to them later."""
+        first: dict[str, LedgerRow] = {}
+        for row in self._rows:
+            first.setdefault(row.id, row)
+        return first
+
+    def parts(self, row: LedgerRow, first_text: Entry | None = None) -> list[int]:
+        """The positions of the entries that have this row's words, from the one where they begin. None may have them.
+
+        Lines only say where to look. Without the row's text, its sketch stands for the words.
+        """
+        text = self._text_of(row)
+        wanted = _hashes(text.wording) if text else set(row.sketch)
+        line = row.line + self._shifts[row]
+        parts = self._at_lines(line, line + row.end_line - row.line)
+        if self._has_new_lines:
+            opens_with = _hashes(opening(text)) if text else wanted
+            places = (parts, self._elsewhere(wanted, line), self._elsewhere(opens_with, line))
+            parts = max(places, key=lambda place: self._share(wanted, place))
+            if self._share(wanted, parts) < _HELD and self._share(opens_with, parts) < _BEGUN:
+                return []
+        for first in (_hashes(entry.paragraphs[0].content.text) for entry in (first_text, text) if entry):
+            if begun := [at for at in parts if self._share(first, [at]) >= _BEGUN]:
+                return [begun[0], *(at for at in parts if at != begun[0])]
+        return parts if self._share(wanted, parts) >= _HELD else []
+
+    def _pair_equal(self, ids: dict[int, str], key: Callable[[LedgerRow], Hashable]) -> None:
+        waiting: dict[Hashable, deque[str]] = defaultdict(deque)
+        for row in self._rows:
+            waiting[key(row)].append(row.id)
+        used = set(ids.values())
+        for at, entry_row in enumerate(self._entry_rows):
+            queue = waiting[key(entry_row)]
+            while at not in ids and queue:
+                if (ruling := queue.popleft()) not in used:
+                    ids[at] = ruling
+                    used.add(ruling)
+
+    @cached_property
+    def _shifts(self) -> dict[LedgerRow, int]:
+        """How many lines each row has moved: as many as the last unchanged one above it.
+
+        No fix moves a line. Rewrapping does, and so does a new reader of a PDF, whose "lines" count paragraphs.
+        """
+        lines = defaultdict(list)
+        for entry_row in self._entry_rows:
+            lines[entry_row.text].append(entry_row.line)
+        bearers = Counter(text for text, _ in {(row.text, row.id) for row in self._rows})
+        shifts, shift, last_line = {}, 0, 0
+        for row in self._rows:
+            if row.line < last_line:  # a ledger is only added to, so here begin the rows of a later cut
+                shift = 0
+            if len(lines[row.text]) == bearers[row.text] == 1:
+                shift = lines[row.text][0] - row.line
+            shifts[row], last_line = shift, row.line
+        return shifts
+
+    @cached_property
+    def _has_new_lines(self) -> bool:
+        """Whether rows may be far from their lines. Only an unchanged row can show that they are not."""
+        texts = {entry_row.text for entry_row in self._entry_rows}
+        return any(self._shifts.values()) or not any(row.text in texts for row in self._rows)
+
+    def _at_lines(self, first: int, last: int) -> list[int]:
+        """The entries with text on these lines; or else the next, which has them if they have become its heading."""
+        start = bisect_left(self._entries, first, key=lambda entry: entry.end_line)
+        stop = bisect_right(self._entries, last, key=lambda entry: entry.line)
+        if start < stop:
+            return list(range(start, stop))
+        headings = self._entries[start].headings if start < len(self._entries) else ()
+        return [start] if any(first <= heading.line <= last for heading in headings) else []
+
+    def _elsewhere(self, wanted: set[int], line: int) -> list[int]:
+        """The entry that has most of these words. Of several, the nearest."""
+        shared = Counter(at for value in wanted for at in self._holders.get(value, ()))
+        return sorted(shared, key=lambda at: (-shared[at], abs(self._entries[at].line - line)))[:1]
+
+    @cached_property
+    def _holders(self) -> dict[int, list[int]]:
+        holders = defaultdict(list)
+        for at, entry in enumerate(self._entries):
+            for value in _hashes(with_headings(entry)):
+                holders[value].append(at)
+        return holders
+
+    def _share(self, wanted: set[int], place: Sequence[int]) -> float:
+        held = _hashes("\n".join(with_headings(self._entries[at]) for at in place))
+        return len(wanted & held) / max(1, len(wanted))
 
 
-def new_places(
-    rows: Sequence[LedgerRow], entries: Sequence[Entry], placed: Container[str]
-) -> list[tuple[LedgerRow, int]]:
-    """Each row whose id is not yet `placed`, with the position of its entry. All are of one version."""
-    if not entries or all(row.id in placed for row in rows):
-        return []
-    holders: dict[int, list[int]] = defaultdict(list)
-    for at, entry in enumerate(entries):
-        for value in {value >> 16 for value in feature_hashes(entry.wording)}:
-            holders[value].append(at)
-    found = []
-    for cut in _cuts(rows):
-        whole = {row: _holding(row, holders) for row in cut}
-        # A PDF's "lines" count its paragraphs, so they shift when its reader changes.
-        shifts = [(row.line, entries[at[0]].line - row.line) for row, at in whole.items() if len(at) == 1]
-        for row in (row for row in cut if row.id not in placed):
-            line = row.line + _shift_at(row.line, shifts)
-            choices = whole[row] or _around(row, holders, entries)
-            found.append((row, min(choices, key=lambda at: _distance(entries[at], line))))
-    return found
-
-
-def _cuts(rows: Sequence[LedgerRow]) -> list[list[LedgerRow]]:
-    """A ledger is only added to, so each cutting of a version starts again from its top."""
-    cuts: list[list[LedgerRow]] = []
-    for row in rows:
-        if not cuts or row.line < cuts[-1][-1].line:
-            cuts.append([])
-        cuts[-1].append(row)
-    return cuts
-
-
-def _holding(row: LedgerRow, holders: Mapping[int, list[int]]) -> list[int]:
-    shared = Counter(at for value in row.sketch for at in holders.get(value, ()))
-    most = max(shared.values(), default=0)
-    return [at for at, count in shared.items() if count == most >= _WHOLE * len(row.sketch)]
-
-
-def _around(row: LedgerRow, holders: Mapping[int, list[int]], entries: Sequence[Entry]) -> Sequence[int]:
-    """For a row that was split: it begins no later than the first of its rare words."""
-    rare = sorted(holders[value][0] for value in row.sketch if len(holders.get(value, ())) == 1)
-    if not rare:
-        return range(len(entries))
-    # One may be a chance likeness, far from the others.
-    reach = 2 * (row.end_line - row.line + 1)
-    first = next(at for at in rare if entries[rare[len(rare) // 2]].line - entries[at].end_line <= reach)
-    return [at for at in range(first + 1) if entries[first].line - entries[at].end_line <= reach]
-
-
-def _shift_at(line: int, shifts: Sequence[tuple[int, int]]) -> int:
-    at = bisect_left(shifts, (line,))
-    return min(shifts[max(0, at - 1) : at + 1], key=lambda shift: abs(shift[0] - line), default=(0, 0))[1]
-
-
-def _distance(entry: Entry, line: int) -> float:
-    """A line between two entries is a heading, and goes with the one after it."""
-    if line > entry.end_line:
-        return line - entry.end_line + 2.5
-    return max(0, entry.line - line)
+def _hashes(text: str) -> set[int]:
+    """Of its words and word pairs, as short as those of a ledger's sketch."""
+    return {value >> 16 for value in feature_hashes(text)}

@@ -44,7 +44,7 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
     if any(reader.is_at(call.document) for call in item.house_rulings):
         yield Mark("Overridden at this event", "alert")
     if ruling.entry.status in ("superseded", "withdrawn"):
-        if reader.counts_at_event(ruling.document) and not ruling.corrected_to:
+        if reader.counts_at_event(ruling.document):
             yield Mark("Older version: counts at this event")
         else:
             yield Mark(ruling.entry.status.capitalize(), "alert")

@@ -21,7 +21,7 @@ def former_text(reader: Reader, ruling_id: str, pin: str) -> Ruling | None:
         document = reader.catalogue.documents[number]
         if document.answers_to(label) and (now := _holding_its_words(reader, ruling_id, document)):
             entry = entry_json.load(layout)
-            status: Status = "withdrawn" if now.entry.status == "withdrawn" else "superseded"
+            status: Status = "withdrawn" if now.entry.status == "withdrawn" else entry.status
             entry = replace(entry, status=status, caveats=(_CAVEAT, *entry.caveats))
             return replace(now, entry=entry, subject=now.subject if now.id == ruling_id else None, corrected_to=now)
     return None
@@ -31,6 +31,16 @@ def former_marks(reader: Reader, document: Document) -> list[tuple[str, str]]:
     """The id and the mark of each that this version has."""
     query = "SELECT id, mark FROM former_entries WHERE document = ?"
     return reader.db.execute(query, [reader.catalogue.number_of(document)]).fetchall()
+
+
+def leads_to(reader: Reader, ruling_id: str) -> str | None:
+    """The ruling that now has this one's words, unless a version that counts for this reader still has it apart."""
+    target, history = reader.redirect(ruling_id), reader.history(ruling_id)
+    if not (target and history):
+        return target
+    # A digest stands in for an original that the library never had, and not for one that was taken off the site.
+    is_same_document = any(other.document.key == history[0].document.key for other in reader.history(target))
+    return target if is_same_document and not reader.current([ruling_id]) else None
 
 
 def _holding_its_words(reader: Reader, ruling_id: str, document: Document) -> Ruling | None:

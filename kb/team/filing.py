@@ -61,7 +61,11 @@ class Filer:
         # Two judges may make the very same call, and it stays while either's stands.
         standing = {call.house_ruling for call in calls.calls_of(self._store, event) if call.status == "approved"}
         leaving = {mark for mark, ruling in held.items() if ruling in withdrawn.values() and ruling not in standing}
-        house.revise(self._watcher.library(), self._watcher.db, game, key, list(arriving.values()), leaving)
+        # In two changes, so that no new call is taken for a correction of one that is withdrawn.
+        if leaving := leaving - set(map(house.mark, arriving.values())):
+            house.revise(self._watcher.library(), self._watcher.db, game, key, [], leaving)
+        if arriving:
+            house.revise(self._watcher.library(), self._watcher.db, game, key, list(arriving.values()), ())
         held = self._published(event)
         filed = {call: held.get(house.mark(ruling)) for call, ruling in arriving.items()}
         calls.set_house_rulings(self._store, {**filed, **dict.fromkeys(withdrawn)})

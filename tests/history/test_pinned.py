@@ -88,12 +88,33 @@ def test_a_former_text_says_what_it_is_and_follows_the_corrected_one(library, vo
     ruling = library.entry("moored")["id"]
     volunteer.fix("moored", "split", PAGE, paragraph="1")
     former, page = library.ruling(f"{ruling}@1"), library.page(f"/r/{ruling}@1")
-    assert (former["status"], library.ruling(former["corrected_to"])["text"]) == ("superseded", MOORED)
+    assert (former["status"], library.ruling(former["corrected_to"])["text"]) == ("current", MOORED)
     assert "before we corrected how the document was read" in former["quotes"]["text"]
     assert page.index("Corrected since") < page.index("As corrected") < page.index(ANCHOR)
     assert library.get(f"/r/{ruling}@1/qr.svg").status_code == 200
     assert library.ruling(ruling)["corrected_to"] is None
     assert [entry["text"] for entry in library.entries()] == [MOORED, ANCHOR, FOG]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_superseded"),
+    [("", "", False), ("halves", "doubles", False), ("one shell", "two shells", True), ("storm", "night", True)],
+)
+@pytest.mark.parametrize("fix", [("moored", "split"), ("Unless", "join")])
+def test_a_former_text_is_superseded_only_where_the_publisher_changed_it(library, fix, old, new, is_superseded):
+    text = PROSE if "split" in fix else PROSE.replace(ANCHOR, f"### Anchors\n\n{ANCHOR}")
+    volunteer = Volunteer(library, library.sources)
+    volunteer.add(text)
+    link = f"{library.entry('moored')['id']}@1"
+    volunteer.fix(*fix, PAGE, paragraph="1" if "split" in fix else "0")
+    if old:
+        volunteer.add(text.replace(old, new), "replace:faq-1", version="2")
+    former, html = library.ruling(link), library.get(f"/r/{link}").text
+    assert former["corrected_to"]
+    assert former["status"] == ("superseded" if is_superseded else "current")
+    preview = re.search(r'og:description" content="(.*?)"', html)[1]
+    for shown in (library.page(f"/r/{link}"), preview, *former["quotes"].values()):
+        assert bool(re.search("superseded|gives way", shown, re.IGNORECASE)) == is_superseded
 
 
 def test_a_correction_in_a_pack_changes_no_pinned_text_either(library):
