@@ -20,10 +20,11 @@ from pathlib import Path
 from kb.curate.house import file_house_rulings
 from kb.curate.subjects import assign_subjects, kinds_of, subjects_in_use
 from kb.errors import KbError
-from kb.history import calls, recut
+from kb.history import calls
 from kb.history.comparisons import comparisons
 from kb.history.digests import without_spare_digests
 from kb.history.ids import in_force
+from kb.history.old_links import with_old_links
 from kb.history.versions import editions
 from kb.history.withdrawn import without_subjects
 from kb.index import embed
@@ -132,7 +133,7 @@ def _record(holdings: Holdings, game: LoadedGame) -> None:
 def _curate_and_link(loaded: LoadedGame, holdings: Holdings) -> Game:
     game, ledgers, pack = loaded.id, loaded.ledgers, holdings.pack(loaded.id)
     documents = with_checks(list(_as_stored(loaded.documents)), holdings.of_game(game))
-    moved = recut.redirects(documents, ledgers)
+    documents, moved = with_old_links(documents, ledgers)
     moved |= {f"{h.home}/{h.key}": f"{game}/{h.key}" for h in holdings.of_game(game) if h.home != game}
     documents, redirects = without_spare_digests(documents, pack, {k: in_force(rows) for k, rows in ledgers.items()})
     order = editions(documents, pack)

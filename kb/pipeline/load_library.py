@@ -15,7 +15,7 @@ from kb.library.texts import KeptText
 from kb.model import UNSTATED, Document, Event, LedgerRow, Withdrawal
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address, event_faults
-from kb.pipeline.pinned_texts import with_former_entries
+from kb.pipeline.pinned_texts import by_row, with_former_entries
 
 
 @dataclass
@@ -98,8 +98,9 @@ def _load_history(holdings: Holdings, history: History, loaded: LoadedGame, take
         else:
             document = withdrawn.without_unseen(_checked_if_newest(document, done, versions[at + 1 :], ledger), ledger)
             earlier = [version for version in done if version.content]
-            found = identify_entries(document, nearest_last(ledger, versions, at), taken, earlier)
-            document, texts = with_former_entries(found.document, found.text_hashes, kept.get(ordered[at].mark, ()))
+            published = kept.get(ordered[at].mark, ())
+            found = identify_entries(document, nearest_last(ledger, versions, at), taken, earlier, by_row(published))
+            document, texts = with_former_entries(found.document, found.text_hashes, published)
             loaded.new_texts.append((history, ordered[at], texts))
             done.append(document)
         ledger += found.new_rows

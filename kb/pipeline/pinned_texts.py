@@ -1,11 +1,17 @@
 """Keep each pinned link on its text, when a fix or a better reader gives an entry of the same version another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from kb.library.texts import KeptText
-from kb.model import Document
+from kb.model import Document, Entry, LedgerRow
 from kb.model.pins import text_mark
+
+
+def by_row(kept: Sequence[KeptText]) -> Callable[[LedgerRow], Entry | None]:
+    """Looks up the entry that a ledger row was published with."""
+    texts = {(text.id, text.hash): text for text in kept}
+    return lambda row: text.entry() if (text := texts.get((row.id, row.text))) else None
 
 
 def with_former_entries(

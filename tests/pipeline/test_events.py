@@ -183,11 +183,11 @@ def test_calls_recorded_one_by_one_cost_one_row_each_and_every_pin_answers(tide)
     assert len(list((tide.root / "www/r").glob("*/"))) <= 3 * 14
 
 
-def test_a_call_keeps_its_link_however_it_is_reworded(tide):
+def test_a_call_keeps_its_link_through_any_correction_that_names_it(tide):
     path = tide.drop("regatta.event.yml", f"{HEAD}rulings:\n{CALL}{OTHER}")
     judge = Volunteer(tide, tide.sources)
     gull, lunch = tide.entry("gull")["id"], tide.entry("Sandwiches")["id"]
-    path.write_text(path.read_text().replace("Sandwiches are not terrain.", "Food gives no cover."))
+    path.write_text(path.read_text().replace("Sandwiches are not terrain.", f"Food gives no cover., id: {lunch}"))
     judge.watcher.refresh()
     assert tide.ruling(lunch)["text"] == "Food gives no cover."
     judge.send("GET", "/edit/events/tide/regatta")
@@ -195,7 +195,7 @@ def test_a_call_keeps_its_link_however_it_is_reworded(tide):
         "/edit/events/tide/regatta", ruling=judge.value("withdraw"), answer="Birds only ride.", date="2026-06-09"
     )
     assert tide.ruling(gull)["text"] == "Birds only ride."
-    path.write_text(path.read_text().replace("Food gives no cover.", "Hats stay on.").replace("05-03", "07-01"))
+    path.write_text(path.read_text().replace(f"Food gives no cover., id: {lunch}", "Hats stay on."))
     tide.build()
     assert tide.ruling(lunch)["status"] == "withdrawn"
 
