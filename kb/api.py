@@ -13,6 +13,7 @@ from kb.rulings import diff
 from kb.rulings.annotated import in_context
 from kb.search.answer import SearchRequest, answer
 from kb.store.file import connect
+from kb.store.former_texts import leads_to
 from kb.store.queries import Reader, reading
 
 _Path = str | os.PathLike[str]
@@ -59,7 +60,7 @@ class Rulings:
     def ruling(self, id: str) -> dict[str, Any] | None:
         """Its last version, as a search result has it; or None if this library never had it."""
         with self._reading() as reader:
-            history = reader.history(id) or reader.history(reader.redirect(id) or "")
+            history = reader.history(leads_to(reader, id) or id)
             return in_context(reader, history[-1:], None)[0].as_json() if history else None
 
     def entries(self) -> Iterator[dict[str, Any]]:

@@ -45,6 +45,12 @@ def most_binding_first(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling
     return sorted(rulings, key=place)
 
 
+def why_it_follows(ruling: Ruling) -> str:
+    """The label over a ruling that is shown after another. A text that we only cut another way gives way to nothing."""
+    still_holds = ruling.corrected_to and ruling.entry.status == "current"
+    return "As it was linked" if still_holds else "Gives way to the above"
+
+
 def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
     """The label over a ruling that is shown before the one that was asked for."""
     if instead_of.corrected_to and holding.id == instead_of.corrected_to.id:

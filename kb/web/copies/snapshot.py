@@ -17,7 +17,7 @@ from markupsafe import escape
 from kb.model import Document, Game
 from kb.model.pins import as_pin
 from kb.store.book_queries import Books
-from kb.store.former_texts import former_marks
+from kb.store.former_texts import former_marks, leads_to
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
 from kb.web.copies.alike import look_alike
@@ -162,7 +162,8 @@ class Snapshot:
                 former |= dict.fromkeys(paths, paths[0])
         for ruling_id, paths in versions.items():
             yield f"/r/{ruling_id}"
-            self.aliases |= {paths[0]: f"/r/{ruling_id}"} if len(paths) == 1 else {}
+            if len(paths) == 1 and not leads_to(self.reader, ruling_id):
+                self.aliases[paths[0]] = f"/r/{ruling_id}"
             yield from paths
         yield from self._rule_numbers(game)
         for old, new in self.reader.redirects().items():

@@ -12,6 +12,7 @@ from kb.rulings.precedence import most_binding_first, with_holding_first
 from kb.rulings.roles import by_role
 from kb.search.answer import Answer, answer
 from kb.search.query import LONGEST
+from kb.store.former_texts import leads_to
 from kb.web.discord import choices
 from kb.web.discord.choices import MAX_LISTED, Choice, Pick
 from kb.web.discord.messages import MAX_EMBEDS, Embed, Message, as_typed, shortened
@@ -41,7 +42,7 @@ def _picked(table: Table, pick: Pick) -> Iterator[Message]:
         if not (subject and table.has_game(subject.game)):
             raise KbError("That subject is not among this server's rulings. Ask again in words.")
         return _subject(table, subject)
-    history = reader.history(pick.id) or reader.history(reader.redirect(pick.id) or "")
+    history = reader.history(leads_to(reader, pick.id) or pick.id)
     if not (history and table.has_game(history[-1].document.game)):
         raise KbError("That ruling is not among this server's rulings. Ask again in words.")
     if not (current := reader.current([history[-1].id])):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.bearing import bearing
-from kb.rulings.precedence import holding_instead, why_it_holds
+from kb.rulings.precedence import holding_instead, why_it_follows, why_it_holds
 from kb.rulings.warnings import BEARINGS, cautions, warnings
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
@@ -86,7 +86,7 @@ def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> lis
     parts = []
     for item in holding:
         parts.append(part(item.ruling, catalogue, why_it_holds(reader, item.ruling, ruling), warnings(reader, item)))
-    label = "Gives way to the above" if holding else ""
+    label = why_it_follows(ruling) if holding else ""
     parts.append(part(ruling, catalogue, label, [*notes, *warnings(reader, shown)]))
     errata = {erratum.id: (erratum, item.ruling) for item in (*holding, shown) for erratum in item.errata}
     parts += [erratum_part(erratum, amended, catalogue) for erratum, amended in errata.values()]

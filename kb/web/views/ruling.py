@@ -9,7 +9,7 @@ from kb.rulings.precedence import holding_instead
 from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
 from kb.store.book_queries import Books, Surroundings
-from kb.store.former_texts import former_text
+from kb.store.former_texts import former_text, leads_to
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
@@ -80,9 +80,9 @@ def ruling(context: RequestContext) -> Page | Response:
 
 def _leads_to(reader: Reader, ruling_id: str, pinned: str, history: list[Ruling]) -> str | None:
     """An entry that was joined to another in one version may still stand alone in the others."""
-    if pinned and (target := reader.redirect(f"{ruling_id}@{split_pin(pinned)[0]}")):
-        return target
-    return None if history else reader.redirect(ruling_id)
+    if not pinned:
+        return leads_to(reader, ruling_id)
+    return reader.redirect(f"{ruling_id}@{split_pin(pinned)[0]}") or (None if history else reader.redirect(ruling_id))
 
 
 def _references(reader: Reader, own: InContext) -> dict[str, list[Ruling]]:
