@@ -17,7 +17,7 @@ from kb.pipeline import originals
 from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import check_events, check_keeps_calls, event_address
-from kb.pipeline.pinned_texts import with_former_entries
+from kb.pipeline.pinned_texts import by_row, with_former_entries
 from kb.text.dates import today
 
 
@@ -84,12 +84,12 @@ def _load_history(holdings: Holdings, history: History, loaded: LoadedGame, take
             else:
                 document = _checked_if_newest(document, done, versions[at + 1 :], ledger)
                 document = withdrawn.without_unseen(document, ledger)
-                earlier = [other for other in done if other.content]
-                found = identify_entries(document, nearest_last(ledger, versions, at), taken, earlier)
-        if not document.event:
-            document, texts = with_former_entries(found.document, found.text_hashes, kept.get(version.mark, ()))
-            loaded.new_texts.append((history, version, texts))
-            done.append(document)
+                earlier, published = [other for other in done if other.content], kept.get(version.mark, ())
+                rows = nearest_last(ledger, versions, at)
+                found = identify_entries(document, rows, taken, earlier, by_row(published))
+                document, texts = with_former_entries(found.document, found.text_hashes, published)
+                loaded.new_texts.append((history, version, texts))
+                done.append(document)
         ledger += found.new_rows
         loaded.new_rows.setdefault(history, []).extend(found.new_rows)
         loaded.needs_ids = document.file_name if found.minted else loaded.needs_ids
