@@ -11,10 +11,6 @@ class KbError(Exception):
     files: Sequence[Path] = ()  # those of the library that are at fault, if a build can go on without them
 
 
-class CutShortError(KbError):
-    """A file lacks its end. It may still be on its way in."""
-
-
 @contextmanager
 def blaming(files: Sequence[Path]) -> Iterator[None]:
     """Any failure inside is the fault of these files."""

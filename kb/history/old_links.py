@@ -42,7 +42,7 @@ def with_old_links(
 
 
 class _OldLinks:
-    """Of one document, whose versions end with the one in force."""
+    """Of one document, whose versions end with the newest."""
 
     def __init__(self, versions: Sequence[Document], ledger: Sequence[LedgerRow]) -> None:
         self._versions, self._latest = versions, versions[-1]
@@ -68,7 +68,7 @@ class _OldLinks:
         for version in self._versions:
             if entries := tuple(self._lost[version.label] if version.content else ()):
                 apart = replace(version, entries=entries, former_entries=(), content=b"", skips=())
-                yield replace(apart, withdrawn="left out", latest=False)
+                yield replace(apart, withdrawn="left out", latest=False, is_coming=False, is_offered=False)
             marks = {(entry.id, entry.pin_mark) for entry in entries}
             former = (self._with_status(version, e) for e in version.former_entries if (e.id, e.pin_mark) not in marks)
             # A ruling that is now part of another was not withdrawn.
@@ -83,7 +83,7 @@ class _OldLinks:
             self.redirects.pop(f"{ruling}@{pin}", None)
 
     def _is_moved(self, entry: Entry, version: Document) -> bool:
-        return entry.id in self.redirects and not version.withdrawn
+        return entry.status == "withdrawn" and entry.id in self.redirects and not version.withdrawn
 
     def _look_in(self, version: Document, ledger: Sequence[LedgerRow]) -> None:
         """Note each id that this version has had, and where in it the words of those that it has lost are."""

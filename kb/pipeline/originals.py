@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from kb.model import Block, Document
 from kb.model.corrections import Corrections
-from kb.read.left_out import NAVIGATION
+from kb.read.left_out import IN_PLAIN_SIGHT
 
-_IN_PLAIN_SIGHT = (NAVIGATION, "label in a picture")
 _LEFT_OUT = "text that a fix leaves out"
 
 
 def private_parts(blocks: Sequence[Block], corrections: Corrections) -> tuple[str, ...]:
     """The kinds of text that the file holds and that are not published."""
-    found = [block.left_out for block in blocks if block.left_out and block.left_out not in _IN_PLAIN_SIGHT]
+    found = [block.left_out for block in blocks if block.left_out and block.left_out not in IN_PLAIN_SIGHT]
     if any(name in corrections.anchors for name, _ in corrections.of_kind("omit", "skip")):
         found.append(_LEFT_OUT)
     return tuple(dict.fromkeys(found))

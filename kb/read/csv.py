@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from kb.errors import CutShortError, KbError
+from kb.errors import KbError
 from kb.model import Block
 from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
 from kb.read.tabular.column_names import unrecognised
@@ -78,8 +78,7 @@ def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -
     except csv.Error as error:
         if "limit" in str(error):
             raise KbError(f"line {line} has a cell of more than {csv.field_size_limit():,} characters.") from error
-        kind = CutShortError if "end of data" in str(error) else KbError
-        raise kind(f"it is cut short, or a quotation mark is out of place, in the row at line {line}.") from error
+        raise KbError(f"it is cut short, or a quotation mark is out of place, in the row at line {line}.") from error
 
 
 def _check_widths(rows: list[Row], separator: str) -> None:

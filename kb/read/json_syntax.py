@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypeAlias
 
-from kb.errors import CutShortError, KbError
+from kb.errors import KbError
 from kb.read.limits import MOST_NESTING, MOST_VALUES, check_count, check_nesting
 
 # An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
@@ -38,7 +38,7 @@ def _values(text: str) -> Iterator[Value]:
             value, end = _DECODER.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
             if _LAST_WORD.fullmatch(text, error.pos) or error.msg.startswith("Unterminated"):
-                raise CutShortError(f"it is cut short: the JSON breaks off at line {error.lineno}.") from error
+                raise KbError(f"it is cut short: the JSON breaks off at line {error.lineno}.") from error
             raise KbError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from error
         except RecursionError:
             check_nesting(MOST_NESTING + 1)

@@ -1,4 +1,4 @@
-"""What the reader of the original can't see. It is reported, and never published."""
+"""The kinds of text in a file that are reported and never published. Its reader can't see most of them."""
 
 from kb.model import Block
 from kb.text.decode import tidy
@@ -23,6 +23,9 @@ TEXT_BOX = "text box"
 UNREAD_SHEET = "sheet with no rulings"
 UNREAD_VALUES = "values that are in no entry"
 NAVIGATION = "navigation"
+PICTURE_LABEL = "label in a picture"
+# These are no rulings, but anyone who opens the original sees them.
+IN_PLAIN_SIGHT = (NAVIGATION, PICTURE_LABEL)
 
 
 def left_out(reason: str, text: str, line: int = 0, end_line: int = 0) -> list[Block]:

@@ -5,7 +5,7 @@ import unicodedata
 
 import chardet
 
-from kb.errors import CutShortError, KbError
+from kb.errors import KbError
 
 _LIKE_ASCII = ("utf-7", "hz")  # their escapes, "+" and "~", are common in rules
 _LINE_END = re.compile(r"\r\r?\n|\r")
@@ -33,10 +33,7 @@ def decode(content: bytes) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         cause = f"cut short or damaged at line {line}: not valid {error.encoding.upper()}"
-        # A binary file of an odd length also looks like UTF-16 that lacks its last byte.
-        is_cut = error.end == len(error.object) and b"\0" not in content
-        kind = CutShortError if is_cut else KbError
-        raise kind(f"it is a binary file, or text that is {cause}.") from error
+        raise KbError(f"it is a binary file, or text that is {cause}.") from error
     if not (text := tidy(text)).strip():
         raise KbError("it is empty.")
     return text

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from kb.errors import KbError
 from kb.model import Block
+from kb.read.left_out import PICTURE_LABEL
 from kb.read.pdf.blocks import as_blocks, with_bookmarks
 from kb.read.pdf.grids import with_tables
 from kb.read.pdf.margins import furniture, picture_labels
@@ -42,7 +43,7 @@ def _not_text(pages: Sequence[Page], aside: set[Run], labels: set[Run]) -> Itera
     for number, page in enumerate(pages, 1):
         for run in page.runs:
             if run in aside or run in labels:
-                reason = "label in a picture" if run in labels else ""
+                reason = PICTURE_LABEL if run in labels else ""
                 yield Block("markup", run.content, 0, 0, page=number, left_out=reason)
         for text, reason in page.left_out:
             yield Block("markup", Styled.of(text), 0, 0, page=number, left_out=reason)

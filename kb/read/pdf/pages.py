@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from kb.errors import CutShortError, KbError
+from kb.errors import KbError
 from kb.model import Block
 from kb.read.left_out import HIDDEN, STRUCK
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
@@ -64,8 +64,7 @@ def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark], list[Block]]
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise KbError("it is encrypted. Save a copy without its password.") from error
-            kind = CutShortError if content.startswith(b"%PDF-") else KbError
-            raise kind("it is cut short or damaged, or is not a PDF.") from error
+            raise KbError("it is cut short or damaged, or is not a PDF.") from error
 
 
 def _page(page: Any, text: Any, number: int) -> Page:
