@@ -58,8 +58,8 @@ def _publishing(library: Path, scratch: Path) -> Figure:
             (own / "added").mkdir()
             (own / "added" / "faq.md").write_text(generated_faq(300), "utf-8")
             seconds = trial(watcher.refresh)()
-        if watcher.failure:
-            raise RuntimeError(watcher.failure)
+        if watcher.failure or watcher.bad_files:
+            raise RuntimeError(watcher.failure or watcher.bad_files)
         return seconds
 
     name, model = "publishing 300 entries, against the same without the model", os.environ.get("KB_MODEL", "")

@@ -1,4 +1,4 @@
-"""After a purge the text is in no file, whatever else is wrong with the library, and wherever the command was killed."""
+"""After a purge the text is in no file, whatever else is wrong, and wherever the command was killed."""
 
 import itertools
 import shutil
@@ -70,7 +70,7 @@ def test_the_text_is_nowhere_even_beside_bad_files(tide, target):
 
 def test_a_fix_that_a_later_version_needs_stays(tide):
     tide.drop("tide/faq-1.md", f"# FAQ\n\nVersion 3\n\n{FIRST}")
-    tide.build()
+    tide.ok("build", "--allow-withdrawals")
     tide.ok("purge", "tide", "faq-1@2", "--yes")
     assert holding(tide) == []
     assert [entry for entry in tide.current() if "private" in entry["text"]] == []

@@ -139,7 +139,8 @@ def test_a_file_that_breaks_a_reader_is_a_bad_file(kitchen, monkeypatch):
 
 
 def test_a_bad_pack_leaves_the_last_good_one_and_lets_no_new_text_past(kitchen):
-    pack = "format: 2\nname: Tidewater\ndocuments:\n  market:\n    corrections:\n      a: {kind: omit, old: Kraken, reason: x}\n"
+    pack = "format: 2\nname: Tidewater\n"
+    pack += "documents:\n  market:\n    corrections:\n      a: {kind: omit, old: Kraken, reason: x}\n"
     kitchen.drop("tide/pack.yml", pack.partition("documents")[0])
     kitchen.build()
     kitchen.drop("tide/pack.yml", pack + "nmae: x\n")

@@ -158,10 +158,10 @@ def test_the_editing_pages_ask_only_if_something_will_change(coming, calendar):
 
 @pytest.mark.parametrize("way", ["dropped in", "command", "command with the old title", "browser"])
 def test_a_corrected_title_lasts_through_the_next_version(library, way):
-    library.drop("tide/faq.md", f"# Tide FQA\n\nVersion 1\n\n{OLD}")
-    library.build()
+    library.drop("tide/faq.md", f"# Tide FQA\n\nVersion 1\n\n## Boats\n\n{OLD}")
+    assert library.build()[0]["document_title"] == "Tide FQA"
     library.ok("describe", "tide", "faq", "--title", "League answers")
-    text = f"# Tide FQA, June\n\nVersion 2\n\n{NEW}"
+    text = f"# Tide FQA, June\n\nVersion 2\n\n## Boats\n\n{NEW}"
     if way == "dropped in":
         library.drop("tide/faq.md", text)
     elif way == "browser":

@@ -145,6 +145,7 @@ def test_a_saved_page_is_read_without_its_navigation_and_scripts(library, encodi
         ("Who steers?", "The driver or his mate."),
     ]
     assert len(library.entries()) == 3
+    library.ok("describe", "tide", "faq", "--original", "offer")
     assert library.get("/d/tide/faq/original").headers["content-disposition"].startswith("attachment")
 
 

@@ -163,4 +163,5 @@ def test_in_a_workbook(font, fill, has_rule, is_lost):
 def test_a_workbook_that_lists_no_fills_is_read():
     content = workbook(Boats=[["Ruling"], ["It sails."]])
     content = rewritten(rewritten(content, b"<fills", b"<!--"), b"</fills>", b"-->")
+    content = rewritten(rewritten(content, b"<cellStyles", b"<!--"), b"</cellStyles>", b"-->")
     assert texts("a.xlsx", content) == ["It sails."]

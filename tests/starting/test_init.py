@@ -115,7 +115,8 @@ class Run:
             ran = self.step(step) if "run" in step else None
             assert not ran or ran.returncode == 0, ran.stdout + ran.stderr
         assert (installed / "bin/kb").exists()
-        self.output, self.summary = (folder / "output").read_text(), (folder / "summary").read_text()
+        self.results = (folder / "output").read_text().replace("result=", "").split()  # of the update and the build
+        self.summary = (folder / "summary").read_text()
 
     def step(self, step):
         own = {
@@ -152,7 +153,7 @@ def test_week_after_week_the_workflow_keeps_the_site_current_and_its_links(club,
 
         first = Run(remote, tmp_path / "first")
         assert "sources/_archive/tide/ledger/faq/" in git(remote, "ls-tree", "-r", "--name-only", "main")
-        assert first.output == "result=ok\n"
+        assert first.results == ["ok", "ok"]
         assert SITE in first.page("g/tide/changes.atom")
 
         publisher.publish(tide_faq("Version 2", oars="No."))
@@ -160,19 +161,27 @@ def test_week_after_week_the_workflow_keeps_the_site_current_and_its_links(club,
         changed = Run(remote, tmp_path / "changed")
         assert "The answer flipped: Do oars float?" in changed.summary
         assert "500 Internal Server Error" in changed.summary
-        assert changed.output == "result=failed\n"
-        assert changed.step(changed.jobs["addresses"]["steps"][0]).returncode == 1
+        assert changed.results == ["failed", "ok"]
+        assert changed.step(changed.jobs["documents"]["steps"][0]).returncode == 1
         assert json.loads(changed.page("d/tide/faq.json"))["version"] == "2"
         assert first.links < changed.links
 
         publisher.publish(faq(("Do sails tear?", "Yes.")), "/sails.md")
         head = git(remote, "rev-parse", "main")
         quiet = Run(remote, tmp_path / "quiet")
-    assert (quiet.output, quiet.links) == ("result=ok\n", changed.links)
+    assert (quiet.results, quiet.links) == (["ok", "ok"], changed.links)
     assert all("/checks/" in name for name in git(remote, "diff", "--name-only", head.strip(), "main").splitlines())
     assert "2020-05-15" in quiet.page("g/tide/changes.atom")
     git(club.root, "pull", remote, "main")
     assert {entry["id"] for entry in club.build()} <= quiet.links
+
+
+def test_the_workflow_publishes_the_rest_and_names_a_bad_file(club, tmp_path):
+    club.drop("tide/faq.md", faq(("Do sails tear?", "Yes.")))
+    club.drop("tide/cards.json", '[{"name": ')
+    run = Run(pushed(club, tmp_path), tmp_path / "first")
+    assert (run.results, "cards.json: it is cut short" in run.summary) == (["ok", "failed"], True)
+    assert "Do sails tear?" in run.page("d/tide/faq.json")
 
 
 def test_the_workflow_publishes_a_library_that_is_still_empty(club, tmp_path):

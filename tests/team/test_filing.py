@@ -98,7 +98,7 @@ def test_another_bad_file_holds_up_no_call(cup):
 
 
 def test_an_event_whose_own_file_is_bad_loses_no_call(cup):
-    (path,) = [p for p in cup.sources.rglob("*.event.yml") if "_archive" not in p.parts]
+    (path,) = [p for p in cup.sources.rglob(f"{EVENT.partition('/')[2]}.event.yml") if "_archive" not in p.parts]
     whole = path.read_text()
     path.write_text("format: 1\nname: [")
     call = record(cup)

@@ -74,6 +74,7 @@ def test_a_link_made_where_only_the_original_was_held_reaches_its_digest(starter
 def test_a_saved_web_page_is_never_served_as_one(library, tmp_path):
     library.drop("tide/faq.php.html", "<h2>Oars</h2><p>Q: Do they float?</p><p>A: Yes.</p><script>alert(1)</script>")
     library.build()
+    library.ok("describe", "tide", "faq-php", "--original", "offer")
     library.ok("site", tmp_path / "out")
     holding = [
         path.name for path in (tmp_path / "out").rglob("*.*") if path.is_file() and b"alert(1)" in path.read_bytes()
