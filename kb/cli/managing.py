@@ -166,7 +166,7 @@ def restore(target: _Target) -> str:
 @_yes
 def purge(target: _Target, yes: bool) -> str:
     """Delete a document's text for good, from the archive too. Its links then say so."""
-    from kb.editing import purging
+    from kb.team import purging
 
     if not yes:
         click.confirm(printable(f"Purge {target.name}? This can't be taken back."), abort=True, err=True)

@@ -29,7 +29,7 @@ from kb.store import cache
 from kb.text.fingerprint import letters
 
 
-def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> None:
+def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> History:
     """One version, or without a `pin` the whole document. The database still has the text until it is built again."""
     with changing(library, db, game) as (holdings, changes):
         history, version = find(holdings, game, key, pin)
@@ -46,6 +46,7 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
         for folder in (holdings.library.archive.folder, holdings.library.folder_of(game)):
             delete_staged(folder)
     cache.discard(db)
+    return history
 
 
 def _unpublished_files(history: History, version: Version | None) -> Iterator[Path]:

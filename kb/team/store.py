@@ -99,6 +99,14 @@ class TeamStore:
             db.execute("BEGIN IMMEDIATE")
             yield db
 
+    def forget(self, event: str) -> None:
+        """Delete all that is kept of an event. Without a vacuum its words would stay in the file's free pages."""
+        with self.writing() as db:
+            for table in ("teams", "judges", "calls", "questions"):
+                db.execute(f"DELETE FROM {table} WHERE event = ?", [event])
+        with self._connected() as db:
+            db.execute("VACUUM")
+
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         try:

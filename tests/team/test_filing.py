@@ -110,6 +110,14 @@ def test_an_event_whose_own_file_is_bad_loses_no_call(cup):
     assert (len(published(cup)), teams.team_of(cup.store, EVENT).failure) == (1, None)
 
 
+def test_a_purged_events_calls_leave_the_judges_log_too(cup):
+    record(cup, answer="Only a zqkraken may.")
+    cup.file_calls()
+    game, key = EVENT.split("/")
+    cup.ok("purge", game, f"event-{key}", "--yes")
+    assert [path for path in cup.root.rglob("*") if path.is_file() and b"zqkraken" in path.read_bytes()] == []
+
+
 def test_records_of_format_1_open_whole(cup):
     cup.store.path.unlink()
     with closing(sqlite3.connect(cup.store.path)) as db:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from kb.editing import describing, listing, managing, purging
+from kb.editing import describing, listing, managing
 from kb.editing.draft import AUTHORITIES, description_from
 from kb.errors import KbError
 from kb.library.history import History
@@ -11,6 +11,7 @@ from kb.pipeline.build import game_name
 from kb.pipeline.dating import in_order
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address
+from kb.team import purging
 from kb.web.edit.desk import Task
 from kb.web.request import NotFoundError, Page, Response
 
