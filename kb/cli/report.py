@@ -52,6 +52,13 @@ def _held(holdings: Holdings) -> dict[Path, Source]:
 def _as_text(name: str, report: Report) -> str:
     document = report.document
     sections = {
+        f"Fields of {labels.count(own.records, 'record')}{f' in {own.path}' if own.path else ''} ({own.kind})": [
+            f"{field.path}: {field.outcome}{' (chosen)' if field.is_chosen and not field.reason else ''}"
+            for field in own.fields
+        ]
+        for own in document.lists
+    }
+    sections |= {
         "Outline": [f"{'  ' * depth}{heading} ({count})" for depth, heading, count in report.outline],
         "Doubtful places": [f"{where}: {reason}" for _, where, reason in report.doubts],
         "Left unread": [f"{where}: {rule}" for _, where, rule in report.unread],

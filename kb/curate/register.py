@@ -1,12 +1,14 @@
-"""A game's subjects, found by any of their names or codes."""
+"""A game's subjects, found by any of their names."""
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
-from kb.model import Named, Subject, subject_id
-from kb.model.kinds import CARD, TOPIC, owner_kind
+from kb.model import Named, Reference, Subject, subject_id
+from kb.model.kinds import CARD, GROUP, TOPIC, UNLISTED, owner_kind
 from kb.model.pack import Pack
+from kb.text.card_names import spellings, spoken, subject_key
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
 from kb.text.sentences import FUNCTION_WORDS
@@ -15,7 +17,6 @@ _FACES = " // "
 # "Mirabel, Warden of Tides" and "Mirabel: The Warden".
 _WITH_TITLE = re.compile(r"([^,:]{3,30})(?:,|:| [-–]) (?:the )?[^\Wa-z\d][^,]*")
 _SLUG = re.compile(r"[a-z][a-z\d]*(?:[_-][a-z\d]+)*")
-_PRINTED_CODE = re.compile(r"(?=.*\d)[A-Z\d#][A-Za-z\d#/ -]{1,13}")
 _MACHINE_CODE = re.compile(r"[\da-f-]{20,}|[\w-]{20,}(?<=[A-Z\d])\w*", re.ASCII)
 
 
@@ -28,6 +29,7 @@ class Register:
         self._by_name: dict[str, dict[str, str]] = defaultdict(dict)  # name, then kind, to id
         self._by_heading: dict[str, str] = {}
         self._by_code: dict[str, str] = {}
+        self._listed: set[str] = set()  # the subjects that a card list has
         self._created: list[str] = []
         for kind, listed in pack.subjects.items():
             for key, known in listed.items():
@@ -38,81 +40,115 @@ class Register:
                 self._by_heading.update(dict.fromkeys(map(name_key, known.headings), own_id))
 
     def resolve(self, named: Named, may_be_card: bool = True) -> str | None:
-        """None for a code that no card has and no person could read."""
+        """The subject that a heading names. None for a code that no card has and no person could read."""
         found = self._known(named, may_be_card)
         if not found and named.is_code:
-            if _MACHINE_CODE.fullmatch(named.name) and "_" not in named.name:
+            if not (name := _code_as_name(named.name)):
                 return None
-            named = replace(named, name=_as_name(named.name))
-        found = found or self._create(named)
-        subject = self.subjects[found]
-        owners = [owner for name in named.owners if (owner := self._owner(name))]
-        faces = [*named.also, *named.name.split(_FACES)] if not named.is_code else []
-        self._add(
-            replace(
-                subject,
-                owners=_joined(subject.owners, owners),
-                also=_joined(subject.also, [face for face in faces if _is_new_face(face, named, subject)]),
-                search=_joined(subject.search, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)]),
-            )
-        )
-        if named.kind == CARD:
-            self._by_code.update(dict.fromkeys(map(str.lower, named.codes), found))
+            named = replace(named, name=name)
+        found = found or self._create(named.name, named.kind)
+        self.add_owners(found, [owner for name in named.owners if (owner := self._owner(name))])
+        self._add_names(found, named.name.split(_FACES) if _FACES in named.name else ())
         return found
+
+    def add_card(self, named: Named) -> str:
+        """ "Ash" is not the face "Ash" of "Ash // Ember", and a group is not the card that it is named after."""
+        key = subject_key(named.name)
+        alike = (self.subjects[subject] for subject in self._by_name[key].values())
+        same = (s.id for s in alike if subject_key(s.name) == key and (s.kind == GROUP) == (named.kind == GROUP))
+        found = next(same, None) or self._create(named.name, named.kind)
+        self._add_names(found, [named.name, *named.also, *named.name.split(_FACES), *spellings(named.name)])
+        if named.kind != GROUP:
+            self._listed.add(found)
+        return found
+
+    def add_namesake(self, shared: str, label: str) -> str:
+        """One of several cards that have the name of `shared`. Only that subject's name is linked."""
+        subject = self.subjects[shared]
+        own_id = f"{shared}-{slug(label)}"
+        if own_id in self.subjects and subject.name not in self.subjects[own_id].search:
+            own_id += "-" + short_hash(label, 4)
+        self._add(Subject(own_id, self.game, subject.kind, f"{subject.name} ({label})", search=(subject.name,)))
+        return own_id
+
+    def add_unlisted(self, reference: Reference) -> str | None:
+        """For a card that no list has. It may be a subject that a pack or another document names."""
+        if not (name := reference.name or _code_as_name(reference.code)):
+            return None
+        known = (found for kind, found in self._by_name[subject_key(name)].items() if kind != GROUP)
+        return next(known, None) or self._create(name, UNLISTED)
+
+    def add_codes(self, subject: str, codes: Iterable[str]) -> None:
+        own = self.subjects[subject]
+        self.subjects[subject] = replace(own, search=_joined(own.search, codes))
+        self._by_code.update(dict.fromkeys(map(str.lower, self.subjects[subject].search[len(own.search) :]), subject))
+
+    def add_owners(self, subject: str, owners: Iterable[str]) -> None:
+        own = self.subjects[subject]
+        self.subjects[subject] = replace(own, owners=_joined(own.owners, owners))
 
     def add_short_names(self) -> None:
         """The name before a comma, where no other subject has it or begins with it."""
         titled = {key: found[1] for key in self._created if (found := _WITH_TITLE.fullmatch(self.subjects[key].name))}
-        counts = Counter(map(name_key, titled.values()))
+        counts = Counter(map(subject_key, titled.values()))
         for key, short in titled.items():
-            if counts[name_key(short)] == 1 and not self._by_name[name_key(short)]:
-                self._add(replace(self.subjects[key], also=(*self.subjects[key].also, short)))
+            if counts[subject_key(short)] == 1 and not self._by_name[subject_key(short)]:
+                self._add_names(key, [short])
+
+    def card_called(self, name: str) -> str | None:
+        """By any of its names. Its main name comes before another card's other name."""
+        key = subject_key(name)
+        found = [subject for subject in self._by_name.get(key, {}).values() if subject in self._listed]
+        return max(found, key=lambda subject: subject_key(self.subjects[subject].name) == key, default=None)
 
     def _known(self, named: Named, may_be_card: bool) -> str | None:
-        if named.kind != CARD and may_be_card and (found := self._by_code.get(named.name.lower())):
+        if may_be_card and (found := self._by_code.get(named.name.lower())):
             return found
         # Brackets may hold a printing's number, or be part of the name.
-        whole = self._by_name[name_key(f"{named.name} {' '.join(named.codes)}")] if named.kind != CARD else {}
-        key = name_key(named.name)
-        kinds = {kind: found for kind, found in (whole or self._by_name[key]).items() if may_be_card or kind != CARD}
-        if named.kind == CARD:  # "Ash" is not the face "Ash" of "Ash // Ember"
-            return next((found for found in kinds.values() if name_key(self.subjects[found].name) == key), None)
+        whole = self._by_name[subject_key(f"{named.name} {' '.join(named.codes)}")]
+        alike = whole or self._by_name[subject_key(named.name)]
+        kinds = {kind: found for kind, found in alike.items() if kind != GROUP and (may_be_card or kind != CARD)}
         # "Topic" only means that no heading gave a kind, so the one subject of that name will do.
         alone = next(iter(kinds.values())) if named.kind == TOPIC and len(kinds) == 1 else None
         card = kinds.get(CARD) if named.is_code or named.kind != TOPIC or len(kinds) == 2 else None
-        return self._by_heading.get(key) or card or kinds.get(named.kind) or alone
+        return (
+            self._by_heading.get(name_key(named.name)) or card or kinds.get(named.kind) or kinds.get(UNLISTED) or alone
+        )
 
     def _owner(self, name: str) -> str | None:
         """Brackets name a unit, unless the name is of a pack's kind that no heading lists, such as an expansion."""
-        kinds = self._by_name[name_key(name)]
+        kinds = self._by_name[subject_key(name)]
         group = next((subject for kind, subject in kinds.items() if kind in self._groups), None)
         return group or self.resolve(Named(name, self._owner_kind))
 
-    def _create(self, named: Named) -> str:
-        own_id = subject_id(self.game, f"{named.kind}/{slug(named.name)}")
+    def _create(self, name: str, kind: str) -> str:
+        own_id = subject_id(self.game, f"{kind}/{slug(name)}")
         if own_id in self.subjects:
-            own_id += "-" + short_hash(name_key(named.name), 4)
-        self._add(Subject(own_id, self.game, named.kind, named.name))
-        self._by_name[name_key(named.name)][named.kind] = own_id
+            own_id += "-" + short_hash(subject_key(name), 4)
+        self._add(Subject(own_id, self.game, kind, spoken(name)))
+        self._by_name[subject_key(name)][kind] = own_id
         self._created.append(own_id)
         return own_id
+
+    def _add_names(self, subject: str, names: Iterable[str]) -> None:
+        own = self.subjects[subject]
+        is_new = (name for name in names if name and name_key(name) != name_key(own.name))
+        self._add(replace(own, also=_joined(own.also, is_new)))
 
     def _add(self, subject: Subject) -> None:
         self.subjects[subject.id] = subject
         for name in (subject.name, *subject.also, *subject.words):
-            self._by_name[name_key(name)].setdefault(subject.kind, subject.id)
+            self._by_name[subject_key(name)].setdefault(subject.kind, subject.id)
 
 
-def _is_new_face(face: str, named: Named, subject: Subject) -> bool:
-    return face not in (named.name, subject.name)
-
-
-def _joined(held: tuple[str, ...], more: list[str]) -> tuple[str, ...]:
+def _joined(held: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*held, *more]))
 
 
-def _as_name(code: str) -> str:
+def _code_as_name(code: str) -> str | None:
     """ "warden_of_tides" is "Warden of Tides". A printed code such as "GD01-001" stays as it is."""
+    if _MACHINE_CODE.fullmatch(code) and "_" not in code:
+        return None
     if not _SLUG.fullmatch(code):
         return code
     first, *others = re.split(r"[_-]", code)

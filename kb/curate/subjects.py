@@ -1,34 +1,60 @@
-"""Turn the names in headings into subjects: the pack's where it has them, new ones otherwise."""
+"""File entries under subjects: the cards that their records name, or those that their headings name."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from kb.curate.cards import Cards, as_rulings_if_bare, listed_as
+from kb.curate.filing import Filer
 from kb.curate.register import Register
 from kb.model import Document, Entry, Subject
-from kb.model.kinds import CARD, TOPIC, Kind, Kinds, plural_name
+from kb.model.kinds import CARD, GROUP, TOPIC, UNLISTED, Kind, Kinds, plural_name
 from kb.model.pack import Pack
+
+_OF_LISTS = {GROUP: Kind(name="Groups of cards"), UNLISTED: Kind(name="Cards that no list has")}
 
 
 def assign_subjects(game: str, documents: Iterable[Document], pack: Pack) -> tuple[list[Document], list[Subject]]:
-    documents = list(documents)
+    """A subject is the pack's where it has one of that name, and otherwise new."""
+    documents = list(as_rulings_if_bare(list(documents)))
     register = Register(game, pack)
     # A house ruling makes no subject: a slip in its file must not change where the documents' rulings are filed.
+    cards = Cards(register, [document for document in documents if not document.event])
+    documents = [d if d.event else _filed_under_cards(d, cards, register) for d in documents]
     entries = (entry for document in documents if not document.event for entry in document.entries)
     wanted = dict.fromkeys((named, _is_rule(entry)) for entry in entries if not entry.subjects for named in entry.named)
-    # Cards first and topics last, so that a bare name or a code finds what another heading has given a kind.
+    # Cards first and topics last, so that a bare name finds what another heading has given a kind.
     in_order = sorted(wanted, key=lambda pair: (pair[0].kind != CARD, pair[0].kind == TOPIC))
     resolved = {(named, is_rule): register.resolve(named, may_be_card=not is_rule) for named, is_rule in in_order}
     register.add_short_names()
 
     def filed(entry: Entry) -> Entry:
-        found = (resolved[named, _is_rule(entry)] for named in entry.named)
-        entry = replace(entry, subjects=entry.subjects or tuple(dict.fromkeys(filter(None, found))))
+        subjects = entry.subjects or tuple(filter(None, (resolved[named, _is_rule(entry)] for named in entry.named)))
+        entry = replace(entry, subjects=subjects if entry.kind == "card" else cards.with_namesakes(subjects), about=())
         if any(named.is_code for named in entry.named):
             return _without_code(entry, register.subjects.get(entry.main_subject or ""))
         return entry
 
     documents = [d if d.event else replace(d, entries=tuple(map(filed, d.entries))) for d in documents]
     return documents, list(register.subjects.values())
+
+
+def _filed_under_cards(document: Document, cards: Cards, register: Register) -> Document:
+    filer = Filer(document, cards, register)
+
+    def filed(entry: Entry) -> Entry:
+        if named := listed_as(entry):
+            subjects = cards.of(named)
+            for skill in (s for reference in named.has if named.kind != GROUP for s in cards.find(reference)):
+                register.add_owners(skill, [subjects[-1]] if skill != subjects[-1] else [])
+            return replace(entry, subjects=subjects, named=(replace(named, has=()),))
+        if entry.subjects:
+            return entry
+        # A heading such as "Pike and Wren" is one card before it is two subjects.
+        whole = register.card_called(entry.headings[-1].name) if entry.named[1:] and entry.headings else None
+        found = filer.subjects(entry) if entry.about else list(filter(None, [whole]))
+        return replace(entry, subjects=tuple(found)) if found else entry
+
+    return filer.reported(replace(document, entries=tuple(map(filed, document.entries))))
 
 
 def _is_rule(entry: Entry) -> bool:
@@ -54,7 +80,7 @@ def kinds_of(documents: Iterable[Document], pack: Pack) -> Kinds:
         for subject in named
         if subject.kind not in kinds
     }
-    return added | kinds
+    return added | _OF_LISTS | kinds
 
 
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document]) -> tuple[Subject, ...]:

@@ -43,15 +43,16 @@ class Report:
 
 
 def check(documents: Sequence[Document], others: Sequence[Document], pack: Pack) -> list[Report]:
-    """`others` are the rest of their game's documents, in which their errata may have a place."""
-    has_errata = any(entry.kind == "erratum" for document in documents for entry in document.entries)
-    together = [replace(document, latest=True) for document in (*documents, *(others if has_errata else ()))]
+    """`others` are the rest of their game's documents, in which their errata and rulings may have a place."""
+    needs_others = any(entry.kind == "erratum" or entry.about for document in documents for entry in document.entries)
+    together = [replace(document, latest=True) for document in (*documents, *(others if needs_others else ()))]
     # Some corrections are only tried when the document is linked.
     linked = link(*assign_subjects(together[0].game, together, pack), pack, kinds_of(together, pack))
     return [_report(document, own) for document, own in zip(documents, linked, strict=False)]
 
 
 def _report(document: Document, linked: Document) -> Report:
+    document = replace(document, doubts=linked.doubts)  # with the cards that no list has
     errata: dict[str, list[Finding]] = {label: [] for label in _PLACEMENTS.values()}
     for _, erratum, placement in placements([linked]):
         words = shorten(erratum.text, _QUOTED, placeholder="…")

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from kb.editing.fixes import AnyFix
+from kb.editing.fixes import AnyFix, FieldChoices
 from kb.errors import KbError
 from kb.library.files import mistakes
 from kb.library.identify import Source
 from kb.library.names import safe_name
-from kb.model import UNSTATED
+from kb.model import UNSTATED, Document
 from kb.model.event_file import is_event
 from kb.model.pack import Description, Pack
 from kb.pipeline.load_document import read_document
@@ -37,23 +37,30 @@ class Draft:
     @contextmanager
     def source(self) -> Iterator[Source]:
         """The draft as a file outside the library. A refusal names it as its editor knows it."""
+        choices = next((fix.roles for fix in self.fixes if isinstance(fix, FieldChoices)), ())
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, self.file_name)
             path.write_bytes(self.content)
             try:
-                yield Source(path, self.said, self.game or None, self.replaces)
+                yield Source(path, self.said, self.game or None, self.replaces, choices=choices)
             except KbError as error:
                 error.args = (str(error).replace(str(path), self.file_name),)
                 raise
 
+    def read(self, packs: Mapping[str, Pack]) -> Document:
+        with self.source() as source:
+            return read_document(source, packs)
 
-def propose(file_name: str, content: bytes, packs: Mapping[str, Pack], games: Mapping[str, str]) -> Draft:
-    """A draft with all that the file says of itself. `games` has the name of each known game, by its key."""
-    draft = Draft(safe_name(file_name), content)
-    if is_event(draft.file_name):
-        raise KbError(f"{draft.file_name} is an event. Copy it into the library’s folder as it is.")
-    with draft.source() as source:
-        document = read_document(source, packs)
+
+def uploaded(file_name: str, content: bytes) -> Draft:
+    if is_event(name := safe_name(file_name)):
+        raise KbError(f"{name} is an event. Copy it into the library’s folder as it is.")
+    return Draft(name, content)
+
+
+def propose(draft: Draft, packs: Mapping[str, Pack], games: Mapping[str, str]) -> Draft:
+    """The draft with all that the file says of itself. `games` has the name of each known game, by its key."""
+    document = draft.read(packs)
     opening = f" {' '.join(words(f'{document.title} {draft.file_name}'))} "
     named = [game for game, name in games.items() if f" {' '.join(words(name))} " in opening]
     game = document.game if document.game in games else max(named, key=len, default="")

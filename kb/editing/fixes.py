@@ -12,6 +12,7 @@ from kb.library.edits import Edits, fixes_file, read_edits, with_keys, without_k
 from kb.library.files import Where
 from kb.library.folder import Library
 from kb.model import Document, Subject
+from kb.model.lists import FieldRole
 from kb.model.pack import Pack
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
@@ -59,7 +60,18 @@ class OtherName:
         return self.mark
 
 
-AnyFix = Fix | OtherName
+@dataclass(frozen=True)
+class FieldChoices:
+    """The roles that an editor has given to a list's fields. They hold for every version."""
+
+    roles: tuple[tuple[str, FieldRole], ...]
+    mark = "fields"
+
+    def name(self, document: Document) -> str:
+        return self.mark
+
+
+AnyFix = Fix | OtherName | FieldChoices
 
 
 def name_mark(name: str) -> str:
@@ -76,6 +88,9 @@ def edits_for(fixes: Sequence[AnyFix], document: Document, pack: Pack, library: 
     added: dict[Path, dict[Where, object]] = {own: {}, shared: {}}
     subjects = {(kind, key): [s.name, *s.also] for kind, listed in pack.subjects.items() for key, s in listed.items()}
     for fix in fixes:
+        if isinstance(fix, FieldChoices):
+            added[shared]["documents", document.key, "fields"] = dict(fix.roles) or None
+            continue
         if isinstance(fix, OtherName):
             names = subjects.setdefault(fix.reference, [fix.subject.name])
             names.append(fix.new)

@@ -24,7 +24,7 @@ from kb.library.packs import pack_files
 from kb.library.records import read_about
 from kb.model.corrections import is_from_editor
 from kb.pipeline.dating import in_order
-from kb.pipeline.load_document import read_blocks
+from kb.pipeline.load_document import read_contents
 from kb.store import cache
 from kb.text.fingerprint import letters
 
@@ -93,7 +93,8 @@ def _text_of(versions: Iterable[Version]) -> str:
     texts: list[str] = []
     for path in filter(None, (version.path for version in versions)):
         with suppress(KbError):  # no correction is made on a file that can't be read
-            texts += (block.text for block in read_blocks(path)[1])
+            contents = read_contents(path)[1]
+            texts += [contents.wording, *(block.text for block in contents.interpreted({}).blocks)]
     return "".join(map(letters, texts))
 
 

@@ -9,6 +9,7 @@ from itertools import islice
 from kb.errors import KbError
 from kb.model import Block, Document
 from kb.model.corrections import Blocks
+from kb.model.lists import FieldRole, chosen_in
 from kb.parse import structure
 from kb.read import read
 
@@ -25,7 +26,7 @@ class Quote:
 
 def blocks_of(document: Document) -> Sequence[Block]:
     """As the corrections find them."""
-    return _blocks(document.file_name, document.content)
+    return _blocks(document.file_name, document.content, tuple(chosen_in(document.lists).items()))
 
 
 def quote(document: Document, line: int, text: str) -> Quote:
@@ -48,8 +49,8 @@ def quote(document: Document, line: int, text: str) -> Quote:
 
 
 @lru_cache(maxsize=2)
-def _blocks(file_name: str, content: bytes) -> list[Block]:
-    return structure(read(file_name, content))
+def _blocks(file_name: str, content: bytes, choices: tuple[tuple[str, FieldRole], ...]) -> list[Block]:
+    return structure(read(file_name, content, dict(choices)))
 
 
 def _runs(text: str, length: int) -> Iterator[str]:

@@ -7,7 +7,7 @@ from kb.editing import add
 from kb.editing.changing import holdings_of
 from kb.editing.draft import Draft
 from kb.editing.fix_list import ListedFix, fixes_of, names_of
-from kb.editing.fixes import edits_for
+from kb.editing.fixes import FieldChoices, edits_for
 from kb.errors import KbError
 from kb.history.ids import WithdrawalError
 from kb.library.edits import Edits, read_edits
@@ -17,7 +17,8 @@ from kb.library.identify import Source
 from kb.library.names import key_of
 from kb.library.records import About, about
 from kb.model import Document
-from kb.model.pack import Pack
+from kb.model.lists import chosen_in
+from kb.model.pack import KnownDocument, Pack
 from kb.pipeline.build import game_name
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import in_force, load_game
@@ -110,7 +111,11 @@ def _placed(holdings: Holdings, source: Source) -> tuple[History, Document]:
 
 def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, Edits]:
     library, pack = holdings.library, holdings.pack(draft.game)
-    edits = edits_for(draft.fixes, document, pack, library)
+    # A new document may have been read with the choices of another that has the same fields.
+    chosen = chosen_in(document.lists)
+    is_unsaved = chosen != pack.documents.get(document.key, KnownDocument()).fields
+    fixes = [FieldChoices(tuple(chosen.items()))] if chosen and is_unsaved else []
+    edits = edits_for([*fixes, *draft.fixes], document, pack, library)
     if not pack.name and draft.game_name != game_name(draft.game, pack):
         path = library.edits_file(draft.game)
         edits[path] = {**edits.get(path, read_edits(path)), "name": draft.game_name}

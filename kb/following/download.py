@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kb.errors import KbError
 from kb.following.fetch import NotModifiedError, Session, checked_address, open_session
-from kb.following.naming import NOT_TEXT, file_name, without_private_words
+from kb.following.naming import file_name, without_private_words
 from kb.following.paging import all_pages
 from kb.following.reply import Reply
 from kb.following.share_links import confirmed_address, file_address
@@ -17,7 +17,7 @@ from kb.following.wrong_pages import wrong_page
 from kb.library.addresses import for_the_site, without_secrets
 from kb.library.following import Origin, Validator
 from kb.pipeline.cut_short import lacks_its_end
-from kb.read import format_of_name
+from kb.read.formats import JSON, format_of_name
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ def _download(session: Session, origin: Origin, shown: str) -> Download:
         raise KbError(f"the reply was cut off after {len(reply.content):,} bytes.")
     name = file_name(target, reply)
     validator = reply.validator
-    if format_of_name(name) not in NOT_TEXT:
+    if (file_format := format_of_name(name)) and not file_format.is_binary:
         reply = reply.with_charset_applied()
-    if format_of_name(name) == ".json":
+    if file_format is JSON:
         reply = replace(reply, content=all_pages(session, reply))
         validator = Validator()  # it says nothing of later pages, nor that there are still none
     return Download(replace(origin, validator=validator), target, name, reply, shown)

@@ -1,7 +1,6 @@
 """The name of a downloaded file. Its ending decides how it is read."""
 
 import hashlib
-import re
 from email.message import Message
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -11,25 +10,11 @@ import httpx
 from kb.errors import KbError
 from kb.following.reply import Reply
 from kb.library.names import safe_name
-from kb.read import SUFFIXES, format_of_name, read
+from kb.read import read
+from kb.read.formats import FORMATS, HTML, SUFFIXES, TEXT, FileFormat, format_of_content, format_of_name
+from kb.read.unpacking import PACKED_SUFFIXES, ZIP, is_packed
 from kb.text.normalise import words
 
-_TYPES = {
-    "text/html": ".html",
-    "application/xhtml+xml": ".html",
-    "text/markdown": ".md",
-    "text/x-markdown": ".md",
-    "text/csv": ".csv",
-    "text/tab-separated-values": ".csv",
-    "application/json": ".json",
-    "application/x-ndjson": ".json",
-    "text/plain": ".txt",
-    "application/octet-stream": ".txt",
-}
-_WEB_PAGE = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.IGNORECASE
-)
-NOT_TEXT = (".pdf", ".docx", ".xlsx")
 _SCRIPTS = (".php", ".asp", ".aspx", ".jsp", ".cgi")
 _HASH_LENGTH = 6
 
@@ -39,10 +24,15 @@ def file_name(address: str, reply: Reply) -> str:
     asked = httpx.URL(address)
     offered = [_offered_name(reply), PurePosixPath(asked.path).name, PurePosixPath(reply.address.path).name]
     names = [PurePosixPath(safe_name(name)) for name in offered if name]
+    signed = format_of_content(reply.content)
+    if is_packed(reply.content) and not signed:
+        packed = next((name.name for name in names if name.suffix.lower() in PACKED_SUFFIXES), None)
+        return packed or (names[0].name if names else "list") + (".zip" if reply.content.startswith(ZIP) else ".gz")
     typed = next((name for name in names if format_of_name(name.name)), None)
-    suffix = _suffix(reply, format_of_name(typed.name) if typed else None)
+    found = _format(reply, signed, format_of_name(typed.name) if typed else None)
+    suffix = found.suffix
     if typed:
-        return typed.name if format_of_name(typed.name) == suffix else typed.stem + suffix
+        return typed.name if format_of_name(typed.name) is found else typed.stem + suffix
     if not names:
         return safe_name(asked.host + suffix)
     return (names[0].stem if names[0].suffix.lower() in _SCRIPTS else names[0].name) + suffix
@@ -73,8 +63,8 @@ def without_private_words(name: str, address: str, published: str, reply: Reply,
 def promised_format(address: str) -> str | None:
     """A format that is not text, if the address itself names one."""
     url = httpx.URL(address)
-    named = format_of_name(url.path) or f".{url.params.get('format')}"
-    return named if named in NOT_TEXT else None
+    named = format_of_name(url.path) or format_of_name(f"file.{url.params.get('format')}")
+    return named.suffix if named and named.is_binary else None
 
 
 def _offered_name(reply: Reply) -> str | None:
@@ -90,20 +80,14 @@ def _offered_name(reply: Reply) -> str | None:
         return None
 
 
-def _suffix(reply: Reply, named: str | None) -> str:
-    """Servers often give the wrong type, so the content comes first, and then the name."""
-    content = reply.content
-    if content.startswith(b"%PDF-"):
-        return ".pdf"
-    if content.startswith(b"PK\x03\x04") and b"word/document" in content:
-        return ".docx"
-    if content.startswith(b"PK\x03\x04") and b"xl/workbook" in content:
-        return ".xlsx"
-    if _WEB_PAGE.match(content):
-        return ".html"
+def _format(reply: Reply, signed: FileFormat | None, named: FileFormat | None) -> FileFormat:
+    """Servers often give the wrong type, so the content's signature comes first, and then the name."""
+    if signed and (signed.is_binary or signed is HTML or named in (None, TEXT)):
+        return signed
     media_type = reply.headers.get("content-type", "text/plain").partition(";")[0].strip().lower()
-    if named in NOT_TEXT and _TYPES.get(media_type) == ".html":
-        return ".html"
-    if suffix := named or _TYPES.get(media_type):
-        return suffix
+    stated = next((known for known in FORMATS if media_type in known.media_types), None)
+    if named and named.is_binary and stated is HTML:
+        return HTML
+    if found := named or stated:
+        return found
     raise KbError(f"it is of the type {media_type[:80]}, which can't be read. These can: {', '.join(SUFFIXES)}.")

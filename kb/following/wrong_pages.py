@@ -19,7 +19,8 @@ from kb.following.page_signs import STRONG, Sign, markup_signs, redirect_signs, 
 from kb.following.reply import Reply
 from kb.model import Entry
 from kb.parse import parse
-from kb.read import format_of_name, read
+from kb.read import read
+from kb.read.formats import HTML, MARKDOWN, TEXT, format_of_name
 from kb.read.html.parsing import parse_page
 from kb.read.limits import MOST_TEXT, check_size
 from kb.text.decode import decode
@@ -45,9 +46,9 @@ class _Reading:
 
 def wrong_page(address: str, name: str, reply: Reply, session: Session | None = None) -> str | None:
     """What to tell the user, if it seems to be such a page. With a session, it may ask the server for one more page."""
-    if format_of_name(name) not in (".html", ".txt", ".md"):
+    if format_of_name(name) not in (HTML, TEXT, MARKDOWN):
         return None
-    if format_of_name(name) == ".html" and (promised := promised_format(address)):
+    if format_of_name(name) is HTML and (promised := promised_format(address)):
         return f"it gave a web page, and not the {promised} file. It may be an error page or a sign-in page."
     asked, reading = httpx.URL(address), _read(name, reply.content)
     length = _length(reading.entries)
@@ -82,7 +83,7 @@ def _weight_needed(length: int, rulings: int) -> int:
 
 def _read(name: str, content: bytes) -> _Reading:
     """Without cookie banners and other overlays, whose text is not the page's own."""
-    if format_of_name(name) != ".html":
+    if format_of_name(name) is not HTML:
         blocks = read(name, content)
         return _Reading(None, [block.text[:_SENTENCE] for block in blocks[:1]], parse(blocks).entries)
     check_size(len(content), MOST_TEXT)

@@ -33,6 +33,8 @@ class Recut:
             return ids
         if self._has_new_lines:
             self._pair_equal(ids, lambda row: (row.heading, row.text))
+        # A card is known by its name, whatever is now taken for its text.
+        self._pair_equal(ids, lambda row: row.heading if row.kind == "card" else id(row))
         used = set(ids.values())
         claims = []
         for order, row in enumerate(self.first_rows.values()):

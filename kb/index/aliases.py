@@ -1,11 +1,13 @@
 """Other words for the same thing: the names of subjects, abbreviations, and a pack's synonyms."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kb.index.terms import Token, folded_words, normalised, subject_term, tokens, words_in
 from kb.model import Entry, Game
+from kb.model.kinds import CARD, UNLISTED
+from kb.text.card_names import initials, with_greek_spelled
 from kb.text.fingerprint import short_hash
 from kb.text.languages import stem
 from kb.text.normalise import fold, singular
@@ -78,11 +80,26 @@ def synonyms(game: Game, abbreviations: dict[str, str]) -> Aliases:
     return Aliases(((group, Alias("0g" + short_hash(usual, 8), usual)) for usual, group in groups.items()), stem)
 
 
-def subject_names(game: Game) -> Aliases:
-    """Not stemmed: a shot that "lands" has nothing to do with a Landing."""
+def subject_names(game: Game, short: Mapping[str, Sequence[str]]) -> Aliases:
+    """Not stemmed: a shot that "lands" has nothing to do with a Landing. `short` are the `nicknames`."""
     groups = []
     for subject in game.subjects:
         names = [name.removesuffix("/X") for name in subject.names]
         alias = Alias(subject_term(subject.id), names[0], subject.id)
-        groups.append(([*names, *map(with_other_numerals, names)], alias))
+        groups.append(([*names, *map(with_other_numerals, names), *short.get(subject.id, ())], alias))
     return Aliases(groups, singular)
+
+
+def nicknames(game: Game, is_known_word: Callable[[str], bool]) -> dict[str, list[str]]:
+    """By subject, how players type a card's name: its initials if no other card has them, and "omega" for "Ω"."""
+    cards = [subject for subject in game.subjects if subject.kind in (CARD, UNLISTED, game.owner_kind)]
+    names = {card.name.partition(" (")[0] for card in cards}
+    uses = Counter(map(initials, names))
+    found: dict[str, list[str]] = defaultdict(list)
+    for card in cards:
+        short = initials(card.name)
+        if short and uses[short] == 1 and not is_known_word(short):
+            found[card.id].append(short)
+        if not card.name.isascii():
+            found[card.id].append(with_greek_spelled(card.name))
+    return found

@@ -17,6 +17,8 @@ from kb.text.numerals import arabic_forms
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
 _SHORT_SENTENCE = 60
+_MOST_NAMED = 3  # subjects or owners whose words go into a heading. More would match any query
+_RULING_NUMBER = re.compile(r"(?:^|(?<=· ))(?:[A-Z][A-Za-z]{0,3}\.? )?[\w#-]*\d[\w.-]*(?= ·|$)")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 
 
@@ -60,13 +62,13 @@ class _Indexer:
 
     def passages(self, document: int, entry: Entry) -> Iterator[Passage]:
         subjects = [self._subjects[subject] for subject in entry.subjects]
-        names = [subject.name for subject in subjects]
+        names = [subject.name for subject in subjects[: 1 if subjects[_MOST_NAMED:] else None]]
         if subjects and entry.headings and not subjects[0].owners and fold(entry.headings[-1].shown) != fold(names[0]):
             names.append(entry.headings[-1].shown)
         names += [entry.title] if entry.kind == "term" and entry.title else []
         owners = [owner for subject in subjects for owner in subject.owners]
         label = ", ".join(names)
-        about = ", ".join([label, *(self._subjects[owner].name for owner in owners)])
+        about = ", ".join([label, *(self._subjects[owner].name for owner in owners if not owners[_MOST_NAMED:])])
         if about not in self._headings:
             self._headings[about] = list(dict.fromkeys(self._terms(about)))
         heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
@@ -74,7 +76,7 @@ class _Indexer:
             asked = [term for p in paragraphs if p.role == "question" for term in self._paragraph_terms(p)]
             body = asked + [term for p in paragraphs if p.role != "question" for term in self._paragraph_terms(p)]
             body += self._terms(entry.number) if entry.number and not first else []
-            body += [term for _, value in entry.fields if not first for term in self._terms(value)]
+            body += [] if first else [term for text in _beside_the_text(entry) for term in self._terms(text)]
             texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
             yield Passage(document, entry.id, first, heading, " ".join(body), len(asked), texts[0], tuple(texts[1:]))
 
@@ -110,6 +112,13 @@ class _Indexer:
             if link.kind == "subject" and not text[link.start : link.end].islower():
                 text = text[: link.start] + self._subjects[link.target].name.removesuffix("/X") + text[link.end :]
         return text
+
+
+def _beside_the_text(entry: Entry) -> Iterator[str]:
+    """A card's values, and a ruling's own number. Every card has a cost, so only a table of stats gives "cost"."""
+    for label, value in entry.fields:
+        yield f"{label} {value}" if entry.text == entry.title or not value[0].isdigit() else value
+    yield from _RULING_NUMBER.findall(entry.citation or "")
 
 
 def _with_amended(entry: Entry) -> list[tuple[int, list[Paragraph]]]:

@@ -11,11 +11,13 @@ from kb.text.languages import ENGLISH, stem
 from kb.text.normalise import fold
 
 # A sign or a unit is part of its number: +1 is not -1, and 4+ is not 4". A symbol such as {X} is not the word x.
+# The card "Strike+" is not the card "Strike".
 TOKEN = re.compile(
     r"""(?P<sign>(?<![\w)])[+-])(?P<signed>\d+)\b
       | \b(?P<number>\d+)(?:(?P<plus>\+(?![ ]?\d))|(?P<inch>"|''|inch(?:es)?\b)|(?P<unit>[cm]m)\b)
       | \{(?P<symbol>[^\W_]{1,3}(?:/[^\W_])?)\}
       | (?P<initials>\b(?:[a-z]\.){2,}(?:[a-z]\b)?)
+      | (?P<upgraded>[^\W\d_]{2,})\+(?![\w+])
       | (?P<word>[^\W_]+(?:'[^\W\d_]+)*)""",
     re.VERBOSE,
 )
@@ -52,6 +54,8 @@ def _special(match: re.Match[str]) -> tuple[str, ...]:
         return ("0y" + match["symbol"].replace("/", ""), *match["symbol"].split("/"))
     if match["initials"]:
         return (match["initials"].replace(".", ""),)
+    if match["upgraded"]:
+        return (match["upgraded"], "plus")
     if match["sign"]:
         return (("plus" if match["sign"] == "+" else "minus") + match["signed"], match["signed"])
     if match["unit"]:

@@ -1,34 +1,18 @@
 """Change a YAML file that people also edit by hand. Its layout stays, and no comment is lost."""
 
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import yaml
 from ruamel.yaml import YAML
 
 from kb.library.changes import Changes
 from kb.library.files import read_text
 from kb.text.decode import tidy
-
-_COMMENT = re.compile(r"#.*")
-
-
-def comments_in(text: str) -> list[str]:
-    """Each comment of valid YAML. A "#" inside a value is none."""
-    outside_values, end = [], 0
-    for token in yaml.scan(text, yaml.SafeLoader):
-        if isinstance(token, yaml.ScalarToken):
-            start = token.start_mark.index
-            if token.style in ("|", ">"):  # a comment may follow that sign, and the value begins on the next line
-                start += len(text[start : token.end_mark.index].partition("\n")[0])
-            outside_values.append(text[end:start])
-            end = token.end_mark.index
-    return [comment.rstrip() for comment in _COMMENT.findall("\n".join([*outside_values, text[end:]]))]
+from kb.text.yaml_comments import comments_in
 
 
 @contextmanager

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from kb.library.changes import Changes
-from kb.library.commented_yaml import comments_in, rewriting
+from kb.library.commented_yaml import rewriting
 from kb.library.files import Where, as_yaml, read_text, read_yaml
 from kb.library.folder import Library
 from kb.library.packs import pack_files
 from kb.model import Document
 from kb.model.corrections import is_from_editor
 from kb.model.pack import FORMAT
+from kb.text.yaml_comments import comments_in
 
 Edits = dict[str, Any]
 

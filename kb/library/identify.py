@@ -10,6 +10,7 @@ from pathlib import Path
 
 from kb.library.names import key_of, without_copy_mark
 from kb.model import UNSTATED, Document
+from kb.model.lists import FieldRole
 from kb.model.pack import Description, KnownDocument, Pack
 from kb.text.decode import tidy
 from kb.text.fingerprint import content_hash, resemblance, sketch
@@ -31,6 +32,7 @@ class Source:
     restates: str | None = None
     may_withdraw: bool = field(default=False, repr=False)
     follows: tuple[str, ...] = ()  # the hashes and labels of the versions whose fixes carry over to it
+    choices: tuple[tuple[str, FieldRole], ...] = ()  # the roles of its fields, where they are not yet in its pack
     # The hash that these bytes were first archived under. A better reader may find other text in them.
     first_hash: str = field(default="", repr=False)
     fault: str = field(default="", repr=False)  # why it can't be read, if its record is bad

@@ -1,5 +1,6 @@
 """Load a game pack: every YAML file of its folder, over those of the built-in pack."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -17,6 +18,11 @@ from kb.model.kinds import default_kinds
 from kb.model.pack import FORMAT, Correction, Pack
 from kb.text.normalise import name_key, slug
 
+_OPENING = 100_000  # bytes
+_STATES_FORMAT = re.compile(rb"""^[{ ]*["']?format["']?: *["']?\d{1,2}\b""", re.MULTILINE)
+_OUTERMOST_KEY = re.compile(rb"^([^\s#%-][^:\n]*):", re.MULTILINE)
+# A list at the top, or as the value of an outermost key. No pack has either.
+_HOLDS_RECORDS = re.compile(rb"^(?:- |\[|[^\s#][^\n]*:[ \r]*\n(?: *#[^\n]*\n)* *- )", re.MULTILINE)
 _Layers = list[tuple[Path, dict[str, Any]]]
 
 
@@ -27,7 +33,16 @@ def pack_files(folder: Path) -> list[Path]:
 
 
 def is_pack_file(path: Path) -> bool:
-    return path.suffix.lower() in (".yml", ".yaml") and not is_event(path.name)
+    """A list of cards or rulings may be YAML too. A pack with a mistake in it is still a pack, and is not published."""
+    if path.suffix.lower() not in (".yml", ".yaml") or is_event(path.name) or path.is_dir():
+        return False
+    with path.open("rb") as file:
+        opening = file.read(_OPENING).replace(b"\0", b"").removeprefix(b"\xef\xbb\xbf").lstrip(b"\xff\xfe")
+    if _STATES_FORMAT.search(opening) and not _HOLDS_RECORDS.search(opening):
+        return True
+    keys = [key.decode("latin-1") for key in _OUTERMOST_KEY.findall(opening)]
+    own = [key for key in keys if key != "name" and get_close_matches(key, ["format", *Pack.model_fields], cutoff=0.8)]
+    return len(own) * 2 >= len(set(keys) - {"name"}) and not _HOLDS_RECORDS.search(opening)
 
 
 def load_pack(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from kb.link.annotate import Annotator
 from kb.link.errata import amend
 from kb.link.errata.bearing import attach_errata
+from kb.link.later import mark_later_rulings
 from kb.link.pointers import follow_pointers
 from kb.model import Document, Subject
 from kb.model.corrections import Corrections
@@ -24,4 +25,4 @@ def link(documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack,
         entries = follow_pointers(annotator.annotate(document, corrections), names, corrections)
         failed = (*document.failed_corrections, *corrections.failed)
         linked.append(replace(document, entries=tuple(entries), failed_corrections=failed))
-    return attach_errata(linked, {subject.id: subject for subject in subjects})
+    return attach_errata(mark_later_rulings(linked), {subject.id: subject for subject in subjects})

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from kb.model.entries import Entry, Instruction
+from kb.model.entries import Entry, Instruction, Reference
+from kb.model.lists import ListReport
 from kb.text.styled import Styled
 
 Authority = Literal["official", "community", "house", "digest"]
@@ -37,8 +38,12 @@ class Card:
     """What a card list gives besides a card's name and text."""
 
     fields: tuple[tuple[str, str], ...] = ()
+    type: str = ""
     codes: tuple[str, ...] = ()
-    faces: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    kind: str = ""  # of subject
+    has: tuple[Reference, ...] = ()  # a unit's skills, or a group's cards
+    is_from_table_of_stats: bool = False  # no card of its list has a text
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -71,7 +76,8 @@ class Block:
     page: int = 0  # of a PDF
     settled: bool = False  # a table has said what it is, so the parser has nothing to guess
     instruction: Instruction | None = None  # where a table has columns for the old and the new wording
-    card: Card | None = None  # this and the next two are what a record says of the entry that the block opens
+    card: Card | None = None  # this and the next three are what a record says of the entry that the block opens
+    about: tuple[Reference, ...] = ()
     date: str | None = None
     caveat: str = ""
     printed_page: int = 0  # the number on its page
@@ -184,6 +190,7 @@ class Document:
     former_entries: tuple[Entry, ...] = ()  # as they were published before a correction, for their pinned links
     skips: tuple[Skip, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    lists: tuple[ListReport, ...] = ()  # if it is a file of records
     failed_corrections: tuple[FailedCorrection, ...] = ()
     warnings: tuple[str, ...] = ()
     pins: tuple[str, ...] = ()  # all that name it in an address besides its hash, the usual one first

@@ -1,5 +1,6 @@
 """An entry, and what it is made of."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -18,6 +19,7 @@ Placement = Literal["applied", "printed", "placed"]
 RULING_KINDS = ("question", "erratum", "clarification", "rule")
 DEFINING_KINDS = ("card", "term")
 PASSAGE_KINDS = ("clarification", "rule", *DEFINING_KINDS)  # those that an erratum can be placed on
+_CODE_AND_NAME = re.compile(r"([\w.-]{1,24}) ?\| ?(\S.*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,21 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
+class Reference:
+    """A card as a record of another list refers to it: by name, by code, or by both."""
+
+    name: str
+    code: str = ""
+    field: str = ""  # that it stands in
+
+    @classmethod
+    def parsed(cls, value: str, field: str = "") -> "Reference":
+        """ "100123|Ferry" gives both."""
+        both = _CODE_AND_NAME.fullmatch(value)
+        return cls(both[2], both[1], field) if both else cls(value, "", field)
+
+
+@dataclass(frozen=True, slots=True)
 class Named:
     """A subject as a heading names it."""
 
@@ -44,7 +61,9 @@ class Named:
     owners: tuple[str, ...] = ()
     kind_name: str = field(default="", compare=False)  # in the plural
     codes: tuple[str, ...] = ()  # by which records refer to a card
-    also: tuple[str, ...] = ()  # the names of a card's faces
+    also: tuple[str, ...] = ()  # a card's other names, and those of its faces
+    has: tuple[Reference, ...] = ()  # a unit's skills, or a group's cards
+    is_listed: bool = False  # the entry is that card's or group's own
     is_code: bool = False  # the record gave a code, and no name
 
 
@@ -118,6 +137,8 @@ class Entry:
     date: str | None = None  # its own, where its record gives one
     overrides: tuple[str, ...] = ()  # a house ruling's
     fields: tuple[tuple[str, str], ...] = ()  # a card's other values, by label
+    card_type: str = ""  # one of those values
+    about: tuple[Reference, ...] = ()  # the cards that its record names, until it is filed under them
     # Later stages fill in the rest.
     page: int | None = None  # of the PDF that it is in
     printed_pages: tuple[int, ...] = ()  # the numbers that are printed on its pages there
@@ -129,6 +150,7 @@ class Entry:
     since: str = ""  # for a house ruling, the hash of the version of its event that first had it as it is
     pin_mark: str = ""  # follows the version in its pinned link, if that version first gave it another text
     see: tuple[str, ...] = ()
+    later: str | None = None  # the id of a later ruling that asks the same about the same card
     status: Status = "current"
     changes_on: str | None = None  # the first day of a coming version that rewords or drops it
     amends: tuple[str, ...] = ()  # this and `placement` are an erratum's

@@ -6,7 +6,9 @@ from importlib.resources import files
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-CARD = "card"
+CARD, UNIT = "card", "unit"
+GROUP = "card-group"  # cards that share their rulings
+UNLISTED = "unlisted"  # a card that a ruling names, and that no list has
 TOPIC = "topic"  # the kind of a subject that no heading gives a kind
 
 

@@ -7,8 +7,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, m
 
 from kb.model import Authority, EntryKind
 from kb.model.kinds import TOPIC, Kind, Kinds, default_kinds, plural_name
+from kb.model.lists import FieldRole
 
-FORMAT = 2
+FORMAT = 3
 
 
 def _check_label(label: str) -> str:
@@ -93,6 +94,7 @@ class KnownDocument(Description):
     language: Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$")] | None = None
     caveats: tuple[Text, ...] = ()
     corrections: dict[Key, Correction] = {}
+    fields: dict[str, FieldRole] = {}  # the roles of a list's fields, by their paths
     digest: Text | None = None  # the file that restates it
 
 

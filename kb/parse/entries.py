@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kb.model import Block, Entry, Instruction, Paragraph, Role, Shape
-from kb.model.kinds import Kinds
+from kb.model import Block, Entry, EntryKind, Instruction, Paragraph, Role, Shape
+from kb.model.kinds import GROUP, Kinds
 from kb.parse import errata, subjects
 from kb.parse.nodes import Node
 from kb.parse.outline import Outline
@@ -100,9 +100,13 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
     if path and path[-1].block.found_as == "term":
         return Entry("term", paragraphs, headings[:-1], headings[-1].printed)
     if first.card:
-        return Entry("card", paragraphs, headings[-1:], headings[-1].printed, fields=first.card.fields)
+        kind: EntryKind = "note" if first.card.kind == GROUP else "card"
+        title = headings[-1].printed
+        return Entry(kind, paragraphs, headings[-1:], title, fields=first.card.fields, card_type=first.card.type)
     caveats = (first.caveat,) if first.caveat else ()
-    entry = Entry("clarification", paragraphs, headings, citation=citation, date=first.date, caveats=caveats)
+    entry = Entry(
+        "clarification", paragraphs, headings, citation=citation, date=first.date, caveats=caveats, about=first.about
+    )
     entry = replace(
         entry, pages=tuple(dict.fromkeys([*_pages(path[-1] if path else None), *page_refs.cited(entry.text)]))
     )

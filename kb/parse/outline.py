@@ -89,6 +89,8 @@ def _titles(nodes: list[Node], kinds: Kinds) -> list[Node]:
         is_list = any(block.kind == "item" for node in nodes for block in node.body)
         return [node for node in nodes if is_list and " " in node.heading.name and announces_errata(node.heading.name)]
     first = nodes[0]
+    if any(block.card or block.about for block in first.body):
+        return []
     alike = [node for node in nodes[1:] if node.style.prominence <= first.style.prominence]
     stands_out = not alike and (first.style.level == 1 or first.style.size > 0)
     if (
@@ -105,7 +107,7 @@ def _titles(nodes: list[Node], kinds: Kinds) -> list[Node]:
         # "Errata" opens a chapter if another of its rank may follow it.
         is_chapter = announces_errata(name) and (" " not in name or (first.style.size > 0 and bool(alike)))
         is_named = (names_a_document(name) and not is_chapter) or (stands_out and not listed_kind(name, kinds))
-        if is_named and not any(block.kind == "question" for block in node.body) and count < len(nodes):
+        if is_named and not any(block.kind == "question" or block.card for block in node.body) and count < len(nodes):
             return nodes[:count]
         if node.body:
             break

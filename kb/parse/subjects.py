@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kb.model import Block, Entry, Named
-from kb.model.kinds import CARD, TOPIC, Kinds
+from kb.model.kinds import TOPIC, Kinds
 from kb.parse import errata, heading_parts
 from kb.parse.kinds import kind_of
 from kb.parse.nodes import Node
@@ -36,8 +36,10 @@ def named(path: Sequence[Node], kinds: Kinds, distrusted: set[Node]) -> tuple[Na
 
 def of_entry(entry: Entry, first: Block, by_heading: tuple[Named, ...]) -> tuple[Named, ...]:
     """A card or a glossary's term is its own subject."""
-    if first.card and entry.title:
-        return (Named(entry.title, CARD, codes=first.card.codes, also=first.card.faces),)
+    if (card := first.card) and entry.title:
+        return (Named(entry.title, card.kind, codes=card.codes, also=card.other_names, has=card.has, is_listed=True),)
+    if first.about[1:]:
+        return tuple(Named(own.name or own.code, TOPIC, is_code=not own.name) for own in first.about)
     if entry.kind == "term" and entry.title and entry.headings:
         return (Named(entry.title, TOPIC),)
     return () if entry.kind in ("index", "term") else by_heading

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from kb.errors import KbError
-from kb.read import format_of_name
+from kb.read.formats import HTML, format_of_name
 from kb.read.limits import MOST_BYTES
 
 _PDF_TAIL = 2_048  # bytes in which its end mark lies
@@ -27,7 +27,7 @@ def check_is_whole(path: Path, version_before: Path | None) -> None:
     content, file_format = path.read_bytes(), format_of_name(path.name)
     if lacks_its_end(content):
         is_cut = True
-    elif file_format == ".html" and version_before and _PAGE_END in version_before.read_bytes().lower():
+    elif file_format is HTML and version_before and _PAGE_END in version_before.read_bytes().lower():
         is_cut = b"<html" in content.lower() and _PAGE_END not in content.lower()
     else:
         is_cut = bool(file_format) and content.endswith(_UNFILLED)

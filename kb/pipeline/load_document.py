@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,14 +13,17 @@ from kb.errors import KbError
 from kb.history.versions import with_editions
 from kb.library.identify import Source, identify, said_by_pack
 from kb.library.records import description_of, overlaid
-from kb.model import Block, Cover, Document
+from kb.model import Cover, Document
 from kb.model.corrections import Corrections
 from kb.model.event_file import is_event
+from kb.model.lists import chosen_in
 from kb.model.pack import KnownDocument, Pack
 from kb.parse import parse
+from kb.pipeline.field_choices import choices_for, interpret
 from kb.pipeline.load_event import read_event
 from kb.pipeline.originals import private_parts
-from kb.read import has_lines, read
+from kb.read import load
+from kb.read.contents import Contents
 from kb.read.limits import check_size
 
 Read = Callable[[Source], Document]
@@ -33,9 +37,12 @@ _LAYOUT = re.compile(r"[\s*_#>|\\•◦‐-―−-]+")
 def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
     if is_event(source.path.name):
         return read_event(source, packs)
-    content, blocks = read_blocks(source.path)
-    document = identify(source, content, _wording(blocks), packs)
+    content, contents = read_contents(source.path)
+    document = identify(source, content, contents.wording, packs)
     pack = packs.get(document.game, Pack())
+    with _naming(source.path):
+        interpreted = interpret(contents, source, document, packs)
+    blocks = interpreted.blocks
     corrections = Corrections.of(document, pack, source.follows)
     parsed = parse(blocks, [block_rule(corrections)], pack.subject_kinds)
     if not parsed.entries:
@@ -49,26 +56,37 @@ def read_document(source: Source, packs: Mapping[str, Pack]) -> Document:
         document,
         entries=tuple(entries),
         skips=parsed.skips,
-        doubts=parsed.doubts,
-        has_lines=has_lines(source.path.name, content),
+        doubts=(*interpreted.doubts, *parsed.doubts),
+        lists=interpreted.lists,
+        has_lines=contents.has_lines,
         private_parts=private_parts(blocks, corrections),
     )
     document = replace(document, warnings=_warnings(source, document), failed_corrections=tuple(corrections.failed))
     return with_editions(document, pack)
 
 
-def read_blocks(path: Path) -> tuple[bytes, list[Block]]:
-    try:
+def read_contents(path: Path) -> tuple[bytes, Contents]:
+    with _naming(path):
         check_size(path.stat().st_size)
         content = path.read_bytes()
-        return content, read(path.name, content)
-    except (KbError, OSError) as error:
-        raise KbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+        return content, load(path.name, content)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Any failure inside names this file."""
+    try:
+        yield
+    except KbError as error:
+        error.args = (f"{path}: {error}",)
+        raise
+    except OSError as error:
+        raise KbError(f"{path}: {error.strerror or error}") from error
 
 
 def exact_wording(path: Path) -> str:
     """Every letter and sign of the file, without what rewrapping, markup and typography change."""
-    return _LAYOUT.sub("", unicodedata.normalize("NFKC", _wording(read_blocks(path)[1]).translate(_QUOTES)))
+    return _LAYOUT.sub("", unicodedata.normalize("NFKC", read_contents(path)[1].wording.translate(_QUOTES)))
 
 
 def redescribed(read_as: Source, document: Document, source: Source, packs: Mapping[str, Pack]) -> Document | None:
@@ -77,7 +95,7 @@ def redescribed(read_as: Source, document: Document, source: Source, packs: Mapp
         return None
     pack = packs.get(document.game, Pack())
     said = overlaid(said_by_pack(pack, document.key, document.content_hash), source.said)
-    if not (said.title and said.edition):
+    if not (said.title and said.edition) or chosen_in(document.lists) != choices_for(source, document, pack):
         return None
     described = replace(
         document, **description_of(said).model_dump(exclude={"authority"}), authority=said.authority or "official"
@@ -85,10 +103,6 @@ def redescribed(read_as: Source, document: Document, source: Source, packs: Mapp
     if Corrections.of(described, pack, source.follows) != Corrections.of(document, pack, read_as.follows):
         return None
     return with_editions(described, pack)
-
-
-def _wording(blocks: list[Block]) -> str:
-    return "\n".join(f"{block.marker} {block.text}" for block in blocks if not block.left_out)
 
 
 def _warnings(source: Source, document: Document) -> tuple[str, ...]:

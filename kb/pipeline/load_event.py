@@ -8,7 +8,6 @@ import yaml
 
 from kb.errors import KbError, blaming
 from kb.history.ids import most_withdrawals
-from kb.library.commented_yaml import comments_in
 from kb.library.files import read_model, read_text
 from kb.library.history import History
 from kb.library.identify import Source, day_saved
@@ -21,6 +20,7 @@ from kb.read.limits import MOST_TEXT, check_size
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
 from kb.text.styled import Styled
+from kb.text.yaml_comments import comments_in
 
 _KEY_PREFIX = "event-"
 _WORDS = ("name", "question", "answer", "text")

@@ -3,28 +3,18 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from kb.errors import KbError
-from kb.model import Block
 from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
-from kb.read.tabular.column_names import unrecognised
-from kb.read.tabular.grid import MOST_ROWS_ABOVE_HEADER, Row, find_header, header_strength, likely_header, read_grid
-from kb.read.tabular.sheets import sheet_blocks
-from kb.read.tabular.unread import named_cells, unread_blocks
+from kb.read.lists.grids import MOST_ROWS_ABOVE_HEADER, Row, find_start, is_known_header
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _RULED = re.compile(r"[-=:+ ]*")
-
-
-def read_csv(text: str) -> list[Block]:
-    rows = csv_rows(text)
-    table = read_grid(rows)
-    blocks = sheet_blocks(table) if table else []
-    return blocks + unread_blocks(named_cells(rows), blocks)
 
 
 def csv_rows(text: str) -> list[Row]:
@@ -34,18 +24,37 @@ def csv_rows(text: str) -> list[Row]:
     separator = declared[1] if declared else max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
     check_count(text.count(separator), MOST_CELLS, "cells")
     rows = _all_rows(text, separator)
-    if (header := find_header(rows)) is None:
-        raise unrecognised(likely_header(rows))
-    _check_widths(rows[header:], separator)
+    start, has_header = find_start(rows) if rows else (0, False)
+    if has_header:
+        _check_widths(rows[start:], separator)
     return rows
 
 
-def _fit(text: str, separator: str) -> tuple[int, int]:
-    """The right separator shows the best header, or failing that the widest first row."""
+def is_tab_separated(text: str) -> bool:
+    """Whether text is a table, whatever its file is called. Prose has tabs too, but not as many in every line."""
+    top = _top_rows(text, "\t")
+    width, count = _usual_width(top)
+    return width > 2 and count >= max(3, 0.8 * len(top)) and sum(len(row.filled) > 2 for row in top) * 2 > len(top)
+
+
+def _top_rows(text: str, separator: str) -> list[Row]:
     top: list[Row] = []
     with suppress(KbError):
         top += islice(_rows(text, separator, strict=False), MOST_ROWS_ABOVE_HEADER)
-    return max(map(header_strength, top), default=0), len(top[0].cells) if top else 0
+    return top
+
+
+def _usual_width(rows: list[Row]) -> tuple[int, int]:
+    """The commonest number of cells above one, and how many rows have it."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))
+
+
+def _fit(text: str, separator: str) -> tuple[bool, int, int]:
+    """The right separator gives a header, and the same number of cells in the most rows."""
+    top = _top_rows(text, separator)
+    width, count = _usual_width(top)
+    return any(map(is_known_header, top)), round(10 * count / max(1, len(top))), width
 
 
 def _all_rows(text: str, separator: str) -> list[Row]:
@@ -85,7 +94,7 @@ def _check_widths(rows: list[Row], separator: str) -> None:
     """A separator in an unquoted cell would push half a question into the answer."""
     width = 0
     for row in rows:
-        width = len(row.cells) if not width or header_strength(row) > 1 else width
+        width = len(row.cells) if not width or is_known_header(row) else width
         if any(cell.strip() for cell in row.cells[width:]):
             raise KbError(
                 f"line {row.line} has more cells than the header has names. "

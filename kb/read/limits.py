@@ -4,10 +4,11 @@ from kb.errors import KbError
 
 MOST_BYTES = 100_000_000
 MOST_TEXT = 10_000_000  # characters, or bytes of a format that is text
+MOST_LIST_TEXT = 50_000_000  # bytes of a list, most of which are names of fields, ids and addresses
 MOST_UNPACKED = 200_000_000  # bytes inside a DOCX or XLSX file
 MOST_XML = 40_000_000  # bytes of those that are not pictures or the like
 MOST_PAGES = 2_000
-MOST_NESTING = 200  # levels of HTML, XML or JSON
+MOST_NESTING = 200  # levels of HTML, XML, JSON or YAML
 # Memory goes by the number of pieces more than by their size.
 MOST_LINES = 200_000  # or paragraphs, where there are no lines
 MOST_TAGS = 500_000
@@ -15,8 +16,8 @@ MOST_XML_TAGS = 1_500_000
 MOST_WORDS = 2_000_000  # in a page, where any of them may be an attribute
 MOST_MARKS = 200_000  # signs that mean something in Markdown
 MOST_TOKENS = 600_000  # of Markdown or CSS. A paragraph or a cell is three
-MOST_VALUES = 1_000_000  # of JSON
-MOST_COLUMNS = 2_000  # filled ones, in a table of rulings or cards. What their names mean is cached for twice as many
+MOST_VALUES = 3_000_000  # of JSON, YAML or XML
+MOST_COLUMNS = 2_000  # filled ones, in a list. What their names mean is cached for twice as many
 MOST_CELLS = 2_000_000  # blank ones included, since a table can claim any number of them
 
 

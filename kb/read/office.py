@@ -1,10 +1,8 @@
 """DOCX and XLSX files: zip archives of XML parts, which may unpack to far more than their size."""
 
 import io
-import lzma
 import posixpath
 import zipfile
-import zlib
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from kb.errors import KbError
@@ -12,9 +10,9 @@ from kb.model import Block
 from kb.read import limits
 from kb.read.colours import Rgb, from_hex
 from kb.read.left_out import ATTACHMENT, left_out
+from kb.read.unpacking import UNPACKING_ERRORS
 
 _OLDER_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 # An entity can stand for any amount of text. The second is how UTF-16 spells it.
 _ENTITY_DECLARATIONS = (b"<!ENTITY", "<!ENTITY".encode("utf-16-le")[:-1])
 
@@ -29,7 +27,7 @@ class Package:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 self.parts = _xml_parts(archive)
                 self._names = archive.namelist()
-        except _ZIP_ERRORS as error:
+        except UNPACKING_ERRORS as error:
             raise KbError(f"it is cut short, or not a {kind} file.") from error
         tags = sum(part.count(b"<") + part.count(b"=") // 2 for part in self.parts.values())
         limits.check_count(tags, limits.MOST_XML_TAGS, "XML tags")

@@ -31,7 +31,7 @@ class CardFace:
 def card_face(card: Entry) -> CardFace:
     kind, subtypes, flavour, stats, details = "", "", "", [], []
     for label, value in card.fields:
-        if label == "Type":
+        if value == card.card_type and not kind:
             kind = value
         elif _SUBTYPES.fullmatch(label) and not subtypes:
             subtypes = value

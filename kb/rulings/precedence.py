@@ -14,7 +14,14 @@ def holding_instead(reader: Reader, item: InContext) -> list[Ruling]:
         found += item.overridden
     if item.standing.value == "changed":
         found += item.standing.newer
-    return [*found, *_other_version(reader, item.ruling)]
+    return [*found, *_other_version(reader, item.ruling), *later_ruling(reader, item.ruling)]
+
+
+def later_ruling(reader: Reader, ruling: Ruling) -> list[Ruling]:
+    """The one that asks the same about the same card, if it had been given by the day that counts here."""
+    day = reader.day(ruling.document.game)
+    found = reader.current([ruling.entry.later]) if ruling.entry.later else []
+    return [later for later in found if not day or (later.date or "") <= day]
 
 
 def _other_version(reader: Reader, ruling: Ruling) -> list[Ruling]:
@@ -63,6 +70,8 @@ def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
         if holding.document.latest and instead_of.document.is_coming:
             return "In force today"
         return "The latest version" if holding.document.latest else "The version that counts here"
+    if holding.id == instead_of.entry.later:
+        return "A later ruling"
     if reader.is_for_elsewhere(instead_of):
         return "Outside that event"
     return f"In edition {holding.entry.edition}"

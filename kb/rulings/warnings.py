@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
 from kb.rulings.bearing import Bearing, bearing, is_older
+from kb.rulings.precedence import later_ruling
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
@@ -48,6 +49,8 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
             yield Mark("Older version: counts at this event")
         else:
             yield Mark(ruling.entry.status.capitalize(), "alert")
+    if later_ruling(reader, ruling):
+        yield Mark("There is a later ruling", "alert")
     if ruling.document.is_coming:
         yield Mark(f"Coming: counts {labels.date(ruling.document)}", "alert")
     if ruling.entry.changes_on:

@@ -14,17 +14,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.index.aliases import Aliases, glossary, subject_names, synonyms
+from kb.index.aliases import Aliases, glossary, nicknames, subject_names, synonyms
 from kb.index.embed import Vector, stack
 from kb.index.terms import is_word
 from kb.model import Game, Subject
 from kb.model.kinds import TOPIC
+from kb.search.english import is_english
 from kb.search.postings import Postings
 from kb.search.rule_numbers import Numbered, number_parts
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.text.languages import ENGLISH, primary, stem, stop_words
-from kb.text.normalise import words
+from kb.text.normalise import STOP_WORDS, words
 
 ASIDE_KINDS = ("index", "note", "term")
 DEFINING_KINDS = ("card", "term")
@@ -155,6 +156,8 @@ def _load(reader: Reader, game: Game) -> Corpus:
     )
     vocabulary = db.execute("SELECT word, uses, language, is_name FROM words WHERE game = ?", [game.id]).fetchall()
     languages = _languages(reader, documents)
+    uses = {word: count for word, count, _, _ in vocabulary}
+    short = nicknames(game, lambda word: word in uses or word in STOP_WORDS or is_english(word))
     has_vectors = reader.catalogue.has_vectors(game.id)
     return Corpus(
         game=game,
@@ -168,14 +171,14 @@ def _load(reader: Reader, game: Game) -> Corpus:
         asked=asked,
         size=len(set(ids)),
         holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
-        words={word: uses for word, uses, _, _ in vocabulary},
+        words={word: 0 for names in short.values() for word in words(" ".join(names))} | uses,
         languages=languages,
         word_languages={word: language for word, _, language, _ in vocabulary if len(languages) > 1},
         name_words=frozenset(word for word, _, _, is_name in vocabulary if is_name),
         synonyms=synonyms(
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
-        names=subject_names(game),
+        names=subject_names(game, short),
         definitions=_definitions(db, game, first_passage=numbers[0]),
         numbered=_numbered(db, game),
         repeats=_repeats(db, game),

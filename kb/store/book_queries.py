@@ -60,7 +60,7 @@ class Books:
         """By subject. The newest list has the last word."""
         query = f"""
             SELECT subject, value FROM card_fields JOIN entries e ON e.number = entry
-            WHERE label = 'Type' AND document IN ({self._in_force(game)}) ORDER BY entry"""
+            WHERE is_type = 1 AND document IN ({self._in_force(game)}) ORDER BY entry"""
         return dict(self.reader.db.execute(query))
 
     def _pages(self, game: str) -> str:

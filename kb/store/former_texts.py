@@ -23,7 +23,7 @@ def former_text(reader: Reader, ruling_id: str, pin: str) -> Ruling | None:
             entry = entry_json.load(layout)
             status: Status = "withdrawn" if now.entry.status == "withdrawn" else entry.status
             entry = replace(entry, status=status, caveats=(_CAVEAT, *entry.caveats))
-            return replace(now, entry=entry, subject=now.subject if now.id == ruling_id else None, corrected_to=now)
+            return replace(now, entry=entry, subjects=now.subjects if now.id == ruling_id else (), corrected_to=now)
     return None
 
 

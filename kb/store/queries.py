@@ -236,16 +236,16 @@ class Reader:
 
     def _select(self, where: str, *values: object) -> Iterator[Ruling]:
         query = f"""
-            SELECT e.number, e.document, e.subject, layout FROM entries e JOIN layouts ON entry = e.number
+            SELECT e.number, e.document, layout FROM entries e JOIN layouts ON entry = e.number
             WHERE {where} ORDER BY e.number"""
-        for number, document, subject, stored in self.db.execute(query, values):
+        for number, document, stored in self.db.execute(query, values):
             version = self.catalogue.documents[document]
             day = self.day(version.game)
             for first_day, layout in self.catalogue.later_layouts.get(number, ()):
                 if first_day <= max(self.catalogue.since, day or ""):
                     stored = layout
             entry = _as_amended_by(day, entry_json.load(stored))
-            yield Ruling(number, entry, version, self.catalogue.subjects.get(subject))
+            yield Ruling(number, entry, version, tuple(self.catalogue.subjects[own] for own in entry.subjects))
 
 
 def newest_published(history: Sequence[Ruling]) -> Ruling:

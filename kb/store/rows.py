@@ -135,7 +135,7 @@ class Rows:
         add["links"] += [(number, target, "mentions", text) for text, target in e.mentions]
         add["pointers"] += [(number, target) for target in e.see]
         add["pages"] += [(number, rulebook, page) for page in e.pages]
-        add["card_fields"] += [(number, *field) for field in e.fields]
+        add["card_fields"] += [(number, label, value, value == e.card_type) for label, value in e.fields]
         if e.kind == "erratum":
             add["errata"].append((number, game, edition, subject, e.operation, e.old_wording, e.new_wording))
         return number

@@ -12,12 +12,16 @@ class Ruling:
     number: int
     entry: Entry
     document: Document
-    subject: Subject | None
+    subjects: tuple[Subject, ...]
     corrected_to: "Ruling | None" = None  # for a former text, the entry of its version in which its words now begin
 
     @property
     def id(self) -> str:
         return self.entry.id
+
+    @property
+    def subject(self) -> Subject | None:
+        return next(iter(self.subjects), None)
 
     @property
     def pin(self) -> str:
@@ -48,6 +52,7 @@ class Ruling:
             "title": entry.title,
             "number": entry.number,
             "subject": subject and subject_json(subject),
+            "subjects": list(map(subject_json, self.subjects)),
             "text": entry.text,
             "reading": entry.reading,
             "tables": entry.tables,
@@ -64,6 +69,7 @@ class Ruling:
             "pages": list(entry.pages),
             "links": [{"text": text, "subject": target} for text, target in entry.mentions],
             "see": list(entry.see),
+            "later": entry.later,
             "status": entry.status,
             "changes_on": entry.changes_on,
             "caveats": [*entry.caveats, *document.caveats],

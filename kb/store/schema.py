@@ -90,7 +90,9 @@ TABLES = {
         indexes=(("document", "number"), ("document", "parent")),
     ),
     "card_fields": SqlTable(
-        {"entry": int, **_text("label value")}, refers={"entry": "entries"}, indexes=(("label", "entry"),)
+        {"entry": int, **_text("label value"), "is_type": int},
+        refers={"entry": "entries"},
+        indexes=(("label", "entry"), ("is_type", "entry")),
     ),
     "errata": SqlTable(
         {"erratum": int, **_text("game edition subject operation old_wording new_wording")},

@@ -2,8 +2,11 @@
 
 import datetime
 import re
+from typing import Literal
 
 from kb.text.normalise import fold
+
+DayOrder = Literal["day first", "month first"]
 
 _MONTHS = (
     "january janvier januar|february fevrier februar|march mars marz|april avril|may mai|june juin juni"
@@ -24,7 +27,15 @@ def today() -> str:
     return datetime.date.today().isoformat()
 
 
-def possible_days(text: str) -> list[str]:
+def order_shown(text: str) -> DayOrder | None:
+    """If its first date can be read in only one order, as 16/06/23 can."""
+    found = None if _YEAR_FIRST.search(text) else _YEAR_LAST.search(text)
+    if not found or len(possible_days(found[0])) != 1 or int(found[1]) == int(found[3]):
+        return None
+    return "day first" if int(found[1]) > 12 else "month first"
+
+
+def possible_days(text: str, order: DayOrder | None = None) -> list[str]:
     """Each day, as YYYY-MM-DD, that the first date in the text may be: 3/4/21 has two."""
     text = fold(text)
     readings = []
@@ -35,6 +46,7 @@ def possible_days(text: str) -> list[str]:
     elif found := _YEAR_LAST.search(text):
         year = int(found[4]) if len(found[4]) == 4 else 1970 + (int(found[4]) + 30) % 100
         readings = [(year, int(found[3]), int(found[1])), (year, int(found[1]), int(found[3]))]
+        readings = {"day first": readings[:1], "month first": readings[1:], None: readings}[order]
     return sorted({day for reading in readings if (day := _valid(*reading))})
 
 

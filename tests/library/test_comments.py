@@ -2,7 +2,7 @@
 
 import re
 
-from kb.library.commented_yaml import comments_in
+from kb.text.yaml_comments import comments_in
 from tests.driver import faq
 from tests.volunteer import Volunteer
 

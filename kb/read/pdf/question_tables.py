@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
+from kb.read.lists.field_names import suggestion
 from kb.read.pdf.drawn import Box
 from kb.read.pdf.runs import Run
-from kb.read.tabular.column_names import column
 from kb.text.markers import KNOWN_MARKERS
 
 _ASKS = re.compile(r"\?[\"'”’») ]*(?:\([^()]*\))?$")
@@ -30,7 +30,7 @@ class Row:
 
     @property
     def is_header(self) -> bool:
-        return column(_text(self.left)) == "question" and column(_text(self.right)) in ("answer", "ruling")
+        return suggestion(_text(self.left)) == "question" and suggestion(_text(self.right)) in ("answer", "ruling")
 
     @property
     def asks(self) -> bool:

@@ -15,7 +15,7 @@ from kb.model import Block
 from kb.read.colours import Rgb
 from kb.read.left_out import HIDDEN_COLUMN, HIDDEN_ROW, HIDDEN_SHEET, SAME_COLOUR, left_out
 from kb.read.limits import MOST_LINES, Budget, check_count
-from kb.read.tabular.grid import Row
+from kb.read.lists.grids import Row
 from kb.read.xlsx.paint import Paint
 from kb.read.xlsx.values import runs
 

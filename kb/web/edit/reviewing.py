@@ -5,6 +5,8 @@ from kb.editing import fixes, publishing
 from kb.editing.preview import Reading, Row, changed_entries, preview
 from kb.editing.trial import Trial
 from kb.errors import KbError
+from kb.model.lists import UnreadListError
+from kb.web.edit import fields
 from kb.web.edit.desk import Task
 from kb.web.edit.fix_forms import LEVELS, fix_from, subject_of
 from kb.web.edit.sheets import Sheet, sheet_of
@@ -20,6 +22,8 @@ def show(task: Task, problem: object = None) -> Page | Response:
     sheet, asked = sheet_of(task), task.request.parameters
     try:
         trial = sheet.trial()
+    except UnreadListError:
+        return task.go(*sheet.address[:-1], "fields")
     except KbError as error:
         return task.page("refused" if "draft" in task.request.parts else "error", error)
     reading = Reading.of(trial)
@@ -33,6 +37,7 @@ def show(task: Task, problem: object = None) -> Page | Response:
         "preview",
         problem,
         **_values(sheet, trial, reading),
+        **fields.values(sheet, trial.document.lists, trial.document),
         shown=preview(trial),
         rows=[row for row in reading.rows if _page_of(row) == page],
         page=page,

@@ -4,11 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from kb.editing import publishing
-from kb.editing.draft import AUTHORITIES, Draft, described, propose
+from kb.editing.draft import AUTHORITIES, Draft, described, propose, uploaded
 from kb.editing.trial import suggested_key
 from kb.errors import KbError
 from kb.model import UNSTATED, Document, Game
-from kb.read import SUFFIXES, limits
+from kb.model.lists import UnreadListError
+from kb.read import limits
+from kb.read.formats import SUFFIXES
 from kb.web.edit.desk import Task
 from kb.web.request import Page, Response
 
@@ -30,7 +32,10 @@ def upload(task: Task) -> Page | Response:
     if task.form.problem or not task.form.file_name:
         return start(task, task.form.problem or "Choose a file first.")
     try:
-        draft = propose(task.form.file_name, task.form.content, task.library.packs(), task.games())
+        draft = uploaded(task.form.file_name, task.form.content)
+        draft = propose(draft, task.library.packs(), task.games())
+    except UnreadListError as error:
+        return task.go(task.desk.open(draft), "fields") if error.lists else start(task, error)
     except KbError as error:
         return start(task, error)
     return task.go(task.desk.open(draft))

@@ -13,7 +13,7 @@ from kb.errors import KbError
 from kb.pipeline.watch import Watcher
 from kb.store.file import connect
 from kb.store.queries import reading
-from kb.web.edit import events, managing, opening, reviewing, steps
+from kb.web.edit import events, fields, managing, opening, reviewing, steps
 from kb.web.edit.desk import Desk, Step, Task
 from kb.web.edit.forms import Form, read_form
 from kb.web.edit.guard import refusal
@@ -34,6 +34,7 @@ ROUTES: list[tuple[str, dict[str, Step]]] = [
     (r"^/edit/library$", {"GET": managing.games}),
     (rf"^{_GAME}$", {"GET": managing.game, "POST": managing.rename}),
     (rf"^{_DOCUMENT}$", {"GET": managing.document, "POST": managing.describe}),
+    (rf"^{_DOCUMENT}/fields$", {"GET": fields.show, "POST": fields.choose}),
     (rf"^{_DOCUMENT}/reading$", {"GET": reviewing.show, "POST": reviewing.fix}),
     (rf"^{_DOCUMENT}/(?P<action>remove|purge)$", {"GET": managing.ask, "POST": managing.act}),
     (rf"^{_DOCUMENT}/(?P<action>restore)$", {"POST": managing.act}),
@@ -42,6 +43,7 @@ ROUTES: list[tuple[str, dict[str, Step]]] = [
     (rf"^{_EVENT}/hall$", {"GET": opening.show, "POST": opening.change}),
     (rf"^{_DRAFT}$", {"GET": steps.details, "POST": steps.describe}),
     (rf"^{_DRAFT}/place$", {"GET": steps.question, "POST": steps.place}),
+    (rf"^{_DRAFT}/fields$", {"GET": fields.show, "POST": fields.choose}),
     (rf"^{_DRAFT}/preview$", {"GET": reviewing.show, "POST": reviewing.fix}),
     (rf"^{_DRAFT}/publish$", {"POST": reviewing.publish}),
 ]

@@ -18,6 +18,7 @@ from kb.text.word_diff import Span, differences
 from kb.web.urls import Urls
 
 _Tag = tuple[int, int, str, str]  # start, end, opening and closing
+_WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(?::\d+)?(?:/(?:[^\s<>\"]*[^\s<>\".,;)])?)?(?![\w@:-]))")
 _BRACED = re.compile(r"\{[^{}\s]{1,12}\}")
 
 
@@ -146,6 +147,14 @@ class Writer:
     def value(self, text: str) -> Markup:
         """One of a card's values, which may be in symbols."""
         return Markup(_tagged(text, [tag for found in _BRACED.finditer(text) for tag in _symbol(*found.span())]))
+
+    def citation(self, text: str) -> Markup:
+        """With each web address as a link, which shows only its host."""
+        parts = []
+        for at, part in enumerate(_WEB_ADDRESS.split(text)):
+            link = Markup('<a href="{}" rel="nofollow noopener noreferrer">{}</a>')
+            parts.append(link.format(part, part.split("/")[2].removeprefix("www.")) if at % 2 else escape(part))
+        return Markup().join(parts)
 
     def _link(self, ruling: Ruling, link: Link) -> list[_Tag]:
         if link.kind == "symbol":

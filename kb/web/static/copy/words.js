@@ -59,10 +59,11 @@ function withoutAccents(character) {
 }
 
 /** @param {Record<string, string>} groups */
-function wordsOf({ sign, signed, number, plus, unit, symbol, initials, word }) {
+function wordsOf({ sign, signed, number, plus, unit, symbol, initials, upgraded, word }) {
   if (symbol) return [`0y${symbol.replace("/", "")}`, ...symbol.split("/")];
   if (word) return [word.replace(/'s$/, "").replaceAll("'", "")];
   if (initials) return [initials.replaceAll(".", "")];
+  if (upgraded) return [upgraded, "plus"];
   if (sign) return [(sign === "+" ? "plus" : "minus") + signed, signed];
   if (unit) return [number, unit];
   return [number + (plus ? "plus" : "inch"), number];

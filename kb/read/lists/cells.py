@@ -13,6 +13,7 @@ from kb.read.html import read_html
 from kb.read.html.fragments import is_html, with_keywords_escaped
 from kb.read.left_out import STRUCK, left_out, shown, unseen
 from kb.read.limits import MOST_LINES, check_count
+from kb.read.lists.tags import without_tags
 from kb.read.markdown.unseen import style_sheets
 from kb.text.decode import tidy
 from kb.text.markers import KNOWN_MARKERS
@@ -21,11 +22,20 @@ from kb.text.styled import Styled
 _STRUCK = re.compile(r"~~(?=\S)([^~]+)(?<=\S)~~")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")
 _HEADING = re.compile(r"^#{2,6} ?(?=[^#\d])")
-_MARKDOWN = re.compile(r"\[[^\[\]\n]{1,200}\]\((?:https?:|/|#)|\*\*\w[^*\n]{0,300}\*\*|^#{2,6} ?[^#\d]", re.MULTILINE)
+_MARKDOWN = re.compile(
+    r"""\[[^\[\]\n]{1,200}\]\((?:https?:|/|\#)              # a link
+      | \*\*[^\s*][^*\n]{0,300}\*\* | __\w[^_\n]{0,300}__   # bold
+      | (?<![\w*])([*_])[^\W\d_][^*_\n]{0,300}(?<=\S)\1(?![\w*])  # italic
+      | ^\#{2,6}[ ]?[^\#\d]                              # a heading""",
+    re.MULTILINE | re.VERBOSE,
+)
 _INLINE = MarkdownIt("zero", {"html": True}).enable(["link", "emphasis", "escape", "html_inline", "entity"])
 _BLOCK_TAG = re.compile(r"</?(?:p|div|li|ul|ol|table|tr|br|h\d)\b", re.IGNORECASE)
 _EMPTY_ICON = re.compile(r"""<(?:span|i) class=["'][\w -]*?\bicon-([\w-]{1,30})[\w -]*["'] ?>\s*</(?:span|i)>""")
-_CLOSING_ATTRIBUTION = re.compile(r"(?<=[.!?)\"”]) +\[([A-Z][^\[\]]* [^\[\]]+|[A-Z]{3,})\]\s*$")
+_REFERENCE = re.compile(r"\[([A-Z][^\[\]]* [^\[\]]+|[A-Z]{3,})\]")
+_DATED_REFERENCE = r"\[[A-Z][^\[\]]* [^\[\]]*\d{4}[^\[\]]*\]"
+_CLOSING_REFERENCES = re.compile(rf"(?:(?<=[.!?)\"”])(?: +{_REFERENCE.pattern})+|(?: *{_DATED_REFERENCE})+)\s*$")
+_PLAIN = re.compile(r"[\w ,.:;'()+/%-]*")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
 
@@ -40,7 +50,7 @@ def unseen_parts(cell: str) -> list[Block]:
 
 @lru_cache(maxsize=64)  # a cell is looked at several times while its row is read
 def _read(cell: str) -> list[Block]:
-    text = tidy(cell)
+    text = without_tags(tidy(cell))
     if is_html(text) or _MARKDOWN.search(text):
         return [_as_text(block) for block in read_html(_as_html(text), is_fragment=True)]
     struck = [block for words in _STRUCK.findall(text) for block in left_out(STRUCK, words)]
@@ -76,15 +86,17 @@ def card_paragraphs(cell: str) -> list[Block]:
 
 
 def attribution(cell: str) -> tuple[str, str]:
-    """Who gave the ruling, and the rest: a first line that is set as a heading, or a closing "[Official FAQ]"."""
+    """Who gave the ruling, and the rest. That is a first line set as a heading, or closing ones like "[May FAQ]"."""
     first, _, rest = cell.strip().partition("\n")
     if _HEADING.match(first) and rest.strip():
         return one_line(first), rest
-    closing = _CLOSING_ATTRIBUTION.search(cell[-120:]) if cell.rstrip().endswith("]") else None
-    return (closing[1], cell[: -len(closing[0])]) if closing else ("", cell)
+    closing = _CLOSING_REFERENCES.search(cell, max(1, len(cell) - 400)) if cell.rstrip().endswith("]") else None
+    return (" · ".join(_REFERENCE.findall(closing[0])), cell[: closing.start()]) if closing else ("", cell)
 
 
 def one_line(cell: str) -> str:
+    if cell.isascii() and "_" not in cell and _PLAIN.fullmatch(cell):  # most are, and need no reading
+        return " ".join(cell.split())
     return " ".join(block.text for block in paragraphs(cell))
 
 

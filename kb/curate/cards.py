@@ -1,0 +1,168 @@
+"""The cards of a game's lists as subjects, and the cards that a ruling's record refers to."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from kb.curate.register import Register
+from kb.model import Document, Entry, Named, Reference
+from kb.model.kinds import GROUP
+from kb.text.card_names import subject_key
+from kb.text.fingerprint import letters
+
+_BETWEEN_NAMES = (re.compile(r"\s*[;|\n]\s*"), re.compile(r"\s*[,;|]\s*"), re.compile(r"\s*[,;|/&]\s*| and "))
+_FACE_LETTER = re.compile(r"(?<=\d)[a-d]$")
+_PRINTED_CODE = re.compile(r"(?=.*\d)(?!\d{1,3}$)[A-Za-z\d#][A-Za-z\d#/. -]{1,15}")
+_SHORT_NUMBER = re.compile(r"\d{1,3}")
+
+
+def listed_as(entry: Entry) -> Named | None:
+    """The card or group whose own entry this is."""
+    return entry.named[0] if entry.named and entry.named[0].is_listed and not entry.subjects else None
+
+
+class Cards:
+    """Different cards of one name each have a subject, and share one more, which has the name alone."""
+
+    def __init__(self, register: Register, documents: Sequence[Document]) -> None:
+        self._register = register
+        self._by_name: dict[str, str] = {}
+        self._by_code: dict[str, set[str]] = defaultdict(set)
+        self._faces: dict[str, set[str]] = defaultdict(set)  # by their code without its last letter
+        self._own: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
+        self.shared: dict[str, str] = {}  # by a namesake's subject
+        self.namesakes: dict[str, list[str]] = defaultdict(list)  # by the shared subject
+        self.members: dict[str, list[Reference]] = {}  # of each group, by its subject
+        every = [(entry, named) for d in documents for entry in d.entries if (named := listed_as(entry))]
+        # "Strike" keeps the plain id, wherever "Strike+" stands in the list.
+        in_order = sorted(dict.fromkeys(named for _, named in every), key=lambda named: "+" in named.name)
+        self._subjects = {named: register.add_card(named) for named in in_order}
+        newest = {document.key: document for document in documents if not document.withdrawn}
+        self._tell_namesakes_apart(entry for document in newest.values() for entry in document.entries)
+        for named, subject in self._subjects.items():
+            self._index(named, subject)
+
+    @property
+    def names(self) -> list[str]:
+        subjects = (self._register.subjects[subject] for subject in dict.fromkeys(self._subjects.values()))
+        return [subject.name for subject in subjects if subject.kind != GROUP]
+
+    def of(self, named: Named) -> tuple[str, ...]:
+        """The subjects of a card's own entry."""
+        subject = self._subjects[named]
+        own = next((self._own[subject, code] for code in named.codes if (subject, code) in self._own), None)
+        return (own, subject) if own else (subject,)
+
+    def with_namesakes(self, subjects: Sequence[str]) -> tuple[str, ...]:
+        """A ruling on a name is on each card of that name. One on a single card is also on the name's page."""
+        named = {self.shared[subject] for subject in subjects if subject in self.shared}
+        each = (own for subject in subjects if subject not in named for own in self.namesakes.get(subject, ()))
+        return tuple(dict.fromkeys([*subjects, *sorted(named), *each]))
+
+    def find(self, reference: Reference) -> list[str]:
+        """Its subjects. The name outranks the code, which may be a number from another list."""
+        coded = self._coded(reference.code)
+        is_group = any(subject in self.members for subject in coded)
+        named = self._named(reference.name)
+        if named and not is_group:
+            return [subject for subject in coded if self.shared.get(subject) in named] or named
+        if reference.name and _SHORT_NUMBER.fullmatch(reference.code):
+            return []
+        return coded or self._coded(reference.name) or self._named(reference.code)
+
+    def _coded(self, code: str) -> list[str]:
+        """A code that cards of several names have is no code."""
+        found = self._by_code.get(code.lower(), set())
+        is_one_card = len({self.shared.get(subject, subject) for subject in found}) == 1
+        return sorted(found if is_one_card else self._faces.get(code.lower(), ()))
+
+    def _named(self, name: str) -> list[str]:
+        """One value may list several names, and a name may have a comma in it."""
+        if not name:
+            return []
+        if subject := self._card_called(name):
+            return [subject]
+        for between in _BETWEEN_NAMES:
+            found = [self._card_called(part) for part in between.split(name) if part]
+            if found[1:] and all(found):
+                return list(filter(None, found))
+        return []
+
+    def _card_called(self, name: str) -> str | None:
+        key = subject_key(name)
+        keys = (key, f"the{key}", key.removeprefix("the"), subject_key(re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", name)))
+        return (
+            self._register.card_called(name) or next(filter(None, map(self._by_name.get, keys)), None) if key else None
+        )
+
+    def _index(self, named: Named, subject: str) -> None:
+        own = self.of(named)[0]
+        if named.kind == GROUP:
+            self.members[subject] = list(named.has)
+        self._by_name.setdefault(subject_key(named.name), subject)
+        # A list may mark some names, as in "Ferry [promo]". A ruling has the name alone.
+        self._by_name.setdefault(subject_key(re.sub(r"\s*\[[^\[\]]*\]$", "", named.name)), subject)
+        for code in map(str.lower, named.codes):
+            self._by_code[code].add(own)
+            if _FACE_LETTER.search(code):  # a ruling on 01001 is on 01001a and 01001b
+                self._faces[code[:-1]].add(own)
+        self._register.add_codes(own, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)])
+
+    def _tell_namesakes_apart(self, entries: Iterable[Entry]) -> None:
+        by_name: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            if (named := listed_as(entry)) and named.codes and entry.kind == "card" and entry.text != entry.title:
+                by_name[entry.edition, self._subjects[named]].append(entry)
+        for (_, shared), alike in by_name.items():
+            cards = list(_different_cards(alike)) if alike[1:] else []
+            for printings, label in zip(cards, _labels([own[0] for own in cards]), strict=True) if cards[1:] else ():
+                own = self._register.add_namesake(shared, label)
+                self.shared[own] = shared
+                self.namesakes[shared].append(own)
+                self._own |= {(shared, code): own for entry in printings for code in entry.named[0].codes}
+
+
+def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """Two are one card if they have the same text, or the same code."""
+    cards: dict[str, list[Entry]] = {}
+    for entry in alike:
+        marks = (letters(entry.wording), f"code {entry.named[0].codes[0]}")
+        printings = next((cards[mark] for mark in marks if mark in cards), [])
+        if not printings:
+            yield printings
+        printings.append(entry)
+        cards |= dict.fromkeys(marks, printings)
+
+
+def _labels(cards: Sequence[Entry]) -> list[str]:
+    """What tells them apart: a printed code, or else the first short value that differs."""
+    rivals = [[next(filter(_PRINTED_CODE.fullmatch, card.named[0].codes), "") for card in cards]]
+    rivals += [[dict(card.fields).get(name, "") for card in cards] for name, _ in cards[0].fields]
+    distinct = (labels for labels in rivals if all(0 < len(label) <= 24 for label in labels))
+    found = next((labels for labels in distinct if max(Counter(map(subject_key, labels)).values()) == 1), None)
+    return found or [str(number) for number in range(1, len(cards) + 1)]
+
+
+def as_rulings_if_bare(documents: Sequence[Document]) -> Iterator[Document]:
+    """A list of only names and texts holds rulings, if its names are those of the cards in a fuller list."""
+    full = {
+        (entry.edition, subject_key(entry.title or ""))
+        for document in documents
+        for entry in document.entries
+        if entry.kind == "card" and entry.fields and entry.text != entry.title
+    }
+    for document in documents:
+        is_bare = all(entry.kind == "card" and not entry.fields for entry in document.entries)
+        is_guess = not any(field.is_chosen for report in document.lists for field in report.fields)
+        known = sum((e.edition, subject_key(e.title or "")) in full for e in document.entries) if is_bare else 0
+        if is_guess and known > 0.7 * len(document.entries):
+            document = replace(document, entries=tuple(map(_as_ruling, document.entries)))
+        yield document
+
+
+def _as_ruling(card: Entry) -> Entry:
+    name = card.title or ""
+    return replace(
+        card, kind="clarification", named=(), about=(Reference(name, "".join(card.named[0].codes[:1]), "name"),)
+    )

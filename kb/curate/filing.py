@@ -1,0 +1,76 @@
+"""File each ruling of a list under the cards that its record names, and report those that no list has."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+
+from kb.curate.cards import Cards
+from kb.curate.register import Register
+from kb.model import Document, Doubt, Entry, Reference
+from kb.text.normalise import fold
+
+_KEY_SHARE = 0.4  # of a field's values. If this many are cards, the others are meant to be cards too
+_SLIP = 88  # of 100: a name this like a card's is probably that card's
+_MOST_COMPARED = 300  # names, each with every card
+
+
+class Filer:
+    """For one document."""
+
+    def __init__(self, document: Document, cards: Cards, register: Register) -> None:
+        self._document, self._cards, self._register = document, cards, register
+        references = dict.fromkeys(reference for entry in document.entries for reference in entry.about)
+        self._found = {reference: cards.find(reference) for reference in references}
+        every, found = (
+            Counter(own.field for own in references if self._found[own] or not only) for only in (False, True)
+        )
+        coded = {own.field for own in references if own.code}
+        self._keys = {
+            name for name in every if found[name] >= _KEY_SHARE * every[name] or (name in coded and cards.names)
+        }
+        self._has_cards = set(found)
+        self._missing: dict[Reference, int] = {}  # each with the line of its first ruling
+
+    def subjects(self, entry: Entry) -> list[str]:
+        """Nothing, if its record names topics. Its headings then give its subjects."""
+        found = [subject for reference in entry.about for subject in self._subjects(reference, entry)]
+        members = [member for subject in found for member in self._cards.members.get(subject, ())]
+        return [*found, *(s for member in members for s in self._cards.find(member) or self._unlisted(member, entry))]
+
+    def _subjects(self, reference: Reference, entry: Entry) -> list[str]:
+        if self._found[reference]:
+            return self._found[reference]
+        if reference.field in self._keys:
+            return self._unlisted(reference, entry)
+        if reference.field in self._has_cards:
+            self._missing.setdefault(reference, entry.line)
+        return []
+
+    def _unlisted(self, reference: Reference, entry: Entry) -> list[str]:
+        self._missing.setdefault(replace(reference, field=""), entry.line)
+        return list(filter(None, [self._register.add_unlisted(reference)]))
+
+    def reported(self, document: Document) -> Document:
+        if not self._missing:
+            return document
+        doubts = list(self._doubts())
+        listed = ", ".join(f"“{own.name or own.code}”" for own in list(self._missing)[:3])
+        more = f" and {len(self._missing) - 3} more" if len(self._missing) > 3 else ""
+        warning = f"{document.file_name}: no card list has {listed}{more}. `kb check` gives the nearest names."
+        return replace(document, doubts=(*document.doubts, *doubts), warnings=(*document.warnings, warning))
+
+    def _doubts(self) -> Iterator[Doubt]:
+        names = self._cards.names
+        folded = list(map(fold, names))
+        for count, (reference, line) in enumerate(self._missing.items()):
+            wanted = reference.name or reference.code
+            nearest = count < _MOST_COMPARED and process.extractOne(
+                fold(wanted.replace("_", " ")), folded, scorer=fuzz.ratio
+            )
+            hint = f". The nearest name is “{names[nearest[2]]}”" if nearest else ""
+            is_slip = bool(nearest and nearest[1] >= _SLIP and not (reference.name and reference.code))
+            yield Doubt(line, f"no card list has “{wanted}”{hint}", is_serious=is_slip)
+        if sum(not found and own.field in self._keys for own, found in self._found.items()) * 2 > len(self._found):
+            yield Doubt(min(self._missing.values()), "most of its cards are in no card list", is_serious=True)

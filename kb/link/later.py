@@ -1,0 +1,34 @@
+"""Of two rulings that ask the same about one card, point the earlier to the later."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kb.model import Document, Entry
+from kb.text.normalise import singular, words
+
+_ARTICLES = ("a", "an", "the")
+
+
+def mark_later_rulings(documents: Sequence[Document]) -> list[Document]:
+    """Only rulings with dates of their own: two FAQs may ask the same, and the later of them be of less authority."""
+    alike: dict[tuple[object, ...], list[Entry]] = defaultdict(list)
+    for document in (document for document in documents if document.latest and not document.event):
+        for entry in document.entries:
+            if entry.kind == "question" and entry.date and entry.main_subject:
+                alike[entry.edition, document.authority, entry.main_subject, _question(entry)].append(entry)
+    later = {}
+    for entries in alike.values():
+        last = max(entries, key=lambda entry: entry.date or "")
+        later |= {entry.id: last.id for entry in entries if entry.date != last.date}
+
+    def marked(document: Document) -> Document:
+        if not (document.latest and any(entry.id in later for entry in document.entries)):
+            return document
+        return replace(document, entries=tuple(replace(entry, later=later.get(entry.id)) for entry in document.entries))
+
+    return list(map(marked, documents)) if later else list(documents)
+
+
+def _question(entry: Entry) -> tuple[str, ...]:
+    return tuple(singular(word) for word in words(entry.part("question") or "") if word not in _ARTICLES)

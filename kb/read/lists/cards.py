@@ -1,0 +1,105 @@
+"""A record of a card, or of a group of cards, as the blocks of its entry."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kb.model import Block, Card
+from kb.model.kinds import GROUP
+from kb.read.lists import cells
+from kb.read.lists.field_names import label
+from kb.read.lists.fields import Field, codes_in, names_in, references, shown_fields
+from kb.read.lists.records import VALUE, Record
+from kb.read.lists.roles import Roles
+from kb.text.fingerprint import letters
+from kb.text.styled import BOLD, Styled
+
+_SHORTEST_REPEAT = 20  # letters
+
+
+def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field]) -> list[Block]:
+    """The paragraphs of its text. The first holds all else that is known of it."""
+    own = shown_fields(record, roles)
+    values = dict([*own, *(field for field in inherited if field[1] != name and field[0] not in dict(own))])
+    has_type = bool(own) and any(kind in record.values for kind in roles.named("type"))
+    card = Card(
+        fields=tuple(values.items()),
+        type=values.get("Type") or (own[0][1] if has_type else ""),
+        codes=codes_in(record, roles),
+        other_names=tuple(_other_names(record, roles)),
+        kind=roles.table.subject_kind,
+        has=tuple(found for field in roles.named("skills") for found in references(record, field, roles)),
+        is_from_table_of_stats=not roles.named("text"),
+    )
+    # A card with no text is still found, by its name.
+    first, *others = list(_text(record, roles)) or [cells.paragraph(name)]
+    return [replace(first, card=card), *others]
+
+
+def group_blocks(record: Record, roles: Roles) -> list[Block]:
+    """Its members, each with whatever the list notes of it."""
+    members = [found for field in roles.named("members") for found in references(record, field, roles)]
+    noted = [
+        " ".join([*names_in(member, roles.inner[field]), *(b.text for b in _parts_text(member, roles.inner[field]))])
+        for field in roles.named("members")
+        for member in record.nested.get(field, ())
+    ]
+    listed = "; ".join(filter(None, noted)) or "; ".join(member.name or member.code for member in members)
+    card = Card(codes=codes_in(record, roles), kind=GROUP, has=tuple(members))
+    details = [
+        cells.paragraph(f"{name}: {value}") for name, value in shown_fields(record, roles) if value not in card.codes
+    ]
+    return [replace(cells.paragraph(listed), card=card), *details] if members else []
+
+
+def _other_names(record: Record, roles: Roles) -> Iterator[str]:
+    for field in roles.named("other name"):
+        yield from (name.strip() for value in record.strings(field) for name in cells.one_line(value).split(";"))
+    for field in (field for field in record.nested if field in roles.inner and roles.column[field].name_has("faces")):
+        yield from (name for face in record.nested[field] for name in names_in(face, roles.inner[field]))
+
+
+def _text(record: Record, roles: Roles) -> Iterator[Block]:
+    """The main text, then the others under their labels, then each ability under its name."""
+    fields, said = roles.named("text"), ""
+    main = next((field for field in fields if not roles.column[field].is_nested), None)
+    for field in fields:
+        if field in record.nested:
+            parts = [_part(part, roles.inner[field]) for part in record.nested[field]]
+        else:
+            blocks = [block for value in record.values.get(field, ()) for block in cells.card_paragraphs(value)]
+            parts = [blocks if field in (main, VALUE) else _labelled(label(field), blocks)]
+        # A list may give a card's whole text, and then each of its abilities again.
+        new = [part for part in parts if part and not (said and _is_repeat(part, said))]
+        yield from (block for part in new for block in part)
+        said += "".join(letters(block.text) for part in new for block in part) if fields[1:] else ""
+
+
+def _is_repeat(part: list[Block], said: str) -> bool:
+    longest = letters(max((block.text for block in part), key=len).rpartition(": ")[2])
+    return len(longest) >= _SHORTEST_REPEAT and longest in said
+
+
+def _part(record: Record, roles: Roles) -> list[Block]:
+    """An ability, an attack or a face: its name with its values, and then its text."""
+    name = " ".join(names_in(record, roles))
+    values = " · ".join(
+        value if field.startswith("Column ") else f"{field}: {value}" for field, value in shown_fields(record, roles)
+    )
+    title = Styled.join([Styled.of(name, BOLD), Styled.of(f" ({values})" if name and values else values)])
+    return [*([Block("paragraph", title, 0, 0)] if title else []), *_text(record, roles)]
+
+
+def _parts_text(record: Record, roles: Roles) -> list[Block]:
+    codes = codes_in(record, roles)
+    return [
+        *(cells.paragraph(value) for _, value in shown_fields(record, roles) if value not in codes),
+        *_text(record, roles),
+    ]
+
+
+def _labelled(name: str, blocks: list[Block]) -> list[Block]:
+    if not blocks:
+        return []
+    if blocks[1:] or blocks[0].kind != "paragraph":
+        return [Block("paragraph", Styled.of(name, BOLD), 0, 0), *blocks]
+    return [replace(blocks[0], content=Styled.join([Styled.of(f"{name}: ", BOLD), blocks[0].content]))]

@@ -1,0 +1,117 @@
+"""All of a file's tables as blocks, with a report of what became of each field."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from kb.model import Block, Doubt, Reference
+from kb.model.lists import Choices, ListReport
+from kb.read.lists import cards, cells, report
+from kb.read.lists.blocks import RecordEntry, list_blocks
+from kb.read.lists.field_names import is_container, is_errata, label, suggestion
+from kb.read.lists.fields import Field, codes_in, names_in, readable
+from kb.read.lists.layout import laid_out
+from kb.read.lists.records import KEY, VALUE, Record, Table
+from kb.read.lists.roles import Roles, roles_of
+from kb.read.lists.rulings import Setting, ruling_entries, setting_of
+
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
+
+
+def read_tables(
+    tables: Sequence[Table], choices: Choices
+) -> tuple[list[Block], tuple[ListReport, ...], tuple[Doubt, ...]]:
+    paths = [table.name or str(at) if tables[1:] else "" for at, table in enumerate(tables, 1)]
+    readings = [roles_of(table, path, choices) for table, path in zip(tables, paths, strict=True)]
+    read = [roles for roles in readings if roles.kind != "unread"]
+    title, preface = _front_matter(read)
+    entries = (entry for roles in read for entry in _outermost_entries(roles, is_one_of_several=len(read) > 1))
+    blocks, lines = list_blocks(entries, title, preface)
+    every = [inner for roles in readings for inner in report.with_inner(roles)]
+    blocks += report.left_out_blocks(readings, every, lines)
+    return (
+        blocks,
+        tuple(report.list_report(roles, lines) for roles in every),
+        tuple(report.doubts(every, lines, choices)),
+    )
+
+
+def _front_matter(read: Sequence[Roles]) -> tuple[str, list[Record]]:
+    """The file's title, and what else it says of itself: above a header, or in the object around its rulings."""
+    above = [record for roles in read for record in roles.table.above]
+    if len(read) != 1:
+        return "", above
+    if above:
+        return cells.one_line(above[0].values[VALUE][0]), above[1:]
+    if not _is_wrapper(read[0]):
+        return "", []
+    said = {name: ", ".join(values) for name, values in read[0].table.records[0].values.items() if name != KEY}
+    title = said.pop(next((name for name in said if name.lower() in ("title", "titre", "titel")), ""), "")
+    has_cards = any(roles.kind == "cards" for roles in report.with_inner(read[0]))
+    notes = tuple(f"{name}: {text}" for name, text in said.items() if name not in read[0].chosen)
+    return cells.one_line(title), [] if has_cards or not notes else [Record({VALUE: notes})]
+
+
+def _is_wrapper(roles: Roles) -> bool:
+    """Whether it is one object around the file's lists, and not one card with its rulings."""
+    names = [name for name in roles.named("card") if name == KEY or suggestion(name) in ("name", "card")]
+    is_card = bool(names) and not roles.named("list")
+    return roles.kind == "headings" and len(roles.table.records) == 1 and not is_card
+
+
+def _outermost_entries(roles: Roles, is_one_of_several: bool) -> Iterator[RecordEntry]:
+    """A sheet's name is a heading, or its cards' type, if it tells sheets apart."""
+    name = roles.table.name
+    is_telling = bool(name) and (is_errata(name) or (is_one_of_several and not is_container(name)))
+    if _is_wrapper(roles):
+        record = roles.table.records[0]
+        return _inner_entries(record, roles, Setting(record.values.get(KEY, ())), [])
+    return _entries(roles, Setting((name,) if is_telling else ()), [("Type", name)] if is_telling else [])
+
+
+def _entries(
+    roles: Roles, outer: Setting, inherited: list[Field], records: Sequence[Record] = ()
+) -> Iterator[RecordEntry]:
+    """Of these records, or else of the whole table. `inherited` are the fields that its cards get from outside."""
+    for band, record in [((), record) for record in records] or laid_out(roles):
+        setting = outer.under(*map(cells.one_line, band))
+        if roles.kind in ("cards", "groups"):
+            name = readable(next(iter(names_in(record, roles)), "")) or (outer.heading if roles.kind == "cards" else "")
+            if not name or (_TOTAL.fullmatch(name) and not any(map(record.strings, roles.named("text", "type")))):
+                continue
+            fields = [*inherited, *(("Section", cells.one_line(text)) for text in band)]
+            blocks = (
+                cards.card_blocks(record, roles, name, fields)
+                if roles.kind == "cards"
+                else cards.group_blocks(record, roles)
+            )
+            if blocks:
+                yield RecordEntry((name,), blocks, record)
+            setting = Setting(about=(Reference(name, "".join(codes_in(record, roles)[:1])),))
+        else:
+            setting = setting_of(record, roles, setting)
+        if roles.kind in ("cards", "rulings"):
+            yield from ruling_entries(record, roles, setting, record)
+        if record.nested:
+            is_named = setting.heading and len(roles.table.records) > 1
+            outside = [(_singular(roles), setting.heading)] if is_named else []
+            yield from _inner_entries(record, roles, setting, [*inherited, *outside])
+
+
+def _inner_entries(record: Record, roles: Roles, setting: Setting, inherited: list[Field]) -> Iterator[RecordEntry]:
+    lists = [name for name in roles.named("list", "ruling", "erratum") if name in roles.inner]
+    for name in (name for name in lists if name in record.nested and roles.inner[name].kind != "unread"):
+        own_name = name.rpartition(".")[2]
+        if roles.given[name] == "erratum":
+            inner = setting.under("Errata")
+        else:
+            is_heading = not setting.about and not is_container(own_name) and not roles.column[name].name_has("ruling")
+            inner = setting.under(own_name) if is_heading else setting
+        is_type = len(roles.named("list")) > 1 and not is_container(own_name)
+        fields = [*inherited, ("Type", label(own_name))] if is_type else inherited
+        yield from _entries(roles.inner[name], inner, fields, record.nested[name])
+
+
+def _singular(roles: Roles) -> str:
+    """What one of its records is called, such as "Set"."""
+    name = roles.table.name.rpartition(".")[2]
+    return label(name.removesuffix("s")) if name and not is_container(name) else "Group"

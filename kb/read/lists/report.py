@@ -1,0 +1,124 @@
+"""What became of a list's fields, what it holds that is not published, and where its reading is in doubt."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from kb.model import Block, Doubt
+from kb.model.lists import Choices, FieldReport, ListReport
+from kb.read.left_out import UNREAD_VALUES, left_out
+from kb.read.lists import cells
+from kb.read.lists.columns import ENOUGH, Column, spread
+from kb.read.lists.records import Record
+from kb.read.lists.roles import ADDRESS, CHOSEN, DATES, OF_THE_LIST, UNREAD, Roles
+from kb.read.lists.shapes import shape
+from kb.text.dates import possible_days
+
+Lines = Mapping[Record, int]  # of each record's entry
+_SAMPLES = 3  # records
+_LONGEST_SAMPLE = 300  # characters
+_LEFTOVER_MARKUP = re.compile(r"\{[@#%{]|\\[a-z]{3,}\{|</\w+>|&\w{2,6};|\$\{|\]\(http")
+
+
+def with_inner(roles: Roles) -> Iterator[Roles]:
+    yield roles
+    for inner in roles.inner.values():
+        yield from with_inner(inner)
+
+
+def list_report(roles: Roles, lines: Lines) -> ListReport:
+    shown = _samples(roles, lines)
+
+    def field_report(name: str) -> FieldReport:
+        values = (", ".join(record.strings(name)[:20])[:_LONGEST_SAMPLE] for record in shown)
+        reason = roles.reasons.get(name, "")
+        return FieldReport(roles.path_of(name), name, roles.given[name], reason, name in roles.chosen, tuple(values))
+
+    fields = tuple(field_report(column.name) for column in roles.columns)
+    return ListReport(roles.path, roles.kind, len(roles.table.records), fields, tuple(lines.get(r, 0) for r in shown))
+
+
+def _samples(roles: Roles, lines: Lines) -> list[Record]:
+    """A few records that between them fill the most fields."""
+    candidates = spread([record for record in roles.table.records if record in lines] or roles.table.records)
+    chosen: list[Record] = []
+    seen: set[str] = set()
+    while candidates and len(chosen) < _SAMPLES:
+        chosen.append(best := max(candidates, key=lambda record: len({*record.values, *record.nested} - seen)))
+        candidates.remove(best)
+        seen.update(best.values, best.nested)
+    return chosen
+
+
+def left_out_blocks(outermost: Sequence[Roles], every: Sequence[Roles], lines: Lines) -> Iterator[Block]:
+    """What the cells hide or strike out, and one value of each field whose words are not published."""
+    line = 1
+    for record in (record for roles in outermost for record in (*roles.table.above, *roles.table.records)):
+        line = record.line or lines.get(record, line)
+        for block in (block for value in record.all_strings() for block in cells.unseen_parts(value)):
+            yield replace(block, line=line, end_line=record.end_line or line, settled=True)
+    for roles in every:
+        for name, reason in roles.reasons.items():
+            if private := next(_private_values(roles.column[name], reason), ""):
+                yield from left_out(UNREAD_VALUES, f"{roles.path_of(name)}: {private}", 1)
+        for record in _without_entry(roles, lines)[:ENOUGH]:
+            yield from left_out(UNREAD_VALUES, " ".join(record.all_strings()), record.line or 1)
+
+
+def _private_values(column: Column, reason: str) -> Iterator[str]:
+    for value in column.sample:
+        is_mail = reason == ADDRESS and "@" in value and "/" not in value
+        is_words = reason == UNREAD and shape(value) in ("words", "sentence")
+        if reason == CHOSEN or is_mail or is_words or (reason == OF_THE_LIST and shape(value) == "sentence"):
+            yield value
+
+
+def _without_entry(roles: Roles, lines: Lines) -> list[Record]:
+    """The records of cards that lack a name, and so have no entry."""
+    if roles.kind != "cards":
+        return []
+    return [r for r in roles.table.records if r not in lines and not any(map(r.strings, roles.named("name")))]
+
+
+def doubts(every: Sequence[Roles], lines: Lines, choices: Choices) -> Iterator[Doubt]:
+    for roles in every:
+        first = next((lines[record] for record in roles.table.records if record in lines), 1)
+        yield from (Doubt(first, reason, is_serious) for reason, is_serious in _doubts(roles, lines))
+    paths = {name for roles in every for column in roles.columns for name in (column.name, roles.path_of(column.name))}
+    for path in choices.keys() - paths:
+        yield Doubt(1, f"the pack gives a role to the field “{path}”, which this version lacks", is_serious=True)
+
+
+def _doubts(roles: Roles, lines: Lines) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is serious."""
+    size, where = len(roles.table.records), f" of “{roles.path}”" if roles.path else ""
+    if roles.kind == "unread" and not roles.chosen:
+        is_most = size > len(lines) and size >= ENOUGH
+        yield f"the {size:,} records{where} have no text and no stats, so they are not read", is_most
+    if nameless := _without_entry(roles, lines):
+        has_text = any(record.strings(name) for record in nameless for name in roles.named("text"))
+        yield f"{len(nameless):,} of the {size:,} records{where} have no name, so they are not read", has_text
+    for column in (column for column in roles.columns if column.name not in roles.chosen):
+        for reason, is_serious in _doubts_of_field(column, roles):
+            yield f"the field “{roles.path_of(column.name)}” {reason}", is_serious
+
+
+def _doubts_of_field(column: Column, roles: Roles) -> Iterator[tuple[str, bool]]:
+    role = roles.given[column.name]
+    if role == "name" and roles.kind == "cards" and not column.name_has("name", "title", "card"):
+        if column.uniqueness * column.fill < 0.6:
+            yield "is taken for the name, but many records share a value or have none", True
+    if role == "field" and roles.kind == "cards" and column.is_prose and not column.name_has("flavour"):
+        yield "has sentences, and is shown beside the card's text and not in it", not roles.named("text")
+    if role == "ruling" and roles.kind == "rulings" and not column.is_nested and column.size >= ENOUGH:
+        is_unfiled = not roles.named("card", "section") and "/" not in roles.path_of(column.name)
+        if is_unfiled and roles.named("field"):
+            yield "is taken for rulings, but no field names their cards", True
+    if role in DATES:
+        values = (value for values in column.counts for value in values if not roles.days[column.name](value))
+        if unsure := next((value for value in values if len(possible_days(value)) > 1), None):
+            yield f"does not show whether the day or the month comes first in {unsure}, so that is not used", False
+    if role in ("text", "ruling", "question", "answer") and not column.is_nested:
+        read = (_LEFTOVER_MARKUP.search(cells.one_line(value)) for value in spread(column.sample, 100))
+        if len(found := list(filter(None, read))) * 20 > min(100, len(column.sample)):
+            yield f"has markup that can't be read, such as “{found[0].string[found[0].start() :][:20]}”", True

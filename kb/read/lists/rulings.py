@@ -1,0 +1,215 @@
+"""A record of rulings as the blocks of its entries."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from kb.model import Block, Instruction, Reference
+from kb.model.lists import FieldRole
+from kb.read.lists import cells
+from kb.read.lists.blocks import GENERAL, RecordEntry
+from kb.read.lists.days import day_in_references
+from kb.read.lists.field_names import is_entry_kind, is_errata, label
+from kb.read.lists.fields import references, shown_fields
+from kb.read.lists.records import VALUE, Record
+from kb.read.lists.roles import DATES, Roles
+from kb.read.lists.shapes import shape
+from kb.text.styled import Styled
+
+_PAGE = re.compile(r"(?:(?:pages?|pg|pp?|seiten?|s)\.? ?)?(\d{1,4}(?: ?[-–,] ?\d{1,4}){0,20})", re.IGNORECASE)
+_UNVERIFIED = "Its record marks this ruling as not verified."
+_UNANSWERED = "The source has no answer to this question."
+_ERRATA = "Errata"
+_MOST_IN_HEADING = 3  # names of cards
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a ruling has from its own record, and from those around it."""
+
+    sections: tuple[str, ...] = ()
+    about: tuple[Reference, ...] = ()
+    date: str | None = None
+    cited: tuple[str, ...] = ()
+    page: str = ""
+
+    @property
+    def heading(self) -> str:
+        names = [reference.name or reference.code for reference in self.about]
+        more = f" and {len(names) - _MOST_IN_HEADING} more" if names[_MOST_IN_HEADING:] else ""
+        return ", ".join(names[:_MOST_IN_HEADING]) + more
+
+    def under(self, *sections: str) -> "Setting":
+        return replace(self, sections=(*self.sections, *sections))
+
+    def on(self, about: list[Reference]) -> "Setting":
+        """The name above them is then their section."""
+        return replace(self.under(self.heading), about=tuple(about)) if about else self
+
+
+def setting_of(record: Record, roles: Roles, outer: Setting) -> Setting:
+    def values(*wanted: FieldRole) -> list[tuple[str, str]]:
+        found = ((name, cells.one_line(value)) for name in roles.named(*wanted) for value in record.strings(name))
+        return [(name, value) for name, value in found if value]
+
+    setting = outer.under(*(value for _, value in values("section"))).on(_about(record, roles))
+    if any(is_errata(value) for _, value in values("type")):
+        setting = setting.under(_ERRATA)
+    # Some programs save page 12 as 12.0.
+    numbers = [value.removesuffix(".0") for _, value in values("number")]
+    cited = [f"No. {number}" if number.isdigit() else number for number in numbers]
+    days = [(roles.days[name](value), value) for name, value in values(*DATES)]
+    cited += [value for day, value in days if not day] + [value for _, value in values("source")]
+    pages = [(_PAGE.fullmatch(value.removesuffix(".0")), f"{label(name)}: {value}") for name, value in values("page")]
+    cited += [written for page, written in pages if not page]
+    cited += [f"{label(name)}: {value}" for name, value in values("type") if not is_entry_kind(value)]
+    return replace(
+        setting,
+        date=next((day for day, _ in days if day), outer.date),
+        cited=(*cited, *outer.cited),
+        page=", ".join(page[1] for page, _ in pages if page) or outer.page,
+    )
+
+
+def _about(record: Record, roles: Roles) -> list[Reference]:
+    """Where one field has the cards' names and another their codes, they are the same cards."""
+    found = [own for name in roles.named("card") if (own := references(record, name, roles))]
+    named = [own for own in found if own[0].name]
+    coded = [own for own in found if not own[0].name]
+    if named and coded and len(named[0]) == len(coded[0]):
+        named[0] = [replace(name, code=code.code) for name, code in zip(named[0], coded[0], strict=True)]
+    return [reference for own in named or coded[:1] for reference in own]
+
+
+def ruling_entries(record: Record, roles: Roles, setting: Setting, source: Record) -> Iterator[RecordEntry]:
+    """`source` is the record of the file's outermost table that it is in."""
+    named = [*setting.sections, setting.heading]
+    headings = tuple(dict.fromkeys(name for name in named if name and not is_errata(name)))
+    runs = list(_runs(record, roles))
+    notes, details = _other_values(record, roles)
+    if runs and not runs[-1].blocks[0].instruction:  # anything after the new wording would be read as part of it
+        runs[-1].blocks.extend(notes)
+    else:
+        details = [*details, *(note.text for note in notes)]
+    is_unverified = any(
+        v.lower() in ("false", "no", "0") for name in roles.named("verified") for v in record.strings(name)
+    )
+    for run in runs:
+        is_erratum = run.is_erratum or (any(map(is_errata, named)) and not _asks(run.blocks))
+        references = " · ".join(filter(None, [run.attribution, *setting.cited]))
+        cited = " · ".join(filter(None, [references, *details]))
+        for first, *others in [run.blocks] if is_erratum else _without_stray_question(run.blocks):
+            first = replace(
+                first,
+                date=setting.date or day_in_references(references),
+                caveat=" ".join(filter(None, (first.caveat, _UNVERIFIED * is_unverified))),
+                about=setting.about,
+            )
+            blocks = [first, *others] if is_erratum else _with_page([first, *others], setting.page)
+            yield RecordEntry(
+                _errata_headings(headings, setting.page) if is_erratum else headings,
+                [*blocks, *([cells.paragraph(cited, "source")] if cited else [])],
+                source,
+                is_under_code=bool(setting.about) and not setting.about[0].name,
+            )
+
+
+@dataclass
+class _Run:
+    """The blocks of one ruling."""
+
+    blocks: list[Block]
+    attribution: str = ""
+    is_erratum: bool = False
+
+
+def _runs(record: Record, roles: Roles) -> Iterator[_Run]:
+    def written(role: FieldRole) -> list[tuple[str, tuple[str, ...]]]:
+        """Without the fields that hold records of rulings."""
+        names = (name for name in roles.named(role) if role not in ("ruling", "erratum") or name not in record.nested)
+        return [(name, values) for name in names if any(map(cells.paragraphs, values := record.strings(name)))]
+
+    def whole(fields: list[tuple[str, tuple[str, ...]]]) -> str:
+        return "\n\n".join(value for _, values in fields for value in values)
+
+    question, answers, rulings, errata = (
+        whole(written("question")),
+        written("answer"),
+        written("ruling"),
+        written("erratum"),
+    )
+    if question:
+        answer = whole(answers or rulings[:1])
+        rulings = rulings if answers else rulings[1:]
+        yield _question(question, answer)
+    else:
+        rulings = [*((name, ("\n\n".join(values),)) for name, values in answers), *rulings]
+    old, new = _unquoted(whole(written("old wording"))), _unquoted(whole(written("new wording")))
+    if old and not new:
+        new, errata = _unquoted(whole(errata)), []
+    for is_erratum, fields in ((False, rulings), (True, errata)):
+        for name, values in fields:
+            yield from (replace(run, is_erratum=is_erratum) for run in _listed(name, values))
+    if new:
+        shown = cells.paragraph(f"Replace “{old}” with “{new}”" if old else f"Should read: “{new}”")
+        yield _Run([replace(shown, instruction=Instruction("replace-part", old or None, new))], is_erratum=True)
+    elif old:
+        yield _Run([cells.paragraph(f"Old wording: {old}")])
+
+
+def _question(question: str, answer: str) -> _Run:
+    (asker, question), (answerer, answer) = cells.attribution(question), cells.attribution(answer)
+    blocks = cells.opening(cells.paragraphs(question), "question")
+    blocks += cells.opening(cells.paragraphs(answer), "answer") if answer else []
+    return _Run(blocks, " · ".join(filter(None, [asker, answerer])))
+
+
+def _listed(name: str, values: tuple[str, ...]) -> Iterator[_Run]:
+    """Each value is a ruling. A card's one value may list all its rulings."""
+    is_list = not values[1:] and (name == VALUE or name.lower().endswith(("s", "ungen", "errata")))
+    for value in values:
+        runs = list(cells.rulings(value, is_list))
+        attribution, rest = cells.attribution(value) if len(runs) == 1 or not is_list else ("", value)
+        yield from (_Run(run, attribution) for run in (cells.rulings(rest, is_list) if attribution else runs))
+
+
+def _other_values(record: Record, roles: Roles) -> tuple[list[Block], list[str]]:
+    """Sentences follow the ruling, and short values go into its citation. A card shows its own."""
+    if roles.kind == "cards":
+        return [], []
+    others = {name for name in (*record.values, *record.nested) if roles.given[name] in ("field", "leave out", "text")}
+    values = {name: own for name, own in record.values.items() if name in others}
+    nested = {name: own for name, own in record.nested.items() if name in others}
+    fields = shown_fields(Record(values, nested), roles)
+    notes = [cells.paragraph(f"{name}: {value}") for name, value in fields if shape(value) == "sentence"]
+    return notes, [f"{name}: {value}" for name, value in fields if shape(value) != "sentence"]
+
+
+def _without_stray_question(run: list[Block]) -> list[list[Block]]:
+    """An export may leave the next question at the end of an answer. There it would seem to have that answer."""
+    *before, last = run
+    is_stray = _asks(run) and last.kind == "paragraph" and last.text.endswith("?") and last.text.count(" ") > 4
+    if is_stray and any(block.kind == "answer" for block in before):
+        return [before, [replace(last, kind="question", caveat=_UNANSWERED)]]
+    return [run]
+
+
+def _asks(run: list[Block]) -> bool:
+    return run[0].kind == "question"
+
+
+def _unquoted(cell: str) -> str:
+    text = cells.one_line(cell)
+    return quoted[1].strip() if (quoted := re.fullmatch(r"[“\"«]([^“”\"«»]+)[”\"»]", text)) else text
+
+
+def _errata_headings(headings: tuple[str, ...], page: str) -> tuple[str, ...]:
+    """An erratum's page goes in its heading, where it can't be taken for part of the new wording."""
+    *above, last = headings or (GENERAL,)
+    return (_ERRATA, *above, f"{last} (p. {page})" if page else last)
+
+
+def _with_page(run: list[Block], page: str) -> list[Block]:
+    if not page:
+        return run
+    return [*run[:-1], replace(run[-1], content=Styled.join([run[-1].content, Styled.of(f" (p. {page})")]))]

@@ -1,0 +1,82 @@
+"""What one value looks like, in any language."""
+
+import re
+from typing import Literal
+
+from kb.text.dates import possible_days
+
+Shape = Literal["address", "id", "flag", "number", "date", "code", "sentence", "words"]
+
+SLUG = re.compile(r"[a-z][a-z\d]*(?:[_-][a-z\d]+)*")
+_ADDRESS = re.compile(
+    r"""(?:https?://|www\.|data:|\.{0,2}/[\w.-]+/)\S*      # on the web, or on a disk
+      | [^\s@]+@[^\s@]+\.\w+                              # for mail
+      | [^\n]{1,200}\.(?:png|jpe?g|webp|gif|svg|avif|pdf|mp3|ogg|wav|html?)(?:\?\S*)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_HEXADECIMAL = re.compile(r"\{?(?=.*\d)(?=.*[a-f])[\da-f][\da-f-]{15,}\}?", re.IGNORECASE)
+_RANDOM = re.compile(r"[\w-]{12,64}", re.ASCII)
+_CHANGE_OF_CASE = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])|[A-Z](?=[A-Z][a-z])")
+_NUMBER = re.compile(r"[-+×x]?(?:\d+(?:[.,/]\d+)?|\d*[dD]\d+(?:[-+]\d+)?|[X*?–—-])[+%\"”*×x]?")
+_CODE = re.compile(r"(?=.*\d)[\w#][\w#./+-]{0,23}|[A-Z\d]{1,6} [A-Z]?\d{1,4}[a-z]?")
+_MARKUP = re.compile(r"</?\w[^<>]{0,200}>|[*_]{1,3}")
+_WORD = re.compile(r"[^\W\d_]+")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,2}")  # Thai, Japanese and Chinese
+_CLOSES = re.compile(r"[.!?。！？][\s)\]}\"”’»]*(?:\[[^\[\]]*\]\s*)*$")
+_FLAGS = ("true", "false", "yes", "no")
+_LONGEST_DATE = 35  # characters
+_LOOKED_AT = 600  # characters of a long value
+
+
+def shape(value: str) -> Shape:
+    if len(value) > _LOOKED_AT:
+        return "sentence" if _is_sentence(value[:_LOOKED_AT]) else "address" if is_address(value) else "words"
+    if is_address(value):
+        return "address"
+    if value.lower() in _FLAGS:
+        return "flag"
+    if _NUMBER.fullmatch(value):
+        return "number"
+    if is_id(value):
+        return "id"
+    if len(value) <= _LONGEST_DATE and len(_WORD.findall(value)) <= 3 and possible_days(value):
+        return "date"
+    if _CODE.fullmatch(value):
+        return "code"
+    return "sentence" if _is_sentence(value) else "words"
+
+
+def is_address(value: str) -> bool:
+    return bool(_ADDRESS.fullmatch(value))
+
+
+def is_id(value: str) -> bool:
+    """Whether a program made it up, so that no person could read it."""
+    if _HEXADECIMAL.fullmatch(value):
+        return True
+    return bool(_RANDOM.fullmatch(value)) and len(_CHANGE_OF_CASE.findall(value)) * 4 >= len(value)
+
+
+def ends_as_sentence(value: str) -> bool:
+    return bool(_CLOSES.search(_MARKUP.sub("", value[-200:])))
+
+
+def without_markup(value: str) -> str:
+    """Roughly, and quickly. It is for measuring, and not for readers."""
+    return _MARKUP.sub(" ", value)
+
+
+def words_of(value: str) -> list[str]:
+    """Of its beginning. In a script without spaces, two characters count as a word."""
+    return _WORD.findall(_UNSPACED.sub(r" \g<0> ", without_markup(value[:_LOOKED_AT])))
+
+
+def _is_sentence(value: str) -> bool:
+    """Names and lists of keywords have few small words, however long they are."""
+    found = words_of(value)
+    small = sum(not word[0].isupper() for word in found)
+    if value.isupper():
+        small = len(found) // 2
+    if ends_as_sentence(value):
+        return len(found) >= 3 and small >= 2 and small * 4 >= len(found)
+    return len(found) >= 9 and small * 3 >= len(found) and value.count(",", 0, _LOOKED_AT) * 3 < len(found)

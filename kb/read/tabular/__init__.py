@@ -1,1 +1,0 @@
-"""Tables of rulings, whichever format they came in."""

@@ -1,0 +1,78 @@
+"""The text of YAML to values. It is built from the parser's events, so that what aliases stand for is counted."""
+
+from dataclasses import dataclass, field
+
+import yaml
+
+from kb.errors import KbError
+from kb.read.limits import MOST_LIST_TEXT, MOST_VALUES, check_count, check_nesting, check_size
+from kb.read.lists.trees import Value
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_PLAIN: dict[str, Value] = {"": None, "~": None, "null": None, "true": True, "false": False}
+_MERGE = "<<"
+
+
+@dataclass
+class _Node:
+    """A value, and how much it would be with each alias written out."""
+
+    value: Value = None
+    values: int = 1
+    characters: int = 0
+    anchor: str | None = None
+    members: list[Value] = field(default_factory=list)
+
+    def add(self, inner: "_Node") -> None:
+        self.members.append(inner.value)
+        self.values += inner.values
+        self.characters += inner.characters
+        check_count(self.values, MOST_VALUES, "keys and values")
+        check_size(self.characters, MOST_LIST_TEXT)
+
+
+def yaml_values(text: str) -> list[Value]:
+    """One for each of its documents."""
+    try:
+        return _values(text)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}" if error.problem_mark else "it"
+        raise KbError(f"{line} is not valid YAML: {error.problem}.") from error
+    except yaml.YAMLError as error:
+        raise KbError(f"it is not valid YAML: {error}") from error
+
+
+def _values(text: str) -> list[Value]:
+    open_nodes, anchors = [_Node()], dict[str, _Node]()
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append(_Node(anchor=event.anchor))
+            check_nesting(len(open_nodes))
+            continue
+        if isinstance(event, yaml.CollectionEndEvent):
+            node = open_nodes.pop()
+            node.value = _mapping(node.members) if isinstance(event, yaml.MappingEndEvent) else node.members
+        elif isinstance(event, yaml.ScalarEvent):
+            value = event.value if event.style else _PLAIN.get(event.value.lower(), event.value)
+            node = _Node(value, characters=len(event.value), anchor=event.anchor)
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchors:
+                raise KbError(f"the alias *{event.anchor} stands for nothing that is complete before it.")
+            node = anchors[event.anchor]
+        else:
+            continue
+        if node.anchor:
+            anchors[node.anchor] = node
+        open_nodes[-1].add(node)
+    return open_nodes[0].members
+
+
+def _mapping(members: list[Value]) -> Value:
+    """Its own keys win over those that it merges in."""
+    pairs = [(str(key), value) for key, value in zip(members[::2], members[1::2], strict=True)]
+    merged: dict[str, Value] = {}
+    for value in (value for key, value in pairs if key == _MERGE):
+        for other in reversed(value) if isinstance(value, list) else [value]:
+            merged.update(other if isinstance(other, tuple) else ())
+    own = dict(pairs)
+    return (*(pair for pair in pairs if pair[0] != _MERGE), *(pair for pair in merged.items() if pair[0] not in own))

@@ -1,0 +1,105 @@
+"""Show what each field of a list was taken for, and let the editor give it another role."""
+
+from collections.abc import Sequence
+from typing import cast, get_args
+
+from kb.editing.draft import propose
+from kb.editing.fixes import FieldChoices
+from kb.errors import KbError
+from kb.model import Document
+from kb.model.lists import FieldRole, ListReport, UnreadListError, chosen_in
+from kb.web.edit.desk import Task
+from kb.web.edit.sheets import DraftSheet, Sheet, sheet_of
+from kb.web.request import Page, Response
+
+# By the heading in the menu: each role, and its words there.
+MENU: dict[str, dict[FieldRole, str]] = {
+    "Of a card": {
+        "name": "Name",
+        "text": "Text",
+        "type": "Type",
+        "code": "Code",
+        "other name": "Another name",
+        "skills": "Its skills, by name",
+    },
+    "Of a ruling": {
+        "card": "The card it is on",
+        "section": "Section",
+        "question": "Question",
+        "answer": "Answer",
+        "ruling": "Ruling",
+        "erratum": "Erratum",
+        "old wording": "Old wording",
+        "new wording": "New wording",
+        "date": "Date",
+        "day-first date": "Date, day first",
+        "month-first date": "Date, month first",
+        "number": "Its own number",
+        "page": "Rulebook page",
+        "source": "Source",
+        "verified": "Is it verified?",
+    },
+    "Of any record": {
+        "field": "Show as it is",
+        "members": "A group’s cards",
+        "list": "A list of its own",
+        "leave out": "Leave out",
+    },
+}
+_NO_ENTRY = "With those roles the list would have no entry, so nothing was changed."
+
+
+def show(task: Task, problem: object = None) -> Page:
+    sheet = sheet_of(task)
+    try:
+        lists, document = _reading(sheet)
+    except KbError as error:
+        return task.page("refused" if isinstance(sheet, DraftSheet) else "error", error)
+    is_new = isinstance(sheet, DraftSheet) and not task.draft.is_placed
+    onward = task.request.urls.path("edit", *sheet.address[: 1 if is_new else None])
+    return task.page("fields", problem, **values(sheet, lists, document), onward=document and onward)
+
+
+def choose(task: Task) -> Page | Response:
+    sheet = sheet_of(task)
+    lists, _ = _reading(sheet)
+    posted = {field: task.field(f"role:{field.path}") for report in lists for field in report.fields}
+    changed = {
+        field.path: cast(FieldRole, role)
+        for field, role in posted.items()
+        if role != field.role and role in get_args(FieldRole)
+    }
+    choices = FieldChoices(() if task.field("reset") else tuple((chosen_in(lists) | changed).items()))
+    try:
+        sheet.keep(choices)
+        if isinstance(sheet, DraftSheet) and not task.draft.said.title:
+            task.keep(propose(task.draft, task.library.packs(), task.games()))
+    except UnreadListError:
+        return show(task, None if isinstance(sheet, DraftSheet) else _NO_ENTRY)
+    except KbError as error:
+        return show(task, error)
+    if task.field("from") == "preview":
+        return task.go(*sheet.address, fragment="fields")
+    return task.go(*sheet.address[:-1], "fields")
+
+
+def values(sheet: Sheet, lists: Sequence[ListReport], document: Document | None) -> dict[str, object]:
+    wanted = {line for report in lists for line in report.sample_lines}
+    entries = reversed(document.entries) if document else ()
+    return {
+        "lists": lists,
+        "results": {entry.line: entry for entry in entries if entry.line in wanted},
+        "menu": MENU,
+        "fields_address": sheet.task.request.urls.path("edit", *sheet.address[:-1], "fields"),
+    }
+
+
+def _reading(sheet: Sheet) -> tuple[Sequence[ListReport], Document | None]:
+    """There is no document while the list can't be understood."""
+    task = sheet.task
+    try:
+        is_new = isinstance(sheet, DraftSheet) and not task.draft.is_placed
+        document = task.draft.read(task.library.packs()) if is_new else sheet.trial().document
+    except UnreadListError as error:
+        return error.lists, None
+    return document.lists, document
