@@ -17,7 +17,7 @@ def mark_later_rulings(documents: Sequence[Document]) -> list[Document]:
         for entry in document.entries:
             if entry.kind == "question" and entry.date and entry.main_subject:
                 alike[entry.edition, document.authority, entry.main_subject, _question(entry)].append(entry)
-    later = {}
+    later: dict[str, str] = {}
     for entries in alike.values():
         last = max(entries, key=lambda entry: entry.date or "")
         later |= {entry.id: last.id for entry in entries if entry.date != last.date}

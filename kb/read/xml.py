@@ -22,7 +22,7 @@ class _Builder(TreeBuilder):
         self.comments: list[str] = []
         self._values = self._characters = self._depth = 0
 
-    def start(self, tag: str, attributes: dict[str, str], /) -> Element:  # type: ignore[override]
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         self._depth += 1
         check_nesting(self._depth)
         self._count(2 + 2 * len(attributes), sum(map(len, attributes.values())))
@@ -37,7 +37,7 @@ class _Builder(TreeBuilder):
         self._count(0, len(data))
         super().data(data)
 
-    def comment(self, text: str | None, /) -> Element:  # type: ignore[override]
+    def comment(self, text: str | None, /) -> Element:
         self._count(1, len(text or ""))
         self.comments.append(text or "")
         return Element("comment")

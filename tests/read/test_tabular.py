@@ -12,7 +12,7 @@ import pytest
 from kb.errors import KbError
 from kb.parse import parse
 from kb.read import read
-from kb.read.tabular.column_names import column
+from kb.read.lists.field_names import suggestion as column
 
 ASKED, ANSWERED = "Can a ferry cross at night?", "No, unless it has a lantern."
 RULED, ALSO = "A ferry holds four riders.", "A raft sinks in a storm."

@@ -8,7 +8,7 @@ from kb.read.lists import cells
 from kb.read.lists.columns import says_the_same
 from kb.read.lists.field_names import label
 from kb.read.lists.records import Record
-from kb.read.lists.roles import ADDRESS, AN_ID, Roles
+from kb.read.lists.roles import ADDRESS, AN_ID, DATES, Roles
 from kb.read.lists.shapes import SLUG, is_address, is_id, shape
 
 Field = tuple[str, str]  # its label, and its value
@@ -33,7 +33,9 @@ def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
         return
     if role == "type":
         yield "Type" if roles.column[name].is_named("type") and "type" in name.lower() else label(name), _joined(values)
-    elif role in ("field", "other name", "skills", "page", "source", "number", "date", "section"):
+    elif role in ("field", "other name", "skills", "page", "source", "number", "section") or (
+        role in DATES and not roles.named("ruling")
+    ):
         yield label(name), _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values)
     elif role == "code":
         is_only_for_programs = label(name).lower() in ("id", "key", "key code") and values[0].isdecimal()

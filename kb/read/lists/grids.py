@@ -84,7 +84,9 @@ def _table(header: Row, body: Sequence[Row], name: str, above: Sequence[Record])
     names = list(_names(header, width))
     records = []
     for row in body:
-        values = {own: (cell.strip(),) for own, cell in zip(names, row.cells, strict=False) if cell.strip()}
+        values: dict[str, tuple[str, ...]] = {
+            own: (cell.strip(),) for own, cell in zip(names, row.cells, strict=False) if cell.strip()
+        }
         if any(map(str.isalnum, "".join(row.cells))):  # not just a ruled line
             records.append(Record(values, {}, row.line, row.end_line))
     return Table(records, name, names, above)

@@ -47,6 +47,7 @@ def _lean_to_cards(columns: Sequence[Column], name: Column, texts: Sequence[Colu
     for_cards = [
         (1.5, min(4, stats)),
         (2, any(text.is_named("card text") or (text.is_nested and best_name(text.columns, ())) for text in texts)),
+        (3, len({text.name_has("ruling", "erratum") for text in texts}) == 2),  # its own text, beside its rulings
         (0.5, name.is_named("name") and name.name != KEY),
     ]
     for_rulings = [

@@ -12,7 +12,7 @@ from kb.read.lists.fields import Field, codes_in, names_in, readable
 from kb.read.lists.layout import laid_out
 from kb.read.lists.records import KEY, VALUE, Record, Table
 from kb.read.lists.roles import Roles, roles_of
-from kb.read.lists.rulings import Setting, ruling_entries, setting_of
+from kb.read.lists.rulings import Setting, dated, ruling_entries, setting_of
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
 
@@ -87,6 +87,7 @@ def _entries(
             if blocks:
                 yield RecordEntry((name,), blocks, record)
             setting = Setting(about=(Reference(name, "".join(codes_in(record, roles)[:1])),))
+            setting = dated(setting, record, roles)
         else:
             setting = setting_of(record, roles, setting)
         if roles.kind in ("cards", "rulings"):

@@ -105,9 +105,9 @@ def _doubts(roles: Roles, lines: Lines) -> Iterator[tuple[str, bool]]:
 
 def _doubts_of_field(column: Column, roles: Roles) -> Iterator[tuple[str, bool]]:
     role = roles.given[column.name]
-    if role == "name" and roles.kind == "cards" and not column.name_has("name", "title", "card"):
-        if column.uniqueness * column.fill < 0.6:
-            yield "is taken for the name, but many records share a value or have none", True
+    is_guessed_name = role == "name" and roles.kind == "cards" and not column.name_has("name", "title", "card")
+    if is_guessed_name and column.uniqueness * column.fill < 0.6:
+        yield "is taken for the name, but many records share a value or have none", True
     if role == "field" and roles.kind == "cards" and column.is_prose and not column.name_has("flavour"):
         yield "has sentences, and is shown beside the card's text and not in it", not roles.named("text")
     if role == "ruling" and roles.kind == "rulings" and not column.is_nested and column.size >= ENOUGH:

@@ -112,6 +112,10 @@ def _guess_cards(roles: Roles, nested: dict[str, FieldRole]) -> None:
     _leave_out_addresses_and_ids(roles)
     for role in ("ruling", "erratum"):
         roles.give(role, (text for text in texts if text.is_named(role) or (text.is_prose and text.name_has(role))))
+    if "ruling" in roles.given.values():  # a row for each ruling, which repeats its card
+        roles.give(
+            "date", (c for c in roles.open() if c.name.lower() == "date" or (is_date(c) and c.name_has("ruling")))
+        )
     texts = _rules_texts([text for text in texts if text.name not in roles.given])
     roles.give("text", texts[:1])
     _leave_out_copies(roles, texts)
@@ -122,7 +126,7 @@ def _guess_cards(roles: Roles, nested: dict[str, FieldRole]) -> None:
         roles.give("leave out", layout, "a label for programs")
     else:
         roles.give_one("type", _best_type([column for column in roles.open() if not column.is_nested]))
-        roles.give("other name", filter(_is_other_name, roles.open()))
+        roles.give("other name", (column for column in roles.open() if _is_other_name(column)))
     for name, role in nested.items():
         roles.give(role, [roles.column[name]])
     _leave_out_constants(roles)
@@ -231,7 +235,7 @@ def _guess_rulings(roles: Roles, nested: dict[str, FieldRole]) -> None:
     for role in ("page", "section"):
         roles.give(role, (column for column in plain if column.is_named(role)))
     roles.give("verified", (column for column in plain if column.name_has("verified") and column.share("flag") > 0.5))
-    roles.give("type", filter(is_kind_of_ruling, plain))
+    roles.give("type", (column for column in plain if is_kind_of_ruling(column)))
     roles.give("source", (c for c in plain if c.share("address") >= 0.5 or c.is_named("source") or is_date(c)))
     _guess_cards_named(roles)
     roles.give("number", (c for c in roles.open() if c in plain and _is_number(c) and c.share("id") < 0.7))

@@ -58,17 +58,23 @@ def setting_of(record: Record, roles: Roles, outer: Setting) -> Setting:
     # Some programs save page 12 as 12.0.
     numbers = [value.removesuffix(".0") for _, value in values("number")]
     cited = [f"No. {number}" if number.isdigit() else number for number in numbers]
-    days = [(roles.days[name](value), value) for name, value in values(*DATES)]
-    cited += [value for day, value in days if not day] + [value for _, value in values("source")]
+    setting = dated(replace(setting, cited=tuple(cited)), record, roles)
+    cited = [*setting.cited, *(value for _, value in values("source"))]
     pages = [(_PAGE.fullmatch(value.removesuffix(".0")), f"{label(name)}: {value}") for name, value in values("page")]
     cited += [written for page, written in pages if not page]
     cited += [f"{label(name)}: {value}" for name, value in values("type") if not is_entry_kind(value)]
     return replace(
         setting,
-        date=next((day for day, _ in days if day), outer.date),
         cited=(*cited, *outer.cited),
         page=", ".join(page[1] for page, _ in pages if page) or outer.page,
     )
+
+
+def dated(setting: Setting, record: Record, roles: Roles) -> Setting:
+    """A date that gives no one day stays in the citation."""
+    days = [(roles.days[name](value), value) for name in roles.named(*DATES) for value in record.strings(name)]
+    unread = (cells.one_line(value) for day, value in days if not day)
+    return replace(setting, date=next((day for day, _ in days if day), setting.date), cited=(*setting.cited, *unread))
 
 
 def _about(record: Record, roles: Roles) -> list[Reference]:
@@ -87,7 +93,9 @@ def ruling_entries(record: Record, roles: Roles, setting: Setting, source: Recor
     headings = tuple(dict.fromkeys(name for name in named if name and not is_errata(name)))
     runs = list(_runs(record, roles))
     notes, details = _other_values(record, roles)
-    if runs and not runs[-1].blocks[0].instruction:  # anything after the new wording would be read as part of it
+    if notes and not runs:
+        runs = [_Run(notes)]
+    elif runs and not runs[-1].blocks[0].instruction:  # anything after the new wording would be read as part of it
         runs[-1].blocks.extend(notes)
     else:
         details = [*details, *(note.text for note in notes)]

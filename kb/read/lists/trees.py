@@ -174,7 +174,7 @@ def _are_maps(objects: Sequence[Object]) -> bool:
         return False
     if len(keys) > _MOST_FIELDS:
         return True
-    known = sum(bool(suggestion(key)) or is_container(key) for key in keys)
+    known = sum(bool(suggestion(key)) or is_container(key) or key.startswith("Column ") for key in keys)
     return known < 0.4 * len(keys) and _are_alike([value for members in objects for _, value in members])
 
 
