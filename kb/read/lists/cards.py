@@ -6,9 +6,8 @@ from dataclasses import replace
 from kb.model import Block, Card
 from kb.model.kinds import GROUP
 from kb.read.lists import cells
-from kb.read.lists.field_names import label
 from kb.read.lists.fields import Field, codes_in, names_in, references, shown_fields
-from kb.read.lists.records import VALUE, Record
+from kb.read.lists.records import Record
 from kb.read.lists.roles import Roles
 from kb.text.fingerprint import letters
 from kb.text.styled import BOLD, Styled
@@ -60,18 +59,16 @@ def _other_names(record: Record, roles: Roles) -> Iterator[str]:
 
 def _text(record: Record, roles: Roles) -> Iterator[Block]:
     """The main text, then the others under their labels, then each ability under its name."""
-    fields, said = roles.named("text"), ""
-    main = next((field for field in fields if not roles.column[field].is_nested), None)
-    for field in fields:
-        if field in record.nested:
-            parts = [_part(part, roles.inner[field]) for part in record.nested[field]]
-        else:
-            blocks = [block for value in record.values.get(field, ()) for block in cells.card_paragraphs(value)]
-            parts = [blocks if field in (main, VALUE) else _labelled(label(field), blocks)]
+    said = ""
+    for name, fields in roles.texts:
+        values = (value for field in fields for value in record.values.get(field, ()))
+        blocks = [block for value in values for block in cells.card_paragraphs(value)]
+        parts = [_labelled(name, blocks) if name else blocks]
+        parts += [_part(part, roles.inner[field]) for field in fields for part in record.nested.get(field, ())]
         # A list may give a card's whole text, and then each of its abilities again.
-        new = [part for part in parts if part and not (said and _is_repeat(part, said))]
-        yield from (block for part in new for block in part)
-        said += "".join(letters(block.text) for part in new for block in part) if fields[1:] else ""
+        new = [block for part in parts if part and not (said and _is_repeat(part, said)) for block in part]
+        yield from new
+        said += "".join(letters(block.text) for block in new) if roles.texts[1:] else ""
 
 
 def _is_repeat(part: list[Block], said: str) -> bool:

@@ -95,6 +95,11 @@ def _label(name: str) -> str:
     return " ".join([word for word in spaced if word.lower() not in _ONLY_FOR_PROGRAMS] or spaced).capitalize() or name
 
 
+def stem(name: str) -> str:
+    """Without the number that ends it."""
+    return re.sub(r"[ _#-]*\d{1,2}$", "", name) or name
+
+
 def name_words(name: str) -> list[str]:
     if len(name) > _LONGEST_NAME:
         return []

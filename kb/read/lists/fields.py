@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kb.model import Reference
 from kb.read.lists import cells
 from kb.read.lists.columns import says_the_same
-from kb.read.lists.field_names import label
+from kb.read.lists.field_names import name_words
 from kb.read.lists.records import Record
 from kb.read.lists.roles import ADDRESS, AN_ID, DATES, Roles
 from kb.read.lists.shapes import SLUG, is_address, is_id, shape
@@ -29,40 +29,49 @@ def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
     role, values = roles.given[name], record.values.get(name, ())
     if name in record.nested:
         if role == "field":
-            yield from _nested_fields(name, record.nested[name], roles.inner[name])
+            yield from _nested_fields(roles.label(name), record.nested[name], roles.inner[name])
         return
     if role == "type":
-        yield "Type" if roles.column[name].is_named("type") and "type" in name.lower() else label(name), _joined(values)
+        yield (
+            "Type" if roles.column[name].is_named("type") and "type" in name_words(name) else roles.label(name),
+            _joined(values),
+        )
     elif role in ("field", "other name", "skills", "page", "source", "number", "section") or (
         role in DATES and not roles.named("ruling")
     ):
-        yield label(name), _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values)
+        yield (
+            roles.label(name),
+            _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values),
+        )
     elif role == "code":
-        is_only_for_programs = label(name).lower() in ("id", "key", "key code") and values[0].isdecimal()
-        yield label(name), ", ".join(value for value in values if is_printed_code(value) and not is_only_for_programs)
+        is_only_for_programs = roles.label(name).lower() in ("id", "key", "key code") and values[0].isdecimal()
+        yield (
+            roles.label(name),
+            ", ".join(value for value in values if is_printed_code(value) and not is_only_for_programs),
+        )
     elif original := roles.originals.get(name):
-        yield label(name), "" if says_the_same(values, record.strings(original)) else _joined(values)
+        yield roles.label(name), "" if says_the_same(values, record.strings(original)) else _joined(values)
     elif roles.reasons.get(name) in (ADDRESS, AN_ID):
-        yield label(name), _joined(tuple(value for value in values if " " in value and not is_address(value)))
+        yield roles.label(name), _joined(tuple(value for value in values if " " in value and not is_address(value)))
 
 
-def _nested_fields(name: str, records: list[Record], roles: Roles) -> Iterator[Field]:
+def _nested_fields(label: str, records: list[Record], roles: Roles) -> Iterator[Field]:
     """Short records go on one line, as "Fire ×2". Longer ones give a line for each of their fields."""
     rows = [
         [*(("Name", value) for value in names_in(record, roles)), *_all_fields(record, roles)] for record in records
     ]
     if all(len(row) <= 2 for row in rows):
-        yield label(name), _listed([" ".join(value for _, value in row) for row in rows if row])
+        yield label, _listed([" ".join(value for _, value in row) for row in rows if row])
         return
     by_label: dict[str, list[str]] = defaultdict(list)
     for own_label, value in (field for row in rows for field in row):
         by_label[own_label].append(value)
     for own_label, values in by_label.items():
-        yield f"{label(name)} ({own_label.lower()})", _listed(list(dict.fromkeys(values)))
+        yield f"{label} ({own_label.lower()})", _listed(list(dict.fromkeys(values)))
 
 
 def _all_fields(record: Record, roles: Roles) -> list[Field]:
-    texts = [(label(name), _joined(record.strings(name))) for name in roles.named("text") if record.strings(name)]
+    texts = [(roles.label(name), _joined(record.strings(name))) for name in roles.named("text") if record.strings(name)]
     return [*shown_fields(record, roles), *texts]
 
 

@@ -1,6 +1,7 @@
 """Whether a table lists cards, rulings or groups, and what the records inside its records are."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from kb.model.lists import FieldRole, ListKind
 from kb.read.lists.columns import ENOUGH, Column, spread
@@ -109,9 +110,12 @@ def is_kind_of_ruling(column: Column) -> bool:
 
 
 def question_in(columns: Sequence[Column]) -> Column | None:
-    """A question needs an answer beside it. Alone, "Q" may be a unit's quality."""
-    asking = [c for c in columns if c.asks or (c.is_named("question") and c.has_words)]
-    return max(asking, key=lambda column: column.hint("question"), default=None) if columns[1:] else None
+    """It needs an answer beside it. A card's "Q" may be its quality, and a keeper's odd note may end in "?"."""
+    most = max((column.fill for column in columns if is_text(column)), default=0)
+    has_stats = sum(column.is_stat and column.share("number") >= 0.8 for column in columns) >= 3
+    named = (column for column in columns if column.is_named("question") and column.has_words)
+    asking = (column for column in columns if column.asks and column.fill >= 0.4 * most and not has_stats)
+    return next(chain(named, asking), None) if columns[1:] else None
 
 
 def _has_replacement(columns: Sequence[Column]) -> bool:

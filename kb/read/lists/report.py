@@ -95,6 +95,9 @@ def _doubts(roles: Roles, lines: Lines) -> Iterator[tuple[str, bool]]:
     if roles.kind == "unread" and not roles.chosen:
         is_most = size > len(lines) and size >= ENOUGH
         yield f"the {size:,} records{where} have no text and no stats, so they are not read", is_most
+    stats = [name for name in roles.named("field") if roles.column[name].is_stat and roles.column[name].fill > 0.5]
+    if roles.kind == "rulings" and size >= ENOUGH and len(stats) >= 4 and not roles.chosen:
+        yield f"the records{where} are taken for rulings, but have stats as cards do, such as “{stats[0]}”", True
     if nameless := _without_entry(roles, lines):
         has_text = any(record.strings(name) for record in nameless for name in roles.named("text"))
         yield f"{len(nameless):,} of the {size:,} records{where} have no name, so they are not read", has_text

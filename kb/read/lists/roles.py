@@ -8,6 +8,7 @@ from functools import cached_property
 from kb.model.lists import Choices, FieldRole, ListKind
 from kb.read.lists.columns import ENOUGH, Column, columns_of, spread
 from kb.read.lists.days import day_reader
+from kb.read.lists.field_names import label, stem
 from kb.read.lists.list_kinds import (
     best_name,
     is_date,
@@ -20,6 +21,7 @@ from kb.read.lists.list_kinds import (
 )
 from kb.read.lists.records import KEY, KEY_CODE, VALUE, Table
 from kb.read.lists.shapes import SLUG
+from kb.text.normalise import natural_order
 
 DATES: tuple[FieldRole, ...] = ("date", "day-first date", "month-first date")
 ADDRESS, AN_ID, CONSTANT = "an address", "an id", "a constant"
@@ -60,6 +62,28 @@ class Roles:
         if roles not in self._by_role:
             self._by_role[roles] = [name for name, role in self.given.items() if role in roles]
         return self._by_role[roles]
+
+    def label(self, name: str) -> str:
+        """Where a card's name is "front.title", its "front.cost" is just its cost."""
+        outer = "".join(self.named("name")[:1]).rpartition(".")[0]
+        return label(name.removeprefix(f"{outer}.") if outer else name)
+
+    @cached_property
+    def texts(self) -> list[tuple[str, list[str]]]:
+        """The fields of a card's text in order, by label. "Text 1" and "Text 2" are one, and the main one has none."""
+        names = [column.name for column in self.columns if self.given[column.name] == "text"]
+        groups: dict[str, list[str]] = defaultdict(list)
+        for name in names:
+            groups[stem(name)].append(name)
+        fills = {own: max(self.column[name].fill for name in group) for own, group in groups.items()}
+        plain = [stem(name) for name in self.named("text") if not self.column[name].is_nested]
+        is_named = bool(plain) and self.column[groups[plain[0]][0]].is_named("text", "card text")
+        has_rival = any(fills[other] > 0.7 * fills[plain[0]] for other in plain if other != plain[0])
+        main = plain[0] if plain and (is_named or not has_rival) else VALUE
+        ordered = sorted(groups, key=lambda own: (own != main, self.column[groups[own][0]].is_nested))
+        return [
+            ("" if own in (main, VALUE) else self.label(own), sorted(groups[own], key=natural_order)) for own in ordered
+        ]
 
     def path_of(self, name: str) -> str:
         return f"{self.path}/{name}" if self.path else name
@@ -120,6 +144,8 @@ def _guess_cards(roles: Roles, nested: dict[str, FieldRole]) -> None:
     roles.give("text", texts[:1])
     _leave_out_copies(roles, texts)
     roles.give("text", texts)
+    stems = {stem(text.name) for text in texts}
+    roles.give("text", (column for column in roles.open() if stem(column.name) in stems and column.has_words))
     if roles.kind == "parts":
         roles.give("text", (column for column in roles.open() if column.name == VALUE))
         layout = (c for c in roles.open() if c.is_named("type") and all(map(SLUG.fullmatch, c.sample)))
@@ -268,13 +294,17 @@ def _guess_wording(roles: Roles, nested: dict[str, FieldRole]) -> None:
     roles.give("ruling", named)
     if not {"answer", "ruling", "erratum", "new wording"} & set(roles.given.values()):
         # An answer may be a bare "Yes", and follows its question.
-        texts = [c for c in roles.open() if is_text(c) or (has_question and (c.closed > 0.5 or c.share("flag") > 0.5))]
+        texts = [c for c in roles.open() if is_text(c) or (has_question and (c.closed > 0.5 or _is_yes_or_no(c)))]
         best = max(texts, key=lambda c: (not c.is_named("card text"), c.hint("text"), c.bulk), default=None)
         roles.give("answer" if has_question else "ruling", [best])
     # Some records may have their ruling in another field than the rest.
     wording = (roles.column[name] for name, role in roles.given.items() if role in _WORDING)
     filled = {record for column in wording if not column.is_nested for record in column.records}
     roles.give("ruling", (c for c in roles.open() if is_text(c) and filled.isdisjoint(c.records)))
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    return sum(value.lower() in ("yes", "no") for value in column.sample) * 2 > len(column.sample)
 
 
 def _guess_cards_named(roles: Roles) -> None:
