@@ -12,6 +12,7 @@ from kb.text.card_names import subject_key
 from kb.text.fingerprint import letters
 
 _BETWEEN_NAMES = (re.compile(r"\s*[;|\n]\s*"), re.compile(r"\s*[,;|]\s*"), re.compile(r"\s*[,;|/&]\s*| and "))
+_MARK = re.compile(r"(?<=\S)(?:\s+[(\[][^()\[\]]*[)\]]){1,3}$")  # of a printing
 _FACE_LETTER = re.compile(r"(?<=\d)[a-d]$")
 _PRINTED_CODE = re.compile(r"(?=.*\d)(?!\d{1,3}$)[A-Za-z\d#][A-Za-z\d#/. -]{1,15}")
 _SHORT_NUMBER = re.compile(r"\d{1,3}")
@@ -27,7 +28,7 @@ class Cards:
 
     def __init__(self, register: Register, documents: Sequence[Document]) -> None:
         self._register = register
-        self._by_name: dict[str, str] = {}
+        self._by_name: dict[str, dict[str, None]] = defaultdict(dict)  # without any mark
         self._by_code: dict[str, set[str]] = defaultdict(set)
         self._faces: dict[str, set[str]] = defaultdict(set)  # by their code without its last letter
         self._own: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
@@ -81,28 +82,30 @@ class Cards:
         """One value may list several names, and a name may have a comma in it."""
         if not name:
             return []
-        if subject := self._card_called(name):
-            return [subject]
+        if subjects := self._called(name):
+            return subjects
         for between in _BETWEEN_NAMES:
-            found = [self._card_called(part) for part in between.split(name) if part]
+            found = [self._called(part) for part in between.split(name) if part]
             if found[1:] and all(found):
-                return list(filter(None, found))
+                return [subject for subjects in found for subject in subjects]
         return []
 
-    def _card_called(self, name: str) -> str | None:
+    def _called(self, name: str) -> list[str]:
+        """With or without its article, and any mark such as "(promo)" after it."""
+        if subject := self._register.card_called(name):
+            return [subject]
         key = subject_key(name)
-        keys = (key, f"the{key}", key.removeprefix("the"), subject_key(re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", name)))
-        return (
-            self._register.card_called(name) or next(filter(None, map(self._by_name.get, keys)), None) if key else None
-        )
+        keys = (key, f"the{key}", key.removeprefix("the"), subject_key(_MARK.sub("", name))) if key else ()
+        return list(next(filter(None, map(self._by_name.get, keys)), ()))
 
     def _index(self, named: Named, subject: str) -> None:
         own = self.of(named)[0]
         if named.kind == GROUP:
             self.members[subject] = list(named.has)
-        self._by_name.setdefault(subject_key(named.name), subject)
-        # A list may mark some names, as in "Ferry [promo]". A ruling has the name alone.
-        self._by_name.setdefault(subject_key(re.sub(r"\s*\[[^\[\]]*\]$", "", named.name)), subject)
+        unmarked = _MARK.sub("", named.name)
+        self._by_name[subject_key(unmarked)][subject] = None
+        if unmarked != named.name:
+            self._register.add_search_names(subject, [unmarked])
         for code in map(str.lower, named.codes):
             self._by_code[code].add(own)
             if _FACE_LETTER.search(code):  # a ruling on 01001 is on 01001a and 01001b

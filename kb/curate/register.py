@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from kb.model import Named, Reference, Subject, subject_id
@@ -78,10 +78,13 @@ class Register:
         known = (found for kind, found in self._by_name[subject_key(name)].items() if kind != GROUP)
         return next(known, None) or self._create(name, UNLISTED)
 
-    def add_codes(self, subject: str, codes: Iterable[str]) -> None:
+    def add_codes(self, subject: str, codes: Sequence[str]) -> None:
+        self._by_code.update(dict.fromkeys(map(str.lower, codes), subject))
+        self.add_search_names(subject, codes)
+
+    def add_search_names(self, subject: str, names: Iterable[str]) -> None:
         own = self.subjects[subject]
-        self.subjects[subject] = replace(own, search=_joined(own.search, codes))
-        self._by_code.update(dict.fromkeys(map(str.lower, self.subjects[subject].search[len(own.search) :]), subject))
+        self.subjects[subject] = replace(own, search=_joined(own.search, names))
 
     def add_owners(self, subject: str, owners: Iterable[str]) -> None:
         own = self.subjects[subject]

@@ -37,6 +37,7 @@ _DATED_REFERENCE = r"\[[A-Z][^\[\]]* [^\[\]]*\d{4}[^\[\]]*\]"
 _CLOSING_REFERENCES = re.compile(rf"(?:(?<=[.!?)\"”])(?: +{_REFERENCE.pattern})+|(?: *{_DATED_REFERENCE})+)\s*$")
 _PLAIN = re.compile(r"[\w ,.:;'()+/%-]*")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
+_INDENTS = ("  ", "\t")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
 
 
@@ -58,7 +59,7 @@ def _read(cell: str) -> list[Block]:
     text = tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
     lines = _WRAP.sub(" ", text).split("\n")
     check_count(len(lines), MOST_LINES, "lines")
-    return [_line(" ".join(line.split())) for line in lines if line.strip()] + struck
+    return [_line(line) for line in lines if line.strip()] + struck
 
 
 def _as_html(text: str) -> str:
@@ -68,16 +69,19 @@ def _as_html(text: str) -> str:
     if _BLOCK_TAG.search(page) and not _MARKDOWN.search(page):
         return page
     sheets = style_sheets(page)
-    lines = (_HEADING.sub("", line.strip()) for line in _WRAP.sub(" ", page.replace(sheets, "")).split("\n"))
-    return sheets + "".join(map(_line_as_html, filter(None, lines)))
+    lines = _WRAP.sub(" ", page.replace(sheets, "")).split("\n")
+    return sheets + "".join(_line_as_html(line) for line in lines if line.strip())
 
 
 def _line_as_html(line: str) -> str:
+    is_indented, line = line.startswith(_INDENTS), _HEADING.sub("", line.strip())
     bullet = _BULLET.match(line)
     inner = _INLINE.renderInline(line[bullet.end() :] if bullet else line)
     if _BLOCK_TAG.search(line):
         return f"{inner} "
-    return f"<ul><li>{inner}</li></ul>" if bullet else f"<div>{inner}</div>"
+    if not bullet:
+        return f"<div>{inner}</div>"
+    return f"<ul><ul><li>{inner}</li></ul></ul>" if is_indented else f"<ul><li>{inner}</li></ul>"
 
 
 def card_paragraphs(cell: str) -> list[Block]:
@@ -116,13 +120,18 @@ def opening(blocks: list[Block], kind: BlockKind) -> list[Block]:
 
 def rulings(cell: str, is_list: bool) -> Iterator[list[Block]]:
     """A cell is one ruling, unless it lists several or holds whole questions with their answers."""
+    blocks = paragraphs(cell)
+    is_list = is_list or (bool(blocks) and blocks[0].kind == "item")
     run: list[Block] = []
-    for block in paragraphs(cell):
-        in_question = bool(run and _asks(run[0].text))
-        is_next = is_list and block.kind == "item" and not in_question
+    in_answer = False  # any list that follows is part of the answer
+    for block in blocks:
+        is_item = is_list and block.kind == "item" and block.level <= 1
+        is_next = is_item and not in_answer and not (run and KNOWN_MARKERS.opens_answer.match(block.text))
         if run and (is_next or _asks(block.text)):
             yield _with_answer(run)
             run = []
+        if not run:
+            in_answer = bool(_asks(block.text)) and not is_item
         run.append(replace(block, kind="paragraph", marker="", level=0) if is_list and not run else block)
     if run:
         yield _with_answer(run)
@@ -150,9 +159,10 @@ def _answer_marker(text: str) -> re.Match[str] | None:
     return KNOWN_MARKERS.opens_answer.match(text) or next(after_sentence, None)
 
 
-def _line(text: str) -> Block:
+def _line(line: str) -> Block:
+    text = " ".join(line.split())
     if bullet := _BULLET.match(text):
-        return Block("item", Styled.of(text[bullet.end() :]), 0, 0, level=1, marker="•")
+        return Block("item", Styled.of(text[bullet.end() :]), 0, 0, level=1 + line.startswith(_INDENTS), marker="•")
     return paragraph(text)
 
 
