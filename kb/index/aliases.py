@@ -1,12 +1,12 @@
 """Other words for the same thing: the names of subjects, abbreviations, and a pack's synonyms."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kb.index.terms import Token, folded_words, normalised, subject_term, tokens, words_in
-from kb.model import Entry, Game
-from kb.model.kinds import CARD, UNLISTED
+from kb.model import Entry, Game, Subject
+from kb.model.kinds import CARD
 from kb.text.card_names import initials, with_greek_spelled
 from kb.text.fingerprint import short_hash
 from kb.text.languages import stem
@@ -91,15 +91,16 @@ def subject_names(game: Game, short: Mapping[str, Sequence[str]]) -> Aliases:
 
 
 def nicknames(game: Game, is_known_word: Callable[[str], bool]) -> dict[str, list[str]]:
-    """By subject, how players type a card's name: its initials if no other card has them, and "omega" for "Ω"."""
-    cards = [subject for subject in game.subjects if subject.kind in (CARD, UNLISTED, game.owner_kind)]
-    names = {card.name.partition(" (")[0] for card in cards}
-    uses = Counter(map(initials, names))
+    """By subject, how players type its name: by its initials if no other has them, and with "omega" for "Ω"."""
+    by_initials: dict[str, list[Subject]] = defaultdict(list)
     found: dict[str, list[str]] = defaultdict(list)
-    for card in cards:
-        short = initials(card.name)
-        if short and uses[short] == 1 and not is_known_word(short):
-            found[card.id].append(short)
-        if not card.name.isascii():
-            found[card.id].append(with_greek_spelled(card.name))
+    for subject in game.subjects:
+        if not subject.name.endswith(")"):  # one printing or namesake is not meant more than another
+            by_initials[initials(subject.name)].append(subject)
+        if (spelled := with_greek_spelled(subject.name)) != subject.name:
+            found[subject.id].append(spelled)
+    for short, alike in by_initials.items():
+        meant = [subject for subject in alike if subject.kind == CARD] or alike
+        if short and len(meant) == 1 and not is_known_word(short):
+            found[meant[0].id].append(short)
     return found

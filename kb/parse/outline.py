@@ -191,7 +191,7 @@ def _with_loose_questions(sections: list[Section], ranked: set[Node], profile: P
             yield from _by_rule_number(node, body)
             continue
         start = next((at for at, block in enumerate(body) if _opens_ruling(block)), 0)
-        if node and start and (owner := _owner_of(body[start], node, profile)) is not node:
+        if node and start and not node.block.settled and (owner := _owner_of(body[start], node, profile)) is not node:
             yield node, body[:start]
             yield owner, body[start:]
         else:

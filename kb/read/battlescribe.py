@@ -10,84 +10,94 @@ from kb.model.lists import FieldRole
 from kb.read.lists.records import Record, Table
 
 ROOTS = ("catalogue", "gameSystem")
-_NAME, _TYPE, _SKILLS = "name", "type", "has"
-_ROLES: dict[str, FieldRole] = {_NAME: "name", _TYPE: "type", _SKILLS: "skills"}
+_NAME, _TYPE, _SKILLS, _PROFILE = "name", "type", "has", "profile"
+_ROLES: dict[str, FieldRole] = {_NAME: "name", _TYPE: "type", _SKILLS: "skills", _PROFILE: "other name"}
 _UNITS = ("unit", "model")
+_WITH_TEXT = ("profiles/profile", "rules/rule", "sharedProfiles/profile", "sharedRules/rule")
 _NOTHING = ("", "-", "–")
+_MOST_INSIDE = 200  # entries that one unit is followed into
 
 
 def battlescribe_tables(root: Element) -> list[Table]:
     """What an option changes in a profile is not applied: each is given as it stands."""
     catalogue = _Catalogue(root)
-    tables: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    units: dict[str, list[Record]] = defaultdict(list)  # by type, as are the others
+    others: dict[str, list[Record]] = defaultdict(list)
+    for entry in catalogue.own_profiles:
+        if unit := catalogue.unit(entry):
+            units[unit.values[_TYPE][0]].append(unit)
+    taken = set(catalogue.own_profiles.values())
     for parent in root.iter():
-        is_unit = parent.tag == "selectionEntry" and parent.get("type") in _UNITS
-        own = catalogue.own_profile(parent) if is_unit else None
-        if is_unit and (unit := catalogue.unit(parent, own)):
-            tables[unit.values[_TYPE][0], UNIT].append(unit)
-        for element in (*parent.iterfind("profiles/profile"), *parent.iterfind("rules/rule")):
-            if element not in catalogue.unit_profiles:
-                record = catalogue.record(element, parent)
-                tables[record.values[_TYPE][0], CARD].append(record)
-    for element in (*root.iterfind("sharedProfiles/profile"), *root.iterfind("sharedRules/rule")):
-        if element not in catalogue.unit_profiles:
-            record = catalogue.record(element, root)
-            tables[record.values[_TYPE][0], CARD].append(record)
-    return [Table(records, name, roles=_ROLES, subject_kind=kind) for (name, kind), records in tables.items()]
+        for element in (element for path in _WITH_TEXT for element in parent.iterfind(path) if element not in taken):
+            record = catalogue.record(element, parent)
+            others[record.values[_TYPE][0]].append(record)
+    return [
+        *(Table(records, f"{name} (units)", roles=_ROLES, subject_kind=UNIT) for name, records in units.items()),
+        *(Table(records, name, roles=_ROLES, subject_kind=CARD) for name, records in others.items()),
+    ]
 
 
 class _Catalogue:
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get("id"): element for element in root.iter() if "id" in element.attrib}
-        units = (entry for entry in root.iter("selectionEntry") if entry.get("type") in _UNITS)
-        self.unit_profiles = {self.own_profile(entry) for entry in units}
+        units = [entry for entry in root.iter("selectionEntry") if entry.get("type") in _UNITS]
+        named = {unit: [p for p in self._profiles(unit) if _name(p).lower() == _name(unit).lower()] for unit in units}
+        types = {*_UNITS, *(self._type(profile).lower() for profiles in named.values() for profile in profiles[:1])}
+        # A unit's stats are in the profile that has its name, or else in its only one of a type that units have.
+        self.own_profiles: dict[Element, Element | None] = {}
+        for unit in units:
+            typed = [profile for profile in self._profiles(unit) if self._type(profile).lower() in types]
+            self.own_profiles[unit] = next(iter(named[unit] or (typed if len(typed) == 1 else ())), None)
 
-    def own_profile(self, unit: Element) -> Element | None:
-        """The one that has the unit's name, and so its stats."""
-        linked = (self._by_id.get(link.get("targetId")) for link in unit.iterfind("infoLinks/infoLink"))
-        profiles = (*unit.iterfind("profiles/profile"), *(p for p in linked if p is not None and p.tag == "profile"))
-        return next((profile for profile in profiles if _name(profile).lower() == _name(unit).lower()), None)
-
-    def unit(self, entry: Element, profile: Element | None) -> Record | None:
-        skills = tuple(name for name in dict.fromkeys(self._belongings(entry, {entry})) if name != _name(entry))
+    def unit(self, entry: Element) -> Record | None:
+        profile = self.own_profiles[entry]
+        own_names = (_name(entry), "" if profile is None else _name(profile))
+        skills = tuple(name for name in dict.fromkeys(self._belongings(entry, {entry})) if name not in own_names)
         if profile is None and not skills:
             return None
-        record = self.record(profile, entry) if profile is not None else Record({_TYPE: ("Unit",), **_costs(entry)})
-        record.values |= {_NAME: (_name(entry),), **({_SKILLS: skills} if skills else {})}
-        return record
+        values = {_NAME: (_name(entry),), _TYPE: ("Unit",)} if profile is None else self._values(profile)
+        values |= {_NAME: (_name(entry),), **_costs(entry)}
+        values |= {_PROFILE: own_names[1:]} if own_names[1].lower() not in ("", own_names[0].lower()) else {}
+        return Record(values | ({_SKILLS: skills} if skills else {}))
 
-    def record(self, element: Element, entry: Element) -> Record:
-        """Of a profile or a rule. It has the costs of the entry that is named for it."""
-        type_name = element.get("typeName") or element.get("profileTypeName")
-        kind = self._by_id.get(element.get("typeId") or element.get("profileTypeId"))
-        type_name = (type_name or (_name(kind) if kind is not None else element.tag.capitalize())).strip()
-        found = {
-            _NAME: _name(element),
-            _TYPE: type_name or "Profile",
-            "Description": element.findtext("description", ""),
-        }
+    def record(self, element: Element, parent: Element) -> Record:
+        """Of a profile or a rule. It has the costs of the entry that is named for it, or the name of its unit."""
+        values = self._values(element)
+        if _name(parent).lower() == _name(element).lower():
+            values |= _costs(parent)
+        elif parent in self.own_profiles and element.tag == "profile":
+            values["Unit"] = (_name(parent),)
+        return Record(values)
+
+    def _values(self, element: Element) -> dict[str, tuple[str, ...]]:
+        found = {_NAME: _name(element), _TYPE: self._type(element), "Description": element.findtext("description", "")}
         for value in element.iterfind("characteristics/characteristic"):
             found[_name(value)] = value.text or value.get("value", "")
         book = self._by_id.get(element.get("publicationId"))
         found |= {"Book": element.get("book", "") if book is None else _name(book), "Page": element.get("page", "")}
-        values = {name: (value.strip(),) for name, value in found.items() if value.strip() not in _NOTHING}
-        return Record(values | (_costs(entry) if _name(entry).lower() == _name(element).lower() else {}))
+        return {name: (value.strip(),) for name, value in found.items() if value.strip() not in _NOTHING}
+
+    def _type(self, element: Element) -> str:
+        known = self._by_id.get(element.get("typeId") or element.get("profileTypeId"))
+        stated = element.get("typeName") or element.get("profileTypeName") or ("" if known is None else _name(known))
+        return stated.strip(" -–") or element.tag.capitalize()
+
+    def _profiles(self, unit: Element) -> list[Element]:
+        linked = (self._by_id.get(link.get("targetId"), link) for link in unit.iterfind("infoLinks/infoLink"))
+        return [*unit.iterfind("profiles/profile"), *(target for target in linked if target.tag == "profile")]
 
     def _belongings(self, entry: Element, seen: set[Element]) -> Iterator[str]:
         """The names of its rules and profiles, and of those of what it must take. Its options are not among them."""
-        for element in (*entry.iterfind("profiles/profile"), *entry.iterfind("rules/rule")):
-            yield _name(element)
-        inner = [*entry.iterfind("infoGroups/infoGroup")]
-        for link in entry.iterfind("infoLinks/infoLink"):
-            target = self._by_id.get(link.get("targetId"), link)  # it may be in the game system's file
-            if target.tag == "infoGroup":
-                inner.append(target)
-            elif _name(target):
-                yield _name(target)
+        # A link's target may be in the game system's file. The link has its name too.
+        linked = [self._by_id.get(link.get("targetId"), link) for link in entry.iterfind("infoLinks/infoLink")]
+        own = (*entry.iterfind("profiles/profile"), *entry.iterfind("rules/rule"), *linked)
+        yield from (_name(element) for element in own if element.tag != "infoGroup" and _name(element))
+        inner = [*entry.iterfind("infoGroups/infoGroup"), *(target for target in linked if target.tag == "infoGroup")]
         for child in (*entry.iterfind("selectionEntries/selectionEntry"), *entry.iterfind("entryLinks/entryLink")):
-            if _is_required(child):
-                inner.append(self._by_id.get(child.get("targetId"), child))
-        for element in (element for element in inner if element not in seen and len(seen) < 200):
+            target = self._by_id.get(child.get("targetId"), child)
+            if _is_required(child) or _is_required(target):
+                inner.append(target)
+        for element in (element for element in inner if element not in seen and len(seen) < _MOST_INSIDE):
             seen.add(element)
             yield from self._belongings(element, seen)
 

@@ -89,7 +89,7 @@ def _local(name: str) -> str:
 
 def _is_text(element: Element) -> bool:
     has_own_text = any((text or "").strip() for text in (element.text, *(child.tail for child in element)))
-    return has_own_text or all(child.tag in _FORMATTING for child in element)
+    return has_own_text or all(child.tag in _FORMATTING and not child.attrib for child in element)
 
 
 def _inner_text(element: Element) -> str:

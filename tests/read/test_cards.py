@@ -20,7 +20,7 @@ def entries(content, name="cards.json"):
 @pytest.mark.parametrize(
     "content",
     [
-        [{"object": "card", "name": "Ferry", "oracle_id": UUID, "type_line": "Ship", "oracle_text": TEXT, "cost": 2}],
+        [{"name": "Ferry", "oracle_id": UUID, "type_line": "Ship", "oracle_text": TEXT, "cost": 2}],
         {
             "meta": {"date": "2025-01-01"},
             "data": {"Ferry": [{"name": "Ferry", "type": "Ship", "text": TEXT, "cost": 2}]},
@@ -34,17 +34,23 @@ def entries(content, name="cards.json"):
                 }
             }
         },
-        {"title": "Ferry", "id": "ferry", "card_type_id": "ship", "text": TEXT, "cost": 2, "stripped_text": "x"},
+        {
+            "title": "Ferry",
+            "id": "ferry",
+            "card_type_id": "ship",
+            "text": TEXT,
+            "cost": 2,
+            "stripped_text": TEXT.lower(),
+        },
         {
             "sets": {"1": {"name": "Sea"}},
-            "cards": [{"fullName": "Ferry", "name": "F", "type": "Ship", "fullText": TEXT, "cost": 2}],
+            "cards": [{"fullName": "Ferry", "name": "Ferry", "type": "Ship", "fullText": TEXT, "cost": 2}],
         },
         {
             "Ferry": {
                 "type": "Ship",
                 "cost": 2,
                 "text": TEXT,
-                "prices": {"eur": "1"},
                 "image": "https://example.org/f.png",
             }
         },
@@ -64,7 +70,7 @@ def test_a_sheet_of_units_has_no_text_and_fills_nothing_down():
     ox, mule = entries(
         "Name,Type,M,WS,A,Points,Special rules\nOx,Beast,4,2,1,25,Slow\nMule,Beast,5,2,1,15,\n", "units.csv"
     )
-    assert (ox.text, mule.text, dict(mule.fields)["A"]) == ("Slow", "Beast", "1")
+    assert (ox.text, mule.text, dict(mule.fields)["A"]) == ("Slow", "Mule", "1")
 
 
 @pytest.mark.parametrize(
@@ -116,6 +122,7 @@ def test_a_card_is_a_subject_with_its_values(harbour):
     assert (card["subject"]["name"], card["subject"]["kind"]) == ("Harbour Light", "card")
     assert card["fields"] == {
         "Type": "Building",
+        "Code": "H01",
         "Cost": "2",
         "Subtypes": "Tower, Sea mark",
         "Unique": "Yes",

@@ -1,5 +1,7 @@
 """A file that would take too much memory is refused, and told which limit it passed."""
 
+import gzip
+
 import pytest
 
 from kb.errors import KbError
@@ -28,6 +30,14 @@ TOO_MUCH = {
     "a.csv cells": lambda: "Card,Ruling\n" + "," * limits.MOST_CELLS,
     "a.csv 2,000 columns": lambda: "Ruling" + ",a" * limits.MOST_COLUMNS + "\nIt sails.",
     "a.csv nested more than": lambda: "Ruling" + ",Section" * 300 + "\nYes." + "".join(f",a{at}" for at in range(300)),
+    "a.yaml keys and values": lambda: (
+        "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+    ),
+    "a.yaml limit of 50 MB": lambda: f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 600}]",
+    "a.yaml nested more than": lambda: "[" * 300,
+    "a.xml limit of 50 MB": lambda: f'<!DOCTYPE a [<!ENTITY b "{"x" * 1_000_000}">]><a>{"&b;" * 60}</a>',
+    "a.xml nested more than": lambda: "<a>" * 300,
+    "a.json.gz unpacks to more than": lambda: gzip.compress(b" " * (limits.MOST_LIST_TEXT + 1), 1),
     "a.json 2,000 columns": lambda: '[["Ruling"' + ',"a"' * limits.MOST_COLUMNS + '],["It sails."]]',
     "a.xlsx 2,000 columns": lambda: workbook(One=[["Ruling", *"a" * limits.MOST_COLUMNS], ["It sails."]]),
     "a.json keys and values": lambda: "[" + "[]," * limits.MOST_VALUES + "[]]",

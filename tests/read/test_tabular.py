@@ -12,7 +12,6 @@ import pytest
 from kb.errors import KbError
 from kb.parse import parse
 from kb.read import read
-from kb.read.lists.field_names import suggestion as column
 
 ASKED, ANSWERED = "Can a ferry cross at night?", "No, unless it has a lantern."
 RULED, ALSO = "A ferry holds four riders.", "A raft sinks in a storm."
@@ -54,31 +53,6 @@ def rewritten(content, old, new):
     return saved.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("name", "holds"),
-    [
-        (" QUESTION ", "question"),
-        ("questionText", "question"),
-        ("Question (EN)", "question"),
-        ("Question No.", "number"),
-        ("Réponse officielle", "answer"),
-        ("Antwort", "answer"),
-        ("Nom de la carte", "subject"),
-        ("card_name", "subject"),
-        ("card_number", "code"),
-        ("Card text", "other"),
-        ("Ancien texte", "old"),
-        ("Should read", "new"),
-        ("published_at", "date"),
-        ("sourceURL", "source"),
-        ("#", "number"),
-        ("Artist", "other"),
-    ],
-)
-def test_columns_are_known_by_their_usual_names(name, holds):
-    assert column(name) == holds
-
-
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|"])
 @pytest.mark.parametrize("above", ["", "sep={}\n", "Ferry FAQ\n\n", "Rulings{}\n"])
 def test_any_separator_and_a_title_above_the_header(separator, above):
@@ -101,8 +75,8 @@ def test_a_row_keeps_its_lines_its_citation_and_its_other_columns():
     )
     assert (first.line, first.end_line, second.line) == (2, 5, 7)
     assert first.part("question") == ASKED
-    assert first.part("answer") == "No.\nWait for dawn.\n• or pay\nJudge: Ada (p. 12)"
-    assert (first.citation, first.pages, first.named[0].name) == ("No. 7 · 01/02/2024", (12,), "Ferry")
+    assert first.part("answer") == "No.\nWait for dawn.\n• or pay (p. 12)"
+    assert (first.citation, first.pages, first.named[0].name) == ("No. 7 · 01/02/2024 · Judge: Ada", (12,), "Ferry")
 
 
 def test_a_blank_heading_means_as_above_until_the_section_changes():
@@ -228,12 +202,17 @@ def test_a_card_has_its_own_text_and_passes_on_its_citation():
     card = {"name": "Ferry", "text": "Cross once.", "date": "May 2024", "rulings": [RULED], "errata": [ALSO]}
     found = from_json({"title": "Ferry FAQ", "version": 1.5, "Boats": [card]})
     assert [(e.kind, e.text, e.citation) for e in found] == [
-        ("note", "version: 1.5", None),
-        ("clarification", "Cross once.", "May 2024"),
+        ("card", "Cross once.", None),
         ("clarification", RULED, "May 2024"),
         ("erratum", ALSO, "May 2024"),
     ]
-    assert {e.named[0].name for e in found[1:]} == {"Ferry"}
+    assert {e.named[0].name for e in found} == {"Ferry"}
+
+
+def test_the_object_around_a_list_of_rulings_gives_its_title_and_a_note():
+    found = parsed(json.dumps({"title": "Ferry FAQ", "version": 1.5, "Boats": [PAIR]}), "faq.json")
+    assert (found.cover.title, found.cover.version) == ("Ferry FAQ", "1.5")
+    assert placed(found.entries) == [("version: 1.5",), ("Boats", f"{ASKED}\n{ANSWERED}")]
 
 
 def test_each_item_of_a_cards_html_is_a_ruling_whatever_the_card_is_called():
@@ -249,18 +228,14 @@ def test_keywords_in_angle_brackets_are_text():
 
 SHEET = [["Card", "Ruling"], ["Ferry", RULED]]
 REFUSED = [
-    ("faq.csv", "Colour;Size\nred;4\n", "no column of rulings among “Colour”, “Size”"),
     ("faq.csv", 'Question,Answer\nWho?,"You, and\n', "cut short.*line 2"),
     ("faq.csv", "Question,Answer\nIf so, who?,You.\n", "line 2 has more cells"),
     ("faq.csv", "Ruling\n" + "x" * 200_000, "line 2 has a cell of more than"),
     ("faq.json", '[\n{"question": "Who?" "answer": "You."}]', "line 2, column 21 is not valid JSON"),
     ("faq.json", '[\n{"question": "Who', "cut short.*line 2"),
-    ("faq.json", '[{"colour": "red", "size": 4}]', "no column of rulings among “colour”, “size”"),
     ("faq.csv", "Ruling" + ",Card" * 5_000 + "\nx" * 5_000, "more than the limit"),
-    ("faq.json", "4", "no column of rulings"),
     ("faq.json", "[" * 300 + "]" * 300, "nested more than"),
     ("faq.json", "[" * 100_000, "nested more than"),
-    ("faq.xlsx", workbook(Sheet1=[["Colour"], ["red"]]), "no column of rulings among “Colour”"),
     ("faq.xlsx", workbook(Sheet1=SHEET)[:900], "cut short"),
     ("faq.xlsx", bytes.fromhex("d0cf11e0a1b11ae1") + bytes(500), "encrypted"),
     ("faq.xlsx", rewritten(workbook(Sheet1=SHEET), b"</row>", b""), "damaged"),

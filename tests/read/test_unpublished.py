@@ -7,6 +7,7 @@ import zipfile
 import docx
 import pytest
 
+from kb.read import read
 from tests.read.seen import blocks, left_out
 from tests.read.test_docx import paragraph, run, saved, with_body
 from tests.read.test_tabular import workbook
@@ -105,27 +106,22 @@ def test_a_workbook_reports_other_sheets_threads_and_pivot_caches():
     content = workbook(Boats=RULINGS, Staff=[["Judge", "Fee"], ["Ada", 20]])
     content = with_parts(content, parts, "xl/worksheets/_rels/sheet1.xml.rels", threadedComment="../threads.xml")
     assert left_out("a.xlsx", content) == [
+        (UNREAD, "Staff/Judge: Ada"),
         ("comment", "Boats, B2: Ask Ada."),
-        ("sheet with no rulings", "Staff: Judge Fee Ada 20"),
         ("stored copy of other data", "Bo Cy"),
     ]
 
 
-def test_a_column_that_is_in_no_entry_is_reported_once():
-    rows = [
-        ["Name", "Card text", "Image", "Hidden notes"],
-        ["Oar", "**Row** twice.", "oar.png", "Too strong, says Ada."],
-        ["Sail", "Draw a card.", "https://example.org/sail", "Cut this one."],
-    ]
-    reported = [(UNREAD, "Hidden notes: Too strong, says Ada.")]
-    assert left_out("a.tsv", "\n".join(map("\t".join, rows))) == reported
-    assert left_out("a.xlsx", workbook(Cards=rows)) == reported
-    assert left_out("a.json", json.dumps([dict(zip(rows[0], row, strict=True)) for row in rows[1:]])) == reported
+def test_a_field_that_is_left_out_by_choice_is_reported_once():
+    text = "Name,Card text,Image,Notes\nOar,Row twice.,oar.png,Too strong says Ada.\nSail,Draw a card.,sail.png,Cut it."
+    assert left_out("a.csv", text) == []
+    found = read("a.csv", text.encode(), {"Notes": "leave out"})
+    assert [(b.left_out, b.text) for b in found if "Ada" in b.text] == [(UNREAD, "Notes: Too strong says Ada.")]
 
 
-def test_a_nested_key_that_is_in_no_entry_is_reported():
+def test_a_mail_address_is_reported():
     cards = [{"name": "Oar", "oracle_text": "Row twice.", "review": {"by": "ada@example.org"}}]
-    assert left_out("a.json", json.dumps(cards)) == [(UNREAD, "by: ada@example.org")]
+    assert left_out("a.json", json.dumps(cards)) == [(UNREAD, "review/(value): ada@example.org")]
 
 
 def test_values_that_are_reworded_or_are_only_metadata_are_not_reported():

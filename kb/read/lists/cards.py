@@ -6,7 +6,7 @@ from dataclasses import replace
 from kb.model import Block, Card
 from kb.model.kinds import GROUP
 from kb.read.lists import cells
-from kb.read.lists.fields import Field, codes_in, names_in, references, shown_fields
+from kb.read.lists.fields import Field, codes_in, is_printed_code, names_in, readable, references, shown_fields
 from kb.read.lists.records import Record
 from kb.read.lists.roles import Roles
 from kb.text.fingerprint import letters
@@ -18,7 +18,8 @@ _SHORTEST_REPEAT = 20  # letters
 def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field]) -> list[Block]:
     """The paragraphs of its text. The first holds all else that is known of it."""
     own = shown_fields(record, roles)
-    values = dict([*own, *(field for field in inherited if field[1] != name and field[0] not in dict(own))])
+    known = {name, *(part for field in own for part in field)}
+    values = dict([*own, *(field for field in inherited if known.isdisjoint(field))])
     has_type = bool(own) and any(kind in record.values for kind in roles.named("type"))
     card = Card(
         fields=tuple(values.items()),
@@ -32,6 +33,16 @@ def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field])
     # A card with no text is still found, by its name.
     first, *others = list(_text(record, roles)) or [cells.paragraph(name)]
     return [replace(first, card=card), *others]
+
+
+def name_for_nameless(record: Record, roles: Roles) -> str:
+    """Some cards have only a type and a number: "Cave 74". A record with no text either is no card."""
+    if not any(map(record.strings, roles.named("text"))):
+        return ""
+    numbers = [name for name in record.values if roles.given[name] == "code" or roles.column[name].is_named("number")]
+    kind = "".join(value for name in roles.named("type") for value in record.strings(name)[:1]) or "Card"
+    number = next((value for name in numbers for value in record.values[name] if is_printed_code(value)), "")
+    return f"{readable(cells.one_line(kind))} {number or 'without a name'}"
 
 
 def group_blocks(record: Record, roles: Roles) -> list[Block]:

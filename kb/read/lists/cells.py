@@ -37,6 +37,7 @@ _DATED_REFERENCE = r"\[[A-Z][^\[\]]* [^\[\]]*\d{4}[^\[\]]*\]"
 _CLOSING_REFERENCES = re.compile(rf"(?:(?<=[.!?)\"”])(?: +{_REFERENCE.pattern})+|(?: *{_DATED_REFERENCE})+)\s*$")
 _PLAIN = re.compile(r"[\w ,.:;'()+/%-]*")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
+_TIMES = re.compile(r"(?<=\d)\*(?=[\w(])")
 _INDENTS = ("  ", "\t")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
 
@@ -65,6 +66,7 @@ def _read(cell: str) -> list[Block]:
 def _as_html(text: str) -> str:
     """Only links, headings and emphasis are read as Markdown: in a cell, "1." and "*" are as likely to be text."""
     page = _STRUCK.sub(r"<s>\1</s>", with_keywords_escaped(text))
+    page = _TIMES.sub("&#42;", page)
     page = _EMPTY_ICON.sub(r"[\1]", page)
     if _BLOCK_TAG.search(page) and not _MARKDOWN.search(page):
         return page

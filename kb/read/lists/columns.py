@@ -88,7 +88,7 @@ class Column:
         """Whether it is terse rules without full stops. A stat such as "until the end of the turn" recurs."""
         if self.is_nested or len(self.records) < ENOUGH or self.fill < 0.7 or self.uniqueness < 0.7:
             return False
-        small_words = sum(not word[0].isupper() for value in self.sample for word in words_of(value))
+        small_words = sum(word[0].islower() for value in self.sample for word in words_of(value))
         return small_words >= 3.5 * len(self.sample) and self.has_words and not self.name_has("name", "title")
 
     @property

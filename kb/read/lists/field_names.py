@@ -97,7 +97,7 @@ def _label(name: str) -> str:
 
 def stem(name: str) -> str:
     """Without the number that ends it."""
-    return re.sub(r"[ _#-]*\d{1,2}$", "", name) or name
+    return name if name.startswith("Column ") else re.sub(r"[ _#-]*\d{1,2}$", "", name) or name
 
 
 def name_words(name: str) -> list[str]:

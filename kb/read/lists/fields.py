@@ -119,4 +119,10 @@ def references(record: Record, name: str, roles: Roles) -> list[Reference]:
     is_code = column.is_named("code", "card code") or column.share("code", "id", "number") >= 0.8
     is_code = is_code and not (column.is_named("card", "title") and column.share("number") > 0)
     values = filter(None, map(cells.one_line, record.values.get(name, ())))
-    return [Reference("", value, name) if is_code else Reference.parsed(value, name) for value in values]
+    is_mixed = column.share("code", "id") >= 0.2
+    return [
+        Reference("", value, name)
+        if is_code or (is_mixed and shape(value) in ("code", "id"))
+        else Reference.parsed(value, name)
+        for value in values
+    ]

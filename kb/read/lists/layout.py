@@ -21,7 +21,7 @@ def laid_out(roles: Roles) -> Iterator[tuple[tuple[str, ...], Record]]:
     for written, record in zip(roles.table.records, _filled_down(roles), strict=True):
         if _is_band(written, roles):
             band = next(iter(written.values.values()))
-        elif rows and roles.named("question") and list(written.values) == roles.named("answer")[:1]:
+        elif rows and list(written.values) == roles.named("answer", "text")[:1] and roles.named("question", "name"):
             ((answer, rest),) = written.values.items()
             before = rows[-1][1]
             before.values[answer] = before.values.get(answer, ()) + rest

@@ -98,6 +98,8 @@ def is_text(column: Column) -> bool:
         return any(map(is_text, column.columns))
     if column.name_has("flavour"):
         return False
+    if column.is_named("remark") and column.closed > 0.5:
+        return True
     return column.is_prose or column.is_phrases or column.asks or (column.is_named(*_WORDED) and column.has_words)
 
 

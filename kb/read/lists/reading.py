@@ -73,29 +73,37 @@ def _entries(
 ) -> Iterator[RecordEntry]:
     """Of these records, or else of the whole table. `inherited` are the fields that its cards get from outside."""
     for band, record in [((), record) for record in records] or laid_out(roles):
-        setting = outer.under(*map(cells.one_line, band))
+        band = tuple(map(cells.one_line, band))
         if roles.kind in ("cards", "groups"):
-            name = readable(next(iter(names_in(record, roles)), "")) or (outer.heading if roles.kind == "cards" else "")
-            if not name or (_TOTAL.fullmatch(name) and not any(map(record.strings, roles.named("text", "type")))):
-                continue
-            fields = [*inherited, *(("Section", cells.one_line(text)) for text in band)]
-            blocks = (
-                cards.card_blocks(record, roles, name, fields)
-                if roles.kind == "cards"
-                else cards.group_blocks(record, roles)
-            )
-            if blocks:
-                yield RecordEntry((name,), blocks, record)
-            setting = Setting(about=(Reference(name, "".join(codes_in(record, roles)[:1])),))
-            setting = dated(setting, record, roles)
-        else:
-            setting = setting_of(record, roles, setting)
-        if roles.kind in ("cards", "rulings"):
-            yield from ruling_entries(record, roles, setting, record)
+            yield from _card_entries(record, roles, [*inherited, *(("Section", text) for text in band)])
+            continue
+        setting = setting_of(record, roles, outer.under(*band))
+        if roles.kind == "rulings":
+            yield from ruling_entries(record, roles, setting)
         if record.nested:
-            is_named = setting.heading and len(roles.table.records) > 1
-            outside = [(_singular(roles), setting.heading)] if is_named else []
+            names = [
+                cells.one_line(value) for name in roles.named("section", "card")[:1] for value in record.strings(name)
+            ]
+            outside = [(_singular(roles), name) for name in names if len(roles.table.records) > 1]
             yield from _inner_entries(record, roles, setting, [*inherited, *outside])
+
+
+def _card_entries(record: Record, roles: Roles, inherited: list[Field]) -> Iterator[RecordEntry]:
+    """The card or group, and any rulings that its record has."""
+    name = readable(next(iter(names_in(record, roles)), "")) or cards.name_for_nameless(record, roles)
+    if not name or (_TOTAL.fullmatch(name) and not any(map(record.strings, roles.named("text", "type")))):
+        return
+    blocks = (
+        cards.group_blocks(record, roles)
+        if roles.kind == "groups"
+        else cards.card_blocks(record, roles, name, inherited)
+    )
+    if blocks:
+        yield RecordEntry((name,), blocks, record)
+    if roles.named("ruling", "erratum", "list"):
+        setting = dated(Setting(about=(Reference(name, "".join(codes_in(record, roles)[:1])),)), record, roles)
+        yield from ruling_entries(record, roles, setting)
+        yield from _inner_entries(record, roles, setting, [*inherited, (_singular(roles), name)])
 
 
 def _inner_entries(record: Record, roles: Roles, setting: Setting, inherited: list[Field]) -> Iterator[RecordEntry]:

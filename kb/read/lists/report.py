@@ -61,7 +61,7 @@ def left_out_blocks(outermost: Sequence[Roles], every: Sequence[Roles], lines: L
         for name, reason in roles.reasons.items():
             if private := next(_private_values(roles.column[name], reason), ""):
                 yield from left_out(UNREAD_VALUES, f"{roles.path_of(name)}: {private}", 1)
-        for record in _without_entry(roles, lines)[:ENOUGH]:
+        for record in _without_entry(roles)[:ENOUGH]:
             yield from left_out(UNREAD_VALUES, " ".join(record.all_strings()), record.line or 1)
 
 
@@ -73,11 +73,11 @@ def _private_values(column: Column, reason: str) -> Iterator[str]:
             yield value
 
 
-def _without_entry(roles: Roles, lines: Lines) -> list[Record]:
-    """The records of cards that lack a name, and so have no entry."""
+def _without_entry(roles: Roles) -> list[Record]:
+    """The records of cards that have neither a name nor a text."""
     if roles.kind != "cards":
         return []
-    return [r for r in roles.table.records if r not in lines and not any(map(r.strings, roles.named("name")))]
+    return [r for r in roles.table.records if not any(map(r.strings, roles.named("name", "text")))]
 
 
 def doubts(every: Sequence[Roles], lines: Lines, choices: Choices) -> Iterator[Doubt]:
@@ -98,9 +98,12 @@ def _doubts(roles: Roles, lines: Lines) -> Iterator[tuple[str, bool]]:
     stats = [name for name in roles.named("field") if roles.column[name].is_stat and roles.column[name].fill > 0.5]
     if roles.kind == "rulings" and size >= ENOUGH and len(stats) >= 4 and not roles.chosen:
         yield f"the records{where} are taken for rulings, but have stats as cards do, such as “{stats[0]}”", True
-    if nameless := _without_entry(roles, lines):
-        has_text = any(record.strings(name) for record in nameless for name in roles.named("text"))
-        yield f"{len(nameless):,} of the {size:,} records{where} have no name, so they are not read", has_text
+    nameless = [
+        r for r in roles.table.records if roles.kind == "cards" and not any(map(r.strings, roles.named("name")))
+    ]
+    if nameless:
+        outcome = "Those with a text go by their type and number, and the others are not read"
+        yield f"{len(nameless):,} of the {size:,} records{where} have no name. {outcome}", len(nameless) * 3 > size
     for column in (column for column in roles.columns if column.name not in roles.chosen):
         for reason, is_serious in _doubts_of_field(column, roles):
             yield f"the field “{roles.path_of(column.name)}” {reason}", is_serious

@@ -126,6 +126,8 @@ def _read(roles: Roles, choices: Choices, role_outside: FieldRole) -> Roles:
         if column.is_nested and (role := roles.given[column.name]) != "leave out":
             inner = Roles(column.table, roles.path_of(column.name), column.columns)
             roles.inner[column.name] = _read(inner, choices, role)
+    if roles.kind == "headings" and not any(map(_holds_rulings, roles.inner.values())):
+        _head_cards(roles)
     return roles
 
 
@@ -226,10 +228,14 @@ def _leave_out_constants(roles: Roles) -> None:
 
 def _best_type(columns: Sequence[Column]) -> Column | None:
     """Cards of one type fill the same fields."""
-    worded = [column for column in columns if column.share("words") >= 0.8 and column.fill >= 0.8]
+    worded = [column for column in columns if column.share("words") >= 0.8 and column.fill >= 0.5]
     if named := [column for column in worded if column.name_has("type")]:
         return max(named, key=lambda column: (column.hint("type"), not column.has_several))
-    few = [c for c in worded if c.size >= 2 * ENOUGH and 1 < len(c.counts) <= min(_MOST_TYPES, c.size / 8)]
+    few = [
+        c
+        for c in worded
+        if c.fill >= 0.9 and c.size >= 2 * ENOUGH and 1 < len(c.counts) <= min(_MOST_TYPES, c.size / 8)
+    ]
     best = max(few[:_MOST_COMPARED], key=_foretells_fields, default=None)
     return best if best and _foretells_fields(best) > 0.15 else None
 
@@ -310,11 +316,11 @@ def _is_yes_or_no(column: Column) -> bool:
 def _guess_cards_named(roles: Roles) -> None:
     """The fields that say which card a ruling is on: one of names, one of codes, or both."""
     candidates = [column for column in roles.open() if not (column.is_prose and column.prose > 0.9)]
-    named = [c for c in candidates if c.is_named("card", "name", "title") and c.share("id", "code") < 0.5]
+    named = [c for c in candidates if c.is_named("card", "name", "title") and c.share("id", "code") < 0.8]
     worded = [c for c in candidates if c.may_name and not c.is_named("type", "code", "card code", "verified")]
     by_name = [c for c in candidates if c.name_has("card") and (c.is_nested or c.may_name)]
     unnamed = [c for c in worded if (c.size >= ENOUGH and c.uniqueness > 0.05) or c.name.startswith("Column")]
-    unnamed = unnamed or [c for c in worded if c.uniqueness == 1 and not all(map(SLUG.fullmatch, c.sample))]
+    unnamed = unnamed or [c for c in worded if c.uniqueness > 0.4 and not all(map(SLUG.fullmatch, c.sample))]
     best = max(named or by_name or unnamed, key=lambda c: (c.hint("card"), len(c.counts)), default=None)
     codes = [column for column in candidates if column is not best and _refers_to_cards(column, best)]
     if "card" not in roles.given.values():
@@ -362,6 +368,19 @@ def _guess_headings(roles: Roles, nested: dict[str, FieldRole]) -> None:
     roles.give("date", [column for column in plain if is_date(column)][:1])
     roles.give("source", (column for column in plain if column.is_named("source")))
     roles.give("leave out", roles.open(), OF_THE_LIST)
+
+
+def _holds_rulings(roles: Roles) -> bool:
+    return roles.kind == "rulings" or (roles.kind == "headings" and any(map(_holds_rulings, roles.inner.values())))
+
+
+def _head_cards(roles: Roles) -> None:
+    """A set gives its cards its name, and nothing else."""
+    names = [name for name, role in roles.given.items() if role == "card" and name not in roles.chosen][:1]
+    for name, role in roles.given.items():
+        if role in ("card", "date", "source") and name not in roles.chosen:
+            roles.given[name] = "section" if name in names else "leave out"
+            roles.reasons |= {} if name in names else {name: OF_THE_LIST}
 
 
 def _guess_nothing(roles: Roles, nested: dict[str, FieldRole]) -> None:

@@ -87,8 +87,7 @@ def _about(record: Record, roles: Roles) -> list[Reference]:
     return [reference for own in named or coded[:1] for reference in own]
 
 
-def ruling_entries(record: Record, roles: Roles, setting: Setting, source: Record) -> Iterator[RecordEntry]:
-    """`source` is the record of the file's outermost table that it is in."""
+def ruling_entries(record: Record, roles: Roles, setting: Setting) -> Iterator[RecordEntry]:
     named = [*setting.sections, setting.heading]
     headings = tuple(dict.fromkeys(name for name in named if name and not is_errata(name)))
     runs = list(_runs(record, roles))
@@ -117,7 +116,7 @@ def ruling_entries(record: Record, roles: Roles, setting: Setting, source: Recor
             yield RecordEntry(
                 _errata_headings(headings, setting.page) if is_erratum else headings,
                 [*blocks, *([cells.paragraph(cited, "source")] if cited else [])],
-                source,
+                record,
                 is_under_code=bool(setting.about) and not setting.about[0].name,
             )
 
@@ -183,7 +182,7 @@ def _listed(name: str, values: tuple[str, ...]) -> Iterator[_Run]:
 
 def _other_values(record: Record, roles: Roles) -> tuple[list[Block], list[str]]:
     """Sentences follow the ruling, and short values go into its citation. A card shows its own."""
-    if roles.kind == "cards":
+    if roles.kind != "rulings":
         return [], []
     others = {name for name in (*record.values, *record.nested) if roles.given[name] in ("field", "leave out", "text")}
     values = {name: own for name, own in record.values.items() if name in others}

@@ -13,8 +13,9 @@ _LATEX_QUOTES = re.compile(r"``([^`\n]{0,400}?)(?:''|\")")
 _LATEX_ESCAPE = re.compile(r"\\([%&#$])")
 _BBCODE = re.compile(r"\[([biu])\](.{0,2000}?)\[/\1\]", re.IGNORECASE | re.DOTALL)
 _STYLE = re.compile(
-    r"[<\[](?:colou?r|size|font|link|url)=[^<>\[\]]{0,200}[>\]]|[<\[]/(?:colou?r|size|link|url)[>\]]|\^\^"
+    r"[<\[](?:colou?r|size|font|link|url|style)=[^<>\[\]]{0,200}[>\]]|[<\[]/(?:colou?r|size|link|url)[>\]]|\^\^"
 )
+_SPRITE = re.compile(r"""<sprite[ =](?:name=)?"?([\w ]{1,30})"? ?/?>""")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _NAME = re.compile(r"[^\W\d_][^\WA-Z\d_]{2,}\S*")
 _SYMBOL = re.compile(r"[A-Z\d/]*[A-Z][A-Z\d/]*|[a-z]")
@@ -28,6 +29,7 @@ def without_tags(text: str) -> str:
     if "``" in text:
         text = _LATEX_QUOTES.sub(r"“\1”", text)
     if "[" in text or "<" in text or "^^" in text:
+        text = _SPRITE.sub(r"[\1]", text.replace("</style>", "") if "<style=" in text else text)
         text = _LABELLED_LINK.sub(r"\1", _STYLE.sub("", text))
         text = _BBCODE.sub(r"<\1>\2</\1>", _WIKI_LINK.sub(r"\1", text))
     if "{" not in text:
