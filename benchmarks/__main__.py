@@ -25,6 +25,7 @@ _ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "crowd": serving.crowd,
     "judges": judges.recording,
     "growth": large.growth,
+    "lists": large.card_lists,
     "rebuild": large.rebuilding,
     "query": large.querying,
 }

@@ -67,6 +67,23 @@ def generated_library(folder: Path, count: int) -> list[Pair]:
     return pairs
 
 
+def generated_cards(count: int) -> list[dict[str, object]]:
+    """Records of 16 fields, with markup in the text, two abilities, and one ruling on every fifth card."""
+    rng, rows = random.Random(0), generated_pairs(count)
+    cards: list[dict[str, object]] = []
+    for at, (name, (_, question, answer)) in enumerate(zip(names(count), rows, strict=True)):
+        text = f"<b>On arrival:</b> {answer}"
+        stats = {stat: rng.randint(0, 9) for stat in ("cost", "power", "armour", "speed")}
+        abilities = [{"name": own, "text": f"It moves {rng.randint(2, 9)} more inches."} for own in names(2, at)]
+        cards.append(
+            {"id": f"{rng.getrandbits(128):032x}", "code": f"C{at:05}", "name": name, "text": text, **stats}
+            | {"type": rng.choice(["Ally", "Event", "Site"]), "rarity": rng.choice(["Common", "Rare"])}
+            | {"plain_text": f"On arrival: {answer}", "abilities": abilities, "object": "card", "set": f"S{at // 300}"}
+            | {"image": f"https://example.org/{at}.png", "rulings": [question[4:-1] + "."] * (at % 5 == 0)}
+        )
+    return cards
+
+
 def generated_queries(pairs: Sequence[Pair], count: int) -> list[str]:
     """All different: three to ten words in a row from a question, and one in three with its subject."""
     rng, found = random.Random(1), dict[str, None]()

@@ -1,5 +1,6 @@
 """Libraries of 1,000, 10,000 and 100,000 entries: the cost of building them, and of a query."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -14,7 +15,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import engines
-from benchmarks.generate import generated_faq, generated_library, generated_queries
+from benchmarks.generate import generated_cards, generated_faq, generated_library, generated_queries
 from benchmarks.measure import Figure, ratio
 from benchmarks.servers import KB
 from kb.index import embed
@@ -50,10 +51,23 @@ def growth(scratch: Path) -> Iterator[Figure]:
     for size in SIZES:
         generated_library(scratch / f"growth-{size}", size)
         costs[size] = _build(scratch / f"growth-{size}", scratch / f"growth-{size}.db", KB_MODEL="off")
-    for small, large in pairwise(SIZES):
+    return _growth(costs, "entries")
+
+
+def card_lists(scratch: Path) -> Iterator[Figure]:
+    costs = {}
+    for size in (3_000, 30_000):
+        (folder := scratch / f"cards-{size}" / "game").mkdir(parents=True)
+        (folder / "cards.json").write_text(json.dumps(generated_cards(size)), "utf-8")
+        costs[size] = _build(folder.parent, scratch / f"cards-{size}.db", KB_MODEL="off")
+    return _growth(costs, "cards")
+
+
+def _growth(costs: dict[int, tuple[float, float]], things: str) -> Iterator[Figure]:
+    for small, large in pairwise(costs):
         for at, (what, unit) in enumerate((("time", "s"), ("memory", "MB"))):
             one, other = costs[large][at], costs[small][at]
-            name = f"build {what}, {large:,} entries against {small:,}"
+            name = f"build {what}, {large:,} {things} against {small:,}"
             yield Figure(name, one / other, 12, f"{one:.1f} {unit} against {other:.1f} {unit}")
 
 

@@ -70,6 +70,8 @@ class Cards:
             return [subject for subject in coded if self.shared.get(subject) in named] or named
         if reference.name and _SHORT_NUMBER.fullmatch(reference.code):
             return []
+        if reference.name and len(coded) == 1 and not is_group:  # one of the two lists has a former name
+            self._register.add_search_names(coded[0], [reference.name])
         return coded or self._coded(reference.name) or self._named(reference.code)
 
     def _coded(self, code: str) -> list[str]:

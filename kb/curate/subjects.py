@@ -6,7 +6,7 @@ from dataclasses import replace
 from kb.curate.cards import Cards, as_rulings_if_bare, listed_as
 from kb.curate.filing import Filer
 from kb.curate.register import Register
-from kb.model import Document, Entry, Subject
+from kb.model import Document, Entry, Subject, subject_id
 from kb.model.kinds import CARD, GROUP, TOPIC, UNLISTED, Kind, Kinds, plural_name
 from kb.model.pack import Pack
 
@@ -71,7 +71,7 @@ def _without_code(entry: Entry, subject: Subject | None) -> Entry:
     return replace(entry, headings=(*above, heading), title=entry.title and subject.name)
 
 
-def kinds_of(documents: Iterable[Document], pack: Pack) -> Kinds:
+def kinds_of(documents: Sequence[Document], pack: Pack) -> Kinds:
     """The pack's kinds, and those that the documents' own headings make."""
     kinds = pack.subject_kinds
     named = (named for document in documents for entry in document.entries for named in entry.named)
@@ -80,7 +80,11 @@ def kinds_of(documents: Iterable[Document], pack: Pack) -> Kinds:
         for subject in named
         if subject.kind not in kinds
     }
-    return added | _OF_LISTS | kinds
+    filed = {subject for document in documents for entry in document.entries for subject in entry.subjects}
+    games = {document.game for document in documents}
+    prefixes = {key: tuple(subject_id(game, f"{key}/") for game in games) for key in _OF_LISTS}
+    of_lists = {key: kind for key, kind in _OF_LISTS.items() if any(own.startswith(prefixes[key]) for own in filed)}
+    return {key: kind for key, kind in added.items() if key not in _OF_LISTS} | kinds | of_lists
 
 
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document]) -> tuple[Subject, ...]:

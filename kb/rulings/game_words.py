@@ -15,7 +15,9 @@ PLAIN_WORDS = SideWords("side", "sides")
 
 
 def is_card_game(game: Game) -> bool:
-    """Topics don't count, because every rulebook has many."""
+    """Topics don't count, because every rulebook has many. Cards that units own are an army's weapons and rules."""
+    if any(subject.kind == CARD and subject.owners for subject in game.subjects):
+        return False
     kinds = [subject.kind for subject in game.subjects if subject.kind != TOPIC]
     return 2 * kinds.count(CARD) > len(kinds)
 

@@ -63,6 +63,14 @@ class Books:
             WHERE is_type = 1 AND document IN ({self._in_force(game)}) ORDER BY entry"""
         return dict(self.reader.db.execute(query))
 
+    def shared_names(self, game: str) -> set[str]:
+        """The subjects that only stand for several cards of one name."""
+        query = f"""
+            SELECT l.subject FROM entries e JOIN links l ON l.entry = e.number AND relation = 'under'
+            WHERE kind = 'card' AND document IN ({self._in_force(game)})
+            GROUP BY l.subject HAVING NOT max(l.subject = e.subject)"""
+        return {subject for (subject,) in self.reader.db.execute(query)}
+
     def _pages(self, game: str) -> str:
         joined = "printed_pages p JOIN entries e ON e.number = entry"
         return f"{joined} WHERE +document IN ({self._in_force(game)}) AND rulebook = ?"

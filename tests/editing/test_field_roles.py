@@ -23,8 +23,8 @@ def cards(library):
 def test_a_list_that_cannot_be_understood_leads_to_its_fields_and_the_choice_lasts(library, volunteer):
     volunteer.upload(PLAIN, "boats.csv")
     assert "don’t show what this list holds" in volunteer.sees
-    volunteer.post(volunteer.draft, **{"role:Column 1": "name", "role:Column 2": "text"})
-    assert "The list can be read" in volunteer.sees
+    volunteer.post(volunteer.draft, **{"role:zw": "name", "role:zt": "text"})
+    assert ("The list can be read" in volunteer.sees, "Punt card poles along" in volunteer.sees) == (True, True)
     volunteer.draft = volunteer.draft.removesuffix("/fields")
     volunteer.post(volunteer.draft, game="Tide", edition="1", title="FAQ", version="1", authority="official")
     volunteer.publish()
@@ -69,11 +69,11 @@ def test_a_terminal_gives_the_lines_to_write_and_they_work(library):
     options = ("--game", "tide", "--edition", "1", "--title", "Boats")
     message = library.fails("add", library.file(PLAIN, "boats.csv"), *options)
     assert "tide/pack.yml" in message
-    library.drop("tide/pack.yml", message[message.index("format:") :].replace("Column 2: field", "Column 2: text"))
+    library.drop("tide/pack.yml", message[message.index("format:") :].replace("zt: field", "zt: text"))
     library.ok("add", library.file(PLAIN, "boats.csv"), *options)
     library.build()
     assert ("card", "Raft", "floats") in cards(library)
-    assert "Column 2: text (chosen)" in library.ok("check", "--sources", library.sources).stdout
+    assert "zt: text (chosen)" in library.ok("check", "--sources", library.sources).stdout
 
 
 def test_a_choice_for_a_field_that_is_gone_needs_a_look(library):

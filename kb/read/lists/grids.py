@@ -53,7 +53,8 @@ def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
     # A row of groups such as "Stats" may stand over the header, and a "Version: 2" over both.
     scores = {at: _header_score(top[at], rows[at + 1 : at + 1 + _ROWS_COMPARED]) for at in wide[:3]}
     best = max(scores, key=scores.__getitem__)
-    return (best, True) if scores[best] > 0 else (wide[0], False)
+    # Most tables have a header, so it takes evidence to say that this one has none.
+    return (best, True) if scores[best] >= 0 and rows[best + 1 :] else (wide[0], False)
 
 
 def is_known_header(row: Row) -> bool:

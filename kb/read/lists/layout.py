@@ -23,11 +23,11 @@ def laid_out(roles: Roles) -> Iterator[tuple[tuple[str, ...], Record]]:
             band = next(iter(written.values.values()))
         elif rows and list(written.values) == roles.named("answer", "text")[:1] and roles.named("question", "name"):
             ((answer, rest),) = written.values.items()
-            before = rows[-1][1]
-            before.values[answer] = before.values.get(answer, ()) + rest
-            before.end_line = written.end_line
+            above, before = rows[-1]
+            values = before.values | {answer: before.values.get(answer, ()) + rest}
+            rows[-1] = above, replace(before, values=values, end_line=written.end_line)
         else:
-            rows.append((band, replace(record, values=dict(record.values))))
+            rows.append((band, record))
     yield from rows
 
 
@@ -69,4 +69,4 @@ def _filled_down(roles: Roles) -> Iterator[Record]:
             carried[name] = () if _is_band(record, roles) else value
             shown |= {name: value} if value else {}
         above = record
-        yield replace(record, values=shown)
+        yield record if shown == record.values else replace(record, values=shown)

@@ -16,7 +16,7 @@ _STYLE = re.compile(
     r"[<\[](?:colou?r|size|font|link|url|style)=[^<>\[\]]{0,200}[>\]]|[<\[]/(?:colou?r|size|link|url)[>\]]|\^\^"
 )
 _SPRITE = re.compile(r"""<sprite[ =](?:name=)?"?([\w ]{1,30})"? ?/?>""")
-_BRACES = re.compile(r"\{([^{}]*)\}")
+_BRACES = re.compile(r"\{(?![@#%])([^{}]*)\}")  # those signs open tags that we can't read
 _NAME = re.compile(r"[^\W\d_][^\WA-Z\d_]{2,}\S*")
 _SYMBOL = re.compile(r"[A-Z\d/]*[A-Z][A-Z\d/]*|[a-z]")
 _EMPHASIS = {"b": "b", "bold": "b", "textbf": "b", "i": "i", "italic": "i", "textit": "i", "emph": "i"}

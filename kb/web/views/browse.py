@@ -76,7 +76,9 @@ def a_to_z(context: RequestContext) -> Page:
     if kind not in game.kinds:
         raise NotFoundError(f"{game.name} has no such list.")
     own_counts, mentions = Naming(context.reader, game, context.playing(game)).counts()
-    subjects = sorted((s for s in game.subjects if s.kind == kind), key=lambda s: labels.alphabetical(s.name))
+    shared = Books(context.reader).shared_names(game.id)
+    listed = (subject for subject in game.subjects if subject.kind == kind and subject.id not in shared)
+    subjects = sorted(listed, key=lambda subject: labels.alphabetical(subject.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
     rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects]
     types = Books(context.reader).card_types(game.id) if kind == CARD else {}
