@@ -38,6 +38,7 @@ _CLOSING_REFERENCES = re.compile(rf"(?:(?<=[.!?)\"”])(?: +{_REFERENCE.pattern}
 _PLAIN = re.compile(r"[\w ,.:;'()+/%-]*")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
 _TIMES = re.compile(r"(?<=\d)\*(?=[\w(])")
+_MAY_HIDE = re.compile(r"~~|<(?!/|(?:b|i|u|em|strong|p|br|ul|ol|li) ?/?>)", re.IGNORECASE)
 _INDENTS = ("  ", "\t")
 _WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
 
@@ -47,7 +48,7 @@ def paragraphs(cell: str) -> list[Block]:
 
 
 def unseen_parts(cell: str) -> list[Block]:
-    return unseen(_read(cell)) if "<" in cell or "~~" in cell else []
+    return unseen(_read(cell)) if _MAY_HIDE.search(cell) else []
 
 
 @lru_cache(maxsize=64)  # a cell is looked at several times while its row is read
