@@ -40,6 +40,12 @@ def test_stored_texts_keep_their_pinned_links_and_notes_their_corrections(librar
     assert library.get("/s/tide-topic-harbour", edition="1").status_code == 200
 
 
+def test_stored_choices_of_roles_originals_and_addresses_hold(library):
+    assert [entry["fields"] for entry in opened(library, "3") if entry["kind"] == "card"] == [{}, {}]
+    assert library.get("/d/tide/boats/original").status_code == 200
+    assert library.get("/d/tide/faq.json").json()["followed"]["address"].endswith(".md")
+
+
 def test_a_library_of_format_1_can_be_added_to_and_its_publication_undone(library):
     opened(library, "1")
     volunteer = Volunteer(library, library.sources)

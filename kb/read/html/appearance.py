@@ -59,15 +59,16 @@ class Appearance(Format):
 
 class Styles:
     def __init__(self, page: LexborHTMLParser, is_fragment: bool = False) -> None:
-        self.cascade = Cascade(page)
+        self.cascade = cascade = Cascade(page)
         self._painter = Painter(page, is_fragment)
-        self._panels = Panels(page, lambda node: node.tag != "-text" and _is_hidden(self.declared(node)))
+        # Without `self`: a build collects no cycles, and a list has a page for each of its cells.
+        self._panels = Panels(page, lambda node: node.tag != "-text" and _is_hidden(_declared(node, cascade)))
         self._comments = {node.mem_id for node in page.css(_COMMENTS) if not _holds_more_than_comment(node)}
         is_stated = page.css_first(_STATES_TYPE) is not None
         self.root = Appearance(look=Look(_BASE_SIZE, colour=BLACK) if is_stated else Look(), paint=self._painter.root)
 
     def declared(self, node: LexborNode) -> dict[str, str]:
-        return _DEFAULTS.get(node.tag or "", {}) | _from_attributes(node) | self.cascade.declared(node)
+        return _declared(node, self.cascade)
 
     def appearance(self, node: LexborNode, parent: Appearance) -> Appearance:
         declared = self.declared(node)
@@ -129,6 +130,10 @@ def _holds_more_than_comment(node: LexborNode) -> bool:
         return False
     link = node.css_first("a[href^='#cmnt_ref']")
     return link is None or not node.text().lstrip().startswith(link.text().strip())
+
+
+def _declared(node: LexborNode, cascade: Cascade) -> dict[str, str]:
+    return _DEFAULTS.get(node.tag or "", {}) | _from_attributes(node) | cascade.declared(node)
 
 
 def _from_attributes(node: LexborNode) -> dict[str, str]:
