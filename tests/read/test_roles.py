@@ -7,11 +7,15 @@ import io
 import json
 import random
 import zipfile
+from typing import get_args
 
 import pytest
 import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kb.errors import KbError
+from kb.model.lists import FieldRole, chosen_in
 from kb.parse import parse
 from kb.pipeline.build import without_collection
 from kb.read import load, read
@@ -126,6 +130,29 @@ def test_no_value_is_dropped_unseen_in_any_order_or_nesting(seed):
             record["zw"],
             ["zi"],
         )
+
+
+PLAIN = st.sampled_from(
+    [None, True, 7, "", "Raft", "TD-7", "7|Raft", "It floats for a turn.", "Does it float?", "1/2/2021"]
+)
+KEYS = st.sampled_from(
+    ["name", "text", "cost", "card", "rulings", "date", "faces", "old", "new", "Raft", "zq", "a.b", ""]
+)
+TREES = st.recursive(
+    PLAIN, lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner, max_size=5), max_leaves=25
+)
+
+
+@settings(max_examples=150)
+@given(TREES, st.randoms(use_true_random=False))
+def test_any_tree_can_be_read_with_any_roles(tree, rng):
+    first = interpreted("a.json", json.dumps([tree, tree]))
+    paths = [field.path for report in first.lists for field in report.fields]
+    choices = {path: rng.choice(get_args(FieldRole)) for path in paths if rng.random() < 0.5}
+    second = interpreted("a.json", json.dumps([tree, tree]), choices)
+    assert chosen_in(second.lists).items() <= choices.items()
+    for found in (first, second):
+        assert all(entry.text for entry in parse(found.blocks).entries)
 
 
 def test_ids_copies_and_constants_are_left_out_for_what_they_are():

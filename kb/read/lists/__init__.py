@@ -2,7 +2,7 @@
 
 trees, grids   a file's values or rows to tables of records
 columns        what the values of one field have in common
-roles          what each table is a list of, and what each field holds
+guessing       what each table is a list of, and what each field holds
 cards, rulings a record to its entries
 reading        all of a file's tables to blocks, and a report of their fields
 """

@@ -9,9 +9,10 @@ from kb.read.lists import cards, cells, report
 from kb.read.lists.blocks import RecordEntry, list_blocks
 from kb.read.lists.field_names import is_container, is_errata, label, suggestion
 from kb.read.lists.fields import Field, codes_in, names_in, readable
+from kb.read.lists.guessing import roles_of
 from kb.read.lists.layout import laid_out
 from kb.read.lists.records import KEY, VALUE, Record, Table
-from kb.read.lists.roles import Roles, roles_of
+from kb.read.lists.roles import Roles
 from kb.read.lists.rulings import Setting, dated, ruling_entries, setting_of
 
 _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
