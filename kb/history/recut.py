@@ -65,8 +65,12 @@ class Recut:
         parts = self._at_lines(line, line + row.end_line - row.line)
         if self._has_new_lines:
             opens_with = _hashes(opening(text)) if text else wanted
-            places = (parts, self._elsewhere(wanted, line), self._elsewhere(opens_with, line))
+            beginning = self._elsewhere(opens_with, row, line)
+            places = (parts, self._elsewhere(wanted, row, line), beginning)
             parts = max(places, key=lambda place: self._share(wanted, place))
+            # Of a text that is now several entries, the longest need not be the first.
+            if self._share(opens_with, parts) < _BEGUN <= self._share(opens_with, beginning):
+                parts = [*beginning, *parts]
             if self._share(wanted, parts) < _HELD and self._share(opens_with, parts) < _BEGUN:
                 return []
         for first in (_hashes(entry.paragraphs[0].content.text) for entry in (first_text, text) if entry):
@@ -120,10 +124,14 @@ class Recut:
         headings = self._entries[start].headings if start < len(self._entries) else ()
         return [start] if any(first <= heading.line <= last for heading in headings) else []
 
-    def _elsewhere(self, wanted: set[int], line: int) -> list[int]:
-        """The entry that has most of these words. Of several, the nearest."""
+    def _elsewhere(self, wanted: set[int], row: LedgerRow, line: int) -> list[int]:
+        """The entry that has most of these words. Of several, one under the same heading, and then the nearest."""
         shared = Counter(at for value in wanted for at in self._holders.get(value, ()))
-        return sorted(shared, key=lambda at: (-shared[at], abs(self._entries[at].line - line)))[:1]
+
+        def place(at: int) -> tuple[int, bool, int]:
+            return -shared[at], self._entry_rows[at].heading != row.heading, abs(self._entries[at].line - line)
+
+        return sorted(shared, key=place)[:1]
 
     @cached_property
     def _holders(self) -> dict[int, list[int]]:

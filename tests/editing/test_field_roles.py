@@ -1,5 +1,7 @@
 """A volunteer overrules the roles of a list's fields, in the browser or in the pack."""
 
+import json
+
 import pytest
 import yaml
 
@@ -56,6 +58,21 @@ def test_cards_become_rulings_and_keep_their_links(library, volunteer):
         "It floats for a turn.",
         "Raft",
     )
+
+
+def test_a_ruling_that_becomes_several_keeps_its_link_on_its_first_words(library, volunteer):
+    def row(card):
+        notes = [
+            f"The {card} floats in any harbour at night.",
+            f"It sinks unless {'a very long storm and ' * 9}{card} part.",
+        ]
+        return {"card": card, "question": f"What of the {card}?", "answer": "Read on.", "notes": notes}
+
+    volunteer.add(json.dumps(list(map(row, ("Raft", "Punt", "Skiff")))), name="faq.json")
+    before = {entry["id"]: entry["question"] for entry in library.current()}
+    volunteer.post(FIELDS, **{"role:notes": "ruling"})
+    assert len(library.current()) == 9
+    assert {ruling: library.ruling(ruling)["question"] for ruling in before} == before
 
 
 def test_roles_that_leave_no_entry_are_refused(library, volunteer):
