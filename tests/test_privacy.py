@@ -9,7 +9,7 @@ import pytest
 from openpyxl.comments import Comment
 
 from kb.pipeline import load_document
-from kb.read import read
+from kb.read import load, read
 from kb.store.file import connect
 from tests.crawl import crawl
 from tests.driver import Scratch, faq
@@ -181,7 +181,7 @@ def test_a_removed_documents_file_is_not_offered(library, taken_out):
 def test_a_pinned_link_loses_the_hidden_words_that_an_older_reader_published(library, monkeypatch):
     library.add(f"Q: Do oars float?\n\nA: Yes. ~~{MARKER}~~\n")
     with monkeypatch.context() as patch:
-        patch.setattr(load_document, "read", lambda name, content: read(name, content.replace(b"~~", b"")))
+        patch.setattr(load_document, "load", lambda name, content: load(name, content.replace(b"~~", b"")))
         (oars,) = library.build()
     assert MARKER in oars["text"]
     library.db.unlink()

@@ -10,6 +10,7 @@ import httpx
 from kb.errors import KbError
 from kb.following.reply import Reply
 from kb.library.names import safe_name
+from kb.model.event_file import is_event
 from kb.read import read
 from kb.read.formats import FORMATS, HTML, SUFFIXES, TEXT, FileFormat, format_of_content, format_of_name
 from kb.read.unpacking import PACKED_SUFFIXES, ZIP, is_packed
@@ -28,7 +29,7 @@ def file_name(address: str, reply: Reply) -> str:
     if is_packed(reply.content) and not signed:
         packed = next((name.name for name in names if name.suffix.lower() in PACKED_SUFFIXES), None)
         return packed or (names[0].name if names else "list") + (".zip" if reply.content.startswith(ZIP) else ".gz")
-    typed = next((name for name in names if format_of_name(name.name)), None)
+    typed = next((name for name in names if format_of_name(name.name) and not is_event(name.name)), None)
     found = _format(reply, signed, format_of_name(typed.name) if typed else None)
     suffix = found.suffix
     if typed:

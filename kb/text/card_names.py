@@ -9,6 +9,7 @@ from kb.text.normalise import name_key, words
 _ARTICLE_LAST = re.compile(r"(.+), (The|An?|Le|La|Les|L'|Der|Die|Das|El|Los|Las|Il)", re.IGNORECASE)
 _PLUS = re.compile(r"(?<=[^\W\d])\s?\+(?![\w+])|(?<=[^\W\d])\+{2,}")
 _GREEK = re.compile(r"(?<![α-ωΑ-Ω])[α-ωΑ-Ω](?![α-ωΑ-Ωά-ώ])")
+_LEADING_TAGS = re.compile(r"[^\w\[]{0,4}(?:\[[^\[\]]{1,20}\] )+(?=\w)")  # "◆ [Reaction] Parry"
 _FEWEST_INITIALS = 3
 
 
@@ -27,6 +28,8 @@ def spellings(name: str) -> Iterator[str]:
     """The other ways in which documents write it."""
     if " & " in name:
         yield name.replace(" & ", " and ")
+    if tags := _LEADING_TAGS.match(name):
+        yield name[tags.end() :]
 
 
 def with_greek_spelled(name: str) -> str:

@@ -17,6 +17,7 @@ CARDS = [
     ("106", "Engine Ω", "It moves four inches a turn."),
     ("107", "Mighty Salt Tempest", "Destroy one trap of a rival."),
     ("108", "Rachel (promo)", "She guards the pier at night."),
+    ("109", "◆ [Reaction] Parry", "Cancel a blow from an oar."),
 ]
 RULINGS = """
 100|The Barrens:
@@ -25,6 +26,8 @@ G1|Weather:
   - Rain does not stop it.
 101|Pike and Wren:
   - They count as a single ally.
+997|Parry:
+  - It cannot stop a harpoon.
 102|Strike+:
   - The upgrade lasts all game.
 999|Tide Singer:
@@ -69,6 +72,7 @@ def under(library, words):
     [
         ("once in a round", ["The Barrens"]),
         ("single ally", ["Pike & Wren"]),
+        ("stop a harpoon", ["◆ [Reaction] Parry"]),
         ("upgrade lasts", ["Strike+"]),
         ("hit a raft", ["Strike"]),
         ("leave the pier", ["Rachel (promo)"]),

@@ -13,7 +13,7 @@ from tests.driver import ROOT, Scratch, faq
     ("text", "message"),
     [
         ("name: Tide", "format: missing"),
-        ("format: 3", "this release reads format 2, not 3. Upgrade"),
+        ("format: 4", "this release reads format 3, not 4. Upgrade"),
         ("format: 1\nnmae: Tide", "nmae: not a known key"),
         ("format: 1\nname: A\nname: B", "line 3: name is given twice"),
         ("format: 1\nname: [unclosed", "line"),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from kb.pipeline import load_document
 from kb.read import read
+from kb.read.contents import Contents
 from tests.driver import faq
 
 TOPICS = {"Fords": "wagon halts at the water", "Gates": "guard takes a toll", "Inns": "mule is fed and watered"}
@@ -14,13 +15,13 @@ def as_an_older_reader(name, content):
     """It published a footer, counted its lines otherwise, and missed the second heading."""
     blocks = [block for block in read(name, content) if block.text != "Gates"]
     blocks = [blocks[0], *blocks[1:], replace(blocks[-1], content=blocks[-1].content[:8])]
-    return [replace(block, line=3 * at + 7, end_line=3 * at + 7) for at, block in enumerate(blocks)]
+    return Contents([replace(block, line=3 * at + 7, end_line=3 * at + 7) for at, block in enumerate(blocks)])
 
 
 def test_old_ids_and_pinned_links_follow_their_words(library, monkeypatch):
     library.drop("tide/rules.html", BOOK)
     with monkeypatch.context() as patch:
-        patch.setattr(load_document, "read", as_an_older_reader)
+        patch.setattr(load_document, "load", as_an_older_reader)
         fords, inns = library.build()
         label = library.get("/d/tide/rules.json").json()["label"]
     library.db.unlink()

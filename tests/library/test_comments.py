@@ -28,7 +28,7 @@ def test_a_sign_inside_a_value_is_no_comment():
 
 def test_renaming_a_game_changes_only_the_name(library):
     library.drop("tide/faq.md", FAQ)
-    text = "format: 2\n# Agreed with the league\nname: Tide  # for now\neditions:\n  1.10: {}\n"
+    text = "format: 3\n# Agreed with the league\nname: Tide  # for now\neditions:\n  1.10: {}\n"
     path = library.drop("tide/edits.yml", text)
     library.ok("rename", "tide", "Surf")
     assert path.read_text() == text.replace("Tide", "Surf")
@@ -43,7 +43,7 @@ def test_fixes_come_and_go_around_a_comment(library):
     volunteer.fix("oars", "split", page, paragraph="2")
     for name in re.findall(r'name="remove" value="(.*?)"', volunteer.reply.text):
         volunteer.post(page, remove=name)
-    assert path.read_text() == "format: 2\n# the cook objects\n"
+    assert path.read_text() == "format: 3\n# the cook objects\n"
     assert len(library.current()) == 2
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import kb
 from kb.pipeline import load_document
-from kb.read import read
+from kb.read import load
 from tests.driver import faq
 from tests.read.test_formats import column, pdf_of
 from tests.read.test_tabular import workbook
@@ -132,7 +132,7 @@ def test_python_raises_a_bad_file_once_the_rest_is_published(kitchen):
 
 
 def test_a_file_that_breaks_a_reader_is_a_bad_file(kitchen, monkeypatch):
-    monkeypatch.setattr(load_document, "read", lambda name, content: [][0] if "odd" in name else read(name, content))
+    monkeypatch.setattr(load_document, "load", lambda name, content: [][0] if "odd" in name else load(name, content))
     kitchen.drop("tide/odd.md", MARKET)
     assert "odd.md: it can't be read (IndexError" in kitchen.fails("build")
     assert answers(kitchen) == [("Yes", "current")]

@@ -262,11 +262,52 @@ def test_a_card_with_no_name_goes_by_its_type_and_number():
         ("It is [b]swift[/b] and <color=#f00>red</color>.", "It is swift and red."),
         ("It gains <link=a><style=Word>Fury</style></link> <sprite name=Fire>.", "It gains Fury [Fire]."),
         ("It is *very* slow, and rolls 2*3 or 4*5.", "It is very slow, and rolls 2*3 or 4*5."),
+        ("{{oar.png|Row}}: it gains :td_might_2: at 10:30:15.", "[Row]: it gains [td might 2] at 10:30:15."),
+        ("It docks.<n>It sails <n> times.", "It docks.\nIt sails <n> times."),
         (r"It docks.\nIt sails.", "It docks.\nIt sails."),
     ],
 )
 def test_tags_become_their_words(written, shown):
     assert entries([{"name": "Gull", "cost": 1, "text": written}])[0].text == shown
+
+
+@pytest.mark.parametrize("code", ["{}/204 EN 4", "TD!-sd1-{:03}-R+", "TD {}"])
+def test_a_name_that_many_cards_share_beats_a_code(code):
+    records = [card | {"zq": code.format(at), "zw": NAMES[at // 3]} for at, card in enumerate(cards())]
+    found = outcomes(records)
+    assert (found["zq"], found["zw"]) == ("code", "name")
+
+
+def test_a_name_beats_the_key_of_a_map():
+    translated = {card["zw"]: {"name": card["zw"][::-1].title(), "text": card["zt"]} for card in cards()}
+    assert outcomes(translated)["name"] == "name"
+
+
+def test_a_first_face_with_the_cards_name_is_the_card():
+    def face(name):
+        return {"title": name, "type": "Crew", "ability": f"When {name} docks, you may draw a card."}
+
+    listed = [{"name": name, "cost": at % 3, "sides": [face(name)]} for at, name in enumerate(NAMES)]
+    listed[0]["sides"].append(face("Wreck"))
+    two_faced, plain, *_ = entries(listed)
+    assert plain.text == f"When {NAMES[1]} docks, you may draw a card."
+    assert {block.card.type for block in interpreted("a.json", json.dumps(listed)).blocks if block.card} == {"Crew"}
+    assert two_faced.text.splitlines()[1:] == ["Wreck (Type: Crew)", "When Wreck docks, you may draw a card."]
+
+
+def test_cards_listed_by_name_and_code_are_not_fields():
+    others = [{"code": f"TD-{at}", "name": NAMES[at // 2]} for at in range(8)]
+    found = outcomes([card | {"related": others} for card in cards()])
+    assert NAMES[0] not in found
+    assert found["related/name"] == "name"
+
+
+def test_an_article_in_a_cell_is_doubted():
+    article = "".join(f"## {name}\n\nIt now costs one coin less to play.\n\n" for name in NAMES[:5])
+    listed = [{"title": f"{season} errata", "kind": "errata", "content": article} for season in ("Spring", "Winter")]
+    (doubt,) = interpreted("a.json", json.dumps(listed)).doubts
+    assert doubt.is_serious
+    assert "whole articles" in doubt.reason
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ _SHORTEST_REPEAT = 20  # letters
 
 def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field]) -> list[Block]:
     """The paragraphs of its text. The first holds all else that is known of it."""
+    front, of_front = _front(record, roles, name)
     own = shown_fields(record, roles)
+    own += [field for field in of_front if field[0] not in dict(own)]
     known = {name, *(part for field in own for part in field)}
     values = dict([*own, *(field for field in inherited if known.isdisjoint(field))])
     has_type = bool(own) and any(kind in record.values for kind in roles.named("type"))
@@ -31,8 +33,17 @@ def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field])
         is_from_table_of_stats=not roles.named("text"),
     )
     # A card with no text is still found, by its name.
-    first, *others = list(_text(record, roles)) or [cells.paragraph(name)]
+    first, *others = list(_text(record, roles, front)) or [cells.paragraph(name)]
     return [replace(first, card=card), *others]
+
+
+def _front(record: Record, roles: Roles, name: str) -> tuple[Record | None, list[Field]]:
+    """The first face and its values, if it has the card's own name. They are the card's."""
+    for field in roles.named("text"):
+        for face in record.nested.get(field, ())[:1]:
+            if roles.column[field].name_has("faces") and names_in(face, roles.inner[field]) == [name]:
+                return face, shown_fields(face, roles.inner[field])
+    return None, []
 
 
 def name_for_nameless(record: Record, roles: Roles) -> str:
@@ -68,14 +79,15 @@ def _other_names(record: Record, roles: Roles) -> Iterator[str]:
         yield from (name for face in record.nested[field] for name in names_in(face, roles.inner[field]))
 
 
-def _text(record: Record, roles: Roles) -> Iterator[Block]:
+def _text(record: Record, roles: Roles, front: Record | None = None) -> Iterator[Block]:
     """The main text, then the others under their labels, then each ability under its name."""
     said = ""
     for name, fields in roles.texts:
         values = (value for field in fields for value in record.values.get(field, ()))
         blocks = [block for value in values for block in cells.card_paragraphs(value)]
         parts = [_labelled(name, blocks) if name else blocks]
-        parts += [_part(part, roles.inner[field]) for field in fields for part in record.nested.get(field, ())]
+        nested = ((part, roles.inner[field]) for field in fields for part in record.nested.get(field, ()))
+        parts += [list(_text(part, inner)) if part is front else _part(part, inner) for part, inner in nested]
         # A list may give a card's whole text, and then each of its abilities again.
         new = [block for part in parts if part and not (said and _is_repeat(part, said)) for block in part]
         yield from new

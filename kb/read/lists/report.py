@@ -17,6 +17,7 @@ from kb.text.dates import possible_days
 Lines = Mapping[Record, int]  # of each record's entry
 _SAMPLES = 3  # records
 _LONGEST_SAMPLE = 300  # characters
+_HEADING = re.compile(r"^#{1,4} \S|<h[1-4]\b", re.MULTILINE)
 _LEFTOVER_MARKUP = re.compile(r"\{[@#%{]|\\[a-z]{3,}\{|</\w+>|&\w{2,6};|\$\{|\]\(http")
 
 
@@ -120,6 +121,8 @@ def _doubts_of_field(column: Column, roles: Roles) -> Iterator[tuple[str, bool]]
         is_unfiled = not roles.named("card", "section") and "/" not in roles.path_of(column.name)
         if is_unfiled and roles.named("field"):
             yield "is taken for rulings, but no field names their cards", True
+    if role in ("ruling", "erratum", "answer") and any(len(_HEADING.findall(value)) > 3 for value in column.sample):
+        yield "holds whole articles, and each is taken for one ruling. Add each as a document of its own", True
     if role in DATES:
         values = (value for values in column.counts for value in values if not roles.days[column.name](value))
         if unsure := next((value for value in values if len(possible_days(value)) > 1), None):

@@ -18,7 +18,12 @@ _HEXADECIMAL = re.compile(r"\{?(?=.*\d)(?=.*[a-f])[\da-f][\da-f-]{15,}\}?", re.I
 _RANDOM = re.compile(r"[\w-]{12,64}", re.ASCII)
 _CHANGE_OF_CASE = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])|[A-Z](?=[A-Z][a-z])")
 _NUMBER = re.compile(r"[-+×x]?(?:\d+(?:[.,/]\d+)?|\d*[dD]\d+(?:[-+]\d+)?|[X*?–—-])[+%\"”*×x]?")
-_CODE = re.compile(r"(?=.*\d)[\w#][\w#./+-]{0,23}|[A-Z\d]{1,6} [A-Z]?\d{1,4}[a-z]?")
+_CODE = re.compile(
+    r"""(?=.*\d)(?: [\w#][\w#./+-]{0,23}
+                  | [A-Z]\S*-\S{0,20}[^\s.。]                               # with a set's own signs
+                  | [A-Z\d/]{1,8}(?:[ ][A-Z]{1,3})?[ ][A-Z]?\d{1,4}[a-z]? )  # in parts""",
+    re.VERBOSE,
+)
 _MARKUP = re.compile(r"</?\w[^<>]{0,200}>|[*_]{1,3}")
 _WORD = re.compile(r"[^\W\d_]+")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,2}")  # Thai, Japanese and Chinese

@@ -8,6 +8,9 @@ from kb.text.sentences import FUNCTION_WORDS
 _AT_TAG = re.compile(r"\{@(\w+) ?([^{}]*)\}")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]")  # [[Trait]] or [[target|shown words]]
 _LABELLED_LINK = re.compile(r"@\w+\[[^\[\]]*\]\{([^{}]*)\}")  # @Item[id]{shown words}
+_TEMPLATE = re.compile(r"\{\{[^{}|]*\|([^{}|=]+)\}\}")  # {{icon.png|shown words}}
+_SHORTCODE = re.compile(r":([a-z]{1,20}(?:_[a-z\d]{1,20}){1,4}):")  # :icon_name:
+_BREAK = re.compile(r"(?<=\S)(?:<(?:n|nl|line|newline)>)+(?=\S)")
 _LATEX = re.compile(r"\\(text[a-z]{2}|emph|underline)\{([^{}]*)\}")
 _LATEX_QUOTES = re.compile(r"``([^`\n]{0,400}?)(?:''|\")")
 _LATEX_ESCAPE = re.compile(r"\\([%&#$])")
@@ -28,7 +31,10 @@ def without_tags(text: str) -> str:
         text = _LATEX_ESCAPE.sub(r"\1", re.sub(r"\\r?\\?n(?![a-z]{2}\w*\{)", "\n", text))
     if "``" in text:
         text = _LATEX_QUOTES.sub(r"“\1”", text)
+    if "_" in text:
+        text = _SHORTCODE.sub(lambda icon: f"[{icon[1].replace('_', ' ')}]", text)
     if "[" in text or "<" in text or "^^" in text:
+        text = _BREAK.sub("\n\n", text)
         text = _SPRITE.sub(r"[\1]", text.replace("</style>", "") if "<style=" in text else text)
         text = _LABELLED_LINK.sub(r"\1", _STYLE.sub("", text))
         text = _BBCODE.sub(r"<\1>\2</\1>", _WIKI_LINK.sub(r"\1", text))
@@ -36,7 +42,7 @@ def without_tags(text: str) -> str:
         return text
     for _ in range(_MOST_NESTED):
         text = _AT_TAG.sub(_at_tag_words, _LATEX.sub(lambda tag: _emphasised(tag[1], tag[2]), text))
-    return _without_braces(text)
+    return _without_braces(_TEMPLATE.sub(r"[\1]", text))
 
 
 def _at_tag_words(tag: re.Match[str]) -> str:

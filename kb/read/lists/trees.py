@@ -150,6 +150,8 @@ def _name_and_value_keys(found: Sequence[tuple[Record, list[Value]]]) -> tuple[s
     keys = list(dict.fromkeys(key for member in objects for key, _ in member))
     if len(keys) != 2 or len(objects) < len(members) or len(objects) < 3 * len(found):
         return None
+    if {suggestion(key) for key in keys} in ({"name", "code"}, {"name", "card code"}):  # each is a card
+        return None
     if not all(_is_plain(value) for member in objects for _, value in member):
         return None
     distinct = {key: len({_text(dict(member).get(key)) for member in objects}) for key in keys}

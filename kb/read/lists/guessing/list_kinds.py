@@ -134,7 +134,7 @@ def best_name(columns: Sequence[Column], texts: Sequence[Column]) -> Column | No
     """A name is short, nearly unique and capitalised, and a card's text often repeats it."""
 
     def hint(column: Column) -> float:
-        return max(0.6 * column.hint("name"), 0.5 * column.hint("title", "card"))
+        return 0.3 if column.name == KEY else max(0.6 * column.hint("name"), 0.5 * column.hint("title", "card"))
 
     def score(column: Column) -> float:
         capitalised = sum(not value[0].islower() for value in column.sample) / len(column.sample)
