@@ -23,9 +23,8 @@ class Filer:
         self._document, self._cards, self._register = document, cards, register
         references = dict.fromkeys(reference for entry in document.entries for reference in entry.about)
         self._found = {reference: cards.find(reference) for reference in references}
-        every, found = (
-            Counter(own.field for own in references if self._found[own] or not only) for only in (False, True)
-        )
+        every = Counter(own.field for own in references)
+        found = Counter(own.field for own in references if self._found[own])
         coded = {own.field for own in references if own.code}
         self._keys = {
             name for name in every if found[name] >= _KEY_SHARE * every[name] or (name in coded and cards.names)

@@ -10,13 +10,12 @@ from kb.model.kinds import CARD, GROUP, TOPIC, UNLISTED, owner_kind
 from kb.model.pack import Pack
 from kb.text.card_names import spellings, spoken, subject_key
 from kb.text.fingerprint import short_hash
-from kb.text.normalise import name_key, slug
+from kb.text.normalise import SLUG, name_key, slug
 from kb.text.sentences import FUNCTION_WORDS
 
 _FACES = " // "
 # "Mirabel, Warden of Tides" and "Mirabel: The Warden".
 _WITH_TITLE = re.compile(r"([^,:]{3,30})(?:,|:| [-–]) (?:the )?[^\Wa-z\d][^,]*")
-_SLUG = re.compile(r"[a-z][a-z\d]*(?:[_-][a-z\d]+)*")
 _MACHINE_CODE = re.compile(r"[\da-f-]{20,}|[\w-]{20,}(?<=[A-Z\d])\w*", re.ASCII)
 
 
@@ -152,7 +151,7 @@ def _code_as_name(code: str) -> str | None:
     """ "warden_of_tides" is "Warden of Tides". A printed code such as "GD01-001" stays as it is."""
     if _MACHINE_CODE.fullmatch(code) and "_" not in code:
         return None
-    if not _SLUG.fullmatch(code):
+    if not SLUG.fullmatch(code):
         return code
     first, *others = re.split(r"[_-]", code)
     return " ".join([first.capitalize(), *(word if word in FUNCTION_WORDS else word.capitalize() for word in others)])

@@ -5,8 +5,9 @@ import zipfile
 from pathlib import Path
 
 from kb.errors import KbError
-from kb.read.formats import HTML, format_of_name
+from kb.read.formats import HTML, PDF, format_of_name
 from kb.read.limits import MOST_BYTES
+from kb.read.unpacking import ZIP
 
 _PDF_TAIL = 2_048  # bytes in which its end mark lies
 _UNFILLED = bytes(16)  # some programs give a file its whole size first, and fill it in later
@@ -15,9 +16,9 @@ _PAGE_END = b"</html>"
 
 def lacks_its_end(content: bytes) -> bool:
     """Of a PDF or an Office file. JSON that breaks off is refused when it is read."""
-    if content.startswith(b"%PDF-"):
+    if PDF.has_signature(content):
         return b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
-    return content.startswith(b"PK\x03\x04") and not zipfile.is_zipfile(io.BytesIO(content))
+    return content.startswith(ZIP) and not zipfile.is_zipfile(io.BytesIO(content))
 
 
 def check_is_whole(path: Path, version_before: Path | None) -> None:

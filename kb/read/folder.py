@@ -15,8 +15,6 @@ from kb.read.xml import parse_xml, xml_value
 from kb.read.yaml import yaml_values
 from kb.text.decode import decode
 
-_OWN_DOCUMENTS = (".cat", ".gst")
-
 
 def as_one_file(folder: Path) -> tuple[str, bytes]:
     """A name and a content: each JSON file as it is, and each other list as JSON."""
@@ -27,7 +25,7 @@ def as_one_file(folder: Path) -> tuple[str, bytes]:
     if not paths:
         suffixes = ", ".join(known.suffix for known in formats.LISTS)
         raise KbError(f"{folder} has no card list in it: no file ends in {suffixes}.")
-    if own := next((path for path in paths if path.suffix.lower() in _OWN_DOCUMENTS), None):
+    if own := next((path for path in paths if path.suffix.lower() in formats.BATTLESCRIBE_SUFFIXES), None):
         raise KbError(f"{folder / own} is a BattleScribe file. Add each of those by its own name.")
     parts, size = list[str](), 0
     for path in (folder / path for path in paths):

@@ -130,13 +130,14 @@ HTML = FileFormat((".html", ".htm", ".xhtml"), _read_html, _WEB_PAGE.match, ("te
 XLSX = FileFormat((".xlsx",), _read_xlsx, _is_office_file(b"xl/workbook"), is_binary=True)
 JSON = FileFormat((".json", ".jsonl", ".ndjson"), _read_json, _JSON.match, ("application/json", "application/x-ndjson"))
 YAML = FileFormat((".yaml", ".yml"), _read_yaml, media_types=("application/yaml", "application/x-yaml", "text/yaml"))
-XML = FileFormat((".xml", ".cat", ".gst"), _read_xml, _XML.match, ("application/xml", "text/xml"))
+BATTLESCRIBE_SUFFIXES = (".cat", ".gst")
+XML = FileFormat((".xml", *BATTLESCRIBE_SUFFIXES), _read_xml, _XML.match, ("application/xml", "text/xml"))
 CSV = FileFormat(
     (".csv", ".tsv"), _read_csv, _is_tab_separated, ("text/csv", "text/tab-separated-values"), has_lines=True
 )
 FORMATS = (TEXT, MARKDOWN, PDF, DOCX, HTML, XLSX, JSON, YAML, XML, CSV)  # signatures are tried in this order
 LISTS = (CSV, XLSX, JSON, YAML, XML)
-SUFFIXES = (*(known.suffix for known in FORMATS), ".cat", ".gst")
+SUFFIXES = (*(known.suffix for known in FORMATS), *BATTLESCRIBE_SUFFIXES)
 
 
 def format_of_name(file_name: str) -> FileFormat | None:

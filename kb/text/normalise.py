@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+SLUG = re.compile(r"[a-z][a-z\d]*(?:[_-][a-z\d]+)*")  # a name as programs write it: "code_gate"
 _REPLACED = {
     "œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d",
     "’": "'", "‘": "'", "ʼ": "'", "´": "'", "′": "'",

@@ -9,7 +9,8 @@ from kb.read.lists.columns import says_the_same
 from kb.read.lists.field_names import name_words
 from kb.read.lists.records import Record
 from kb.read.lists.roles import ADDRESS, AN_ID, DATES, Roles
-from kb.read.lists.shapes import SLUG, is_address, is_id, shape
+from kb.read.lists.shapes import is_address, is_id, shape
+from kb.text.normalise import SLUG
 
 Field = tuple[str, str]  # its label, and its value
 _MOST_VALUES = 30  # in one field

@@ -103,12 +103,12 @@ def ruling_entries(record: Record, roles: Roles, setting: Setting) -> Iterator[R
     )
     for run in runs:
         is_erratum = run.is_erratum or (any(map(is_errata, named)) and not _asks(run.blocks))
-        references = " · ".join(filter(None, [run.attribution, *setting.cited]))
-        cited = " · ".join(filter(None, [references, *details]))
+        sources = " · ".join(filter(None, [run.attribution, *setting.cited]))
+        cited = " · ".join(filter(None, [sources, *details]))
         for first, *others in [run.blocks] if is_erratum else _without_stray_question(run.blocks):
             first = replace(
                 first,
-                date=setting.date or day_in_references(references),
+                date=setting.date or day_in_references(sources),
                 caveat=" ".join(filter(None, (first.caveat, _UNVERIFIED * is_unverified))),
                 about=setting.about,
             )
@@ -139,13 +139,8 @@ def _runs(record: Record, roles: Roles) -> Iterator[_Run]:
     def whole(fields: list[tuple[str, tuple[str, ...]]]) -> str:
         return "\n\n".join(value for _, values in fields for value in values)
 
-    question, answers, rulings, errata = (
-        whole(written("question")),
-        written("answer"),
-        written("ruling"),
-        written("erratum"),
-    )
-    if question:
+    answers, rulings, errata = written("answer"), written("ruling"), written("erratum")
+    if question := whole(written("question")):
         answer = whole(answers or rulings[:1])
         rulings = rulings if answers else rulings[1:]
         yield _question(question, answer)

@@ -7,7 +7,6 @@ from kb.text.dates import possible_days
 
 Shape = Literal["address", "id", "flag", "number", "date", "code", "sentence", "words"]
 
-SLUG = re.compile(r"[a-z][a-z\d]*(?:[_-][a-z\d]+)*")
 _ADDRESS = re.compile(
     r"""(?:https?://|www\.|data:|\.{0,2}/[\w.-]+/)\S*      # on the web, or on a disk
       | [^\s@]+@[^\s@]+\.\w+                              # for mail

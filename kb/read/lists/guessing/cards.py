@@ -20,7 +20,7 @@ from kb.read.lists.guessing.list_kinds import (
 )
 from kb.read.lists.records import KEY, VALUE
 from kb.read.lists.roles import Roles
-from kb.read.lists.shapes import SLUG
+from kb.text.normalise import SLUG
 
 _MOST_TYPES = 40
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kb.read.lists.columns import ENOUGH, Column
 from kb.read.lists.roles import ADDRESS, AN_ID, CONSTANT, Roles
-from kb.read.lists.shapes import SLUG
+from kb.text.normalise import SLUG
 
 MOST_COMPARED = 40  # fields that are each tried against the others
 

@@ -7,7 +7,7 @@ from kb.model.lists import FieldRole, ListKind
 from kb.read.lists.columns import ENOUGH, Column, spread
 from kb.read.lists.field_names import is_container, is_entry_kind
 from kb.read.lists.records import KEY, VALUE
-from kb.read.lists.shapes import SLUG
+from kb.text.normalise import SLUG
 
 _WORDED = ("question", "answer", "ruling", "erratum", "text", "card text", "new wording")
 _ONLY_IN_RULINGS = {"card", "question", "answer", "old wording", "new wording"}

@@ -6,7 +6,7 @@ from kb.read.lists.guessing.leaving_out import leave_out_addresses_and_ids, leav
 from kb.read.lists.guessing.list_kinds import is_date, is_kind_of_ruling, is_text, question_in
 from kb.read.lists.records import KEY, KEY_CODE
 from kb.read.lists.roles import DATES, Roles
-from kb.read.lists.shapes import SLUG
+from kb.text.normalise import SLUG
 
 _WORDING = ("question", "answer", "ruling", "erratum", "new wording")
 
@@ -84,8 +84,10 @@ def _guess_cards_named(roles: Roles) -> None:
 
 
 def _refers_to_cards(column: Column, names: Column | None) -> bool:
-    if column.is_nested or column.name == KEY_CODE or column.is_named("card code") or column.name.lower() == "code":
-        return not column.is_nested
+    if column.is_nested:
+        return False
+    if column.name == KEY_CODE or column.is_named("card code") or column.name.lower() == "code":
+        return True
     if column.share("code", "id", "number") < 0.8:
         return False
     if column.name == KEY or column.name_has("card"):
