@@ -13,7 +13,7 @@ def file_house_rulings(
     documents: Sequence[Document], subjects: Sequence[Subject], redirects: Mapping[str, str], memo: Memo
 ) -> list[Document]:
     """A name or an id that leads nowhere is a warning: removing a FAQ must not stop every build."""
-    if not any(document.event for document in documents):
+    if not any(document.is_written for document in documents):
         return list(documents)
     official = {entry.id: entry for document in documents if not document.event for entry in document.entries}
     events: dict[str, dict[str, Entry]] = defaultdict(dict)
@@ -52,7 +52,7 @@ def file_house_rulings(
         told = (f"{document.file_name}: {warning}." for warning in warnings)
         return replace(document, entries=entries, warnings=(*document.warnings, *told))
 
-    return [of_event(document) if document.event else document for document in documents]
+    return [of_event(document) if document.is_written else document for document in documents]
 
 
 def _replaced(entry: Entry, calls: Mapping[str, Entry]) -> list[Entry]:

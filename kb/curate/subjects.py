@@ -21,10 +21,10 @@ def assign_subjects(
     game: str, documents: Sequence[Document], pack: Pack, memo: Memo = NO_MEMO
 ) -> tuple[list[Document], list[Subject]]:
     """A subject is the pack's where it has one of that name, and otherwise new."""
-    # A house ruling makes no subject: a slip in its file must not change where the documents' rulings are filed.
-    filed, subjects = memo.call(game, _assign, game, [d for d in documents if not d.event], pack, memo)
+    # A call or an issued ruling makes no subject: a slip in its file must not move the documents' rulings.
+    filed, subjects = memo.call(game, _assign, game, [d for d in documents if not d.is_written], pack, memo)
     in_turn = iter(filed)
-    return [document if document.event else next(in_turn) for document in documents], subjects
+    return [document if document.is_written else next(in_turn) for document in documents], subjects
 
 
 def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) -> tuple[list[Document], list[Subject]]:

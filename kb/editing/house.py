@@ -15,7 +15,8 @@ from kb.library.files import M, as_yaml, mistakes, read_model
 from kb.library.folder import DEFAULT, Library
 from kb.library.history import History
 from kb.library.names import key_of, safe_name
-from kb.model.event_file import FORMAT, SUFFIX, EventFile, HouseRuling
+from kb.model.event_file import FORMAT, SUFFIX, EventFile
+from kb.model.written import WrittenRuling
 from kb.pipeline import stock
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import event_address, event_key
@@ -31,7 +32,7 @@ def checked(model: type[M], answers: Mapping[str, object]) -> M:
         raise KbError("\n".join(f"{line[0].upper()}{line[1:]}." for line in told)) from error
 
 
-def mark(ruling: HouseRuling) -> str:
+def mark(ruling: WrittenRuling) -> str:
     """Stands for a ruling in a form, so that a page from before an edit can't change another."""
     return short_hash(ruling.content, 12)
 
@@ -77,7 +78,9 @@ def set_terms(path: Path, changes: Changes, **terms: str | None) -> None:
     _rewrite(path, change, changes)
 
 
-def record(library: Library, db: Path, game: str, key: str, ruling: HouseRuling | None, in_place_of: str = "") -> None:
+def record(
+    library: Library, db: Path, game: str, key: str, ruling: WrittenRuling | None, in_place_of: str = ""
+) -> None:
     """Add a ruling; or, given the mark of one, correct it or (with no ruling) withdraw it."""
 
     def change(data: Any, held: EventFile) -> None:
@@ -101,7 +104,7 @@ def record(library: Library, db: Path, game: str, key: str, ruling: HouseRuling 
 
 
 def revise(
-    library: Library, db: Path, game: str, key: str, arriving: Sequence[HouseRuling], leaving: Collection[str]
+    library: Library, db: Path, game: str, key: str, arriving: Sequence[WrittenRuling], leaving: Collection[str]
 ) -> None:
     """Add the rulings that the event lacks, and withdraw those with the marks in `leaving`, in one change."""
 
@@ -118,7 +121,7 @@ def revise(
         _rewrite(_file(holdings, game, key), change, changes)
 
 
-def rulings_of(holdings: Holdings, game: str, key: str) -> tuple[HouseRuling, ...]:
+def rulings_of(holdings: Holdings, game: str, key: str) -> tuple[WrittenRuling, ...]:
     return read_model(_file(holdings, game, key), FORMAT, EventFile).rulings
 
 
@@ -128,7 +131,7 @@ def _file(holdings: Holdings, game: str, key: str) -> Path:
     raise KbError("The library has no such event.")
 
 
-def _as_written(ruling: HouseRuling) -> dict[str, object]:
+def _as_written(ruling: WrittenRuling) -> dict[str, object]:
     said = ruling.model_dump(mode="json", exclude_defaults=True)
     return {name: LiteralScalarString(value) if "\n" in value else value for name, value in said.items()}
 

@@ -33,7 +33,7 @@ def with_old_links(
     redirects: dict[str, str] = {}
     for key, group in groupby(documents, lambda document: document.key):
         versions = list(group)
-        if versions[-1].event:
+        if versions[-1].is_written:
             stored += versions
             continue
         own_versions, own_redirects = memo.call(key, _of_document, versions, ledgers.get(key, ()))

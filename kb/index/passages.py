@@ -18,6 +18,7 @@ from kb.model.passages import TopicUse, VersionIndex
 from kb.text.languages import stem
 from kb.text.normalise import fold
 from kb.text.numerals import arabic_forms
+from kb.text.styled import Styled
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
 _SHORT_SENTENCE = 60
@@ -119,6 +120,11 @@ class _Indexer:
             body += [] if first else [term for text in _beside_the_text(entry) for term in self._terms(text)]
             texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
             yield Passage(entry.id, first, heading, " ".join(body), len(asked), texts[0], tuple(texts[1:]))
+        for question in entry.also_asked:
+            terms = self._terms(question)
+            texts = self._texts_to_embed(label, [Paragraph(Styled.of(question), 1, 1, "question")])
+            meaning = texts[0] if self._for_model else ""
+            yield Passage(entry.id, -1, heading, " ".join(terms), len(terms), meaning, (meaning,) if meaning else ())
 
     def _texts_to_embed(self, label: str, paragraphs: list[Paragraph]) -> list[str]:
         """The whole, and then its question or its sentences, each after its subject."""

@@ -20,6 +20,8 @@ from kb.model.corrections import EDITS, is_from_editor
 from kb.model.pack import FORMAT, Pack
 from kb.text.fingerprint import short_hash
 
+_LOGGED = ("*/documents/*/[!.]*", "*/issued/*/[!.]*", f"{FOLLOWING}/*/*/*/*.yml")
+
 
 @dataclass(frozen=True)
 class Archive:
@@ -36,7 +38,7 @@ class Archive:
 
     def stamp(self) -> str:
         """Changes with each copy, note and check. Their names hold a hash."""
-        paths = (*self.folder.glob("*/documents/*/[!.]*"), *self.folder.glob(f"{FOLLOWING}/*/*/*/*.yml"))
+        paths = (path for pattern in _LOGGED for path in self.folder.glob(pattern))
         logged = sorted(path.relative_to(self.folder).as_posix() for path in paths)
         return short_hash(ascii(logged), 8)
 

@@ -13,7 +13,7 @@ from filelock import FileLock
 from kb.errors import KbError
 from kb.library.archive import Archive
 from kb.library.changes import Changes
-from kb.library.files import file_states, states_under
+from kb.library.files import file_states, read_model, states_under
 from kb.library.game_folders import game_folders
 from kb.library.identify import Source
 from kb.library.ledger import read_ledgers
@@ -21,9 +21,10 @@ from kb.library.names import ARCHIVE, FOLLOWING, RECORD, folders, key_of, visibl
 from kb.library.packs import is_pack_file, load_pack, pack_files
 from kb.library.records import About, description_of, read_about, store_file
 from kb.memo import NO_MEMO, Memo
-from kb.model import LedgerRow
+from kb.model import LedgerRow, settings
 from kb.model.corrections import EDITS
 from kb.model.pack import Description, Pack
+from kb.model.settings import Settings
 from kb.text.decode import tidy
 from kb.text.fingerprint import short_hash
 from kb.text.normalise import name_key, slug
@@ -124,7 +125,7 @@ class Library:
         return self.folder_of(game) / EDITS
 
     def sources(self, packs: Mapping[str, Pack]) -> list[Source]:
-        """Every file that is a document. Digests load from here alone, never from the built-in packs."""
+        """Every document, and every file of a rules team. Digests load from here, never from the built-in packs."""
         digests = {
             folder / known.digest: _digest(folder / known.digest, game, key, known)
             for folder, game in self.game_folders.items()
@@ -132,6 +133,10 @@ class Library:
             if known.digest
         }
         return [digests.get(source.path, source) for source in self._walk(self.root)]
+
+    def settings(self) -> Settings:
+        path = self.root / settings.FILE_NAME
+        return read_model(path, settings.FORMAT, Settings) if path.is_file() else Settings()
 
     def ledgers(self, game: str) -> dict[str, list[LedgerRow]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""
@@ -197,6 +202,8 @@ class Library:
             return
         for path in visible(folder):
             if len(parts) == 1 and (path.name == "ledger" or is_pack_file(path)):
+                continue
+            if not parts and path.name == settings.FILE_NAME:
                 continue
             if path.is_dir():
                 yield from self._walk(path)

@@ -16,6 +16,7 @@ from kb.model.corrections import EDITS, is_from_editor
 from kb.model.event_file import is_event
 from kb.model.kinds import default_kinds
 from kb.model.pack import FORMAT, Correction, Pack
+from kb.model.written import written_kind
 from kb.text.normalise import name_key, slug
 
 _OPENING = 100_000  # bytes
@@ -34,7 +35,7 @@ def pack_files(folder: Path) -> list[Path]:
 
 def is_pack_file(path: Path) -> bool:
     """A list of cards or rulings may be YAML too. A pack with a mistake in it is still a pack, and is not published."""
-    if path.suffix.lower() not in (".yml", ".yaml") or is_event(path.name) or path.is_dir():
+    if path.suffix.lower() not in (".yml", ".yaml") or is_event(path.name) or written_kind(path.name) or path.is_dir():
         return False
     with path.open("rb") as file:
         opening = file.read(_OPENING).replace(b"\0", b"").removeprefix(b"\xef\xbb\xbf").lstrip(b"\xff\xfe")

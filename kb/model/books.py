@@ -13,7 +13,7 @@ _MOSTLY = 0.6
 def is_book(document: Document) -> bool:
     """Whether it is a rulebook or a card list, and not a FAQ or our own digest of one. It must have its entries."""
     passages = sum(entry.kind in PASSAGE_KINDS for entry in document.entries)
-    return passages >= _MOSTLY * len(document.entries) and not (document.event or document.restates)
+    return passages >= _MOSTLY * len(document.entries) and not (document.is_written or document.restates)
 
 
 class Address(NamedTuple):

@@ -170,7 +170,7 @@ class Followed:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One version of a FAQ or errata sheet, or of an event's house rulings."""
+    """One version of a FAQ or errata sheet, of an event's house rulings, or of one issued ruling."""
 
     game: str
     key: str  # the same for all its versions
@@ -207,6 +207,13 @@ class Document:
     arrived: str | None = None  # the day that it came into the library, if it counts from then and not from its date
     private_parts: tuple[str, ...] = ()  # what its file holds and the site leaves out, such as "comment"
     is_offered: bool = False  # readers may download its file
+    is_issued: bool = False  # it is a version of one ruling of a rules team, whose name is its title
+    reason: str | None = None  # why the team corrected or withdrew it
+
+    @property
+    def is_written(self) -> bool:
+        """Whether a rules team or a judge wrote it in the library, with no publisher's file to read."""
+        return self.is_issued or self.event is not None
 
     @property
     def grade(self) -> Grade:

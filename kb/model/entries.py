@@ -135,7 +135,7 @@ class Entry:
     pages: tuple[int, ...] = ()
     citation: str | None = None  # its closing "Source:" line
     date: str | None = None  # its own, where its record gives one
-    overrides: tuple[str, ...] = ()  # a house ruling's
+    overrides: tuple[str, ...] = ()  # a house ruling's, or an issued one's
     fields: tuple[tuple[str, str], ...] = ()  # a card's other values, by label
     card_type: str = ""  # one of those values
     about: tuple[Reference, ...] = ()  # the cards that its record names, until it is filed under them
@@ -152,6 +152,7 @@ class Entry:
     since: str = ""  # for a house ruling, the hash of the version of its event that first had it as it is
     pin_mark: str = ""  # follows the version in its pinned link, if that version first gave it another text
     see: tuple[str, ...] = ()
+    also_asked: tuple[str, ...] = ()  # players' questions that it answers
     later: str | None = None  # the id of a later ruling that asks the same about the same card
     status: Status = "current"
     changes_on: str | None = None  # the first day of a coming version that rewords or drops it

@@ -97,8 +97,13 @@ class Game:
 
     @property
     def publications(self) -> list[Document]:
-        """The documents that hold for everyone who plays their edition."""
-        return [document for document in self.documents if not (document.event or document.withdrawn)]
+        """The publishers' documents, which hold for everyone who plays their edition."""
+        return [document for document in self.documents if not (document.is_written or document.withdrawn)]
+
+    @property
+    def issued(self) -> list[Document]:
+        """Each version of each ruling that its rules team has issued."""
+        return [document for document in self.documents if document.is_issued]
 
     @property
     def newest_versions(self) -> list[Document]:

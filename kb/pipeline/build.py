@@ -82,6 +82,8 @@ def build_library(
             unchanged = reports.keys() - {own.id for own in loaded}
             for gone in set(writer.games()).difference(games, unchanged):
                 writer.remove_game(gone)
+            if holdings.settings:
+                writer.set_settings(holdings.settings)
             embedder.fill(writer, last_database=db if from_nothing else None)
             built_from = stamp(library, files)
             # Without a stamp it stays stale, so that the next server to start names the bad files again.

@@ -1,9 +1,10 @@
 """What a library holds: each file as a version of a document, beside the versions that only the archive still has."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from kb.errors import KbError
@@ -13,11 +14,14 @@ from kb.library.edits import Edits
 from kb.library.folder import Library
 from kb.library.history import History, Version
 from kb.library.identify import Source, day_saved, said_by_pack
+from kb.library.issued import Issued
 from kb.library.names import RECORD, edition_in
 from kb.library.records import Note, about, overlaid
 from kb.model import UNSTATED, Document
 from kb.model.event_file import event_stem, is_event
 from kb.model.pack import Pack
+from kb.model.settings import Settings
+from kb.model.written import written_kind
 from kb.pipeline import arrivals, originals
 from kb.pipeline.cut_short import check_is_whole
 from kb.pipeline.likeness import file_stem
@@ -41,11 +45,13 @@ class Holdings:
         self.resolver = Resolver(library, self.packs, self.cache.contents)
         self.warnings: list[str] = []
         self.bad_files = list(self._pack_faults.values())  # each names a file that is not published, and says why
+        self.issued = Issued(library.archive)
+        self.settings: Settings | None = None  # None if their file is bad, and the site keeps those that it has
         self._places: dict[History, list[str]] = defaultdict(list)
 
     @property
     def games(self) -> list[str]:
-        return sorted({history.game for history in self.resolver.histories if history.versions})
+        return sorted({history.game for history in self.resolver.histories if history.versions} | self.issued.games)
 
     def of_game(self, game: str) -> list[History]:
         own = (history for history in self.resolver.histories if history.game == game and history.versions)
@@ -62,8 +68,9 @@ class Holdings:
 
     def take_stock(self, progress: Progress, may_withdraw: MayWithdraw, refused: Mapping[Path, str]) -> None:
         """`refused` has the files that are known to be bad, each with the reason."""
-        waiting = []
-        for source in sorted(self.library.sources(self.packs), key=_in_turn):
+        sources, waiting = self.library.sources(self.packs), []
+        self._take_teams_files([source.path for source in sources if _is_teams(source)], refused)
+        for source in sorted(filterfalse(_is_teams, sources), key=_in_turn):
             if reason := source.fault or refused.get(source.path):
                 self._refuse(source, reason)
             else:
@@ -86,10 +93,20 @@ class Holdings:
     def save(self, game: str, changes: Changes) -> None:
         for history in self.of_game(game):
             history.save(changes)
+        for ruling in self.issued.of_game(game):
+            ruling.save(changes)
         has_pack = self.library.has_own_pack(game) or self.library.folder_of(game).name != game
         if has_pack and game in self.packs and game not in self._pack_faults:
             self.library.archive.keep_pack(game, self.packs[game], changes)
         self.library.archive.keep_ledgers(game, self.library.folder_of(game) / "ledger", changes)
+
+    def _take_teams_files(self, paths: Sequence[Path], refused: Mapping[Path, str]) -> None:
+        self.issued.take_stock(paths, refused)
+        self.bad_files += self.issued.bad_files
+        try:
+            self.settings = self.library.settings()
+        except KbError as error:
+            self.bad_files.append(str(error))
 
     def _read(self, sources: Iterable[Source]) -> list[tuple[Source, Document]]:
         found = []
@@ -236,6 +253,10 @@ class Holdings:
         for history in (history for history in self.of_game(game) if history.home != game):
             former = self.packs.get(history.home) or self.library.archive.last_pack(history.home) or Pack()
             self.packs[game] = arrivals.with_corrections_from(former, self.pack(game), history.key)
+
+
+def _is_teams(source: Source) -> bool:
+    return not source.key and written_kind(source.path.name) is not None
 
 
 def _in_turn(source: Source) -> tuple[object, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from kb.curate.also_asked import with_also_asked
 from kb.curate.house import file_house_rulings
 from kb.curate.subjects import assign_subjects, kinds_of, subjects_in_use
 from kb.history import calls
@@ -51,10 +52,11 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
     documents, redirects = without_spare_digests(documents, pack, ledgers)
     order = editions(documents, pack)
     latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
-    documents.sort(key=lambda document: (bool(document.event), latest[document.key]))
+    documents.sort(key=lambda document: (bool(document.event), document.is_issued, latest[document.key]))
     documents, subjects = assign_subjects(game, documents, pack, memo)
     kinds = kinds_of(documents, pack, memo)
     documents = link(file_house_rulings(documents, subjects, moved | redirects, memo), subjects, pack, kinds, memo)
+    documents = with_also_asked(documents, holdings.issued.also_asked[game], moved | redirects, memo)
     built = Game(
         id=game,
         name=game_name(game, pack),

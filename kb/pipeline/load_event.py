@@ -13,8 +13,9 @@ from kb.library.history import History
 from kb.library.identify import Source, day_saved
 from kb.library.names import key_of, without_copy_mark
 from kb.model import UNSTATED, Document, Entry, Event, Named, Paragraph, Role
-from kb.model.event_file import FORMAT, EventFile, HouseRuling, event_stem
+from kb.model.event_file import FORMAT, EventFile, event_stem
 from kb.model.pack import Pack
+from kb.model.written import WrittenRuling
 from kb.parse.verdict import verdict
 from kb.read.limits import MOST_TEXT, check_size
 from kb.text.fingerprint import short_hash
@@ -65,7 +66,7 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
     )
 
 
-def _entry(ruling: HouseRuling, place: int, edition: str) -> Entry:
+def _entry(ruling: WrittenRuling, place: int, edition: str) -> Entry:
     def paragraphs(text: str | None, role: Role) -> Iterator[Paragraph]:
         lines = (" ".join(line.split()) for line in (text or "").split("\n"))
         return (Paragraph(Styled.of(line), place, place, role) for line in lines if line)

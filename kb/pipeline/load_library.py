@@ -18,6 +18,7 @@ from kb.pipeline import originals
 from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_event import check_events, check_keeps_calls, event_address
+from kb.pipeline.load_issued import check_new_version, issued_documents
 from kb.pipeline.pinned_texts import by_row, with_former_entries
 from kb.text.dates import today
 
@@ -70,7 +71,19 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
     if not only:
         games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
         loaded.warnings += check_events(histories, loaded.documents, sorted(games))
+        loaded.documents += _issued(holdings, loaded, memo)
     return loaded
+
+
+def _issued(holdings: Holdings, loaded: LoadedGame, memo: Memo) -> list[Document]:
+    documents = []
+    editions = list(dict.fromkeys(d.edition for d in loaded.documents if not (d.event or d.withdrawn)))
+    for history in holdings.issued.of_game(loaded.id):
+        if history.unsaved:
+            is_taken = any(row.id == history.id for rows in loaded.ledgers.values() for row in rows)
+            check_new_version(history, editions, is_taken)
+        documents += _as_of_today(memo.call(history.id, issued_documents, history.versions, bool(history.file)), memo)
+    return documents
 
 
 def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:

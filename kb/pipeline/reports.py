@@ -1,6 +1,6 @@
 """What a build says of each game, and whether the game has changed since. An unchanged game's report is told again."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -56,7 +56,8 @@ def _stamp(holdings: Holdings, game: str) -> str:
     histories, pack = holdings.of_game(game), holdings.pack(game)
     homes = sorted({game, *(history.home for history in histories)})
     beside = [holdings.library.states_beside_documents(home) for home in homes]
-    return short_hash(ascii([pack.model_dump_json(), beside, [history.state() for history in histories]]), 24)
+    states = [history.state() for history in histories]
+    return short_hash(ascii([pack.model_dump_json(), beside, states, holdings.issued.state(game)]), 24)
 
 
 def _warnings(game: Game) -> Iterator[str]:
@@ -72,3 +73,7 @@ def _summaries(game: Game) -> Iterator[DocumentSummary]:
         standing = "" if document.latest else f" ({labels.date(document) if document.is_coming else 'replaced'})"
         counts = Counter[str](entry.kind for entry in document.entries)
         yield DocumentSummary(game.name, document.edition, labels.title(document) + standing, counts, document.grade)
+    teams: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for document in (document for document in game.issued if document.latest or document.is_coming):
+        teams[document.edition, document.title].update(entry.kind for entry in document.entries)
+    yield from (DocumentSummary(game.name, *team, counts, "good") for team, counts in teams.items())

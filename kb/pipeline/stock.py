@@ -39,6 +39,7 @@ def for_editing(
     def games_to_try(holdings: Holdings) -> Iterable[str]:
         dropped_in = (history for history in holdings.resolver.histories if history.has_unsaved_copy and history.paths)
         wanted = {game, *(history.game for history in dropped_in if history.is_event or history.versions[1:])}
+        wanted |= {ruling.game for ruling in holdings.issued.histories.values() if ruling.unsaved}
         return [own for own in holdings.games if own in wanted]
 
     def start() -> Holdings:

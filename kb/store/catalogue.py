@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 from kb.errors import KbError
 from kb.model import Document, Edition, Event, Followed, Game, Subject
 from kb.model.documents import as_on
+from kb.model.settings import Settings
 from kb.model.subject_names import Names
 from kb.store.schema import KEYS_A_VERSION, TABLES
 from kb.text.fingerprint import short_hash
@@ -52,17 +53,20 @@ class Catalogue:
     build: str  # it changes with each build that changes a game, and with `since`
     since: str  # the first day of the last version that has come since its game was built, or nothing
     model: str | None
+    settings: Settings
     stored: dict[str, StoredGame]  # in the order of their ids
 
     @classmethod
     def on(cls, db: sqlite3.Connection, day: str) -> "Catalogue":
         """Shared for as long as anyone holds it."""
-        build, model, since = db.execute(f"SELECT id, model, ({_LAST_COME}) FROM build", [day]).fetchone()
+        build, model, said, since = db.execute(
+            f"SELECT id, model, settings, ({_LAST_COME}) FROM build", [day]
+        ).fetchone()
         name = f"{build}-{since}" if since else build
         if not (catalogue := _held.get(name)):
             query = f"SELECT game, revision, ({_LAST_COME} AND game = r.game) FROM game_revisions r ORDER BY game"
             stored = {row[0]: _stored_game(db, *row) for row in db.execute(query, [day]).fetchall()}
-            catalogue = _held[name] = cls(name, since or "", model, stored)
+            catalogue = _held[name] = cls(name, since or "", model, Settings.model_validate_json(said), stored)
         return catalogue
 
     @cached_property
@@ -86,13 +90,13 @@ class Catalogue:
 
     @cached_property
     def menu(self) -> str:
-        """A hash of what any page may show of every game: its name, its editions and its events."""
+        """A hash of what any page may show of every game: its name, editions and events; and of the settings."""
         shown = [
             (game.id, game.name, game.playable_editions, [(d.title, d.edition, d.event) for d in game.events.values()])
             for game in self.games.values()
             if not game.is_withdrawn
         ]
-        return short_hash(ascii(shown), 16)
+        return short_hash(ascii([shown, self.settings]), 16)
 
     def order_of(self, entry: int) -> tuple[int, int]:
         """A sort key that puts the numbers of entries in the order of the documents, and of their text."""
@@ -233,6 +237,8 @@ def _documents(db: sqlite3.Connection, game: str) -> dict[int, Document]:
             is_offered=bool(row["is_offered"]),
             arrived=row["arrived"],
             is_coming=bool(row["is_coming"]),
+            is_issued=bool(row["is_issued"]),
+            reason=row["reason"],
         )
         for row in rows
     }

@@ -24,6 +24,7 @@ def document_keys(path: Path) -> dict[tuple[str, str], int]:
     """Each document's game and key, and how many entries it has. A digest that is as it came needs no archive."""
     query = """
         SELECT d.game, d.key, sum((SELECT count(*) FROM entries WHERE document = d.number)) FROM documents d
+        WHERE file_name NOT LIKE '%.ruling.yml'
         GROUP BY 1, 2 HAVING max(restates IS NULL OR NOT latest)"""
     with suppress(sqlite3.DatabaseError), closing(read_only(path)) as db:
         if format_of(db):

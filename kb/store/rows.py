@@ -59,7 +59,7 @@ def _document_row(game: str, number: int, d: Document, position: int) -> Row:
         d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
         d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
         *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched, _json(d.former_editions),
-        d.is_offered, d.arrived, d.first_day, d.is_coming, position,
+        d.is_offered, d.arrived, d.first_day, d.is_coming, position, d.is_issued, d.reason,
     )  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 
 from sqlite_utils import Database
 
-FORMAT = 10
+FORMAT = 11
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 # A version of a document keeps its number for as long as it is stored. The keys of its entries and passages are that
@@ -59,6 +59,8 @@ GAME_TABLES = {
             **_text("arrived first_day"),
             "is_coming": int,
             "position": int,
+            "is_issued": int,
+            "reason": str,
         },
         "number",
         {"game": "games", "edition": "editions"},
@@ -197,7 +199,7 @@ TABLES = {
     "game_revisions": SqlTable("", _text("game revision"), "game"),
     "subject_revisions": SqlTable("", _text("game revision"), "game"),
     "version_revisions": SqlTable("", {"document": int, "revision": str}, "document"),
-    "build": SqlTable("", _text("id stamp model")),
+    "build": SqlTable("", _text("id stamp model settings")),
 }
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from kb.memo import Memo
 from kb.model import Document, Edition, Entry, Game, SearchIndex, Subject
 from kb.model.passages import VersionIndex
+from kb.model.settings import Settings
 from kb.store import vectors
 from kb.store.file import replacing
 from kb.store.rows import Row, Rows, game_rows, subject_rows, version_rows
@@ -37,7 +38,7 @@ def writing(path: Path, from_nothing: bool = False) -> Iterator["Writer"]:
     with replacing(path, as_copy=not from_nothing) as db, db.atomic():
         if from_nothing:
             create_tables(db)
-            db.execute("INSERT INTO build VALUES (?, '', NULL)", [uuid.uuid4().hex])
+            db.execute("INSERT INTO build VALUES (?, '', NULL, '{}')", [uuid.uuid4().hex])
         writer = Writer(db.conn, from_nothing)
         yield writer
         if from_nothing:
@@ -89,6 +90,10 @@ class Writer:
 
     def set_model(self, model: str | None) -> None:
         self.db.execute("UPDATE build SET model = ?1 WHERE model IS NOT ?1", [model])
+
+    def set_settings(self, settings: Settings) -> None:
+        said = settings.model_dump_json(exclude_defaults=True)
+        self.db.execute("UPDATE build SET settings = ?1, id = ?2 WHERE settings != ?1", [said, uuid.uuid4().hex])
 
     def set_stamp(self, stamp: str) -> None:
         self.db.execute("UPDATE build SET stamp = ?1 WHERE stamp != ?1", [stamp])

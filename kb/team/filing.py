@@ -9,7 +9,7 @@ from kb.editing import house
 from kb.editing.changing import holdings_of
 from kb.errors import KbError
 from kb.model import subject_names
-from kb.model.event_file import HouseRuling
+from kb.model.written import WrittenRuling
 from kb.pipeline.watch import Watcher
 from kb.store.file import connect
 from kb.store.queries import Reader, reading
@@ -87,7 +87,7 @@ class Filer:
         return dict(zip(map(house.mark, rulings), ids, strict=True))
 
 
-def _house_ruling(call: Call, reader: Reader) -> HouseRuling:
+def _house_ruling(call: Call, reader: Reader) -> WrittenRuling:
     """The judge, the table and the round stay in the log."""
     said: dict[str, object] = {"date": call.day, "question": call.question, "answer": call.answer}
     for source in reader.history(call.ruling)[-1:]:
@@ -95,4 +95,4 @@ def _house_ruling(call: Call, reader: Reader) -> HouseRuling:
             said["overrides" if call.overrides else "see"] = [source.id]
         if source.subject and "overrides" not in said:
             said["about"] = [subject_names.label(source.subject)]
-    return house.checked(HouseRuling, said)
+    return house.checked(WrittenRuling, said)

@@ -33,6 +33,7 @@ class Request:
     remembered: str = ""  # from the cookie
     as_json: bool = False
     editor: Editor | None = None
+    has_desk: bool = False  # `kb serve` answers, and so the site has a rules desk
     judging: Judging | None = None  # where an event has been opened to judges
 
 

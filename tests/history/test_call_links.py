@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from kb.editing import house
-from kb.model.event_file import HouseRuling
+from kb.model.written import WrittenRuling
 from kb.team import calls, teams
 from kb.team.filing import Filer
 from kb.team.store import TeamStore
@@ -54,7 +54,7 @@ class Event:
 
     def in_the_pages(self, leaving, corrected, arriving):
         marks = {
-            ruling["question"]: house.mark(HouseRuling(**{**ruling, "date": str(ruling["date"])}))
+            ruling["question"]: house.mark(WrittenRuling(**{**ruling, "date": str(ruling["date"])}))
             for ruling in self.rulings()
         }
         if leaving:

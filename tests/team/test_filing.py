@@ -11,7 +11,8 @@ from kb.editing import house
 from kb.errors import KbError
 from kb.library.changes import Changes
 from kb.library.files import read_model
-from kb.model.event_file import FORMAT, EventFile, HouseRuling
+from kb.model.event_file import FORMAT, EventFile
+from kb.model.written import WrittenRuling
 from kb.pipeline.watch import Watcher
 from kb.team import calls, judges, questions, teams
 from kb.team.filing import Filer
@@ -143,10 +144,10 @@ def test_records_of_a_later_format_are_refused_by_name(cup):
 def test_whatever_is_typed_is_read_back_from_the_file_the_same(tmp_path_factory, typed):
     text, path = paragraphs(f"{typed} x", "The call", 4000), tmp_path_factory.getbasetemp() / "typed.event.yml"
     path.write_text("format: 1\nname: Cup\ngame: tide\n")
-    ruling = HouseRuling(date="2026-01-01", question=text, answer=text)
+    ruling = WrittenRuling(date="2026-01-01", question=text, answer=text)
     house._rewrite(path, lambda data, held: data.update(rulings=[house._as_written(ruling)]), Changes(path.parent))
     assert read_model(path, FORMAT, EventFile).rulings == (ruling,)
 
 
 def test_a_call_without_see_has_the_mark_that_it_had_in_format_1():
-    assert house.mark(HouseRuling(date="2026-03-02", text="Row on.")) == "36ea3af82eef"
+    assert house.mark(WrittenRuling(date="2026-03-02", text="Row on.")) == "36ea3af82eef"

@@ -10,7 +10,8 @@ from kb.errors import KbError
 from kb.library.files import read_model
 from kb.library.history import History
 from kb.model import UNSTATED, Entry, subject_names
-from kb.model.event_file import FORMAT, EventFile, HouseRuling
+from kb.model.event_file import FORMAT, EventFile
+from kb.model.written import WrittenRuling
 from kb.pipeline.load_event import cut_by_comments, cut_off_warning, ruling_id
 from kb.store.file import connect
 from kb.store.queries import reading
@@ -113,21 +114,21 @@ def _withdrawn(task: Task, document_key: str) -> dict[str, Entry]:
         return {entry.id: entry for entry in entries if entry.status == "withdrawn"}
 
 
-def _restored(task: Task) -> HouseRuling:
+def _restored(task: Task) -> WrittenRuling:
     entry = _withdrawn(task, _history(task).key).get(task.field("restore"))
     if not entry:
         raise KbError("That ruling is no longer withdrawn.")
     words = {"question": entry.part("question"), "answer": entry.part("answer"), "text": entry.part("body")}
     see = [ruling for ruling in entry.see if ruling not in entry.overrides]
     links = {"about": [named.name for named in entry.named], "overrides": entry.overrides, "see": see}
-    return house.checked(HouseRuling, {"id": entry.id, "date": entry.date, **words, **links})
+    return house.checked(WrittenRuling, {"id": entry.id, "date": entry.date, **words, **links})
 
 
 def _typed(task: Task, name: str) -> str:
     return tidy(task.field(name)).strip()
 
 
-def _ruling(task: Task) -> HouseRuling:
+def _ruling(task: Task) -> WrittenRuling:
     """A name or a link that leads nowhere is refused here, while its writer can still mend it."""
     game, question, answer = (
         task.catalogue.game(task.request.parts["game"]),
@@ -141,7 +142,7 @@ def _ruling(task: Task) -> HouseRuling:
         raise KbError(f"About: “{unknown}” is not the name of exactly one subject. Pick one from the list as you type.")
     links = {name: _linked(task, name) for name in ("overrides", "see")}
     words = {"question": question, "answer": answer} if question else {"text": answer}
-    return house.checked(HouseRuling, {"date": task.field("date"), **words, "about": about, **links})
+    return house.checked(WrittenRuling, {"date": task.field("date"), **words, "about": about, **links})
 
 
 def _linked(task: Task, name: str) -> list[str]:

@@ -87,6 +87,7 @@ def render(page: Page, context: RequestContext, extent: Extent = "whole") -> str
     values = {
         "extent": extent,
         "editor": context.request.editor,
+        "has_desk": context.request.has_desk,
         "frame": partial(frame, context, page),
         "query": "",
         "preview": None,
