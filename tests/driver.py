@@ -106,7 +106,8 @@ class Scratch:
         return sorted((self.sources / "_archive/tide/ledger" / key).glob("*.tsv"))
 
     def files(self):
-        return {path: path.read_bytes() for path in self.sources.rglob("[!.]*") if path.is_file()}
+        found = (path for path in self.sources.rglob("[!.]*") if path.is_file() and path.parent.name != ".team")
+        return {path: path.read_bytes() for path in found}
 
     @cached_property
     def datasette(self):

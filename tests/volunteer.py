@@ -2,15 +2,15 @@
 
 import asyncio
 import re
+from functools import partial
 from html import unescape
 
 import httpx
 
 from kb.pipeline.watch import Watcher
 from kb.team.store import TeamStore
-from kb.web.hosting.editing_pages import EditingPages
 from kb.web.hosting.hall import Hall
-from kb.web.hosting.server import site
+from kb.web.hosting.server import app_for
 from tests.driver import words_of
 
 HERE = "http://127.0.0.1:8001"
@@ -23,8 +23,8 @@ class Volunteer:
         self.said = []
         self.watcher = Watcher(sources, scratch.db, self.said.append)
         self.watcher.refresh()
-        hall = Hall(TeamStore(self.watcher.folder), 0, lambda address: site(scratch.db).app(), self.said.append)
-        self.app = EditingPages(site(scratch.db).app(), self.watcher, hall)
+        hall = Hall(TeamStore(self.watcher.folder), 0, partial(app_for, self.watcher), self.said.append)
+        self.app = app_for(self.watcher, None, hall)
 
     def send(self, method, path, client="127.0.0.1", headers=None, **options):
         async def exchange():

@@ -24,4 +24,6 @@ def register() -> None:
     click.echo(f"To add it to a server, open {application.install_link}")
 
 
-COMMANDS = [discord]
+from kb.cli.people import people  # noqa: E402
+
+COMMANDS = [discord, people]

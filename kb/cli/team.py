@@ -3,16 +3,13 @@
 import sys
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from kb.cli import options
+from kb.cli.people import print_invitation, store_of
 from kb.cli.terminal import printable
 from kb.errors import KbError
-
-if TYPE_CHECKING:
-    from kb.team.store import TeamStore
 
 _event = click.argument("event", metavar="GAME/EVENT")
 
@@ -39,7 +36,7 @@ def open_to_judges(event: str, sources: Path | None, db: Path, public_url: str |
     site = checked_origin(public_url)
     with closing(connect(db)) as connection, reading(connection) as reader:
         title = reader.catalogue.event(event).title
-    open_event(_store(sources), event, site)
+    open_event(store_of(sources), event, site)
     click.echo(printable(f"{title} is open to judges at {site}/e/{event}"))
     click.echo(f"Now invite its head judge: kb team invite {event} NAME --head")
 
@@ -51,15 +48,10 @@ def open_to_judges(event: str, sources: Path | None, db: Path, public_url: str |
 @click.option("--head", is_flag=True, help="They may also approve calls, and invite and revoke judges.")
 def invite(event: str, name: str, sources: Path | None, head: bool) -> None:
     """Print a link that signs one phone in, and at a terminal its QR code."""
-    import segno
-
     from kb.team import judges
 
-    invitation = judges.invite(_store(sources), event, name, head)
-    if sys.stdout.isatty():
-        segno.make_qr(invitation.link).terminal(compact=True)
-    click.echo(invitation.link)
-    click.echo(printable(f"For {invitation.name}. It works once, for {judges.INVITATION_MINUTES} minutes."), err=True)
+    invitation = judges.invite(store_of(sources), event, name, head)
+    print_invitation(invitation, f"For {invitation.name}")
 
 
 @team.command()
@@ -70,7 +62,7 @@ def revoke(event: str, name: str, sources: Path | None) -> None:
     """Sign a judge out at once. Their calls stay."""
     from kb.team import judges
 
-    store = _store(sources)
+    store = store_of(sources)
     known = judges.judges_of(store, event)
     named = [judge for judge in known if judge.name.casefold() == name.casefold()]
     if not named:
@@ -90,7 +82,7 @@ def log(event: str, sources: Path | None, db: Path) -> None:
     from kb.team.log import as_csv, log_of
     from kb.team.teams import team_of
 
-    store = _store(sources)
+    store = store_of(sources)
     team_of(store, event)
     with closing(connect(db)) as connection, reading(connection) as reader:
         sys.stdout.buffer.write(as_csv(log_of(store, reader, event)))
@@ -103,15 +95,5 @@ def close(event: str, sources: Path | None) -> None:
     """Take no more calls. The log stays."""
     from kb.team.teams import close_event
 
-    close_event(_store(sources), event)
+    close_event(store_of(sources), event)
     click.echo(printable(f"{event} is closed to judges"))
-
-
-def _store(sources: Path | None) -> "TeamStore":
-    from kb.library.folder import Library
-    from kb.team.store import TeamStore
-
-    library = Library.at(sources)
-    if library.read_only:
-        raise KbError("There is no library here. Name its folder with --sources.")
-    return TeamStore(library.root)

@@ -1,4 +1,4 @@
-"""A file on its way into the library, and what its editor has said of it. It is held in memory until published."""
+"""A file on its way into the library, and what its editor has said of it."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping

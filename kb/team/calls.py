@@ -9,7 +9,8 @@ from typing import Literal
 
 from kb.errors import KbError
 from kb.team import questions
-from kb.team.judges import LONGEST_NAME, SIGN_IN_DAYS
+from kb.team.people import LONGEST_NAME
+from kb.team.sign_ins import EVENT_DAYS
 from kb.team.store import TeamStore, timestamp
 from kb.team.teams import open_team
 from kb.team.typed import one_line, paragraphs
@@ -93,7 +94,7 @@ def _made(form: Mapping[str, str]) -> str:
     """A phone says how long it has kept the call, and not when it was made: its clock may be wrong."""
     age = form.get("age", "")
     seconds = int(age) if age.isdecimal() and len(age) < 10 else 0
-    return timestamp(datetime.now().astimezone() - min(timedelta(seconds=seconds), timedelta(days=SIGN_IN_DAYS)))
+    return timestamp(datetime.now().astimezone() - min(timedelta(seconds=seconds), timedelta(days=EVENT_DAYS)))
 
 
 def decide(store: TeamStore, event: str, call: int, status: Status) -> None:

@@ -47,7 +47,7 @@ def _score(call: Call, ranking: Ranking, model: Model | None) -> float:
     share = sum(need.weight for need in needs if need.is_in(terms)) / sum(need.weight for need in needs)
     likeness = 0.0
     if model:
-        likeness = float(_meaning(model, ranking.query.meaning) @ _meaning(model, call.question))
+        likeness = float(meaning_of(model, ranking.query.meaning) @ meaning_of(model, call.question))
     return max(share / _LEAST_SHARE, likeness / _LEAST_LIKENESS)
 
 
@@ -60,5 +60,5 @@ def _terms(corpus: Corpus, text: str) -> str:
 
 
 @lru_cache(maxsize=MOST_CALLS)
-def _meaning(model: Model, text: str) -> Vector:
+def meaning_of(model: Model, text: str) -> Vector:
     return model.embed(text)

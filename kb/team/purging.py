@@ -5,6 +5,7 @@ from pathlib import Path
 from kb.editing import purging
 from kb.library.folder import Library
 from kb.pipeline.load_event import event_address
+from kb.team import teams
 from kb.team.store import TeamStore
 
 
@@ -12,4 +13,4 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
     history = purging.purge(library, db, game, key, pin)
     store = TeamStore(library.root)
     if history.is_event and not pin and store.path.exists():
-        store.forget(f"{game}/{event_address(history)}")
+        teams.forget(store, f"{game}/{event_address(history)}")

@@ -2,7 +2,6 @@
 
 import sqlite3
 from dataclasses import dataclass
-from datetime import datetime
 
 from kb.index.terms import words_in
 from kb.team.store import TeamStore, timestamp
@@ -30,7 +29,7 @@ def keep(store: TeamStore, event: str, judge: str, question: str) -> None:
             """INSERT INTO questions (event, words, question, judge, asked) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT (event, words)
             DO UPDATE SET times = times + 1, judge = excluded.judge, asked = excluded.asked""",
-            [event, words, question, judge, timestamp(datetime.now())],
+            [event, words, question, judge, timestamp()],
         )
         oldest = "SELECT id FROM questions WHERE event = ? ORDER BY asked DESC, id DESC LIMIT -1 OFFSET ?"
         db.execute(f"DELETE FROM questions WHERE id IN ({oldest})", [event, MOST_QUESTIONS])

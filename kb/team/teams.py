@@ -4,6 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 
 from kb.errors import KbError
+from kb.team import people
 from kb.team.store import TeamStore
 
 
@@ -30,7 +31,6 @@ def team_of(store: TeamStore, event: str) -> Team:
 
 def open_event(store: TeamStore, event: str, site: str, is_in_hall: bool = False) -> None:
     """One that was open before keeps its judges and its log."""
-    store.create()
     with store.writing() as db:
         db.execute(
             """INSERT INTO teams (event, site, is_in_hall, is_open) VALUES (?, ?, ?, 1)
@@ -43,7 +43,16 @@ def close_event(store: TeamStore, event: str) -> None:
     team_of(store, event)
     with store.writing() as db:
         db.execute("UPDATE teams SET is_open = 0 WHERE event = ?", [event])
-        db.execute("UPDATE judges SET invitation_hash = NULL, invited_until = 0 WHERE event = ?", [event])
+        db.execute("DELETE FROM invitations WHERE event = ?", [event])
+
+
+def forget(store: TeamStore, event: str) -> None:
+    """Delete all that is kept of an event."""
+    with store.writing() as db:
+        for row in db.execute("SELECT person FROM roles WHERE scope = ?", [event]).fetchall():
+            people.take_role(db, row["person"], event)
+        for table in ("teams", "calls", "questions"):
+            db.execute(f"DELETE FROM {table} WHERE event = ?", [event])
 
 
 def set_approval(store: TeamStore, event: str, is_needed: bool) -> None:

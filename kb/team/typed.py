@@ -1,4 +1,4 @@
-"""What a judge has typed, tidied and within its limit."""
+"""What someone has typed, tidied and within its limit."""
 
 from kb.errors import KbError
 from kb.text.decode import tidy
@@ -11,6 +11,11 @@ def one_line(text: str, label: str, most: int) -> str:
 def paragraphs(text: str, label: str, most: int) -> str:
     lines = (" ".join(line.split()) for line in tidy(text).split("\n"))
     return _within("\n".join(filter(None, lines)), label, most)
+
+
+def markdown(text: str, label: str, most: int) -> str:
+    """With its blank lines and indents, which have a meaning there."""
+    return _within("\n".join(line.rstrip() for line in tidy(text).split("\n")).strip(), label, most)
 
 
 def _within(text: str, label: str, most: int) -> str:

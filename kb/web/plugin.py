@@ -7,6 +7,7 @@ from kb.web.hosting.hooks import (
     permission_allowed,
     prepare_jinja2_environment,
     register_routes,
+    skip_csrf,
 )
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "permission_allowed",
     "prepare_jinja2_environment",
     "register_routes",
+    "skip_csrf",
 ]

@@ -9,6 +9,7 @@ from kb.store.queries import Reader
 from kb.web.memory import Memory
 from kb.web.team.roles import Judging
 from kb.web.urls import Urls
+from kb.web.visitor import Visitor
 
 
 class NotFoundError(KbError):
@@ -17,8 +18,9 @@ class NotFoundError(KbError):
 
 @dataclass(frozen=True)
 class Editor:
-    """A visitor who may use the editing pages, and what they must be told."""
+    """A visitor who may use the desk or the editing pages, and what they must be told."""
 
+    visitor: Visitor
     failure: str | None = None  # why the last rebuild failed
     bad_files: tuple[str, ...] = ()  # what the last build left out, and why
     hall_failure: str | None = None  # why phones can't reach an event that is open to the hall
@@ -33,7 +35,7 @@ class Request:
     remembered: str = ""  # from the cookie
     as_json: bool = False
     editor: Editor | None = None
-    has_desk: bool = False  # `kb serve` answers, and so the site has a rules desk
+    has_desk: bool = False  # someone is there to answer players' questions
     judging: Judging | None = None  # where an event has been opened to judges
 
 

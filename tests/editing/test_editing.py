@@ -13,7 +13,7 @@ from kb.cli import main
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.read import limits
-from kb.web.hosting.editing_pages import ROUTES
+from kb.web.edit.routes import ROUTES
 from tests.driver import ROOT, Scratch, faq
 from tests.volunteer import Volunteer
 
@@ -136,17 +136,35 @@ def test_a_refused_draft_says_why_and_cannot_be_published(library, volunteer, te
         ("faq.md", b"", "faq.md: it is empty"),
         ("faq.exe", b"MZ", "faq.exe: .exe files can't be read"),
         ("faq.pdf", b"%PDF-1.7 and no more", "faq.pdf: "),
-        ("faq.md", b"x" * 2_000_000, "larger than the limit of 1 MB"),
         ("", b"", "Choose a file"),
     ],
-    ids=["empty", "unknown", "cut-short", "large", "none"],
+    ids=["empty", "unknown", "cut-short", "none"],
 )
-def test_a_bad_file_gets_its_message(library, volunteer, monkeypatch, name, content, message):
-    monkeypatch.setattr(limits, "MOST_BYTES", 1_000_000)
+def test_a_bad_file_gets_its_message(library, volunteer, name, content, message):
     volunteer.upload(content, name)
     assert volunteer.reply.status_code == 400
-    assert f"Add a document {message}" in volunteer.sees.replace("The file is ", "")
+    assert f"Add a document {message}" in volunteer.sees
     assert library.files() == {}
+
+
+def test_a_file_past_the_limit_is_not_read(volunteer, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_BYTES", 1_000_000)
+    volunteer.upload(b"x" * 2_000_000)
+    assert (volunteer.reply.status_code, volunteer.reply.text) == (413, "The file is larger than the limit of 1 MB.")
+
+
+def test_a_draft_and_its_fixes_outlast_a_restart_until_it_is_discarded(library, volunteer):
+    volunteer.prepare(PROSE)
+    volunteer.fix("An anchor", "omit")
+    restarted = Volunteer(library, library.sources)
+    restarted.draft = volunteer.draft
+    assert f"{volunteer.draft}/preview" in restarted.send("GET", "/edit").text
+    restarted.publish()
+    assert [entry["text"] for entry in library.current()] == ["A moored boat pays one shell each round."]
+    restarted.upload(OTHER)
+    restarted.post(f"{restarted.draft}/discard")
+    assert restarted.send("GET", restarted.draft).status_code == 404
+    assert list(library.root.glob("kb.db.private/uploads/*.file")) == []
 
 
 def test_a_broken_form_gets_a_message(volunteer):
@@ -344,7 +362,7 @@ def test_without_edit_nothing_writes_and_the_site_follows_its_library(library):
     with library.serving() as address, httpx.Client(base_url=address, trust_env=False) as client:
         assert "/edit" not in client.get("/").text
         assert client.get("/edit").status_code == 404
-        assert client.post("/edit", files={"file": ("faq.md", FIRST)}, headers={"origin": address}).status_code == 405
+        assert client.post("/edit", files={"file": ("faq.md", FIRST)}, headers={"origin": address}).status_code == 404
         library.drop("tide/faq.md", FIRST)
         eventually(lambda: "Only a calm one" in client.get("/search?q=mule").text)
 

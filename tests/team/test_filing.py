@@ -14,7 +14,7 @@ from kb.library.files import read_model
 from kb.model.event_file import FORMAT, EventFile
 from kb.model.written import WrittenRuling
 from kb.pipeline.watch import Watcher
-from kb.team import calls, judges, questions, teams
+from kb.team import calls, questions, sign_ins, teams
 from kb.team.filing import Filer
 from kb.team.store import TeamStore
 from kb.team.typed import paragraphs
@@ -123,15 +123,16 @@ def test_records_of_format_1_open_whole(cup):
     cup.store.path.unlink()
     with closing(sqlite3.connect(cup.store.path)) as db:
         db.executescript((ROOT / "tests/fixtures/team-format-1.sql").read_text("utf-8"))
-    assert [judge.name for judge in judges.signed_in(cup.store, "secret")] == ["North"]
+    (north,) = sign_ins.signed_in(cup.store, "secret", is_secure=True)
+    assert (north.name, north.event, north.grants) == ("North", EVENT, (("judge", EVENT),))
     assert [asked.question for asked in questions.unanswered(cup.store, EVENT)] == ["juggling zebras"]
     assert ",North,7,2,Can a wagon cross a rope bridge?,No.,waiting," in cup.ok("team log", EVENT).stdout
 
 
 def test_records_of_a_later_format_are_refused_by_name(cup):
     with closing(sqlite3.connect(cup.store.path)) as db:
-        db.execute("PRAGMA user_version = 2")
-    with pytest.raises(KbError, match="reads format 1, not 2"):
+        db.execute("PRAGMA user_version = 3")
+    with pytest.raises(KbError, match="reads format 2, not 3"):
         record(cup)
 
 

@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Mapping
-from contextlib import closing
 
 from kb.editing import house
 from kb.errors import KbError
@@ -13,36 +12,38 @@ from kb.model import UNSTATED, Entry, subject_names
 from kb.model.event_file import FORMAT, EventFile
 from kb.model.written import WrittenRuling
 from kb.pipeline.load_event import cut_by_comments, cut_off_warning, ruling_id
-from kb.store.file import connect
-from kb.store.queries import reading
+from kb.team.roles import PUBLISH
 from kb.text.decode import tidy
-from kb.web.edit.desk import Task
+from kb.web.edit.task import EditTask
 from kb.web.request import NotFoundError, Page, Response
 
 _CARRIED = ("question", "overrides")  # from the page where the judge chose to make a call
 
 
-def start(task: Task, problem: object = None) -> Page:
+def start(task: EditTask, problem: object = None) -> Page:
     asked = task.request.parameters
     games = [game for game in task.catalogue.games.values() if asked.get("game", game.id) == game.id]
-    games = [game for game in games if game.publications]
+    games = [game for game in games if game.publications and task.visitor.may_publish(game.id)]
     carried = {name: asked.get(name) for name in _CARRIED}
     return task.page("events", problem, games=games, carried=carried, answers=task.form.fields)
 
 
-def create(task: Task) -> Page | Response:
+def create(task: EditTask) -> Page | Response:
     game, _, edition = task.field("play").partition("/")
+    if game:
+        task.require(PUBLISH, game)
     try:
         said = {"name": _typed(task, "name"), "game": task.catalogue.game(game).id, "cut_off": task.field("cut_off")}
         event = house.checked(EventFile, {**said, "edition": task.catalogue.game(game).edition(edition).name})
         key = house.create(task.library, task.db, event)
     except KbError as error:
-        return start(task, task.form.problem or error)
+        return start(task, error)
+    task.log(f"Made the event {event.name}", game)
     task.desk.watcher.refresh()
     return task.go("events", game, key, **{name: task.request.parameters.get(name, "") for name in _CARRIED})
 
 
-def show(task: Task, problem: object = None) -> Page:
+def show(task: EditTask, problem: object = None) -> Page:
     game, key = task.request.parts["game"], task.request.parts["event"]
     history = _history(task)
     event = read_model(history.files[0], FORMAT, EventFile)
@@ -77,10 +78,12 @@ def show(task: Task, problem: object = None) -> Page:
     )
 
 
-def change(task: Task) -> Page | Response:
+def change(task: EditTask) -> Page | Response:
     game, key = task.request.parts["game"], task.request.parts["event"]
     try:
         if task.field("terms"):
+            if told := _changed_meanwhile(task):
+                return told
             said = {name: _typed(task, name) for name in ("name", "edition", "cut_off")}
             house.amend(task.library, task.db, game, key, house.checked(EventFile, {**said, "game": game}))
             done = "saved"
@@ -94,27 +97,33 @@ def change(task: Task) -> Page | Response:
             house.record(task.library, task.db, game, key, _ruling(task), task.field("ruling"))
             done = "recorded"
     except KbError as error:
-        return show(task, task.form.problem or error)
+        return show(task, error)
+    task.log(f"Changed the event {key}" if done == "saved" else f"A call at {key} is {done}", game)
     task.desk.watcher.refresh()
     return task.go("events", game, key, done=done)
 
 
-def _history(task: Task) -> History:
+def _changed_meanwhile(task: EditTask) -> Page | None:
+    event, parts = read_model(_history(task).files[0], FORMAT, EventFile), task.request.parts
+    back = task.request.urls.path("edit", "events", parts["game"], parts["event"])
+    return task.changed_meanwhile({"Name": event.name, "Edition": event.edition, "Cut-off": event.cut_off}, back)
+
+
+def _history(task: EditTask) -> History:
     if history := house.find(task.holdings(), task.request.parts["game"], task.request.parts["event"]):
         return history
     raise NotFoundError("The library has no such event.")
 
 
-def _withdrawn(task: Task, document_key: str) -> dict[str, Entry]:
+def _withdrawn(task: EditTask, document_key: str) -> dict[str, Entry]:
     """By id, the last text of each call that the event no longer has."""
-    with closing(connect(task.db)) as connection, reading(connection) as reader:
-        game = reader.catalogue.game(task.request.parts["game"])
-        versions = [document for document in game.documents if document.key == document_key and not document.withdrawn]
-        entries = (ruling.entry for document in versions for ruling in reader.of_document(document))
-        return {entry.id: entry for entry in entries if entry.status == "withdrawn"}
+    game = task.catalogue.game(task.request.parts["game"])
+    versions = [document for document in game.documents if document.key == document_key and not document.withdrawn]
+    entries = (ruling.entry for document in versions for ruling in task.reader.of_document(document))
+    return {entry.id: entry for entry in entries if entry.status == "withdrawn"}
 
 
-def _restored(task: Task) -> WrittenRuling:
+def _restored(task: EditTask) -> WrittenRuling:
     entry = _withdrawn(task, _history(task).key).get(task.field("restore"))
     if not entry:
         raise KbError("That ruling is no longer withdrawn.")
@@ -124,11 +133,11 @@ def _restored(task: Task) -> WrittenRuling:
     return house.checked(WrittenRuling, {"id": entry.id, "date": entry.date, **words, **links})
 
 
-def _typed(task: Task, name: str) -> str:
+def _typed(task: EditTask, name: str) -> str:
     return tidy(task.field(name)).strip()
 
 
-def _ruling(task: Task) -> WrittenRuling:
+def _ruling(task: EditTask) -> WrittenRuling:
     """A name or a link that leads nowhere is refused here, while its writer can still mend it."""
     game, question, answer = (
         task.catalogue.game(task.request.parts["game"]),
@@ -145,16 +154,15 @@ def _ruling(task: Task) -> WrittenRuling:
     return house.checked(WrittenRuling, {"date": task.field("date"), **words, "about": about, **links})
 
 
-def _linked(task: Task, name: str) -> list[str]:
+def _linked(task: EditTask, name: str) -> list[str]:
     """The ids of the links in this field. Each is of an official ruling, or of one of the event's own calls."""
     game, key = task.catalogue.game(task.request.parts["game"]), task.request.parts["event"]
     ids = [ruling_id(link) for link in re.findall(r"[^\s,;]+", task.field(name))]
-    with closing(connect(task.desk.watcher.db)) as connection, reading(connection) as reader:
-        for wanted in ids:
-            documents = [ruling.document for ruling in reader.history(reader.redirect(wanted) or wanted)]
-            if not any(d.game == game.id and (not d.event or d.event.key == key) for d in documents):
-                raise KbError(
-                    f"{name.capitalize()}: {game.name} has no ruling {wanted} that counts at this event. "
-                    "Paste the link from the ruling’s page."
-                )
+    for wanted in ids:
+        documents = [ruling.document for ruling in task.reader.history(task.reader.redirect(wanted) or wanted)]
+        if not any(d.game == game.id and (not d.event or d.event.key == key) for d in documents):
+            raise KbError(
+                f"{name.capitalize()}: {game.name} has no ruling {wanted} that counts at this event. "
+                "Paste the link from the ruling’s page."
+            )
     return ids

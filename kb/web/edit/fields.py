@@ -8,8 +8,8 @@ from kb.editing.fixes import FieldChoices
 from kb.errors import KbError
 from kb.model import Document
 from kb.model.lists import FieldRole, ListReport, UnreadListError, chosen_in
-from kb.web.edit.desk import Task
 from kb.web.edit.sheets import DraftSheet, Sheet, sheet_of
+from kb.web.edit.task import EditTask
 from kb.web.request import Page, Response
 
 # By the heading in the menu: each role, and its words there.
@@ -49,7 +49,7 @@ MENU: dict[str, dict[FieldRole, str]] = {
 _NO_ENTRY = "With those roles the list would have no entry, so nothing was changed."
 
 
-def show(task: Task, problem: object = None) -> Page:
+def show(task: EditTask, problem: object = None) -> Page:
     sheet = sheet_of(task)
     try:
         lists, document = _reading(sheet)
@@ -60,7 +60,7 @@ def show(task: Task, problem: object = None) -> Page:
     return task.page("fields", problem, **values(sheet, lists, document), onward=document and onward)
 
 
-def choose(task: Task) -> Page | Response:
+def choose(task: EditTask) -> Page | Response:
     sheet = sheet_of(task)
     lists, _ = _reading(sheet)
     posted = {field: task.field(f"role:{field.path}") for report in lists for field in report.fields}

@@ -7,12 +7,13 @@ from kb.editing.draft import AUTHORITIES, description_from
 from kb.errors import KbError
 from kb.library.history import History
 from kb.library.records import OF_A_VERSION
+from kb.model.pack import Pack
 from kb.pipeline.dating import in_order
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.link_game import game_name
 from kb.pipeline.load_event import event_address
 from kb.team import purging
-from kb.web.edit.desk import Task
+from kb.web.edit.task import EditTask
 from kb.web.request import NotFoundError, Page, Response
 
 _ACTIONS = {"remove": managing.remove, "restore": managing.restore, "purge": purging.purge}
@@ -23,16 +24,18 @@ _EFFECTS = {
         "publisher asks. Your backups and any static copy of the site will still have it."
     ),
 }
+_LOGGED = {"describe": "Corrected the details of", "remove": "Removed", "restore": "Restored", "purge": "Purged"}
 _DONE = {"describe": "Saved.", "remove": "Removed.", "restore": "Restored.", "purge": "Purged."}
 
 
-def games(task: Task) -> Page:
+def games(task: EditTask) -> Page:
     holdings = task.holdings()
-    held = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in holdings.games}
+    own = filter(task.visitor.may_publish, holdings.games)
+    held = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in own}
     return task.page("games", games={key: pair for key, pair in held.items() if pair[1]})
 
 
-def game(task: Task, problem: object = None) -> Page:
+def game(task: EditTask, problem: object = None) -> Page:
     holdings, key = task.holdings(), task.request.parts["game"]
     if key not in holdings.games:
         raise NotFoundError("The library has no such game.")
@@ -40,16 +43,21 @@ def game(task: Task, problem: object = None) -> Page:
     return task.page("game", problem, key=key, name=name, documents=documents, done=task.request.parameters.get("done"))
 
 
-def rename(task: Task) -> Page | Response:
+def rename(task: EditTask) -> Page | Response:
+    key = task.request.parts["game"]
+    name = game_name(key, task.library.packs().get(key, Pack()))
+    if told := task.changed_meanwhile({"Name": name}, task.request.urls.path("edit", "library", key)):
+        return told
     try:
-        describing.rename_game(task.library, task.db, task.request.parts["game"], task.field("name"))
+        describing.rename_game(task.library, task.db, key, task.field("name"))
     except KbError as error:
         return game(task, error)
+    task.log(f"Renamed {name}", key)
     task.desk.watcher.refresh()
-    return task.go("library", task.request.parts["game"], done="renamed")
+    return task.go("library", key, done="renamed")
 
 
-def document(task: Task, problem: object = None) -> Page:
+def document(task: EditTask, problem: object = None) -> Page:
     holdings = task.holdings()
     history = _history(task, holdings)
     return task.page(
@@ -65,15 +73,16 @@ def document(task: Task, problem: object = None) -> Page:
     )
 
 
-def describe(task: Task) -> Page | Response:
-    fields = task.form.fields
+def describe(task: EditTask) -> Page | Response:
+    fields, back = task.form.fields, task.request.urls.path("edit", "library", *_place(task))
+    if "seen" in fields and (told := task.changed_meanwhile(_as_described(task), back)):
+        return told
     emptied = [name for name in OF_A_VERSION if name in fields and not fields[name].strip()]
     offer, is_confirmed = describing.ORIGINAL_CHOICES.get(task.field("original")), bool(task.field("confirmed"))
     try:
         said = description_from(fields)
         describing.describe(task.library, task.db, *_place(task), task.field("of"), said, emptied, offer, is_confirmed)
     except describing.UnconfirmedError as error:
-        back = task.request.urls.path("edit", "library", *_place(task))
         question = "This correction changes which rulings count."
         return task.confirm(question, str(error), "Save", back, {**fields, "confirmed": "yes"})
     except KbError as error:
@@ -81,7 +90,15 @@ def describe(task: Task) -> Page | Response:
     return _finished(task, "describe")
 
 
-def ask(task: Task) -> Page:
+def _as_described(task: EditTask) -> dict[str, object]:
+    """What the form that was sent can change."""
+    listed = listing.listed(_history(task, task.holdings()))
+    if version := next((own.said for own in listed.versions if own.pin == task.field("of")), None):
+        return {"Version": version.version, "Date": version.date}
+    return {"Title": listed.said.title, "Edition": listed.said.edition, "Authority": listed.said.authority}
+
+
+def ask(task: EditTask) -> Page:
     action = task.request.parts["action"]
     history, version = listing.find(task.holdings(), *_place(task), task.request.parameters.get("version"))
     pin = version.label if version else ""
@@ -90,11 +107,11 @@ def ask(task: Task) -> Page:
     return task.confirm(question, _EFFECTS[action], action.capitalize(), back, {"version": pin})
 
 
-def act(task: Task) -> Page | Response:
+def act(task: EditTask) -> Page | Response:
     action = task.request.parts["action"]
     try:
-        if task.form.problem or (action == "purge" and not task.field("for_good")):
-            raise KbError(task.form.problem or "Nothing was purged. Tick the box if that is meant.")
+        if action == "purge" and not task.field("for_good"):
+            raise KbError("Nothing was purged. Tick the box if that is meant.")
         _ACTIONS[action](task.library, task.db, *_place(task), task.field("version"))
     except KbError as error:
         return document(task, error)
@@ -109,17 +126,19 @@ def _private_parts(holdings: Holdings, history: History) -> tuple[str, ...]:
     return ()
 
 
-def _place(task: Task) -> tuple[str, str]:
+def _place(task: EditTask) -> tuple[str, str]:
     return task.request.parts["game"], task.request.parts["document"]
 
 
-def _history(task: Task, holdings: Holdings) -> History:
+def _history(task: EditTask, holdings: Holdings) -> History:
     try:
         return listing.find(holdings, *_place(task))[0]
     except KbError as error:
         raise NotFoundError(str(error)) from error
 
 
-def _finished(task: Task, action: str) -> Response:
+def _finished(task: EditTask, action: str) -> Response:
+    game, key = _place(task)
+    task.log(f"{_LOGGED[action]} {key}", game)
     task.desk.watcher.refresh()
     return task.go("library", *_place(task), done=action)

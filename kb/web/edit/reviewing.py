@@ -7,16 +7,16 @@ from kb.editing.trial import Trial
 from kb.errors import KbError
 from kb.model.lists import UnreadListError
 from kb.web.edit import fields
-from kb.web.edit.desk import Task
 from kb.web.edit.fix_forms import LEVELS, fix_from, subject_of
 from kb.web.edit.sheets import Sheet, sheet_of
+from kb.web.edit.task import EditTask
 from kb.web.request import Page, Response
 
 _PAGE_SIZE = 100  # entries
 _STALE = "That entry has changed since the page was shown. Here is the document as it now reads."
 
 
-def show(task: Task, problem: object = None) -> Page | Response:
+def show(task: EditTask, problem: object = None) -> Page | Response:
     if _is_unplaced(task):
         return task.go(task.token)
     sheet, asked = sheet_of(task), task.request.parameters
@@ -47,7 +47,7 @@ def show(task: Task, problem: object = None) -> Page | Response:
     )
 
 
-def fix(task: Task) -> Page | Response:
+def fix(task: EditTask) -> Page | Response:
     if _is_unplaced(task):
         return task.go(task.token)
     sheet = sheet_of(task)
@@ -57,7 +57,7 @@ def fix(task: Task) -> Page | Response:
     before = sheet.trial()
     reading = Reading.of(before)
     if not (row := next((row for row in reading.rows if row.mark == task.field("entry")), None)):
-        return show(task, task.form.problem or _STALE)
+        return show(task, _STALE)
     try:
         made = fix_from(task.form.fields, row, before.document, reading)
         after = sheet.trial(made)
@@ -69,17 +69,17 @@ def fix(task: Task) -> Page | Response:
     return task.go(*sheet.address, fragment=row.anchor, page=_page_of(row), at=row.anchor, fixed=changed)
 
 
-def publish(task: Task) -> Page | Response:
-    if task.token in task.desk.published:  # the button was pressed twice
-        return task.go(published=task.desk.published[task.token])
+def publish(task: EditTask) -> Page | Response:
+    if (upload := task.desk.uploads.find(task.token)) and upload.published:  # the button was pressed twice
+        return task.go(published=upload.published)
     if _is_unplaced(task):
         return task.go(task.token)
     try:
         publication = publishing.publish(task.library, task.db, task.draft, bool(task.field("allow_withdrawals")))
     except (KbError, OSError) as error:
         return show(task, error)
-    del task.desk.drafts[task.token]
-    task.desk.published[task.token] = publication.mark
+    task.desk.uploads.mark_published(task.token, publication.mark)
+    task.log(f"Published {publication.title}", publication.game)
     task.desk.watcher.refresh()
     return task.go(published=publication.mark)
 
@@ -98,7 +98,7 @@ def _checked(made: fixes.AnyFix, before: Trial, after: Trial) -> int:
     return changed
 
 
-def _asked_for(task: Task, reading: Reading) -> Row | None:
+def _asked_for(task: EditTask, reading: Reading) -> Row | None:
     """By its mark in the preview, or by its id or line on the site."""
     asked = task.request.parameters
     for row in reading.rows:
@@ -133,7 +133,7 @@ def _values(sheet: Sheet, trial: Trial, reading: Reading) -> dict[str, object]:
     return {"trial": trial, "reading": reading, "here": urls.path("edit", *sheet.address), "link_to": link_to}
 
 
-def _is_unplaced(task: Task) -> bool:
+def _is_unplaced(task: EditTask) -> bool:
     return "draft" in task.request.parts and not task.draft.is_placed
 
 

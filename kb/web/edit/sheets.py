@@ -1,4 +1,4 @@
-"""What the preview shows and fixes: a draft, whose fixes wait in memory, or a published document."""
+"""What the preview shows and fixes: a draft, whose fixes wait with it, or a published document."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from kb.editing import repairing
 from kb.editing.fixes import AnyFix, with_fix
 from kb.editing.trial import Trial, try_out
-from kb.web.edit.desk import Task
+from kb.web.edit.task import EditTask
 
 
 @dataclass(frozen=True)
 class Sheet(ABC):
-    task: Task
+    task: EditTask
 
     @property
     @abstractmethod
@@ -64,12 +64,17 @@ class PublishedSheet(Sheet):
 
     def keep(self, fix: AnyFix) -> None:
         repairing.save(self.task.library, self.task.db, self.trial(fix))
-        self.task.desk.watcher.refresh()
+        self._publish("Fixed the reading of")
 
     def take_back(self, name: str) -> None:
         repairing.take_back(self.task.library, self.task.db, *self._place, name)
+        self._publish("Took back a fix to")
+
+    def _publish(self, done: str) -> None:
+        game, document = self._place
+        self.task.log(f"{done} {document}", game)
         self.task.desk.watcher.refresh()
 
 
-def sheet_of(task: Task) -> Sheet:
+def sheet_of(task: EditTask) -> Sheet:
     return DraftSheet(task) if "draft" in task.request.parts else PublishedSheet(task)

@@ -11,16 +11,19 @@ from kb.model import UNSTATED, Document, Game
 from kb.model.lists import UnreadListError
 from kb.read import limits
 from kb.read.formats import SUFFIXES
-from kb.web.edit.desk import Task
+from kb.team.roles import PUBLISH
+from kb.web.edit.task import EditTask
 from kb.web.request import Page, Response
 
 
-def start(task: Task, problem: object = None) -> Page:
-    publications = list(publishing.undoable(task.holdings()).values())
+def start(task: EditTask, problem: object = None) -> Page:
+    publications = [own for own in publishing.undoable(task.holdings()).values() if task.visitor.may_publish(own.game)]
+    uploads = task.desk.uploads.of(task.visitor.name)
     return task.page(
         "start",
         problem,
         publications=publications,
+        unfinished={token: upload.draft for token, upload in uploads.items() if upload.draft},
         published=next((p for p in publications if p.mark == task.request.parameters.get("published")), None),
         undone="undone" in task.request.parameters,
         suffixes=SUFFIXES,
@@ -28,23 +31,31 @@ def start(task: Task, problem: object = None) -> Page:
     )
 
 
-def upload(task: Task) -> Page | Response:
-    if task.form.problem or not task.form.file_name:
-        return start(task, task.form.problem or "Choose a file first.")
+def upload(task: EditTask) -> Page | Response:
+    if not task.form.file_name:
+        return start(task, "Choose a file first.")
     try:
         draft = uploaded(task.form.file_name, task.form.content)
         draft = propose(draft, task.library.packs(), task.games())
     except UnreadListError as error:
-        return task.go(task.desk.open(draft), "fields") if error.lists else start(task, error)
+        return (
+            task.go(task.desk.uploads.open(task.visitor.name, draft), "fields") if error.lists else start(task, error)
+        )
     except KbError as error:
         return start(task, error)
-    return task.go(task.desk.open(draft))
+    return task.go(task.desk.uploads.open(task.visitor.name, draft))
 
 
-def ask_to_undo(task: Task) -> Page | Response:
+def discard(task: EditTask) -> Response:
+    if task.draft:
+        task.desk.uploads.discard(task.token)
+    return task.go()
+
+
+def ask_to_undo(task: EditTask) -> Page | Response:
     mark = task.request.parameters.get("publication", "")
     for publication in publishing.undoable(task.holdings()).values():
-        if publication.mark == mark:
+        if publication.mark == mark and task.visitor.may_publish(publication.game):
             effect = "It leaves the site, and any version that it replaced counts again. You can restore it later."
             return task.confirm(
                 f"Undo {publication.title}?", effect, "Undo", task.request.urls.path("edit"), {"publication": mark}
@@ -52,16 +63,18 @@ def ask_to_undo(task: Task) -> Page | Response:
     return task.go()
 
 
-def undo(task: Task) -> Page | Response:
+def undo(task: EditTask) -> Page | Response:
+    task.require(PUBLISH, task.field("publication").partition(".")[0])
     try:
-        publishing.undo(task.library, task.db, task.field("publication"))
+        undone = publishing.undo(task.library, task.db, task.field("publication"))
     except KbError as error:
         return start(task, error)
+    task.log(f"Undid the publishing of {undone.title}", undone.game)
     task.desk.watcher.refresh()
     return task.go(undone=1)
 
 
-def details(task: Task, problem: object = None) -> Page:
+def details(task: EditTask, problem: object = None) -> Page:
     games, draft = task.games(), task.draft
     known = [(game, edition) for game, pack in task.library.packs().items() for edition in pack.editions]
     known += [(game.id, edition.name) for game in task.catalogue.games.values() for edition in game.editions]
@@ -72,14 +85,16 @@ def details(task: Task, problem: object = None) -> Page:
     )
 
 
-def describe(task: Task) -> Page | Response:
+def describe(task: EditTask) -> Page | Response:
     try:
         library = task.library
         new_key = partial(library.game_key, packs=library.packs())
         draft = described(task.draft, task.form.fields, task.games(), new_key)
+        if not task.visitor.may_publish(draft.game):
+            raise KbError(f"Game: you are not an editor of {draft.game_name}.")
         _check_names_edition(draft, task.catalogue.games.get(draft.game))
     except KbError as error:
-        return details(task, task.form.problem or error)
+        return details(task, error)
     task.keep(draft)
     if _replaceable(task):
         return task.go(task.token, "place")
@@ -87,7 +102,7 @@ def describe(task: Task) -> Page | Response:
     return task.go(task.token, "preview")
 
 
-def question(task: Task, problem: object = None) -> Page:
+def question(task: EditTask, problem: object = None) -> Page:
     draft = task.draft
     if draft.is_placed:
         choice = f"{'older' if draft.is_older else 'replace'}:{draft.replaces}" if draft.replaces else "add"
@@ -97,10 +112,11 @@ def question(task: Task, problem: object = None) -> Page:
     return task.page("place", problem, documents=_replaceable(task), choice=choice)
 
 
-def place(task: Task) -> Page | Response:
+def place(task: EditTask) -> Page | Response:
     choices = [f"{how}:{document.key}" for document in _replaceable(task) for how in ("replace", "older")]
     if not task.draft.game:
         return task.go(task.token)
+    task.require(PUBLISH, task.draft.game)
     if task.field("place") not in ("add", *choices):
         return question(task, "Choose one of the answers.")
     how, _, key = task.field("place").partition(":")
@@ -115,7 +131,7 @@ def _check_names_edition(draft: Draft, game: Game | None) -> None:
         raise KbError(f"Edition: say which one it is for. {draft.game_name} has {', '.join(editions)} so far.")
 
 
-def _replaceable(task: Task) -> list[Document]:
+def _replaceable(task: EditTask) -> list[Document]:
     """A version replaces another only within an edition, and a digest gives way to its original unasked."""
     game, edition = task.catalogue.games.get(task.draft.game), task.draft.said.edition or UNSTATED
     documents = game.newest_versions if game and not task.library.read_only else ()

@@ -19,8 +19,8 @@ from kb.store.queries import reading
 from kb.web.copies import parts
 from kb.web.copies.saving import bundle_key, bundle_view
 from kb.web.hosting.access import Access
-from kb.web.hosting.asgi import EDITOR, PLUGIN
-from kb.web.hosting.judges import judging_of, store_of
+from kb.web.hosting.actors import desk_of, judging_of, visitor_of
+from kb.web.hosting.asgi import PLUGIN
 from kb.web.hosting.live_database import Lane, LiveDatabase
 from kb.web.hosting.middleware import REMEMBERED
 from kb.web.render import templating
@@ -29,6 +29,7 @@ from kb.web.routes import respond
 from kb.web.team.roles import Judging
 from kb.web.urls import Urls
 from kb.web.views import assets, document, event, housekeeping, ruling, search
+from kb.web.visitor import Visitor
 
 _SEARCHING = (ruling.ruling, search.search, search.suggestions)
 _QUICK = (*_SEARCHING, housekeeping.health, assets.static)
@@ -56,7 +57,7 @@ class Adapter:
         self._database, self._access = database, Access(datasette, database.name)
         self._public_url = (datasette.plugin_config(PLUGIN) or {}).get("public_url", "").rstrip("/")
         self._prefix = datasette.setting("base_url").rstrip("/")
-        self._datasette, self._teams = datasette, store_of(datasette)
+        self._datasette, self._desk = datasette, desk_of(datasette)
 
     def handler(self, view: View) -> Callable[[Any], Awaitable[Any]]:
         lane: Lane = "copies" if view is bundle_view else "quick" if view in _QUICK else "pages"
@@ -67,13 +68,15 @@ class Adapter:
             if request.method not in ("GET", "HEAD"):
                 return DatasetteResponse.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
             judging = await self._judging(request) if view in _WITH_CALLS else None
-            own, build = self.request(request, judging), self._database.build
+            visitor = await visitor_of(self._datasette, request.actor)
+            own, build = self.request(request, visitor, judging), self._database.build
             whole = (
                 request.path,
                 request.query_string,
                 own.urls,
                 own.remembered,
                 own.editor,
+                own.has_desk,
                 judging and judging.teams,
             )
             response = await build.run(
@@ -102,14 +105,14 @@ class Adapter:
         return Urls(self._prefix, origin, self._database.route)
 
     async def _judging(self, request: Any) -> Judging | None:
-        if not (self._teams and self._teams.path.exists()):
+        if not (self._desk and self._desk.store.path.exists()):
             return None
         try:
-            return await judging_of(self._datasette, self._teams, request)
+            return await judging_of(self._datasette, self._desk, request)
         except KbError:  # the judges' pages say why, and the site goes on
             return None
 
-    def request(self, request: Any, judging: Judging | None = None) -> Request:
+    def request(self, request: Any, visitor: Visitor, judging: Judging | None = None) -> Request:
         args = request.args
         repeated = {name: args.getlist(name) for name in args}
         return Request(
@@ -119,7 +122,8 @@ class Adapter:
             repeated=repeated,
             remembered=request.scope.get(REMEMBERED, ""),
             as_json=request.path.endswith(".json"),
-            editor=request.scope.get(EDITOR),
+            editor=self._desk.editor(visitor) if self._desk else None,
+            has_desk=self._desk is not None and self._desk.is_staffed,
             judging=judging,
         )
 

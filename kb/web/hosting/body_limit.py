@@ -1,5 +1,8 @@
 """Refuse a large request before Datasette reads it: its CSRF check takes in a whole form, from anyone."""
 
+from collections.abc import Callable
+
+from kb.read import limits
 from kb.web.hosting.asgi import App, Message, Receive, Scope, Send, body_of, headers_of, send_text
 
 MAX_BODY = 256_000  # bytes: a press of a button on Discord comes with its whole message
@@ -7,18 +10,23 @@ TOO_LARGE = f"A request may have at most {MAX_BODY:,} bytes."
 
 
 class BodyLimit:
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, app: App, is_upload: Callable[[Scope], bool]) -> None:
+        """`is_upload` says whether a request is an editor's, to the address that takes a document."""
+        self._app, self._is_upload = app, is_upload
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] in ("GET", "HEAD"):
             return await self._app(scope, receive, send)
+        most, too_large = MAX_BODY, TOO_LARGE
+        if self._is_upload(scope):
+            most += limits.MOST_BYTES
+            too_large = f"The file is larger than the limit of {limits.MOST_BYTES // 1_000_000} MB."
         try:
-            body = await body_of(headers_of(scope), receive, MAX_BODY)
+            body = await body_of(headers_of(scope), receive, most)
         except ConnectionError:
             return None
         if body is None:
-            return await send_text(send, 413, TOO_LARGE)
+            return await send_text(send, 413, too_large)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:

@@ -1,6 +1,6 @@
 """Serve the site on a hall's network, beside editing pages that stay on loopback.
 
-Each address has a Datasette of its own, with no editing pages in it to be guarded.
+Each address has a Datasette of its own, at which only a sign-in to an event counts.
 """
 
 import socket

@@ -46,20 +46,28 @@ def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[A
     from kb.web.copies import saving
     from kb.web.hosting import discord_endpoint, download
     from kb.web.hosting.adapter import Adapter
-    from kb.web.hosting.judges import store_of
-    from kb.web.hosting.team_pages import TeamPages
     from kb.web.routes import ROUTES, not_found
 
-    adapter, teams = Adapter(datasette, database), store_of(datasette)
+    adapter = Adapter(datasette, database)
     # Any address that is not Datasette's gets our own 404 page, which says what to do next.
     theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
     elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
     return [
-        *(TeamPages(datasette, database, teams).routes() if teams else ()),
+        *_team_routes(datasette, database),
         (discord_endpoint.ROUTE, discord_endpoint.handler(datasette, database)),
         *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
         (rf"^/{re.escape(tilde_encode(database.route))}\.db$", download.handler(datasette, database)),
     ]
+
+
+def _team_routes(datasette: Any, database: Any) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
+    from kb.web.hosting.actors import desk_of
+
+    if not (desk := desk_of(datasette)):
+        return []
+    from kb.web.hosting.team_pages import TeamPages
+
+    return TeamPages(datasette, database, desk).routes()
 
 
 @hookimpl  # type: ignore[untyped-decorator]
@@ -77,21 +85,37 @@ def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
 def actor_from_request(datasette: Any, request: Any) -> dict[str, Any] | None:
     if not _rulings_database(datasette):
         return None
-    from kb.web.hosting.judges import actor_of
+    from kb.web.hosting.actors import actor_of, desk_of
 
-    return actor_of(datasette, request)
+    desk = desk_of(datasette)
+    # Datasette forbids a browser to keep what an actor gets, even the style sheet.
+    return actor_of(desk, request.scope) if desk and not request.path.startswith("/static/") else None
+
+
+@hookimpl  # type: ignore[untyped-decorator]
+def skip_csrf(datasette: Any, scope: dict[str, Any]) -> bool:
+    """A request from this computer has shown its origin. A player's question uses no authority that could be abused."""
+    if not _rulings_database(datasette):
+        return False
+    from kb.web.hosting.actors import desk_of, is_local
+
+    desk, is_question = desk_of(datasette), scope["path"] in ("/ask", f"{datasette.setting('base_url')}ask")
+    return desk is not None and (is_question or is_local(desk, scope))
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def permission_allowed(datasette: Any, actor: dict[str, Any] | None, action: str, resource: object) -> bool | None:
     if not (database := _rulings_database(datasette)):
         return None
-    from kb.web.hosting.judges import is_permitted
+    from kb.team.roles import OF_EVENT, OF_SITE
+    from kb.web.hosting.actors import desk_of, is_permitted
 
     # One short query can take gigabytes, so SQL is off even without metadata.yml, until `allow_sql` says otherwise.
     if action == "execute-sql" and resource == database.name:
         return False if datasette.metadata("allow_sql", database=resource) is None else None
-    return is_permitted(actor, action, resource)
+    if action in (*OF_SITE, *OF_EVENT) and (desk := desk_of(datasette)):
+        return is_permitted(desk, actor, action, str(resource or ""))
+    return None
 
 
 @hookimpl  # type: ignore[untyped-decorator]

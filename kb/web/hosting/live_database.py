@@ -24,8 +24,8 @@ from kb.text.dates import today
 
 T = TypeVar("T")
 # Each kind of work has its own threads, so that a slow kind can't keep a judge waiting. Quick work needs none.
-Lane = Literal["quick", "pages", "copies", "team", "datasette"]
-_THREADS: dict[Lane, int] = {"quick": 1, "pages": 2, "copies": 1, "team": 1, "datasette": 3}
+Lane = Literal["quick", "pages", "copies", "team", "desk", "library", "datasette"]
+_THREADS: dict[Lane, int] = {"quick": 1, "pages": 2, "copies": 1, "team": 1, "desk": 2, "library": 1, "datasette": 3}
 _EXECUTORS = {lane: ThreadPoolExecutor(threads, f"kb-{lane}") for lane, threads in _THREADS.items() if lane != "quick"}
 
 

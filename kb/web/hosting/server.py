@@ -1,5 +1,6 @@
 """Run Datasette on a database, as `kb serve` does."""
 
+import secrets
 import socket
 import sys
 from collections.abc import Callable
@@ -12,42 +13,78 @@ from urllib.parse import urlsplit
 import yaml
 from datasette.app import Datasette
 
+from kb.editing.uploads import Uploads
 from kb.errors import KbError
+from kb.library.files import write_atomically
 from kb.library.folder import PACKAGE
 from kb.pipeline.waking import Job
 from kb.pipeline.watch import Watcher
 from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.queries import reading
+from kb.team.asking import delete_expired
 from kb.team.filing import Filer
-from kb.team.store import TeamStore
-from kb.web.edit.guard import is_loopback
-from kb.web.hosting.asgi import PLUGIN, App
+from kb.team.publishing import finish_interrupted
+from kb.team.roles import PUBLISH, Grant, allows
+from kb.team.store import TeamStore, make_private
+from kb.web.hosting.actors import actor_of, grants_of
+from kb.web.hosting.asgi import PLUGIN, App, Scope
 from kb.web.hosting.body_limit import BodyLimit
+from kb.web.hosting.hall import Hall
 from kb.web.hosting.listening import server_for
+from kb.web.hosting.local import is_loopback
+from kb.web.task import Desk
 from kb.web.urls import checked_origin
 
 # A wheel carries it inside the package; a clone has it beside the package.
 _METADATA = next(path for path in (PACKAGE / "metadata.yml", PACKAGE.parent / "metadata.yml") if path.exists())
 
 
-def site(db: Path, public_url: str | None = None, library: Path | None = None) -> Any:
-    """With a `library`, its events may have teams of judges."""
+class _Site(Datasette):  # type: ignore[misc]
+    def __init__(self, desk: Desk | None, *args: Any, **kwargs: Any) -> None:
+        self.desk = desk  # before Datasette calls any hook
+        super().__init__(*args, **kwargs)
+
+
+def site(db: Path, public_url: str | None = None, desk: Desk | None = None, secret: str | None = None) -> Any:
+    """With a `desk`, people may sign in and write."""
     metadata = yaml.safe_load(_METADATA.read_text(encoding="utf-8"))
     settings, own = {}, {}
     if public_url:
         own["public_url"] = checked_origin(public_url)
         settings["base_url"] = urlsplit(public_url).path.rstrip("/") + "/"
-    if library:
-        own["library"] = str(library)
     metadata["plugins"] = {PLUGIN: own}
     # Datasette names a database after its file, and metadata.yml describes one called kb.
     metadata["databases"] = {db.stem: metadata["databases"]["kb"]}
-    return Datasette([str(db)], metadata=metadata, settings=settings)
+    return _Site(desk, [str(db)], metadata=metadata, settings=settings, secret=secret)
+
+
+def app_for(watcher: Watcher, public_url: str | None, hall: Hall | None = None) -> App:
+    """With a `hall`, whoever uses this computer may edit."""
+    private = watcher.db.with_name(f"{watcher.db.name}.private")
+    desk = Desk(watcher, Uploads(private / "uploads"), hall, is_secure=(public_url or "").startswith("https://"))
+    datasette = site(watcher.db, public_url, desk, _kept_secret(private))
+
+    def is_upload(scope: Scope) -> bool:
+        if scope["path"].rstrip("/") not in ("/edit", f"{datasette.setting('base_url')}edit"):
+            return False
+        return any(allows([Grant(grant.role)], PUBLISH, "") for grant in grants_of(actor_of(desk, scope)))
+
+    return BodyLimit(datasette.app(), is_upload)
+
+
+def _kept_secret(private: Path) -> str | None:
+    """Datasette signs its CSRF tokens with it, so with a new one every open form would be refused."""
+    with suppress(OSError):  # a site that can't write has no forms
+        path = make_private(private) / "secret"
+        if not path.exists():
+            write_atomically(path, secrets.token_hex(32).encode())
+        return path.read_text("ascii")
+    return None
 
 
 def check_may_edit(host: str, public_url: str | None) -> None:
-    """The editing pages have no login, so nobody else may be able to reach them."""
+    """With --edit this computer needs no sign-in, so nobody else may be able to pass for it."""
     if not is_loopback(host):
         raise KbError(f"--edit is for this computer alone, and others could reach {host}. Leave out --edit or --host.")
     if public_url:
@@ -58,28 +95,19 @@ def run(
     watcher: Watcher, listener: socket.socket, public_url: str | None, edit: bool, say: Callable[[str], None]
 ) -> None:
     host, port = listener.getsockname()[:2]
-    teams = TeamStore(watcher.folder)
-    app_at = partial(_app, watcher.db, watcher.folder)
-    app = app_at(public_url)
+    store = TeamStore(watcher.folder)
+    hall = Hall(store, port, partial(app_for, watcher), say) if edit else None
+    app = app_for(watcher, public_url, hall)
+    with suppress(KbError):  # the team's pages say why its records can't be read
+        finish_interrupted(store, watcher)
     with closing(connect(watcher.db)) as connection, reading(connection) as reader:
         model_for(reader)  # so that the first search does not wait for it
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-    jobs: list[Job] = [Filer(teams, watcher).file_if_due]
-    if edit:
-        # Slow to import, and a public site has no use for them.
-        from kb.web.hosting.editing_pages import EditingPages
-        from kb.web.hosting.hall import Hall
-
-        hall = Hall(teams, port, app_at, say)
-        jobs.append(hall.keep_listening)
-        app = EditingPages(app, watcher, hall)
+    jobs: list[Job] = [Filer(store, watcher).file_if_due, lambda: delete_expired(store)]
+    jobs += [hall.keep_listening] if hall else []
     # A request gives up the interpreter at each row that it reads, and a rebuild would keep it for 5 ms every time.
     sys.setswitchinterval(0.0002)
     with suppress(KeyboardInterrupt):
         say(f"Serving {address} (Ctrl+C stops it)")
         with watcher.watching(*jobs):
             server_for(app).run([listener])
-
-
-def _app(db: Path, library: Path, public_url: str | None) -> App:
-    return BodyLimit(site(db, public_url, library).app())

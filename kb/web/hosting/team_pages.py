@@ -1,123 +1,190 @@
-"""Answer the judges' addresses. Datasette has checked the CSRF token, and knows the actor."""
+"""Answer every address that may write: the desk's, the editing pages' and the judges'.
 
+Datasette has checked the CSRF token, and knows the actor.
+"""
+
+import io
 import sqlite3
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
+from ipaddress import ip_network
 from typing import Any
 
 from datasette import Response as DatasetteResponse
-from limits import RateLimitItemPerMinute
+from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
+from python_multipart import parse_form
+from python_multipart.multipart import File
 
 from kb.errors import KbError
-from kb.store.queries import reading
-from kb.team.judges import InvitationError
-from kb.team.store import StoreError, TeamStore
+from kb.store.queries import Reader
+from kb.team.roles import OF_EVENT, OF_SITE
+from kb.team.sign_ins import NEEDS_HTTPS
+from kb.team.store import StoreError
+from kb.web.desk import routes as desk_routes
+from kb.web.edit import routes as edit_routes
 from kb.web.hosting.access import Access
+from kb.web.hosting.actors import judging_of, visitor_of
 from kb.web.hosting.adapter import Adapter
-from kb.web.hosting.judges import judging_of
 from kb.web.hosting.live_database import LiveDatabase
-from kb.web.request import Page, Request, RequestContext, Response, error_page
+from kb.web.hosting.local import why_not_local
+from kb.web.render import templating
+from kb.web.request import NotFoundError, Page, Request, RequestContext, Response, error_page
 from kb.web.routes import respond
-from kb.web.team.roles import COOKIE, Role
-from kb.web.team.routes import MANAGE_TEAM, RECORD_CALL, ROUTES
-from kb.web.team.task import TeamStep, TeamTask
+from kb.web.task import ANYONE, SIGNED_IN, Desk, RefusedError, Sent, Step, Task
+from kb.web.team import routes as judges_routes
+from kb.web.visitor import Visitor
 
-WRONG_INVITATIONS = RateLimitItemPerMinute(10)  # from one address
-POSTS = RateLimitItemPerMinute(60)  # by one judge
-_Methods = Mapping[str, tuple[TeamStep, str | None]]
-
-
-class _RefusedError(Exception):
-    def __init__(self, status: int, message: str, headers: Mapping[str, str] = {}) -> None:
-        super().__init__(message)
-        self.status, self.headers = status, dict(headers)
+ROUTES = [*judges_routes.ROUTES, *desk_routes.ROUTES, *edit_routes.ROUTES]
+# The first two count one person's posts. The others count what a step says, by the address that it came from.
+LIMITS = {
+    "posts": (parse("60/minute"), "You have sent too much in one minute. Wait, and send it again."),
+    "typing": (parse("300/minute"), "You have sent too much in one minute. Wait, and send it again."),
+    "guesses": (parse("10/minute"), "Too many wrong invitations have come from this address. Wait a minute."),
+    "questions": (parse("5/hour"), "Too many questions have come from this address. Go back, and send it in an hour."),
+}
 
 
 class TeamPages:
-    def __init__(self, datasette: Any, database: LiveDatabase, store: TeamStore) -> None:
-        self._datasette, self._database, self._store = datasette, database, store
+    def __init__(self, datasette: Any, database: LiveDatabase, desk: Desk) -> None:
+        self._datasette, self._database, self._desk = datasette, database, desk
         self._adapter, self._access = Adapter(datasette, database), Access(datasette, database.name)
         self._limiter = MovingWindowRateLimiter(MemoryStorage())
 
     def routes(self) -> list[tuple[str, Callable[[Any], Awaitable[Any]]]]:
         return [(pattern, self._handler(methods)) for pattern, methods in ROUTES]
 
-    def _handler(self, methods: _Methods) -> Callable[[Any], Awaitable[Any]]:
+    def _handler(self, methods: Mapping[str, Step]) -> Callable[[Any], Awaitable[Any]]:
         async def handle(request: Any) -> Any:
             if not await self._access.may_view(request.actor):
                 return DatasetteResponse.text("You may not view this site.", status=403)
-            own = self._adapter.request(request)
+            visitor = await visitor_of(self._datasette, request.actor)
+            own = self._adapter.request(request, visitor)
             try:
-                response = await self._step(request, own, methods)
-            except KbError as error:
-                response = await self._refusal(own, _RefusedError(503, str(error)))
-            except _RefusedError as error:
+                response = await self._answer(request, own, visitor, methods)
+            except (KbError, OSError) as error:
                 response = await self._refusal(own, error)
             headers = {**response.headers, "cache-control": "no-store"}
             return DatasetteResponse(response.body, response.status, headers, response.content_type)
 
         return handle
 
-    async def _step(self, request: Any, own: Request, methods: _Methods) -> Response:
-        event = f"{own.parts['game']}/{own.parts['event']}"
-        judging = await judging_of(self._datasette, self._store, request)
-        if not (team := judging.team(event)):
-            raise _RefusedError(404, "This event has not been opened to judges.")
+    async def _answer(self, request: Any, own: Request, visitor: Visitor, methods: Mapping[str, Step]) -> Response:
         method = "GET" if request.method == "HEAD" else request.method
+        step = methods.get(method) or next(iter(methods.values()))
+        self._check_allowed(request, own, visitor, step.needs)
         if method not in methods:
-            raise _RefusedError(405, "Use the page’s buttons.", {"allow": ", ".join(methods)})
-        step, permission = methods[method]
-        role = judging.role(event) or Role(event, "", None, may_record=False, may_manage=False)
-        client = str((request.scope.get("client") or [""])[0])
-        if permission:
-            _check_permission(judging.role(event), permission, team.is_open)
-            if method == "POST" and not self._limiter.hit(POSTS, event, str(role.judge)):
-                raise _too_many("You have sent too much in one minute. Wait, and send it again.")
-        elif not self._limiter.test(WRONG_INVITATIONS, client):
-            raise _too_many("Too many wrong invitations have come from this address. Wait a minute.")
-        form = await _form(request) if method == "POST" else {}
+            raise RefusedError(405, "Use the page’s buttons.", {"allow": ", ".join(methods)})
+        # A form from another site comes without cookies, and Datasette lets such a one pass.
+        if method == "POST" and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+            raise RefusedError(403, "That is only possible from this site’s own pages.")
+        count_attempt = self._limited(request, visitor, step, method)
+        if step.needs in OF_EVENT:
+            own = replace(own, judging=await judging_of(self._datasette, self._desk, request))
+        sent, build = await _sent(request), self._database.build
 
-        def view(context: RequestContext) -> Page | Response:
-            context.event()  # before anything is written: it may have been deleted
-            try:
-                return step(TeamTask(context, judging, team, role, form, request.cookies.get(COOKIE)))
-            except InvitationError as error:
-                self._limiter.hit(WRONG_INVITATIONS, client)
-                return error_page(403, str(error))
-            except StoreError as error:
-                return error_page(503, str(error))
-
-        return await self._respond(own, view)
-
-    async def _refusal(self, own: Request, error: _RefusedError) -> Response:
-        page = replace(error_page(error.status, str(error)), headers=error.headers)
-        return await self._respond(own, lambda context: page)
-
-    async def _respond(self, own: Request, view: Callable[[RequestContext], Page | Response]) -> Response:
         def work(connection: sqlite3.Connection) -> Response:
-            with reading(connection) as reader:
-                return respond(reader, view, own)
+            # No transaction is open, since a step may rebuild the site. The build that it reads stays as it is.
+            context = RequestContext(own, Reader(connection, build.catalogue), own.urls)
+            task = Task(self._desk, context, visitor, sent, request.scope["csrftoken"], count_attempt)
+            with self._desk.watcher.turn if step.lane == "library" else nullcontext():
+                page = step.run(task)
+            return _response(page, context)
 
-        return await self._database.build.run("team", work)
+        return await build.run(step.lane, work)
+
+    def _check_allowed(self, request: Any, own: Request, visitor: Visitor, needs: str) -> None:
+        """A step at an event checks its own, since it has to say whether the event is closed."""
+        if needs in (ANYONE, *OF_EVENT) or (needs == SIGNED_IN and visitor.sign_in):
+            return
+        if needs in OF_SITE and visitor.may(needs, own.parts.get("game")):
+            return
+        if self._desk.hall:
+            raise RefusedError(403, why_not_local(request.scope) or "This computer needs no sign-in.")
+        if not self._desk.is_staffed:
+            raise NotFoundError("There is nothing at that address.")
+        if not self._desk.is_secure:
+            raise RefusedError(403, NEEDS_HTTPS)
+        if visitor.sign_in:
+            raise RefusedError(403, "Your role does not allow that.")
+        raise RefusedError(403, "This page is for the rules team, and you are not signed in.")
+
+    def _limited(self, request: Any, visitor: Visitor, step: Step, method: str) -> Callable[[], None]:
+        """Returns what counts one attempt from the visitor's address."""
+        limit, message = LIMITS[step.limit]
+        if step.limit in ("guesses", "questions"):
+            key = _address_of(request)
+            is_within = self._limiter.test(limit, step.limit, key)
+        else:
+            key = str(visitor.person)
+            is_within = method != "POST" or not visitor.person or self._limiter.hit(limit, step.limit, key)
+        if not is_within:
+            raise RefusedError(429, message, {"retry-after": str(limit.get_expiry())})
+
+        def count_attempt() -> None:
+            self._limiter.hit(limit, step.limit, key)
+
+        return count_attempt
+
+    async def _refusal(self, own: Request, error: Exception) -> Response:
+        status = 404 if isinstance(error, NotFoundError) else 503 if isinstance(error, StoreError) else 400
+        page = error_page(status, str(error))
+        if isinstance(error, RefusedError):
+            page = error_page(error.status, str(error))
+            page = Page(
+                "desk/refused.html" if error.status == 403 else page.template,
+                page.values,
+                page.data,
+                page.status,
+                headers=error.headers,
+            )
+        build = self._database.build
+
+        def work(connection: sqlite3.Connection) -> Response:
+            return respond(
+                Reader(connection, build.catalogue), lambda context: page, replace(own, parts={}, parameters={})
+            )
+
+        return await build.run("team", work)
 
 
-def _check_permission(role: Role | None, permission: str, is_open: bool) -> None:
-    if not is_open and (not role or permission == RECORD_CALL):
-        raise _RefusedError(403, "This event is closed to judges.")
-    if not role or (permission == RECORD_CALL and not role.may_record):
-        raise _RefusedError(403, "You are not signed in as a judge of this event. Ask the head judge to invite you.")
-    if permission == MANAGE_TEAM and not role.may_manage:
-        raise _RefusedError(403, "That is for the head judge.")
+def _response(page: Page | Response, context: RequestContext) -> Response:
+    if isinstance(page, Response):
+        return page
+    return Response(templating.render(page, context), page.status, page.content_type, page.headers)
 
 
-def _too_many(message: str) -> _RefusedError:
-    return _RefusedError(429, message, {"retry-after": "60"})
-
-
-async def _form(request: Any) -> dict[str, str]:
+def _address_of(request: Any) -> str:
+    """uvicorn takes it from a proxy's X-Forwarded-For. One household has all the addresses of an IPv6 network."""
+    address = str((request.scope.get("client") or [""])[0])
     try:
-        return dict(await request.post_vars())
-    except UnicodeDecodeError as error:
-        raise _RefusedError(400, "The form did not arrive whole. Send it again.") from error
+        return str(ip_network(f"{address}/64", strict=False)) if ":" in address and "." not in address else address
+    except ValueError:
+        return ""
+
+
+async def _sent(request: Any) -> Sent:
+    sent, content_type = Sent(cookies=request.cookies, headers=request.headers), request.headers.get("content-type", "")
+    if request.method != "POST":
+        return sent
+    files: list[File] = []
+    try:
+        if not content_type.startswith("multipart/form-data"):
+            return replace(sent, fields=await request.post_vars())
+        # Datasette reads no file.
+        parse_form(
+            {"Content-Type": content_type.encode("latin-1")}, io.BytesIO(await request.post_body()), None, files.append
+        )
+        for file in files[:1]:
+            file.file_object.seek(0)
+            sent = replace(
+                sent, file_name=(file.file_name or b"").decode(errors="replace"), content=file.file_object.read()
+            )
+        return sent
+    except ValueError as error:
+        raise RefusedError(400, "The form did not arrive whole. Send it again.") from error
+    finally:
+        for file in files:
+            file.close()

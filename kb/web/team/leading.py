@@ -1,9 +1,10 @@
 """The head judge's pages: the log, and the team."""
 
 from kb.errors import KbError
-from kb.team import calls, judges, questions, teams
+from kb.team import calls, judges, people, questions, teams
 from kb.team.calls import Status
 from kb.team.log import as_csv, log_of
+from kb.team.roles import JUDGE, Grant
 from kb.web.render import qr
 from kb.web.request import Page, Response
 from kb.web.team.recording import state
@@ -37,30 +38,42 @@ def export(task: TeamTask) -> Response:
 
 def decide(task: TeamTask) -> Response:
     for button, status in _DECISIONS.items():
-        if button in task.form:
+        if button in task.form.fields:
             calls.decide(task.store, task.team.event, task.number(button), status)
-    if "dismiss" in task.form:
+            task.log_at_event(f"Marked a call as {status}")
+    if "dismiss" in task.form.fields:
         questions.dismiss(task.store, task.team.event, task.number("dismiss"))
     return task.go("log")
 
 
 def team(task: TeamTask, problem: object = None) -> Page:
-    return task.page("team", problem, judges=judges.judges_of(task.store, task.team.event), typed=task.form)
+    return task.page("team", problem, judges=judges.judges_of(task.store, task.team.event), typed=task.form.fields)
 
 
 def change_team(task: TeamTask) -> Page | Response:
-    if "revoke" in task.form:
-        judges.revoke(task.store, task.team.event, task.number("revoke"))
-    if "approval" in task.form:
-        teams.set_approval(task.store, task.team.event, task.form["approval"] != "at-once")
+    event = task.team.event
+    for judge in judges.judges_of(task.store, event):
+        if judge.id == task.number("revoke"):
+            judges.revoke(task.store, event, judge.id)
+            task.log_at_event(f"Revoked {judge.name}")
+        if judge.id == task.number("demote"):
+            with task.store.writing() as db:
+                people.give_role(db, judge.id, Grant(JUDGE, event))
+            task.log_at_event(f"Made {judge.name} an ordinary judge")
+        if task.number("device") in (device.id for device in judge.devices_for(event)):
+            with task.store.writing() as db:
+                people.sign_out(db, judge.id, task.number("device"))
+            task.log_at_event(f"Signed out a device of {judge.name}")
+    if "approval" in task.form.fields:
+        teams.set_approval(task.store, event, task.field("approval") != "at-once")
     return task.go("team")
 
 
 def invite(task: TeamTask) -> Page:
     """The reply is the only place where the invitation is ever shown."""
     try:
-        invitation = judges.invite(task.store, task.team.event, task.form.get("name", ""), "head" in task.form)
+        invitation = judges.invite(task.store, task.team.event, task.field("name"), "head" in task.form.fields)
     except KbError as error:
         return team(task, error)
-    code = qr.inline(invitation.link)
-    return task.page("invitation", invitation=invitation, code=code, minutes=judges.INVITATION_MINUTES)
+    task.log_at_event(f"Invited {invitation.name} to judge")
+    return task.page("invitation", invitation=invitation, code=qr.inline(invitation.link))

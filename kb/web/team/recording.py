@@ -1,11 +1,12 @@
 """A judge's page: record a call, and read the team's."""
 
 from kb.errors import KbError
-from kb.team import calls, questions
+from kb.team import calls, questions, sign_ins
 from kb.team.log import log_of
 from kb.team.store import StoreError
 from kb.web.request import Page, Response
 from kb.web.team.task import TeamTask
+from kb.web.visitor import COOKIE
 
 _MOST_LISTED = 100
 
@@ -17,25 +18,31 @@ def show(task: TeamTask, problem: object = None) -> Page:
     return task.page(
         "calls",
         problem,
-        data={"csrftoken": task.judging.csrf_token(), "state": state(task)},
+        data={"csrftoken": task.csrf_token(), "state": state(task)},
         state=state(task),
         log=log[::-1][:_MOST_LISTED],
         more=max(0, len(log) - _MOST_LISTED),
-        typed=task.form or {"question": asked, "asked": asked},
+        typed=task.form.fields or {"question": asked, "asked": asked},
         is_recorded=bool(context.get("recorded")),
     )
 
 
 def record(task: TeamTask) -> Page | Response:
     try:
-        call = calls.record(task.store, task.team.event, task.role.name, task.role.may_manage, task.form)
+        call = calls.record(task.store, task.team.event, task.role.name, task.role.may_manage, task.form.fields)
     except StoreError:
         raise
     except KbError as error:
         return show(task, error)
     if task.context.request.as_json:
         return task.page("calls", data={"call": call.id, "status": call.status})
-    return task.go("calls", query="?recorded=1")
+    return task.go("calls", recorded=1)
+
+
+def sign_out(task: TeamTask) -> Response:
+    """Only this phone, and only at this event."""
+    sign_ins.end(task.store, task.form.cookies.get(COOKIE, ""), task.team.event)
+    return task.go()
 
 
 def state(task: TeamTask) -> str:

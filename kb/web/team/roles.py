@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from kb.team.store import TeamStore
 from kb.team.teams import Team
 
-COOKIE = "judge"
-
 
 @dataclass(frozen=True)
 class Role:
     event: str
     name: str
-    judge: int | None  # None for the head judge at the computer that edits, who needs no sign-in
+    judge: int | None  # their number as a person. None at the computer that edits, which needs no sign-in
     may_record: bool
     may_manage: bool
+    is_of_event: bool  # their sign-in is for this event, and not for the site
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,56 @@
 """The addresses of the judges' pages, and the permission that each step needs."""
 
-from kb.web.team import leading, recording, signing_in
-from kb.web.team.task import TeamStep
+from collections.abc import Callable
 
-# Datasette's permissions. The resource is the event, as GAME/EVENT.
-VIEW_CALLS, RECORD_CALL, MANAGE_TEAM = "view-calls", "record-call", "manage-team"
+from kb.team.roles import MANAGE_TEAM, RECORD_CALL, VIEW_CALLS
+from kb.team.store import StoreError
+from kb.web.request import Page, RequestContext, Response, error_page
+from kb.web.routes import respond
+from kb.web.task import RefusedError, Routes, Step, Task
+from kb.web.team import leading, recording
+from kb.web.team.roles import Role
+from kb.web.team.task import TeamTask
 
-_EVENT = r"^/e/(?P<game>[^/.]+)/(?P<event>[^/.]+)"
-# An invitation needs no permission: it is one.
-ROUTES: list[tuple[str, dict[str, tuple[TeamStep, str | None]]]] = [
-    (rf"{_EVENT}/join/(?P<token>[^/]+)$", {"GET": (signing_in.offer, None), "POST": (signing_in.join, None)}),
-    (rf"{_EVENT}/sign-out$", {"POST": (signing_in.sign_out, VIEW_CALLS)}),
-    (rf"{_EVENT}/calls(?:\.json)?$", {"GET": (recording.show, VIEW_CALLS), "POST": (recording.record, RECORD_CALL)}),
-    (rf"{_EVENT}/log$", {"GET": (leading.log, MANAGE_TEAM), "POST": (leading.decide, MANAGE_TEAM)}),
-    (rf"{_EVENT}/log\.csv$", {"GET": (leading.export, MANAGE_TEAM)}),
-    (rf"{_EVENT}/team$", {"GET": (leading.team, MANAGE_TEAM), "POST": (leading.change_team, MANAGE_TEAM)}),
-    (rf"{_EVENT}/invite$", {"GET": (leading.team, MANAGE_TEAM), "POST": (leading.invite, MANAGE_TEAM)}),
+
+def _step(run: Callable[[TeamTask], Page | Response], permission: str) -> Step:
+    def at_event(task: Task) -> Response:
+        judging, event = task.request.judging, f"{task.request.parts['game']}/{task.request.parts['event']}"
+        if not (judging and (team := judging.team(event))):
+            raise RefusedError(404, "This event has not been opened to judges.")
+        role = _permitted(judging.role(event), permission, team.is_open)
+
+        def view(context: RequestContext) -> Page | Response:
+            context.event()  # before anything is written: it may have been deleted
+            try:
+                return run(TeamTask(**{**vars(task), "context": context}, team=team, role=role))
+            except StoreError as error:
+                return error_page(503, str(error))
+
+        return respond(task.reader, view, task.request)
+
+    return Step(at_event, permission, "team")
+
+
+def _permitted(role: Role | None, permission: str, is_open: bool) -> Role:
+    if not is_open and (not role or permission == RECORD_CALL):
+        raise RefusedError(403, "This event is closed to judges.")
+    if not role or (permission == RECORD_CALL and not role.may_record):
+        raise RefusedError(403, "You are not signed in as a judge of this event. Ask the head judge to invite you.")
+    if permission == MANAGE_TEAM and not role.may_manage:
+        raise RefusedError(403, "That is for the head judge.")
+    return role
+
+
+EVENT = r"^/e/(?P<game>[^/.]+)/(?P<event>[^/.]+)"
+_TEAM = _step(leading.team, MANAGE_TEAM)
+ROUTES: Routes = [
+    (rf"{EVENT}/sign-out$", {"POST": _step(recording.sign_out, VIEW_CALLS)}),
+    (
+        rf"{EVENT}/calls(?:\.json)?$",
+        {"GET": _step(recording.show, VIEW_CALLS), "POST": _step(recording.record, RECORD_CALL)},
+    ),
+    (rf"{EVENT}/log$", {"GET": _step(leading.log, MANAGE_TEAM), "POST": _step(leading.decide, MANAGE_TEAM)}),
+    (rf"{EVENT}/log\.csv$", {"GET": _step(leading.export, MANAGE_TEAM)}),
+    (rf"{EVENT}/team$", {"GET": _TEAM, "POST": _step(leading.change_team, MANAGE_TEAM)}),
+    (rf"{EVENT}/invite$", {"GET": _TEAM, "POST": _step(leading.invite, MANAGE_TEAM)}),
 ]

@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from kb.web.hosting import editing_pages
 from kb.web.team.routes import ROUTES
 from tests.judges import BRIDGE, EVENT, OTHER, Phone, player, signed_in, tournament
 
@@ -20,6 +19,7 @@ WRITES = [
     ("log", {"withdraw": "{call}"}, HEAD),
     ("log", {"dismiss": "{question}"}, HEAD),
     ("team", {"revoke": "{judge}"}, HEAD),
+    ("team", {"device": "{device}"}, HEAD),
     ("team", {"approval": "at-once"}, HEAD),
     ("invite", {"name": "Guest", "head": "on"}, HEAD),
     ("sign-out", {}, TEAM),
@@ -43,7 +43,7 @@ def sql(cup, query):
 
 def stored(cup):
     """All but what filing changes by itself."""
-    tables = ("teams", "judges", "questions")
+    tables = ("teams", "roles", "invitations", "sign_ins", "questions")
     return [sql(cup, "SELECT id, status FROM calls"), *(sql(cup, f"SELECT * FROM {table}") for table in tables)]
 
 
@@ -76,7 +76,8 @@ def test_each_writing_route_against_each_visitor(cup, who, number, write):
     ids = {
         "call": colleague.record(question=f"May {who} {number} pass?").json()["call"],
         "question": sql(cup, "SELECT max(id) FROM questions")[0][0],
-        "judge": sql(cup, "SELECT max(id) FROM judges")[0][0],
+        "device": sql(cup, "SELECT max(id) FROM sign_ins")[0][0],
+        "judge": sql(cup, "SELECT max(id) FROM people")[0][0],
     }
     phone = visitor(cup, who, number)
     before = stored(cup)
@@ -99,15 +100,12 @@ def test_who_may_read_the_judges_pages(cup, who):
 def test_a_head_judge_can_write_nothing_else(cup):
     head = visitor(cup, "head judge", 60)
     assert head.submit("/search").status_code == head.submit(HERE).status_code == 405
-    for pattern, _ in editing_pages.ROUTES:
-        path = re.sub(r"\(\?P<\w+>[^)]*\)", "abc", pattern).strip("^$?")
-        assert head.submit(path).status_code == 405, path
     assert head.get("/kb", params={"sql": "select 1"}).status_code == 403
     stranger = signed_in(cup, cup.site, "Elsewhere", event=OTHER)
     call = stranger.record().json()["call"]
     before = stored(cup)
     assert head.submit(f"{HERE}/log", approve=call).status_code == 400
-    head.submit(f"{HERE}/team", revoke=sql(cup, "SELECT max(id) FROM judges")[0][0])
+    head.submit(f"{HERE}/team", revoke=sql(cup, "SELECT max(id) FROM people")[0][0])
     assert stored(cup) == before
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import re
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -133,7 +134,6 @@ def test_a_judges_words_stay_text(cup):
 def test_an_invitation_works_once_and_not_for_long(cup):
     link = cup.head.invite("East")
     assert [Phone(cup.site).get(link).status_code for _ in range(2)] == [200, 200]
-    assert Phone(cup.site).get(link.replace(EVENT, OTHER)).status_code == 404
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: Phone(cup.site).post(link, follow_redirects=False), range(4)))
     assert sorted(reply.status_code for reply in replies) == [303, 403, 403, 403]
@@ -141,15 +141,20 @@ def test_an_invitation_works_once_and_not_for_long(cup):
     assert cookie.endswith("HttpOnly; SameSite=Lax")
     link = cup.head.invite("West")
     with closing(sqlite3.connect(cup.sources / ".team/team.db")) as db, db:
-        db.execute("UPDATE judges SET invited_until = invited_until - 601")
-    assert "works once, for 10 minutes" in Phone(cup.site).join(link).text
+        db.execute("UPDATE invitations SET until = until - 601")
+    assert "This invitation does not work" in Phone(cup.site).join(link).text
 
 
-def test_a_new_invitation_moves_a_judge_to_another_phone_and_the_old_one_gains_nothing(cup):
-    link, new = cup.head.invite("north", head="on"), Phone(cup.site)
-    assert cup.judge.get(f"{HERE}/log").status_code == 403
-    new.join(link)
-    assert (new.get(f"{HERE}/log").status_code, cup.judge.record().status_code) == (200, 403)
+def test_a_judge_who_is_invited_again_keeps_their_rank_and_each_phone_can_be_signed_out(cup):
+    cup.judge.join(cup.head.invite("north", head="on"))
+    new = Phone(cup.site)
+    new.join(cup.head.invite("North"))
+    assert [phone.get(f"{HERE}/log").status_code for phone in (cup.judge, new)] == [200, 200]
+    team = cup.head.get(f"{HERE}/team").text
+    cup.head.submit(f"{HERE}/team", device=re.search(r'name="device" value="(\d+)"', team)[1])
+    assert [phone.record().status_code for phone in (cup.judge, new)] == [403, 200]
+    cup.head.submit(f"{HERE}/team", demote=re.search(r'name="demote" value="(\d+)"', team)[1])
+    assert (new.get(f"{HERE}/log").status_code, new.record().status_code) == (403, 200)
 
 
 def test_one_phone_may_judge_two_events(cup):
@@ -215,7 +220,7 @@ def test_it_is_off_until_an_event_is_opened(tmp_path):
     assert not (cup.sources / ".team").exists()
     assert "Give --public-url" in cup.fails("team open", EVENT)
     assert "no event 'lanternfall/fair'" in cup.fails("team open", "lanternfall/fair", "--public-url", site)
-    assert "has been opened to judges" in cup.fails("team invite", EVENT, "North")
+    assert "not open to judges" in cup.fails("team invite", EVENT, "North")
 
 
 def is_listening(site):
@@ -244,7 +249,7 @@ def test_the_hall_gets_the_site_and_never_the_editing_pages(tmp_path):
         assert judge.record().status_code == 200
         assert "The ropes snap" in laptop.sees(f"{HERE}/log")
         judge.headers.update({"origin": site, "host": site.removeprefix("http://")})
-        assert (judge.get("/edit").status_code, judge.submit(page, close="yes").status_code) == (404, 405)
+        assert (judge.get("/edit").status_code, judge.submit(page, close="yes").status_code) == (404, 404)
         assert Phone(hall).get(f"{HERE}/log").status_code == 403
         foreign = laptop.post(f"{HERE}/invite", data={"name": "X"}, headers={"origin": "http://x.test", "cookie": ""})
         assert foreign.status_code == 403

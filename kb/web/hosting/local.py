@@ -1,4 +1,4 @@
-"""Who may edit: a browser on this computer, on a page of this site. There is no login."""
+"""Who needs no sign-in under `kb serve --edit`: a browser on this computer, on a page of this site."""
 
 import re
 from ipaddress import ip_address
@@ -17,8 +17,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def refusal(scope: Scope) -> str | None:
-    """Why this request may not see or use the editing pages."""
+def why_not_local(scope: Scope) -> str | None:
     headers = headers_of(scope)
     if not scope.get("client") or not is_loopback(scope["client"][0]):
         return "Editing is only for the computer that the site runs on."

@@ -1,0 +1,131 @@
+"""Write a rules team's files: an issued ruling, the players' wordings of a question, and the site's settings."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import yaml
+from ruamel.yaml.scalarstring import LiteralScalarString
+
+from kb.editing.changing import restore_digests
+from kb.errors import KbError
+from kb.library.changes import Changes
+from kb.library.commented_yaml import rewriting
+from kb.library.files import read_model
+from kb.library.folder import DEFAULT, Library
+from kb.library.issued import FOLDER, Issued
+from kb.library.names import visible_files
+from kb.model import settings
+from kb.model.pack import Record
+from kb.model.settings import Settings
+from kb.model.written import (
+    ASKED_FORMAT,
+    ASKED_SUFFIX,
+    RULING_FORMAT,
+    RULING_SUFFIX,
+    AlsoAsked,
+    IssuedRuling,
+    written_kind,
+)
+from kb.text.fingerprint import short_hash
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes text of several lines as it was typed."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+class RulingChangedError(KbError):
+    def __init__(self, current: IssuedRuling) -> None:
+        super().__init__("This ruling has been changed since this correction was begun, so yours is not published yet.")
+        self.current = current
+
+
+def mark(record: Record) -> str:
+    """Stands for a record in a form, so that a page from before a change can't undo that unseen."""
+    return short_hash(record.model_dump_json(exclude_defaults=True), 12)
+
+
+def own_library(library: Library) -> Library:
+    """The starter library can't be written to, so one with the same digests takes its place."""
+    if not library.read_only:
+        return library
+    restore_digests(Library(DEFAULT), Changes(DEFAULT))
+    return Library(DEFAULT, memo=library.memo)
+
+
+def find(library: Library, ruling: str) -> tuple[IssuedRuling, Path | None]:
+    """As its file now has it, wherever that lies. If the file was deleted, its last version."""
+    issued = Issued(library.archive)
+    issued.take_stock(_files(library, "ruling"), {})
+    if not (history := issued.histories.get(ruling)):
+        raise KbError("The rules team has issued no ruling with that id.")
+    if history.is_kept:
+        raise KbError(f"{history.file} can't be published as it is. Mend it before you change the ruling here.")
+    return history.versions[-1].ruling, history.file
+
+
+def issue(library: Library, ruling: IssuedRuling, corrects: str, changes: Changes) -> Path:
+    """`corrects` is the mark of the version that it follows, if any. It is safe to do twice."""
+    with library.locked():
+        path = library.folder_of(ruling.game) / FOLDER / f"{ruling.id}{RULING_SUFFIX}"
+        current, file = find(library, ruling.id) if corrects or path.exists() else (None, None)
+        if current and current != ruling and mark(current) != corrects:
+            raise RulingChangedError(current)
+        _write(file or path, RULING_FORMAT, current if file else None, ruling, changes)
+        return file or path
+
+
+def also_asked(library: Library, ruling: str) -> dict[Path, AlsoAsked]:
+    """A bad file is left to the build to report, unless it is this ruling's own."""
+    found = {}
+    for path in _files(library, "asked"):
+        if ruling.encode() in path.read_bytes() or ruling in path.name:
+            found[path] = read_model(path, ASKED_FORMAT, AlsoAsked)
+    return {path: kept for path, kept in found.items() if kept.ruling == ruling}
+
+
+def questions_of(library: Library, ruling: str) -> list[str]:
+    return list(dict.fromkeys(asked for kept in also_asked(library, ruling).values() for asked in kept.questions))
+
+
+def set_also_asked(library: Library, game: str, ruling: str, questions: Sequence[str]) -> None:
+    changes = Changes(library.root)
+    with library.locked():
+        held = also_asked(library, ruling)
+        path = next(iter(held), library.folder_of(game) / FOLDER / f"{ruling}{ASKED_SUFFIX}")
+        if questions:
+            kept = AlsoAsked(game=game, ruling=ruling, questions=tuple(dict.fromkeys(questions)))
+            _write(path, ASKED_FORMAT, held.pop(path, None), kept, changes)
+        for spare in held:
+            changes.delete(spare)
+
+
+def set_settings(library: Library, said: Settings) -> None:
+    with library.locked():
+        path = library.root / settings.FILE_NAME
+        _write(path, settings.FORMAT, library.settings() if path.exists() else None, said, Changes(library.root))
+
+
+def _files(library: Library, kind: str) -> list[Path]:
+    return [path for path in visible_files(library.root) if written_kind(path.name) == kind]
+
+
+def _write(path: Path, file_format: int, held: Record | None, record: Record, changes: Changes) -> None:
+    """Only the keys that differ from `held`, so that a file keeps the comments and layout that it was given by hand."""
+    if not held:
+        written = {"format": file_format, **_values(record)}
+        changes.write(path, yaml.dump(written, Dumper=_Dumper, allow_unicode=True, sort_keys=False).encode())
+        return
+    before, after = _values(held), _values(record)
+    with rewriting(path, changes) as data:
+        for name in before.keys() - after.keys():
+            data.pop(name, None)
+        for name, value in after.items():
+            if value != before.get(name):
+                data[name] = LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value
+
+
+def _values(record: Record) -> Mapping[str, object]:
+    return record.model_dump(mode="json", exclude_defaults=True)

@@ -1,0 +1,100 @@
+"""Players' questions to the rules team. Nothing is kept of who asked, and only the hash of each private link."""
+
+import base64
+import hashlib
+import secrets
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from kb.errors import KbError
+from kb.team.sign_ins import hashed
+from kb.team.store import TeamStore, timestamp
+from kb.team.typed import paragraphs
+
+LONGEST_QUESTION = LONGEST_NOTE = 1000
+MOST_OPEN, MOST_IN_AN_HOUR = 500, 100
+KEPT_DAYS = 90  # once it is closed
+_COLUMNS = "id, game, edition, question, asked, closed, closed_by, ruling, note"
+
+
+class QueueFullError(KbError):
+    pass
+
+
+@dataclass(frozen=True)
+class Asked:
+    id: int
+    game: str
+    edition: str
+    question: str
+    asked: str
+    closed: str | None
+    closed_by: str | None
+    ruling: str | None  # that answers it. A closed question without one was declined
+    note: str | None
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def link_for(key: str, game: str, question: str) -> str:
+    """The secret in its private link. `key` is random and comes with the form, so sending that twice gives one link."""
+    said = f"{key if len(key) >= 32 else new_key()} {game} {question}"
+    return base64.urlsafe_b64encode(hashlib.sha256(said.encode(errors="replace")).digest()[:18]).decode()
+
+
+def checked(question: str) -> str:
+    if not (question := paragraphs(question, "Your question", LONGEST_QUESTION)):
+        raise KbError("Write your question first.")
+    return question
+
+
+def ask(store: TeamStore, link: str, game: str, edition: str, question: str) -> None:
+    """The limits hold for the whole site, since the address of a visitor behind a proxy can't always be trusted."""
+    with store.writing() as db:
+        if db.execute("SELECT count(*) FROM asked WHERE closed IS NULL").fetchone()[0] >= MOST_OPEN:
+            raise QueueFullError("The rules team has too many open questions to take another. Try again in a few days.")
+        lately = "SELECT count(*) FROM asked WHERE julianday(asked) > julianday('now', '-1 hour')"
+        if db.execute(lately).fetchone()[0] >= MOST_IN_AN_HOUR:
+            raise QueueFullError("The site has had too many questions in the last hour. Try again later.")
+        row = [hashed(link), game, edition, question, timestamp()]
+        db.execute("INSERT OR IGNORE INTO asked (hash, game, edition, question, asked) VALUES (?, ?, ?, ?, ?)", row)
+
+
+def at_link(store: TeamStore, link: str) -> Asked | None:
+    return next(
+        (Asked(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked WHERE hash = ?", hashed(link))), None
+    )
+
+
+def all_asked(store: TeamStore) -> list[Asked]:
+    """Oldest first."""
+    return [Asked(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked ORDER BY id")]
+
+
+def numbered(store: TeamStore, numbers: str, game: str) -> list[Asked]:
+    """Those of this game whose numbers are in the text, with spaces between."""
+    wanted = numbers.split()
+    return [own for own in all_asked(store) if str(own.id) in wanted and own.game == game] if wanted else []
+
+
+def close(db: sqlite3.Connection, questions: Iterable[int], name: str, ruling: str | None, note: str = "") -> int:
+    """Returns how many were still open. One that someone else has closed keeps their answer."""
+    query = "UPDATE asked SET closed = ?, closed_by = ?, ruling = ?, note = ? WHERE id = ? AND closed IS NULL"
+    return db.executemany(query, [(timestamp(), name, ruling, note, question) for question in questions]).rowcount
+
+
+def reopen(db: sqlite3.Connection, question: int) -> None:
+    db.execute("UPDATE asked SET closed = NULL, closed_by = NULL, ruling = NULL, note = NULL WHERE id = ?", [question])
+
+
+def delete_expired(store: TeamStore) -> None:
+    """It looks first, because a write would wake the server's other jobs, and this one again."""
+    expired = "FROM asked WHERE julianday(closed) < julianday(?)"
+    limit = timestamp(datetime.now() - timedelta(days=KEPT_DAYS))
+    if store.rows(f"SELECT 1 {expired} LIMIT 1", limit):
+        with store.writing() as db:
+            db.execute(f"DELETE {expired}", [limit])

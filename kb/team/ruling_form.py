@@ -1,0 +1,205 @@
+"""From the fields of the desk's form to an issued ruling, and back."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+
+from kb.editing import issuing
+from kb.editing.house import checked
+from kb.errors import KbError
+from kb.model import UNSTATED, Game, Paragraph, Subject, subject_names
+from kb.model.settings import Settings
+from kb.model.written import IssuedRuling
+from kb.pipeline.load_event import ruling_id
+from kb.pipeline.load_issued import issued_entry
+from kb.store.book_queries import Books
+from kb.store.queries import Reader
+from kb.store.ruling import Ruling
+from kb.team.typed import markdown, one_line
+from kb.text.normalise import slug
+
+KINDS = {"question": "A question and its answer", "statement": "A statement", "erratum": "An erratum"}
+LONGEST_TEXT, LONGEST_LINE = 8000, 500
+# The fields of each kind: the key of the ruling that each fills, and its label.
+_WORDS = {
+    "question": {"question": ("question", "Question"), "answer": ("answer", "Answer")},
+    "statement": {"text": ("text", "Statement")},
+    "erratum": {"old": ("old", "Old wording"), "new": ("new", "New wording"), "note": ("text", "Explanation")},
+}
+# `corrects` is the id of the ruling that it corrects, and `base` the mark of that when the correction was begun.
+# `answers` has the numbers of the players' questions that it answers.
+FIELDS = (
+    *("play", "kind", "question", "answer", "text", "old", "new", "note", "about", "rules", "source", "date"),
+    *("overrides", "see", "reason", "withdrawn", "corrects", "base", "answers"),
+)
+_ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"
+
+Fields = Mapping[str, str]
+
+
+def fields_in(form: Fields) -> dict[str, str]:
+    """A browser sends each line break as two characters."""
+    return {name: form[name].replace("\r\n", "\n") for name in FIELDS if form.get(name)}
+
+
+def game_of(fields: Fields) -> str:
+    return fields.get("play", "").partition("/")[0]
+
+
+def listed(text: str) -> list[str]:
+    return list(dict.fromkeys(name for part in re.split("[;\n]", text) if (name := " ".join(part.split()))))
+
+
+def ruling_from(reader: Reader, fields: Fields, draft: str, corrected: IssuedRuling | None) -> IssuedRuling:
+    """A name, a number or a link that leads nowhere is refused here, while its writer can still mend it."""
+    reason = one_line(fields.get("reason", ""), "Reason", LONGEST_LINE)
+    if corrected and fields.get("withdrawn"):
+        return corrected.model_copy(update={"withdrawn": True, "reason": reason or None})
+    if not game_of(fields):
+        raise KbError("Game: choose the game and edition that it is for.")
+    game = reader.catalogue.game(game_of(fields))
+    edition = game.edition(fields["play"].partition("/")[2]).name
+    about = _subjects(reader, game, fields)
+    said = {
+        **_words(fields),
+        **_signature(reader.catalogue.settings, game.id, corrected),
+        "id": corrected.id if corrected else _new_id(game.id, about, draft),
+        "game": game.id,
+        "edition": edition if edition != UNSTATED else None,
+        "date": fields.get("date"),
+        "about": about,
+        "rules": _rules(reader, game, fields),
+        "source": one_line(fields.get("source", ""), "Source", LONGEST_LINE),
+        "overrides": _linked(reader, game, fields.get("overrides", "")),
+        "see": fields.get("see", "").split(),
+        "reason": reason if corrected else None,
+    }
+    if fields.get("kind") == "erratum" and not (about or said["rules"]):
+        raise KbError("An erratum needs the card or the rule that it changes. Name it under About or Rules.")
+    ruling = checked(IssuedRuling, said)
+    if ruling.id in ruling.overrides:
+        raise KbError("Replaces: a ruling can’t replace itself.")
+    if not issued_entry(ruling).paragraphs:
+        raise KbError("It has no words that a reader would see.")
+    return ruling
+
+
+def check_is_correction(ruling: IssuedRuling, corrected: IssuedRuling) -> None:
+    if not ruling.reason:
+        raise KbError("Reason: tell readers why it is corrected or withdrawn.")
+    if ruling != corrected and ruling.model_copy(update={"reason": corrected.reason}) == corrected:
+        raise KbError("Nothing but the reason has changed.")
+
+
+def _words(fields: Fields) -> dict[str, str]:
+    kind = fields.get("kind", "question")
+    if kind not in KINDS:
+        raise KbError("Choose what kind of ruling it is.")
+    words = {key: markdown(fields.get(name, ""), label, LONGEST_TEXT) for name, (key, label) in _WORDS[kind].items()}
+    if kind == "erratum":
+        if not (words["old"] or words["new"]):
+            raise KbError("An erratum needs its old wording, its new wording, or both.")
+    elif empty := [label for key, label in _WORDS[kind].values() if not words[key]]:
+        raise KbError(f"{empty[0]}: it is empty.")
+    return words
+
+
+def _signature(settings: Settings, game: str, corrected: IssuedRuling | None) -> dict[str, str]:
+    """A ruling that was written by hand keeps its own team, unless the site has named one."""
+    team = settings.team_of(game)
+    if corrected and team == Settings().team:
+        return {"team": corrected.team, "authority": corrected.authority}
+    return {"team": team.name, "authority": team.authority}
+
+
+def _subjects(reader: Reader, game: Game, fields: Fields) -> list[str]:
+    names = listed(fields.get("about", ""))
+    for name in names:
+        found = reader.catalogue.names[game.id].all(name)
+        if len(found) > 1:
+            raise KbError(f"About: “{name}” may be {' or '.join(map(subject_names.label, found[:5]))}. Say which.")
+        if not found:
+            raise KbError(f"About: {game.name} has no card or subject called “{name}”. Put a semicolon between names.")
+    return names
+
+
+def _rules(reader: Reader, game: Game, fields: Fields) -> list[str]:
+    numbers = listed(fields.get("rules", "").replace(",", ";"))
+    for number in numbers:
+        if not Books(reader).with_number(game.id, number):
+            raise KbError(f"Rules: no rulebook of {game.name} has a rule {number}.")
+    return numbers
+
+
+def _linked(reader: Reader, game: Game, links: str) -> list[str]:
+    ids = list(dict.fromkeys(ruling_id(link) for link in re.findall(r"[^\s,;]+", links)))
+    for wanted in ids:
+        documents = [ruling.document for ruling in reader.history(reader.redirect(wanted) or wanted)]
+        if not any(document.game == game.id and not document.event for document in documents):
+            raise KbError(f"Replaces: {game.name} has no standing ruling {wanted}. Paste the link from its page.")
+    return ids
+
+
+def _new_id(game: str, about: list[str], draft: str) -> str:
+    """It ends in six letters, and one that is minted for a document's entry in four, so the two never clash."""
+    name = slug(about[0].partition(" (")[0]).split("-")[:3] if about else ["ruling"]
+    letters = (_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in hashlib.sha256(draft.encode()).digest()[:6])
+    return "-".join([game, *name, "".join(letters)])
+
+
+def name_of(reader: Reader, subject: Subject) -> str:
+    """The plainest that means no other subject, and that has no semicolon to part it."""
+    names = (subject.name, subject_names.label(subject))
+    return next(
+        (n for n in names if ";" not in n and reader.catalogue.names[subject.game].only(n) == subject), subject.id
+    )
+
+
+def to_correct(ruling: IssuedRuling) -> dict[str, str]:
+    kind = "erratum" if ruling.is_erratum else "question" if ruling.question else "statement"
+    return {
+        **{name: getattr(ruling, key) or "" for name, (key, _) in _WORDS[kind].items()},
+        "play": f"{ruling.game}/{ruling.edition or UNSTATED}",
+        "kind": kind,
+        "about": "; ".join(ruling.about),
+        "rules": "; ".join(ruling.rules),
+        "source": ruling.source or "",
+        "date": ruling.date,
+        "overrides": " ".join(ruling.overrides),
+        "see": " ".join(ruling.see),
+        "corrects": ruling.id,
+        "base": issuing.mark(ruling),
+    }
+
+
+def to_replace(reader: Reader, ruling: Ruling) -> dict[str, str]:
+    """A new ruling on the same subjects."""
+    return {
+        "play": f"{ruling.document.game}/{ruling.entry.edition}",
+        "question": _escaped(ruling, "question"),
+        "about": "; ".join(name_of(reader, own) for own in ruling.subjects),
+        "overrides": ruling.id,
+    }
+
+
+def to_raise(reader: Reader, call: Ruling) -> dict[str, str]:
+    """An event's call, as a ruling for every table."""
+    standing = [other.id for other in reader.current(call.entry.overrides) if not other.document.event]
+    return {
+        **to_replace(reader, call),
+        "kind": "question" if call.entry.kind == "question" else "statement",
+        "answer": _escaped(call, "answer"),
+        "text": _escaped(call, "body"),
+        "source": f"First called at {call.document.title}",
+        "overrides": " ".join(standing),
+    }
+
+
+def as_markdown(plain: str) -> str:
+    """So that 2*D6*3 stays as it was typed."""
+    return re.sub(r"[\\*_~<\[]|^[#>]", r"\\\g<0>", plain, flags=re.MULTILINE)
+
+
+def _escaped(ruling: Ruling, role: str) -> str:
+    own: list[Paragraph] = [paragraph for paragraph in ruling.entry.paragraphs if paragraph.role == role]
+    return "\n\n".join(as_markdown(paragraph.shown.text) for paragraph in own)

@@ -1,0 +1,1 @@
+"""The rules desk: signing in, drafting and publishing rulings, and players' questions."""

@@ -1,0 +1,20 @@
+"""The `kb` command, on whatever day the file named by the first argument has. So a test can let a server's days pass."""
+
+import datetime
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+from kb.cli import main
+from kb.text import dates
+
+if __name__ == "__main__":
+    calendar = Path(sys.argv.pop(1))
+
+    class Date(datetime.date):
+        @classmethod
+        def today(cls):
+            return cls.fromisoformat(calendar.read_text())
+
+    dates.datetime = SimpleNamespace(date=Date)
+    main()
