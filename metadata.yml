@@ -19,6 +19,9 @@ databases:
         description: One row a version of a FAQ or errata sheet. Position is its place in its game. Versions of one document share a key, and the one in force on the day of the build has latest = 1. One with an event holds that event's house rulings. One that is withdrawn is kept only for its links.
         label_column: title
         facets: [game, authority]
+        columns:
+          is_issued: 1 for a version of one ruling of a rules team. Its key is the ruling's id, and its title the team's name. A withdrawal is a version with no entry.
+          reason: Why the team corrected or withdrew the ruling.
       entries:
         description: One question with its answer, one erratum, one clarification, and so on, in one version of a document.
         label_column: id
@@ -87,7 +90,7 @@ databases:
       game_revisions: {hidden: true, description: A mark for each game that changes with any of its rows.}
       subject_revisions: {hidden: true, description: The same for each game's subjects.}
       version_revisions: {hidden: true, description: The same for each version of a document.}
-      build: {hidden: true, description: What this database was built from.}
+      build: {hidden: true, description: What this database was built from and the site's public settings.}
     queries:
       rulings_about:
         title: Rulings that name a subject

@@ -8,7 +8,6 @@ from kb.briefing.contents import Briefing
 from kb.model import Document, Game
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
-from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
 
 
@@ -37,7 +36,7 @@ class Layout:
         return sorted(self.numbers[ruling.number] for ruling in rulings if ruling.number in self.numbers)
 
 
-def lay_out(briefing: Briefing, catalogue: Catalogue) -> Layout:
+def lay_out(briefing: Briefing) -> Layout:
     """A ruling stands in the first section that has it, but under its own subject before one that it only names."""
     lists = [briefing.house, briefing.meetings]
     for item in briefing.items:
@@ -49,10 +48,11 @@ def lay_out(briefing: Briefing, catalogue: Catalogue) -> Layout:
         for shown in lists[position]:
             homes.setdefault(shown.ruling.number, position)
     numbered: dict[int, Numbered] = {}
-    sources: dict[int, int] = {}
+    sources: dict[str, tuple[int, Document]] = {}
     for position, rulings in enumerate(lists):
         for shown in (shown for shown in rulings if homes[shown.ruling.number] == position):
-            source = sources.setdefault(catalogue.number_of(shown.ruling.document), len(sources) + 1)
+            document = shown.ruling.document
+            source, _ = sources.setdefault(source_key(document), (len(sources) + 1, document))
             numbered[shown.ruling.number] = Numbered(len(numbered) + 1, source, shown)
 
     def section(position: int) -> Section:
@@ -61,11 +61,19 @@ def lay_out(briefing: Briefing, catalogue: Catalogue) -> Layout:
         return Section(here, sorted(numbered[number].number for number in own if homes[number] != position))
 
     items = [(section(position - 1), section(position)) for position in mention_lists]
-    documents = [catalogue.documents[number] for number in sources]
+    documents = [document for _, document in sources.values()]
     numbers = {own: printed.number for own, printed in numbered.items()}
     return Layout(section(0), section(1), items, section(len(lists) - 2), section(len(lists) - 1), documents, numbers)
 
 
+def source_key(document: Document) -> str:
+    """All that one team has issued for an edition is one source."""
+    if document.is_issued:
+        return f"{document.edition}/{document.authority}/{document.title}"
+    return f"{document.key}@{document.label}"
+
+
 def describe_source(document: Document, game: Game) -> str:
-    facts = [labels.edition(game.name, document.edition), labels.title(document), labels.date(document)]
+    dated = "issued rulings" if document.is_issued else labels.date(document)
+    facts = [labels.edition(game.name, document.edition), labels.title(document), dated]
     return " ".join([" · ".join([*facts, labels.AUTHORITIES[document.authority]]) + ".", *document.caveats])

@@ -4,10 +4,12 @@ from kb.index.terms import subject_term, terms
 from kb.model import Game, Subject
 from kb.store.queries import Reader
 
+# A passage that is all question is a player's wording, and no part of the text.
 _HOLDING = """
     SELECT DISTINCT e.number, e.document, e.kind, e.edition
     FROM passages_fts CROSS JOIN passages p ON p.number = passages_fts.rowid CROSS JOIN entries e ON e.number = p.entry
-    WHERE passages_fts MATCH ? AND e.game = ?"""
+    WHERE passages_fts MATCH ? AND e.game = ?
+      AND NOT (p.paragraph < 0 AND p.asked > length(p.body) - length(replace(p.body, ' ', '')))"""
 
 
 def entries_in_play(reader: Reader, game: Game, edition: str | None, words: str) -> list[int]:

@@ -27,13 +27,14 @@ class _Target:
     key: str
     pin: str | None
     name: str
+    is_issued: bool = False
 
     @property
     def place(self) -> tuple["Library", Path, str, str, str | None]:
         return self.library, self.db, self.game, self.key, self.pin
 
 
-def _on_a_document(command: Callable[..., str]) -> Callable[..., None]:
+def _on_a_document(command: Callable[..., str], or_issued: bool = False) -> Callable[..., None]:
     """Gives a command its document, and afterwards brings the database up to date."""
 
     @click.argument("game")
@@ -43,16 +44,21 @@ def _on_a_document(command: Callable[..., str]) -> Callable[..., None]:
     @wraps(command)
     def run(game: str, document: str, sources: Path | None, db: Path, **given: Any) -> None:
         from kb.editing.changing import holdings_of
-        from kb.editing.listing import find, listed
+        from kb.editing.listing import find, is_issued, listed
         from kb.library.folder import Library
 
         library = Library.at(sources)
         holdings = holdings_of(library, db)
         game = library.game_key(game, holdings.packs)
         key, _, pin = document.partition("@")
-        history, version = find(holdings, game, key, pin)
-        label = version.label if version else None
-        _finish(command(_Target(library, db, game, key, label, listed(history).name(label)), **given), library, db)
+        if or_issued and is_issued(holdings, game, key):
+            name = f"version {pin} of the ruling {key}" if pin else f"the ruling {key}, with all its versions"
+            target = _Target(library, db, game, key, pin or None, name, is_issued=True)
+        else:
+            history, version = find(holdings, game, key, pin)
+            label = version.label if version else None
+            target = _Target(library, db, game, key, label, listed(history).name(label))
+        _finish(command(target, **given), library, db)
 
     return run
 
@@ -162,15 +168,17 @@ def restore(target: _Target) -> str:
 
 
 @click.command()
-@_on_a_document
+@partial(_on_a_document, or_issued=True)
 @_yes
 def purge(target: _Target, yes: bool) -> str:
-    """Delete a document's text for good, from the archive too. Its links then say so."""
+    """Delete the text of a document or an issued ruling for good, from the archive too. Its links then say so."""
+    from kb.editing.purging_issued import purge_issued
     from kb.team import purging
 
     if not yes:
         click.confirm(printable(f"Purge {target.name}? This can't be taken back."), abort=True, err=True)
-    purging.purge(*target.place)
+    purge_text = purge_issued if target.is_issued else purging.purge
+    purge_text(*target.place)
     return f"Purged {target.name}. Backups, version control and static copies of the site still have the text."
 
 

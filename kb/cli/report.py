@@ -1,6 +1,6 @@
 """What `kb check` prints."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,11 +9,15 @@ import click
 from kb.cli.terminal import printable
 from kb.editing import add
 from kb.editing.check import Report, check
+from kb.editing.check_issued import check_issued
 from kb.errors import KbError
+from kb.library.cut_words import cut_by_comments
 from kb.library.folder import Library
 from kb.library.identify import Source
+from kb.library.issued import read_written
 from kb.model import Document
 from kb.model.pack import Description
+from kb.model.written import written_kind
 from kb.pipeline import originals, stock
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import in_force
@@ -28,6 +32,9 @@ def check_and_report(library: Library, files: Sequence[Path], game: str | None, 
     by_game: dict[str, dict[Path, Document]] = defaultdict(dict)
     for path in files or [source.path for source in held.values()]:
         try:
+            if written_kind(path.name):
+                click.echo(printable(_of_teams_file(holdings, path)))
+                continue
             source = held.get(path.resolve())
             document = holdings.cache.read(source) if source else add.as_if_added(holdings, path, game, said)
             by_game[document.game][path] = document
@@ -38,8 +45,40 @@ def check_and_report(library: Library, files: Sequence[Path], game: str | None, 
         others = [other for _, other in in_force(holdings, key) if other.key not in checked and not other.event]
         for path, report in zip(documents, check(list(documents.values()), others, holdings.pack(key)), strict=True):
             click.echo(printable(_as_text(str(path), report)))
+    for key in () if files else sorted(holdings.issued.games):
+        click.echo(printable(_of_issued(holdings, key)))
+    for warning in () if files else holdings.issued.warnings:
+        click.echo(printable(warning))
     if failures:
         raise KbError("\n".join(failures))
+
+
+def _of_issued(holdings: Holdings, game: str) -> str:
+    checked = check_issued(holdings, game).values()
+    counts = Counter(own.standing for own in checked)
+    remarks = [f"    {remark}" for own in checked for remark in own.remarks]
+    tally = ", ".join(f"{count:,} {standing}" for standing, count in counts.items()) or "none"
+    return "\n".join(
+        [f"Issued rulings of {game}", f"  {tally}", f"  Warnings:{'' if remarks else ' none'}", *remarks, ""]
+    )
+
+
+def _of_teams_file(holdings: Holdings, path: Path) -> str:
+    """One that is in the library is checked with its game, and any other alone."""
+    said = read_written(path)
+    held = (own for own in holdings.issued.histories.values() if own.file and own.file.resolve() == path.resolve())
+    if faults := [fault for fault in holdings.bad_files if _is_about(fault, path)]:
+        raise KbError(faults[0])
+    history = next(held, None)
+    checked = check_issued(holdings, said.game).get(history.id) if history else None
+    about = f"{checked.version.title} · {said.game} · {checked.standing}" if checked else "Its form is right."
+    remarks = [*(checked.remarks if checked else ()), *cut_by_comments(path)]
+    return "\n".join([str(path), *(f"  {line}" for line in (about, *remarks)), ""])
+
+
+def _is_about(fault: str, path: Path) -> bool:
+    named, found, _ = fault.partition(path.name)
+    return bool(found) and Path(named + found).resolve() == path.resolve()
 
 
 def _held(holdings: Holdings) -> dict[Path, Source]:

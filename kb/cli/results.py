@@ -7,7 +7,7 @@ from rich.text import Text
 from kb.cli.terminal import printable
 from kb.rulings import labels
 from kb.rulings.diff import Diff
-from kb.rulings.warnings import cautions
+from kb.rulings.warnings import cautions, replacement_marks
 from kb.search.answer import Answer
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
@@ -26,21 +26,25 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
         console.print(Text(label + labels.heading(hit.ruling), "bold"))
         if position == 1 and answer.missing:
             console.print(Text(f"   Not in this ruling: {printable(', '.join(answer.missing))}", "yellow"))
-        _print_ruling(console, hit.ruling, catalogue, labels.standing(hit.standing))
+        marks = [f"{mark.text}." for mark in replacement_marks(hit)]
+        _print_ruling(console, hit.ruling, catalogue, labels.standing(hit.standing), *marks)
         editions = [] if answer.edition else [*hit.standing.newer, *hit.standing.older]
         beside = [
+            *(("Replaced by", other) for other in hit.replacements),
+            *(("The official text", other) for other in hit.contradicted),
+            *(("In place of its erratum", other) for _, other in hit.calls_against_errata if other.document.is_issued),
             *(("Erratum", other) for other in hit.errata),
             *(("House ruling", other) for other in hit.house_rulings),
             *((f"In edition {other.entry.edition}", other) for other in editions),
         ]
         for label, other in beside:
             console.print(Text(f"   {label}:", "bold red"))
-            _print_ruling(console, other, catalogue, None)
+            _print_ruling(console, other, catalogue)
 
 
-def _print_ruling(console: Console, ruling: Ruling, catalogue: Catalogue, standing: str | None) -> None:
+def _print_ruling(console: Console, ruling: Ruling, catalogue: Catalogue, *notes: str | None) -> None:
     text = Text(labels.whole_text(ruling.entry))
-    for caveat in filter(None, (standing, *cautions(ruling))):
+    for caveat in filter(None, (*notes, *cautions(ruling))):
         text.append(f"\n{caveat}", "yellow")
     text.append(f"\n{labels.source(ruling, catalogue)}\n/r/{ruling.id}", "dim")
     console.print(Padding(text, (0, 0, 1, 3), expand=False))

@@ -20,6 +20,7 @@ from kb.library.records import About, Note, about
 from kb.model import Document
 from kb.model.event_file import is_event
 from kb.model.pack import Description
+from kb.model.written import written_kind
 from kb.pipeline import arrivals, stock
 from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
@@ -55,6 +56,11 @@ def add_documents(
         for given in files:
             if is_event(given.name):
                 raise KbError(f"{given} is an event. Copy it into {library.root}/ as it is, and edit it there.")
+            if written_kind(given.name):
+                raise KbError(
+                    f"{given} is a rules team's file, and no document. "
+                    f"Copy it as it is into {library.root}/GAME/issued/, and run `kb build`."
+                )
             path = folders.enter_context(_as_file(given))
             origin = origins.get(given)
             history, document = _placed(holdings, path, game, said, origin)

@@ -82,7 +82,15 @@ def listed(history: History) -> ListedDocument:
     )
 
 
+def is_issued(holdings: Holdings, game: str, key: str) -> bool:
+    return key in holdings.issued.histories and holdings.issued.histories[key].game == game
+
+
 def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:
+    if is_issued(holdings, game, key):
+        raise KbError(
+            f"{key} is an issued ruling, and no document. Correct it in its file, or write `withdrawn: true` there."
+        )
     own = {history.key: history for history in holdings.of_game(game) if not history.restates}
     if not own:
         raise KbError(f"The library has no document of {game}. Its games are: {', '.join(holdings.games) or 'none'}.")

@@ -3,6 +3,7 @@
 A ruling's id is in its file, so it needs no ledger, and may be moved or renamed freely.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,9 +11,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
+import yaml
+
 from kb.errors import KbError
 from kb.library.archive import Archive
 from kb.library.changes import Changes
+from kb.library.cut_words import cut_by_comments
 from kb.library.files import as_yaml, file_states, in_order, next_name, read_model, states_under
 from kb.library.names import folders
 from kb.model.pack import Date, Record, Text
@@ -22,6 +26,8 @@ from kb.text.fingerprint import short_hash
 
 VERSION_FORMAT = 1
 FOLDER = "issued"  # in a game's folder, and in its part of the archive
+_LARGEST = 500_000  # bytes
+_ID = re.compile(rb"\bid\W+([a-z0-9-]+)")
 
 
 class IssuedVersion(Record):
@@ -30,10 +36,12 @@ class IssuedVersion(Record):
     recorded: Date  # the day that the library first had it
     after: Text | None = None  # the hash of the version before, so that a wording which comes back has a pin of its own
     ruling: IssuedRuling
+    purged: Text | None = None  # the hash that it had. Its ruling then has a notice in place of its words
 
     @cached_property
     def hash(self) -> str:
-        return short_hash(f"{self.after or ''} {self.ruling.model_dump_json(exclude_defaults=True)}", 12)
+        said = self.ruling.model_dump_json(exclude_defaults=True)
+        return self.purged or short_hash(f"{self.after or ''} {said}", 12)
 
     @cached_property
     def content(self) -> bytes:
@@ -73,6 +81,8 @@ class Issued:
     histories: dict[str, IssuedHistory] = field(default_factory=dict)  # by id
     also_asked: dict[str, list[AlsoAsked]] = field(default_factory=lambda: defaultdict(list))  # by game
     bad_files: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    files: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))  # all that have a ruling's words
 
     @property
     def games(self) -> set[str]:
@@ -85,7 +95,9 @@ class Issued:
 
     def state(self, game: str) -> object:
         """Changes with anything that the game is built from."""
-        rulings = [([own.hash for own in history.versions], bool(history.file)) for history in self.of_game(game)]
+        rulings = [
+            ([(own.hash, own.purged) for own in history.versions], bool(history.file)) for history in self.of_game(game)
+        ]
         return rulings, self.also_asked[game]
 
     def take_stock(self, files: Iterable[Path], refused: Mapping[Path, str]) -> None:
@@ -100,7 +112,9 @@ class Issued:
             try:
                 if path in refused:
                     raise KbError(refused[path])
-                found = memo.call(path, _read, path, reads=partial(file_states, [path]))
+                found, warnings = memo.call(path, _read, path, reads=partial(file_states, [path]))
+                self.warnings += warnings
+                self.files[found.ruling if isinstance(found, AlsoAsked) else found.id].append(path)
                 if isinstance(found, AlsoAsked):
                     self.also_asked[found.game].append(found)
                 else:
@@ -130,12 +144,40 @@ class Issued:
         content = b""
         with suppress(OSError):
             content = bad.read_bytes()
-        for history in self.histories.values():
-            if not history.file and (history.id in bad.name or history.id.encode() in content):
+        stated = [found.decode() for found in _ID.findall(content.replace(b"\0", b""))]  # UTF-16 has those
+        for history in filter(None, map(self.histories.get, [*stated, bad.name.partition(".")[0]])):
+            self.files[history.id].append(bad)
+            if not history.file and written_kind(bad.name) == "ruling":
                 history.file, history.is_kept = bad, True
 
 
-def _read(path: Path) -> IssuedRuling | AlsoAsked:
+def archived_ids(archive: Archive, game: str) -> set[str]:
+    folder = archive.folder / game / FOLDER
+    return {own.name for own in folder.iterdir()} if folder.is_dir() else set()
+
+
+def restore(archive: Archive, contents: Iterable[bytes], changes: Changes) -> None:
+    """Put one ruling's versions back, from the files that the archive had. Each goes after the one that it follows."""
+    said = (yaml.safe_load(content) for content in contents)
+    versions = [IssuedVersion.model_validate({k: v for k, v in own.items() if k != "format"}) for own in said]
+    follows = {version.hash: version.after for version in versions}
+
+    def depth(pin: str | None) -> int:
+        return 1 + depth(follows[pin]) if pin and pin in follows else 0
+
+    for version in sorted(versions, key=lambda version: (depth(version.hash), version.recorded)):
+        folder = archive.folder / version.ruling.game / FOLDER / version.ruling.id
+        IssuedHistory(folder, unsaved=version).save(changes)
+
+
+def _read(path: Path) -> tuple[IssuedRuling | AlsoAsked, list[str]]:
+    """With its warnings."""
+    return read_written(path), list(cut_by_comments(path))
+
+
+def read_written(path: Path) -> IssuedRuling | AlsoAsked:
+    if path.stat().st_size > _LARGEST:
+        raise KbError(f"{path}: it is over {_LARGEST // 1000} kB, which is too long for one ruling.")
     if written_kind(path.name) == "asked":
         return read_model(path, ASKED_FORMAT, AlsoAsked)
     return read_model(path, RULING_FORMAT, IssuedRuling)

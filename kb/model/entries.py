@@ -136,6 +136,7 @@ class Entry:
     citation: str | None = None  # its closing "Source:" line
     date: str | None = None  # its own, where its record gives one
     overrides: tuple[str, ...] = ()  # a house ruling's, or an issued one's
+    rules: tuple[str, ...] = ()  # the numbers of the rules that an issued ruling is about
     fields: tuple[tuple[str, str], ...] = ()  # a card's other values, by label
     card_type: str = ""  # one of those values
     about: tuple[Reference, ...] = ()  # the cards that its record names, until it is filed under them
@@ -158,6 +159,7 @@ class Entry:
     changes_on: str | None = None  # the first day of a coming version that rewords or drops it
     amends: tuple[str, ...] = ()  # this and `placement` are an erratum's
     placement: Placement | None = None
+    is_replaced: bool = False  # it is an erratum that an issued ruling overrides, and so is not applied
     amendments: tuple[Amendment, ...] = ()  # oldest first
 
     @property

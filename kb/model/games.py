@@ -106,6 +106,10 @@ class Game:
         return [document for document in self.documents if document.is_issued]
 
     @property
+    def has_issued(self) -> bool:
+        return any(document.is_issued and not document.withdrawn for document in reversed(self.documents))
+
+    @property
     def newest_versions(self) -> list[Document]:
         """The last of each publication, whether it is in force or still coming."""
         return list({document.key: document for document in self.publications}.values())

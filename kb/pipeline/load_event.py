@@ -1,13 +1,11 @@
 """From an event's file to a document of house rulings, which then gets its ids and history as any other does."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from pathlib import Path
-
-import yaml
 
 from kb.errors import KbError, blaming
 from kb.history.ids import most_withdrawals
+from kb.library.cut_words import cut_by_comments
 from kb.library.files import read_model, read_text
 from kb.library.history import History
 from kb.library.identify import Source, day_saved
@@ -24,7 +22,6 @@ from kb.text.styled import Styled
 from kb.text.yaml_comments import comments_in
 
 _KEY_PREFIX = "event-"
-_WORDS = ("name", "question", "answer", "text")
 
 
 def event_key(path: Path) -> str:
@@ -92,20 +89,6 @@ def ruling_id(pasted: str) -> str:
     """The id in a ruling's link, pinned or not; or the id itself."""
     address = pasted.partition("#")[0].partition("?")[0].rstrip("/")
     return address.rpartition("/")[2].partition("@")[0].removesuffix(".json")
-
-
-def cut_by_comments(path: Path) -> Iterator[str]:
-    """YAML reads "table #4 only" as "table", and the rest as a comment."""
-    text = read_text(path)
-    lines = text.split("\n")
-    scalars = [token for token in yaml.scan(text, yaml.SafeLoader) if isinstance(token, yaml.ScalarToken)]
-    for key, value in pairwise(scalars):
-        rest = lines[value.end_mark.line][value.end_mark.column :].strip()
-        if key.value in _WORDS and value.plain and rest.startswith("#"):
-            yield (
-                f"{path}: line {value.end_mark.line + 1}: “{rest}” is read as a comment, and is not published. "
-                f"Put the whole {key.value} in quotation marks."
-            )
 
 
 def check_keeps_calls(before: Document, event: Document) -> None:

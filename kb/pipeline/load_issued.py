@@ -1,6 +1,6 @@
 """From an issued ruling's versions to documents of one entry, which are then dated, linked and searched as any are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,15 +10,17 @@ from kb.model import UNSTATED, Document, Entry, Named, Paragraph, Role
 from kb.model.written import RULING_SUFFIX, IssuedRuling
 from kb.parse.verdict import verdict
 from kb.pipeline.load_event import ruling_id
-from kb.read.markdown import read_markdown
+from kb.read.markdown.typed import typed_paragraphs
+from kb.text.styled import BOLD, Styled
 
 
 def issued_documents(versions: Sequence[IssuedVersion], is_present: bool) -> list[Document]:
     """Those that never counted, and then the others, ending with the newest."""
     documents: list[Document] = []
     for version in versions:
-        if documents and (documents[-1].first_day or "") > version.recorded:
-            documents[-1] = replace(documents[-1], withdrawn="removed")  # it was replaced before its day came
+        # After a merge, a version may have been recorded earlier than the one before it.
+        if documents and (last := documents[-1]) and (last.first_day or "") > max(version.recorded, last.seen):
+            documents[-1] = replace(last, withdrawn=last.withdrawn or "removed")  # replaced before its day came
         documents.append(_document(version, is_first=not documents))
     documents.sort(key=lambda document: not document.withdrawn)
     return documents if is_present else [replace(d, withdrawn=d.withdrawn or "deleted") for d in documents]
@@ -42,36 +44,52 @@ def _document(version: IssuedVersion, is_first: bool) -> Document:
         authority=ruling.authority,
         has_lines=False,
         is_issued=True,
-        reason=ruling.reason,
+        reason=" ".join(ruling.reason.split()) if ruling.reason else None,
+        withdrawn="purged" if version.purged else None,
         entries=() if ruling.withdrawn else (issued_entry(ruling),),
     )
 
 
 def issued_entry(ruling: IssuedRuling) -> Entry:
-    paragraphs = (
-        *_paragraphs(ruling.question, "question"),
-        *_paragraphs(ruling.answer, "answer"),
-        *_paragraphs(ruling.text or ruling.new or ruling.old, "body"),
-    )
+    question, answer = _paragraphs(ruling.question, "question"), _paragraphs(ruling.answer, "answer")
+    old, new = _paragraphs(ruling.old, "body"), _paragraphs(ruling.new, "body")
+    wordings = (*_labelled("Old wording:" if new else "Delete:", old), *_labelled("New wording:", new))
     return Entry(
         "erratum" if ruling.is_erratum else "question" if ruling.question else "clarification",
-        paragraphs,
+        (*question, *answer, *wordings, *_paragraphs(ruling.text, "body")),
         named=tuple(Named(name, "topic") for name in ruling.about),
-        verdict=verdict(ruling.question or "", ruling.answer or ""),
+        verdict=verdict(_plain(question), _plain(answer)),
+        operation=("replace-part" if old and new else "amend") if ruling.is_erratum else None,
+        old_wording=_plain(old) or None,
+        new_wording=_plain(new) or None,
         edition=ruling.edition or UNSTATED,
         date=ruling.date,
-        citation=ruling.source,
+        citation=" ".join(ruling.source.split()) if ruling.source else None,
         id=ruling.id,
         overrides=tuple(map(ruling_id, ruling.overrides)),
         see=tuple(map(ruling_id, ruling.see)),
+        rules=tuple(dict.fromkeys(ruling.rules)),
     )
 
 
-def _paragraphs(text: str | None, role: Role) -> Iterator[Paragraph]:
-    for block in read_markdown(text or ""):
-        if block.kind != "markup" and not block.left_out:
-            shape = block.kind if block.kind in ("item", "row") else "paragraph"
-            yield Paragraph(block.content, 1, 1, role, shape, block.marker)
+def _paragraphs(text: str | None, role: Role) -> list[Paragraph]:
+    return typed_paragraphs(text, role) if text else []
+
+
+def _plain(paragraphs: Sequence[Paragraph]) -> str:
+    return "\n".join(f"{paragraph.marker} {paragraph.content.text}".lstrip(" ") for paragraph in paragraphs)
+
+
+def _labelled(label: str, wording: Sequence[Paragraph]) -> list[Paragraph]:
+    """In quotation marks, so that it is plain where the wording ends and the explanation begins."""
+    if not wording:
+        return []
+    opening, quoted = Styled.of(label, BOLD), list(wording)
+    if any(paragraph.shape != "paragraph" or paragraph.marker for paragraph in wording):
+        return [Paragraph(opening, 1, 1), *wording]
+    quoted[0] = replace(quoted[0], content=Styled.join([opening, Styled.of(" “"), quoted[0].content]))
+    quoted[-1] = replace(quoted[-1], content=Styled.join([quoted[-1].content, Styled.of("”")]))
+    return quoted
 
 
 def check_new_version(history: IssuedHistory, editions: Sequence[str], is_taken: bool) -> None:
@@ -83,5 +101,3 @@ def check_new_version(history: IssuedHistory, editions: Sequence[str], is_taken:
         edition_before = history.saved[-1].ruling.edition or UNSTATED if history.saved else None
         if editions and (ruling.edition or UNSTATED) not in (*editions, edition_before):
             raise KbError(f"{path}: edition: must be one that the library has: {', '.join(editions)}.")
-        if not issued_entry(ruling).paragraphs:
-            raise KbError(f"{path}: it has no words that a reader would see.")

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from kb.history.ids import ledger_row
 from kb.history.matching import entry_sketch
+from kb.library import issued
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.library.following import Following, Origin
@@ -16,18 +17,22 @@ from kb.library.names import visible_files
 from kb.library.records import OF_A_VERSION, Note, about
 from kb.library.texts import KeptText
 from kb.model import Document, Entry, LedgerRow
+from kb.store import cache, published
 from kb.store import file as database
-from kb.store import published
+
+_NAMED = 20
 
 
 def recover(library: Library, db: Path) -> list[str]:
     """Returns a warning if anything was recovered."""
-    if library.read_only or not (keys := published.document_keys(db)):
+    if library.read_only:
         return []
-    archive = library.archive
-    histories = {(history.game, history.key): history for history in archive.histories()}
+    archive, keys, rulings = library.archive, published.document_keys(db), published.issued_keys(db)
+    histories = {(history.game, history.key): history for history in archive.histories()} if keys else {}
     lost = [key for key in keys if key not in histories or not _has_ids(library, histories[key], keys[key])]
-    if not lost:
+    held = {game: issued.archived_ids(archive, game) for game in {game for game, _ in rulings}}
+    lost_rulings = [key for game, key in rulings if key not in held[game]]
+    if not (lost or lost_rulings):
         return []
     documents, redirects = published.documents(db)
     if not _is_of(library, db, documents):
@@ -43,14 +48,37 @@ def recover(library: Library, db: Path) -> list[str]:
                 history.save(changes)
                 _restore_texts(history, versions, changes)
                 _restore_following(history, versions, changes)
+        beyond_help = _restore_issued(library, lost_rulings, documents, changes)
     except OSError:
         changes.take_back()  # the build says so if it needs an id that it can't record
         return []
-    return [
-        f"{archive.folder} had lost the history of {', '.join('/'.join(key) for key in lost)}. It was recovered from "
-        f"{db}, so links still work. Keep that folder with the library, and back it up. To begin a library afresh, "
-        "delete the database too."
-    ]
+    warnings = []
+    if recovered := ["/".join(key) for key in lost] + [key for key in lost_rulings if key not in beyond_help]:
+        warnings.append(
+            f"{archive.folder} had lost the history of {_listed(recovered)}. It was recovered from {db}, so links "
+            "still work. Keep that folder with the library, and back it up. To begin a library afresh, delete the "
+            "database too."
+        )
+    if beyond_help:
+        warnings.append(
+            f"{archive.folder} has lost the history of {_listed(beyond_help)}, and so has {cache.cache_path(db)}. "
+            "Links to their earlier versions will not work until that folder is restored from a backup."
+        )
+    return warnings
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else "")
+
+
+def _restore_issued(library: Library, ids: Iterable[str], documents: Iterable[Document], changes: Changes) -> list[str]:
+    """From the archive's own files, which are kept in the database's cache. Returns the ids of those that it lacks."""
+    files: dict[str, list[bytes]] = {ruling: [] for ruling in ids}
+    for document in (document for document in documents if document.is_issued and document.key in files):
+        files[document.key].append(document.content)
+    for contents in filter(all, files.values()):
+        issued.restore(library.archive, contents, changes)
+    return [ruling for ruling, contents in files.items() if not all(contents)]
 
 
 def _has_ids(library: Library, history: History, entries: int) -> bool:
@@ -60,7 +88,7 @@ def _has_ids(library: Library, history: History, entries: int) -> bool:
     return bool(library.ledgers(history.home).get(history.key))
 
 
-def _is_of(library: Library, db: Path, documents: Iterable[Document]) -> bool:
+def _is_of(library: Library, db: Path, documents: Sequence[Document]) -> bool:
     """The database may be that of another library, whose documents must stay out of this one."""
     if (database.built_from(db) or "").startswith(library.mark):
         return True
@@ -68,7 +96,11 @@ def _is_of(library: Library, db: Path, documents: Iterable[Document]) -> bool:
         return False
     contents = {document.content for document in documents if document.content and not document.restates}
     sizes = set(map(len, contents))
-    return any(path.stat().st_size in sizes and path.read_bytes() in contents for path in visible_files(library.root))
+    rulings = {document.file_name for document in documents if document.is_issued}  # each is named by its id
+    return any(
+        path.name in rulings or (path.stat().st_size in sizes and path.read_bytes() in contents)
+        for path in visible_files(library.root)
+    )
 
 
 def _rows(versions: Iterable[Document], redirects: dict[str, str]) -> list[LedgerRow]:

@@ -33,13 +33,23 @@ class InContext:
     errata: list[Ruling]
     standing: Standing
     house_rulings: list[Ruling]  # those that override it, and have not been replaced themselves
-    overridden: list[Ruling]  # the official rulings that it overrides, if it is a house ruling
-    calls_against_errata: list[tuple[Ruling, Ruling]]  # an erratum of its own, and any event's call that overrides that
+    replacements: list[Ruling]  # likewise, the issued rulings that replace it at every table
+    overridden: list[Ruling]  # those that it overrides, but for calls, if it is a call or an issued ruling
+    calls_against_errata: list[
+        tuple[Ruling, Ruling]
+    ]  # an erratum of its own, and any call or ruling that overrides that
     paragraph: int = -1  # where the passage that was looked for begins
 
     @property
     def passage(self) -> list[int]:
         return passage(self.ruling.entry, self.paragraph)
+
+    @property
+    def contradicted(self) -> list[Ruling]:
+        """The official rulings that it replaces, if it is a community team's. They are always shown with it."""
+        document = self.ruling.document
+        is_community = document.is_issued and document.authority == "community"
+        return [other for other in self.overridden if is_community and other.document.authority == "official"]
 
     def calls_against(self, erratum: Ruling) -> list[Ruling]:
         return [call for overridden, call in self.calls_against_errata if overridden.id == erratum.id]
@@ -48,9 +58,9 @@ class InContext:
         standing = {"standing": self.standing.value} if self.standing.value else {}
         others = {
             "errata": self.errata,
-            "overridden_by": self.house_rulings,
-            "replaced_by": [*self.standing.newer, *self.standing.to_come],
-            "replaces": self.standing.older,
+            "overridden_by": [*self.house_rulings, *self.replacements],
+            "replaced_by": [*self.replacements, *self.standing.newer, *self.standing.to_come],
+            "replaces": [*(self.overridden if self.ruling.document.is_issued else ()), *self.standing.older],
         }
         return {
             **self.ruling.as_json(),
@@ -67,11 +77,11 @@ def in_context(
     errata: dict[str, list[Ruling]] = defaultdict(list)
     for other in pointing:
         if other.entry.kind == "erratum":
-            for ruling in stands.keys() & other.entry.bears_on:
+            for ruling in (stands.keys() & other.entry.bears_on).difference(other.entry.overrides):
                 errata[ruling].append(other)
     errata_ids = sorted({erratum.id for own in errata.values() for erratum in own})
-    calls = _calls_by_ruling(pointing)
-    calls_by_erratum = _calls_by_ruling(reader.pointing_at(errata_ids) if errata_ids else [])
+    overriding = _by_overridden(pointing)
+    overriding_errata = _by_overridden(reader.pointing_at(errata_ids) if errata_ids else [])
 
     def annotated(ruling: Ruling) -> InContext:
         own_errata = errata[ruling.id] if ruling.entry.kind != "erratum" else []
@@ -79,15 +89,19 @@ def in_context(
         against_errata = [
             (erratum, call)
             for erratum in own_errata
-            for call in _not_replaced(calls_by_erratum[erratum.id])
+            for call in (
+                *_standing_calls(overriding_errata[erratum.id]),
+                *_last_issued(reader, overriding_errata[erratum.id], played),
+            )
             if ruling.id not in (call.id, *call.entry.overrides)
         ]
         return InContext(
             ruling,
             own_errata,
             stands[ruling.id],
-            _not_replaced(calls[ruling.id]),
-            [other for other in reader.current(ruling.entry.overrides) if not other.document.event],
+            _standing_calls(overriding[ruling.id]),
+            [other for other in _last_issued(reader, overriding[ruling.id], played) if other.id != ruling.id],
+            _overridden(reader, ruling),
             against_errata,
             paragraphs.get(ruling.number, -1),
         )
@@ -95,8 +109,8 @@ def in_context(
     return [annotated(ruling) for ruling in rulings]
 
 
-def _calls_by_ruling(pointing: Iterable[Ruling]) -> defaultdict[str, list[Ruling]]:
-    """The calls among these, by the id of each ruling that they override."""
+def _by_overridden(pointing: Iterable[Ruling]) -> defaultdict[str, list[Ruling]]:
+    """The calls and issued rulings among these, by the id of each ruling that they override."""
     calls = defaultdict(list)
     for call in pointing:
         for ruling in call.entry.overrides:
@@ -104,8 +118,37 @@ def _calls_by_ruling(pointing: Iterable[Ruling]) -> defaultdict[str, list[Ruling
     return calls
 
 
-def _not_replaced(calls: Sequence[Ruling]) -> list[Ruling]:
+def _last_issued(reader: Reader, overriding: Sequence[Ruling], played: str | None) -> list[Ruling]:
+    """The issued rulings among these, or whichever have replaced those in turn. A later edition's replaces nothing."""
+
+    def counting(rulings: Iterable[Ruling]) -> list[Ruling]:
+        issued = [(r, reader.catalogue.games[r.document.game]) for r in rulings if r.document.is_issued]
+        return [r for r, game in issued if not played or game.position(r.entry.edition) <= game.position(played)]
+
+    last, seen, waiting = [], set(), counting(overriding)
+    while waiting:
+        if (ruling := waiting.pop(0)).id not in seen:
+            seen.add(ruling.id)
+            later = counting(_by_overridden(reader.pointing_at([ruling.id]))[ruling.id])
+            waiting += later
+            last += [] if later else [ruling]
+    return sorted(last, key=lambda ruling: ruling.document.first_day or "", reverse=True)
+
+
+def _overridden(reader: Reader, ruling: Ruling) -> list[Ruling]:
+    """An issued ruling also stands in place of whatever those had replaced."""
+    found: dict[str, Ruling] = {}
+    wanted = list(ruling.entry.overrides)
+    while wanted:
+        new = [r for r in reader.current(wanted) if not (r.document.event or r.id in found or r.id == ruling.id)]
+        found |= {other.id: other for other in new}
+        wanted = [own for other in new for own in other.entry.overrides if ruling.document.is_issued]
+    return list(found.values())
+
+
+def _standing_calls(overriding: Sequence[Ruling]) -> list[Ruling]:
     """A call overrides all that those it replaces did, so it is among them."""
+    calls = [ruling for ruling in overriding if ruling.document.event]
     replaced = {ruling for call in calls for ruling in call.entry.overrides}
     return [call for call in calls if call.id not in replaced]
 

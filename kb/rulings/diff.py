@@ -92,6 +92,8 @@ def _edition(reader: Reader, game: Game, name: str) -> Side:
 def _versions(game: Game, edition: str, version: str, key: str | None) -> dict[str, Document]:
     """By key, the documents that have this version. With none named, each one's latest."""
     held = [d for d in game.documents if edition in (d.edition, *d.former_editions) and key in (None, d.key)]
+    # An issued ruling is compared only where it is asked for, by its key or by a version of its own.
+    held = [d for d in held if not d.is_issued or key or d.answers_to(version)]
     found = {d.key: d for d in held if (d.answers_to(version) if version else d.latest)}
     if not found:
         known = ", ".join(dict.fromkeys(d.label for d in held)) or "none"

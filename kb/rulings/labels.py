@@ -38,6 +38,8 @@ ENTRY_KINDS = {
     "note": "Notes",
 }
 
+_MOST_NAMED = 3
+
 
 def heading(ruling: Ruling) -> str:
     """A rule's number, the subject, and the sub-heading if the entry has one that says more."""
@@ -49,10 +51,32 @@ def _name(ruling: Ruling) -> str:
     entry, subject = ruling.entry, ruling.subject
     if entry.kind in ("index", "term"):
         return entry.title or ""
+    if ruling.document.is_issued and (about := [own.name for own in entry.named] or _rule_names(entry)):
+        more = f" and {len(about) - _MOST_NAMED} more" if about[_MOST_NAMED:] else ""
+        return ", ".join(about[:_MOST_NAMED]) + more
     own = entry.headings[-1] if entry.headings else None
     if not subject:
         return own.shown if own else ruling.document.title
     return f"{subject.name}: {own.shown}" if own and own.is_subheading else subject.name
+
+
+def _rule_names(entry: Entry) -> list[str]:
+    return [f"Rule {number}" for number in entry.rules]
+
+
+def team(issued: Document) -> str:
+    return issued.title + (" (community, not official)" if issued.authority == "community" else "")
+
+
+def overriding(document: Document) -> tuple[str, str]:
+    """What is said of a ruling that this version overrides, and the label on its text."""
+    if not document.is_issued:
+        return "The ruling that it overrides", "Elsewhere"
+    if document.is_coming:
+        return "The ruling that it will replace", "Until then"
+    if document.latest:
+        return "The ruling that it replaces", "Replaced"
+    return "A ruling that this text named as replaced", "That ruling"
 
 
 def edition(game: str, name: str) -> str:
@@ -60,6 +84,9 @@ def edition(game: str, name: str) -> str:
 
 
 def date(dated: Document | Ruling) -> str:
+    document = dated.document if isinstance(dated, Ruling) else dated
+    if document.is_issued:
+        return _issued_on(document)
     if isinstance(dated, Ruling):
         return day(dated.entry.date) if dated.entry.date else date(dated.document)
     if dated.is_coming and dated.first_day:
@@ -68,6 +95,13 @@ def date(dated: Document | Ruling) -> str:
     if dated.arrived:
         return f"{own}, added {day(dated.arrived)}"
     return f"fetched {own}" if dated.date_is_fetched else own
+
+
+def _issued_on(document: Document) -> str:
+    own = day(document.date or document.seen)
+    if document.is_coming:
+        return f"from {own}"
+    return f"{own}, corrected {day(document.arrived)}" if document.arrived else own
 
 
 def day(iso: str) -> str:
@@ -93,6 +127,8 @@ def places(ruling: Ruling) -> list[str]:
         found.append(f"{'pp.' if len(entry.pages) > 1 else 'p.'} {runs}")
     if entry.page:
         found.append(f"PDF page {entry.page}")
+    if entry.named and entry.rules:  # otherwise its heading has them
+        found.append(", ".join(_rule_names(entry)))
     if entry.citation:
         found.append(f"{'Restates the original at' if ruling.document.restates else 'Source:'} {entry.citation}")
     return found
@@ -112,6 +148,11 @@ def change(row: Change, of_editions: bool) -> str:
     if row.type == "changed" and not of_editions and len(row.old) != len(row.new):
         return "Split" if len(row.new) > len(row.old) else "Merged"
     return "Same words" if of_editions and row.type == "moved" else row.type.replace("-", " ").capitalize()
+
+
+def changes(rows: Sequence[Change]) -> str:
+    flipped = sum(row.reversed for row in rows)
+    return count(len(rows), "change") + (f", {count(flipped, 'answer')} flipped" if flipped else "")
 
 
 def whole_text(entry: Entry) -> str:
@@ -159,10 +200,14 @@ def title_of(ruling: Ruling) -> str:
     name = f"House ruling, {heading(ruling)}" if ruling.document.authority == "house" else heading(ruling)
     if entry.kind == "question":
         return f"{name}: {question_text(entry)}"
+    if ruling.document.is_issued:  # a subject may have several, and they have no heading
+        return f"{name} ({entry.kind} of {day(ruling.date or ruling.document.seen)})"
     return name if entry.kind == "rule" and entry.number else f"{name} ({entry.number or entry.kind})"
 
 
 def version(document: Document) -> str:
+    if document.is_issued:
+        return f"the text of {day(document.first_day or document.seen)}"
     return (
         f"version {document.version}"
         if document.version

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
@@ -13,12 +14,22 @@ def holding_instead(reader: Reader, item: InContext) -> list[Ruling]:
     if item.standing.value == "changed":
         found += item.standing.newer
     found += [*_other_version(reader, item.ruling), *later_ruling(reader, item.ruling)]
-    # The event may have overridden those in turn.
-    replacements = in_context(reader, found, None) if found and reader.event else []
-    calls = {
-        call.id: call for own in (item, *replacements) for call in own.house_rulings if reader.is_at(call.document)
-    }
-    return [*calls.values(), *found]
+    # A team or the event may have overridden those in turn.
+    played = item.standing.played
+    asked = [item, *(in_context(reader, found, played) if found else ())]
+    issued = [ruling for own in asked for ruling in own.replacements if ruling.id != item.ruling.id]
+    asked += in_context(reader, issued, played) if issued and reader.event else []
+    calls = [call for own in asked for call in own.house_rulings if reader.is_at(call.document)]
+    return list({ruling.number: ruling for ruling in (*calls, *issued, *found)}.values())
+
+
+def holds_here(reader: Reader, overriding: Ruling) -> bool:
+    """Whether a call or an issued ruling counts at this table."""
+    return overriding.document.is_issued or reader.is_at(overriding.document)
+
+
+def in_place_of_erratum(overriding: Ruling) -> str:
+    return "In place of the erratum" if overriding.document.is_issued else "At this event, in place of the erratum"
 
 
 def standing_calls(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling]:
@@ -31,6 +42,8 @@ def later_ruling(reader: Reader, ruling: Ruling) -> list[Ruling]:
     """The one that asks the same about the same card, if it had been given by the day that counts here."""
     day = reader.day(ruling.document.game)
     found = reader.current([ruling.entry.later]) if ruling.entry.later else []
+    # Where one says that it replaces the other, that decides.
+    found = [own for own in found if own.id not in ruling.entry.overrides and ruling.id not in own.entry.overrides]
     return [later for later in found if not day or (later.date or "") <= day]
 
 
@@ -84,4 +97,6 @@ def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
         return "A later ruling"
     if reader.is_for_elsewhere(instead_of):
         return "Outside that event"
+    if holding.document.is_issued:
+        return f"In its place, from {labels.team(holding.document)}"
     return f"In edition {holding.entry.edition}"

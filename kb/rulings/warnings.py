@@ -17,6 +17,7 @@ BEARINGS: dict[Bearing, str] = {
     "printed": "This printing already has the correction.",
     "placed": "We have not applied it to the text, so read the two together.",
 }
+REPLACED = "A rules team has replaced this erratum with another ruling."
 ASIDES = {"index": "Index term", "term": "Glossary", "note": "Note"}
 
 
@@ -44,6 +45,7 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
     yield from _errata_marks(reader, item)
     if any(reader.is_at(call.document) for call in item.house_rulings):
         yield Mark("Overridden at this event", "alert")
+    yield from replacement_marks(item)
     if ruling.entry.status in ("superseded", "withdrawn"):
         if reader.counts_at_event(ruling.document):
             yield Mark("Older version: counts at this event")
@@ -59,11 +61,25 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
         yield Mark(standing, "alert" if item.standing.newer else "warn")
 
 
+def is_replaced(item: InContext, erratum: Ruling) -> bool:
+    return any(other.document.is_issued for other in item.calls_against(erratum))
+
+
+def replacement_marks(item: InContext) -> Iterator[Mark]:
+    for team in dict.fromkeys(labels.team(other.document) for other in item.replacements):
+        yield Mark(f"Replaced by a ruling of {team}", "alert")
+    if item.contradicted:
+        yield Mark("Departs from the official text", "alert")
+
+
 def _errata_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
     ruling = item.ruling
     bearings = [(erratum, bearing(erratum, ruling)) for erratum in item.errata]
     if ruling.entry.amended:
         yield Mark("As amended", "warn")
+    unofficial = (e.document for e, how in bearings if how == "applied" and e.document.authority == "community")
+    for team in dict.fromkeys(labels.team(document) for document in unofficial if document.is_issued):
+        yield Mark(f"Amended by {team}", "warn")
     if any(how in ("placed", "related") for _, how in bearings):
         yield Mark("Has an erratum", "alert")
     if any(how == "related" and is_older(reader, ruling, erratum) for erratum, how in bearings):

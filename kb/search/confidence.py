@@ -8,6 +8,7 @@ import math
 from typing import Literal
 
 from kb.search.corpus import Corpus
+from kb.search.measures import is_kept_wording
 from kb.search.ranking import Ranked, Ranking
 from kb.search.understand import Need, Understood
 from kb.search.weights import LIMITS
@@ -58,8 +59,13 @@ def _is_the_named_thing(ranking: Ranking, first: Ranked) -> bool:
 
 def _asks_the_same(ranking: Ranking, first: Ranked) -> bool:
     """It is a question that has, with its heading and answer, every telling word of the query."""
-    query, question = ranking.query, ranking.corpus.question(first.row)
-    if not question or query.wants_definition or missing_words(ranking.corpus, query, first.entry):
+    query, corpus = ranking.query, ranking.corpus
+    question = corpus.question(first.row)
+    # A rules team has vouched for a wording that it kept, but not for a part of it, or a mixture of several.
+    if is_kept_wording(corpus, first.row):
+        return bool(first.measures["kept"]) and not _swaps_the_roles(query, question)
+    own_words = "".join(corpus.texts[row] for row in corpus.rows_of(first.entry) if not is_kept_wording(corpus, row))
+    if not question or query.wants_definition or not all(need.is_in(own_words) for need in query.needs):
         return False
     # A few words ask about the general rule. A far longer question that holds them may ask something else.
     is_narrower = len(query.needs) <= LIMITS.few_words and len(question) > LIMITS.far_longer * len(query.needs)

@@ -28,6 +28,11 @@ DEFINING_FORMS = (
 RULE_WORD = re.compile(r" (?:may|must|can|cannot|cant|count|roll|(?!0[sg])\w*\d\w*) ")
 
 
+def is_kept_wording(corpus: Corpus, row: int) -> bool:
+    """Whether the passage is a player's question. Any other question comes with the start of its answer."""
+    return 0 < corpus.asked[row] == len(corpus.texts[row].partition("|")[2].split())
+
+
 class Wording:
     def __init__(self, corpus: Corpus, query: Understood) -> None:
         self._corpus = corpus
@@ -50,13 +55,14 @@ class Wording:
         defines = query.wants_definition and not (corpus.asked[row] or is_flavour) and self._defines(body_text)
         is_titled = query.wants_definition and self._is_title(heading)
         subjects = sum(term in held for term in self._subjects) / len(self._subjects) if self._subjects else 1
+        question = self._covered(row, body[: corpus.asked[row]])
         return {
             "share": share,
             "entry_share": self._entry_share(entry) if corpus.has_siblings[row] else share,
             # A definition is as good as a heading.
             "heading": 1 if defines else self._share(heading),
             "subjects": 1 if defines else subjects,
-            "question": self._covered(row, body[: corpus.asked[row]]),
+            "question": question,
             "asks": corpus.asked[row] > 0,
             "length": math.log(min(len(body), LIMITS.long_passage) + 1),
             "aside": kind in ASIDE_KINDS and not (is_titled and kind in DEFINING_KINDS),
@@ -64,6 +70,7 @@ class Wording:
             "own_text": is_titled and kind in DEFINING_KINDS,
             "defines": defines,
             "flavour": is_flavour,
+            "kept": min(share, question) > LIMITS.every_word and is_kept_wording(corpus, row),
         }
 
     def _share(self, terms: Set[str]) -> float:

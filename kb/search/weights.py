@@ -29,6 +29,7 @@ class Measured:
     own_text: float = 8  # likewise, whether it is that card's text or that glossary entry
     defines: float = 2.5  # likewise, whether a rule says what the thing is, under whatever heading
     flavour: float = -2.5  # likewise, whether it is prose with no number and no word of a rule, such as "may"
+    kept: float = 30  # whether it is a wording that the rules team kept for a ruling, and the query has just its words
 
 
 @dataclass(frozen=True)

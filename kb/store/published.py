@@ -32,6 +32,14 @@ def document_keys(path: Path) -> dict[tuple[str, str], int]:
     return {}
 
 
+def issued_keys(path: Path) -> list[tuple[str, str]]:
+    """Each issued ruling's game and id."""
+    with suppress(sqlite3.DatabaseError), closing(read_only(path)) as db:
+        if format_of(db):
+            return db.execute("SELECT DISTINCT game, key FROM documents WHERE is_issued").fetchall()
+    return []
+
+
 def documents(path: Path) -> tuple[list[Document], dict[str, str]]:
     """Each version with its file and entries, and the redirects."""
     with suppress(sqlite3.DatabaseError, ValidationError), closing(read_only(path)) as db:
@@ -69,4 +77,5 @@ def _document(row: dict[str, Any], entries: list[Entry], former_entries: list[En
         date_is_fetched=bool(row.get("date_is_fetched")),
         arrived=row.get("arrived"),
         is_offered=bool(row.get("is_offered", True)),
+        is_issued=bool(row.get("is_issued")),
     )

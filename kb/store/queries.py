@@ -19,6 +19,7 @@ from kb.store.ruling import Ruling
 from kb.text.dates import today
 
 T = TypeVar("T")
+_ISSUED = "SELECT number FROM documents WHERE game = ? AND is_issued"
 
 
 class Move(NamedTuple):
@@ -104,7 +105,10 @@ class Reader:
     @cached_property
     def _in_force(self) -> str:
         # The plus keeps SQLite from choosing the index on documents, which narrows nothing.
-        return f"+e.document IN ({','.join(map(str, self.in_force))})"
+        # Each issued ruling is a document, so those that don't count may be far fewer.
+        others = sorted(self.catalogue.documents.keys() - self.in_force)
+        test, listed = ("NOT IN", others) if len(others) < len(self.in_force) else ("IN", self.in_force)
+        return f"+e.document {test} ({','.join(map(str, listed))})"
 
     def everything(self) -> Iterator[Ruling]:
         for number in self.catalogue.documents:
@@ -160,9 +164,22 @@ class Reader:
         return list(self._select(f"e.number IN ({pointers}) AND {self._in_force}", json.dumps(list(ids))))
 
     def of_edition(self, game: str, edition: str) -> list[Ruling]:
-        """Without the house rulings of events, which are no part of an edition."""
+        """What its documents say, without the calls of events and the rulings of a team."""
         found = self._select(f"e.game = ? AND e.edition = ? AND {self._in_force}", game, f"{game}/{edition}")
-        return [ruling for ruling in found if not ruling.document.event]
+        return [ruling for ruling in found if not ruling.document.is_written]
+
+    def issued(self, game: str) -> list[Ruling]:
+        """The rulings of its team that are in force."""
+        return list(self._select(f"e.document IN ({_ISSUED}) AND {self._in_force}", game))
+
+    def issued_numbers(self, game: str) -> dict[int, int]:
+        """By each issued version, the number of its entry. A withdrawal has none."""
+        return dict(self.db.execute(f"SELECT document, number FROM entries WHERE document IN ({_ISSUED})", [game]))
+
+    def coming_instead(self, ruling: str) -> list[Ruling]:
+        """The issued rulings that will replace this one."""
+        found = self._select("e.number IN (SELECT entry FROM pointers WHERE ruling = ?)", ruling)
+        return [r for r in found if r.document.is_issued and r.document.is_coming and ruling in r.entry.overrides]
 
     def of_document(self, document: Document) -> list[Ruling]:
         return list(self._select("e.document = ?", self.catalogue.number_of(document)))
@@ -254,6 +271,8 @@ class Reader:
 
 def newest_published(history: Sequence[Ruling]) -> Ruling:
     """Of a ruling's versions the last, without those that are still coming unless it has no other."""
+    if history[-1].document.is_issued:  # one that was replaced before its day never came out
+        history = [ruling for ruling in history if not ruling.document.withdrawn] or history
     return next((ruling for ruling in reversed(history) if not ruling.document.is_coming), history[0])
 
 

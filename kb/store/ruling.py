@@ -77,6 +77,10 @@ class Ruling:
             "citation": entry.citation,
             "event": document.event_address,
             "overrides": list(entry.overrides),
+            "team": document.title if document.is_issued else None,
+            "reason": document.reason,
+            "rules": list(entry.rules),
+            "also_asked": list(entry.also_asked),
         }
 
 

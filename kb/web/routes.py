@@ -18,6 +18,8 @@ from kb.web.views import (
     feed,
     home,
     housekeeping,
+    issued,
+    news,
     printed,
     rulebook,
     ruling,
@@ -39,6 +41,7 @@ ROUTES: list[tuple[str, View]] = [
     (r"^/suggest\.json$", search.suggestions),
     (r"^/opensearch\.xml$", search.description),
     (rf"^/{_JSON}", home.home),
+    (rf"^/new{_JSON}", news.of_site),
     (rf"^/starred{_JSON}", browse.starred),
     (rf"^/offline{_JSON}", browse.offline),
     (rf"^/s/(?P<subject>[^/]+?){_JSON}", subject.subject),
@@ -52,6 +55,8 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^/g/{_GAME}{_JSON}", browse.game),
     (rf"^/g/{_GAME}/changes\.atom$", feed.feed),
     (rf"^/g/{_GAME}/errata(?:{_PAGE})?{_JSON}", browse.errata),
+    (rf"^/g/{_GAME}/(?P<kind>new)(?:{_PAGE})?{_JSON}", news.of_game),
+    (rf"^/g/{_GAME}/(?P<kind>rulings)(?:{_PAGE}|/(?P<whole>all))?{_JSON}", issued.faq),
     (rf"^/g/{_GAME}/rule/(?P<number>[^/]{{1,40}}?){_JSON}", rulebook.rule),
     (rf"^/g/{_GAME}/(?P<list>index|glossary){_JSON}", browse.terms),
     (rf"^/g/{_GAME}/(?P<kind>[^/.]+){_JSON}", browse.a_to_z),
@@ -66,7 +71,7 @@ ROUTES: list[tuple[str, View]] = [
     (r"^/manifest\.webmanifest$", assets.manifest),
     (r"^/health$", housekeeping.health),
     (r"^/robots\.txt$", housekeeping.robots),
-    (r"^/(?P<page>(?:search|starred|offline|between|briefing|(?:[rsegdp]|diff)/.+))/$", housekeeping.without_slash),
+    (r"^/(?P<page>(?:search|new|starred|offline|between|briefing|(?:[rsegdp]|diff)/.+))/$", housekeeping.without_slash),
 ]
 
 

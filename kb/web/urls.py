@@ -8,7 +8,7 @@ from pathlib import PurePath
 from urllib.parse import quote, urlencode, urlsplit
 
 from kb.errors import KbError
-from kb.model import Document
+from kb.model import Document, Game
 from kb.store.ruling import Ruling
 from kb.text.normalise import slug
 
@@ -56,6 +56,10 @@ class Urls:
 
     def game(self, game: str, *listing: str) -> str:
         return self.path("g", game, *listing)
+
+    def listing(self, game: Game, name: str, page: int = 1) -> str:
+        """The game's "new" or "rulings". A kind of subject that has that name keeps the shorter address."""
+        return self.path("g", game.id, name, *(("page", page) if page > 1 or name in game.kinds else ()))
 
     def document(self, document: Document) -> str:
         return self.chapter(document, None)

@@ -74,3 +74,14 @@ def test_a_label_that_format_1_gave_to_a_reissue_stays_with_it(library):
 def test_stored_calls_keep_what_they_were_made_on_and_what_they_replace(library):
     official, first, second = opened(library, "event-2")
     assert (first["see"], second["overrides"]) == ([official["id"]], [first["id"]])
+
+
+def test_stored_issued_rulings_keep_their_pins_reasons_and_wordings(library):
+    opened(library, "ruling-1")
+    ruling = library.ruling("tide-oars")
+    assert [(row["pin"], row["reason"]) for row in ruling["history"]] == [
+        ("6433da8b847d", None),
+        ("48d055ca0b78", "Tried it."),
+    ]
+    assert (ruling["team"], ruling["also_asked"]) == ("Harbour Council", ["will my paddle sink"])
+    assert library.ruling("tide-hats")["withdrawal"] == {"day": "2026-03-05", "reason": "Not needed."}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from kb.link.errata.applying import applied
+from kb.link.errata.issued import Targets
 from kb.link.errata.placing import Books, Place
 from kb.link.errata.printing import is_printed
 from kb.model import Amendment, Document, Entry, Paragraph, Placement
@@ -44,7 +45,12 @@ def amend(documents: Sequence[Document], pack: Pack) -> list[Document]:
     changed: dict[str, Entry] = {}
     failed = {}
     dates = _first_dates(documents)
+    targets: dict[str, Targets] = {}  # by edition
     for sheet, errata, books in _sheets(documents):
+        if sheet.is_issued:
+            targets[sheet.edition] = targets.get(sheet.edition) or Targets(books)
+            targets[sheet.edition].settle(errata[0], sheet.first_day, changed)
+            continue
         corrections = Corrections.of(sheet, pack)
         wishes = _wishes(errata, books, corrections)
         failed[id(sheet)] = tuple(corrections.failed)
@@ -96,7 +102,7 @@ def _as_placed_since(older: Document, changed: dict[str, Entry]) -> Document:
             entry, amends=latest.amends, placement=latest.placement if latest.text == entry.text else "placed"
         )
 
-    return replace(older, entries=tuple(map(placed, older.entries))) if changed else older
+    return replace(older, entries=tuple(map(placed, older.entries))) if changed and not older.is_issued else older
 
 
 def _with_keys(document: Document, number: int) -> Document:
@@ -125,7 +131,7 @@ def _sheets(
     books: dict[str, list[tuple[Document, list[Entry]]]] = defaultdict(list)
     for book in filter(is_book, current):
         books[book.edition].append((book, [entry for entry in book.entries if entry.kind in PASSAGE_KINDS]))
-    for sheet in sorted(current, key=lambda document: document.date or ""):
+    for sheet in sorted(current, key=lambda d: (d.first_day if d.is_issued else d.date) or ""):
         errata = [entry for entry in sheet.entries if entry.kind == "erratum"]
         if errata and books[sheet.edition]:
             yield sheet, errata, books[sheet.edition]
@@ -165,9 +171,8 @@ def _settle(
         is_outdated = is_later_printing or bool(date and book.date and book.date > date)
         placement: Placement = "printed" if erratum.id in printed else "placed"
         passage = changed.get(place.entries[0].id, place.entries[0])
-        if wishes.applies.get(erratum.id, placement == "placed" and not is_outdated) and (
-            amended := _amended(passage, orders, place, erratum.id, date)
-        ):
+        applies = wishes.applies.get(erratum.id, placement == "placed" and not is_outdated) and not erratum.is_replaced
+        if applies and (amended := _amended(passage, orders, place, erratum.id, date)):
             changed[passage.id], placement = amended, "applied"
         amends = tuple(entry.id for entry in place.entries)
         changed[erratum.id] = replace(_named_for(erratum, place), amends=amends, placement=placement)

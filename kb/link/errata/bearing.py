@@ -37,13 +37,25 @@ def _held_in(document: Document) -> _Held:
     return _Held(is_book(document), {entry.id for entry in amendable}, rulings, errata)
 
 
+def _by_errata_subject(held: Sequence[_Held]) -> dict[tuple[str, str], list[_Held]]:
+    """By the edition and subject of each erratum, the versions that have rulings there."""
+    wanted = {(erratum.edition, subject) for own in held for erratum in own.errata for subject in erratum.subjects}
+    having = defaultdict(list)
+    for own in held:
+        for key in own.rulings.keys() & wanted:
+            having[key].append(own)
+    return having
+
+
 def attach_errata(documents: Sequence[Document], subjects: Mapping[str, Subject], memo: Memo) -> list[Document]:
     """Each erratum points at what it bears on, and at any ruling that a pack names. Those become `amended`."""
     held = [memo.on_version(_held_in, document) for document in documents]
 
+    having = _by_errata_subject(held)
+
     def rulings_on(subject: str, edition: str) -> list[Entry]:
         # In a book, only the passage itself is amended. A list of rulings on cards may look like a book.
-        found = ((own.is_book, entry) for own in held for entry in own.rulings.get((edition, subject), ()))
+        found = ((own.is_book, entry) for own in having[edition, subject] for entry in own.rulings[edition, subject])
         return [e for in_book, e in found if not in_book or e.kind == "question" or subjects[subject].kind == CARD]
 
     calls = {entry.id: entry for document in documents if document.event for entry in document.entries}

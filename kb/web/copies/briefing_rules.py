@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict
 
 from kb.briefing import armies, contents, lists, recognising
-from kb.briefing.numbering import describe_source
+from kb.briefing.numbering import describe_source, source_key
 from kb.model import Game
 from kb.rulings.game_words import is_card_game, side_words
 
@@ -35,5 +35,5 @@ def briefing_rules(game: Game) -> dict[str, object]:
         "listedKinds": recognising.listed_kinds(game),
         "hasTroops": not is_card_game(game),
         "sideWords": side_words(game),
-        "sources": {f"{d.key}@{d.label}": describe_source(d, game) for d in game.documents},
+        "sources": {source_key(d): describe_source(d, game) for d in game.documents},
     }

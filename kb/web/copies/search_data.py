@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from kb.briefing import contents
+from kb.briefing.numbering import source_key
 from kb.index.terms import subject_term
 from kb.model import Game, subject_names
 from kb.rulings import labels
@@ -76,7 +77,7 @@ def _entry(ruling: Ruling, urls: Urls, topics: dict[str, str]) -> dict[str, obje
         "id": entry.id,
         "kind": entry.kind,
         "edition": entry.edition,
-        "document": f"{ruling.document.key}@{ruling.document.label}",
+        "document": source_key(ruling.document),
         "under": entry.subjects,
         "mentions": list(dict.fromkeys(subject for _, subject in entry.mentions)),
         "topics": topics,

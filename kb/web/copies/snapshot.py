@@ -10,7 +10,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import quote, unquote
 
 from markupsafe import escape
@@ -89,6 +89,7 @@ class Snapshot:
     def shared(self) -> Iterator[File]:
         """All that belongs to no one game."""
         yield from ((path, self.get(path)) for path in _SHARED)
+        yield from self._with_variants("/new", None)
         yield from (
             (f"/static/{name}", file)
             for name, file in static_files().items()
@@ -155,8 +156,8 @@ class Snapshot:
             pins = [pin for pin in (document.label, document.content_hash, *document.pins) if pin == as_pin(pin)]
             labels = [quote(label, safe="") for label in dict.fromkeys(pins or [document.label])]
             pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
-            self.aliases |= {} if document.event else dict.fromkeys(pinned[1:], pinned[0])
-            yield from (f"/d/{game.id}/{document.key}", pinned[0])
+            self.aliases |= {} if document.is_written else dict.fromkeys(pinned[1:], pinned[0])
+            yield from () if document.is_issued else (f"/d/{game.id}/{document.key}", pinned[0])
             yield from [f"/e/{document.event_address}"] if document.event else ()
             for ruling in self.reader.of_document(document):
                 # A house ruling's links are pinned to the version that first had it, and not to each one since.
@@ -193,7 +194,8 @@ class Snapshot:
         self.aliases |= plain
         return (path for path in rules if path not in plain)
 
-    def _with_variants(self, path: str, game: Game) -> Iterator[File]:
+    def _with_variants(self, path: str, game: Game | None) -> Iterator[File]:
+        """A page of no one game differs only by the day."""
         plain = self._rendered(self.reader, path)
         if not plain.main:
             yield path, plain.response
@@ -203,11 +205,12 @@ class Snapshot:
             self._data[f"{path}.json"] = Response(data, plain.page.status, JSON)
             if plain.page.template == "ruling.html":
                 self.bare[path] = self._bare(plain.page, path)
-        variants: dict[str, dict[str, str]] = {day: {} for day in ("", *game.coming_days)}
+        variants: dict[str, dict[str, str]] = {day: {} for day in ("", *self._coming_days(game))}
         for day, by_choice in variants.items():
             reader = self.reader.later(day) if day else self.reader
             unchosen = self._rendered(reader, path) if day else plain
-            for choice, rendered in self._at_each_table(reader, path, game.id, unchosen).items():
+            tables = self._at_each_table(reader, path, game.id, unchosen) if game else {"": unchosen}
+            for choice, rendered in tables.items():
                 if rendered.main == plain.main:
                     continue
                 differences = patch(plain.main, rendered.main)
@@ -219,6 +222,10 @@ class Snapshot:
         listed = "".join(f' data-{name}="{escape(_compact(value))}"' for name, value in lists.items() if value)
         yield path, Response(str(plain.response.body).replace("<main", f"<main{listed}", 1))
 
+    def _coming_days(self, game: Game | None) -> list[str]:
+        games = [game] if game else self.reader.catalogue.games.values()
+        return self.reader.once(("days", game and game.id), lambda: sorted({d for g in games for d in g.coming_days}))
+
     def _bare(self, page: Page, path: str) -> Response:
         leading_on = replace(page, values={**page.values, "full_page": f"{self.urls.prefix}{path}/"})
         context = RequestContext(Request(self.urls), self.reader, self.urls)
@@ -227,18 +234,22 @@ class Snapshot:
     def _at_each_table(self, reader: Reader, path: str, game_id: str, plain: _Rendered) -> dict[str, _Rendered]:
         """By the choice of edition and event. `plain` is the page for none."""
         game, by_choice = reader.catalogue.games[game_id], {"": plain}
-        for choice, (edition, event) in play_choices(game).items():
+        for choice, (edition, event) in reader.once(("choices", game_id), lambda: play_choices(game)).items():
             usual = by_choice.get(edition, plain)
             if event:
                 # Otherwise each past event would add to the time of every page.
-                is_cut_off = any(map(reader.at(None, event.event_address).is_too_late, game.documents))
-                is_usual = not (usual.has_house_ruling or is_cut_off or game.coming_days)
+                there = reader.at(None, event.event_address)
+                is_usual = not (usual.has_house_ruling or there.once("differs", partial(_leaves_out_any, there, game)))
             else:
                 is_usual = not plain.asked_what_is_played
             # Templates ask the reader about the event, so only editions can share markup. They come first.
             earlier = () if event else tuple(by_choice.values())
             by_choice[choice] = usual if is_usual else self._rendered(reader, path, f"{game.id}/{choice}", earlier)
         return by_choice
+
+
+def _leaves_out_any(at_event: Reader, game: Game) -> bool:
+    return bool(game.coming_days) or any(map(at_event.is_too_late, game.documents))
 
 
 def _compact(data: object) -> str:

@@ -57,6 +57,8 @@ def of_ruling(table: Table, item: InContext) -> Choice:
     marks = [mark.text for mark in warnings.marks(table.reader, item)]
     if reach := labels.reach(ruling):
         marks.insert(0, reach.rstrip("."))
+    if ruling.document.is_issued and ruling.document.authority == "community":
+        marks.append(labels.AUTHORITIES["community"])
     game = labels.edition(catalogue.games[ruling.document.game].name, ruling.entry.edition)
     source = labels.source(ruling, catalogue)
     return Choice(f"/r/{ruling.id}", labels.title_of(ruling), marks, game, source, table.ruling_link(ruling))

@@ -87,7 +87,8 @@ def _notices(table: Table, found: Answer) -> Iterator[str]:
     if found.missing and found.confidence == "likely":
         yield f"**Not in the first:** {as_typed(', '.join(found.missing), _MAX_WORDS)}"
     if found.confidence == "answer" and found.hits[0].ruling.entry.kind == "question":
-        yield "The answer below is to the document’s question, which may differ from yours."
+        whose = "the rules team’s" if found.hits[0].ruling.document.is_issued else "the document’s"
+        yield f"The answer below is to {whose} question, which may differ from yours."
     if found.confidence == "none":
         yield _NOT_SILENT
     if table.reader.catalogue.unembedded.intersection(found.rankings):

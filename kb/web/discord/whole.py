@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from kb.rulings import labels
 from kb.rulings.annotated import InContext
 from kb.rulings.card_face import card_face
 from kb.rulings.splits import split_notes, successors, version_changes
@@ -24,7 +25,10 @@ def whole(table: Table, items: Iterable[InContext], with_background: bool = Fals
         parts += _with_its_rules(table, item)
         if with_background:
             parts += _background(table, item)
-    parts = joined(_with_all_that_changes_them(table, parts))
+    return as_embeds(table, joined(_with_all_that_changes_them(table, parts)))
+
+
+def as_embeds(table: Table, parts: Iterable[Part]) -> list[Embed]:
     return [embed for quoted in parts for embed in embeds_of(_markdown(table, quoted), quoted.source)]
 
 
@@ -43,7 +47,7 @@ def _with_its_rules(table: Table, item: InContext) -> list[Part]:
 def _background(table: Table, item: InContext) -> list[Part]:
     return [
         *_labelled(table, table.reader.current(item.ruling.entry.amends), "Its passage"),
-        *_labelled(table, item.overridden, "The ruling that it overrides"),
+        *_labelled(table, item.overridden, labels.overriding(item.ruling.document)[0]),
         *_labelled(table, item.house_rulings, "At one event only"),
     ]
 
@@ -60,6 +64,8 @@ def _with_all_that_changes_them(table: Table, parts: list[Part]) -> list[Part]:
     known = {item.ruling.id for item in shown}
     calls = [call for item in shown for call in item.house_rulings if reader.is_at(call.document)]
     overriding = _labelled(table, [call for call in calls if call.id not in known], "At this event")
+    issued = [other for item in shown for other in item.replacements if other.id not in known]
+    overriding += _labelled(table, issued, "In place of a text below")
     return with_errata([*overriding, *parts], shown, reader)
 
 

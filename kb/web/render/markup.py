@@ -53,6 +53,12 @@ def _symbol(start: int, end: int) -> list[_Tag]:
     return [(start, end, '<span class="symbol">', "</span>"), *brackets]
 
 
+def _typed_addresses(text: str) -> list[_Tag]:
+    """A rules team's links show their whole address."""
+    opening = Markup('<a href="{}" rel="nofollow noopener noreferrer">')
+    return [(*found.span(), str(opening.format(found[0])), "</a>") for found in _WEB_ADDRESS.finditer(text)]
+
+
 def _styles(styled: Styled) -> Iterator[_Tag]:
     for start, end, style in styled.runs():
         yield from _wrapped([(start, end)] if style & BOLD else [], "strong")
@@ -131,8 +137,10 @@ class Writer:
                 seen.add(link.target)
             if role in (None, paragraph.role):
                 marks = _wrapped(matches(paragraph, ranking) if ranking else [], "mark")
-                linking = (tag for link in links for tag in self._link(ruling, link))
-                tags = [*linking, *marks, *_styles(paragraph.shown)]
+                typed = _typed_addresses(paragraph.shown.text) if ruling.document.is_issued else []
+                apart = (link for link in links if all(link.end <= at or end <= link.start for at, end, _, _ in typed))
+                linking = (tag for link in apart for tag in self._link(ruling, link))
+                tags = [*typed, *linking, *marks, *_styles(paragraph.shown)]
                 # A tag can't span cells.
                 tags = [tag for tag in tags if "\t" not in paragraph.shown.text[tag[0] : tag[1]]]
                 rows.append((paragraph, _tagged(paragraph.shown.text, tags)))

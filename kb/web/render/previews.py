@@ -8,7 +8,7 @@ from kb.web.request import Preview
 
 # The tighter of Discourse's and Discord's limits. Counting bytes satisfies both.
 TITLE_LIMIT, DESCRIPTION_LIMIT = 70, 250
-_LEAST_QUESTION = 60  # bytes
+_LEAST_QUESTION, _TEAM = 60, 40  # bytes
 
 
 def cut(text: str, limit: int) -> str:
@@ -35,9 +35,13 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
     marks = [
         labels.edition(catalogue.games[document.game].name, entry.edition),
         labels.date(ruling),
-        {"official": None, "house": "house ruling"}.get(document.authority, document.authority),
+        cut(document.title, _TEAM) if document.is_issued else None,
+        {"official": "official" if document.is_issued else None, "house": "house ruling"}.get(
+            document.authority, document.authority
+        ),
         cut(f"only at {document.title}", TITLE_LIMIT) if document.event else None,
         entry.status if entry.status in ("superseded", "withdrawn", "coming") else None,
+        "departs from the official text" if shown.contradicted else None,
         f"changes on {labels.day(entry.changes_on)}" if entry.changes_on else None,
         "amended by us from its errata" if entry.amended else None,
         "see erratum" if any(bearing(e, ruling) in ("placed", "related") for e in shown.errata) else None,
@@ -48,6 +52,11 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
     source = ", ".join(filter(None, marks))
     question, answer = labels.question_text(entry), labels.answer_text(entry)
     heading = "House ruling, " * (document.authority == "house") + labels.heading(ruling)
+    if shown.replacements:  # a preview is read at a glance, and its answer would be taken as the one that holds
+        text = (
+            f"Replaced by a ruling of {cut(labels.team(shown.replacements[0].document), TITLE_LIMIT)}: open the link."
+        )
+        return preview(f"{heading}: {question}" if question else heading, text, source, path)
     if not answer:
         return preview(heading, labels.whole_text(entry), source, path)
     room = DESCRIPTION_LIMIT - len(f"Q:  A: {answer} ({source})".encode())

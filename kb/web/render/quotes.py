@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.bearing import bearing
-from kb.rulings.precedence import holding_instead, why_it_follows, why_it_holds
-from kb.rulings.warnings import BEARINGS, cautions, warnings
+from kb.rulings.precedence import holding_instead, holds_here, in_place_of_erratum, why_it_follows, why_it_holds
+from kb.rulings.warnings import BEARINGS, REPLACED, cautions, is_replaced, warnings
 from kb.store.book_queries import Books
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
@@ -90,10 +90,10 @@ def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[
     return Part(f"{label}: {title}" if label else title, labels.whole_text(entry), tuple(notes), source, ruling)
 
 
-def _erratum_part(erratum: Ruling, ruling: Ruling, catalogue: Catalogue) -> Part:
+def _erratum_part(erratum: Ruling, item: InContext, catalogue: Catalogue) -> Part:
     """An erratum that is quoted after this ruling."""
     quoted = part(erratum, catalogue)
-    if note := BEARINGS.get(bearing(erratum, ruling)):
+    if note := REPLACED if is_replaced(item, erratum) else BEARINGS.get(bearing(erratum, item.ruling)):
         return replace(quoted, notes=(note, *quoted.notes))
     return quoted
 
@@ -107,18 +107,25 @@ def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> lis
         parts.append(part(item.ruling, catalogue, why_it_holds(reader, item.ruling, ruling), warnings(reader, item)))
     label = why_it_follows(ruling) if holding else ""
     parts.append(part(ruling, catalogue, label, [*notes, *warnings(reader, shown)]))
+    own = {item.ruling.id for item in (shown, *holding)}
+    parts += [p for p in official_parts([shown, *holding], reader) if p.ruling and p.ruling.id not in own]
     parts = with_errata(parts, [shown, *holding], reader)
     if not shown.standing.played:
         parts += [part(newer, catalogue, f"In edition {newer.entry.edition}") for newer in shown.standing.newer]
     return parts
 
 
+def official_parts(items: Sequence[InContext], reader: Reader) -> list[Part]:
+    """The official rulings that a community team has replaced with these."""
+    return [part(other, reader.catalogue, "The official text") for item in items for other in item.contradicted]
+
+
 def with_errata(parts: Sequence[Part], items: Sequence[InContext], reader: Reader) -> list[Part]:
-    """These parts, then the errata of the items. This event's calls that override one of those errata come first."""
-    catalogue, label = reader.catalogue, "At this event, in place of the erratum"
-    calls = [call for item in items for _, call in item.calls_against_errata if reader.is_at(call.document)]
-    errata = [_erratum_part(erratum, item.ruling, catalogue) for item in items for erratum in item.errata]
-    return [*(part(call, catalogue, label) for call in calls), *parts, *errata]
+    """These parts, then the errata of the items. Whatever overrides one of those errata here comes first."""
+    catalogue = reader.catalogue
+    calls = [call for item in items for _, call in item.calls_against_errata if holds_here(reader, call)]
+    errata = [_erratum_part(erratum, item, catalogue) for item in items for erratum in item.errata]
+    return [*(part(call, catalogue, in_place_of_erratum(call)) for call in calls), *parts, *errata]
 
 
 def sub_rule_parts(shown: InContext, reader: Reader) -> list[Part]:

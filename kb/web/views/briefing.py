@@ -59,7 +59,7 @@ def _page(
         "armies": armies,
         "in_text": in_text,
         "briefing": made,
-        "layout": lay_out(made, context.reader.catalogue),
+        "layout": lay_out(made),
         "most_characters": MOST_CHARACTERS,
         "named": _named,
         "label_of": subject_names.label,

@@ -6,6 +6,7 @@ from itertools import combinations, groupby
 from kb.model import Document, Game, Subject
 from kb.model.kinds import CARD
 from kb.rulings import labels
+from kb.rulings.annotated import in_context
 from kb.rulings.card_face import main_type
 from kb.rulings.naming import Naming
 from kb.store.book_queries import Books
@@ -37,6 +38,7 @@ def game(context: RequestContext) -> Page:
         "kinds": {kind: kinds[kind] for kind in found.kinds if kinds[kind]},
         "diffs": list(combinations(editions, 2)),
         "pages": pages,
+        "publications": found.publications,
     }
     return Page("game.html", values, lambda: {**game_json(context, found), "pages": pages})
 
@@ -48,7 +50,7 @@ def game_json(context: RequestContext, game: Game) -> dict[str, object]:
         "editions": [edition.name for edition in game.editions],
         "entries": context.reader.entry_counts(game.id),
         "subjects": Counter(subject.kind for subject in game.subjects),
-        "documents": [document_json(document) for document in game.documents],
+        "documents": [document_json(document) for document in game.documents if not document.is_issued],
         "events": [event.event_address for event in game.events.values()],
     }
 
@@ -69,6 +71,12 @@ def document_json(document: Document) -> dict[str, object]:
         "latest",
     )
     return {**{name: getattr(document, name) for name in names}, "counts_from": document.first_day}
+
+
+def is_a_kind(context: RequestContext) -> bool:
+    """Whether an address that is usually one of a game's other lists is that of a kind of its subjects."""
+    parts = context.request.parts
+    return parts["kind"] in context.game().kinds and not ("page" in parts or "whole" in parts)
 
 
 def a_to_z(context: RequestContext) -> Page:
@@ -132,5 +140,6 @@ def errata(context: RequestContext) -> Page:
         "counts": Counter(ruling.entry.edition for ruling in rulings),
         "paged": pages,
         "jumps": jumps,
+        "shown": {item.ruling.id: item for item in in_context(context.reader, pages.items, None)},
     }
     return Page("errata.html", values, lambda: {"entries": [r.as_json() for r in (pages.items if asked else rulings)]})

@@ -9,7 +9,7 @@ from kb.rulings.annotated import in_context
 from kb.rulings.chapters import chapters
 from kb.rulings.contents import anchor, contents, openings
 from kb.store.ruling import Ruling
-from kb.web.request import NotFoundError, Page, RequestContext, Response
+from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
 from kb.web.views.browse import document_json
 
 
@@ -23,7 +23,7 @@ def _asked_for(context: RequestContext) -> Document:
     if pinned:
         wanted = [held for held in versions if held.answers_to(pinned)]
     else:
-        in_force = [catalogue.documents[number] for number in reader.in_force]
+        in_force = [catalogue.documents[number] for number in reader.in_force if catalogue.documents[number].key == key]
         published = [held for held in versions if not held.withdrawn]
         wanted = [held for held in versions if held in in_force] or published[:1] or versions
     if not wanted:
@@ -45,8 +45,14 @@ def original(context: RequestContext) -> Response:
     return Response(content, content_type="application/pdf" if is_pdf else "application/octet-stream", headers=headers)
 
 
-def document(context: RequestContext) -> Page:
-    return version_page(context, _asked_for(context))
+def document(context: RequestContext) -> Page | Response:
+    found = _asked_for(context)
+    return _to_its_ruling(context, found) if found.is_issued else version_page(context, found)
+
+
+def _to_its_ruling(context: RequestContext, issued: Document) -> Response:
+    """An issued ruling is stored as a document, but has no page as one."""
+    return redirect(context.urls.path("r", issued.key + ".json" * context.request.as_json))
 
 
 def version_page(context: RequestContext, found: Document) -> Page:
@@ -73,8 +79,10 @@ def version_page(context: RequestContext, found: Document) -> Page:
     })  # fmt: skip
 
 
-def chapter(context: RequestContext) -> Page:
+def chapter(context: RequestContext) -> Page | Response:
     found, number = _asked_for(context), int(context.request.parts["chapter"])
+    if found.is_issued:
+        return _to_its_ruling(context, found)
     held = chapters(context.reader, found)
     if not 1 <= number <= len(held):
         raise NotFoundError(f"{found.title} has no such chapter. Its last is {len(held)}.")

@@ -17,7 +17,7 @@ def event(context: RequestContext) -> Page:
         return version_page(context, deleted)
     reader, game, found = context.reader, context.game(), context.event()
     rulings = in_context(reader, reader.of_document(found), found.edition)
-    in_force = [reader.catalogue.documents[number] for number in reader.in_force]
+    in_force = [d for d in map(reader.catalogue.documents.__getitem__, reader.in_force) if not d.is_issued]
     documents = [
         d for d in game.publications if d in in_force and game.position(d.edition) <= game.position(found.edition)
     ]

@@ -1,4 +1,4 @@
-"""A game's Atom feed: an item for each document, and for each later version with what it changed."""
+"""A game's Atom feed: its news, and its events."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,13 @@ from uuid import NAMESPACE_URL, uuid5
 from kb.model import Change, Document, Game
 from kb.model.entries import RULING_KINDS
 from kb.rulings import labels, warnings
+from kb.rulings.news import NewsItem, unread_news, with_rulings
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.web.render.news import quoted, told
 from kb.web.request import NotFoundError, Page, RequestContext
 
+_ISSUED = 200  # items on issued rulings; What's new has the older ones
 _LISTED = 20  # rulings in one item; its link leads to them all
 _LONGEST = 1200  # characters. A longer ruling is only named, because a cut one might lose an "unless"
 
@@ -18,20 +21,21 @@ _LONGEST = 1200  # characters. A longer ruling is only named, because a cut one 
 @dataclass(frozen=True)
 class Item:
     id: str
-    document: Document
     day: str
     path: str
-    headline: str
+    title: str
     text: str
 
 
 def feed(context: RequestContext) -> Page:
     game = context.game()
     # Of an event's earlier versions only the calls that were changed are kept.
-    documents = [d for d in game.documents if not d.withdrawn and (d.latest or not d.event)]
-    if not documents:
-        raise NotFoundError(f"The documents of {game.name} are no longer in this library.")
+    documents = [*game.publications, *game.events.values()]
     items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
+    issued = [item for item in unread_news(context.reader, game.id) if item.document.is_issued][:_ISSUED]
+    items = [*(_of_ruling(context, game, item) for item in with_rulings(context.reader, issued)), *items]
+    if not items:
+        raise NotFoundError(f"The documents of {game.name} are no longer in this library.")
     items.sort(key=lambda item: item.day, reverse=True)
     values = {"game": game, "feed_id": _id(context, game), "items": items}
     return Page("feed.xml", values, dict, content_type="application/atom+xml; charset=utf-8")
@@ -50,7 +54,18 @@ def _item(context: RequestContext, game: Game, document: Document, before: Docum
         headline = f"{headline}, {labels.date(document)}"
     text = "\n\n".join([f"{headline[0].upper()}{headline[1:]}. {about}", *said])
     day = document.seen if document.is_coming else document.first_day or document.seen
-    return Item(item_id, document, day, path, headline, text)
+    return Item(item_id, day, path, f"{labels.title(document)}: {headline}", text)
+
+
+def _of_ruling(context: RequestContext, game: Game, item: NewsItem) -> Item:
+    """One that is coming keeps its id on its day, and is then dated that day."""
+    document, own = item.document, told(context.reader, context.urls, item)
+    about = [labels.edition(game.name, document.edition), document.title, labels.AUTHORITIES[document.authority]]
+    said = [f"{item.headline}. {' · '.join(about)}.", item.reason and f"Reason: {item.reason}"]
+    said += [own.since and f"{own.since}. Open the link.", *(part.body for part in quoted(context.reader, item))]
+    day = document.seen if item.is_coming else item.day
+    item_id = _id(context, game, document.key, document.content_hash)
+    return Item(item_id, day, own.path, f"{item.headline}: {item.title}", "\n\n".join(filter(None, said)))
 
 
 def _changed(
@@ -66,11 +81,8 @@ def _changed(
         return None
     changes.sort(key=lambda change: (not change.reversed, not change.new))
     said = [_change(reader, change, document, is_version) for change in changes[:_LISTED]]
-    headline = labels.count(len(changes), "change")
-    if flipped := sum(change.reversed for change in changes):
-        headline += f", {labels.count(flipped, 'answer')} flipped"
     path = context.urls.diff(game.id, old, new, document=document.key if is_version else None)
-    return path, headline, [*said, *_more(changes)]
+    return path, labels.changes(changes), [*said, *_more(changes)]
 
 
 def _change(reader: Reader, change: Change, document: Document, is_version: bool) -> str:

@@ -8,6 +8,7 @@ from kb.rulings import labels
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.request import Page, RequestContext
+from kb.web.views import news
 from kb.web.views.browse import game_json
 
 _EXAMPLES, _NEWS = 3, 5
@@ -31,6 +32,7 @@ def home(context: RequestContext) -> Page:
         "games": [(game, reader.entry_counts(game.id)) for game in games],
         "digests": [game for game in games if any(document.restates for document in game.publications)],
         "examples": [(r, labels.question_text(r.entry).rstrip(" ?") + "?") for r in in_turn if r][:_EXAMPLES],
+        "ruled": [own for own in news.latest(context, _NEWS, with_coming=False) if own.item.ruling],
         "news": [_news(reader, document) for document in newest],
     }
     return Page("home.html", values, lambda: {"games": [game_json(context, game) for game in games]})

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from kb.model.pins import split_pin
-from kb.rulings.annotated import InContext, in_context
+from kb.rulings.annotated import InContext, in_context, in_play
 from kb.rulings.bearing import bearing
+from kb.rulings.news import history_of
 from kb.rulings.precedence import holding_instead
 from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
@@ -13,8 +14,11 @@ from kb.store.former_texts import former_text, leads_to
 from kb.store.queries import Reader, newest_published
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
+from kb.web.render.news import told
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
 from kb.web.team import at_event
+
+_MOST_ON_A_RULE = 10  # shown whole; the rest are named
 
 
 def ruling(context: RequestContext) -> Page | Response:
@@ -44,6 +48,8 @@ def ruling(context: RequestContext) -> Page | Response:
     placed = [erratum for erratum in own.errata if bearing(erratum, found) == "placed"]
     around = Books(reader).surroundings(found)
     at = at_event.on_ruling(context, found.id)
+    steps = history_of(reader, found) if found.document.is_issued else []
+    references = reader.once(("references", found.number, found.pin), lambda: _references(reader, own))
     values = {
         "at_event": at,
         "game": game,
@@ -58,7 +64,10 @@ def ruling(context: RequestContext) -> Page | Response:
         "placed": placed,
         "is_pair": bool((own.standing.newer and not holding) or placed or found.entry.amends),
         "split_into": split_into,
-        **reader.once(("references", found.number, found.pin), lambda: _references(reader, own)),
+        "steps": [told(reader, urls, step) for step in steps],
+        "coming_instead": [r for r in reader.coming_instead(found.id) if reader.is_too_late(r.document)],
+        "on_the_rule": _on_the_rule(reader, own, references["cited_by"]),
+        **references,
         **_in_its_book(reader, own, around),
         "related": alike,
         "preview": previews.of_ruling(own, catalogue, path),
@@ -71,9 +80,10 @@ def ruling(context: RequestContext) -> Page | Response:
         return {
             **own.as_json(),
             "url": urls.absolute(path),
-            "history": [
-                {"version": r.document.label, "pin": r.pin, "date": r.date, "text": r.entry.text} for r in history
-            ],
+            "history": list(map(_history_json, history)),
+            "withdrawal": next(
+                ({"day": step.day, "reason": step.reason} for step in steps[-1:] if step.what == "withdrawn"), None
+            ),
             "corrected_to": found.corrected_to and f"{found.corrected_to.id}@{found.corrected_to.pin}",
             "parts": parts,
             "related": [other.id for other in alike],
@@ -84,6 +94,20 @@ def ruling(context: RequestContext) -> Page | Response:
         }
 
     return Page("ruling.html", values, data, headers=at_event.headers(at))
+
+
+def _history_json(version: Ruling) -> dict[str, object]:
+    document = version.document
+    said = {"version": document.label, "pin": version.pin, "date": version.date, "text": version.entry.text}
+    return {**said, "counts_from": document.first_day, "reason": document.reason} if document.is_issued else {**said}
+
+
+def _on_the_rule(reader: Reader, own: InContext, citing: list[Ruling]) -> list[InContext]:
+    """The issued rulings that are about a rule, or cite it, newest first."""
+    issued = [other for other in citing if other.document.is_issued and own.ruling.entry.number]
+    newest_first = sorted(issued, key=lambda other: other.date or "", reverse=True)
+    shown = in_play(reader, newest_first, own.standing.played) if issued else []
+    return [item for item in shown if not item.replacements][:_MOST_ON_A_RULE]
 
 
 def _leads_to(reader: Reader, ruling_id: str, pinned: str, history: list[Ruling]) -> str | None:
@@ -107,7 +131,7 @@ def _references(reader: Reader, own: InContext) -> dict[str, list[Ruling]]:
 
 def _citing(reader: Reader, own: InContext) -> list[Ruling]:
     """Rulings come before the book's own cross-references."""
-    shown = {own.ruling.id, *(other.id for other in (*own.errata, *own.house_rulings))}
+    shown = {own.ruling.id, *(other.id for other in (*own.errata, *own.house_rulings, *own.replacements))}
     citing = (other for other in reader.pointing_at([own.ruling.id]) if other.id not in shown)
     return sorted(citing, key=lambda other: other.document is own.ruling.document)
 
@@ -134,7 +158,10 @@ def _version(context: RequestContext, history: list[Ruling], pinned: str) -> Rul
             "This library has no ruling at that address. It may be in a document that has not been added here."
         )
     if not pinned:
-        published = [found for found in history if not found.document.withdrawn] or history
+        published = [found for found in history if not found.document.withdrawn]
+        if history[-1].document.is_issued and not published:
+            return history[-1]
+        published = published or history
         by_then = [found for found in published if not context.reader.is_too_late(found.document)]
         return by_then[-1] if by_then else published[0]
     if found := context.reader.pinned(history, pinned):

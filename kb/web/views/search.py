@@ -104,6 +104,8 @@ def suggestion(reader: Reader, item: InContext) -> dict[str, object]:
     marks = [mark.text for mark in warnings.marks(reader, item)]
     if ruling.document.authority == "house":
         marks.insert(0, labels.reach(ruling) or labels.AUTHORITIES["house"])
+    if ruling.document.is_issued:
+        marks.insert(0, labels.team(ruling.document))
     return {
         "question": labels.question_text(ruling.entry) or labels.title_of(ruling),
         "heading": labels.heading(ruling),

@@ -144,9 +144,8 @@ def _gist(
 
 def _stands_alone(item: InContext) -> bool:
     ruling = item.ruling
-    return not (
-        item.errata or item.house_rulings or item.standing.newer or ruling.entry.caveats or ruling.document.event
-    )
+    is_overridden = item.house_rulings or item.replacements or item.standing.newer
+    return not (item.errata or is_overridden or ruling.entry.caveats or ruling.document.is_written)
 
 
 def card(context: RequestContext) -> Page:

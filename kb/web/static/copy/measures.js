@@ -58,13 +58,16 @@ export class Wording {
     const isFlavour = query.wantsDefinition && isProse && bodyText.search(game.patterns.ruleWord) < 0;
     const defines = query.wantsDefinition && !game.asked[row] && !isFlavour && this.defines(bodyText);
     const named = subjects.length ? subjects.filter((term) => text.includes(term)).length / subjects.length : 1;
+    const [share, question] = [this.share(text), this.covered(body.slice(0, game.asked[row]))];
+    // Any question but a player's comes with the start of its answer.
+    const isKeptWording = game.asked[row] === body.length;
     return {
-      share: this.share(text),
+      share,
       entry_share: this.share(game.entryText(entry)),
       // A definition is as good as a heading.
       heading: defines ? 1 : this.share(heading),
       subjects: defines ? 1 : named,
-      question: this.covered(body.slice(0, game.asked[row])),
+      question,
       asks: Number(game.asked[row] > 0),
       length: Math.log(Math.min(body.length, game.rules.limits.long_passage) + 1),
       aside: Number(game.rules.asideKinds.includes(kind) && !isOwnText),
@@ -72,6 +75,7 @@ export class Wording {
       own_text: Number(isOwnText),
       defines: Number(defines),
       flavour: Number(isFlavour),
+      kept: Number(isKeptWording && Math.min(share, question) > game.rules.limits.every_word),
     };
   }
 

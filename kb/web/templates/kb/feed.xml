@@ -9,7 +9,7 @@
   {% for item in items %}
   <entry>
     <id>{{ item.id }}</id>
-    <title>{{ labels.title(item.document) }}: {{ item.headline }}</title>
+    <title>{{ item.title }}</title>
     <updated>{{ item.day }}T00:00:00Z</updated>
     <link href="{{ urls.absolute(item.path) }}"/>
     <content type="text">{{ item.text }}</content>
