@@ -9,6 +9,7 @@ from kb.library.folder import Library
 from kb.library.issued import VERSION_FORMAT, IssuedHistory, IssuedVersion
 from kb.model.written import IssuedRuling
 from kb.store import cache
+from kb.text.dates import today
 
 _NOTICE = "The text of this ruling was purged from this library for good."
 
@@ -35,8 +36,10 @@ def _check_is_earlier(history: IssuedHistory, pin: str) -> None:
     pins = [version.hash for version in history.versions]
     if pin not in pins:
         raise KbError(f"{history.id} has no version {pin!r}. Its versions are: {', '.join(pins)}.")
-    if pin == pins[-1]:
-        raise KbError(f"{pin} is the latest version of {history.id}. Correct the ruling first, or purge all of it.")
+    # Otherwise the version before it would count again.
+    later = (version.ruling for version in history.versions[pins.index(pin) + 1 :])
+    if not any(ruling.withdrawn or ruling.date <= today() for ruling in later):
+        raise KbError(f"{pin} is in force, or is the latest version. Correct the ruling first, or purge all of it.")
 
 
 def _without_words(version: IssuedVersion) -> IssuedVersion:

@@ -216,6 +216,11 @@ class Document:
         return self.is_issued or self.event is not None
 
     @property
+    def is_unofficial(self) -> bool:
+        """Whether a community's rules team issued it."""
+        return self.is_issued and self.authority == "community"
+
+    @property
     def grade(self) -> Grade:
         return "needs a look" if any(doubt.is_serious for doubt in self.doubts) else "good"
 

@@ -15,7 +15,7 @@ from kb.text.styled import BOLD, Styled
 
 
 def issued_documents(versions: Sequence[IssuedVersion], is_present: bool) -> list[Document]:
-    """Those that never counted, and then the others, ending with the newest."""
+    """Those that never counted or were purged, and then the others, ending with the newest."""
     documents: list[Document] = []
     for version in versions:
         # After a merge, a version may have been recorded earlier than the one before it.

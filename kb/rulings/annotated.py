@@ -47,9 +47,8 @@ class InContext:
     @property
     def contradicted(self) -> list[Ruling]:
         """The official rulings that it replaces, if it is a community team's. They are always shown with it."""
-        document = self.ruling.document
-        is_community = document.is_issued and document.authority == "community"
-        return [other for other in self.overridden if is_community and other.document.authority == "official"]
+        official = [other for other in self.overridden if other.document.authority == "official"]
+        return official if self.ruling.document.is_unofficial else []
 
     def calls_against(self, erratum: Ruling) -> list[Ruling]:
         return [call for overridden, call in self.calls_against_errata if overridden.id == erratum.id]

@@ -65,7 +65,7 @@ def _rule_names(entry: Entry) -> list[str]:
 
 
 def team(issued: Document) -> str:
-    return issued.title + (" (community, not official)" if issued.authority == "community" else "")
+    return issued.title + (" (community, not official)" if issued.is_unofficial else "")
 
 
 def overriding(document: Document) -> tuple[str, str]:

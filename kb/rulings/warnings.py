@@ -77,8 +77,8 @@ def _errata_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
     bearings = [(erratum, bearing(erratum, ruling)) for erratum in item.errata]
     if ruling.entry.amended:
         yield Mark("As amended", "warn")
-    unofficial = (e.document for e, how in bearings if how == "applied" and e.document.authority == "community")
-    for team in dict.fromkeys(labels.team(document) for document in unofficial if document.is_issued):
+    unofficial = (e.document for e, how in bearings if how == "applied" and e.document.is_unofficial)
+    for team in dict.fromkeys(labels.team(document) for document in unofficial):
         yield Mark(f"Amended by {team}", "warn")
     if any(how in ("placed", "related") for _, how in bearings):
         yield Mark("Has an erratum", "alert")

@@ -14,7 +14,8 @@ def test_a_kept_wording_finds_its_ruling_first_and_is_not_shown_as_its_words(tea
     assert team.found("ferry toll at night")[0] != "tide-lanes"
     page = team.library.page("/search", q=SPOKEN, game="tide")
     assert "Part of a longer text" not in page
-    assert page.count("bumps") == 0
+    assert "bumps" not in page
+    assert team.json("/briefing", game="tide", edition="1", a="bumps", b="Pilot")["in_text"] == {}
     assert SPOKEN in team.library.page("/r/tide-lanes").partition("Also asked as")[2]
     assert team.json("/r/tide-lanes")["also_asked"] == [SPOKEN, "Ferry toll?"]
 

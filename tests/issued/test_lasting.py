@@ -4,6 +4,10 @@ import shutil
 
 import pytest
 
+from kb.library.folder import Library
+from kb.memo import Memo
+from kb.pipeline.build import build_library
+from kb.pipeline.progress import Progress
 from tests.issued.team import RAMMING
 from tests.repositories import commit, git
 
@@ -41,13 +45,15 @@ def test_a_purge_leaves_no_word_and_links_say_so(team):
     library = team.library
     corrected_twice(team)
     team.keep("tide-ram", "zanzibar?")
-    library.drop("copy.ruling (1).yml", team.write("ram").read_bytes())
     pins = [own["pin"] for own in team.json("/r/tide-ram")["history"]]
     assert "latest version" in library.fails("purge", "tide", f"tide-ram@{pins[-1]}", "--yes")
+    team.issue("ram", date="2026-12-01")
+    assert "in force" in library.fails("purge", "tide", f"tide-ram@{pins[-1]}", "--yes")
     library.ok("purge", "tide", f"tide-ram@{pins[0]}", "--yes")
     assert "Purged" in library.page(f"/r/tide-ram@{pins[0]}")
     assert [team.json(f"/r/tide-ram@{pin}")["answer"] for pin in pins[1:]] == ["Zanzibar.", "Yes.", "Zanzibar."]
     assert "withdrawn: true" in library.fails("remove", "tide", "tide-ram", "--yes")
+    library.drop("copy.ruling (1).yml", team.write("ram").read_bytes())
     library.ok("purge", "tide", "tide-ram", "--yes")
     assert [p for p in library.root.rglob("*") if p.is_file() and b"zanzibar" in p.read_bytes().lower()] == []
     assert all("Purged" in library.page(f"/r/tide-ram{pin}") for pin in ("", *(f"@{pin}" for pin in pins)))
@@ -126,3 +132,21 @@ def test_two_branches_that_each_issue_and_correct_merge(team):
     assert not any("Never in force" in library.page(f"/r/{pin}") for pin in pins)
     assert len(team.json("/g/tide/rulings")["rulings"]) == 5
     assert (team.json("/r/tide-both")["answer"], team.json("/r/tide-both")["team"]) == ("Yes.", "Board")
+
+
+def test_a_server_that_repeats_only_some_steps_gives_what_a_build_from_nothing_does(team):
+    library, kept = team.library, Library.at(team.library.sources, Memo())
+    changes = [
+        ("ram", {**RAMMING, "overrides": team.official}),
+        ("draw", {"old": "two cards", "new": "one card", "about": "Ferry"}),
+        ("sink", {"text": "It sinks.", "overrides": ["tide-ram", "tide-draw"], "rules": "1.2.1"}),
+        ("ram", {"about": "Barge", "overrides": None}),
+        ("sink", {"withdrawn": True}),
+        ("draw", {"new": "no cards", "date": "2026-09-01"}),
+    ]
+    for name, said in changes:
+        team.write(name, **said)
+        build_library(kept, library.db, Progress())
+        step_by_step = library.entries()
+        library.db.unlink()
+        assert library.build() == step_by_step

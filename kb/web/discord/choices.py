@@ -57,7 +57,7 @@ def of_ruling(table: Table, item: InContext) -> Choice:
     marks = [mark.text for mark in warnings.marks(table.reader, item)]
     if reach := labels.reach(ruling):
         marks.insert(0, reach.rstrip("."))
-    if ruling.document.is_issued and ruling.document.authority == "community":
+    if ruling.document.is_unofficial:
         marks.append(labels.AUTHORITIES["community"])
     game = labels.edition(catalogue.games[ruling.document.game].name, ruling.entry.edition)
     source = labels.source(ruling, catalogue)

@@ -44,6 +44,7 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
         "departs from the official text" if shown.contradicted else None,
         f"changes on {labels.day(entry.changes_on)}" if entry.changes_on else None,
         "amended by us from its errata" if entry.amended else None,
+        "an erratum is not official" if entry.amended and any(e.document.is_unofficial for e in shown.errata) else None,
         "see erratum" if any(bearing(e, ruling) in ("placed", "related") for e in shown.errata) else None,
         f"changed in {later[0].entry.edition}" if later else None,
         f"not confirmed for {shown.standing.played}" if shown.standing.value == "unconfirmed" else None,

@@ -1,5 +1,6 @@
 // Decide which subject a name on a list means, by the rules of `briefing/recognising.py` and `briefing/wording.py`.
 
+import { termsOf } from "./measures.js";
 import { slipsBetween } from "./spelling.js";
 import { singular } from "./words.js";
 
@@ -9,6 +10,7 @@ import { singular } from "./words.js";
  * What a briefing needs of the game that `game.js` loads.
  * @typedef {object} Game
  * @property {Map<string, Subject>} subjects
+ * @property {number[]} asked
  * @property {(text: string) => Subject[]} named
  * @property {import("./words.js").Normaliser} text
  * @property {import("./postings.js").Postings} postings
@@ -37,7 +39,11 @@ const subjectsOf = (names) => [...new Set(names.map(({ subject }) => subject))];
 const begins = (words, start) => start.every((word, at) => words[at] === word);
 
 /** @type {(terms: string[], game: Game) => Set<number>} */
-const holding = (terms, game) => new Set(game.postings.rowsWith(terms).map((row) => game.passages[row][0]));
+function holding(terms, game) {
+  // A passage that is all question is a player's wording, and no part of the text.
+  const isText = (/** @type {number} */ row) => !game.asked[row] || game.asked[row] < termsOf(game.postings.texts[row].split("|")[1]).length;
+  return new Set(game.postings.rowsWith(terms).filter(isText).map((row) => game.passages[row][0]));
+}
 
 /**
  * The numbers of the entries that have these words side by side, in any of their forms.
