@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 from kb.cli import main
 from kb.text import dates
+from kb.web.discord import registration
 
 if __name__ == "__main__":
     calendar = Path(sys.argv.pop(1))
@@ -17,4 +18,5 @@ if __name__ == "__main__":
             return cls.fromisoformat(calendar.read_text())
 
     dates.datetime = SimpleNamespace(date=Date)
+    registration.API = "unreachable:"  # a test that connects a channel must never post to Discord
     main()

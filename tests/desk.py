@@ -52,8 +52,8 @@ class Club(Scratch):
         )
 
     def kill(self):
-        self.server.kill()
-        self.server.communicate()
+        with self.server:
+            self.server.kill()
 
     @contextmanager
     def running(self):

@@ -7,6 +7,9 @@ from kb.editing import issuing
 from kb.editing.issuing import RulingChangedError
 from kb.errors import KbError
 from kb.library.issued import IssuedVersion
+from kb.link.errata.issued import Targets
+from kb.model import Entry
+from kb.model.entries import PASSAGE_KINDS
 from kb.model.written import IssuedRuling
 from kb.pipeline.load_issued import issued_documents
 from kb.rulings.annotated import InContext
@@ -52,6 +55,7 @@ def values(task: Task, fields: Fields, draft: str) -> dict[str, object]:
     return {
         "shown": shown,
         "lacks": lacks,
+        "passages": _passages(task.reader, shown) if shown and shown.entry.kind == "erratum" else [],
         "replaced": [newest_published(history) for history in replaced if history],
         "similar": [item for item in found if item.ruling.id != fields.get("corrects")],
     }
@@ -63,6 +67,27 @@ def _as_it_will_appear(reader: Reader, ruling: IssuedRuling) -> Ruling:
     subjects = tuple(filter(None, map(reader.catalogue.names[ruling.game].only, ruling.about)))
     entry = replace(document.entries[0], subjects=tuple(subject.id for subject in subjects))
     return Ruling(0, entry, replace(document, is_coming=ruling.date > today()), subjects)
+
+
+def _passages(reader: Reader, erratum: Ruling) -> list[tuple[Ruling, bool]]:
+    """Those that it would be placed on, as they would then read. Each says whether its words would be changed."""
+    game, entry = erratum.document.game, erratum.entry
+    rules = [rule for number in entry.rules for rule in Books(reader).with_number(game, number)]
+    under = (own for subject in entry.subjects for own in reader.of_subject(subject, "under"))
+    found = {
+        own.id: own
+        for own in (*rules, *under)
+        if own.entry.kind in PASSAGE_KINDS
+        and own.entry.edition == entry.edition
+        and reader.catalogue.is_book(own.document)
+    }
+    changed: dict[str, Entry] = {}
+    targets = Targets((own.document, [own.entry]) for own in found.values())
+    targets.settle(replace(entry, amends=tuple(rule.id for rule in rules)), erratum.document.first_day, changed)
+    return [
+        (replace(found[own], entry=changed.get(own, found[own].entry)), own in changed)
+        for own in changed[entry.id].amends
+    ]
 
 
 def nearest(reader: Reader, words: str, game: str, edition: str) -> list[InContext]:

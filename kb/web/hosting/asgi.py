@@ -12,6 +12,7 @@ Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 PLUGIN = "rulings-kb"  # our key in Datasette's metadata
+FILE = "kb.file"  # the key in a request's scope
 
 
 def headers_of(message: Message) -> dict[str, str]:

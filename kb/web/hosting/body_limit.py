@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from kb.read import limits
 from kb.web.hosting.asgi import App, Message, Receive, Scope, Send, body_of, headers_of, send_text
+from kb.web.hosting.file_forms import without_file
 
 MAX_BODY = 256_000  # bytes: a press of a button on Discord comes with its whole message
 TOO_LARGE = f"A request may have at most {MAX_BODY:,} bytes."
+INCOMPLETE = "The form did not arrive whole. Send it again."
 
 
 class BodyLimit:
@@ -27,6 +29,10 @@ class BodyLimit:
             return None
         if body is None:
             return await send_text(send, 413, too_large)
+        try:
+            scope, body = without_file(scope, body)
+        except ValueError:
+            return await send_text(send, 400, INCOMPLETE)
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:

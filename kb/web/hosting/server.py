@@ -27,6 +27,7 @@ from kb.team.filing import Filer
 from kb.team.publishing import finish_interrupted
 from kb.team.roles import PUBLISH, Grant, allows
 from kb.team.store import TeamStore, make_private
+from kb.web.desk.announcing import Announcer
 from kb.web.hosting.actors import actor_of, grants_of
 from kb.web.hosting.asgi import PLUGIN, App, Scope
 from kb.web.hosting.body_limit import BodyLimit
@@ -104,7 +105,10 @@ def run(
         model_for(reader)  # so that the first search does not wait for it
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     jobs: list[Job] = [Filer(store, watcher).file_if_due, lambda: delete_expired(store)]
-    jobs += [hall.keep_listening] if hall else []
+    if hall:
+        jobs.append(hall.keep_listening)
+    if public_url:
+        jobs.append(Announcer(store, watcher.db, public_url).announce)
     # A request gives up the interpreter at each row that it reads, and a rebuild would keep it for 5 ms every time.
     sys.setswitchinterval(0.0002)
     with suppress(KeyboardInterrupt):

@@ -3,7 +3,6 @@
 Datasette has checked the CSRF token, and knows the actor.
 """
 
-import io
 import sqlite3
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
@@ -15,8 +14,6 @@ from datasette import Response as DatasetteResponse
 from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
-from python_multipart import parse_form
-from python_multipart.multipart import File
 
 from kb.errors import KbError
 from kb.store.queries import Reader
@@ -28,6 +25,8 @@ from kb.web.edit import routes as edit_routes
 from kb.web.hosting.access import Access
 from kb.web.hosting.actors import judging_of, visitor_of
 from kb.web.hosting.adapter import Adapter
+from kb.web.hosting.asgi import FILE
+from kb.web.hosting.body_limit import INCOMPLETE
 from kb.web.hosting.live_database import LiveDatabase
 from kb.web.hosting.local import why_not_local
 from kb.web.render import templating
@@ -166,25 +165,9 @@ def _address_of(request: Any) -> str:
 
 
 async def _sent(request: Any) -> Sent:
-    sent, content_type = Sent(cookies=request.cookies, headers=request.headers), request.headers.get("content-type", "")
-    if request.method != "POST":
-        return sent
-    files: list[File] = []
     try:
-        if not content_type.startswith("multipart/form-data"):
-            return replace(sent, fields=await request.post_vars())
-        # Datasette reads no file.
-        parse_form(
-            {"Content-Type": content_type.encode("latin-1")}, io.BytesIO(await request.post_body()), None, files.append
-        )
-        for file in files[:1]:
-            file.file_object.seek(0)
-            sent = replace(
-                sent, file_name=(file.file_name or b"").decode(errors="replace"), content=file.file_object.read()
-            )
-        return sent
-    except ValueError as error:
-        raise RefusedError(400, "The form did not arrive whole. Send it again.") from error
-    finally:
-        for file in files:
-            file.close()
+        fields = await request.post_vars() if request.method == "POST" else {}
+    except UnicodeDecodeError as error:
+        raise RefusedError(400, INCOMPLETE) from error
+    file_name, content = request.scope.get(FILE, ("", b""))
+    return Sent(fields, file_name, content, request.cookies, request.headers)

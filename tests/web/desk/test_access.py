@@ -104,8 +104,8 @@ def things(club, wanted):
         token = {"csrftoken": editor.cookies["ds_csrftoken"]}
         editor.reply = editor.post("/edit", data=token, files={"file": ("faq.md", faq((f"Is it {made['n']}?", "No.")))})
         made["upload"] = editor.reply.url.path.rpartition("/")[2]
-        editor.press("", game="Harbour", edition="1", title=f"FAQ {made['n']}")
-        editor.press("", place="add")
+        editor.press("Continue", game="Harbour", edition="1", title=f"FAQ {made['n']}")
+        editor.press("Show", place="add")
     return made
 
 

@@ -110,17 +110,17 @@ def test_a_mistake_is_named_and_the_words_are_kept(desk, fields, message):
 def test_an_erratum_is_previewed_on_its_rule_and_applied(desk):
     erratum = {
         "kind": "erratum",
-        "old": "at least one space",
-        "new": "at least two spaces",
+        "old": "one other ship",
+        "new": "two other ships",
         "about": "",
-        "rules": "1.2.1",
+        "rules": "2.1.1",
     }
     desk.editor.write("Preview", **erratum)
-    assert "It must move at least two spaces. It may not reverse." in desk.editor.sees
-    desk.editor.press("Preview", old="at least nine spaces")
+    assert "A ship may tow two other ships that" in desk.editor.sees
+    desk.editor.press("Preview", old="nine other ships")
     assert "not applied" in desk.editor.sees
     desk.editor.publish(**erratum)
-    assert "at least two spaces" in desk.editor.get("/g/harbour/rule/1.2.1.json").json()["amended_text"]
+    assert "two other ships" in desk.editor.get("/g/harbour/rule/2.1.1.json").json()["amended_text"]
 
 
 def test_the_preview_has_the_markdown_as_text_and_similar_rulings_even_those_to_come(desk):

@@ -122,12 +122,14 @@ def test_an_invitation_to_an_event_opens_nothing_else_even_in_an_owners_name(des
 
 def test_an_editor_adds_fixes_and_undoes_a_document_from_afar_and_only_for_their_game(desk):
     editor = desk.person("Lena", "editor", "lanternfall")
-    address, fields = (editor.open("/edit"), editor.form("Read the file"))[1]
+    editor.open("/edit")
+    address, fields = editor.form("Read the file")
     text = faq(("Do moths carry lamps?", "No."), ("Do bats?", "Yes.")) + "<!--" + "padding " * 50_000 + "-->"
     editor.reply = editor.post(address, data={"csrftoken": fields["csrftoken"]}, files={"file": ("moths.md", text)})
-    assert "not an editor of Harbour" in editor.press("", game="Harbour", edition="1", title="Moths").text
-    editor.press("", game="Lanternfall", edition="1", title="Moths")
-    editor.press("", place="add")
+    assert editor.post(address, data={"csrftoken": "guess"}, files={"file": ("moths.md", text)}).status_code == 403
+    assert "not an editor of Harbour" in editor.press("Continue", game="Harbour", edition="1", title="Moths").text
+    editor.press("Continue", game="Lanternfall", edition="1", title="Moths")
+    editor.press("Show", place="add")
     assert "Published." in editor.press("Publish").text
     assert editor.get("/search.json?q=moths").json()["results"][0]["document_title"] == "Moths"
     assert "harbour" not in editor.get("/edit/library").text.partition("<main")[2]

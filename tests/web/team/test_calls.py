@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import re
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
