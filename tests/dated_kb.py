@@ -1,4 +1,4 @@
-"""The `kb` command, on whatever day the file named by the first argument has. So a test can let a server's days pass."""
+"""The `kb` command on the day that a file has, which is its first argument. So a test can let days pass."""
 
 import datetime
 import sys

@@ -23,7 +23,7 @@ OWNER, EDITORS = {"owner"}, {"owner", "editor"}
 AUTHORS, SIGNED_IN = EDITORS | {"author"}, set(ROLES) - {"revoked"}
 DOCUMENT, EVENT = "/edit/library/harbour/rules-1", "/edit/events/harbour/cup"
 RULING = {**BARGE, "date": "2026-07-01"}
-# An allowed visitor gets 200, or 400 where the form is incomplete on purpose. Anyone else gets 403, and changes nothing.
+# An allowed visitor gets 200, or 400 if the form is incomplete on purpose. Others get 403, and change nothing.
 WRITES = [
     ("/join/{code}", {}, EVERYONE),
     ("/e/harbour/cup/join/{code}", {}, EVERYONE),

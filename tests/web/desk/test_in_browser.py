@@ -69,9 +69,9 @@ def test_a_player_asks_an_author_drafts_an_editor_publishes_and_on_its_day_it_is
     expect(player.locator("h1")).to_have_text("Your question is waiting")
 
     press(press(go(author, "desk"), "1 question from players"), "Write a new ruling")
-    expect(author.get_by_label("Question", exact=True)).to_have_value(ASKED)
-    author.get_by_label("Question", exact=True).fill(QUESTION)
-    author.get_by_label("Answer", exact=True).fill(ANSWER.replace("anchor", "**anchor**"))
+    expect(author.get_by_role("textbox", name="Question", exact=True)).to_have_value(ASKED)
+    author.get_by_role("textbox", name="Question", exact=True).fill(QUESTION)
+    author.get_by_role("textbox", name="Answer", exact=True).fill(ANSWER.replace("anchor", "**anchor**"))
     for typed, name in (("sal", "Salt Barge"), ("daw", "Dawn Ferry")):
         author.get_by_label("About").press_sequentially(typed)
         author.get_by_role("button", name=name, exact=True).click()
@@ -120,7 +120,7 @@ def test_the_desks_pages_fit_a_phone_and_are_accessible(club, visit, scheme):
     owner = owner_who_lets_players_ask(club, visit, **options)
     private_link = ask(visit(**options)).url
     press(press(go(owner, "desk"), "1 question from players"), "Write a new ruling")
-    owner.get_by_label("Answer", exact=True).fill("No. " + "Long" * 40)
+    owner.get_by_role("textbox", name="Answer", exact=True).fill("No. " + "Long" * 40)
     draft = press(owner, "Save").url
     pages = ["desk", "desk/questions", "desk/log", "desk/settings", "desk/people", "desk/account", "sign-in", "ask"]
     for path in (*pages, draft, private_link, club.invitation("Arun"), "search?q=fog&game=harbour"):
