@@ -1,5 +1,6 @@
 """The `kb` command. Each command imports what it needs when it runs, so that `kb --help` is quick."""
 
+import gc
 import io
 import json
 import os
@@ -40,6 +41,9 @@ class _Commands(click.Group):
 @click.version_option(package_name="rulings-kb")
 def main() -> None:
     """Turn the FAQs and errata of tabletop games into a searchable site."""
+    # A build makes millions of records that it keeps, and hardly any cycles. At Python's own 700, the collector walks
+    # them over and over: a tenth of a build, and pauses of seconds in a large server.
+    gc.set_threshold(50_000)
 
 
 @main.command()

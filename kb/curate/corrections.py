@@ -69,9 +69,11 @@ def _reworded(paragraph: Paragraph, place: Place, new: str) -> Paragraph:
 
 
 def _correct_headings(entries: list[Entry], corrections: Corrections) -> list[Entry]:
+    if not (wanted := corrections.of_kind("misprint", "heading")):
+        return entries
     headings = {heading for entry in entries for heading in entry.headings}
     fixes: dict[Heading, Correction] = {}
-    for name, correction in corrections.of_kind("misprint", "heading"):
+    for name, correction in wanted:
         quoted = pattern(correction.old, re.IGNORECASE)
         matches = [heading for heading in headings if quoted.fullmatch(heading.name)]
         if corrections.is_single(name, correction.old, len(matches)):

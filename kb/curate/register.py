@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from kb.model import Named, Reference, Subject, subject_id
 from kb.model.kinds import CARD, GROUP, TOPIC, UNLISTED, owner_kind
 from kb.model.pack import Pack
 from kb.text.card_names import spellings, spoken, subject_key
 from kb.text.fingerprint import short_hash
-from kb.text.normalise import SLUG, name_key, slug
+from kb.text.normalise import MOST_NAMES, SLUG, name_key, slug
 from kb.text.sentences import FUNCTION_WORDS
 
 _FACES = " // "
@@ -46,8 +47,10 @@ class Register:
                 return None
             named = replace(named, name=name)
         found = found or self._create(named.name, named.kind)
-        self.add_owners(found, [owner for name in named.owners if (owner := self._owner(name))])
-        self._add_names(found, named.name.split(_FACES) if _FACES in named.name else ())
+        if named.owners:
+            self.add_owners(found, [owner for name in named.owners if (owner := self._owner(name))])
+        if _FACES in named.name:
+            self._add_names(found, named.name.split(_FACES))
         return found
 
     def add_card(self, named: Named) -> str:
@@ -107,8 +110,9 @@ class Register:
         if may_be_card and (found := self._by_code.get(named.name.lower())):
             return found
         # Brackets may hold a printing's number, or be part of the name.
-        whole = self._by_name[subject_key(f"{named.name} {' '.join(named.codes)}")]
-        alike = whole or self._by_name[subject_key(named.name)]
+        alike = named.codes and self._by_name.get(subject_key(f"{named.name} {' '.join(named.codes)}"))
+        if not (alike := alike or self._by_name.get(subject_key(named.name))):
+            return self._by_heading.get(name_key(named.name))
         kinds = {kind: found for kind, found in alike.items() if kind != GROUP and (may_be_card or kind != CARD)}
         # "Topic" only means that no heading gave a kind, so the one subject of that name will do.
         alone = next(iter(kinds.values())) if named.kind == TOPIC and len(kinds) == 1 else None
@@ -124,13 +128,13 @@ class Register:
         return group or self.resolve(Named(name, self._owner_kind))
 
     def _create(self, name: str, kind: str) -> str:
-        own_id = subject_id(self.game, f"{kind}/{slug(name)}")
-        if own_id in self.subjects:
-            own_id += "-" + short_hash(subject_key(name), 4)
-        self._add(Subject(own_id, self.game, kind, spoken(name)))
-        self._by_name[subject_key(name)][kind] = own_id
-        self._created.append(own_id)
-        return own_id
+        subject = _new_subject(self.game, kind, name)
+        if subject.id in self.subjects:
+            subject = replace(subject, id=f"{subject.id}-{short_hash(subject_key(name), 4)}")
+        self._add(subject)
+        self._by_name[subject_key(name)][kind] = subject.id
+        self._created.append(subject.id)
+        return subject.id
 
     def _add_names(self, subject: str, names: Iterable[str]) -> None:
         own = self.subjects[subject]
@@ -141,6 +145,11 @@ class Register:
         self.subjects[subject.id] = subject
         for name in (subject.name, *subject.also, *subject.words):
             self._by_name[subject_key(name)].setdefault(subject.kind, subject.id)
+
+
+@lru_cache(maxsize=MOST_NAMES)
+def _new_subject(game: str, kind: str, name: str) -> Subject:
+    return Subject(subject_id(game, f"{kind}/{slug(name)}"), game, kind, spoken(name))
 
 
 def _joined(held: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """File entries under subjects: the cards that their records name, or those that their headings name."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -28,10 +28,11 @@ def assign_subjects(
 
 
 def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) -> tuple[list[Document], list[Subject]]:
-    documents = list(as_rulings_if_bare(documents))
     register = Register(game, pack)
-    cards = Cards(register, documents)
-    documents = [_filed_under_cards(document, cards, register) for document in documents]
+    has_cards = any(memo.on_version(_has_records, document) for document in documents)
+    documents = list(as_rulings_if_bare(documents)) if has_cards else documents
+    cards = Cards(register, documents if has_cards else ())
+    documents = [_filed_under_cards(document, cards, register) if has_cards else document for document in documents]
     unfiled = [memo.on_version(_unfiled, document) for document in documents]
     # Cards first and topics last, so that a bare name finds what another heading has given a kind.
     in_order = sorted(dict.fromkeys(chain(*unfiled)), key=lambda pair: (pair[0].kind != CARD, pair[0].kind == TOPIC))
@@ -46,27 +47,31 @@ def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) ->
         return entry
 
     def with_all_filed(document: Document) -> Document:
-        return replace(document, entries=tuple(map(filed, document.entries)))
+        entries = memo.on_entries(filed, document, reads=partial(what_filing_reads, document))
+        return replace(document, entries=tuple(entries))
 
-    def what_filing_reads(document: Document, wanted: Iterable[tuple[Named, bool]]) -> object:
-        has_codes = any(named.is_code for named in memo.on_version(_named_in, document))
-        return [resolved[own] for own in wanted], cards.shared, cards.namesakes, has_codes and register.subjects
+    def what_filing_reads(document: Document) -> object:
+        wanted = memo.on_version(_unfiled, document)
+        found = list(map(resolved.__getitem__, wanted))
+        return wanted, found, cards.shared, cards.namesakes, memo.on_version(_has_codes, document) and register.subjects
 
-    documents = [
-        memo.on_version(with_all_filed, document, reads=partial(what_filing_reads, document, wanted))
-        for document, wanted in zip(documents, unfiled, strict=True)
-    ]
+    documents = [memo.on_version(with_all_filed, d, reads=partial(what_filing_reads, d)) for d in documents]
     return documents, list(register.subjects.values())
+
+
+def _has_records(document: Document) -> bool:
+    """Whether it lists cards, or refers to any."""
+    return any(entry.kind == "card" or entry.about or listed_as(entry) for entry in document.entries)
+
+
+def _has_codes(document: Document) -> bool:
+    return any(named.is_code for entry in document.entries for named in entry.named)
 
 
 def _unfiled(document: Document) -> list[tuple[Named, bool]]:
     """What the headings name of the entries that have no subject yet, each with whether its entry is a rule."""
     entries = (entry for entry in document.entries if not entry.subjects)
     return list(dict.fromkeys((named, _is_rule(entry)) for entry in entries for named in entry.named))
-
-
-def _named_in(document: Document) -> list[Named]:
-    return [named for entry in document.entries for named in entry.named]
 
 
 def _filed_under_cards(document: Document, cards: Cards, register: Register) -> Document:
@@ -115,15 +120,21 @@ def _kinds_in(document: Document) -> tuple[dict[str, str], set[str]]:
     filed = {subject for entry in document.entries for subject in entry.subjects}
     prefixes = {key: subject_id(document.game, f"{key}/") for key in _OF_LISTS}
     of_lists = {key for key, prefix in prefixes.items() if any(own.startswith(prefix) for own in filed)}
-    return {named.kind: named.kind_name for named in _named_in(document)}, of_lists
+    return {named.kind: named.kind_name for entry in document.entries for named in entry.named}, of_lists
 
 
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document], memo: Memo) -> tuple[Subject, ...]:
     """A pack knows more names than the library may have rulings for."""
-    used = set[str]().union(*(memo.on_version(_used_in, document) for document in documents))
-    used |= {owner for subject in subjects if subject.id in used for owner in subject.owners}
-    return tuple(subject for subject in subjects if subject.id in used)
+    uses = memo.total("subjects", (memo.on_version(_used_in, document) for document in documents))
+    return memo.call("", _in_use, subjects, uses)
 
 
-def _used_in(document: Document) -> set[str]:
-    return {own for entry in document.entries for own in (*entry.subjects, *(target for _, target in entry.mentions))}
+def _in_use(subjects: Sequence[Subject], used: Container[str]) -> tuple[Subject, ...]:
+    owners = {owner for subject in subjects if subject.id in used for owner in subject.owners}
+    return tuple(subject for subject in subjects if subject.id in used or subject.id in owners)
+
+
+def _used_in(document: Document) -> list[str]:
+    links = (link for entry in document.entries for paragraph in entry.paragraphs for link in paragraph.links)
+    mentioned = {link.target for link in links if link.kind == "subject"}
+    return list(mentioned.union(*(entry.subjects for entry in document.entries)))

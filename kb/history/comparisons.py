@@ -16,8 +16,8 @@ Ledgers = Mapping[str, Sequence[LedgerRow]]  # by document
 
 
 def comparisons(game: Game, pack: Pack, ledgers: Ledgers, memo: Memo) -> Iterator[Comparison]:
-    # No house ruling is part of an edition, so a judge's call compares none again.
-    publishers = replace(game, documents=tuple(document for document in game.documents if not document.event))
+    # No house or issued ruling is part of an edition, so neither has them compared again.
+    publishers = replace(game, documents=tuple(document for document in game.documents if not document.is_written))
     their_ledgers = {document.key: ledgers.get(document.key, ()) for document in publishers.documents}
     for old, new in combinations((edition.name for edition in game.editions), 2):
         yield memo.call((old, new), _of_editions, publishers, pack, their_ledgers, old, new)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
+from kb.memo import NO_MEMO, Memo
 from kb.model import Document, Edition, Entry, Status
 from kb.model.documents import as_on
 from kb.model.pack import Description, KnownDocument, Pack
@@ -83,12 +84,16 @@ def with_editions(document: Document, pack: Pack) -> Document:
     return replace(document, entries=tuple(entries))
 
 
-def editions(documents: Iterable[Document], pack: Pack) -> tuple[Edition, ...]:
+def editions(documents: Iterable[Document], pack: Pack, memo: Memo = NO_MEMO) -> tuple[Edition, ...]:
     """The pack's order, with any edition that it does not know put where it sorts naturally."""
-    used = {name for d in documents for name in (d.edition, *(entry.edition for entry in d.entries))}
+    used = {name for document in documents for name in memo.on_version(_editions_in, document)}
     books = {name: known.rulebook or name for name, known in pack.editions.items()}
     order = [name for name in books if name in used or any(books.get(other) == name for other in used)]
     for name in sorted(used - books.keys(), key=natural_order):
         later = (at for at, other in enumerate(order) if natural_order(other) > natural_order(name))
         order.insert(next(later, len(order)), name)
     return tuple(Edition(name, books[name] if books.get(name) in order else name) for name in order)
+
+
+def _editions_in(document: Document) -> set[str]:
+    return {document.edition, *(entry.edition for entry in document.entries)}

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from kb.index.terms import Token, folded_words, normalised, subject_term, tokens, words_in
+from kb.memo import NO_MEMO, Memo
 from kb.model import Entry, Game, Subject
 from kb.model.kinds import CARD
 from kb.text.card_names import initials, with_greek_spelled
@@ -12,6 +15,8 @@ from kb.text.fingerprint import short_hash
 from kb.text.languages import stem
 from kb.text.normalise import fold, singular
 from kb.text.numerals import with_other_numerals
+
+Phrase = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +28,36 @@ class Alias:
     subject: str | None = None
 
 
+class _Group(NamedTuple):
+    alias: Alias
+    phrases: dict[Phrase, Alias]
+    lengths: dict[str, set[int]]  # of the phrases that begin with each word
+
+
+def _group(names: Iterable[str], alias: Alias, form: Callable[[str], str]) -> _Group:
+    group = _Group(alias, {}, {})
+    for written in (words_in(name)[0] for name in names):
+        for spelling in filter(None, [written, ["".join(written)] if len(written) == 2 else []]):
+            group.phrases[tuple(map(form, spelling))] = alias
+            group.lengths.setdefault(form(spelling[0]), set()).add(len(spelling))
+    return group
+
+
 class Aliases:
-    def __init__(self, groups: Iterable[tuple[Sequence[str], Alias]], form: Callable[[str], str]) -> None:
+    def __init__(self, groups: Sequence[_Group], form: Callable[[str], str], memo: Memo = NO_MEMO) -> None:
         """Two words are the same if `form` makes them so."""
-        self._form = form
-        self._phrases: dict[tuple[str, ...], dict[Alias, None]] = defaultdict(dict)
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        for names, alias in groups:
-            for name in names:
-                written = words_in(name)[0]
-                for spelling in filter(None, [written, ["".join(written)] if len(written) == 2 else []]):
-                    self._phrases[tuple(map(form, spelling))][alias] = None
-                    self._lengths[form(spelling[0])].add(len(spelling))
+        self._form, self._groups = form, groups
+        self._phrases = memo.grouped("phrases", (group.phrases for group in groups))
+        self._lengths = memo.grouped("lengths", (group.lengths for group in groups))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {group.alias.term: at for at, group in enumerate(self._groups)}
+
+    def _meanings(self, phrase: Phrase) -> list[Alias]:
+        """In the order of their groups."""
+        found = self._phrases[phrase]
+        return sorted(found, key=lambda alias: self._places[alias.term]) if found[1:] else list(found)
 
     def find(self, words: Iterable[str]) -> Iterator[tuple[int, int, list[Alias]]]:
         """Start, end and meanings of each phrase among these words, the longest first and without overlaps."""
@@ -42,14 +65,15 @@ class Aliases:
             return
         forms, end = tuple(map(self._form, words)), 0
         for start in [at for at, form in enumerate(forms) if form in self._lengths]:
-            for length in sorted(self._lengths[forms[start]], reverse=True) if start >= end else ():
-                if start + length <= len(forms) and (aliases := self._phrases.get(forms[start : start + length])):
+            for length in sorted(set[int]().union(*self._lengths[forms[start]]), reverse=True) if start >= end else ():
+                if start + length <= len(forms) and forms[start : start + length] in self._phrases:
                     end = start + length
-                    yield start, end, list(aliases)
+                    yield start, end, self._meanings(forms[start:end])
                     break
 
     def as_json(self) -> list[tuple[str, list[tuple[str, str | None]]]]:
-        return [(" ".join(forms), [(a.term, a.subject) for a in aliases]) for forms, aliases in self._phrases.items()]
+        phrases = dict.fromkeys(phrase for group in self._groups for phrase in group.phrases)
+        return [(" ".join(forms), [(a.term, a.subject) for a in self._meanings(forms)]) for forms in phrases]
 
     def in_usual_words(self, text: str, keep: Callable[[Sequence[Token]], bool] = lambda _: False) -> str:
         """The model can't know that two words of one game mean the same, so it is only ever shown one of them."""
@@ -77,17 +101,25 @@ def synonyms(game: Game, abbreviations: dict[str, str]) -> Aliases:
     groups: dict[str, list[str]] = defaultdict(list)
     for group in (*((meaning, short) for short, meaning in abbreviations.items()), *game.synonyms):
         groups[fold(group[0])] += group
-    return Aliases(((group, Alias("0g" + short_hash(usual, 8), usual)) for usual, group in groups.items()), stem)
+    found = [_group(group, Alias("0g" + short_hash(usual, 8), usual), stem) for usual, group in groups.items()]
+    return Aliases(found, stem)
 
 
-def subject_names(subjects: Iterable[Subject], short: Mapping[str, Sequence[str]]) -> Aliases:
+def subject_names(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]], memo: Memo) -> Aliases:
     """Not stemmed: a shot that "lands" has nothing to do with a Landing. `short` has other ways to type them."""
-    groups = []
-    for subject in subjects:
-        names = [name.removesuffix("/X") for name in subject.names]
-        alias = Alias(subject_term(subject.id), names[0], subject.id)
-        groups.append(([*names, *map(with_other_numerals, names), *short.get(subject.id, ())], alias))
-    return Aliases(groups, singular)
+
+    def of_all(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]]) -> Aliases:
+        with_short = [(subject, short.get(subject.id, ())) for subject in subjects]
+        return Aliases(memo.each("", _names_of, with_short, key=lambda pair: pair[0].id), singular, memo)
+
+    return memo.call("", of_all, subjects, short)
+
+
+def _names_of(with_short: tuple[Subject, Sequence[str]]) -> _Group:
+    subject, short = with_short
+    names = [name.removesuffix("/X") for name in subject.names]
+    alias = Alias(subject_term(subject.id), names[0], subject.id)
+    return _group([*names, *map(with_other_numerals, names), *short], alias, singular)
 
 
 def spelled_out(subjects: Iterable[Subject]) -> dict[str, str]:

@@ -21,7 +21,11 @@ def with_languages(documents: Sequence[Document], pack: Pack, memo: Memo) -> lis
         if language:
             sizes[language] += len(document.entries)
     usual = max(sizes, key=sizes.__getitem__, default=ENGLISH)
-    return [replace(document, language=language or usual) for document, language in zip(documents, found, strict=True)]
+    return [memo.on_version(_in_language, d, language or usual) for d, language in zip(documents, found, strict=True)]
+
+
+def _in_language(document: Document, language: str) -> Document:
+    return replace(document, language=language)
 
 
 def _declared(document: Document, pack: Pack) -> str | None:

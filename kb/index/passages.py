@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from kb.index.aliases import Aliases, glossary, synonyms
 from kb.index.terms import subject_term, words_in
-from kb.index.topics import Topics
-from kb.index.vocabulary import Vocabulary, words_of
-from kb.memo import Memo
-from kb.model import Document, Entry, Game, Paragraph, Passage, SearchIndex, Subject
-from kb.model.kinds import TOPIC
-from kb.model.passages import TopicUse, VersionIndex
+from kb.index.topics import topic_uses
+from kb.index.vocabulary import Vocabulary, cases_in, vocabulary_of, words_of
+from kb.memo import Memo, name_of
+from kb.model import Document, Entry, Game, Paragraph, Passage, Subject
+from kb.model.passages import VersionIndex
+from kb.model.search_index import SearchIndex
 from kb.text.languages import stem
 from kb.text.normalise import fold
 from kb.text.numerals import arabic_forms
@@ -29,32 +30,50 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 
 def build_index(game: Game, for_model: bool, memo: Memo) -> SearchIndex:
     versions = _searchable(game.documents)
-    abbreviations = glossary(entry for d in versions if d.latest for entry in d.entries)
-    aliases, subjects = synonyms(game, abbreviations), {subject.id: subject for subject in game.subjects}
-    topic_subjects = [subject for subject in game.subjects if subject.kind == TOPIC]
-    topics = {own: memo.call(own, Topics, topic_subjects, own) for own in {version.language for version in versions}}
+    abbreviations = {k: v for d in versions if d.latest for k, v in memo.on_version(_glossary_of, d).items()}
+    aliases, subjects = synonyms(game, abbreviations), memo.call("", _by_id, game.subjects)
+    bearing_on_all = memo.same("indexing", (game.synonyms, abbreviations, for_model))
 
-    def indexed(version: Document, for_model: bool) -> tuple[tuple[Passage, ...], Vocabulary]:
-        indexer = _Indexer(subjects, aliases, version.language, for_model)
-        passages = tuple(passage for entry in version.entries for passage in indexer.passages(entry))
-        indexer.vocabulary.note_capitals(indexer.texts)
-        return passages, indexer.vocabulary
+    def indexed(version: Document) -> tuple[tuple[Passage, ...], Vocabulary]:
+        indexer, name = _Indexer(subjects, aliases, version.language, for_model), name_of(version)
+        with_named = [(entry, named_by(_subjects_in(entry))) for entry in version.entries]
+        found = memo.of(version).each(
+            name, indexer.indexed, with_named, lambda: (bearing_on_all, version.language), lambda pair: pair[0].id
+        )
+        in_headings = dict(own.heading_words for own in found).values()
+        cases = memo.of(version).call(name, cases_in, [text for own in found for text in own.texts], version.language)
+        vocabulary = vocabulary_of(version.language, chain(*in_headings, *(own.words for own in found)), cases)
+        return tuple(passage for own in found for passage in own.passages), vocabulary
+
+    def named_by(ids: Iterable[str]) -> list[Subject]:
+        named = list(filter(None, map(subjects.get, ids)))
+        return named + [subjects[owner] for own in named for owner in own.owners]
 
     def what_indexing_reads(version: Document) -> object:
-        named = list(filter(None, map(subjects.get, memo.on_version(_subjects_named, version))))
-        return game.synonyms, abbreviations, named, [subjects[owner] for own in named for owner in own.owners]
+        return bearing_on_all, memo.on_version(named_in, version, reads=lambda: of_subjects)
 
-    indexes, vocabularies = [], []
+    def named_in(version: Document) -> list[Subject]:
+        return named_by(memo.on_version(_subjects_named, version))
+
+    indexes, vocabularies, of_subjects = [], [], memo.same("subjects", game.subjects)
     by_document: dict[str, list[tuple[Passage, ...]]] = defaultdict(list)
     # Replaced versions too, for a search "as of" an earlier day.
-    for version in versions:
-        passages, words = memo.on_version(indexed, version, for_model, reads=partial(what_indexing_reads, version))
-        indexes.append(VersionIndex(passages, memo.on_version(_topic_uses, version, topics[version.language])))
+    for version, topics in zip(versions, topic_uses(versions, of_subjects, memo), strict=True):
+        passages, words = memo.on_version(indexed, version, reads=partial(what_indexing_reads, version))
+        indexes.append(VersionIndex(passages, topics))
         by_document[version.key].append(passages)
         vocabularies.append(words)
-    vocabularies.append(memo.call("", _words_of_names, game.subjects, game.synonyms, versions[0].language))
+    vocabularies.append(_words_of_names(of_subjects, game.synonyms, versions[0].language, memo))
     holding = memo.total("terms", (memo.call(key, _rulings_by_term, own) for key, own in by_document.items()))
-    return SearchIndex(tuple(indexes), holding, tuple(words_of(vocabularies, memo)))
+    return SearchIndex(tuple(indexes), holding, words_of(vocabularies, memo))
+
+
+def _glossary_of(version: Document) -> dict[str, str]:
+    return glossary(version.entries)
+
+
+def _by_id(subjects: Sequence[Subject]) -> dict[str, Subject]:
+    return {subject.id: subject for subject in subjects}
 
 
 def _searchable(versions: Sequence[Document]) -> Sequence[Document]:
@@ -64,21 +83,27 @@ def _searchable(versions: Sequence[Document]) -> Sequence[Document]:
     return [replace(version, entries=()) if version.withdrawn else version for version in versions]
 
 
+def _subjects_in(entry: Entry) -> list[str]:
+    links = (link for paragraph in (*entry.paragraphs, *(entry.amended or ())) for link in paragraph.links)
+    return [*entry.subjects, *(link.target for link in links if link.kind == "subject")]
+
+
 def _subjects_named(version: Document) -> list[str]:
-    paragraphs = (p for entry in version.entries for p in (*entry.paragraphs, *(entry.amended or ())))
-    linked = {link.target for paragraph in paragraphs for link in paragraph.links if link.kind == "subject"}
-    return list(linked.union(*(entry.subjects for entry in version.entries)))
+    return list(dict.fromkeys(chain.from_iterable(map(_subjects_in, version.entries))))
 
 
-def _topic_uses(version: Document, topics: Topics) -> tuple[TopicUse, ...]:
-    return tuple(TopicUse(entry.id, *use) for entry in version.entries for use in topics.of(entry).items())
+def _words_of_names(
+    subjects: Sequence[Subject], groups: Sequence[Sequence[str]], language: str, memo: Memo
+) -> Vocabulary:
+    def of_all(subjects: Sequence[Subject], groups: Sequence[Sequence[str]], language: str) -> Vocabulary:
+        words = chain(*memo.each("", _words_of_subject, subjects), *(words_in(name)[0] for name in chain(*groups)))
+        return vocabulary_of(language, words)
+
+    return memo.call("", of_all, subjects, groups, language)
 
 
-def _words_of_names(subjects: Sequence[Subject], groups: Sequence[Sequence[str]], language: str) -> Vocabulary:
-    vocabulary = Vocabulary(language)
-    for name in chain(*(subject.names for subject in subjects), *groups):
-        vocabulary.uses.update(words_in(name)[0])
-    return vocabulary
+def _words_of_subject(subject: Subject) -> list[str]:
+    return [word for name in subject.names for word in words_in(name)[0]]
 
 
 def _rulings_by_term(versions: Sequence[Sequence[Passage]]) -> Counter[str]:
@@ -89,19 +114,30 @@ def _rulings_by_term(versions: Sequence[Sequence[Passage]]) -> Counter[str]:
     return Counter(chain.from_iterable(terms.values()))
 
 
+class _Indexed(NamedTuple):
+    """One entry."""
+
+    passages: list[Passage]
+    words: list[str]
+    heading_words: tuple[str, list[str]]  # after the heading, since a version counts them once
+    texts: list[str]  # of its paragraphs
+
+
 class _Indexer:
     """For one version of a document."""
 
     def __init__(self, subjects: Mapping[str, Subject], aliases: Aliases, language: str, for_model: bool) -> None:
-        self.vocabulary = Vocabulary(language)
-        self.texts: list[str] = []  # of the paragraphs that it has indexed
+        self._words: list[str] = []  # this and `_texts` are of the entry in hand
+        self._texts: list[str] = []
         self._aliases = aliases
         self._language = language
         self._for_model = for_model
         self._subjects = subjects
-        self._headings: dict[str, list[str]] = {}
+        self._headings: dict[str, tuple[list[str], list[str]]] = {}  # the terms and the words of each
 
-    def passages(self, entry: Entry) -> Iterator[Passage]:
+    def indexed(self, with_named: tuple[Entry, Sequence[Subject]]) -> _Indexed:
+        """It reads no subjects but those given with the entry."""
+        entry = with_named[0]
         subjects = [self._subjects[subject] for subject in entry.subjects]
         names = [subject.name for subject in subjects[: 1 if subjects[_MOST_NAMED:] else None]]
         if subjects and entry.headings and not subjects[0].owners and fold(entry.headings[-1].shown) != fold(names[0]):
@@ -111,8 +147,14 @@ class _Indexer:
         label = ", ".join(names)
         about = ", ".join([label, *(self._subjects[owner].name for owner in owners if not owners[_MOST_NAMED:])])
         if about not in self._headings:
-            self._headings[about] = list(dict.fromkeys(self._terms(about)))
-        heading = " ".join([*self._headings[about], *map(subject_term, (*entry.subjects, *owners))])
+            self._words = []
+            self._headings[about] = list(dict.fromkeys(self._terms(about))), self._words
+        terms, heading_words = self._headings[about]
+        heading = " ".join([*terms, *map(subject_term, (*entry.subjects, *owners))])
+        self._words, self._texts = [], []
+        return _Indexed(list(self._passages(entry, label, heading)), self._words, (about, heading_words), self._texts)
+
+    def _passages(self, entry: Entry, label: str, heading: str) -> Iterator[Passage]:
         for first, paragraphs in _with_amended(entry):
             asked = [term for p in paragraphs if p.role == "question" for term in self._paragraph_terms(p)]
             body = asked + [term for p in paragraphs if p.role != "question" for term in self._paragraph_terms(p)]
@@ -134,7 +176,7 @@ class _Indexer:
         return [self._aliases.in_usual_words(f"{label}. {text}".removeprefix(". ")) for text in texts]
 
     def _paragraph_terms(self, paragraph: Paragraph) -> list[str]:
-        self.texts.append(paragraph.shown.text)
+        self._texts.append(paragraph.shown.text)
         found = self._terms(paragraph.shown.text)
         if paragraph.reading:
             # Someone who has the document open types its own words.
@@ -144,7 +186,7 @@ class _Indexer:
     def _terms(self, text: str) -> list[str]:
         """The words in order, so that phrases can be found, and after them what they also stand for."""
         found, joined = words_in(text)
-        self.vocabulary.uses.update(found + joined)
+        self._words += found + joined
         return [
             *(stem(word, self._language) for word in found + joined),
             *arabic_forms(text),

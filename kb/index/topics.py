@@ -6,13 +6,39 @@ The linker leaves an everyday word such as "charge" alone. That is right for a l
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 
 from kb.index.terms import terms, words_in
-from kb.model import Entry, Paragraph, Subject
-from kb.model.passages import TopicRelation
+from kb.memo import Memo
+from kb.model import Document, Entry, Paragraph, Subject
+from kb.model.kinds import TOPIC
+from kb.model.passages import TopicRelation, TopicUse
 from kb.text.languages import stop_words
+from kb.text.normalise import MOST_NAMES
 
 Phrase = tuple[str, ...]
+
+
+def topic_uses(versions: Sequence[Document], subjects: Sequence[Subject], memo: Memo) -> Iterator[tuple[TopicUse, ...]]:
+    """Of each version. A topic costs only the versions that have its terms, or that link to it."""
+    topics = memo.call("", _topics_among, subjects)
+    finders = {own: memo.call(own, Topics, topics, own) for own in {version.language for version in versions}}
+
+    def uses(version: Document) -> tuple[TopicUse, ...]:
+        found = memo.on_entries(finders[version.language].of, version, partial(bearing, version))
+        return tuple(TopicUse(e.id, *use) for e, own in zip(version.entries, found, strict=True) for use in own.items())
+
+    def bearing(version: Document) -> object:
+        return memo.on_version(bearing_now, version, reads=lambda: finders[version.language])
+
+    def bearing_now(version: Document) -> object:
+        return finders[version.language].bearing_on(version, memo)
+
+    return (memo.on_version(uses, version, reads=partial(bearing, version)) if topics else () for version in versions)
+
+
+def _topics_among(subjects: Sequence[Subject]) -> list[Subject]:
+    return [subject for subject in subjects if subject.kind == TOPIC]
 
 
 class Topics:
@@ -21,17 +47,29 @@ class Topics:
         self._ids = {topic.id for topic in topics}
         self._by_phrase: dict[Phrase, set[str]] = defaultdict(set)
         self._lengths: dict[str, set[int]] = defaultdict(set)  # of the phrases that begin with each term
+        self._begun_by: dict[str, set[Phrase]] = defaultdict(set)
         self._by_heading: dict[str, set[str]] = {}
         for topic in topics:
             for name in topic.names:
                 self._add(name, topic.id)
 
     def _add(self, name: str, topic: str) -> None:
-        if stop_words(self._language).issuperset(words_in(name)[0]):
-            return
-        phrase = tuple(terms(name, self._language))
-        self._by_phrase[phrase].add(topic)
-        self._lengths[phrase[0]].add(len(phrase))
+        if phrase := _phrase(name, self._language):
+            self._by_phrase[phrase].add(topic)
+            self._lengths[phrase[0]].add(len(phrase))
+            self._begun_by[phrase[0]].add(phrase)
+
+    def bearing_on(self, version: Document, memo: Memo) -> object:
+        """All that `of` reads of the topics, for the entries of this version."""
+        linked = self._ids.intersection(memo.on_version(_linked_in, version))
+        held = memo.on_version(self._terms_in, version, reads=lambda: linked)
+        begun = (phrase for term in self._begun_by.keys() & held for phrase in self._begun_by[term])
+        return self._language, linked, {phrase: self._by_phrase[phrase] for phrase in begun if held.issuperset(phrase)}
+
+    def _terms_in(self, version: Document) -> set[str]:
+        texts = {self._without_names(paragraph) for entry in version.entries for paragraph in entry.paragraphs}
+        texts |= {text for entry in version.entries for own in entry.headings for text in (own.shown, own.name)}
+        return {term for text in texts for term in terms(text, self._language)}
 
     def of(self, entry: Entry) -> dict[str, TopicRelation]:
         """The topics whose chapter the entry is in, or whose words it uses, apart from those it is linked to."""
@@ -65,3 +103,12 @@ class Topics:
             if link.kind == "subject" and link.target not in self._ids:
                 text = f"{text[: link.start]} 0 {text[link.end :]}"
         return text
+
+
+def _linked_in(version: Document) -> set[str]:
+    return {link.target for entry in version.entries for paragraph in entry.paragraphs for link in paragraph.links}
+
+
+@lru_cache(maxsize=MOST_NAMES)
+def _phrase(name: str, language: str) -> Phrase:
+    return () if stop_words(language).issuperset(words_in(name)[0]) else tuple(terms(name, language))

@@ -3,42 +3,55 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from kb.memo import Memo
-from kb.model.passages import Word
+from kb.model.search_index import Words
 from kb.text.languages import CAPITALISING_NOUNS, primary
 from kb.text.normalise import fold
 
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-zß-ÿ,] )[^\W\d_]{2,}")
 _AS_NAME = 4  # capitals to each use in lower case
+Cases = tuple[Counter[str], Counter[str]]  # how often each word has a capital, and how often it has none
 
 
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """Of some texts in one language."""
 
-    def __init__(self, language: str) -> None:
-        self.language = primary(language)
-        self.uses = Counter[str]()
-        self.capital, self.lower = Counter[str](), Counter[str]()  # in the middle of a sentence
+    language: str
+    uses: Counter[str]
+    capital: Counter[str]  # this and `lower` are in the middle of a sentence
+    lower: Counter[str]
 
-    def note_capitals(self, texts: Iterable[str]) -> None:
-        if self.language in CAPITALISING_NOUNS:
-            return
+
+def vocabulary_of(language: str, words: Iterable[str], cases: Cases | None = None) -> Vocabulary:
+    return Vocabulary(primary(language), Counter(filter(str.isalpha, words)), *(cases or (Counter(), Counter())))
+
+
+def cases_in(texts: Iterable[str], language: str) -> Cases:
+    capital, lower = Counter[str](), Counter[str]()
+    if primary(language) not in CAPITALISING_NOUNS:
         for written, count in Counter(_MID_SENTENCE_WORD.findall("\n".join(texts))).items():
             if not written.isupper():  # all in capitals is emphasis, as often as not
-                (self.lower if written[0].islower() else self.capital)[fold(written)] += count
+                (lower if written[0].islower() else capital)[fold(written)] += count
+    return capital, lower
 
 
-def words_of(parts: Sequence[Vocabulary], memo: Memo) -> list[Word]:
+def words_of(parts: Sequence[Vocabulary], memo: Memo) -> Words:
     """Of a whole game."""
-    uses, languages, most = Counter[str](), dict[str, str](), dict[str, int]()
-    for language in dict.fromkeys(part.language for part in parts):
+    uses = memo.total("uses", (part.uses for part in parts))
+    capital = memo.total("capital", (part.capital for part in parts))
+    lower = memo.total("lower", (part.lower for part in parts))
+    names = [word for word, count in capital.items() if count > _AS_NAME * lower.get(word, 0) and word in uses]
+    return Words(uses, _languages(parts, memo), names)
+
+
+def _languages(parts: Sequence[Vocabulary], memo: Memo) -> dict[str, str]:
+    languages, most = dict[str, str](), dict[str, int]()
+    used = list(dict.fromkeys(part.language for part in parts))
+    for language in used if used[1:] else ():
         own = memo.total(("uses", language), (part.uses for part in parts if part.language == language))
-        uses.update(own)
         commonest_here = {word: count for word, count in own.items() if count > most.get(word, 0)}
         most |= commonest_here
         languages |= dict.fromkeys(commonest_here, language)
-    capital = memo.total("capital", (part.capital for part in parts))
-    lower = memo.total("lower", (part.lower for part in parts))
-    names = {word for word, count in capital.items() if count > _AS_NAME * lower[word]}
-    return [Word(word, count, languages[word], word in names) for word, count in uses.items() if word.isalpha()]
+    return languages

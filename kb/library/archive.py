@@ -1,5 +1,6 @@
 """The archive: each document's history and ledger, and the packs that they were last read with."""
 
+import os
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
@@ -20,7 +21,7 @@ from kb.model.corrections import EDITS, is_from_editor
 from kb.model.pack import FORMAT, Pack
 from kb.text.fingerprint import short_hash
 
-_LOGGED = ("*/documents/*/[!.]*", "*/issued/*/[!.]*", f"{FOLLOWING}/*/*/*/*.yml")
+_LOGGED = ("*/documents/*/*", "*/issued/*/*", f"{FOLLOWING}/*/*/*/*")
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,8 @@ class Archive:
 
     def stamp(self) -> str:
         """Changes with each copy, note and check. Their names hold a hash."""
-        paths = (path for pattern in _LOGGED for path in self.folder.glob(pattern))
-        logged = sorted(path.relative_to(self.folder).as_posix() for path in paths)
-        return short_hash(ascii(logged), 8)
+        logged = [path for pattern in _LOGGED for path in _matching(str(self.folder), pattern.split("/"))]
+        return short_hash(ascii(sorted(logged)), 8)
 
     def new_history(self, game: str, key: str) -> History:
         return History(self.folder / game / "documents" / key, key, game)
@@ -88,6 +88,17 @@ class Archive:
         if [path.read_bytes() for path in self.kept_packs(game)[-1:]] != [content]:
             folder = self.folder / game / "packs"
             changes.write(folder / f"{next_name(folder, content)}.yml", content)
+
+
+def _matching(folder: str, pattern: Sequence[str]) -> list[str]:
+    """The paths in it, where "*" is any name that is not hidden. `glob` takes ten times as long."""
+    try:
+        names = [name for name in os.listdir(folder) if pattern[0] in (name, "*") and name[0] != "."]  # noqa: PTH208
+    except OSError:
+        return []
+    if not pattern[1:]:
+        return names
+    return [f"{name}/{path}" for name in names for path in _matching(f"{folder}/{name}", pattern[1:])]
 
 
 class CopyIndex:

@@ -17,7 +17,7 @@ from kb.library.files import file_states, read_model, states_under
 from kb.library.game_folders import game_folders
 from kb.library.identify import Source
 from kb.library.ledger import read_ledgers
-from kb.library.names import ARCHIVE, FOLLOWING, RECORD, folders, key_of, visible, visible_files
+from kb.library.names import ARCHIVE, FOLLOWING, RECORD, folders, key_of, listing, visible, visible_files
 from kb.library.packs import is_pack_file, load_pack, pack_files
 from kb.library.records import About, description_of, read_about, store_file
 from kb.memo import NO_MEMO, Memo
@@ -200,12 +200,12 @@ class Library:
             except KbError as error:
                 yield Source(folder, game=game, key=folder.parent.name, fault=str(error))
             return
-        for path in visible(folder):
+        for path, is_folder in listing(folder):
             if len(parts) == 1 and (path.name == "ledger" or is_pack_file(path)):
                 continue
             if not parts and path.name == settings.FILE_NAME:
                 continue
-            if path.is_dir():
+            if is_folder:
                 yield from self._walk(path)
             else:
                 yield Source(path, folder=game)

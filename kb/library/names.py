@@ -1,6 +1,8 @@
 """What the names of files and folders tell: a key, a copy, a leftover, or an edition."""
 
+import os
 import re
+from functools import lru_cache
 from mimetypes import MimeTypes
 from pathlib import Path, PurePath
 
@@ -87,31 +89,47 @@ def safe_name(sent: str) -> str:
 
 def visible(folder: Path) -> list[Path]:
     """What a build reads: nothing hidden, left over, still being downloaded, or plainly no document."""
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    # Firefox holds the final name with an empty file until the download ends.
-    awaited = {path.stem for path in paths if path.name.lower().endswith(_UNFINISHED)}
-    # A browser saves a page's styles, scripts and frames in a folder beside it.
-    page_parts = {f"{path.stem}_files" for path in paths if path.suffix.lower() in (".html", ".htm")}
-    paths = [path for path in paths if not (_is_clutter(path.name) or _is_media(path) or path.name in page_parts)]
-    return [path for path in paths if not (path.name in awaited and _is_empty(path))]
+    return [path for path, _ in listing(folder)]
 
 
 def folders(parent: Path) -> list[Path]:
-    return [path for path in visible(parent) if path.is_dir()]
+    return [path for path, is_folder in listing(parent) if is_folder]
 
 
 def visible_files(folder: Path) -> list[Path]:
-    return [file for path in visible(folder) for file in (visible_files(path) if path.is_dir() else [path])]
+    return [file for path, is_folder in listing(folder) for file in (visible_files(path) if is_folder else [path])]
+
+
+def listing(folder: Path) -> list[tuple[Path, bool]]:
+    """Each visible path, with whether it is a folder."""
+    if not folder.is_dir():
+        return []
+    with os.scandir(folder) as scanned:
+        entries = sorted(scanned, key=lambda entry: os.path.normcase(entry.name))
+    names = [entry.name for entry in entries]
+    # Firefox holds the final name with an empty file until the download ends.
+    awaited = {PurePath(name).stem for name in names if name.lower().endswith(_UNFINISHED)}
+    # A browser saves a page's styles, scripts and frames in a folder beside it.
+    page_parts = {f"{PurePath(name).stem}_files" for name in names if name.lower().endswith((".html", ".htm"))}
+    found = []
+    for entry in entries:
+        is_folder = Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()  # a link may lead round in a circle
+        path = _visible_path(folder, entry.name, is_folder)
+        if path and entry.name not in page_parts and not (entry.name in awaited and _is_empty(path)):
+            found.append((path, is_folder))
+    return found
+
+
+@lru_cache(maxsize=65536)  # each change has every folder listed several times, and paths are slow to make
+def _visible_path(folder: Path, name: str, is_folder: bool) -> Path | None:
+    is_media = not is_folder and _TYPES.types_map[True].get(PurePath(name).suffix.lower(), "").startswith(_MEDIA)
+    return None if is_media or _is_clutter(name) else folder / name
 
 
 def _is_clutter(name: str) -> bool:
     lower = name.lower()
     is_hidden = lower.startswith((".", "~$"))
     return is_hidden or lower.endswith(_LEFTOVERS + _SHORTCUTS) or name == ARCHIVE or lower in _CLUTTER
-
-
-def _is_media(path: Path) -> bool:
-    return _TYPES.types_map[True].get(path.suffix.lower(), "").startswith(_MEDIA) and not path.is_dir()
 
 
 def _is_empty(path: Path) -> bool:

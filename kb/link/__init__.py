@@ -1,7 +1,8 @@
 """Cross-references: place and apply errata; find mentions, resolve them or abstain, and mark them up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import compress
 
 from kb.link.annotate import Annotator
@@ -21,30 +22,44 @@ def link(
     documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack, kinds: Kinds, memo: Memo = NO_MEMO
 ) -> list[Document]:
     """Link all the documents of one game."""
-    documents = _amended(documents, pack, memo)
+    # Only books and errata take part, so a change to any other document places no erratum again.
+    documents = _among(documents, _is_book_or_has_errata, lambda some: memo.call("", amend, some, pack), memo)
     annotator = Annotator(subjects, kinds, documents, memo)
-    by_id = {subject.id: subject for subject in subjects}
+    by_id = memo.call("", _by_id, subjects)
 
-    def linked(document: Document, names: Mapping[str, Sequence[str]]) -> Document:
+    def linked(document: Document) -> Document:
         corrections = Corrections.of(document, pack)
-        entries = follow_pointers(annotator.annotate(document, corrections), names, corrections)
+        entries = follow_pointers(annotator.annotate(document, corrections), by_id, corrections)
         failed = (*document.failed_corrections, *corrections.failed)
         return replace(document, entries=tuple(entries), failed_corrections=failed)
 
-    def linked_if_touched(document: Document) -> Document:
-        own = {subject: by_id[subject].names for subject in memo.on_version(_filed_under, document)}
-        return memo.on_version(
-            linked, document, own, reads=lambda: (Corrections.of(document, pack), annotator.bearing_on(document))
-        )
+    def what_linking_reads(document: Document) -> object:
+        own = list(map(by_id.__getitem__, memo.on_version(_filed_under, document)))
+        return own, document.key in pack.documents and Corrections.of(document, pack), annotator.bearing_on(document)
 
-    return attach_errata(mark_later_rulings(list(map(linked_if_touched, documents))), by_id, memo)
+    documents = [memo.on_version(linked, d, reads=partial(what_linking_reads, d)) for d in documents]
+    documents = _among(documents, _has_dated_rulings, partial(memo.call, "", mark_later_rulings), memo)
+    return attach_errata(documents, by_id, memo)
 
 
-def _amended(documents: Sequence[Document], pack: Pack, memo: Memo) -> list[Document]:
-    """Only books and errata take part, so a change to any other document places no erratum again."""
-    takes_part = [memo.on_version(_is_book_or_has_errata, document) for document in documents]
-    amended = iter(memo.call("", amend, list(compress(documents, takes_part)), pack))
-    return [next(amended) if is_in else document for document, is_in in zip(documents, takes_part, strict=True)]
+def _by_id(subjects: Sequence[Subject]) -> dict[str, Subject]:
+    return {subject.id: subject for subject in subjects}
+
+
+def _among(
+    documents: Sequence[Document],
+    is_wanted: Callable[[Document], bool],
+    step: Callable[[list[Document]], list[Document]],
+    memo: Memo,
+) -> list[Document]:
+    """All of them, after a step on only those that it wants."""
+    takes_part = [memo.on_version(is_wanted, document) for document in documents]
+    done = iter(step(list(compress(documents, takes_part))))
+    return [next(done) if is_in else document for document, is_in in zip(documents, takes_part, strict=True)]
+
+
+def _has_dated_rulings(document: Document) -> bool:
+    return any(entry.date for entry in document.entries)
 
 
 def _is_book_or_has_errata(document: Document) -> bool:

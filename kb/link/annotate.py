@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
-from kb.link.find import Finder, Spelling, name_words
+from kb.link.find import Finder, Spellings, name_words, named_among
 from kb.link.resolve import Cases, Resolver
 from kb.link.rule_numbers import RuleNumbers
 from kb.link.symbols import Symbols, bracketed_in
-from kb.memo import Memo
+from kb.memo import Memo, name_of
 from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
 from kb.model.corrections import Corrections
 from kb.model.kinds import Kinds
@@ -34,11 +34,11 @@ class _Usage:
     has_index: bool
 
 
-def _usage(document: Document) -> _Usage:
+def _usage(document: Document, memo: Memo) -> _Usage:
     entries = document.entries
     texts = [p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs]
     return _Usage(
-        cases=Cases.of(texts),
+        cases=memo.of(document).call(name_of(document), Cases.of, texts),
         bracketed=bracketed_in(texts),
         traits={word for entry in entries for _, value in entry.fields for word in re.split(r", | [—-] ", value)},
         terms={(e.edition, e.title): e.id for e in entries if e.kind == "term" and not e.named},
@@ -47,38 +47,66 @@ def _usage(document: Document) -> _Usage:
     )
 
 
-def _words(document: Document) -> set[str]:
+def _words(document: Document, memo: Memo) -> list[str]:
     amended = (p for entry in document.entries for step in entry.amendments for p in step.paragraphs)
     printed = (p for entry in document.entries for p in entry.paragraphs)
-    return name_words("\n".join(paragraph.shown.text for paragraph in chain(printed, amended)))
+    text = "\n".join(paragraph.shown.text for paragraph in chain(printed, amended))
+    return list(memo.of(document).call(name_of(document), name_words, text))
 
 
 class Annotator:
     """Whatever `annotate` reads of the game must also be in `bearing_on`, or a server would keep a stale link."""
 
     def __init__(self, subjects: Sequence[Subject], kinds: Kinds, documents: Sequence[Document], memo: Memo) -> None:
-        usages = [memo.on_version(_usage, document) for document in documents]
-        books = [document for document, usage in zip(documents, usages, strict=True) if usage.has_numbers]
+        def usage_in(document: Document) -> _Usage:
+            return _usage(document, memo)
+
+        usages = [memo.on_version(usage_in, document) for document in documents]
         traits = set[str]().union(*(usage.traits for usage in usages))
+        self._books = [document for document, usage in zip(documents, usages, strict=True) if usage.has_numbers]
+        self._indexes = {id(document) for document, usage in zip(documents, usages, strict=True) if usage.has_index}
         self._subjects, self._memo = subjects, memo
-        self._rules = RuleNumbers(books)
-        self._finder = memo.call("", Finder, subjects)
         self._symbols = Symbols(memo.total("bracketed", (usage.bracketed for usage in usages)))
         lower = memo.total("words in lower case", (usage.cases.lower for usage in usages))
         capital = memo.total("words with a capital", (usage.cases.capital for usage in usages))
         self._resolver = Resolver(Cases(lower, capital), kinds, traits)
         self._terms = {key: term for usage in usages for key, term in usage.terms.items()}
-        self._bearing_on_all = (books, traits, kinds, self._symbols.bracketed, self._terms)
+        self._bearing_on_all = memo.same("bearing", (self._books, traits, kinds, self._symbols.bracketed, self._terms))
 
     def bearing_on(self, document: Document) -> object:
         """All that its links depend on outside itself. A subject counts only if it has the words of its name."""
-        names = self._memo.on_version(self._names_possible_in, document, reads=lambda: self._finder)
-        cases = [self._resolver.usual_case(words[0]) for words, _ in names if len(words) == 1]
-        has_index = self._memo.on_version(_usage, document).has_index
-        return self._bearing_on_all, names, cases, has_index and self._subjects
+        subjects, single_words = self._named_in(document)
+        cases = list(map(self._resolver.usual_case, single_words))
+        return self._bearing_on_all, subjects, cases, id(document) in self._indexes and self._subjects
 
-    def _names_possible_in(self, document: Document) -> list[Spelling]:
-        return self._finder.spellings_among(self._memo.on_version(_words, document))
+    def _named_in(self, document: Document) -> tuple[list[Subject], list[str]]:
+        return self._memo.on_version(self._look_up_names, document, reads=lambda: self._spellings)
+
+    def _look_up_names(self, document: Document) -> tuple[list[Subject], list[str]]:
+        words = self._memo.on_version(self._words_in, document)
+        return self._memo.of(document).call(name_of(document), named_among, words, self._spellings.begun_by(words))
+
+    def _words_in(self, document: Document) -> list[str]:
+        return _words(document, self._memo)
+
+    def _finder_for(self, document: Document) -> Finder:
+        """A server makes a small one for each version, so that a new name costs only the versions that may have it."""
+        return Finder(self._named_in(document)[0]) if self._memo.keeps else self._finder_of_all
+
+    @cached_property
+    def _finder_of_all(self) -> Finder:
+        return Finder(self._subjects)
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        def spellings(subjects: Sequence[Subject]) -> Spellings:
+            return Spellings(subjects, self._memo)
+
+        return self._memo.call("", spellings, self._subjects)
+
+    @cached_property
+    def _rules(self) -> RuleNumbers:
+        return RuleNumbers(self._books)
 
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
@@ -94,15 +122,20 @@ class Annotator:
         for correction, place in corrections.locate(texts, "link", "unlink"):
             target = subject_id(document.game, correction.new) if correction.kind == "link" else ""
             forced[place.index].append(Link(place.start, place.end, "subject", target))
-        positions = iter(range(len(texts)))
+        finder, positions = self._finder_for(document), iter(range(len(texts)))
+        with_forced = [(e, [forced.get(next(positions), []) for _ in e.paragraphs]) for e in document.entries]
 
-        def linked(entry: Entry) -> Entry:
-            paragraphs = tuple(
-                self._linked(document, entry, p, forced.get(next(positions), [])) for p in entry.paragraphs
-            )
+        def what_linking_reads() -> object:
+            # Whether a rule's number can be trusted is judged by all that the document cites.
+            citing = self._books and (document.edition, document.date, [entry.wording for entry in document.entries])
+            return self.bearing_on(document), citing
+
+        def linked(pair: tuple[Entry, list[list[Link]]]) -> Entry:
+            entry, own = pair
+            with_links = partial(self._linked, document, finder, entry)
+            paragraphs = tuple(map(with_links, entry.paragraphs, own))
             amendments = tuple(
-                replace(step, paragraphs=tuple(self._linked(document, entry, p, []) for p in step.paragraphs))
-                for step in entry.amendments
+                replace(step, paragraphs=tuple(with_links(p, []) for p in step.paragraphs)) for step in entry.amendments
             )
             if not (amendments or any(paragraph.links for paragraph in paragraphs)):
                 return entry
@@ -111,25 +144,28 @@ class Annotator:
             see = entry.see if entry.kind == "erratum" else tuple(dict.fromkeys([*entry.see, *cited]))
             return replace(entry, paragraphs=paragraphs, amendments=amendments, see=see)
 
-        return list(map(linked, document.entries))
+        memo = self._memo.of(document)
+        return memo.each(name_of(document), linked, with_forced, what_linking_reads, key=lambda pair: pair[0].id)
 
-    def _linked(self, document: Document, entry: Entry, paragraph: Paragraph, forced: list[Link]) -> Paragraph:
+    def _linked(
+        self, document: Document, finder: Finder, entry: Entry, paragraph: Paragraph, forced: list[Link]
+    ) -> Paragraph:
         text = paragraph.shown.text
-        found = self._index_links(entry, text) if entry.kind == "index" else self._text_links(entry, text)
+        found = self._index_links(entry, text) if entry.kind == "index" else self._text_links(finder, entry, text)
         found = chain(self._symbols.links(text), self._rules.links(text, entry, document), found)
         links = [
             link for link in without_overlaps([*forced, *found]) if link.target and link.target not in entry.subjects
         ]
         return replace(paragraph, links=tuple(links)) if links else paragraph
 
-    def _text_links(self, entry: Entry, text: str) -> Iterator[Link]:
+    def _text_links(self, finder: Finder, entry: Entry, text: str) -> Iterator[Link]:
         for reference in page_refs.IN_TEXT.finditer(text):
             yield Link(*reference.span(), "page", str(page_refs.expand(reference["numbers"])[0]))
         if self._terms and entry.kind != "term":
             for word in _ABBREVIATION.finditer(text):
                 if term := self._terms.get((entry.edition, word[0])):
                     yield Link(*word.span(), "term", term)
-        for mention, subject in self._resolver.resolve(text, self._finder.find(text), entry.subjects):
+        for mention, subject in self._resolver.resolve(text, finder.find(text), entry.subjects):
             yield Link(mention.start, mention.end, "subject", subject.id)
 
     def _index_links(self, entry: Entry, text: str) -> Iterator[Link]:

@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 
 from ahocorasick_rs import AhoCorasick
 
+from kb.memo import Memo
 from kb.model import Subject
-from kb.text.normalise import singular
+from kb.text.normalise import MOST_NAMES, singular
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
 _WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
@@ -33,7 +34,7 @@ class Mention:
     is_one_word: bool
 
 
-Spelling = tuple[list[str], tuple[Candidate, ...]]  # a name's words, and what it may name
+Spelled = tuple[Subject, list[list[str]]]  # with the words of some of its names
 
 
 def name_words(text: str) -> set[str]:
@@ -49,21 +50,7 @@ class Finder:
                 for spelling in (spelling for name in names for spelling in _spellings(name)):
                     named[spelling][subject.id] = Candidate(subject, any_case)
         self._candidates = [tuple(candidates.values()) for candidates in named.values()]
-        self._patterns = list(named)
-        self._matcher = AhoCorasick(self._patterns or ["<>"])
-
-    def spellings_among(self, words: set[str]) -> list[Spelling]:
-        """Those that have no other words. `find` can give no other in a text of these `name_words`."""
-        begun = (own for word in sorted(words.intersection(self._by_first_word)) for own in self._by_first_word[word])
-        return [spelling for spelling in begun if words.issuperset(spelling[0])]
-
-    @cached_property
-    def _by_first_word(self) -> dict[str, list[Spelling]]:
-        found = defaultdict(list)
-        for pattern, candidates in zip(self._patterns, self._candidates, strict=True):
-            words = pattern.replace("|", "")[1:-1].split("><")
-            found[words[0]].append((words, candidates))
-        return found
+        self._matcher = AhoCorasick(list(named) or ["<>"])
 
     def find(self, text: str) -> list[Mention]:
         """The longest name wins: "Wall of Thorns" is no mention of Thorns. In a tie the later does, as in English."""
@@ -85,18 +72,48 @@ class Finder:
         return sorted(mentions, key=lambda mention: mention.start)
 
 
+class Spellings:
+    """The words of a game's names. They tell which few of its subjects a text needs a `Finder` for."""
+
+    def __init__(self, subjects: Sequence[Subject], memo: Memo) -> None:
+        self._by_word = memo.grouped(Spellings, memo.each("", _by_first_word, subjects))
+
+    def begun_by(self, words: Iterable[str]) -> list[tuple[Spelled, ...]]:
+        """The names that begin with any of these `name_words`."""
+        return list(filter(None, map(self._by_word.get, words)))
+
+
+def named_among(words: Iterable[str], begun: Iterable[Iterable[Spelled]]) -> tuple[list[Subject], list[str]]:
+    """The subjects that have a name with no other words, and those of the names that are one word."""
+    held = set(words)
+    found = [(subject, name) for group in begun for subject, names in group for name in names if held.issuperset(name)]
+    by_id = {subject.id: subject for subject, _ in found}
+    return [by_id[key] for key in sorted(by_id)], sorted({name[0] for _, name in found if len(name) == 1})
+
+
+def _by_first_word(subject: Subject) -> dict[str, Spelled]:
+    found: dict[str, Spelled] = {}
+    for pattern in (own for name in (subject.name, *subject.also, *subject.words) for own in _spellings(name)):
+        words = pattern.replace("|", "")[1:-1].split("><")
+        found.setdefault(words[0], (subject, []))[1].append(words)
+    return found
+
+
 @lru_cache(maxsize=65536)
 def _searchable(gap: str, word: str) -> str:
     return f"{'' if gap in _JOINERS else '|'}<{singular(word)}>"
 
 
-def _spellings(name: str) -> Iterator[str]:
+@lru_cache(maxsize=MOST_NAMES)
+def _spellings(name: str) -> tuple[str, ...]:
     """Each word between brackets, so that only whole words match; and two words also run together."""
     found = WORD.findall(re.sub(r"/ ?X$", "", name))
-    if sum(map(len, found)) > 2:
-        yield "".join(f"<{singular(word)}>" for word in found)
-        # "Dr. Hale" and "Mirabel, Warden of Tides" have signs that would end another name.
-        pieces = _WORDS_AND_GAPS.split(name)
-        yield "".join(map(_searchable, pieces[::2], pieces[1::2])).removeprefix("|")
-        if len(found) == 2 or (len(found) > 2 and all(len(word) == 1 for word in found)):
-            yield f"<{singular(''.join(found))}>"
+    if sum(map(len, found)) <= 2:
+        return ()
+    spellings = ["".join(f"<{singular(word)}>" for word in found)]
+    # "Dr. Hale" and "Mirabel, Warden of Tides" have signs that would end another name.
+    pieces = _WORDS_AND_GAPS.split(name)
+    spellings.append("".join(map(_searchable, pieces[::2], pieces[1::2])).removeprefix("|"))
+    if len(found) == 2 or (len(found) > 2 and all(len(word) == 1 for word in found)):
+        spellings.append(f"<{singular(''.join(found))}>")
+    return tuple(dict.fromkeys(spellings))

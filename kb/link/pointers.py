@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from kb.link.annotate import without_overlaps
-from kb.model import Entry, Link, Paragraph
+from kb.model import Entry, Link, Paragraph, Subject
 from kb.model.corrections import Corrections, Texts
 from kb.text.normalise import name_key, words
 
@@ -36,18 +37,16 @@ _POINTER = re.compile(
 _LINKED = ("question", "previous", "above", "section", "name")  # the groups whose words are the link
 
 
-def follow_pointers(
-    entries: Sequence[Entry], names: Mapping[str, Sequence[str]], corrections: Corrections
-) -> list[Entry]:
-    """`names` gives every name of each subject. A pointer that leads nowhere certain stays plain."""
-    targets = _Targets(entries, names)
+def follow_pointers(entries: Sequence[Entry], subjects: Mapping[str, Subject], corrections: Corrections) -> list[Entry]:
+    """It reads only the subjects that the entries are under. A pointer that leads nowhere certain stays plain."""
+    targets = _Targets(entries, subjects)
     forced = _forced(entries, corrections)
     followed = []
     for index, entry in enumerate(entries):
         see, paragraphs = [*entry.see, *forced[index]], []
         for paragraph in entry.paragraphs:
             links, text = [], paragraph.shown.text
-            for match in _POINTER.finditer(text) if any(hint in text for hint in _HINTS) else ():
+            for match in _POINTER.finditer(text) if any(map(text.__contains__, _HINTS)) else ():
                 found = [target.id for target in targets.of(match, index, paragraph) if target.id != entry.id]
                 span = match.span(next(group for group in _LINKED if match[group]))
                 links += [Link(*span, "entry", target) for target in found[:1]]
@@ -73,20 +72,21 @@ def _forced(entries: Sequence[Entry], corrections: Corrections) -> dict[int, lis
 
 
 class _Targets:
-    def __init__(self, entries: Sequence[Entry], names: Mapping[str, Sequence[str]]) -> None:
-        self._entries = entries
-        self._under: dict[tuple[bool, str], list[Entry]] = defaultdict(list)
+    def __init__(self, entries: Sequence[Entry], subjects: Mapping[str, Subject]) -> None:
+        self._entries, self._subjects = entries, subjects
         self._numbered: dict[str | None, list[int]] = defaultdict(list)
         for at, entry in enumerate(entries):
             self._numbered[entry.question_number].append(at)
+
+    @cached_property
+    def _under(self) -> dict[tuple[bool, str], list[Entry]]:
+        under = defaultdict(list)
+        for entry in self._entries:
             headings = [name for heading in entry.headings for name in (heading.name, heading.shown)]
-            known_as = (
-                [entry.title or ""]
-                if entry.kind == "index"
-                else [*headings, *(n for s in entry.subjects for n in names[s])]
-            )
-            for key in set(map(name_key, known_as)):
-                self._under[entry.kind == "index", key].append(entry)
+            names = (name for subject in entry.subjects for name in self._subjects[subject].names)
+            for key in set(map(name_key, [entry.title or ""] if entry.kind == "index" else [*headings, *names])):
+                under[entry.kind == "index", key].append(entry)
+        return under
 
     def of(self, match: re.Match[str], index: int, paragraph: Paragraph) -> list[Entry]:
         entry = self._entries[index]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from dataclasses import dataclass
 
 from kb.memo import NO_MEMO, Memo
 from kb.model import Block, Parsed, Skip
@@ -46,7 +47,12 @@ def parse(
         reading.take(list(correction(reading.blocks)), correction.__name__)
     if any(block.fixes for block in reading.blocks):
         reading.apply(outline_fixes)
-    tree = outline(reading.blocks, reading.profile, kinds or default_kinds())
+    # Most fixes are made on the entries, and leave the blocks as they were.
+    return memo.call("", _cut, reading, blocks, kinds or default_kinds())
+
+
+def _cut(reading: "_Reading", blocks: list[Block], kinds: Kinds) -> Parsed:
+    tree = outline(reading.blocks, reading.profile, kinds)
     distrusted = overloaded(tree)
     found = tuple(entries(tree, reading.profile, distrusted))
     said, unsure = cover(reading.blocks, tree.titles[-1].heading.name if tree.titles else None)
@@ -109,11 +115,16 @@ def _read_structure(reading: "_Reading") -> None:
     reading.apply(furniture.sidebars)
 
 
+@dataclass
 class _Reading:
     """The blocks and the profile so far. Lines that a rule drops are recorded under its name.
 
     Its lists are replaced and never changed, so a shallow copy goes on by itself.
     """
+
+    blocks: list[Block]
+    profile: Profile
+    _skips: list[Skip]
 
     def __init__(self, blocks: list[Block]) -> None:
         self.blocks = [block for block in blocks if not block.left_out]

@@ -110,8 +110,8 @@ def _keep_for_next_build(
         keeper.keep_reports({game: REPORT_JSON.dump_json(report).decode() for game, report in reports.items()})
 
 
-def is_stale(library: Library, db: Path) -> bool:
-    return database.built_from(db) != stamp(library) or database.has_version_come(db)
+def is_stale(library: Library, db: Path, its_stamp: str = "") -> bool:
+    return database.built_from(db) != (its_stamp or stamp(library)) or database.has_version_come(db)
 
 
 def stamp(library: Library, files: str = "") -> str:

@@ -31,17 +31,28 @@ def game_name(game: str, pack: Pack) -> str:
 
 def link_game(loaded: LoadedGame, holdings: Holdings) -> Game:
     """The game as it stands today, with each entry that a coming version will change. So no rebuild is needed then."""
+    days = sorted({d.first_day for d in loaded.documents if d.is_coming and d.first_day})
     memo = holdings.library.memo.part(loaded.id)
+    if days and not memo.keeps:
+        memo = Memo()  # most of the game is the same on each day
     game = before = _curate_and_link(loaded, holdings, memo)
     later: list[LaterEntry] = []
-    for day in game.coming_days:
-        on_that_day = replace(loaded, documents=with_status(loaded.documents, day))
-        after = _curate_and_link(on_that_day, holdings, memo.part(day))
+    for day, days_memo in zip(days, memo.followed_by(days), strict=True):
+        loaded = replace(loaded, documents=list(_from_day(day, loaded.documents, days_memo)))
+        after = _curate_and_link(loaded, holdings, days_memo)
         for at, (old, new) in enumerate(zip(before.documents, after.documents, strict=True)):
-            pairs = zip(old.entries, new.entries, strict=True)
+            pairs = zip(old.entries, new.entries, strict=True) if old.entries != new.entries else ()
             later += [LaterEntry(day, at, entry) for was, entry in pairs if entry != was]
         before = after
     return replace(game, later_entries=tuple(later))
+
+
+def _from_day(day: str, documents: Sequence[Document], memo: Memo) -> Iterator[Document]:
+    """From the documents as they stood before that day."""
+    for key, group in groupby(documents, lambda document: document.key):
+        versions = list(group)
+        has_news = any(version.is_coming and version.first_day == day for version in versions)
+        yield from memo.call(key, with_status, versions, day) if has_news else versions
 
 
 def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game:
@@ -50,8 +61,9 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
     documents, moved = with_old_links(documents, ledgers, memo)
     moved |= {f"{h.home}/{h.key}": f"{game}/{h.key}" for h in holdings.of_game(game) if h.home != game}
     documents, redirects = without_spare_digests(documents, pack, ledgers)
-    order = editions(documents, pack)
-    latest = {document.key: [edition.name for edition in order].index(document.edition) for document in documents}
+    order = editions(documents, pack, memo)
+    positions = {edition.name: at for at, edition in enumerate(order)}
+    latest = {document.key: positions[document.edition] for document in documents}
     documents.sort(key=lambda document: (bool(document.event), document.is_issued, latest[document.key]))
     documents, subjects = assign_subjects(game, documents, pack, memo)
     kinds = kinds_of(documents, pack, memo)

@@ -12,7 +12,7 @@ from kb.library.changes import Changes
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.texts import KeptText
-from kb.memo import Memo
+from kb.memo import NO_MEMO, Memo
 from kb.model import UNSTATED, Document, Event, LedgerRow, Withdrawal
 from kb.pipeline import originals
 from kb.pipeline.dating import arrival_days, in_order
@@ -21,6 +21,8 @@ from kb.pipeline.load_event import check_events, check_keeps_calls, event_addres
 from kb.pipeline.load_issued import check_new_version, issued_documents
 from kb.pipeline.pinned_texts import by_row, with_former_entries
 from kb.text.dates import today
+
+_TRIED = "the last history that was tried"
 
 
 @dataclass
@@ -58,15 +60,16 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
     for history in [only] if only else histories:
         ledger = loaded.ledgers.setdefault(history.key, [])
         read_from = _read_from(holdings, history, ledger)
-        own: LoadedHistory | None = memo.kept(history.folder, read_from)
+        # One that is loaded alone is being tried, and may never be published. So it takes no other's place.
+        own: LoadedHistory | None = memo.kept(history.folder, read_from) or memo.kept(_TRIED, read_from)
         if not own:
             taken = taken or {row.id for rows in every_row for row in rows}
             own = _load_history(holdings, history, ledger, taken)
         if own.new_rows or own.new_texts:
             loaded.unrecorded[history] = own
-        elif not only:  # one that is loaded alone is being tried, and may never be published
-            memo.keep(history.folder, read_from, own)
-        loaded.documents += _as_of_today(own.versions, memo)
+        else:
+            memo.keep(_TRIED if only else history.folder, read_from, own)
+        loaded.documents += _as_of_today(own.versions, NO_MEMO if only else memo)
         loaded.warnings += own.warnings
     if not only:
         games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
@@ -100,7 +103,13 @@ def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
 
 
 def _read_from(holdings: Holdings, history: History, ledger: Sequence[LedgerRow]) -> object:
-    return history.state(), holdings.cache.setting(history.game, history.key), tuple(ledger)
+    return (
+        history.folder,
+        history.game,
+        history.state(),
+        holdings.cache.setting(history.game, history.key),
+        tuple(ledger),
+    )
 
 
 def _as_of_today(versions: Sequence[Document], memo: Memo) -> list[Document]:

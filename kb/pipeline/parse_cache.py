@@ -22,12 +22,13 @@ from kb.store import entry_json
 from kb.store.cache import Readings
 
 # An editor's change is tried before it is made, and the build that follows need not read the same again.
-_tried: LRUCache[str, str] = LRUCache(64_000_000, getsizeof=len)
+_tried: LRUCache[str, Document] = LRUCache(50_000, getsizeof=lambda document: len(document.entries))
 
 
 class ParseCache:
     def __init__(self, packs: Mapping[str, Pack], stored: Readings, memo: Memo, remembers: bool) -> None:
-        self.used: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)  # by game and key, for the next build
+        # By game and key, for the next build.
+        self.used: dict[tuple[str, str], dict[str, Document]] = defaultdict(dict)
         self._packs, self._stored, self._memo, self._remembers = packs, stored, memo, remembers
         self._last: dict[Path, tuple[Source, Document, Pack | None]] = {}
 
@@ -67,21 +68,27 @@ class ParseCache:
     def _from_store(self, source: Source) -> Document | None:
         with suppress(OSError):  # `read_document` has the words for it
             if source.game and source.key and source.path.stat().st_size <= MOST_BYTES:
-                content, used = source.path.read_bytes(), self.used[source.game, source.key]
-                key = self._key(source, content)
-                if stored := used.get(key) or _tried.get(key) or self._stored(key):
-                    used[key] = stored
-                    memo, name = self._memo.part(source.game), (source.key, source.first_hash)
-                    document = memo.call(name, entry_json.load_document, stored, content)
+                content = source.path.read_bytes()
+                key, memo = self._key(source, content), self._memo.part(source.game)
+                held = self.used[source.game, source.key].get(key) or _tried.get(key)
+                document: Document | None = held or memo.kept((source.key, source.first_hash), key)
+                if not document and (stored := self._stored(key)):
+                    document = entry_json.load_document(stored, content)
+                if document:
+                    self._note(source.game, source.key, source.first_hash, key, document)
                     return replace(document, seen=day_saved(source.path))
         return None
 
     def _keep(self, source: Source, document: Document) -> None:
         if source.game and source.key and source.first_hash:
-            key, stored = self._key(source, document.content), entry_json.dump_document(document)
-            self.used[source.game, source.key][key] = stored
-            if self._remembers and len(stored) <= _tried.maxsize:
-                _tried[key] = stored
+            key = self._key(source, document.content)
+            self._note(source.game, source.key, source.first_hash, key, document)
+            if self._remembers and len(document.entries) <= _tried.maxsize:
+                _tried[key] = document
+
+    def _note(self, game: str, document_key: str, version: str | None, key: str, document: Document) -> None:
+        self.used[game, document_key][key] = document
+        self._memo.part(game).keep((document_key, version), key, document)
 
     def _key(self, source: Source, content: bytes) -> str:
         setting = self.setting(source.game or "", source.key or "")

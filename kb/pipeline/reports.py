@@ -7,7 +7,8 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-from kb.model import Game
+from kb.memo import Memo
+from kb.model import Document, Game
 from kb.model.documents import Grade
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import LoadedGame
@@ -41,7 +42,7 @@ class GameReport:
             day=today(),
             coming_days=tuple(d.first_day for d in loaded.documents if d.is_coming and d.first_day),
             warnings=(*loaded.warnings, *(_warnings(game) if game else ())),
-            documents=tuple(_summaries(game)) if game else (),
+            documents=tuple(_summaries(game, holdings.library.memo.part(game.id))) if game else (),
         )
 
     def still_holds(self, holdings: Holdings, game: str) -> bool:
@@ -68,12 +69,16 @@ def _warnings(game: Game) -> Iterator[str]:
     yield from (warning for comparison in game.comparisons for warning in comparison.warnings)
 
 
-def _summaries(game: Game) -> Iterator[DocumentSummary]:
+def _summaries(game: Game, memo: Memo) -> Iterator[DocumentSummary]:
     for document in (*game.publications, *game.events.values()):
         standing = "" if document.latest else f" ({labels.date(document) if document.is_coming else 'replaced'})"
-        counts = Counter[str](entry.kind for entry in document.entries)
+        counts = memo.on_version(_kinds_in, document)
         yield DocumentSummary(game.name, document.edition, labels.title(document) + standing, counts, document.grade)
     teams: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for document in (document for document in game.issued if document.latest or document.is_coming):
         teams[document.edition, document.title].update(entry.kind for entry in document.entries)
     yield from (DocumentSummary(game.name, *team, counts, "good") for team, counts in teams.items())
+
+
+def _kinds_in(document: Document) -> Counter[str]:
+    return Counter(entry.kind for entry in document.entries)

@@ -13,10 +13,13 @@ from kb.pipeline.build import Built, build_library, is_stale, stamp
 from kb.pipeline.progress import ProgressLines
 from kb.pipeline.vectors import embedding_in_background
 from kb.pipeline.waking import Job, running_on_changes
+from kb.store.copy_ahead import copying_ahead
 from kb.text.dates import today
 
 # Seconds that the library must stay the same: a file that is being copied in may pause, and what is published stays.
 _SETTLING_TIME = 2
+# The library's stamp, and the day, which may be the first of a coming version. Or else no stamp, and the reason.
+_State = tuple[str, str]
 
 
 class Watcher:
@@ -29,9 +32,9 @@ class Watcher:
         # Held by whoever reads documents in this process, since PDFium can't be used from two threads at once.
         self.turn = threading.RLock()
         self._sources, self._say, self._allow_withdrawals = sources, say, allow_withdrawals
-        self._tried: str | None = None
+        self._tried: _State | None = None
         self._memo = Memo()
-        self._seen, self._settled_at = "", 0.0
+        self._seen, self._settled_at = ("", ""), 0.0
         self._refreshed = threading.Event()  # wakes the embedder
 
     @property
@@ -50,7 +53,7 @@ class Watcher:
                 return
             self._tried = state
             try:
-                self._rebuild()
+                self._rebuild(state[0])
             except Exception as error:  # whatever it was, the old site stays up and the watch goes on
                 self.has_failed(error)
             else:
@@ -59,7 +62,7 @@ class Watcher:
 
     def has_built(self, built: Built) -> None:
         """Tell of any bad files, and don't try them again until the library changes."""
-        self._tried, self.bad_files = _with_day(built.stamp), built.bad_files
+        self._tried, self.bad_files = (built.stamp, today()), built.bad_files
         if built.bad_files:
             self._say(built.complaint)
 
@@ -73,6 +76,7 @@ class Watcher:
     def watching(self, *jobs: Job) -> Iterator[None]:
         """Follow the library. The other `jobs` also run whenever a file in it changes."""
         with (
+            copying_ahead(self.db),
             running_on_changes(self.folder, [self._refresh_if_settled, *jobs], self._say),
             embedding_in_background(self.db, self._say, self._refreshed),
         ):
@@ -90,21 +94,16 @@ class Watcher:
         self.refresh()
         return None
 
-    def _state(self) -> str:
+    def _state(self) -> _State:
         try:
-            return _with_day(stamp(self.library()))
+            return stamp(self.library()), today()
         except (KbError, OSError) as error:
-            return str(error)
+            return "", str(error)
 
-    def _rebuild(self) -> None:
+    def _rebuild(self, its_stamp: str) -> None:
         library, progress = self.library(), ProgressLines(self._say)
-        if not is_stale(library, self.db):
+        if not is_stale(library, self.db, its_stamp):
             self.bad_files = []
             return
         self.has_built(build_library(library, self.db, progress, self._allow_withdrawals, embed_later=True))
         self._say("The library changed, and the site is rebuilt.")
-
-
-def _with_day(library_stamp: str) -> str:
-    """A new day may be the first of a coming version."""
-    return f"{library_stamp} {today()}"

@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
 from kb.index.aliases import Aliases, glossary, known_by_initials, spelled_out, subject_names, synonyms
 from kb.index.embed import Vector, stack
@@ -147,10 +148,9 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
     """Only the versions that have changed since the game's last corpus are read."""
     db, versions = reader.db, reader.catalogue.stored[game.id].documents
     parts = passages_by_version(db, versions, memo)
-    query = "SELECT word, uses, language, is_name FROM words WHERE game = ?"
-    vocabulary = sorted(db.execute(query, [game.id]))
+    query = "SELECT uses, languages, names, entries FROM words JOIN terms USING (game) WHERE game = ?"
+    uses, word_languages, name_words, holding = map(from_json, db.execute(query, [game.id]).fetchone())
     languages = _languages(versions.values(), parts)
-    uses = {word: count for word, count, _, _ in vocabulary}
     short = _nicknames(game, uses, memo)
     has_vectors = reader.catalogue.has_vectors(game.id)
     positions = {f"{game.id}/{edition.name}": at for at, edition in enumerate(game.editions)}
@@ -167,16 +167,16 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         texts=list(chain(*(part.texts for part in parts))),
         asked=list(chain(*(part.asked for part in parts))),
         size=len(set[str]().union(*(part.ids for part in parts))),
-        holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
+        holding=holding,
         words={word: 0 for names in short.values() for word in words(" ".join(names))} | uses,
         languages=languages,
-        word_languages={word: language for word, _, language, _ in vocabulary if len(languages) > 1},
-        name_words=frozenset(word for word, _, _, is_name in vocabulary if is_name),
+        word_languages=dict(sorted(word_languages.items())) if languages[1:] else {},
+        name_words=frozenset(name_words),
         synonyms=synonyms(
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
-        names=memo.call("", subject_names, game.subjects, short),
-        plain_names=memo.call("", _plain_names, game.subjects),
+        names=subject_names(game.subjects, short, memo),
+        plain_names=list(chain(*memo.each("", _plain_names, game.subjects))),
         definitions=_definitions(parts),
         # Rules come before the questions and errata that are numbered too.
         numbered=[*chain(*(part.rules for part in parts)), *chain(*(part.others_numbered for part in parts))],
@@ -203,9 +203,9 @@ def _nicknames(game: Game, known_words: Container[str], memo: Memo) -> dict[str,
     return found
 
 
-def _plain_names(subjects: Sequence[Subject]) -> list[tuple[str, Subject, str]]:
+def _plain_names(subject: Subject) -> list[tuple[str, Subject, str]]:
     """Each word has a space before it."""
-    return [(" " + " ".join(words(name)), subject, name) for subject in subjects for name in subject.names]
+    return [(" " + " ".join(words(name)), subject, name) for name in subject.names]
 
 
 def _definitions(parts: Sequence[VersionPassages]) -> dict[str, list[int]]:

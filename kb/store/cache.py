@@ -13,7 +13,8 @@ from typing import Any
 
 from kb.errors import KbError
 from kb.model import Document
-from kb.store.file import staging_path
+from kb.store import entry_json
+from kb.store.copy_ahead import staging_path
 
 Readings = Callable[[str], str | None]  # from the hash of all that a reading depends on, to the document as JSON
 _SCHEMA = """
@@ -64,11 +65,11 @@ class Keeper:
         for table in ("readings", "files"):
             self._db.execute(f"DELETE FROM {table} WHERE game NOT IN (SELECT game FROM games)")
 
-    def keep_readings(self, game: str, key: str, readings: Mapping[str, str]) -> None:
+    def keep_readings(self, game: str, key: str, readings: Mapping[str, Document]) -> None:
         """Of one document, in place of those that it had."""
         held = {row[0] for row in self._db.execute("SELECT hash FROM readings WHERE game = ? AND key = ?", [game, key])}
         self._db.executemany("DELETE FROM readings WHERE hash = ?", zip(held - readings.keys()))
-        new = ((own, game, key, readings[own]) for own in readings.keys() - held)
+        new = ((own, game, key, entry_json.dump_document(readings[own])) for own in readings.keys() - held)
         self._db.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", new)
 
     def keep_files(self, game: str, documents: Iterable[Document]) -> None:

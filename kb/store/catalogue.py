@@ -2,10 +2,9 @@
 
 import json
 import sqlite3
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import groupby
 from operator import ior
 from typing import Any
@@ -17,22 +16,8 @@ from kb.model.documents import as_on
 from kb.model.settings import Settings
 from kb.model.subject_names import Names
 from kb.store.schema import KEYS_A_VERSION, TABLES
+from kb.store.subjects import StoredSubjects, stored_subjects
 from kb.text.fingerprint import short_hash
-
-
-@dataclass(frozen=True, eq=False)
-class StoredSubjects:
-    """A game's subjects. Every build that leaves them as they were shares this."""
-
-    listed: tuple[Subject, ...]
-
-    @cached_property
-    def by_id(self) -> dict[str, Subject]:
-        return {subject.id: subject for subject in self.listed}
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.listed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +31,11 @@ class StoredGame:
     is_embedded: bool  # none of its texts waits for a vector
     later_layouts: dict[int, list[tuple[str, str]]]  # by entry, each with its first day, in order
     subjects: StoredSubjects
+
+    @cached_property
+    def numbers(self) -> dict[int, int]:
+        """By the identity of a document."""
+        return {id(document): number for number, document in self.documents.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,12 +145,11 @@ class Catalogue:
         return self.number_of(document) in self.stored[document.game].books
 
     def number_of(self, document: Document) -> int:
-        return next(number for number, other in self.stored[document.game].documents.items() if other is document)
+        return self.stored[document.game].numbers[id(document)]
 
 
 _LAST_COME = "SELECT max(first_day) FROM documents WHERE is_coming AND first_day <= ?"
 _held: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
-_held_subjects: WeakValueDictionary[str, StoredSubjects] = WeakValueDictionary()
 _held_games: WeakValueDictionary[str, StoredGame] = WeakValueDictionary()
 
 
@@ -177,8 +166,7 @@ def _stored_game(db: sqlite3.Connection, game: str, revision: str, since: str | 
         histories = groupby(documents.values(), lambda document: document.key)
         versions = [version for _, history in histories for version in as_on(since, list(history))]
         documents = dict(zip(documents, versions, strict=True))
-    ((of_subjects,),) = rows("SELECT revision FROM subject_revisions WHERE game = ?")
-    subjects = _held_subjects[of_subjects] = _held_subjects.get(of_subjects) or StoredSubjects(_subjects(db, game))
+    subjects = stored_subjects(db, game)
     editions = rows("SELECT name, rulebook FROM editions WHERE game = ? ORDER BY position")
     kinds = rows("SELECT kind, label, owns FROM kinds WHERE game = ? ORDER BY rowid")
     whole = Game(
@@ -213,56 +201,34 @@ def followed_in(row: Mapping[str, Any]) -> Followed | None:
 
 
 def _documents(db: sqlite3.Connection, game: str) -> dict[int, Document]:
-    cursor = db.execute("SELECT * FROM documents WHERE game = ? ORDER BY position", [game])
-    rows = (dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor)
-    return {
-        row["number"]: Document(
-            **{
-                name: row[name]
-                for name in ("game", "key", "title", "file_name", "version", "date", "authority", "restates", "seen")
-            },
-            edition=_edition_name(row["edition"]),
-            content=b"",
-            content_hash=row["hash"],
-            caveats=tuple(json.loads(row["caveats"])),
-            event=Event(row["event"], row["cut_off"]) if row["event"] else None,
-            has_lines=bool(row["has_lines"]),
-            latest=bool(row["latest"]),
-            pins=tuple(json.loads(row["pins"])),
-            former_editions=tuple(json.loads(row["former_editions"])),
-            withdrawn=row["withdrawn"],
-            language=row["language"],
-            followed=followed_in(row),
-            date_is_fetched=bool(row["date_is_fetched"]),
-            is_offered=bool(row["is_offered"]),
-            arrived=row["arrived"],
-            is_coming=bool(row["is_coming"]),
-            is_issued=bool(row["is_issued"]),
-            reason=row["reason"],
-        )
-        for row in rows
-    }
+    rows = db.execute("SELECT * FROM documents WHERE game = ? ORDER BY position", [game])
+    return {row[0]: _document(tuple(row)) for row in rows}
 
 
-def _subjects(db: sqlite3.Connection, game: str) -> tuple[Subject, ...]:
-    listed: dict[tuple[str, str], tuple[str, ...]] = defaultdict(tuple)
-    query = f"""
-        SELECT subject, use, name FROM names WHERE use != 'main' AND {TABLES["names"].scope}
-        UNION ALL SELECT subject, 'owner', owner FROM owners WHERE {TABLES["owners"].scope}"""
-    for subject, use, value in db.execute(query, {"game": game}):
-        listed[subject, use] += (value,)
-    query = "SELECT id, kind, name, unverified FROM subjects WHERE game = ? ORDER BY rowid"
-    return tuple(
-        Subject(
-            id_,
-            game,
-            kind,
-            name,
-            also=listed[id_, "also"],
-            words=listed[id_, "word"],
-            search=listed[id_, "search"],
-            unverified=bool(unverified),
-            owners=listed[id_, "owner"],
-        )
-        for id_, kind, name, unverified in db.execute(query, [game])
+@lru_cache(maxsize=20_000)  # each issued ruling is a document, and a build changes few of them
+def _document(values: tuple[Any, ...]) -> Document:
+    row = dict(zip(TABLES["documents"].columns, values, strict=True))
+    return Document(
+        **{
+            name: row[name]
+            for name in ("game", "key", "title", "file_name", "version", "date", "authority", "restates", "seen")
+        },
+        edition=_edition_name(row["edition"]),
+        content=b"",
+        content_hash=row["hash"],
+        caveats=tuple(json.loads(row["caveats"])),
+        event=Event(row["event"], row["cut_off"]) if row["event"] else None,
+        has_lines=bool(row["has_lines"]),
+        latest=bool(row["latest"]),
+        pins=tuple(json.loads(row["pins"])),
+        former_editions=tuple(json.loads(row["former_editions"])),
+        withdrawn=row["withdrawn"],
+        language=row["language"],
+        followed=followed_in(row),
+        date_is_fetched=bool(row["date_is_fetched"]),
+        is_offered=bool(row["is_offered"]),
+        arrived=row["arrived"],
+        is_coming=bool(row["is_coming"]),
+        is_issued=bool(row["is_issued"]),
+        reason=row["reason"],
     )

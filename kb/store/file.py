@@ -11,7 +11,8 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from kb.errors import KbError
-from kb.store import vectors
+from kb.store import copy_ahead, vectors
+from kb.store.copy_ahead import staging_path
 from kb.store.schema import APPLICATION_ID, FORMAT, format_of
 from kb.text.dates import today
 
@@ -81,23 +82,19 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
-def staging_path(path: Path) -> Path:
-    path = path.resolve()
-    return path.with_name(path.name + ".new")
-
-
 @contextmanager
 def replacing(path: Path, as_copy: bool) -> Iterator[Database]:
     """A copy of the database, or an empty one, that takes the file's place if anything is written to it.
 
-    Copying the bytes takes a fraction of a percent of a build. In return no reader ever waits for a writer, a request
-    keeps the file that it began on, and the file is always whole for whoever copies it.
+    Copying the bytes takes a fraction of a percent of a build, and a server does it ahead. In return no reader ever
+    waits for a writer, a request keeps the file that it began on, and the file is always whole for whoever copies it.
     """
     path, staged = path.resolve(), staging_path(path)
-    staged.unlink(missing_ok=True)
     try:
-        if as_copy:
-            _copy(path, staged)
+        if not (copy_ahead.take(path) and as_copy):
+            staged.unlink(missing_ok=True)
+            if as_copy:
+                _copy(path, staged)
         with closing(Database(staged)) as db:
             db.execute("PRAGMA journal_mode = MEMORY")  # a half-written staging file is simply thrown away
             db.execute("PRAGMA secure_delete = ON")
@@ -109,6 +106,7 @@ def replacing(path: Path, as_copy: bool) -> Iterator[Database]:
         raise _not_written(path, error) from error
     finally:
         staged.unlink(missing_ok=True)
+    copy_ahead.begin(path)
 
 
 def _copy(path: Path, staged: Path) -> None:

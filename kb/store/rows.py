@@ -4,10 +4,15 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from operator import itemgetter
 
-from kb.model import Document, Edition, Entry, Game, SearchIndex, Subject
+from pydantic_core import to_json
+
+from kb.memo import Memo, name_of
+from kb.model import Document, Edition, Entry, Game, Subject
 from kb.model.books import addresses, is_book
 from kb.model.passages import VersionIndex
+from kb.model.search_index import SearchIndex
 from kb.store import entry_json
 from kb.store.schema import KEYS_A_VERSION
 from kb.text.fingerprint import short_hash
@@ -15,25 +20,28 @@ from kb.text.rule_numbers import number_key
 
 Row = tuple[object, ...]  # with its values in the order of the schema's columns
 Rows = defaultdict[str, list[Row]]  # by table
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def vector_key(text: str) -> str:
     return short_hash(text, 20)
 
 
-def game_rows(game: Game, index: SearchIndex, numbers: Sequence[int]) -> Rows:
+def game_rows(game: Game, index: SearchIndex, numbers: Sequence[int], memo: Memo) -> Rows:
     """`numbers` are those of its documents."""
     add = Rows(list)
     add["games"].append((game.id, game.name))
     add["editions"] += [
         (f"{game.id}/{e.name}", game.id, e.name, f"{game.id}/{e.rulebook}", at) for at, e in enumerate(game.editions)
     ]
-    add["documents"] += [_document_row(game.id, numbers[at], d, at) for at, d in enumerate(game.documents)]
+    add["documents"] += [
+        memo.on_version(_document_row, d, game.id, numbers[at], at) for at, d in enumerate(game.documents)
+    ]
     add["kinds"] += [(game.id, kind, label, kind == game.owner_kind) for kind, label in game.kinds.items()]
     add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
     add["redirects"] += [(*redirect, game.id) for redirect in game.redirects]
-    add["terms"] += [(game.id, term, entries) for term, entries in index.terms.items()]
-    add["words"] += [(game.id, *word) for word in index.words]
+    add["terms"].append((game.id, to_json(index.terms).decode()))
+    add["words"].append((game.id, *(to_json(own).decode() for own in index.words)))
     changes = ((compared, change) for compared in game.comparisons for change in compared.changes)
     for number, (compared, c) in enumerate(changes, min(numbers) * KEYS_A_VERSION):
         sides = (compared.old, compared.new, compared.document)
@@ -53,7 +61,7 @@ def subject_rows(subjects: Iterable[Subject]) -> Rows:
     return add
 
 
-def _document_row(game: str, number: int, d: Document, position: int) -> Row:
+def _document_row(d: Document, game: str, number: int, position: int) -> Row:
     return (
         number, d.title, game, f"{game}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
         d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
@@ -70,6 +78,7 @@ def version_rows(
     editions: Sequence[Edition],
     index: VersionIndex,
     later: Sequence[tuple[str, Entry]],
+    memo: Memo,
 ) -> Rows:
     """`later` has each entry that a coming version will change, after the day."""
     add, first = Rows(list), number * KEYS_A_VERSION
@@ -78,10 +87,16 @@ def version_rows(
     add["former_entries"] += [(number, e.id, e.pin_mark, entry_json.dump(e)) for e in d.former_entries]
     add["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
     books = {edition.name: f"{game}/{edition.rulebook}" for edition in editions}
-    keys = {}
-    for key, entry in enumerate(d.entries, first):
-        keys[entry.id] = key
-        _add_entry(add, key, entry, game, books[entry.edition], d.has_lines)
+    keys = {entry.id: key for key, entry in enumerate(d.entries, first)}
+
+    def rows_of(pair: tuple[int, Entry]) -> dict[str, tuple[Row, ...]]:
+        key, entry = pair
+        return _entry_rows(key, entry, game, books[entry.edition], d.has_lines)
+
+    keyed = list(enumerate(d.entries, first))
+    for rows in memo.of(d).each(name_of(d), rows_of, keyed, lambda: (game, books, d.has_lines), key=itemgetter(0)):
+        for table, own in rows.items():
+            add[table] += own
     for entry in d.entries if is_book(d) else ():
         add["printed_pages"] += [(keys[entry.id], books[entry.edition], page) for page in entry.printed_pages]
     for cited_as, rule, parent in addresses(d.entries):
@@ -97,8 +112,8 @@ def version_rows(
     return add
 
 
-def _add_entry(add: Rows, key: int, e: Entry, game: str, rulebook: str, has_lines: bool) -> None:
-    edition, subject = f"{game}/{e.edition}", e.main_subject
+def _entry_rows(key: int, e: Entry, game: str, rulebook: str, has_lines: bool) -> dict[str, tuple[Row, ...]]:
+    add, edition, subject = Rows(list), f"{game}/{e.edition}", e.main_subject
     add["entries"].append((
         key, e.id, e.kind, game, edition, key // KEYS_A_VERSION, subject, e.title, e.number,
         e.part("question"), e.part("answer"), e.verdict, e.text, e.reading, e.operation, e.status,
@@ -113,7 +128,8 @@ def _add_entry(add: Rows, key: int, e: Entry, game: str, rulebook: str, has_line
     add["card_fields"] += [(key, label, value, value == e.card_type) for label, value in e.fields]
     if e.kind == "erratum":
         add["errata"].append((key, game, edition, subject, e.operation, e.old_wording, e.new_wording))
+    return {table: tuple(rows) for table, rows in add.items() if rows}
 
 
 def _json(values: Iterable[str]) -> str:
-    return json.dumps(list(values), ensure_ascii=False)
+    return _ENCODER.encode(list(values))

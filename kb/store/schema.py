@@ -6,16 +6,16 @@ from graphlib import TopologicalSorter
 
 from sqlite_utils import Database
 
-FORMAT = 11
+FORMAT = 12
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 # A version of a document keeps its number for as long as it is stored. The keys of its entries and passages are that
 # number times this, plus their place in it. So no change to one version gives a row of another a new key.
 KEYS_A_VERSION = 10_000_000
 
-# Which rows of a table belong to one game, or to one version.
+# Which rows of a table belong to one game, to some subjects, or to one version.
 _OF_GAME = "game = :game"
-_OF_SUBJECTS = "subject IN (SELECT id FROM subjects WHERE game = :game)"
+_OF_SUBJECTS = "subject IN (SELECT value FROM json_each(:subjects))"
 _OF_VERSION = "document = :document"
 _OF_ENTRIES = "entry BETWEEN :first AND :last"
 _BY_KEY = "number BETWEEN :first AND :last"
@@ -83,26 +83,24 @@ GAME_TABLES = {
     ),
     "redirects": SqlTable(_OF_GAME, _text("id ruling game"), refers={"game": "games"}, indexes=(("id",), ("ruling",))),
     "synonyms": SqlTable(_OF_GAME, _text("game words"), refers={"game": "games"}),
-    "terms": SqlTable(
-        _OF_GAME,
-        {"game": str, "term": str, "entries": int},
-        refers={"game": "games"},
-        indexes=(("game",),),
-        is_ordered=False,
-    ),
-    "words": SqlTable(
-        _OF_GAME,
-        {"game": str, "word": str, "uses": int, "language": str, "is_name": int},
-        refers={"game": "games"},
-        indexes=(("game",),),
-        is_ordered=False,
-    ),
+    # Each value is JSON, in no order. Any change to a game alters some counts, and search reads them all.
+    "terms": SqlTable(_OF_GAME, _text("game entries"), "game", {"game": "games"}),
+    "words": SqlTable(_OF_GAME, _text("game uses languages names"), "game", {"game": "games"}),
 }
 SUBJECT_TABLES = {
     "names": SqlTable(_OF_SUBJECTS, _text("subject name use"), refers={"subject": "subjects"}, indexes=(("subject",),)),
-    "owners": SqlTable(_OF_SUBJECTS, _text("subject owner"), refers={"subject": "subjects", "owner": "subjects"}),
+    "owners": SqlTable(
+        _OF_SUBJECTS,
+        _text("subject owner"),
+        refers={"subject": "subjects", "owner": "subjects"},
+        indexes=(("subject",),),
+    ),
     "subjects": SqlTable(
-        _OF_GAME, {**_text("id name game kind"), "unverified": int}, "id", {"game": "games"}, (("game",),)
+        "id IN (SELECT value FROM json_each(:subjects))",
+        {**_text("id name game kind"), "unverified": int},
+        "id",
+        {"game": "games"},
+        (("game",),),
     ),
 }
 VERSION_TABLES = {
@@ -197,7 +195,7 @@ TABLES = {
     "unembedded": SqlTable("", _text("game hash text"), indexes=(("game", "hash"),)),
     # A revision changes whenever any of the rows do, so whatever was worked out from them can be kept until then.
     "game_revisions": SqlTable("", _text("game revision"), "game"),
-    "subject_revisions": SqlTable("", _text("game revision"), "game"),
+    "subject_revisions": SqlTable("", _text("game revision ids"), "game"),  # with the subjects' order, as JSON
     "version_revisions": SqlTable("", {"document": int, "revision": str}, "document"),
     "build": SqlTable("", _text("id stamp model settings")),
 }

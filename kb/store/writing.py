@@ -1,6 +1,7 @@
 """Bring a database up to date with a game, writing only the rows that differ."""
 
 import hashlib
+import json
 import marshal
 import re
 import sqlite3
@@ -13,10 +14,11 @@ from operator import itemgetter
 from pathlib import Path
 
 from kb.memo import Memo
-from kb.model import Document, Edition, Entry, Game, SearchIndex, Subject
+from kb.model import Document, Edition, Entry, Game, Subject
 from kb.model.passages import VersionIndex
+from kb.model.search_index import SearchIndex
 from kb.model.settings import Settings
-from kb.store import vectors
+from kb.store import subjects, vectors
 from kb.store.file import replacing
 from kb.store.rows import Row, Rows, game_rows, subject_rows, version_rows
 from kb.store.schema import (
@@ -28,8 +30,9 @@ from kb.store.schema import (
     create_indexes,
     create_tables,
 )
+from kb.store.subjects import StoredSubjects
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\b(?!0[sg])\w+")  # the search term of a subject or of some synonyms is only a hash
 
 
 @contextmanager
@@ -60,15 +63,17 @@ class Writer:
     def write_game(self, game: Game, index: SearchIndex, memo: Memo) -> None:
         changes = self.db.total_changes
         numbers = self._number_versions(game.id, game.documents)
+        later: dict[int, list[tuple[str, Entry]]] = defaultdict(list)
+        for own in game.later_entries:
+            later[own.document].append((own.day, own.entry))
         for at, (version, number) in enumerate(zip(game.documents, numbers, strict=True)):
-            later = [(own.day, own.entry) for own in game.later_entries if own.document == at]
-            inputs = (version, number, game.id, game.editions, index.versions[at], later)
+            inputs = (version, number, game.id, game.editions, index.versions[at], later[at], memo)
             # The memo knows what this process wrote last. Another may have written the database since.
             if memo.on_version(self._write_version, *inputs) != self._revisions.get(number):
                 self._write_version(*inputs)
-        if memo.call("", self._write_subjects, game.id, game.subjects) != self._subjects_revision(game.id):
-            self._write_subjects(game.id, game.subjects)
-        rows = game_rows(game, index, numbers)
+        # While the memo holds them, neither the next build nor the catalogue has to read them.
+        memo.keep(StoredSubjects, (), self._write_subjects(game.id, game.subjects))
+        rows = game_rows(game, index, numbers, memo)
         for table in GAME_TABLES:
             self._sync(table, {"game": game.id}, rows[table])
         if self.db.total_changes != changes:
@@ -133,19 +138,19 @@ class Writer:
             self.db.execute("DELETE FROM version_revisions WHERE document = ?", [gone])
         return numbers
 
-    def _write_subjects(self, game: str, subjects: Sequence[Subject]) -> str:
-        """Returns their revision."""
-        rows = subject_rows(subjects)
-        revision = _revision(rows)
-        if revision != self._subjects_revision(game):
-            for table in SUBJECT_TABLES:
-                self._sync(table, {"game": game}, rows[table])
-            self.db.execute("INSERT OR REPLACE INTO subject_revisions VALUES (?, ?)", [game, revision])
-        return revision
-
-    def _subjects_revision(self, game: str) -> str | None:
-        row = self.db.execute("SELECT revision FROM subject_revisions WHERE game = ?", [game]).fetchone()
-        return row[0] if row else None
+    def _write_subjects(self, game: str, listed: tuple[Subject, ...]) -> StoredSubjects:
+        old, new = subjects.stored_subjects(self.db, game), StoredSubjects(listed)
+        if old.listed == listed:
+            return old
+        changed = [own for own in listed if (was := old.by_id.get(own.id)) is not own and was != own]
+        touched = [*(own.id for own in changed), *(old.by_id.keys() - new.by_id.keys())]
+        rows = subject_rows(changed)
+        for table in SUBJECT_TABLES:
+            self._sync(table, {"subjects": json.dumps(touched)}, rows[table])
+        revision, ids = uuid.uuid4().hex, json.dumps(list(new.by_id))
+        self.db.execute("INSERT OR REPLACE INTO subject_revisions VALUES (?, ?, ?)", [game, revision, ids])
+        subjects.held[revision] = new
+        return new
 
     def _write_version(
         self,
@@ -155,9 +160,10 @@ class Writer:
         editions: Sequence[Edition],
         index: VersionIndex,
         later: Sequence[tuple[str, Entry]],
+        memo: Memo,
     ) -> str:
         """Returns its revision."""
-        rows = version_rows(version, number, game, editions, index, later)
+        rows = version_rows(version, number, game, editions, index, later, memo)
         revision = _revision(rows)
         if revision != self._revisions.get(number):
             self._sync_version(number, rows)

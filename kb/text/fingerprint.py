@@ -20,6 +20,7 @@ def short_hash(text: str, length: int) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:length]
 
 
+@lru_cache(maxsize=16384)  # a fix leaves most of its document's entries as they were
 def wording_hash(text: str, length: int = 12) -> str:
     """A hash that rewrapping and typography leave alone. Signs count: +1 is not -1, nor 1.5 the same as 15."""
     return short_hash(letters(_SIGN.sub(lambda sign: f"x{ord(sign[0])}x", text)), length)

@@ -22,6 +22,8 @@ STOP_WORDS = frozenset(
     than that the their them then there these they this those to us was we were what when where which who whose why
     will with would you your im ive youre theyre thats theres hes whats happens happen allowed able vs versus""".split()
 )
+# For the caches of what is worked out from a name. One that is smaller than a game's names would never be hit.
+MOST_NAMES = 200_000
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -47,7 +49,7 @@ def words(text: str) -> list[str]:
     return WORD.findall(fold(text))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=MOST_NAMES)
 def name_key(name: str) -> str:
     """What two spellings of one name have in common: "Hawk’s eye/X" and "hawk's-eye" give the same key."""
     return "".join(words(re.sub(r"/ ?X$", "", name)))

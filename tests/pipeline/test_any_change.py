@@ -40,6 +40,16 @@ PACKS = [
     "subjects: {topic: {weather: {name: Weather, words: [storm]}}}",
     "name: Another Name",
 ]
+RULINGS = [
+    "question: Is it once a game?\nanswer: No, twice.\nabout: Ambush",
+    "question: Is it once a game?\nanswer: Yes. See rule 1.2.1.\nabout: [Ambush, Night]",
+    "text: A Squall takes all hats, and an ambush is no ambush.\noverrides: {other}",
+    "text: A Sea Wall costs 2 AP in a storm.\nsee: {other}",
+    "old: once a game\nnew: once a round\nabout: Ambush",
+    "old: each round\nnew: every third round\nrules: 1.1.1",
+]
+DAYS = ["2026-06-01", "2026-07-01", "2026-08-01", "2026-08-15", "2026-10-01"]
+WITHDRAWN = "withdrawn: true\nreason: It was a slip.\n"
 QUERIES = [
     "ambush",
     "can a boat be towed",
@@ -55,12 +65,19 @@ games, picks = st.sampled_from(["tide", "tide", "tide", "river"]), st.integers(0
 names = st.sampled_from(["a.md", "m.md", "z.md", "2nd edition/b.md"])
 
 
+def issued(game, name, date, said):
+    return f"format: 1\nid: {game}-{name}\ngame: {game}\nteam: Pilots\ndate: {date}\n{said}\n"
+
+
 def rows_of(db):
     """Every row, with each key as the place that it stands for."""
     with closing(sqlite3.connect(db)) as connection:
         places = {row[0]: row[1:] for row in connection.execute("SELECT number, game, position FROM documents")}
 
         def plain(table, column, value):
+            if table in ("terms", "words") and column != "game":
+                held = json.loads(value)
+                return sorted(held.items() if isinstance(held, dict) else held)
             if table in ("changes", "change_rulings"):
                 return value % KEYS_A_VERSION if column in ("number", "change") else value
             if column == "document" or (table, column) == ("documents", "number"):
@@ -74,6 +91,8 @@ def rows_of(db):
             found[name] = sorted(
                 repr([plain(name, *pair) for pair in zip(table.columns, r, strict=True)]) for r in rows
             )
+        found["settings"] = connection.execute("SELECT settings FROM build").fetchall()
+        found["order"] = sorted(connection.execute("SELECT game, ids FROM subject_revisions WHERE ids != '[]'"))
         for index in ("entries_fts", "passages_fts"):  # with rank 1, it is checked against the table too
             connection.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('integrity-check', 1)")
         connection.rollback()
@@ -121,6 +140,10 @@ class Changing(RuleBasedStateMachine):
     def documents(self):
         with closing(sqlite3.connect(self.library.db)) as db:
             return db.execute("SELECT DISTINCT game, key FROM documents ORDER BY 1, 2").fetchall()
+
+    def rulings(self, game):
+        with closing(sqlite3.connect(self.library.db)) as db:
+            return [own for (own,) in db.execute("SELECT id FROM entries WHERE game = ? ORDER BY id", [game])] or ["x"]
 
     @initialize()
     def begin(self):
@@ -181,6 +204,32 @@ class Changing(RuleBasedStateMachine):
         self.volunteer.post("/edit/events", name="Cup", play="tide/unstated")
         self.volunteer.post("/edit/events/tide/cup", answer=answer, date="2026-05-02")
 
+    @rule(
+        game=games, name=st.sampled_from("abc"), said=st.sampled_from(RULINGS), date=st.sampled_from(DAYS), pick=picks
+    )
+    def issue_or_correct(self, game, name, said, date, pick):
+        said = said.format(other=one_of(self.rulings(game), pick))
+        self.library.drop(f"{game}/issued/{name}.ruling.yml", issued(game, name, date, said))
+
+    @rule(pick=picks, is_deleted=st.booleans())
+    def withdraw_or_delete_a_ruling(self, pick, is_deleted):
+        if files := sorted(self.library.sources.glob("*/issued/*.yml")):
+            path = one_of(files, pick)
+            if is_deleted:
+                path.unlink()
+            else:
+                path.write_text(path.read_text().removesuffix(WITHDRAWN) + WITHDRAWN)
+
+    @rule(game=games, pick=picks, question=st.sampled_from(["Are hats allowed?", "Is a skiff towed?"]))
+    def keep_a_question(self, game, pick, question):
+        ruling = one_of(self.rulings(game), pick)
+        said = f"format: 1\ngame: {game}\nruling: {ruling}\nquestions: {question}\n"
+        self.library.drop(f"{game}/issued/{pick % 2}.asked.yml", said)
+
+    @rule(said=st.sampled_from(["", "asking: true", "team: {name: Pilots}"]))
+    def write_the_settings(self, said):
+        self.library.drop("site.yml", f"format: 1\n{said}\n")
+
     @invariant()
     def it_is_as_from_nothing(self):
         self.volunteer.watcher.refresh()
@@ -191,17 +240,22 @@ class Changing(RuleBasedStateMachine):
 
 
 def test_any_changes_give_what_a_build_from_nothing_gives(calendar):
-    many = settings(max_examples=6, stateful_step_count=14, suppress_health_check=list(HealthCheck))
+    many = settings(max_examples=6, stateful_step_count=18, suppress_health_check=list(HealthCheck))
     run_state_machine_as_test(lambda: Changing(calendar), settings=many)
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_each_piece_of_evidence_reaches_the_documents_that_were_there_before_it(library, order):
+def test_each_piece_of_evidence_reaches_the_documents_that_were_there_before_it(library, calendar, order):
+    calendar.day = DAYS[1]
     volunteer = Volunteer(library, library.sources)
     pieces = [(f"{at:02}.md", piece) for at, piece in enumerate(PIECES)]
     pieces += [(path.name, path.read_text()) for path in sorted(HARBOUR.iterdir())]
+    for at, said in enumerate(RULINGS):
+        ruling = issued("tide", f"r{at}", DAYS[at % len(DAYS)], said.format(other="tide-r0"))
+        pieces.insert(3 * at + 1, (f"r{at}.ruling.yml", ruling))
     pieces += [("pack.yml", f"format: 2\n{said}\n") for said in PACKS]
-    for name, text in pieces[::order]:
+    withdrawals = [(name, text + WITHDRAWN) for name, text in pieces if "\nnew: " in text]
+    for name, text in [*pieces[::order], *withdrawals]:
         library.drop(f"tide/{name}", text)
         volunteer.watcher.refresh()
         anew = from_nothing(library)
