@@ -71,6 +71,14 @@ class Memo:
         self._results[key] = depends_on, found  # even if it was kept, so that the next comparison is by identity
         return found[0]
 
+    def using(self, step: Callable[[*Inputs, "Memo"], T], *inputs: *Inputs) -> T:
+        """`call` for a step that is also given this memo, for its own smaller steps."""
+
+        def with_memo(*inputs: *Inputs) -> T:
+            return step(*inputs, self)
+
+        return self.call((step.__module__, step.__qualname__), with_memo, *inputs)
+
     def same(self, name: str, value: T) -> T:
         """The last value of this name if it is equal, so that the many steps which read it compare it at once."""
         return self.call(name, _itself, value)

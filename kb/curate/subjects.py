@@ -22,7 +22,8 @@ def assign_subjects(
 ) -> tuple[list[Document], list[Subject]]:
     """A subject is the pack's where it has one of that name, and otherwise new."""
     # A call or an issued ruling makes no subject: a slip in its file must not move the documents' rulings.
-    filed, subjects = memo.call(game, _assign, game, [d for d in documents if not d.is_written], pack, memo)
+    published = [document for document in documents if not document.is_written]
+    filed, subjects = memo.using(_assign, game, published, pack)
     in_turn = iter(filed)
     return [document if document.is_written else next(in_turn) for document in documents], subjects
 

@@ -107,12 +107,8 @@ def synonyms(game: Game, abbreviations: dict[str, str]) -> Aliases:
 
 def subject_names(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]], memo: Memo) -> Aliases:
     """Not stemmed: a shot that "lands" has nothing to do with a Landing. `short` has other ways to type them."""
-
-    def of_all(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]]) -> Aliases:
-        with_short = [(subject, short.get(subject.id, ())) for subject in subjects]
-        return Aliases(memo.each("", _names_of, with_short, key=lambda pair: pair[0].id), singular, memo)
-
-    return memo.call("", of_all, subjects, short)
+    with_short = [(subject, short.get(subject.id, ())) for subject in subjects]
+    return Aliases(memo.each("", _names_of, with_short, key=lambda pair: pair[0].id), singular, memo)
 
 
 def _names_of(with_short: tuple[Subject, Sequence[str]]) -> _Group:

@@ -63,7 +63,7 @@ def build_index(game: Game, for_model: bool, memo: Memo) -> SearchIndex:
         indexes.append(VersionIndex(passages, topics))
         by_document[version.key].append(passages)
         vocabularies.append(words)
-    vocabularies.append(_words_of_names(of_subjects, game.synonyms, versions[0].language, memo))
+    vocabularies.append(memo.using(_words_of_names, of_subjects, game.synonyms, versions[0].language))
     holding = memo.total("terms", (memo.call(key, _rulings_by_term, own) for key, own in by_document.items()))
     return SearchIndex(tuple(indexes), holding, words_of(vocabularies, memo))
 
@@ -95,11 +95,8 @@ def _subjects_named(version: Document) -> list[str]:
 def _words_of_names(
     subjects: Sequence[Subject], groups: Sequence[Sequence[str]], language: str, memo: Memo
 ) -> Vocabulary:
-    def of_all(subjects: Sequence[Subject], groups: Sequence[Sequence[str]], language: str) -> Vocabulary:
-        words = chain(*memo.each("", _words_of_subject, subjects), *(words_in(name)[0] for name in chain(*groups)))
-        return vocabulary_of(language, words)
-
-    return memo.call("", of_all, subjects, groups, language)
+    words = chain(*memo.each("", _words_of_subject, subjects), *(words_in(name)[0] for name in chain(*groups)))
+    return vocabulary_of(language, words)
 
 
 def _words_of_subject(subject: Subject) -> list[str]:

@@ -99,10 +99,7 @@ class Annotator:
 
     @cached_property
     def _spellings(self) -> Spellings:
-        def spellings(subjects: Sequence[Subject]) -> Spellings:
-            return Spellings(subjects, self._memo)
-
-        return self._memo.call("", spellings, self._subjects)
+        return self._memo.using(Spellings, self._subjects)
 
     @cached_property
     def _rules(self) -> RuleNumbers:

@@ -175,8 +175,8 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         synonyms=synonyms(
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
-        names=subject_names(game.subjects, short, memo),
-        plain_names=list(chain(*memo.each("", _plain_names, game.subjects))),
+        names=memo.using(subject_names, game.subjects, short),
+        plain_names=memo.using(_plain_names, game.subjects),
         definitions=_definitions(parts),
         # Rules come before the questions and errata that are numbered too.
         numbered=[*chain(*(part.rules for part in parts)), *chain(*(part.others_numbered for part in parts))],
@@ -203,7 +203,11 @@ def _nicknames(game: Game, known_words: Container[str], memo: Memo) -> dict[str,
     return found
 
 
-def _plain_names(subject: Subject) -> list[tuple[str, Subject, str]]:
+def _plain_names(subjects: Sequence[Subject], memo: Memo) -> list[tuple[str, Subject, str]]:
+    return list(chain.from_iterable(memo.each("", _plain_names_of, subjects)))
+
+
+def _plain_names_of(subject: Subject) -> list[tuple[str, Subject, str]]:
     """Each word has a space before it."""
     return [(" " + " ".join(words(name)), subject, name) for name in subject.names]
 

@@ -148,6 +148,7 @@ class Catalogue:
         return self.stored[document.game].numbers[id(document)]
 
 
+_OF_A_DOCUMENT = [column for column in TABLES["documents"].columns if column != "position"]
 _LAST_COME = "SELECT max(first_day) FROM documents WHERE is_coming AND first_day <= ?"
 _held: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
 _held_games: WeakValueDictionary[str, StoredGame] = WeakValueDictionary()
@@ -201,13 +202,13 @@ def followed_in(row: Mapping[str, Any]) -> Followed | None:
 
 
 def _documents(db: sqlite3.Connection, game: str) -> dict[int, Document]:
-    rows = db.execute("SELECT * FROM documents WHERE game = ? ORDER BY position", [game])
+    rows = db.execute(f"SELECT {', '.join(_OF_A_DOCUMENT)} FROM documents WHERE game = ? ORDER BY position", [game])
     return {row[0]: _document(tuple(row)) for row in rows}
 
 
 @lru_cache(maxsize=20_000)  # each issued ruling is a document, and a build changes few of them
 def _document(values: tuple[Any, ...]) -> Document:
-    row = dict(zip(TABLES["documents"].columns, values, strict=True))
+    row = dict(zip(_OF_A_DOCUMENT, values, strict=True))
     return Document(
         **{
             name: row[name]
