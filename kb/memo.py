@@ -109,7 +109,8 @@ class Memo:
         if not self.keeps:
             return list(map(step, items))
         own_name, depends_on = (list, step.__module__, step.__qualname__, name), (reads(),)
-        places, old_items, old_results = self.kept(own_name, depends_on) or ({}, (), ())
+        last: tuple[dict[Hashable, int], Sequence[Item], list[T]] = self.kept(own_name, depends_on) or ({}, (), [])
+        places, old_items, old_results = last
         keys = list(map(key, items))
         results = [
             old_results[at] if at is not None and (old_items[at] is item or old_items[at] == item) else step(item)

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-
 from kb.library.changes import Changes
 from kb.library.files import read_text
 from kb.text.decode import tidy
@@ -18,6 +16,8 @@ from kb.text.yaml_comments import comments_in
 @contextmanager
 def rewriting(path: Path, changes: Changes) -> Iterator[Any]:
     """The file's data, to be changed in place. The comments of whatever is deleted move to the end of the file."""
+    from ruamel.yaml import YAML  # it is slow to import, and a build never needs it
+
     round_trip, written = YAML(), io.StringIO()
     round_trip.preserve_quotes, round_trip.width = True, 120
     round_trip.indent(mapping=2, sequence=4, offset=2)

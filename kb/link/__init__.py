@@ -38,7 +38,7 @@ def link(
         return own, document.key in pack.documents and Corrections.of(document, pack), annotator.bearing_on(document)
 
     documents = [memo.on_version(linked, d, reads=partial(what_linking_reads, d)) for d in documents]
-    documents = _among(documents, _has_dated_rulings, partial(memo.call, "", mark_later_rulings), memo)
+    documents = _among(documents, _has_dated_rulings, lambda some: memo.call("", mark_later_rulings, some), memo)
     return attach_errata(documents, by_id, memo)
 
 

@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, chain
 from weakref import WeakKeyDictionary
 
@@ -155,6 +155,7 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
     has_vectors = reader.catalogue.has_vectors(game.id)
     positions = {f"{game.id}/{edition.name}": at for at, edition in enumerate(game.editions)}
     gists = list(chain(*(part.gists for part in parts))) if has_vectors else []
+    vectors = partial(_vectors, db, memo, reader.catalogue.model)
     return Corpus(
         game=game,
         postings=Postings(np.concatenate([p.keys for p in parts]), np.concatenate([p.lengths for p in parts])),
@@ -181,8 +182,8 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         # Rules come before the questions and errata that are numbered too.
         numbered=[*chain(*(part.rules for part in parts)), *chain(*(part.others_numbered for part in parts))],
         repeats=_repeats(db, parts),
-        meanings=_vectors(db, list(chain(*(part.meanings for part in parts)))) if has_vectors else None,
-        gists=_vectors(db, " ".join(gists).split()) if has_vectors else None,
+        meanings=vectors("meanings", list(chain(*(part.meanings for part in parts)))) if has_vectors else None,
+        gists=vectors("gists", " ".join(gists).split()) if has_vectors else None,
         gist_starts=[0, *accumulate(own.count(" ") + 1 for own in gists)],
     )
 
@@ -229,7 +230,20 @@ def _repeats(db: sqlite3.Connection, parts: Sequence[VersionPassages]) -> dict[i
     return {entry: group for group in groups if len(group) > 1 for entry in group}
 
 
-def _vectors(db: sqlite3.Connection, keys: Sequence[str]) -> Vector:
-    return stack(
-        (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone()[0] for key in keys), len(keys)
-    )
+def _vectors(db: sqlite3.Connection, memo: Memo, model: str | None, name: str, keys: Sequence[str]) -> Vector:
+    """Those that the last matrix of this name had are taken from it."""
+
+    def read(wanted: Sequence[str]) -> Vector:
+        rows = (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone() for key in wanted)
+        return stack((vector for (vector,) in rows), len(wanted))
+
+    if kept := memo.kept(name, [model]):
+        rows, last = kept
+        places = np.array([rows.get(key, -1) for key in keys], np.intp)
+        matrix: Vector = last[places]
+        if new := np.flatnonzero(places < 0).tolist():
+            matrix[new] = read([keys[at] for at in new])
+    else:
+        matrix = read(keys)
+    memo.keep(name, [model], ({key: at for at, key in enumerate(keys)}, matrix))
+    return matrix

@@ -10,9 +10,12 @@ from itertools import count
 import pytest
 
 from kb.link.annotate import Annotator
+from kb.memo import Memo
 from kb.pipeline import build, load_document
-from kb.search import version_passages
-from kb.store import writing
+from kb.search import corpus, version_passages
+from kb.store import file, rows, writing
+from kb.store.copy_ahead import copying_ahead, staging_path
+from kb.store.queries import reading
 from kb.web.hosting import adapter
 from tests.driver import Scratch, faq
 from tests.volunteer import Volunteer
@@ -100,6 +103,68 @@ def test_a_call_costs_its_event_alone(two_games, spy):
     assert two_games.get("/search.json", q="hats", game="tide").json()["results"][0]["text"] == "Hats stay on."
     assert (read, set(written)) == ([], {"event-cup"})
     assert [(number,) for number in loaded] == select(two_games, "SELECT number FROM documents WHERE event NOTNULL")
+
+
+def test_a_fix_costs_its_entry_and_its_new_subject_alone(two_games, spy):
+    volunteer, page = Volunteer(two_games, two_games.sources), "/edit/library/tide/trade/reading"
+    linked = spy(Annotator, "_linked", lambda annotator, document, finder, entry, *_: entry.id)
+    written = spy(rows, "_entry_rows", lambda key, entry, *_: entry.id)
+    subjects = spy(writing, "subject_rows", lambda changed: [subject.name for subject in changed])
+    volunteer.post(page, entry=volunteer.marks("salt", page)[0], fix="subject", subject="Cargo", subject_kind="skill")
+    fixed = two_games.entry("salt")
+    assert [subject["name"] for subject in fixed["subjects"]] == ["Cargo"]
+    assert (set(linked), written, subjects) == ({fixed["id"]}, [fixed["id"]], [["Cargo"]])
+
+
+def test_a_ruling_for_a_later_day_costs_itself_alone(two_games, calendar, spy):
+    def issue(month):
+        said = f"format: 1\nid: tide-r{month}\ngame: tide\nteam: Pilots\ndate: 2026-0{month}-01\ntext: Hats stay on.\n"
+        two_games.drop(f"tide/r{month}.ruling.yml", said)
+        volunteer.watcher.refresh()
+
+    calendar.day = "2026-01-01"
+    volunteer = Volunteer(two_games, two_games.sources)
+    for month in (2, 3, 4, 6, 7):
+        issue(month)
+    linked = spy(Annotator, "annotate", lambda annotator, document, corrections: document.key)
+    issue(5)
+    assert set(linked) == {"tide-r5"}
+
+
+def test_a_copy_made_ahead_is_used_only_if_nothing_has_been_written_since(two_games, spy):
+    volunteer = Volunteer(two_games, two_games.sources)
+    copied = spy(file, "_copy", lambda path, staged: path)
+
+    def change(answer):
+        two_games.drop("kite/faq.md", KITES.replace("Twice", answer))
+        volunteer.watcher.refresh()
+        assert two_games.entry(answer)["status"] == "current"
+
+    with copying_ahead(two_games.db):
+        change("Once")
+        change("Thrice")
+        assert len(copied) == 1
+        two_games.drop("tide/trade.md", TRADE.replace("Never", "Always"))
+        subprocess.run([sys.executable, "-c", KILLED_BUILD, "-1", two_games.sources, two_games.db], check=True)
+        change("Seldom")
+        assert len(copied) == 2
+        assert two_games.entry("Always")["status"] == "current"
+    assert not staging_path(two_games.db).exists()
+
+
+def test_a_change_leaves_the_same_vectors_as_a_first_reading(two_games, model):
+    def vectors():
+        with closing(file.connect(two_games.db)) as db, reading(db) as reader:
+            kept = corpus.corpus_of(reader, "tide")
+            anew = corpus._load(reader, kept.game, Memo())
+        return [(own.meanings.tolist(), own.gists.tolist()) for own in (kept, anew)]
+
+    two_games.build()
+    before, _ = vectors()
+    two_games.drop("tide/trade.md", faq(("Is amber taxed?", "No.")) + TRADE)
+    two_games.build()
+    kept, anew = vectors()
+    assert kept == anew != before
 
 
 def test_another_games_pages_and_results_outlast_a_change_unless_the_menu_shows_it(two_games, spy):
