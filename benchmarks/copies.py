@@ -18,7 +18,9 @@ _BUILDS = 5  # a build is short, and one slow run would flatter both ratios
 _MOST_MEGABYTES = 55
 _COPY = """
 import asyncio, pathlib, sys, time
+from kb.cli import collect_seldom
 from kb.web.hosting.server import site
+collect_seldom()  # as under `kb serve`
 async def main():
     client = site(pathlib.Path(sys.argv[1])).client
     await client.get("/health")

@@ -37,13 +37,19 @@ class _Commands(click.Group):
             ) from error
 
 
+def collect_seldom() -> None:
+    """A build makes millions of records that it keeps, and hardly any cycles.
+
+    At Python's own 700, the collector walks them over and over: a tenth of a build, and pauses in a large server.
+    """
+    gc.set_threshold(50_000)
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="rulings-kb")
 def main() -> None:
     """Turn the FAQs and errata of tabletop games into a searchable site."""
-    # A build makes millions of records that it keeps, and hardly any cycles. At Python's own 700, the collector walks
-    # them over and over: a tenth of a build, and pauses of seconds in a large server.
-    gc.set_threshold(50_000)
+    collect_seldom()
 
 
 @main.command()
