@@ -7,13 +7,14 @@ import threading
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
 from kb.index.aliases import Aliases, glossary, known_by_initials, spelled_out, subject_names, synonyms
 from kb.index.embed import Vector, stack
@@ -147,14 +148,14 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
     """Only the versions that have changed since the game's last corpus are read."""
     db, versions = reader.db, reader.catalogue.stored[game.id].documents
     parts = passages_by_version(db, versions, memo)
-    query = "SELECT word, uses, language, is_name FROM words WHERE game = ?"
-    vocabulary = sorted(db.execute(query, [game.id]))
+    query = "SELECT uses, languages, names, entries FROM words JOIN terms USING (game) WHERE game = ?"
+    uses, word_languages, name_words, holding = map(from_json, db.execute(query, [game.id]).fetchone())
     languages = _languages(versions.values(), parts)
-    uses = {word: count for word, count, _, _ in vocabulary}
     short = _nicknames(game, uses, memo)
     has_vectors = reader.catalogue.has_vectors(game.id)
     positions = {f"{game.id}/{edition.name}": at for at, edition in enumerate(game.editions)}
     gists = list(chain(*(part.gists for part in parts))) if has_vectors else []
+    vectors = partial(_vectors, db, memo, reader.catalogue.model)
     return Corpus(
         game=game,
         postings=Postings(np.concatenate([p.keys for p in parts]), np.concatenate([p.lengths for p in parts])),
@@ -167,22 +168,22 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         texts=list(chain(*(part.texts for part in parts))),
         asked=list(chain(*(part.asked for part in parts))),
         size=len(set[str]().union(*(part.ids for part in parts))),
-        holding=dict(db.execute("SELECT term, entries FROM terms WHERE game = ?", [game.id])),
+        holding=holding,
         words={word: 0 for names in short.values() for word in words(" ".join(names))} | uses,
         languages=languages,
-        word_languages={word: language for word, _, language, _ in vocabulary if len(languages) > 1},
-        name_words=frozenset(word for word, _, _, is_name in vocabulary if is_name),
+        word_languages=dict(sorted(word_languages.items())) if languages[1:] else {},
+        name_words=frozenset(name_words),
         synonyms=synonyms(
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
-        names=memo.call("", subject_names, game.subjects, short),
-        plain_names=memo.call("", _plain_names, game.subjects),
+        names=memo.using(subject_names, game.subjects, short),
+        plain_names=memo.using(_plain_names, game.subjects),
         definitions=_definitions(parts),
         # Rules come before the questions and errata that are numbered too.
         numbered=[*chain(*(part.rules for part in parts)), *chain(*(part.others_numbered for part in parts))],
         repeats=_repeats(db, parts),
-        meanings=_vectors(db, list(chain(*(part.meanings for part in parts)))) if has_vectors else None,
-        gists=_vectors(db, " ".join(gists).split()) if has_vectors else None,
+        meanings=vectors("meanings", list(chain(*(part.meanings for part in parts)))) if has_vectors else None,
+        gists=vectors("gists", " ".join(gists).split()) if has_vectors else None,
         gist_starts=[0, *accumulate(own.count(" ") + 1 for own in gists)],
     )
 
@@ -203,9 +204,13 @@ def _nicknames(game: Game, known_words: Container[str], memo: Memo) -> dict[str,
     return found
 
 
-def _plain_names(subjects: Sequence[Subject]) -> list[tuple[str, Subject, str]]:
+def _plain_names(subjects: Sequence[Subject], memo: Memo) -> list[tuple[str, Subject, str]]:
+    return list(chain.from_iterable(memo.each("", _plain_names_of, subjects)))
+
+
+def _plain_names_of(subject: Subject) -> list[tuple[str, Subject, str]]:
     """Each word has a space before it."""
-    return [(" " + " ".join(words(name)), subject, name) for subject in subjects for name in subject.names]
+    return [(" " + " ".join(words(name)), subject, name) for name in subject.names]
 
 
 def _definitions(parts: Sequence[VersionPassages]) -> dict[str, list[int]]:
@@ -225,7 +230,20 @@ def _repeats(db: sqlite3.Connection, parts: Sequence[VersionPassages]) -> dict[i
     return {entry: group for group in groups if len(group) > 1 for entry in group}
 
 
-def _vectors(db: sqlite3.Connection, keys: Sequence[str]) -> Vector:
-    return stack(
-        (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone()[0] for key in keys), len(keys)
-    )
+def _vectors(db: sqlite3.Connection, memo: Memo, model: str | None, name: str, keys: Sequence[str]) -> Vector:
+    """Those that the last matrix of this name had are taken from it."""
+
+    def read(wanted: Sequence[str]) -> Vector:
+        rows = (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone() for key in wanted)
+        return stack((vector for (vector,) in rows), len(wanted))
+
+    if kept := memo.kept(name, [model]):
+        rows, last = kept
+        places = np.array([rows.get(key, -1) for key in keys], np.intp)
+        matrix: Vector = last[places]
+        if new := np.flatnonzero(places < 0).tolist():
+            matrix[new] = read([keys[at] for at in new])
+    else:
+        matrix = read(keys)
+    memo.keep(name, [model], ({key: at for at, key in enumerate(keys)}, matrix))
+    return matrix
