@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from kb.cli import adding, discord, managing, options, team
+from kb.cli import adding, discord, managing, options, people, team
 from kb.cli.terminal import printable
 from kb.errors import KbError
 
@@ -199,7 +199,7 @@ def export(db: Path) -> None:
             _print_json(ruling.as_json())
 
 
-for command in (*adding.COMMANDS, *discord.COMMANDS, *managing.COMMANDS, team.team):
+for command in (*adding.COMMANDS, *discord.COMMANDS, *managing.COMMANDS, people.people, team.team):
     main.add_command(command)
 
 

@@ -24,6 +24,4 @@ def register() -> None:
     click.echo(f"To add it to a server, open {application.install_link}")
 
 
-from kb.cli.people import people  # noqa: E402
-
-COMMANDS = [discord, people]
+COMMANDS = [discord]

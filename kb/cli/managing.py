@@ -172,12 +172,11 @@ def restore(target: _Target) -> str:
 @_yes
 def purge(target: _Target, yes: bool) -> str:
     """Delete the text of a document or an issued ruling for good, from the archive too. Its links then say so."""
-    from kb.editing.purging_issued import purge_issued
     from kb.team import purging
 
     if not yes:
         click.confirm(printable(f"Purge {target.name}? This can't be taken back."), abort=True, err=True)
-    purge_text = purge_issued if target.is_issued else purging.purge
+    purge_text = purging.purge_ruling if target.is_issued else purging.purge
     purge_text(*target.place)
     return f"Purged {target.name}. Backups, version control and static copies of the site still have the text."
 

@@ -103,6 +103,7 @@ class Holdings:
     def _take_teams_files(self, paths: Sequence[Path], refused: Mapping[Path, str]) -> None:
         self.issued.take_stock(paths, refused)
         self.bad_files += self.issued.bad_files
+        self.warnings += self.issued.warnings
         try:
             self.settings = self.library.settings()
         except KbError as error:

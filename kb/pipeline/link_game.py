@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from kb.curate.also_asked import with_also_asked
-from kb.curate.house import file_house_rulings
 from kb.curate.subjects import assign_subjects, kinds_of, subjects_in_use
+from kb.curate.written import file_written_rulings
 from kb.history import calls
 from kb.history.comparisons import comparisons
 from kb.history.digests import without_spare_digests
@@ -67,7 +67,7 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
     documents.sort(key=lambda document: (bool(document.event), document.is_issued, latest[document.key]))
     documents, subjects = assign_subjects(game, documents, pack, memo)
     kinds = kinds_of(documents, pack, memo)
-    documents = link(file_house_rulings(documents, subjects, moved | redirects, memo), subjects, pack, kinds, memo)
+    documents = link(file_written_rulings(documents, subjects, moved | redirects, memo), subjects, pack, kinds, memo)
     documents = with_also_asked(documents, holdings.issued.also_asked[game], moved | redirects, memo)
     built = Game(
         id=game,

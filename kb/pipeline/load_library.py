@@ -73,8 +73,8 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
         loaded.warnings += own.warnings
     if not only:
         games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
-        loaded.warnings += check_events(histories, loaded.documents, sorted(games))
         loaded.documents += _issued(holdings, loaded, memo)
+        loaded.warnings += check_events(histories, loaded.documents, sorted(games | holdings.issued.games))
     return loaded
 
 

@@ -105,6 +105,13 @@ def discard(db: sqlite3.Connection, draft: RulingDraft, name: str) -> None:
     db.execute("DELETE FROM comments WHERE draft = ?", [draft.id])
 
 
+def forget(store: TeamStore, ruling: str, with_corrections: bool) -> None:
+    """Delete the drafts that became this ruling, with their comments, and perhaps those that are to correct it."""
+    became, corrects = "ruling = ?1 AND status = 'published'", "json_extract(fields, '$.corrects') = ?1"
+    with store.writing() as db:
+        db.execute(f"DELETE FROM drafts WHERE ({became}) OR (?2 AND {corrects})", [ruling, with_corrections])
+
+
 def comment(db: sqlite3.Connection, draft: str, name: str, text: str) -> bool:
     """Returns false for a form that was sent twice."""
     last = db.execute(

@@ -1,11 +1,12 @@
-"""Purge a document. An event's calls are also in its judges' log, so that goes with it."""
+"""Purge a document or an issued ruling, with the copies of its words that the team's records have."""
 
 from pathlib import Path
 
 from kb.editing import purging
+from kb.editing.purging_issued import purge_issued
 from kb.library.folder import Library
 from kb.pipeline.load_event import event_address
-from kb.team import teams
+from kb.team import drafts, teams
 from kb.team.store import TeamStore
 
 
@@ -14,3 +15,10 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
     store = TeamStore(library.root)
     if history.is_event and not pin and store.path.exists():
         teams.forget(store, f"{game}/{event_address(history)}")
+
+
+def purge_ruling(library: Library, db: Path, game: str, ruling: str, pin: str | None) -> None:
+    purge_issued(library, db, game, ruling, pin)
+    store = TeamStore(library.root)
+    if store.path.exists():
+        drafts.forget(store, ruling, with_corrections=not pin)

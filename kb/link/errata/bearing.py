@@ -58,14 +58,14 @@ def attach_errata(documents: Sequence[Document], subjects: Mapping[str, Subject]
         found = ((own.is_book, entry) for own in having[edition, subject] for entry in own.rulings[edition, subject])
         return [e for in_book, e in found if not in_book or e.kind == "question" or subjects[subject].kind == CARD]
 
-    calls = {entry.id: entry for document in documents if document.event for entry in document.entries}
+    written = {entry.id: entry for document in documents if document.is_written for entry in document.entries}
 
     def pointing(erratum: Entry, document: Document) -> Entry:
         alike = (
             r for s in erratum.subjects for r in _on_the_same(erratum, subjects[s], rulings_on(s, erratum.edition))
         )
         see = [*erratum.amends, *erratum.see, *(ruling.id for ruling in alike)]
-        see = [ruling for ruling in see if ruling not in calls or _is_news_to(calls[ruling], erratum, document)]
+        see = [ruling for ruling in see if ruling not in written or _is_news_to(written[ruling], erratum, document)]
         return replace(erratum, see=tuple(dict.fromkeys(see)))
 
     errata = [(d, entry) for d, own in zip(documents, held, strict=True) if d.latest for entry in own.errata]
@@ -90,9 +90,9 @@ def attach_errata(documents: Sequence[Document], subjects: Mapping[str, Subject]
     return list(map(with_all_attached, documents, held))
 
 
-def _is_news_to(call: Entry, erratum: Entry, document: Document) -> bool:
-    """A house ruling is the last word on all that came before it, and on whatever it overrides."""
-    return erratum.id not in call.overrides and (erratum.date or document.date or "") > (call.date or "")
+def _is_news_to(ruling: Entry, erratum: Entry, document: Document) -> bool:
+    """A call or an issued ruling is the last word on all that came before it, and on whatever it overrides."""
+    return erratum.id not in ruling.overrides and (erratum.date or document.date or "") > (ruling.date or "")
 
 
 def _on_the_same(erratum: Entry, subject: Subject, rulings: list[Entry]) -> list[Entry]:

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 
 from kb.editing import house
 from kb.errors import KbError
+from kb.library.cut_words import cut_by_comments
 from kb.library.files import read_model
 from kb.library.history import History
 from kb.model import UNSTATED, Entry, subject_names
 from kb.model.event_file import FORMAT, EventFile
 from kb.model.written import WrittenRuling
-from kb.pipeline.load_event import cut_by_comments, cut_off_warning, ruling_id
+from kb.pipeline.load_event import cut_off_warning, ruling_id
 from kb.team.roles import PUBLISH
 from kb.text.decode import tidy
 from kb.web.edit.task import EditTask

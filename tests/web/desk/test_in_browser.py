@@ -1,5 +1,6 @@
 """From a player's question to a ruling in force, in real browsers, on a public server behind HTTPS."""
 
+import re
 import subprocess
 
 import pytest
@@ -92,12 +93,14 @@ def test_a_player_asks_an_author_drafts_an_editor_publishes_and_on_its_day_it_is
             expect(entries.first).to_be_visible()
             expect(entries.filter(has_text=ANSWER)).to_have_count(int(is_in_force))
 
-    def feed():
-        return player.request.get("g/harbour/changes.atom").text()
+    def title_in_feed():
+        titles = re.findall("<title>(.*)</title>", player.request.get("g/harbour/changes.atom").text())
+        (title,) = [title for title in titles if QUESTION in title]
+        return title
 
     expect(go(player, player.url).locator("main")).to_contain_text("Coming")
     check_everywhere(player, is_in_force=False)
-    assert f"Coming, from 10 July 2026: {QUESTION}" in feed()
+    assert "Coming, from 10 July 2026" in title_in_feed()
 
     club.turn_to("2026-07-10")
     follow(player, press(go(player, ""), "Your questions").get_by_role("link", name=ASKED))
@@ -105,7 +108,7 @@ def test_a_player_asks_an_author_drafts_an_editor_publishes_and_on_its_day_it_is
     expect(player.locator(".entry.card")).to_contain_text("Harbour Committee")
     expect(player.locator("main")).not_to_contain_text("Coming")
     check_everywhere(player, is_in_force=True)
-    assert f"Issued: {QUESTION}" in feed()
+    assert "Issued" in title_in_feed()
     expect(go(player, "new").locator("main")).to_contain_text(QUESTION)
     with hosting(club.root / "www") as address:
         static = phone(f"{address}/club")

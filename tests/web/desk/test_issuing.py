@@ -36,6 +36,7 @@ def test_an_author_proposes_the_team_comments_and_an_editor_publishes(desk):
     assert (found["document_title"], found["authority"], found["date"]) == ("Harbour Committee", "official", TODAY)
     assert [subject["name"] for subject in found["subjects"]] == ["Salt Barge", "Dawn Ferry"]
     assert desk.editor.finds("barge at night")[0] == ruling
+    assert found["errata"] == []  # both cards have older ones
     assert "question: May a barge sail at night?" in (desk.sources / f"harbour/issued/{ruling}.ruling.yml").read_text()
     desk.editor.open("/desk/log")
     assert re.search("Edna: Published a ruling.*Bea: Commented on a draft.*Arun: Proposed a ruling", desk.editor.sees)
@@ -168,3 +169,10 @@ def test_a_draft_and_an_open_form_outlast_a_restart(desk):
     desk.author.press("Discard")
     assert desk.author.get(draft).status_code == 404
     assert b"barge rust" not in (desk.sources / ".team/team.db").read_bytes()
+
+
+def test_a_purge_takes_the_rulings_words_from_its_drafts_too(desk):
+    ruling = desk.editor.publish(question="Does ZPURGED sail?")
+    correct(desk.author, ruling, "Save", reason="Not sure.")
+    desk.ok("purge", "harbour", ruling, "--yes")
+    assert b"ZPURGED" not in (desk.sources / ".team/team.db").read_bytes()
