@@ -12,8 +12,8 @@ from click.testing import CliRunner
 import kb
 from kb.cli import main
 from kb.web.copies import saving
+from kb.web.hosting import team_pages
 from kb.web.routes import ROUTES
-from kb.web.team import routes as team
 from tests.driver import HARBOUR, KB, ROOT, faq
 
 INTERFACE = (ROOT / "docs/interface.md").read_text("utf-8")
@@ -38,7 +38,7 @@ def test_every_route_and_entry_field_is_documented(lanternfall):
     examples = [re.sub(r"[A-Z]+", "1", path) for path in re.findall(r"`(/[^`]*)`", INTERFACE)]
     assert [
         pattern
-        for pattern, _ in (*ROUTES, *saving.ROUTES, *team.ROUTES)
+        for pattern, _ in (*ROUTES, *saving.ROUTES, *team_pages.ROUTES)
         if not any(re.match(pattern, path) for path in examples)
     ] == []
     assert [field for field in lanternfall.search("dogged")["results"][0] if f"`{field}`" not in INTERFACE] == []

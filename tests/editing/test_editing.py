@@ -1,6 +1,5 @@
 """The editing pages, and a site that keeps up with its library."""
 
-import re
 import time
 
 import httpx
@@ -13,8 +12,7 @@ from kb.cli import main
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.read import limits
-from kb.web.edit.routes import ROUTES
-from tests.driver import ROOT, Scratch, faq
+from tests.driver import Scratch, faq
 from tests.volunteer import Volunteer
 
 BOATS = [
@@ -380,11 +378,6 @@ def test_a_failed_rebuild_keeps_the_old_site_and_is_told_once(library, volunteer
     bad.unlink()
     volunteer.watcher.refresh()
     assert "blank.md" not in volunteer.send("GET", "/").text
-
-
-def test_every_editing_route_is_documented():
-    paths = re.findall(r"`(/edit[^`]*)`", (ROOT / "docs/interface.md").read_text("utf-8"))
-    assert [p for p, _ in ROUTES if not any(re.match(p, re.sub("[A-Z]+", "1", path)) for path in paths)] == []
 
 
 def test_a_volunteer_publishes_and_undoes_in_a_browser(library, lacking):
