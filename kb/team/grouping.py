@@ -12,42 +12,51 @@ from kb.store.queries import Reader
 from kb.team.asking import Asked
 from kb.team.matching import meaning_of
 
-# Strict, because a player who is wrongly grouped may get another's answer. A missed group costs one more press.
-_SHARED_WORDS = 0.7  # of the two questions' telling words, by weight
-_SAME_MEANING, _SHARED_WITH_MEANING = 0.85, 0.4
+# Either makes two questions alike. Neither makes them the same: "at low tide" and "at high tide" pass both.
+_SHARED_WORDS = 0.6  # of the two questions' telling words, by weight
+_CLOSE_MEANING = 0.85
+
+
+class Group(NamedTuple):
+    same: list[Asked]  # they have the same telling words, in the same order
+    alike: list[Asked]  # an editor has to say whether they ask the same
+
+    @property
+    def questions(self) -> list[Asked]:
+        return [*self.same, *self.alike]
 
 
 class _Read(NamedTuple):
     asked: Asked
     weights: dict[str, float]  # of its telling words
     meaning: Vector | None
+    about: object  # its game and edition, and the subjects that it names
 
 
-def grouped(reader: Reader, questions: Sequence[Asked]) -> list[list[Asked]]:
+def grouped(reader: Reader, questions: Sequence[Asked]) -> list[Group]:
     """The largest group first, and of equals the oldest. Each question is compared with the first of a group."""
-    groups: list[list[_Read]] = []
+    groups: list[tuple[_Read, Group]] = []
     for own in (_read(reader, asked) for asked in questions):
-        if group := next((group for group in groups if _ask_the_same(group[0], own)), None):
-            group.append(own)
+        if found := next((pair for pair in groups if _are_alike(pair[0], own)), None):
+            first, group = found
+            (group.same if list(first.weights) == list(own.weights) else group.alike).append(own.asked)
         else:
-            groups.append([own])
-    return [[own.asked for own in group] for group in sorted(groups, key=len, reverse=True)]
+            groups.append((own, Group([own.asked], [])))
+    return sorted((group for _, group in groups), key=lambda group: len(group.questions), reverse=True)
 
 
 def _read(reader: Reader, asked: Asked) -> _Read:
     if asked.game not in reader.catalogue.games:
-        return _Read(asked, {}, None)
+        return _Read(asked, {}, None, None)
     query, model = understand(asked.question[:LONGEST], corpus_of(reader, asked.game)), model_for(reader)
     weights = {min([need.term, *need.others]): need.weight for need in query.needs}
-    return _Read(asked, weights, meaning_of(model, asked.question) if model else None)
+    meaning = meaning_of(model, asked.question) if model else None
+    return _Read(asked, weights, meaning, (asked.game, asked.edition, query.subjects))
 
 
-def _ask_the_same(one: _Read, other: _Read) -> bool:
-    shared = one.weights.keys() & other.weights.keys()
-    if not shared or (one.asked.game, one.asked.edition) != (other.asked.game, other.asked.edition):
+def _are_alike(one: _Read, other: _Read) -> bool:
+    if one.about != other.about or not (shared := one.weights.keys() & other.weights.keys()):
         return False
-    share = sum(one.weights[word] for word in shared) / sum((one.weights | other.weights).values())
-    means_the_same = (
-        one.meaning is not None and other.meaning is not None and one.meaning @ other.meaning >= _SAME_MEANING
-    )
-    return share >= (_SHARED_WITH_MEANING if means_the_same else _SHARED_WORDS)
+    if sum(one.weights[word] for word in shared) >= _SHARED_WORDS * sum((one.weights | other.weights).values()):
+        return True
+    return one.meaning is not None and other.meaning is not None and bool(one.meaning @ other.meaning >= _CLOSE_MEANING)

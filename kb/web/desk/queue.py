@@ -3,6 +3,7 @@
 from kb.editing import issuing
 from kb.errors import KbError
 from kb.pipeline.load_event import ruling_id
+from kb.rulings.annotated import InContext
 from kb.store.queries import newest_published
 from kb.store.ruling import Ruling
 from kb.team import activity, asking, drafts
@@ -29,8 +30,8 @@ def show(task: Task, problem: object = None) -> Page:
     return task.page(
         "questions",
         problem,
-        groups=[(group, nearest(task.reader, group[0].question, group[0].game, group[0].edition)) for group in shown],
-        count=sum(map(len, groups)),
+        groups=[(group, _nearest(task, group.same[0])) for group in shown],
+        count=sum(len(group.questions) for group in groups),
         first=first,
         following=first + _PAGE_SIZE if groups[first + _PAGE_SIZE :] else None,
         draft_of={number: draft for draft in being_answered for number in draft.fields.get("answers", "").split()},
@@ -41,6 +42,10 @@ def show(task: Task, problem: object = None) -> Page:
         done=task.context.get("done"),
         longest=LONGEST_WORDING,
     )
+
+
+def _nearest(task: Task, asked: Asked) -> list[InContext]:
+    return nearest(task.reader, asked.question, asked.game, asked.edition)
 
 
 def decide(task: Task) -> Page | Response:
