@@ -97,4 +97,9 @@ def delete_expired(store: TeamStore) -> None:
     limit = timestamp(datetime.now() - timedelta(days=KEPT_DAYS))
     if store.rows(f"SELECT 1 {expired} LIMIT 1", limit):
         with store.writing() as db:
+            # The draft that answered one began with its words.
+            answered = "instr(' ' || json_extract(fields, '$.answers') || ' ', ' ' || asked.id || ' ')"
+            db.execute(
+                f"DELETE FROM drafts WHERE status = 'published' AND EXISTS (SELECT 1 {expired} AND {answered})", [limit]
+            )
             db.execute(f"DELETE {expired}", [limit])

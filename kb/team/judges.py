@@ -16,12 +16,12 @@ def invite(store: TeamStore, event: str, name: str, as_head: bool = False) -> In
     """A name that the event has is the same judge, on one more phone. A head judge stays one."""
     with store.writing() as db:
         team, person = open_team(db, event), people.add(db, name)
-        known = [row["person"] for row in db.execute("SELECT person FROM roles WHERE scope = ?", [event])]
-        if person not in known and len(known) >= MOST_JUDGES:
-            raise KbError(f"An event may have at most {MOST_JUDGES} judges. Revoke one first.")
-        if as_head or person not in known:
+        known = dict(map(tuple, db.execute("SELECT person, role FROM roles WHERE scope = ?", [event])))
+        if person not in known:
+            if len(known) >= MOST_JUDGES:
+                raise KbError(f"An event may have at most {MOST_JUDGES} judges. Revoke one first.")
             people.give_role(db, person, Grant(HEAD_JUDGE if as_head else JUDGE, event))
-        return sign_ins.invitation(db, person, team.site, event)
+        return sign_ins.invitation(db, person, team.site, event, promotes=as_head and known.get(person) == JUDGE)
 
 
 def judges_of(store: TeamStore, event: str) -> list[Person]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from kb.errors import KbError
-from kb.team.roles import OWNER, SITE_ROLES, Grant
+from kb.team.roles import OWNER, SITE_ROLES, Grant, includes
 from kb.team.store import TeamStore
 from kb.team.typed import one_line
 
@@ -103,14 +103,17 @@ def check_site_role(grant: Grant) -> Grant:
 
 
 def give_role(db: sqlite3.Connection, person: int, grant: Grant) -> None:
-    """It takes the place of their role in that scope."""
-    with _keeping_an_owner(db):
+    """It takes the place of their role in that scope. Roles add up, so one in a game can't take anything away."""
+    row = db.execute("SELECT role FROM roles WHERE person = ? AND scope = ''", [person]).fetchone()
+    if row and grant.scope and not grant.is_of_event and includes(row["role"], grant.role):
+        raise KbError(f"They are {row['role']} of every game, which already allows that. Change that role first.")
+    with keeping_an_owner(db):
         db.execute("INSERT OR REPLACE INTO roles VALUES (?, ?, ?)", [person, grant.scope, grant.role])
 
 
 def take_role(db: sqlite3.Connection, person: int, scope: str) -> None:
     """Sign-ins and invitations that no role is left for go with it, so that a later role does not revive them."""
-    with _keeping_an_owner(db):
+    with keeping_an_owner(db):
         db.execute("DELETE FROM roles WHERE person = ? AND scope = ?", [person, scope])
     left = [Grant(*row) for row in db.execute("SELECT role, scope FROM roles WHERE person = ?", [person])]
     if not left:
@@ -123,13 +126,13 @@ def take_role(db: sqlite3.Connection, person: int, scope: str) -> None:
 
 def remove(db: sqlite3.Connection, person: int) -> None:
     """What they wrote stays, under their name."""
-    with _keeping_an_owner(db):
+    with keeping_an_owner(db):
         db.execute("DELETE FROM people WHERE id = ?", [person])
 
 
 def sign_out(db: sqlite3.Connection, person: int, device: int, is_meant: bool = False) -> None:
     """`is_meant` allows even the last owner's last device, which may have been stolen."""
-    with _keeping_an_owner(db, is_meant):
+    with keeping_an_owner(db, is_meant):
         db.execute("DELETE FROM sign_ins WHERE person = ? AND id = ?", [person, device])
 
 
@@ -139,7 +142,7 @@ def sign_out_everywhere(db: sqlite3.Connection, person: int) -> None:
 
 
 @contextmanager
-def _keeping_an_owner(db: sqlite3.Connection, may_lose: bool = False) -> Iterator[None]:
+def keeping_an_owner(db: sqlite3.Connection, may_lose: bool = False) -> Iterator[None]:
     """An owner who is only invited does not count: the invitation may never arrive."""
 
     def counts() -> tuple[bool, bool]:

@@ -31,6 +31,10 @@ class Grant(NamedTuple):
         return self.scope in ("", resource, resource.partition("/")[0])
 
 
+def includes(role: str, other: str) -> bool:
+    return set(_ALLOWS[role]) >= set(_ALLOWS[other])
+
+
 def allows(grants: Iterable[Grant], action: str, resource: str, is_closed: bool = False) -> bool:
     """After an event is closed, those who lead it can still read and settle its log."""
     actions = {own for grant in grants if grant.covers(resource) for own in _ALLOWS[grant.role]}

@@ -62,6 +62,7 @@ CREATE TABLE invitations (
     event TEXT NOT NULL,
     hash TEXT NOT NULL UNIQUE,
     until REAL NOT NULL,
+    promotes INTEGER NOT NULL,
     PRIMARY KEY (person, event)
 );
 CREATE TABLE sign_ins (
@@ -77,10 +78,10 @@ CREATE INDEX sign_ins_hash ON sign_ins (hash);
 INSERT INTO people (id, name, name_key) SELECT min(id), name, casefold(name) FROM judges GROUP BY casefold(name);
 CREATE TEMP VIEW moved AS
     SELECT judges.*, people.id AS person FROM judges JOIN people ON name_key = casefold(judges.name);
-INSERT INTO roles
-    SELECT person, event, iif(is_head OR (invited_as_head AND invitation_hash NOT NULL), 'head judge', 'judge')
-    FROM moved;
-INSERT INTO invitations SELECT person, event, invitation_hash, invited_until FROM moved WHERE invitation_hash NOT NULL;
+INSERT INTO roles SELECT person, event, iif(is_head, 'head judge', 'judge') FROM moved;
+INSERT INTO invitations
+    SELECT person, event, invitation_hash, invited_until, invited_as_head AND NOT is_head
+    FROM moved WHERE invitation_hash NOT NULL;
 INSERT INTO sign_ins (person, event, hash, device, used, until)
     SELECT person, event, sign_in_hash, 'Phone', signed_in_until - 14 * 24 * 3600, signed_in_until
     FROM moved WHERE sign_in_hash NOT NULL;

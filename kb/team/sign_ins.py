@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from kb.errors import KbError
 from kb.team import people
-from kb.team.roles import Grant
+from kb.team.roles import HEAD_JUDGE, Grant
 from kb.team.store import TeamStore
 
 SHOWN_MINUTES = 10  # for an invitation that is scanned from a screen
@@ -33,7 +33,7 @@ class Invitation:
     code: str
     link: str
     lasts: str  # in words
-    devices: int  # that they are already signed in on
+    devices: int  # on which they stay signed in
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Invited:
     person: int
     name: str
     event: str  # or nothing, for the site
+    promotes: bool
 
 
 @dataclass(frozen=True)
@@ -56,18 +57,23 @@ def hashed(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def invitation(db: sqlite3.Connection, person: int, site: str, event: str = "", is_sent: bool = False) -> Invitation:
-    """It takes the place of their last one."""
+def invitation(
+    db: sqlite3.Connection, person: int, site: str, event: str = "", is_sent: bool = False, promotes: bool = False
+) -> Invitation:
+    """It takes the place of their last one. One that `promotes` makes a head judge, on the phone that uses it alone."""
     if not (event or site.startswith("https://")):
         raise KbError(NEEDS_HTTPS)
     code, now = secrets.token_urlsafe(32), time.time()
     seconds, lasts = (
         (SENT_DAYS * _DAY, f"{SENT_DAYS} days") if is_sent else (SHOWN_MINUTES * 60, f"{SHOWN_MINUTES} minutes")
     )
-    db.execute("INSERT OR REPLACE INTO invitations VALUES (?, ?, ?, ?)", [person, event, hashed(code), now + seconds])
+    db.execute(
+        "INSERT OR REPLACE INTO invitations VALUES (?, ?, ?, ?, ?)",
+        [person, event, hashed(code), now + seconds, promotes],
+    )
     query = "SELECT name, (SELECT count(*) FROM sign_ins WHERE person = ?1 AND event = ?2 AND until > ?3)"
     name, devices = db.execute(f"{query} FROM people WHERE id = ?1", [person, event, now]).fetchone()
-    return Invitation(name, code, f"{site}{event and f'/e/{event}'}/join/{code}", lasts, devices)
+    return Invitation(name, code, f"{site}{event and f'/e/{event}'}/join/{code}", lasts, 0 if promotes else devices)
 
 
 def invite(db: sqlite3.Connection, name: str, grant: Grant, site: str) -> tuple[Invitation, bool]:
@@ -81,7 +87,9 @@ def invite(db: sqlite3.Connection, name: str, grant: Grant, site: str) -> tuple[
 
 def invited(store: TeamStore, code: str) -> Invited:
     """Looking does not use an invitation up, since a camera or a chat program may open the link first."""
-    query = "SELECT person, name, event FROM invitations JOIN people ON id = person WHERE hash = ? AND until > ?"
+    query = (
+        "SELECT person, name, event, promotes FROM invitations JOIN people ON id = person WHERE hash = ? AND until > ?"
+    )
     for row in store.rows(query, hashed(code), time.time()):
         return Invited(**row)
     raise InvitationError
@@ -93,9 +101,12 @@ def accept(store: TeamStore, code: str, device: str, held: str | None, is_secure
     `held` is its old one, whose other sign-ins carry over. One to the site does only if the new secret stays on HTTPS.
     """
     found, secret, now = invited(store, code), secrets.token_urlsafe(32), time.time()
-    with store.writing() as db:
+    with store.writing() as db, people.keeping_an_owner(db):
         if not db.execute("DELETE FROM invitations WHERE hash = ?", [hashed(code)]).rowcount:
             raise InvitationError
+        if found.promotes:  # or a phone that they have lost would get the rank too
+            db.execute("DELETE FROM sign_ins WHERE person = ? AND event = ?", [found.person, found.event])
+            people.give_role(db, found.person, Grant(HEAD_JUDGE, found.event))
         if held:
             ending = "DELETE FROM sign_ins WHERE hash = ? AND (event = ? OR (event = '' AND NOT ?))"
             db.execute(ending, [hashed(held), found.event, is_secure])

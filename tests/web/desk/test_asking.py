@@ -74,11 +74,11 @@ def test_nothing_that_a_player_typed_is_public_and_it_is_deleted_90_days_after_i
     link = Browser(desk).ask("Is ZPRIVATE allowed?")
     desk.author.open("/desk/questions")
     desk.author.open(re.search(r'href="/rulings(/desk/new[^"]*)"', desk.author.reply.text)[1].replace("&amp;", "&"))
-    desk.author.press("Propose", question="Is a mermaid allowed?", answer="No.")
+    desk.author.press("Propose", kind="statement", text="No mermaid is allowed.")
     desk.editor.open(desk.author.reply.url)
     assert "answers 1 player, who asked: Is ZPRIVATE allowed?" in desk.editor.sees
     desk.editor.press("Publish")
-    assert "Is a mermaid allowed?" in Browser(desk).get(link).text
+    assert "No mermaid is allowed." in Browser(desk).get(link).text
 
     def holders():
         return [path.name for path in desk.root.rglob("*") if path.is_file() and b"ZPRIVATE" in path.read_bytes()]

@@ -144,6 +144,13 @@ def test_an_invitation_works_once_and_not_for_long(cup):
     assert "This invitation does not work" in Phone(cup.site).join(link).text
 
 
+def test_a_promotion_moves_a_judge_to_another_phone_and_the_old_one_gains_nothing(cup):
+    link, new = cup.head.invite("north", head="on"), Phone(cup.site)
+    assert cup.judge.get(f"{HERE}/log").status_code == 403
+    new.join(link)
+    assert (new.get(f"{HERE}/log").status_code, cup.judge.record().status_code) == (200, 403)
+
+
 def test_a_judge_who_is_invited_again_keeps_their_rank_and_each_phone_can_be_signed_out(cup):
     cup.judge.join(cup.head.invite("north", head="on"))
     new = Phone(cup.site)
