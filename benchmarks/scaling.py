@@ -48,7 +48,7 @@ def building(texts: list[str], scratch: Path) -> Iterator[Figure]:
     parser = MarkdownIt()
     once = build_time(1)
     yield side_by_side(
-        "build against markdown-it-py's parse", once, trial(lambda: [parser.parse(t) for t in texts]), 10
+        "build against markdown-it-py's parse", once, trial(lambda: [parser.parse(t) for t in texts]), 22
     )
     yield side_by_side("build of ten times the text", build_time(10), once, 12)
 

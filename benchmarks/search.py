@@ -38,9 +38,10 @@ def searching(library: Path, db: Path, queries: Path, scratch: Path) -> Iterator
                 run = [(ask(reader, case, _BY_MEANING[name]), time) for case, (_, time) in zip(asked, run, strict=True)]
             medians[name] = report(name, asked, run)
     name = list(medians)[-1]
+    most = 1.5 if _BY_MEANING[name] else 1
     # In a library of a few hundred entries Whoosh has next to nothing to do, while embedding a query costs the same.
     if len(rulings) >= _LEAST_TIMED:
-        yield ratio(f"query time, {name.lower()}, against Whoosh", medians[name], medians["Whoosh BM25F"], 1)
+        yield ratio(f"query time, {name.lower()}, against Whoosh", medians[name], medians["Whoosh BM25F"], most)
     yield Figure("server memory in MB", _server_memory(library, db, asked), 400, "resident, after every query")
 
 

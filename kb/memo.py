@@ -168,8 +168,7 @@ class Memo:
             again = [copy(new[key]) for key, times in Counter(map(id, listed)).items() for _ in range(times - 1)]
             new |= {id(part): part for part in again}
         old, last = self.kept(name, ()) or ({}, None)
-        arrived = [part for key, part in new.items() if key not in old]
-        return last, arrived, [part for key, part in old.items() if key not in new], new
+        return last, [new[key] for key in new.keys() - old.keys()], [old[key] for key in old.keys() - new.keys()], new
 
 
 def _itself(value: T) -> T:

@@ -131,7 +131,9 @@ class Register:
         subject = _new_subject(self.game, kind, name)
         if subject.id in self.subjects:
             subject = replace(subject, id=f"{subject.id}-{short_hash(subject_key(name), 4)}")
-        self._add(subject)
+        self.subjects[subject.id] = subject
+        if subject.name != name:
+            self._by_name[subject_key(subject.name)].setdefault(kind, subject.id)
         self._by_name[subject_key(name)][kind] = subject.id
         self._created.append(subject.id)
         return subject.id

@@ -127,7 +127,7 @@ def _kinds_in(document: Document) -> tuple[dict[str, str], set[str]]:
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document], memo: Memo) -> tuple[Subject, ...]:
     """A pack knows more names than the library may have rulings for."""
     uses = memo.total("subjects", (memo.on_version(_used_in, document) for document in documents))
-    return memo.call("", _in_use, subjects, uses)
+    return memo.call("", _in_use, subjects, set(uses))
 
 
 def _in_use(subjects: Sequence[Subject], used: Container[str]) -> tuple[Subject, ...]:

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import starmap
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name, states_under
@@ -105,15 +106,32 @@ class CopyIndex:
     """Finds the versions that have a file's very bytes, without reading it as a document."""
 
     def __init__(self, histories: Iterable[History]) -> None:
-        self._by_size: dict[int, list[tuple[History, Version, Path]]] = defaultdict(list)
+        self._by_size: dict[int, list[tuple[History, Version, _File]]] = defaultdict(list)
         for history in histories:
             for version in history.versions:
-                for copy in filter(Path.is_file, version.copies):
-                    self._by_size[copy.stat().st_size].append((history, version, copy))
+                for copy in map(_File.at, filter(Path.is_file, version.copies)):
+                    self._by_size[copy.size].append((history, version, copy))
 
     def matches(self, path: Path) -> list[tuple[History, Version]]:
         with suppress(OSError):  # reading the document has the words for it
-            if same_size := self._by_size.get(path.stat().st_size):
-                content = path.read_bytes()
-                return [(history, version) for history, version, copy in same_size if copy.read_bytes() == content]
+            file = _File.at(path)
+            return [(history, version) for history, version, copy in self._by_size[file.size] if _is_copy(file, copy)]
         return []
+
+
+class _File(NamedTuple):
+    """It is unequal after any write."""
+
+    path: Path
+    size: int
+    state: tuple[int, int, int]
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        state = path.stat()
+        return cls(path, state.st_size, (state.st_ino, state.st_mtime_ns, state.st_ctime_ns))
+
+
+@lru_cache(maxsize=4096)  # each change to a library compares all its documents, several times
+def _is_copy(file: _File, copy: _File) -> bool:
+    return file.path.read_bytes() == copy.path.read_bytes()

@@ -251,7 +251,7 @@ class History:
             self.corrected = overlaid(self.corrected, note)
         for version in [version for version in self.versions if note.of in (None, version.mark)]:
             version.corrected = overlaid(version.corrected, note)
-            version.cleared -= note.model_dump(exclude_none=True).keys()
+            version.cleared = {name for name in version.cleared if getattr(note, name) is None}
             version.cleared |= set(note.cleared or ())
             version.editions += [note.edition] if note.edition else []
             version.state = note.state or version.state

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kb.errors import KbError
 from kb.library.changes import Changes
-from kb.library.files import check_format, file_states, in_order, next_name, read_text
+from kb.library.files import check_format, file_states, in_order, next_name, read_text, states_under
 from kb.memo import Memo
 from kb.model import LedgerRow
 
@@ -18,12 +18,15 @@ _ROW = re.compile(r"([a-z0-9-]+)\s+(\w+)\s+(\d+)\s+(\d+)\s+(\w+)\s+(\w+)\s+(\w+|
 
 
 def read_ledgers(folder: Path, memo: Memo) -> dict[str, list[LedgerRow]]:
-    """Each document's rows, oldest first."""
+    """Each document's rows, oldest first. The caller must leave them as they are."""
 
     def rows_in(path: Path) -> list[LedgerRow]:
         return memo.call(path, read_ledger, path, reads=lambda: file_states([path]))
 
-    return {key: list(chain(*map(rows_in, paths))) for key, paths in ledger_files(folder).items()}
+    def all_rows(folder: Path) -> dict[str, list[LedgerRow]]:
+        return {key: list(chain(*map(rows_in, paths))) for key, paths in ledger_files(folder).items()}
+
+    return memo.call(folder, all_rows, folder, reads=lambda: states_under(folder))
 
 
 def ledger_files(folder: Path) -> dict[str, list[Path]]:

@@ -15,6 +15,7 @@ NOTE_FORMAT = 3
 State = Literal["standing", "removed", "purged"]
 Clearable = Literal["version", "date"]
 OF_A_VERSION: tuple[Clearable, ...] = get_args(Clearable)  # the rest of a description is of the whole document
+_DESCRIBED = tuple(Description.model_fields)
 
 
 class About(Description):
@@ -43,11 +44,12 @@ class Note(Description):
 
 
 def description_of(described: Description | Document) -> Description:
-    return Description.model_construct(**{name: getattr(described, name) for name in Description.model_fields})
+    return Description.model_construct(**{name: getattr(described, name) for name in _DESCRIBED})
 
 
 def overlaid(base: Description, over: Description) -> Description:
-    return base.model_copy(update=description_of(over).model_dump(exclude_none=True))
+    said = {name: value for name in _DESCRIBED if (value := getattr(over, name)) is not None}
+    return base.model_copy(update=said) if said else base
 
 
 def about(document: Document) -> About:

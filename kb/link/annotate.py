@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
 
-from kb.link.find import Finder, Spellings, name_words, named_among
+from kb.link.find import Finder, Possible, Spellings, name_words
 from kb.link.resolve import Cases, Resolver
 from kb.link.rule_numbers import RuleNumbers
 from kb.link.symbols import Symbols, bracketed_in
@@ -47,11 +47,11 @@ def _usage(document: Document, memo: Memo) -> _Usage:
     )
 
 
-def _words(document: Document, memo: Memo) -> list[str]:
+def _words(document: Document, memo: Memo) -> set[str]:
     amended = (p for entry in document.entries for step in entry.amendments for p in step.paragraphs)
     printed = (p for entry in document.entries for p in entry.paragraphs)
     text = "\n".join(paragraph.shown.text for paragraph in chain(printed, amended))
-    return list(memo.of(document).call(name_of(document), name_words, text))
+    return memo.of(document).call(name_of(document), name_words, text)
 
 
 class Annotator:
@@ -66,6 +66,7 @@ class Annotator:
         self._books = [document for document, usage in zip(documents, usages, strict=True) if usage.has_numbers]
         self._indexes = {id(document) for document, usage in zip(documents, usages, strict=True) if usage.has_index}
         self._subjects, self._memo = subjects, memo
+        self._changed: dict[Spellings, set[str]] = {}
         self._symbols = Symbols(memo.total("bracketed", (usage.bracketed for usage in usages)))
         lower = memo.total("words in lower case", (usage.cases.lower for usage in usages))
         capital = memo.total("words with a capital", (usage.cases.capital for usage in usages))
@@ -79,14 +80,24 @@ class Annotator:
         cases = list(map(self._resolver.usual_case, single_words))
         return self._bearing_on_all, subjects, cases, id(document) in self._indexes and self._subjects
 
-    def _named_in(self, document: Document) -> tuple[list[Subject], list[str]]:
+    def _named_in(self, document: Document) -> Possible:
         return self._memo.on_version(self._look_up_names, document, reads=lambda: self._spellings)
 
-    def _look_up_names(self, document: Document) -> tuple[list[Subject], list[str]]:
+    def _look_up_names(self, document: Document) -> Possible:
+        """As last time, unless it has the first word of a name that has changed since."""
+        memo, name = self._memo.of(document), (Spellings, name_of(document))
         words = self._memo.on_version(self._words_in, document)
-        return self._memo.of(document).call(name_of(document), named_among, words, self._spellings.begun_by(words))
+        last: tuple[Spellings, Possible] | None = memo.kept(name, [words])
+        found = last[1] if last and words.isdisjoint(self._changed_since(last[0])) else self._spellings.among(words)
+        memo.keep(name, [words], (self._spellings, found))
+        return found
 
-    def _words_in(self, document: Document) -> list[str]:
+    def _changed_since(self, last: Spellings) -> set[str]:
+        if last not in self._changed:
+            self._changed[last] = set() if last is self._spellings else self._spellings.unlike(last)
+        return self._changed[last]
+
+    def _words_in(self, document: Document) -> set[str]:
         return _words(document, self._memo)
 
     def _finder_for(self, document: Document) -> Finder:

@@ -35,6 +35,7 @@ class Mention:
 
 
 Spelled = tuple[Subject, list[list[str]]]  # with the words of some of its names
+Possible = tuple[list[Subject], list[str]]
 
 
 def name_words(text: str) -> set[str]:
@@ -78,17 +79,17 @@ class Spellings:
     def __init__(self, subjects: Sequence[Subject], memo: Memo) -> None:
         self._by_word = memo.grouped(Spellings, memo.each("", _by_first_word, subjects))
 
-    def begun_by(self, words: Iterable[str]) -> list[tuple[Spelled, ...]]:
-        """The names that begin with any of these `name_words`."""
-        return list(filter(None, map(self._by_word.get, words)))
+    def among(self, words: set[str]) -> Possible:
+        """The subjects that have a name with no other `name_words`, and those of the names that are one word."""
+        begun = (own for word in self._by_word.keys() & words for own in self._by_word[word])
+        found = [(subject, name) for subject, names in begun for name in names if words.issuperset(name)]
+        by_id = {subject.id: subject for subject, _ in found}
+        return [by_id[key] for key in sorted(by_id)], sorted({name[0] for _, name in found if len(name) == 1})
 
-
-def named_among(words: Iterable[str], begun: Iterable[Iterable[Spelled]]) -> tuple[list[Subject], list[str]]:
-    """The subjects that have a name with no other words, and those of the names that are one word."""
-    held = set(words)
-    found = [(subject, name) for group in begun for subject, names in group for name in names if held.issuperset(name)]
-    by_id = {subject.id: subject for subject, _ in found}
-    return [by_id[key] for key in sorted(by_id)], sorted({name[0] for _, name in found if len(name) == 1})
+    def unlike(self, other: "Spellings") -> set[str]:
+        """The first words of the names that differ."""
+        own, others = self._by_word, other._by_word
+        return {word for word, names in own.items() if names != others.get(word)} | (others.keys() - own.keys())
 
 
 def _by_first_word(subject: Subject) -> dict[str, Spelled]:

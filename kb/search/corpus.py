@@ -167,7 +167,7 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         editions=np.concatenate([part.edition_positions(positions) for part in parts]),
         texts=list(chain(*(part.texts for part in parts))),
         asked=list(chain(*(part.asked for part in parts))),
-        size=len(set[str]().union(*(part.ids for part in parts))),
+        size=len(memo.total("ids", (part.ids for part in parts))),
         holding=holding,
         words={word: 0 for names in short.values() for word in words(" ".join(names))} | uses,
         languages=languages,

@@ -42,7 +42,7 @@ class VersionPassages:
     meanings: Sequence[str]  # this and `gists` are the hashes of vectors
     gists: Sequence[str]
     edition_ids: list[str]
-    ids: set[str]
+    ids: list[str]
     definitions: list[tuple[int, str]]  # the rows of cards and glossary entries, each with its subject
     rules: list[Numbered]
     others_numbered: list[Numbered]
@@ -80,7 +80,7 @@ def _read(db: sqlite3.Connection, number: int) -> VersionPassages:
         meanings=meanings,
         gists=gists,
         edition_ids=edition_ids.tolist(),
-        ids=set(ids),
+        ids=list(set(ids)),
         definitions=[(row, own) for row, own in enumerate(subjects) if own and kinds[row] in DEFINING_KINDS],
         rules=[own for own, kind in numbered if kind == "rule"],
         others_numbered=[own for own, kind in numbered if kind != "rule"],
