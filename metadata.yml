@@ -83,12 +83,12 @@ databases:
       later_layouts: {hidden: true, description: The layouts that hold from the first day of a coming version.}
       former_entries: {hidden: true, description: The texts that pinned links keep from before a correction.}
       passages: {hidden: true, description: The units of search.}
-      terms: {hidden: true, description: How many rulings hold each search term.}
-      words: {hidden: true, description: "The vocabulary, with the language of each word and whether it is a name."}
+      terms: {hidden: true, description: "For each game, as JSON, how many rulings hold each search term."}
+      words: {hidden: true, description: "Each game's vocabulary as JSON, with the language of each word and the words that are names."}
       vectors: {hidden: true, description: Sentence embeddings by the hash of their text.}
       unembedded: {hidden: true, description: Texts that still need an embedding.}
       game_revisions: {hidden: true, description: A mark for each game that changes with any of its rows.}
-      subject_revisions: {hidden: true, description: The same for each game's subjects.}
+      subject_revisions: {hidden: true, description: "The same for each game's subjects, with their order."}
       version_revisions: {hidden: true, description: The same for each version of a document.}
       build: {hidden: true, description: What this database was built from and the site's public settings.}
     queries:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from kb.model import Document, Entry
 from kb.text.normalise import singular, words
@@ -16,7 +17,8 @@ def mark_later_rulings(documents: Sequence[Document]) -> list[Document]:
     for document in (document for document in documents if document.latest and not document.event):
         for entry in document.entries:
             if entry.kind == "question" and entry.date and entry.main_subject:
-                alike[entry.edition, document.authority, entry.main_subject, _question(entry)].append(entry)
+                asked = _asked(entry.part("question") or "")
+                alike[entry.edition, document.authority, entry.main_subject, asked].append(entry)
     later: dict[str, str] = {}
     for entries in alike.values():
         last = max(entries, key=lambda entry: entry.date or "")
@@ -30,5 +32,6 @@ def mark_later_rulings(documents: Sequence[Document]) -> list[Document]:
     return list(map(marked, documents)) if later else list(documents)
 
 
-def _question(entry: Entry) -> tuple[str, ...]:
-    return tuple(singular(word) for word in words(entry.part("question") or "") if word not in _ARTICLES)
+@lru_cache(maxsize=16384)  # each change compares every dated question again, for each coming day
+def _asked(question: str) -> tuple[str, ...]:
+    return tuple(singular(word) for word in words(question) if word not in _ARTICLES)

@@ -40,7 +40,7 @@ from kb.model.entries import (
     Verdict,
 )
 from kb.model.games import GAME_LISTS, Change, ChangeType, Comparison, Edition, Game, Subject, subject_id
-from kb.model.passages import Passage, SearchIndex
+from kb.model.passages import Passage
 
 __all__ = [
     "GAME_LISTS",
@@ -80,7 +80,6 @@ __all__ = [
     "Reference",
     "Repair",
     "Role",
-    "SearchIndex",
     "Shape",
     "Skip",
     "Status",

@@ -1,7 +1,7 @@
 """What a build gives to search."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 TopicRelation = Literal["chapter", "words"]
 
@@ -19,13 +19,6 @@ class Passage:
     gists: tuple[str, ...]  # its question, or each of its sentences, likewise
 
 
-class Word(NamedTuple):
-    text: str  # folded
-    uses: int
-    language: str  # of the documents that use it most
-    is_name: bool  # they write it with a capital in the middle of a sentence
-
-
 @dataclass(frozen=True, slots=True)
 class TopicUse:
     """An entry that is in a topic's chapter, or uses its words, with no link to it."""
@@ -39,12 +32,3 @@ class TopicUse:
 class VersionIndex:
     passages: tuple[Passage, ...]
     topics: tuple[TopicUse, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class SearchIndex:
-    """One game's passages, and its vocabulary."""
-
-    versions: tuple[VersionIndex, ...]  # one for each of its documents
-    terms: dict[str, int]  # how many entries hold each search term
-    words: tuple[Word, ...]
