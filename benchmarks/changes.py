@@ -69,7 +69,7 @@ def _build_time(library: Path, db: Path, **environment: str) -> float:
 
 def saving(scratch: Path) -> Iterator[Figure]:
     small, large = (_waits(scratch / f"saving-{size}", size) for size in SIZES)
-    for what in ("ruling", "fix"):
+    for what in ("ruling", "call", "fix"):
         name = f"from saving a {what} until search finds it at its link"
         yield ratio(f"{name}, at {SIZES[0]:,} entries against a full build", small[what], small["build"], 0.05)
         yield ratio(f"the same at {SIZES[1]:,} entries, against {SIZES[0]:,}", large[what], small[what], 3)
@@ -86,11 +86,20 @@ def _waits(folder: Path, size: int) -> dict[str, float]:
         site = f"http://127.0.0.1:{server.port}"
         with httpx.Client(base_url=site, headers={"origin": site}, timeout=600, trust_env=False) as editor:
             first, *rulings = [_save_ruling(editor, number) for number in range(_RUNS + 1)]
+            calls = [_save_call(editor, number) for number in range(_RUNS)]
             fixes = [_save_fix(editor, number) for number in range(_RUNS)]
-    return {"build": build, "first": first, "ruling": statistics.median(rulings), "fix": statistics.median(fixes)}
+    waits = {"ruling": rulings, "call": calls, "fix": fixes}
+    return {"build": build, "first": first, **{what: statistics.median(own) for what, own in waits.items()}}
 
 
 def _save_ruling(editor: httpx.Client, number: int) -> float:
+    """Publishes it from the rules desk."""
+    question = f"May a dirigible{'z' * number} be moored?"
+    said = {"play": "game/unstated", "question": question, "answer": "Only at a mast.", "date": "2026-05-02"}
+    return _until_found(editor, lambda: editor.post(f"/desk/drafts/{number}/publish", data=said), question, question)
+
+
+def _save_call(editor: httpx.Client, number: int) -> float:
     question = f"May a zeppelin{'x' * number} land on the table?"
     said = {"question": question, "answer": "Only with the judge's leave.", "date": "2026-05-02"}
     return _until_found(editor, lambda: editor.post(_EVENT, data=said), question, question)

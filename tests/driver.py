@@ -5,6 +5,8 @@ import json
 import re
 import subprocess
 import sys
+import zlib
+from base64 import b64decode
 from contextlib import contextmanager
 from functools import cached_property
 from html import unescape
@@ -30,6 +32,11 @@ def words_of(html):
     """What a page says, without its markup."""
     spaced = re.sub(r"</?(?:a|b|i|em|strong|mark|abbr|ins|del|span)\b[^>]*>", "", html)
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", spaced)).split())
+
+
+def joined(parts):
+    """A saved copy, from its parts in order."""
+    return zlib.decompress(b64decode(b"".join(parts)))
 
 
 class Scratch:
@@ -120,7 +127,7 @@ class Scratch:
     def copy(self, game):
         """What a browser saves: the parts that the server lists, joined."""
         names = self.get(f"/offline/{game}/copy.json").json()["parts"]
-        return b"".join(self.get(f"/offline/{game}/parts/{name}.txt").raise_for_status().content for name in names)
+        return joined(self.get(f"/offline/{game}/parts/{name}.txt").raise_for_status().content for name in names)
 
     def page(self, path, **parameters):
         reply = self.get(path, **parameters)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import rich.progress
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -16,11 +16,14 @@ from kb.pipeline.build import Built, build_library
 from kb.pipeline.progress import Progress, ProgressLines, T
 from kb.pipeline.reports import DocumentSummary
 
+if TYPE_CHECKING:
+    import rich.progress
+
 _COUNTED = {"question": "Questions", "erratum": "Errata", "clarification": "Clarifications"}
 
 
 class _Bars(Progress):
-    def __init__(self, bars: rich.progress.Progress) -> None:
+    def __init__(self, bars: "rich.progress.Progress") -> None:
         self._bars = bars
 
     def track(self, items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:
@@ -36,6 +39,8 @@ def reporting() -> Iterator[Progress]:
     if not errors.is_terminal:
         yield ProgressLines(lambda line: errors.print(Text(printable(line)), soft_wrap=True))
         return
+    import rich.progress
+
     with rich.progress.Progress(console=errors, transient=True) as bars:
         yield _Bars(bars)
 

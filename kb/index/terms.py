@@ -37,7 +37,8 @@ class Token(NamedTuple):
 
 def normalised(text: str) -> str:
     """Folded, with "4 +" closed up, and the marks round a quoted "6" blanked so that they aren't taken for inches."""
-    return SPACED_UNIT.sub("", QUOTED_NUMBER.sub(r" \1 ", fold(text)))
+    folded = QUOTED_NUMBER.sub(r" \1 ", fold(text))
+    return SPACED_UNIT.sub("", folded) if " +" in folded or " inch" in folded else folded
 
 
 @lru_cache(maxsize=256)  # a query is read several times over

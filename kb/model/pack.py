@@ -50,7 +50,7 @@ _WITHOUT_NEW = ("skip", "split", "unlink", "unplace", "apply", "unapply", "join"
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)  # a command uses only a few of them
 
 
 class Correction(Record):

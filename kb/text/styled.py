@@ -7,7 +7,7 @@ from typing import Any, Self
 
 BOLD = 1
 ITALIC = 2
-_RUN = re.compile(rb"\x01+|\x02+|\x03+")
+_RUN = re.compile(rb"([\x01-\x03])\1*")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ An order may put these in any sequence, among any other words.
 """
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from kb.text import page_refs
@@ -82,8 +83,10 @@ _KINDS = {
     "word": r"\w(?:[\w'’-]*\w)?",
 }
 _PIECE = re.compile(
-    rf"(?P<quote>{QUOTE})|(?P<mark>[“”\"«»?])|(?P<stop>[,.:;()!—–]|-(?= ))|"
-    + "|".join(rf"(?P<{kind}>{pattern})(?![\w'’]|-\w)" for kind, pattern in _KINDS.items()),
+    # No piece begins with a space, and saying so spares trying each kind there.
+    rf"(?=\S)(?:(?P<quote>{QUOTE})|(?P<mark>[“”\"«»?])|(?P<stop>[,.:;()!—–]|-(?= ))|(?:"
+    + "|".join(rf"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items())
+    + r")(?![\w'’]|-\w))",
     re.IGNORECASE,
 )
 ANY_VERB = re.compile(
@@ -102,7 +105,8 @@ class Piece(NamedTuple):
     length: int = 1  # 0 if its units are no neighbours
 
 
-def pieces(order: str) -> list[Piece]:
+@lru_cache(maxsize=1024)  # an order is read several times over
+def pieces(order: str) -> tuple[Piece, ...]:
     found = []
     for match in _PIECE.finditer(order):
         kind, text = str(match.lastgroup), match[0]
@@ -111,7 +115,7 @@ def pieces(order: str) -> list[Piece]:
             found.append(_position(match))
         else:  # "Strike" is no verb in "the Strike First rule"
             found.append(Piece("name" if is_name and kind in _MAY_BE_NAMES else kind, text))
-    return found
+    return tuple(found)
 
 
 def _position(match: re.Match[str]) -> Piece:

@@ -92,7 +92,7 @@ def _implied_verb(found: Sequence[Piece], wordings: Sequence[Styled]) -> Verb:
     return "add" if has(found, *_SIDES) else "replace" if is_counted and found[-2].text == ":" else ""
 
 
-def _without_reasons(found: list[Piece]) -> list[Piece]:
+def _without_reasons(found: Sequence[Piece]) -> Sequence[Piece]:
     """A clause that only says why has no part in the order: "It was too strong, so delete it."."""
     starts = [at for at, piece in enumerate(found) if piece.text in _OPENS_REASON or _is_as_clause(found, at)]
     clauses = [found[start:end] for start, end in pairwise([0, *starts, len(found)])]
@@ -108,7 +108,7 @@ def _is_as_clause(found: Sequence[Piece], at: int) -> bool:
     return [piece.text for piece in found[at : at + 2]] == [",", "as"] and not has(found[at + 2 : at + 3], "new")
 
 
-def read_order(every: list[Piece], wordings: Sequence[Styled]) -> Order:
+def read_order(every: Sequence[Piece], wordings: Sequence[Styled]) -> Order:
     """`wordings` are the texts of its quotations, in order."""
     found = _without_reasons(every)
     quotes = dict(zip((at for at, piece in enumerate(found) if piece.kind == "quote"), wordings, strict=False))

@@ -68,7 +68,7 @@ def _without_commentary(masked: str) -> str:
     return order + QUOTE if is_commentary and has(pieces(order), *VERBS) else masked
 
 
-def _order_sentences(sentences: Sequence[list[Piece]]) -> slice:
+def _order_sentences(sentences: Sequence[Sequence[Piece]]) -> slice:
     """The others are remarks."""
     pointing = [at for at, own in enumerate(sentences) if has(own, "quote", "position", "line") or _is_command(own)]
     # "Please correct your copy" orders nothing more.

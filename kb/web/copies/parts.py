@@ -12,12 +12,12 @@ from collections.abc import Iterator
 from kb.web.copies.snapshot import JSON, TEXT, File
 from kb.web.request import Response
 
-_SIZE = 250_000  # bytes
+_SIZE = 50_000  # bytes
 _NUMBER = re.compile(r"[0-9]{1,6}(?=-)")
 
 
 def files(game: str, copy: Response) -> Iterator[File]:
-    """The parts and their list, for a static site. They are text, which hosts compress."""
+    """The parts and their list, for a static site."""
     parts = _all_parts(copy)
     for name, part in parts.items():
         yield f"/offline/{game}/parts/{name}.txt", Response(part, content_type=TEXT)
@@ -46,15 +46,8 @@ def _all_parts(copy: Response) -> dict[str, bytes]:
 
 
 def _part(whole: bytes, number: int) -> tuple[str, bytes]:
-    part = whole[_next_character(whole, number * _SIZE) : _next_character(whole, (number + 1) * _SIZE)]
+    part = whole[number * _SIZE : (number + 1) * _SIZE]
     return f"{number}-{hashlib.sha256(part).hexdigest()[:16]}", part
-
-
-def _next_character(text: bytes, offset: int) -> int:
-    """Where the first UTF-8 character at or after `offset` begins, so that each part is valid text."""
-    while offset < len(text) and text[offset] & 0b1100_0000 == 0b1000_0000:
-        offset += 1
-    return offset
 
 
 def _bytes(copy: Response) -> bytes:

@@ -1,4 +1,4 @@
-"""A game as the one file that a browser keeps. It is downloaded in parts: see `parts.py`."""
+"""A game as the one file that a browser keeps. It is downloaded packed, and in parts: see `parts.py`."""
 
 import json
 from collections.abc import Iterable
@@ -7,7 +7,8 @@ from kb.errors import KbError
 from kb.model import Game
 from kb.store.queries import Reader
 from kb.web.copies.lines import Lines
-from kb.web.copies.snapshot import JSON, File, Snapshot
+from kb.web.copies.packing import packed
+from kb.web.copies.snapshot import JSON, TEXT, File, Snapshot
 from kb.web.copies.versions import version_of
 from kb.web.playing import play_choices
 from kb.web.request import Page, RequestContext, Response, View
@@ -43,7 +44,7 @@ def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
         "aliases": {alias: target for alias, target in snapshot.aliases.items() if target in pages},
         "lines": lines.as_json(),
     }
-    return Response(json.dumps(saved, ensure_ascii=False, separators=(",", ":")).encode(), content_type=JSON)
+    return Response(packed(json.dumps(saved, ensure_ascii=False, separators=(",", ":"))).encode(), content_type=TEXT)
 
 
 def about_view(context: RequestContext) -> Response:

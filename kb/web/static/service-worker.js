@@ -181,12 +181,14 @@ async function downloadPart(address, stopped) {
 /** @param {Unfinished} save @param {Partial<Unfinished>} changes */
 const note = (save, changes) => write(PARTS, Object.assign(save, changes));
 
-/** @param {string[]} addresses */
+/** Joins them, and undoes `copies/packing.py`. @param {string[]} addresses */
 async function joinParts(addresses) {
   const cache = await caches.open(PARTS);
   const parts = await Promise.all(addresses.map(async (address) => (await cache.match(address))?.blob()));
   if (!parts.every((part) => part !== undefined)) throw new Failure(NOT_THE_COPY);
-  return new Blob(parts);
+  const letters = atob(await new Blob(parts).text());
+  const bytes = new Uint8Array(letters.length).map((_, at) => letters.charCodeAt(at));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).blob();
 }
 
 /** @param {Unfinished} save @param {AbortSignal} stopped Gets the parts that are lacking, then replaces the copy in one step. */

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import firefox
-from tests.driver import ROOT, Scratch, faq, go, ready
+from tests.driver import ROOT, Scratch, faq, go, joined, ready
 from tests.judges import eventually
 from tests.relay import relaying
 
@@ -173,7 +173,7 @@ def test_a_copy_that_the_released_worker_saved_works_after_an_upgrade(phone, tid
     parts = json.loads((tide.root / "www/club/offline/tide/copy.json").read_bytes())["parts"]
     released = {
         "/club/service-worker.js": (ROOT / "tests/fixtures/released-service-worker.txt").read_bytes(),
-        "/club/offline/tide/copy.json": b"".join(
+        "/club/offline/tide/copy.json": joined(
             (tide.root / f"www/club/offline/tide/parts/{name}.txt").read_bytes() for name in parts
         ),
     }
