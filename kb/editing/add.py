@@ -16,6 +16,7 @@ from kb.library.following import Following, Origin
 from kb.library.history import History, Version
 from kb.library.identify import Source
 from kb.library.names import safe_name
+from kb.library.pictures import files_of_cards, pictures_in
 from kb.library.records import About, Note, about
 from kb.model import Document
 from kb.model.event_file import is_event
@@ -24,8 +25,10 @@ from kb.model.written import written_kind
 from kb.pipeline import arrivals, stock
 from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
+from kb.pipeline.link_game import game_name
 from kb.pipeline.load_library import load_game
 from kb.pipeline.resolver import Match
+from kb.read import images
 from kb.read.folder import as_one_file
 from kb.text.dates import today
 from kb.text.normalise import name_key
@@ -36,6 +39,7 @@ class Added:
     document: Document
     is_new: bool  # and not a download of what the library already had
     follows: str | None = None  # for a download, the address that its document is now followed at
+    pictures: int = 0  # of its cards, that were copied from beside it
 
 
 def add_documents(
@@ -69,7 +73,8 @@ def add_documents(
             if origin:
                 added.append(_add_download(holdings, history, path, document, said, origin, changes))
             else:
-                added.append(Added(add_version(holdings, history, path, document, changes), is_new=True))
+                document = add_version(holdings, history, path, document, changes)
+                added.append(Added(document, is_new=True, pictures=_copy_pictures(library, given, document, changes)))
             if said.date and added[-1].is_new:
                 _believe_date(history, added[-1].document, changes)
         if game and added:
@@ -189,9 +194,24 @@ def _held(holdings: Holdings, history: History, path: Path, document: Document) 
     return None
 
 
+def _copy_pictures(library: Library, given: Path, document: Document, changes: Changes) -> int:
+    """Those beside a list that are its cards', with the folders that may tell them apart. Returns how many."""
+    cards = [entry for entry in document.entries if entry.kind == "card"]
+    beside = (given if given.is_dir() else given.parent).resolve()
+    if not cards or beside.is_relative_to(library.root.resolve()):
+        return 0
+    others = [path for path in pictures_in(beside, depth=2) if not Path(path).is_relative_to(library.root.resolve())]
+    own = {path for path in files_of_cards(cards, others) if path and path.stat().st_size <= images.MOST_BYTES}
+    for path in own:
+        changes.write(library.folder_of(document.game) / "pictures" / path.relative_to(beside), path.read_bytes())
+    return len(own)
+
+
 def _keep_name(holdings: Holdings, game: str, name: str, changes: Changes) -> None:
-    """Where the game's key alone would not give it."""
-    if not holdings.pack(game).name and name_key(name) != name_key(game):
+    """Where the game's key alone would not give it, in its letters or in its capitals."""
+    pack = holdings.pack(game)
+    has_own_spelling = not name.islower() and name != game_name(game, pack)
+    if not pack.name and (name_key(name) != name_key(game) or has_own_spelling):
         edits_file = holdings.library.edits_file(game)
         write_edits(edits_file, {**read_edits(edits_file), "name": " ".join(name.split())}, changes)
 

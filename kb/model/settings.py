@@ -1,15 +1,20 @@
 """What `site.yml`, at the top of a library, may say. All of it is public. `docs/formats.md` describes each key."""
 
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, StringConstraints
 
+from kb.model.colours import check_colour
 from kb.model.pack import Key, Record, Text
 from kb.model.written import TeamAuthority
 
 FORMAT = 1
 FILE_NAME = "site.yml"
+DEFAULT_COLOUR = "#23225f"
+LONGEST_NAME, LONGEST_TEXT, MOST_LISTED = 60, 600, 12
+_HOST = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]*")
 
 
 def _check_address(address: str) -> str:
@@ -20,6 +25,31 @@ def _check_address(address: str) -> str:
     return address
 
 
+def _check_link(address: str) -> str:
+    if address.startswith(("https://", "mailto:")):
+        return _check_address(address)
+    # A browser takes "//" and "/\" for the start of another host.
+    if not re.fullmatch(r"/(?!/)[^\s\\]*", address) or not address.isprintable():
+        raise ValueError(f"{address} must begin with https:// or mailto:, or with / for a page of this site")
+    return address
+
+
+def _check_host(host: str) -> str:
+    """It goes into the Content-Security-Policy, so nothing but one whole name will do."""
+    if not _HOST.fullmatch(host.lower()):
+        raise ValueError(f"{host} must be a host's name alone, such as images.example.org")
+    return host.lower()
+
+
+Name = Annotated[Text, StringConstraints(max_length=LONGEST_NAME), AfterValidator(lambda name: " ".join(name.split()))]
+Words = Annotated[Text, StringConstraints(max_length=LONGEST_TEXT)]
+
+
+class Link(Record):
+    label: Name
+    address: Annotated[Text, AfterValidator(_check_link)]
+
+
 class Signature(Record):
     """How a rules team signs its rulings."""
 
@@ -28,6 +58,13 @@ class Signature(Record):
 
 
 class Settings(Record):
+    name: Name = "Rulings"
+    logo: Text | None = None  # its file, from the top of the library
+    colour: Annotated[str, AfterValidator(check_colour)] | None = None
+    welcome: Words | None = None
+    links: tuple[Link, ...] = Field(default=(), max_length=MOST_LISTED)  # these and the credits are the footer
+    credits: Words | None = None
+    picture_hosts: tuple[Annotated[Text, AfterValidator(_check_host)], ...] = Field(default=(), max_length=MOST_LISTED)
     team: Signature = Signature()
     teams: dict[Key, Signature] = Field(default_factory=dict)  # for the games that have a team of their own
     asking: bool = False  # players may ask the team on the site

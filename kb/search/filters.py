@@ -7,6 +7,7 @@ import numpy as np
 
 from kb.index.terms import terms, words_in
 from kb.model import Game
+from kb.rulings.card_fields import CardFields
 from kb.search.corpus import Corpus
 from kb.search.evidence import Mask
 from kb.search.query import Query
@@ -19,11 +20,13 @@ LONGEST_PAGE_LIST = 20  # characters
 Select = tuple[str, tuple[str, ...]]  # SQL that gives the numbers of entries, and its parameters
 
 
-def field_names(game: Game) -> list[str]:
-    return [*game.kinds, "subject", "kind", "page"]
+def field_names(game: Game, of_cards: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([*game.kinds, "subject", "kind", "page", *of_cards]))
 
 
-def narrow(db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask) -> tuple[str, Mask]:
+def narrow(
+    db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask, of_cards: CardFields
+) -> tuple[str, Mask]:
     """The words to rank by, and the passages left. A field that names nothing we know is searched for as words.
 
     So that a long query costs little more than a short one, conditions that mean the same count once, and the
@@ -36,6 +39,9 @@ def narrow(db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask) 
     for name, value in dict.fromkeys(query.fields):
         if select := _field(corpus, name, value):
             required.add(select)
+        elif name in of_cards:
+            allowed = allowed & np.isin(corpus.entries, list(of_cards[name].matching(value)))
+            continue
         if not select or name not in ("kind", "page"):
             text += f" {value}"
     if required:

@@ -1,11 +1,11 @@
-"""The owner's settings: how the team signs its rulings, whether players may ask, and the Discord channel."""
+"""The owner's settings: the site's name and look, how the team signs, whether players may ask, and Discord."""
 
-from kb.editing import issuing
+from kb.editing import issuing, logo
 from kb.editing.house import checked
 from kb.errors import KbError
-from kb.model.settings import Settings, Signature
+from kb.model.settings import LONGEST_NAME, LONGEST_TEXT, Settings, Signature
 from kb.team import webhook
-from kb.team.typed import one_line
+from kb.team.typed import one_line, paragraphs
 from kb.web.desk.announcing import all_news
 from kb.web.request import Page, Response
 from kb.web.task import Task, seen
@@ -15,13 +15,18 @@ _LONGEST_NAME = 100
 
 def show(task: Task, problem: object = None) -> Page:
     held = task.library.settings()
-    typed = task.form.fields if problem and "name" in task.form.fields else _as_fields(held)
-    hook, shown_with = webhook.find(task.store), task.field("seen") or seen(*_described(held).values())
+    sent = task.form.fields if problem else {}
+    typed = {**_as_fields(held), **({"asking": ""} if "name" in sent else {}), **sent}
+    hook = webhook.find(task.store)
+    shown_with = {"team": seen(*_team_described(held).values()), "site": seen(*_site_described(held).values())}
+    if "seen" in sent:
+        shown_with["site" if "site_name" in sent else "team"] = sent["seen"]
     return task.page(
         "settings",
         problem,
         typed=typed,
         shown_with=shown_with,
+        has_logo=bool(held.logo),
         is_connected=hook is not None,
         failure=hook and hook.failure,
         is_secure=task.desk.is_secure,
@@ -30,19 +35,36 @@ def show(task: Task, problem: object = None) -> Page:
 
 
 def change(task: Task) -> Page | Response:
-    held = task.library.settings()
+    held, back = task.library.settings(), task.request.urls.path("desk", "settings")
+    described, from_form = (
+        (_site_described, _site_from_form) if "site_name" in task.form.fields else (_team_described, _team_from_form)
+    )
     try:
         if "webhook" in task.form.fields:
             _change_webhook(task)
-        elif told := task.changed_meanwhile(_described(held), task.request.urls.path("desk", "settings")):
+        elif "logo_action" in task.form.fields:
+            _change_logo(task)
+        elif told := task.changed_meanwhile(described(held), back):
             return told
         else:
-            issuing.set_settings(task.own_library(), _from_form(task, held))
+            issuing.set_settings(task.own_library(), checked(Settings, {**dict(held), **from_form(task, held)}))
             task.log("Changed the settings")
             task.desk.watcher.refresh()
     except KbError as error:
         return show(task, error)
     return task.go("settings", done="saved")
+
+
+def _change_logo(task: Task) -> None:
+    if task.field("logo_action") == "remove":
+        logo.remove_logo(task.own_library())
+        task.log("Removed the logo")
+    elif task.form.content:
+        logo.set_logo(task.own_library(), task.form.content)
+        task.log("Changed the logo")
+    else:
+        raise KbError("Choose the logo’s file first.")
+    task.desk.watcher.refresh()
 
 
 def _change_webhook(task: Task) -> None:
@@ -57,19 +79,48 @@ def _change_webhook(task: Task) -> None:
 
 
 def _as_fields(held: Settings) -> dict[str, str]:
-    fields = {"asking": "on" * held.asking, "ask_address": held.ask_address or ""}
+    fields = {
+        "site_name": held.name,
+        "colour": held.colour or "",
+        "welcome": held.welcome or "",
+        "links": "\n".join(f"{link.label} {link.address}" for link in held.links),
+        "credits": held.credits or "",
+        "picture_hosts": " ".join(held.picture_hosts),
+        "asking": "on" * held.asking,
+        "ask_address": held.ask_address or "",
+    }
     for suffix, team in {"": held.team, **{f"-{game}": own for game, own in held.teams.items()}}.items():
         fields |= {f"name{suffix}": team.name, f"authority{suffix}": team.authority}
     return fields
 
 
-def _described(held: Settings) -> dict[str, object]:
+def _team_described(held: Settings) -> dict[str, object]:
     teams = {"Team": held.team, **{f"Team of {game}": own for game, own in held.teams.items()}}
     signed = {label: f"{team.name} ({team.authority})" for label, team in teams.items()}
     return {**signed, "Players may ask": "yes" if held.asking else "no", "Address for questions": held.ask_address}
 
 
-def _from_form(task: Task, held: Settings) -> Settings:
+def _site_described(held: Settings) -> dict[str, object]:
+    fields = _as_fields(held)
+    names = ("site_name", "colour", "welcome", "links", "credits", "picture_hosts")
+    return {name.replace("_", " ").capitalize(): fields[name] for name in names}
+
+
+def _site_from_form(task: Task, held: Settings) -> dict[str, object]:
+    lines = paragraphs(task.field("links"), "Links", 10 * LONGEST_TEXT).splitlines()
+    if unnamed := next((line for line in lines if " " not in line), None):
+        raise KbError(f"Links: write each link’s words and then its address, unlike “{unnamed}”.")
+    return {
+        "name": one_line(task.field("site_name"), "Name", LONGEST_NAME),
+        "colour": task.field("colour").strip(),
+        "welcome": paragraphs(task.field("welcome"), "Welcome", LONGEST_TEXT),
+        "links": [{"label": label, "address": address} for label, address in (line.rsplit(" ", 1) for line in lines)],
+        "credits": paragraphs(task.field("credits"), "Credits", LONGEST_TEXT),
+        "picture_hosts": task.field("picture_hosts").replace(",", " ").split(),
+    }
+
+
+def _team_from_form(task: Task, held: Settings) -> dict[str, object]:
     def signature(suffix: str) -> Signature:
         name = one_line(task.field(f"name{suffix}"), "Name", _LONGEST_NAME)
         return checked(Signature, {"name": name, "authority": task.field(f"authority{suffix}")})
@@ -77,4 +128,4 @@ def _from_form(task: Task, held: Settings) -> Settings:
     teams = {game: team for game, team in held.teams.items() if f"name-{game}" not in task.form.fields}
     teams |= {game: signature(f"-{game}") for game in task.catalogue.games if task.field(f"name-{game}").strip()}
     said = {"team": signature(""), "teams": teams, "asking": bool(task.field("asking"))}
-    return checked(Settings, {**said, "ask_address": task.field("ask_address").strip()})
+    return {**said, "ask_address": task.field("ask_address").strip()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from kb.read import limits
 from kb.web.hosting.asgi import App, Message, Receive, Scope, Send, body_of, headers_of, send_text
 from kb.web.hosting.file_forms import without_file
 
@@ -12,17 +11,17 @@ INCOMPLETE = "The form did not arrive whole. Send it again."
 
 
 class BodyLimit:
-    def __init__(self, app: App, is_upload: Callable[[Scope], bool]) -> None:
-        """`is_upload` says whether a request is an editor's, to the address that takes a document."""
-        self._app, self._is_upload = app, is_upload
+    def __init__(self, app: App, largest_file: Callable[[Scope], int]) -> None:
+        """`largest_file` gives the bytes that a request's sender may upload to its address, or 0."""
+        self._app, self._largest_file = app, largest_file
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["method"] in ("GET", "HEAD"):
             return await self._app(scope, receive, send)
         most, too_large = MAX_BODY, TOO_LARGE
-        if self._is_upload(scope):
-            most += limits.MOST_BYTES
-            too_large = f"The file is larger than the limit of {limits.MOST_BYTES // 1_000_000} MB."
+        if largest := self._largest_file(scope):
+            most += largest
+            too_large = f"The file is larger than the limit of {largest // 1_000_000} MB."
         try:
             body = await body_of(headers_of(scope), receive, most)
         except ConnectionError:

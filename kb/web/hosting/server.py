@@ -19,13 +19,14 @@ from kb.library.files import write_atomically
 from kb.library.folder import PACKAGE
 from kb.pipeline.waking import Job
 from kb.pipeline.watch import Watcher
+from kb.read import images, limits
 from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.queries import reading
 from kb.team.asking import delete_expired
 from kb.team.filing import Filer
 from kb.team.publishing import finish_interrupted
-from kb.team.roles import PUBLISH, Grant, allows
+from kb.team.roles import MANAGE_SITE, PUBLISH, Grant, allows
 from kb.team.store import TeamStore, make_private
 from kb.web.desk.announcing import Announcer
 from kb.web.hosting.actors import actor_of, grants_of
@@ -66,12 +67,15 @@ def app_for(watcher: Watcher, public_url: str | None, hall: Hall | None = None) 
     desk = Desk(watcher, Uploads(private / "uploads"), hall, is_secure=(public_url or "").startswith("https://"))
     datasette = site(watcher.db, public_url, desk, _kept_secret(private))
 
-    def is_upload(scope: Scope) -> bool:
-        if scope["path"].rstrip("/") not in ("/edit", f"{datasette.setting('base_url')}edit"):
-            return False
-        return any(allows([Grant(grant.role)], PUBLISH, "") for grant in grants_of(actor_of(desk, scope)))
+    def largest_file(scope: Scope) -> int:
+        uploads = {"edit": (PUBLISH, limits.MOST_BYTES), "desk/settings": (MANAGE_SITE, images.MOST_BYTES)}
+        for address, (permission, largest) in uploads.items():
+            if scope["path"].rstrip("/") in (f"/{address}", datasette.setting("base_url") + address):
+                grants = grants_of(actor_of(desk, scope))
+                return largest if any(allows([Grant(grant.role)], permission, "") for grant in grants) else 0
+        return 0
 
-    return BodyLimit(datasette.app(), is_upload)
+    return BodyLimit(datasette.app(), largest_file)
 
 
 def _kept_secret(private: Path) -> str | None:

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from kb.errors import KbError
 from kb.model import Document, Game
+from kb.model.settings import DEFAULT_COLOUR
 from kb.rulings import labels, precedence, warnings
 from kb.rulings.bearing import bearing
 from kb.rulings.card_face import card_face
@@ -27,6 +28,7 @@ from kb.web.render.keeping import Keeper
 from kb.web.render.markup import Writer
 from kb.web.request import Page, RequestContext
 from kb.web.urls import Urls
+from kb.web.views.pictures import picture_address, with_picture_hosts
 
 # The whole page, or only its <main>, or a ruling with its link preview and nothing around it.
 Extent = Literal["whole", "main", "bare"]
@@ -68,6 +70,9 @@ _ENVIRONMENT.globals.update(
     FORMATS=quotes.FORMATS,
     MAP_WIDTH=linkmap.WIDTH,
     POLICY=POLICY,
+    DEFAULT_COLOUR=DEFAULT_COLOUR,
+    picture_address=picture_address,
+    with_picture_hosts=with_picture_hosts,
     MOST_ERRATA=3,  # beside each ruling of a list
     MOST_OWN_ERRATA=50,  # shown whole on a ruling's page
     MOST_TITLES=200,
@@ -112,7 +117,7 @@ def _shared_values(urls: Urls, reader: Reader) -> dict[str, Any]:
 
 
 def frame(context: RequestContext, page: Page, part: str) -> Markup:
-    """The head or the header. Most pages have the same ones, so they are kept."""
+    """The head, the header, or another part of every page. Most pages have the same ones, so they are kept."""
     game = page.values.get("game")
     chosen = page.values.get("chosen") or _chosen(context, game)
     return _frame(
@@ -131,7 +136,7 @@ def _frame_key(
 ) -> Hashable:
     events = tuple(event and event.event_address for event in (reader.event, joined))
     shown = (reader.catalogue.build, game and game.id, events, chosen, query)
-    return part, urls, shown if part == "header" else None
+    return part, urls, shown if part == "header" else reader.catalogue.menu
 
 
 @cached(LRUCache(64), key=_frame_key, lock=Lock())

@@ -4,6 +4,10 @@ import json
 from functools import cache
 from pathlib import Path
 
+from kb.model.colours import Shades, dark_shades, light_shades
+from kb.model.settings import DEFAULT_COLOUR, Settings
+from kb.store.pictures import icon
+from kb.store.queries import Reader
 from kb.web.request import NotFoundError, RequestContext, Response
 
 _FOLDER = Path(__file__).parents[1] / "static"
@@ -14,22 +18,48 @@ _TYPES = {
     ".png": "image/png",
     ".txt": "text/plain; charset=utf-8",
 }
-_COLOUR = "#23225f"
+_KEPT = {"cache-control": "public, max-age=600"}
+_OF_THE_SITE = ("theme.css", "icon-192.png", "icon-512.png")  # these follow its settings
 
 
 @cache
 def static_files() -> dict[str, Response]:
     """Read once, so that an address is only ever looked up and never opened."""
-    headers = {"cache-control": "public, max-age=600"}
     return {
-        path.relative_to(_FOLDER).as_posix(): Response(path.read_bytes(), 200, _TYPES[path.suffix], headers)
+        path.relative_to(_FOLDER).as_posix(): Response(path.read_bytes(), 200, _TYPES[path.suffix], _KEPT)
         for path in sorted(_FOLDER.rglob("*"))
         if path.suffix in _TYPES
     }
 
 
+def site_files(reader: Reader) -> dict[str, Response]:
+    """The static files, with the site's own in the place of ours."""
+    return static_files() | {name: file for name in _OF_THE_SITE if (file := _own_file(reader, name))}
+
+
+def _own_file(reader: Reader, name: str) -> Response | None:
+    settings = reader.catalogue.settings
+    if name == "theme.css":
+        return Response(_theme(settings.colour), 200, _TYPES[".css"], _KEPT) if settings.colour else None
+    content = icon(reader.db, name) if name in _OF_THE_SITE else None
+    return Response(content, content_type=_TYPES[".png"]) if content else None
+
+
+def _theme(colour: str) -> str:
+    def rule(shades: Shades) -> str:
+        return f":root {{ --accent: {shades.accent}; --bar: {shades.bar}; }}"
+
+    dark = f"@media screen and (prefers-color-scheme: dark) {{ {rule(dark_shades(colour))} }}"
+    return f"{rule(light_shades(colour))}\n{dark}\n"
+
+
+def description(settings: Settings) -> str:
+    return " ".join((settings.welcome or "The FAQs and errata of tabletop games").split())
+
+
 def static(context: RequestContext) -> Response:
-    if found := static_files().get(context.request.parts["name"]):
+    name = context.request.parts["name"]
+    if found := _own_file(context.reader, name) or static_files().get(name):
         return found
     raise NotFoundError("There is no such file.")
 
@@ -40,20 +70,23 @@ def service_worker(context: RequestContext) -> Response:
 
 
 def manifest(context: RequestContext) -> Response:
+    settings = context.reader.catalogue.settings
+    colour = settings.colour or DEFAULT_COLOUR
     icons = [
         {"src": f"static/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
         for size in (192, 512)
         for purpose in ("any", "maskable")
+        if not (settings.logo and (size, purpose) == (192, "maskable"))  # that one has no margin to cut off
     ]
     app = {
-        "name": "Rulings",
-        "short_name": "Rulings",
-        "description": "The FAQs and errata of tabletop games",
+        "name": settings.name,
+        "short_name": settings.name,
+        "description": description(settings),
         "start_url": "./",
         "scope": "./",
         "display": "standalone",
-        "background_color": _COLOUR,
-        "theme_color": _COLOUR,
+        "background_color": colour,
+        "theme_color": colour,
         "icons": icons,
     }
     return Response(json.dumps(app), content_type="application/manifest+json")

@@ -12,7 +12,10 @@ from kb.rulings.naming import Naming
 from kb.store.book_queries import Books
 from kb.store.ruling import Ruling, subject_json
 from kb.web.paging import page_parts, paged, weight
+from kb.web.render import previews
 from kb.web.request import NotFoundError, Page, RequestContext
+from kb.web.views import overview
+from kb.web.views.card_filter import CardFilter, card_filter
 
 _NO_TYPE = "Type not known"
 
@@ -28,19 +31,29 @@ def offline(context: RequestContext) -> Page:
 
 def game(context: RequestContext) -> Page:
     found = context.game()
+    values = game_values(context, found)
+    about = f"The rules, rulings and errata of {found.name}."
+    preview = previews.preview(found.name, about, context.reader.catalogue.settings.name, context.urls.game(found.id))
+    data = {"pages": values["pages"]}
+    return Page("game.html", {**values, "preview": preview}, lambda: {**game_json(context, found), **data})
+
+
+def game_values(context: RequestContext, found: Game) -> dict[str, object]:
+    """For `game_overview.html`."""
     books = dict.fromkeys(edition.rulebook for edition in found.editions)
     pages = {book: cited for book in books if (cited := context.reader.cited_pages(found.id, book))}
     editions = dict.fromkeys(document.edition for document in found.publications if document.latest)
     kinds = Counter(subject.kind for subject in found.subjects)
-    values = {
+    return {
         "game": found,
         "counts": context.reader.entry_counts(found.id),
         "kinds": {kind: kinds[kind] for kind in found.kinds if kinds[kind]},
         "diffs": list(combinations(editions, 2)),
         "pages": pages,
         "publications": found.publications,
+        "rulebooks": overview.rulebooks(context.reader, context.urls, found),
+        "latest": overview.latest_rulings(context.reader, found),
     }
-    return Page("game.html", values, lambda: {**game_json(context, found), "pages": pages})
 
 
 def game_json(context: RequestContext, game: Game) -> dict[str, object]:
@@ -88,7 +101,9 @@ def a_to_z(context: RequestContext) -> Page:
     listed = (subject for subject in game.subjects if subject.kind == kind and subject.id not in shared)
     subjects = sorted(listed, key=lambda subject: labels.alphabetical(subject.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
-    rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects]
+    menus = card_filter(context.reader, game.id, context.all("has")) if kind == CARD else CardFilter([], [])
+    left = menus.left_of([subject.id for subject in subjects])
+    rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects if s.id in left]
     types = Books(context.reader).card_types(game.id) if kind == CARD else {}
 
     def group_of(subject: Subject) -> str:
@@ -96,7 +111,16 @@ def a_to_z(context: RequestContext) -> Page:
 
     grouped = sorted(rows, key=lambda row: (row[0].id not in types, group_of(row[0]))) if types else rows
     groups = [(name, list(group)) for name, group in groupby(grouped, lambda row: group_of(row[0]))]
-    values = {"game": game, "label": game.kinds[kind], "groups": groups, "types": types, "total": len(rows)}
+    values = {
+        "game": game,
+        "label": game.kinds[kind],
+        "groups": groups,
+        "types": types,
+        "total": len(subjects),
+        "shown": len(rows),
+        "card_filter": menus,
+        "choices_of": menus.numbers() if context.urls.is_copy else None,
+    }
     return Page("a_to_z.html", values, lambda: {
         "subjects": [
             {**subject_json(s), "type": types.get(s.id), "rulings": own, "mentions": elsewhere}

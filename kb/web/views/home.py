@@ -1,4 +1,4 @@
-"""The home page: questions to try, the games, and what changed lately."""
+"""The home page: questions to try, the games, and what changed lately. A site of one game opens on that game."""
 
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -7,9 +7,10 @@ from kb.model import Document, Game
 from kb.rulings import labels
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
-from kb.web.request import Page, RequestContext
-from kb.web.views import news
-from kb.web.views.browse import game_json
+from kb.web.render import previews
+from kb.web.request import Page, Preview, RequestContext
+from kb.web.views import assets, news
+from kb.web.views.browse import game_json, game_values
 
 _EXAMPLES, _NEWS = 3, 5
 
@@ -28,7 +29,11 @@ def home(context: RequestContext) -> Page:
     in_turn = chain.from_iterable(zip_longest(*(_examples(reader, game) for game in games[:_EXAMPLES])))
     latest = (d for game in games for d in game.publications if d.latest and not reader.is_too_late(d))
     newest = sorted(latest, key=lambda document: (document.seen, document.date or ""), reverse=True)[:_NEWS]
+    settings = reader.catalogue.settings
+    welcome = previews.cut(assets.description(settings), previews.DESCRIPTION_LIMIT)
     values = {
+        **(game_values(context, games[0]) if len(games) == 1 else {}),
+        "preview": Preview(settings.name, welcome, context.urls.path()),
         "games": [(game, reader.entry_counts(game.id)) for game in games],
         "digests": [game for game in games if any(document.restates for document in game.publications)],
         "examples": [(r, labels.question_text(r.entry).rstrip(" ?") + "?") for r in in_turn if r][:_EXAMPLES],
