@@ -90,6 +90,7 @@ databases:
       game_revisions: {hidden: true, description: A mark for each game that changes with any of its rows.}
       subject_revisions: {hidden: true, description: "The same for each game's subjects, with their order."}
       version_revisions: {hidden: true, description: The same for each version of a document.}
+      icons: {hidden: true, description: The icons that are made from the site's logo.}
       build: {hidden: true, description: What this database was built from and the site's public settings.}
     queries:
       rulings_about:

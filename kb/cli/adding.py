@@ -85,6 +85,7 @@ def add(
 def _report(added: "Added", origin: "Origin | None") -> None:
     from kb.library.addresses import for_the_site, without_secrets
     from kb.pipeline import originals
+    from kb.rulings import labels
 
     document = added.document
     place = f"{document.title}, {document.game} edition {document.edition}"
@@ -92,6 +93,8 @@ def _report(added: "Added", origin: "Origin | None") -> None:
         click.echo(printable(f"Added {document.file_name}: {place}, {len(document.entries)} entries"))
     else:
         click.echo(printable(f"Already in the library: {place}"))
+    if added.pictures:
+        click.echo(f"Copied {labels.count(added.pictures, 'picture')} of its cards from beside it, to be published")
     if added.is_new and document.private_parts:
         click.echo(printable(f"{originals.why_not_offered(document)} {originals.how_to_offer(document)}"), err=True)
     if not origin:

@@ -19,6 +19,7 @@ from kb.library.identify import Source
 from kb.library.ledger import read_ledgers
 from kb.library.names import ARCHIVE, FOLLOWING, RECORD, folders, key_of, listing, visible, visible_files
 from kb.library.packs import is_pack_file, load_pack, pack_files
+from kb.library.pictures import pictures_in
 from kb.library.records import About, description_of, read_about, store_file
 from kb.memo import NO_MEMO, Memo
 from kb.model import LedgerRow, settings
@@ -96,7 +97,8 @@ class Library:
         else:
             pack = self.memo.call(game, load_pack, files, {}, is_checked, reads=lambda: [f.read_bytes() for f in files])
         folder = self.folder_of(game).name
-        if not pack.name and name_key(folder) != name_key(game):
+        has_own_capitals = folder not in (folder.lower(), folder.title(), folder.capitalize())  # as "VTES" has
+        if not pack.name and (name_key(folder) != name_key(game) or has_own_capitals):
             return pack.model_copy(update={"name": tidy(folder.title() if folder.islower() else folder)})
         return pack
 
@@ -160,7 +162,7 @@ class Library:
     def stamp(self) -> str:
         """Changes whenever a build might give another result: with the library, the built-in packs or the code."""
         files = (path for root in {STARTER, self.root.resolve()} for path in visible_files(root))
-        return f"{self.mark} {short_hash(ascii([code_state(), *file_states(files)]), 16)}"
+        return f"{self.mark} {short_hash(ascii([code_state(), *file_states([*files, *pictures_in(self.root)])]), 16)}"
 
     def states_beside_documents(self, game: str) -> list[str]:
         """Of a game's ledgers, its archived packs, and the logs of the addresses that it follows."""

@@ -45,6 +45,7 @@ class Card:
     kind: str = ""  # of subject
     has: tuple[Reference, ...] = ()  # a unit's skills, or a group's cards
     is_from_table_of_stats: bool = False  # no card of its list has a text
+    pictures: tuple[str, ...] = ()  # file names and addresses
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -139,6 +139,8 @@ class Entry:
     rules: tuple[str, ...] = ()  # the numbers of the rules that an issued ruling is about
     fields: tuple[tuple[str, str], ...] = ()  # a card's other values, by label
     card_type: str = ""  # one of those values
+    listed_pictures: tuple[str, ...] = ()  # the files and addresses that a card's list gives. They are never stored
+    picture: str = ""  # the one that is shown: a published file's name, or an address at an allowed host
     about: tuple[Reference, ...] = ()  # the cards that its record names, until it is filed under them
     question_number: str | None = None  # as its FAQ prints it
     unread: tuple[str, ...] = ()  # the scrambled words of a table of it, by which the table is found on its page

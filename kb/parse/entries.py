@@ -138,7 +138,8 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
     if first.card:
         kind: EntryKind = "note" if first.card.kind == GROUP else "card"
         title = headings[-1].printed
-        return Entry(kind, paragraphs, headings[-1:], title, fields=first.card.fields, card_type=first.card.type)
+        entry = Entry(kind, paragraphs, headings[-1:], title, fields=first.card.fields, card_type=first.card.type)
+        return replace(entry, listed_pictures=first.card.pictures) if first.card.pictures else entry
     caveats = (first.caveat,) if first.caveat else ()
     entry = Entry(
         "clarification", paragraphs, headings, citation=citation, date=first.date, caveats=caveats, about=first.about

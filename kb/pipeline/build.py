@@ -25,6 +25,7 @@ from kb.pipeline import stock
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.link_game import link_game
 from kb.pipeline.load_library import LoadedGame, record
+from kb.pipeline.pictures import CardPictures, publish_icons
 from kb.pipeline.progress import Progress
 from kb.pipeline.recover import recover
 from kb.pipeline.reports import REPORT_JSON, DocumentSummary, GameReport
@@ -62,12 +63,15 @@ def build_library(
         reports = {game: REPORT_JSON.validate_json(report) for game, report in stored.items()}
 
         def has_changed(holdings: Holdings, game: str) -> bool:
-            return game not in reports or not reports[game].still_holds(holdings, game)
+            is_same = game in reports and reports[game].still_holds(holdings, game)
+            return not is_same or CardPictures(holdings, db, progress).are_lost(game)
 
         readings = cache.stored_readings(db)
         holdings, loaded = stock.for_building(library, readings, progress, allow_withdrawals, has_changed)
         with_entries = [own for own in loaded if any(document.entries for document in own.documents)]
         games = {own.id: link_game(own, holdings) for own in progress.track(with_entries, "Linking")}
+        pictures = CardPictures(holdings, db, progress)
+        games = {name: pictures.added_to(game) for name, game in games.items()}
         for own in loaded:
             _record(holdings, own)
             reports[own.id] = GameReport.of(own, games.get(own.id), holdings)
@@ -84,10 +88,12 @@ def build_library(
                 writer.remove_game(gone)
             if holdings.settings:
                 writer.set_settings(holdings.settings)
+                bad_files += publish_icons(writer.db, library.root, holdings.settings)
             embedder.fill(writer, last_database=db if from_nothing else None)
             built_from = stamp(library, files)
             # Without a stamp it stays stale, so that the next server to start names the bad files again.
             writer.set_stamp(library.mark if bad_files else built_from)
+        pictures.delete_unused(list(games.values()), {*games, *unchanged})
         _keep_for_next_build(db, settings, from_nothing, holdings, loaded, reports)
     for warning in (warning for report in reports.values() for warning in report.warnings):
         progress.warn(warning)

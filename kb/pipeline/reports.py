@@ -12,6 +12,7 @@ from kb.model import Document, Game
 from kb.model.documents import Grade
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.load_library import LoadedGame
+from kb.pipeline.pictures import pictures_state
 from kb.rulings import labels
 from kb.text.dates import today
 from kb.text.fingerprint import short_hash
@@ -57,7 +58,7 @@ def _stamp(holdings: Holdings, game: str) -> str:
     histories, pack = holdings.of_game(game), holdings.pack(game)
     homes = sorted({game, *(history.home for history in histories)})
     beside = [holdings.library.states_beside_documents(home) for home in homes]
-    states = [history.state() for history in histories]
+    states = [*(history.state() for history in histories), pictures_state(holdings, game)]
     return short_hash(ascii([pack.model_dump_json(), beside, states, holdings.issued.state(game)]), 24)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from kb.errors import KbError
 from kb.index import embed
+from kb.rulings.card_fields import card_fields
 from kb.search.corpus import Corpus
 from kb.search.evidence import Candidate, Mask, gather
 from kb.search.filters import field_names, narrow
@@ -62,8 +63,9 @@ def rank(
     reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: embed.Model | None, played: int | None = None
 ) -> Ranking:
     """`played` is the position of the edition on the table."""
-    parsed = parse_query(typed, field_names(corpus.game))
-    text, allowed = narrow(reader.db, corpus, parsed, allowed)
+    of_cards = card_fields(reader, corpus.game.id) if ":" in typed else {}
+    parsed = parse_query(typed, field_names(corpus.game, of_cards))
+    text, allowed = narrow(reader.db, corpus, parsed, allowed, of_cards)
     query = understand(text, corpus)
     weights = WITH_MODEL if model else WORDS_ALONE
     if by_number := _by_number(corpus, query, typed, allowed, weights):

@@ -197,6 +197,7 @@ TABLES = {
     "game_revisions": SqlTable("", _text("game revision"), "game"),
     "subject_revisions": SqlTable("", _text("game revision ids"), "game"),  # with the subjects' order, as JSON
     "version_revisions": SqlTable("", {"document": int, "revision": str}, "document"),
+    "icons": SqlTable("", {**_text("name made_from"), "content": bytes}, "name"),
     "build": SqlTable("", _text("id stamp model settings")),
 }
 

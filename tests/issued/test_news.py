@@ -98,9 +98,8 @@ def test_many_rulings_flood_nothing(team):
         team.write(f"n{number}", text=f"Crate {number} is heavy.", about="Ferry")
     team.event()
     assert len(team.json("/g/tide")["documents"]) == 4
-    assert not any(
-        "Crate" in library.page(path) or "Council" in library.page(path) for path in ("/g/tide", "/e/tide/cup")
-    )
+    assert not any(word in library.page("/e/tide/cup") for word in ("Crate", "Council"))
+    assert library.page("/g/tide").count("Council") == 6
     assert library.page("/").count("Council") <= 5
     assert library.page("/briefing", game="tide", edition="1", a="Ferry", b="Barge").count("issued rulings") == 1
     pages = [team.json(f"/g/tide/rulings/page/{number}")["rulings"] for number in (1, 2)]

@@ -108,8 +108,8 @@ def test_many_conditions_read_the_index_no_more_often_than_one(lanternfall, shor
         with closing(connect(lanternfall.db)) as db, reading(db) as reader:
             corpus = corpus_of(reader, "lanternfall")
             db.set_trace_callback(statements.append)
-            query = parse_query(typed, field_names(corpus.game))
-            _, allowed = narrow(db, corpus, query, corpus.entries > -1)
+            query = parse_query(typed, field_names(corpus.game, ()))
+            _, allowed = narrow(db, corpus, query, corpus.entries > -1, {})
         return allowed.tolist(), "".join(statements).count("MATCH")
 
     allowed, reads = narrowed(short)

@@ -1,5 +1,6 @@
 """A record of a card, or of a group of cards, as the blocks of its entry."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,11 +9,12 @@ from kb.model.kinds import GROUP
 from kb.read.lists import cells
 from kb.read.lists.fields import Field, codes_in, is_printed_code, names_in, readable, references, shown_fields
 from kb.read.lists.records import Record
-from kb.read.lists.roles import Roles
+from kb.read.lists.roles import ADDRESS, Roles
 from kb.text.fingerprint import letters
 from kb.text.styled import BOLD, Styled
 
 _SHORTEST_REPEAT = 20  # letters
+_PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif)(?:\?|$)", re.IGNORECASE)
 
 
 def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field]) -> list[Block]:
@@ -31,10 +33,17 @@ def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field])
         kind=roles.table.subject_kind,
         has=tuple(found for field in roles.named("skills") for found in references(record, field, roles)),
         is_from_table_of_stats=not roles.named("text"),
+        pictures=tuple(_pictures(record, roles)),
     )
     # A card with no text is still found, by its name.
     first, *others = list(_text(record, roles, front)) or [cells.paragraph(name)]
     return [replace(first, card=card), *others]
+
+
+def _pictures(record: Record, roles: Roles) -> Iterator[str]:
+    """From the fields that hold addresses, but never from one that a volunteer has left out."""
+    for name in (name for name, reason in roles.reasons.items() if reason == ADDRESS):
+        yield from filter(_PICTURE.search, record.strings(name))
 
 
 def _front(record: Record, roles: Roles, name: str) -> tuple[Record | None, list[Field]]:

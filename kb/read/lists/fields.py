@@ -10,6 +10,7 @@ from kb.read.lists.field_names import name_words
 from kb.read.lists.records import Record
 from kb.read.lists.roles import ADDRESS, AN_ID, DATES, Roles
 from kb.read.lists.shapes import is_address, is_id, shape
+from kb.read.lists.spelling import spelling_key
 from kb.text.normalise import SLUG
 
 Field = tuple[str, str]  # its label, and its value
@@ -35,14 +36,14 @@ def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
     if role == "type":
         yield (
             "Type" if roles.column[name].is_named("type") and "type" in name_words(name) else roles.label(name),
-            _joined(values),
+            _joined(values, roles),
         )
     elif role in ("field", "other name", "skills", "page", "source", "number", "section") or (
         role in DATES and not roles.named("ruling")
     ):
         yield (
             roles.label(name),
-            _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values),
+            _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values, roles),
         )
     elif role == "code":
         is_only_for_programs = roles.label(name).lower() in ("id", "key", "key code") and values[0].isdecimal()
@@ -51,9 +52,12 @@ def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
             ", ".join(value for value in values if is_printed_code(value) and not is_only_for_programs),
         )
     elif original := roles.originals.get(name):
-        yield roles.label(name), "" if says_the_same(values, record.strings(original)) else _joined(values)
+        yield roles.label(name), "" if says_the_same(values, record.strings(original)) else _joined(values, roles)
     elif roles.reasons.get(name) in (ADDRESS, AN_ID):
-        yield roles.label(name), _joined(tuple(value for value in values if " " in value and not is_address(value)))
+        yield (
+            roles.label(name),
+            _joined(tuple(value for value in values if " " in value and not is_address(value)), roles),
+        )
 
 
 def _nested_fields(label: str, records: list[Record], roles: Roles) -> Iterator[Field]:
@@ -72,7 +76,11 @@ def _nested_fields(label: str, records: list[Record], roles: Roles) -> Iterator[
 
 
 def _all_fields(record: Record, roles: Roles) -> list[Field]:
-    texts = [(roles.label(name), _joined(record.strings(name))) for name in roles.named("text") if record.strings(name)]
+    texts = [
+        (roles.label(name), _joined(record.strings(name), roles))
+        for name in roles.named("text")
+        if record.strings(name)
+    ]
     return [*shown_fields(record, roles), *texts]
 
 
@@ -84,8 +92,9 @@ def _flag(values: tuple[str, ...], name: str, roles: Roles) -> str:
     return "No" if column.counts[values] * 2 < len(column.records) else ""
 
 
-def _joined(values: tuple[str, ...]) -> str:
-    return _listed([readable(cells.one_line(value)) for value in values if not (is_address(value) or is_id(value))])
+def _joined(values: tuple[str, ...], roles: Roles) -> str:
+    shown = (cells.one_line(value) for value in values if not (is_address(value) or is_id(value)))
+    return _listed([(SLUG.fullmatch(own) and roles.spellings.get(spelling_key(own))) or readable(own) for own in shown])
 
 
 def _listed(values: list[str]) -> str:

@@ -10,6 +10,7 @@ from kb.read.lists.columns import Column
 from kb.read.lists.days import day_reader
 from kb.read.lists.field_names import label, stem
 from kb.read.lists.records import VALUE, Table
+from kb.read.lists.spelling import own_spellings
 from kb.text.normalise import natural_order
 
 DATES: tuple[FieldRole, ...] = ("date", "day-first date", "month-first date")
@@ -68,6 +69,15 @@ class Roles:
         return [
             ("" if own in (main, VALUE) else self.label(own), sorted(groups[own], key=natural_order)) for own in ordered
         ]
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        def values(role: FieldRole) -> list[str]:
+            return [
+                value for name in self.named(role) for record in self.table.records for value in record.strings(name)
+            ]
+
+        return own_spellings(values("name"), values("text"))
 
     def path_of(self, name: str) -> str:
         return f"{self.path}/{name}" if self.path else name

@@ -1,6 +1,7 @@
 """A game as the one file that a browser keeps. It is downloaded packed, and in parts: see `parts.py`."""
 
 import json
+import re
 from collections.abc import Iterable
 
 from kb.errors import KbError
@@ -16,6 +17,7 @@ from kb.web.urls import ORIGIN, ROOT, Urls
 
 MOST_RENDERINGS = 40_000  # entries times tables: about a minute of the server's time, and 50 MB on a phone
 _PAGES = ("text/", "application/json", "application/manifest", "image/svg")
+_PICTURE = re.compile(r'<figure class="card-picture">.*?</figure>')
 
 
 def about(reader: Reader, game: Game) -> Response:
@@ -31,13 +33,13 @@ def refusal(reader: Reader, game: Game) -> str | None:
 
 
 def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
-    """`files` are the game's own. A browser draws QR codes itself, and has no use for feeds or original files."""
+    """`files` are the game's own. A browser draws QR codes itself, and has no use for feeds, pictures or originals."""
     lines, pages = Lines(), {}
     missing = ("/not-saved", snapshot.render(Page("not_saved.html", {}, dict)))
     for path, response in (missing, *snapshot.shared(), *files):
         if response.content_type.startswith(_PAGES) and not path.endswith("/qr.svg"):
             text = response.body if isinstance(response.body, str) else response.body.decode()
-            pages[path] = [response.content_type, lines.pack(text)]
+            pages[path] = [response.content_type, lines.pack(_PICTURE.sub("", text))]
     saved = {
         "version": version_of(snapshot.reader, game),
         "pages": pages,

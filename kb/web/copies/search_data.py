@@ -12,6 +12,7 @@ from kb.index.terms import subject_term
 from kb.model import Game, subject_names
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context, passage
+from kb.rulings.card_fields import card_fields
 from kb.rulings.naming import topic_relations
 from kb.rulings.precedence import with_holding_first
 from kb.search.answer import repeats
@@ -34,7 +35,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     rulings = {ruling.number: ruling for document in game.documents for ruling in reader.of_document(document)}
     # Entries go by their place in the game, which is short, and the same however the database came to be.
     places = {number: place for place, number in enumerate(rulings, 1)}
-    topics = topic_relations(reader, game)
+    topics, of_cards = topic_relations(reader, game), card_fields(reader, game.id)
     return {
         "game": {
             "id": game.id,
@@ -66,7 +67,11 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         "repeats": [(places[entry], places[same[0]]) for entry, same in corpus.repeats.items()],
         "index": _index(corpus),
         **_vocabulary(corpus),
-        "rules": search_rules(game),
+        "rules": search_rules(game, of_cards),
+        "cardFields": [
+            (name, [(value, sorted(places[entry] for entry in own)) for value, own in field.cards.items()])
+            for name, field in of_cards.items()
+        ],
         "english": packed_words(english_words()) if ENGLISH in corpus.languages else "",
     }
 

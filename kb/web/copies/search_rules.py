@@ -12,6 +12,7 @@ from kb.index import terms
 from kb.model import Game
 from kb.model.entries import DEFINING_KINDS
 from kb.rulings import labels
+from kb.rulings.card_fields import NUMBER, CardFields
 from kb.search import english, measures, postings, query, rule_numbers, spelling, understand
 from kb.search.answer import MOST_RESULTS, SearchRequest
 from kb.search.corpus import ASIDE_KINDS, LONGEST_ENDING, SHORTEST_STEM
@@ -25,9 +26,9 @@ from kb.web.copies.patterns import for_browser
 from kb.web.views.search import MOST_CHIPS, SHORTEST_BEGUN
 
 
-def search_rules(game: Game) -> dict[str, object]:
+def search_rules(game: Game, of_cards: CardFields) -> dict[str, object]:
     return {
-        "patterns": {name: for_browser(pattern) for name, pattern in _patterns(game).items()},
+        "patterns": {name: for_browser(pattern) for name, pattern in _patterns(game, of_cards).items()},
         "editionPatterns": [
             (game.editions[position].name, for_browser(pattern))
             for position, pattern in understand.edition_patterns(game)
@@ -73,7 +74,7 @@ def search_rules(game: Game) -> dict[str, object]:
     }
 
 
-def _patterns(game: Game) -> dict[str, re.Pattern[str]]:
+def _patterns(game: Game, of_cards: CardFields) -> dict[str, re.Pattern[str]]:
     return {
         "word": WORD,
         "token": terms.TOKEN,
@@ -84,7 +85,8 @@ def _patterns(game: Game) -> dict[str, re.Pattern[str]]:
         "curlyQuote": query.CURLY_QUOTE,
         "phrase": query.PHRASE,
         "exclusion": query.EXCLUSION,
-        "field": query.field_pattern(field_names(game)),
+        "field": query.field_pattern(field_names(game, of_cards)),
+        "cardNumber": NUMBER,
         "chunk": terms.CHUNK,
         "asksWhat": understand.ASKS_WHAT,
         "ruleWord": measures.RULE_WORD,

@@ -32,7 +32,7 @@ from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext, Response
 from kb.web.routes import ROUTES, respond
 from kb.web.urls import ROOT, Urls
-from kb.web.views.assets import static_files
+from kb.web.views.assets import site_files
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
@@ -92,7 +92,7 @@ class Snapshot:
         yield from self._with_variants("/new", None)
         yield from (
             (f"/static/{name}", file)
-            for name, file in static_files().items()
+            for name, file in site_files(self.reader).items()
             if not name.startswith(("edit.", "tables."))
         )
 
@@ -144,7 +144,7 @@ class Snapshot:
         return _Rendered(response, self._memory.house_reads > house_reads, next(iter(pages), None), bool(asked))
 
     def _wants(self, path: str) -> bool:
-        return not path.endswith("/original") and (self.urls.is_static or not path.endswith(".atom"))
+        return not path.endswith("/original") and (self.urls.is_static or not path.endswith((".atom", ".webp")))
 
     def _starting_points(self, game: Game) -> Iterator[str]:
         yield f"/g/{game.id}"

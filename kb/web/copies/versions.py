@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from kb.model import Game
 from kb.store.catalogue import StoredGame
+from kb.store.pictures import icons_made_from
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
 
@@ -35,7 +36,7 @@ def version_of(reader: Reader, game: Game) -> str:
             for row in reader.db.execute(query, [game.id]):
                 digest.update(repr(tuple(row)).encode())
         _known[stored] = digest.hexdigest()[:16]
-    return _known[stored]
+    return short_hash(_known[stored] + reader.catalogue.settings.model_dump_json() + icons_made_from(reader.db), 16)
 
 
 def _without_check_days(game: Game) -> Game:

@@ -23,17 +23,20 @@ from kb.web.hosting.actors import desk_of, judging_of, visitor_of
 from kb.web.hosting.asgi import PLUGIN
 from kb.web.hosting.live_database import Lane, LiveDatabase
 from kb.web.hosting.middleware import REMEMBERED
+from kb.web.policy import HEADERS
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext, Response, View
 from kb.web.routes import respond
 from kb.web.team.roles import Judging
 from kb.web.urls import Urls
 from kb.web.views import assets, document, event, housekeeping, ruling, search
+from kb.web.views.pictures import with_picture_hosts
 from kb.web.visitor import Visitor
 
 _SEARCHING = (ruling.ruling, search.search, search.suggestions)
 _QUICK = (*_SEARCHING, housekeeping.health, assets.static)
 _WITH_CALLS = (ruling.ruling, search.search, event.event, event.poster, event.code)
+_POLICY = "content-security-policy"
 _LARGE = 100_000  # characters
 
 
@@ -84,19 +87,24 @@ class Adapter:
             )
             if view is bundle_view and response.status == 200:
                 response = await asyncio.to_thread(parts.pick, response, own.parts.get("part"))
-            return DatasetteResponse(response.body, response.status, dict(response.headers), response.content_type)
+            headers, settings = dict(response.headers), build.catalogue.settings
+            if settings.picture_hosts:
+                headers[_POLICY] = with_picture_hosts(headers.get(_POLICY, HEADERS[_POLICY]), settings)
+            return DatasetteResponse(response.body, response.status, headers, response.content_type)
 
         return handle
 
     async def frame(self, request: Any) -> dict[str, Markup]:
         """The site's head and header, for Datasette's own pages. The header names games, so it obeys the rules too."""
         own = Request(self._urls(request), remembered=request.scope.get(REMEMBERED, ""))
-        parts = ("head", "header") if await self._access.may_view(request.actor) else ("head",)
+        parts = ["head", "site_name"] + (
+            ["header", "site_footer"] if await self._access.may_view(request.actor) else []
+        )
 
         def render(connection: sqlite3.Connection) -> dict[str, Markup]:
             with reading(connection) as reader:
                 context, page = RequestContext(own, reader, own.urls), Page("", {}, dict)
-                return {f"site_{part}": templating.frame(context, page, part) for part in parts}
+                return {f"site_{part.removeprefix('site_')}": templating.frame(context, page, part) for part in parts}
 
         return await self._database.build.run("pages", render)
 

@@ -26,4 +26,4 @@ def without_file(scope: Scope, body: bytes) -> tuple[Scope, bytes]:
             file.close()
     headers = [header for header in scope["headers"] if header[0] not in (b"content-type", b"content-length")]
     headers.append((b"content-type", b"application/x-www-form-urlencoded"))
-    return {**scope, "headers": headers}, urlencode([(f.field_name, f.value or b"") for f in fields]).encode()
+    return {**scope, "headers": headers}, urlencode([(f.field_name or b"", f.value or b"") for f in fields]).encode()

@@ -11,6 +11,8 @@ import { starred } from "./starred.js";
 if (document.querySelector("form.search")) searchBox();
 cards();
 if (isCopy) await (await import("./copy/page.js")).prepare();
+const cardFilter = isCopy && document.querySelector(".card-filter");
+if (cardFilter) (await import("./copy/card-fields.js")).filterCards(cardFilter);
 controls();
 if (document.body.dataset.page === "search") results();
 starred();

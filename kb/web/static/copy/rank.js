@@ -1,5 +1,6 @@
 // Rank one game's entries as `search/ranking.py` does without the model, and with its weights.
 
+import { cardsWith } from "./card-fields.js";
 import { confidence, missingWords } from "./confidence.js";
 import { namedIn } from "./game.js";
 import { Wording, weighted } from "./measures.js";
@@ -42,7 +43,9 @@ function narrow(parsed, game, table, kind) {
   for (const [name, value] of distinctFields.values()) {
     const test = field(name, value, game);
     if (test) tests.push((number) => test(game.entries[number]));
-    if (!test || !["kind", "page"].includes(name)) words.push(value);
+    const cards = !test && cardsWith(name, value, game);
+    if (cards) tests.push((number) => cards.has(number));
+    else if (!test || !["kind", "page"].includes(name)) words.push(value);
   }
   return [words.join(" "), (number) => tests.every((test) => test(number))];
 }

@@ -124,7 +124,7 @@ export async function build(main) {
     noSuchRule: main.querySelector("#no-such-rule"),
     asked: main.querySelector("#asked"),
   };
-  document.title = `${typed} – Rulings`;
+  document.title = `${typed} – ${document.querySelector(".brand").textContent}`;
   const waiting = el("h1", { className: "state" }, "Searching…");
   main.replaceChildren(waiting);
   const ids = id ? [id] : games;

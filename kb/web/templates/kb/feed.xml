@@ -3,7 +3,7 @@
   <id>{{ feed_id }}</id>
   <title>{{ game.name }}: changes to the rulings</title>
   <updated>{{ items[0].day }}T00:00:00Z</updated>
-  <author><name>Rulings</name></author>
+  <author><name>{{ catalogue.settings.name }}</name></author>
   <link rel="self" href="{{ urls.absolute(urls.game(game.id, 'changes.atom')) }}"/>
   <link href="{{ urls.absolute(urls.game(game.id)) }}"/>
   {% for item in items %}
