@@ -12,3 +12,6 @@ HEADERS = {
     "cross-origin-opener-policy": "same-origin",
     "permissions-policy": "camera=(), microphone=(), geolocation=()",
 }
+# For the one page that other sites may frame. A reply that has this policy is sent without x-frame-options.
+ANY_MAY_FRAME = "frame-ancestors *"
+FRAME_HEADERS = {"content-security-policy": f"{POLICY}; {ANY_MAY_FRAME}"}

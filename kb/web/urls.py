@@ -80,6 +80,17 @@ class Urls:
     def diff(self, game: str, old: str, new: str, row: str | None = None, **parameters: object) -> str:
         return self.path("diff", game, f"{old}...{new}", *filter(None, [row]), **parameters)
 
+    def frame(self, page: str, **parameters: str) -> str:
+        """`page` is a path below the site's own. With the slash, the address suits a static host too."""
+        return f"{self.prefix}/embed/?{urlencode({'of': page.rstrip('/'), **parameters}, safe='/@')}"
+
+    def oembed(self, path: str) -> str | None:
+        """The whole address of a page's oEmbed, if the page has a frame."""
+        page, mark, query = path.removeprefix(self.prefix).partition("?")
+        if self.knows_origin and re.fullmatch(r"/[rs]/[^/]+/?", page):
+            return f"{self.origin}{page.rstrip('/')}/oembed.json{mark}{query}"
+        return None
+
     def static(self, name: str) -> str:
         return f"{self.prefix}/static/{name}"
 

@@ -16,7 +16,7 @@ from kb.pipeline.progress import Progress
 from kb.store.file import connect
 from kb.store.queries import reading
 from kb.text.fingerprint import short_hash
-from kb.web.copies import host_limits, parts, saving, written
+from kb.web.copies import for_other_sites, host_limits, parts, saving, written
 from kb.web.copies.snapshot import File, Snapshot
 from kb.web.copies.versions import version_of
 from kb.web.copies.written import Written
@@ -25,7 +25,9 @@ from kb.web.urls import FILES, ORIGIN, ROOT, Urls
 
 _STAGED = ".rulings-site.new"  # there only during a run
 _FOR_SCRIPTS = ("/variants/", "/offline/")  # a script fetches these, and puts the site's address in
-_PREVIEW = re.compile(r'<meta (?:name="description"|property="og:|name="twitter:)[^>]*>\n')
+_PREVIEW = re.compile(
+    r'<meta (?:name="description"|property="og:|name="twitter:)[^>]*>\n|<link [^>]*json\+oembed[^>]*>\n'
+)
 
 
 def write_site(db: Path, folder: Path, public_url: str | None, progress: Progress) -> int:
@@ -38,7 +40,9 @@ def write_site(db: Path, folder: Path, public_url: str | None, progress: Progres
             try:
                 shutil.rmtree(staged, ignore_errors=True)
                 before = written.recall(folder)
-                shared = Written("", sorted({_write(staged, *file, public_url) for file in _shared(snapshot)}))
+                theirs = _users_own(folder, before)
+                files = (file for file in _shared(snapshot) if file[0] not in theirs)
+                shared = Written("", sorted({_write(staged, *file, public_url) for file in files}))
                 now = {"": shared, **_write_games(snapshot, before, folder, staged, public_url, progress)}
                 _replace(folder, staged, before, now)
             finally:
@@ -53,6 +57,12 @@ def _check_is_ours(folder: Path) -> None:
     others = (path for path in folder.glob("[!.]*") if path.name not in ("CNAME", written.LOCK))
     if not written.is_site(folder) and (other := next(others, None)):
         raise KbError(f"{folder} already holds {other.name}. Name an empty folder, or one that `kb site` wrote.")
+
+
+def _users_own(folder: Path, before: dict[str, Written]) -> set[str]:
+    """The paths of a robots.txt or a sitemap that the user has put there, and which is never overwritten."""
+    ours = written.all_names(before.values())
+    return {f"/{name}" for name in for_other_sites.FOR_CRAWLERS if name not in ours and (folder / name).exists()}
 
 
 def _write_games(
@@ -85,6 +95,7 @@ def _shared(snapshot: Snapshot) -> Iterator[File]:
     yield from _with_json(snapshot, list(snapshot.shared()), but=("/search", "/between", "/briefing"))
     yield "/service-worker.js", snapshot.get("/service-worker.js")
     yield "/opensearch.xml", snapshot.get("/opensearch.xml")
+    yield from for_other_sites.shared(snapshot)
     yield (
         "/404.html",
         snapshot.render(Page("error.html", {"message": "There is nothing at that address.", "status": 404}, dict)),
@@ -98,6 +109,7 @@ def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
         yield from parts.files(game.id, saving.bundle(snapshot, game, map(_without_preview, files)))
     pages = dict(_with_json(snapshot, files))
     yield from pages.items()
+    yield from for_other_sites.oembeds(snapshot, files)
     for alias, target in snapshot.aliases.items():
         same = {alias + ending: pages[target + ending] for ending in ("", ".json") if target + ending in pages}
         # Every ruling has a pinned address. While that shows what another does, it needs only the ruling and a link.

@@ -18,6 +18,7 @@ from kb.store.catalogue import Catalogue
 from kb.store.queries import reading
 from kb.web.copies import parts
 from kb.web.copies.saving import bundle_key, bundle_view
+from kb.web.hosting import cross_origin
 from kb.web.hosting.access import Access
 from kb.web.hosting.actors import desk_of, judging_of, visitor_of
 from kb.web.hosting.asgi import PLUGIN
@@ -25,15 +26,16 @@ from kb.web.hosting.live_database import Lane, LiveDatabase
 from kb.web.hosting.middleware import REMEMBERED
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext, Response, View
-from kb.web.routes import respond
+from kb.web.routes import ROUTES, respond
 from kb.web.team.roles import Judging
 from kb.web.urls import Urls
-from kb.web.views import assets, document, event, housekeeping, ruling, search
+from kb.web.views import assets, document, embedding, event, housekeeping, ruling, search
 from kb.web.visitor import Visitor
 
 _SEARCHING = (ruling.ruling, search.search, search.suggestions)
 _QUICK = (*_SEARCHING, housekeeping.health, assets.static)
 _WITH_CALLS = (ruling.ruling, search.search, event.event, event.poster, event.code)
+_PUBLIC = {view for _, view in ROUTES}  # the others give a saved copy, or a 404
 _LARGE = 100_000  # characters
 
 
@@ -63,12 +65,16 @@ class Adapter:
         lane: Lane = "copies" if view is bundle_view else "quick" if view in _QUICK else "pages"
 
         async def handle(request: Any) -> Any:
-            if view is not assets.static and not await self._access.may_view(request.actor, view is document.original):
+            actor = None if view is embedding.frame else request.actor  # a frame shows only what a stranger may see
+            if view is not assets.static and not await self._access.may_view(actor, view is document.original):
                 return DatasetteResponse.text("You may not view this site.", status=403)
+            shared = await self._cross_origin(request, view)
+            if request.method == "OPTIONS" and "access-control-allow-origin" in shared:
+                return DatasetteResponse("", 204, shared | cross_origin.PREFLIGHT)
             if request.method not in ("GET", "HEAD"):
                 return DatasetteResponse.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
             judging = await self._judging(request) if view in _WITH_CALLS else None
-            visitor = await visitor_of(self._datasette, request.actor)
+            visitor = await visitor_of(self._datasette, actor)
             own, build = self.request(request, visitor, judging), self._database.build
             whole = (
                 request.path,
@@ -84,9 +90,19 @@ class Adapter:
             )
             if view is bundle_view and response.status == 200:
                 response = await asyncio.to_thread(parts.pick, response, own.parts.get("part"))
-            return DatasetteResponse(response.body, response.status, dict(response.headers), response.content_type)
+            return DatasetteResponse(response.body, response.status, response.headers | shared, response.content_type)
 
         return handle
+
+    async def _cross_origin(self, request: Any, view: View) -> dict[str, str]:
+        """The headers that let another site's script read the reply."""
+        if view is assets.static:  # the same on every site, and a script tag sends no cookie only with CORS
+            return {"access-control-allow-origin": "*"}
+        is_json = request.path.endswith(".json") or view is housekeeping.health
+        if not (is_json and view in _PUBLIC and await self._access.may_view(None)):
+            return {}
+        is_editing = self._desk is not None and self._desk.hall is not None
+        return cross_origin.headers_for(request.headers.get("origin", ""), self._public_url, is_editing)
 
     async def frame(self, request: Any) -> dict[str, Markup]:
         """The site's head and header, for Datasette's own pages. The header names games, so it obeys the rules too."""
@@ -143,7 +159,7 @@ def _response(
     with reading(connection) as reader:
         response = respond(reader, view, request)
     # A link on a busy forum brings many to one page, whereas few type the same query.
-    is_worth_it = len(response.body) > _LARGE or not request.parameters
+    is_worth_it = len(response.body) > _LARGE or not request.parameters or view is embedding.frame
     if is_worth_it and response.status == 200 and "cache-control" not in response.headers:
         with _keeping, suppress(ValueError):  # if it is larger than all the room
             kept[key] = _Kept(response, _made_from(catalogue, response.game))

@@ -42,6 +42,8 @@ async def _finished(asked: dict[str, str], start: Message, body: bytes, is_perso
     tag = f'W/"{hashlib.sha256(body).hexdigest()[:24]}"'
     is_public_asset = given.get("cache-control", "").startswith("public")
     own = {"etag": tag, "vary": "Accept-Encoding" if is_public_asset else "Accept-Encoding, Cookie, Authorization"}
+    if "Origin" in given.get("vary", ""):
+        own["vary"] += ", Origin"
     if not is_public_asset and "no-store" not in given.get("cache-control", ""):
         own["cache-control"] = _PERSONAL if is_personal else _SHARED
     status = 304 if tag[2:] in asked.get("if-none-match", "") else 200

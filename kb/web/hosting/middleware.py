@@ -6,11 +6,11 @@ from urllib.parse import unquote
 from datasette.utils import tilde_encode
 
 from kb.web.hosting import caching, csv_safety
-from kb.web.hosting.asgi import App, Message, Receive, Scope, Send, send_text
+from kb.web.hosting.asgi import App, Message, Receive, Scope, Send, headers_of, send_text
 from kb.web.hosting.live_database import LiveDatabase
 from kb.web.hosting.side_loop import on_side_loop
 from kb.web.playing import COOKIE
-from kb.web.policy import HEADERS
+from kb.web.policy import ANY_MAY_FRAME, HEADERS
 
 REMEMBERED = "kb.remembered"  # the key in a request's scope
 LONGEST_ADDRESS = 40_000  # bytes: room for two army lists
@@ -23,7 +23,8 @@ _SECURITY = [(name.encode(), value.encode()) for name, value in HEADERS.items()]
 class Gate:
     def __init__(self, app: App, database: LiveDatabase) -> None:
         self._app, self._database = app, database
-        self._static = ("/static/", f"{database.ds.setting('base_url')}static/")
+        # A signed-in judge's browser may then keep the assets too, and a frame is the same for everyone.
+        self._cookieless = re.compile(rf"(?:/|{re.escape(database.ds.setting('base_url'))})(?:static/|embed(?:/|$))")
         route = tilde_encode(database.route)
         self._tables = (f"/{route}/", f"{database.ds.setting('base_url')}{route}/")
 
@@ -35,9 +36,9 @@ class Gate:
             return await send_text(send, 414, f"An address may have at most {LONGEST_ADDRESS:,} characters.")
         if _ELSEWHERE.search(scope["path"]):
             return await send_text(send, 404, "There is nothing at that address.")
+        if self._cookieless.match(scope["path"]):
+            scope = _with_cookies(scope, b"")
         scope = _with_cookie_apart(scope)
-        if scope["path"].startswith(self._static):
-            scope = _with_cookies(scope, b"")  # so that a signed-in judge's browser may keep them too
         send = caching.cacheable(scope, send, is_personal=bool(scope[REMEMBERED]))
         if scope["path"].endswith(".csv"):
             send = csv_safety.formula_safe(send)
@@ -51,6 +52,8 @@ def _secured(send: Send) -> Send:
     async def secured(message: Message) -> None:
         if message["type"] == "http.response.start":
             own = {name for name, _ in message["headers"]}
+            if ANY_MAY_FRAME in headers_of(message).get("content-security-policy", ""):
+                own.add(b"x-frame-options")
             message = {**message, "headers": [*message["headers"], *(pair for pair in _SECURITY if pair[0] not in own)]}
         await send(message)
 

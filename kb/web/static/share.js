@@ -16,6 +16,18 @@ async function copy(field) {
   }
 }
 
+/**
+ * The HTML that shows a ruling or a subject inside another site, or "" for any other link.
+ * @param {string} link
+ */
+function frameOf(link) {
+  const [, site, page, query] = link.match(/^([^?]+)(\/[rs]\/[^/?]+)\/?(?:\?(.*))?$/) ?? [];
+  if (!page) return "";
+  const src = `${site}/embed/?of=${page.replaceAll("%", "%25")}${query ? `&${query}` : ""}`;
+  const escaped = (/** @type {string} */ text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return `<iframe src="${escaped(src)}" title="${escaped(document.title)}" width="600" height="360" style="max-width:100%;border:0"></iframe>`;
+}
+
 /** @param {HTMLElement} section */
 export async function share(section) {
   const [menu, field, button, status, label, controls] = /** @type {[HTMLSelectElement, HTMLTextAreaElement, ...HTMLElement[]]} */ (
@@ -25,12 +37,14 @@ export async function share(section) {
   const link = withOrigin(field.value);
   const pinned = withOrigin(menu.querySelector("[data-text]")?.getAttribute("data-text") ?? "");
   const { quotes } = await import("./quotes.js"); // nothing else on the page waits for it
+  const frame = frameOf(link);
+  if (frame) menu.add(new Option("as a frame for a web page", "frame"));
   const forum = recall("forum", "link");
   menu.value = [...menu.options].some(({ value }) => value === forum) ? forum : "link";
 
   async function onShare() {
     /** @type {Record<string, string>} */
-    const texts = { link, pinned, ...quotes(JSON.parse(section.dataset.quotes ?? ""), link) };
+    const texts = { link, pinned, frame, ...quotes(JSON.parse(section.dataset.quotes ?? ""), link) };
     field.value = texts[menu.value];
     field.rows = Math.min(8, field.value.split("\n").length + 1);
     label.firstChild?.replaceWith("To paste");

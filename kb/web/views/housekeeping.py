@@ -1,7 +1,7 @@
 """Addresses for machines: a monitor's, a crawler's, and those that a static host has added a slash to."""
 
 import json
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from kb.web.request import RequestContext, Response, redirect
 
@@ -15,7 +15,15 @@ def health(context: RequestContext) -> Response:
 def robots(context: RequestContext) -> Response:
     """These have endless addresses, and nothing that a ruling's own page lacks."""
     endless = ("search", "suggest.json", "between", "briefing", "offline", context.urls.database)
-    lines = ["User-agent: *", *(f"Disallow: {context.urls.prefix}/{name}" for name in endless), "Disallow: /*?", ""]
+    prefix = urlsplit(context.urls.origin).path if context.urls.is_static else context.urls.prefix
+    lines = [
+        "User-agent: *",
+        *(f"Disallow: {prefix}/{name}" for name in endless),
+        "Disallow: /*?",
+        f"Allow: {prefix}/*oembed.json",  # a forum may add a query to it
+        f"Sitemap: {context.urls.origin}/sitemap.xml",
+        "",
+    ]
     return Response("\n".join(lines), content_type="text/plain; charset=utf-8")
 
 

@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<{{ root }} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+{% for address in addresses %}
+<{{ item }}><loc>{{ address }}</loc></{{ item }}>
+{% endfor %}
+</{{ root }}>
