@@ -136,7 +136,7 @@ shapes:
 
   Ruling:
     extends: Entry
-    standing?: one of in-force unconfirmed changed later - In the edition being played
+    standing?: one of in-force unconfirmed changed - In the edition being played
     errata: list of string
     overridden_by: list of string
     replaced_by: list of string
@@ -215,7 +215,7 @@ shapes:
     game: string
     edition: string
     cut_off: day or null
-    rulings: list of Entry
+    rulings: list of Ruling
 
   Game:
     id: string

@@ -125,7 +125,10 @@ def test_a_keyboard_opens_it_reads_it_and_comes_back(site, forum):
     page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     expect(page.locator("[role=dialog] iframe")).to_be_focused()
-    page.keyboard.press("Escape")
+    # Playwright would wait for ever for the frame that this removes to confirm a real key.
+    escape_key = "new KeyboardEvent('keydown', {key: 'Escape', bubbles: true})"
+    popup(page).evaluate(f"main => addEventListener('message', e => e.data === 1 && main.dispatchEvent({escape_key}))")
+    page.evaluate("frames[0].postMessage(1, '*')")
     expect(page.locator("#pier")).to_be_focused()
     expect(page.get_by_role("dialog")).to_have_count(0)
 

@@ -51,16 +51,16 @@ def template_of(path, described):
     return max(fitting, key=lambda template: len(re.sub(r"{\w+}", "", template)), default=None)
 
 
-def closed(schema):
-    """The published schemas allow new fields, for their readers' sake. These allow none."""
+def closed(schema, shapes):
+    """The published schemas allow new fields, for their readers' sake. These allow none, and have no references."""
     if isinstance(schema, list):
-        return list(map(closed, schema))
+        return [closed(item, shapes) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    is_object = schema.get("type") == "object" and "properties" in schema
-    return {name: closed(value) for name, value in schema.items()} | (
-        {"additionalProperties": False} if is_object else {}
-    )
+    if "$ref" in schema:
+        return closed(shapes[schema["$ref"].rpartition("/")[2]], shapes)
+    strict = {name: closed(value, shapes) for name, value in schema.items()}
+    return {**strict, "additionalProperties": False} if "required" in schema and "properties" in schema else strict
 
 
 def faults(error):
@@ -83,16 +83,17 @@ def test_every_json_route_is_described(described):
 
 
 def test_every_reply_is_as_described(port, described):
-    pages = [path.partition("?") for path, html in crawl(port.get)[0].items() if "<main" in html and path != "/kb"]
-    strict, wrong, tried = closed(described), {}, set()
+    crawled = crawl(port.get)[0]
+    pages = [path.partition("?") for path, html in crawled.items() if "<main" in html and path != "/kb"]
+    paths, wrong, tried = closed(described["paths"], described["components"]["schemas"]), {}, set()
     for address in (*(f"{path}.json{mark}{query}" for path, mark, query in pages), *UNLINKED):
         reply, template = port.get(address), template_of(address.partition("?")[0], described)
         assert template, f"Add {address} to `routes` in kb/web/openapi.yml"
         if reply.is_redirect:
             continue
-        replies = strict["paths"][template]["get"]["responses"]
+        replies = paths[template]["get"]["responses"]
         schema = replies.get(str(reply.status_code), replies["default"])["content"]["application/json"]["schema"]
-        for error in Draft202012Validator({**schema, "components": strict["components"]}).iter_errors(reply.json()):
+        for error in Draft202012Validator(schema).iter_errors(reply.json()):
             for place, message in faults(error):
                 wrong.setdefault(message, f"{address} at {place}: {message}")
         if reply.status_code == 200 or "{number}" in template:  # a number that one book has is a redirect
