@@ -37,7 +37,8 @@ class _Framed:
 def frame(context: RequestContext) -> Response:
     """The only page that may be framed. A static site has it once, empty, and its script fills it in."""
     name = framing.site_name(context.reader.catalogue)
-    values = {"site_name": name, "title": name, "main": None, "full_page": context.urls.path(as_of=None)}
+    home = context.urls.path(as_of=None)
+    values: dict[str, object] = {"site_name": name, "title": name, "main": None, "full_page": home}
     if context.urls.is_static:
         return Response(templating.render(Page("embed.html", {**values, "left_out": framing.LEFT_OUT}, dict), context))
     try:

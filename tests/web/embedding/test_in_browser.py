@@ -133,11 +133,11 @@ def test_a_keyboard_opens_it_reads_it_and_comes_back(site, forum):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_files_give_the_frames_that_the_server_gives(port, phone):
+def test_files_give_the_frames_that_the_server_gives(port, public_files, phone):
     oars, wagon = port.entry("oars float", version="2")["id"], port.entry("Walls block")["id"]
     asked = [f"/r/{oars}", f"/r/{oars}@1", "/s/harbour-card-salt-barge", "/g/harbour/rule/2.1.1"]
     asked += [f"/r/{wagon}&edition=2", "/s/lanternfall-skill-dogged&edition=1", "/r/../search"]
-    asked.append(f"/r/harbour-pier@{port.ruling('harbour-pier')['history'][0]['pin']}")
+    asked.append(f"/r/{next(public_files.glob('r/harbour-pier@*/index.html')).parent.name}")  # a short page
     with port.hosted("live") as live, port.hosted("static") as files:
         served, page = phone(live), phone(files)
         for query in asked:

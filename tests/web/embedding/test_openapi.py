@@ -9,6 +9,7 @@ from openapi_spec_validator import validate
 
 from kb.web.routes import ROUTES
 from tests.crawl import crawl, example_of
+from tests.driver import long_library
 from tests.web.embedding.conftest import PUBLIC
 
 # Replies that no link leads to. The crawl finds the rest.
@@ -28,7 +29,6 @@ UNLINKED = [
     "/g/harbour/rulings/page/1.json",
     "/g/harbour/rulings/all.json",
     "/g/harbour/rule/9.9.json",
-    "/d/harbour/rules/chapter/1.json",
     "/oembed.json?url=http://localhost/r/harbour-pier",
     "/embed/names.json",
     "/health",
@@ -82,12 +82,14 @@ def test_every_json_route_is_described(described):
     assert undescribed == [], "Add these to `routes` in kb/web/openapi.yml"
 
 
-def test_every_reply_is_as_described(port, described):
+def test_every_reply_is_as_described(port, described, tmp_path):
     crawled = crawl(port.get)[0]
     pages = [path.partition("?") for path, html in crawled.items() if "<main" in html and path != "/kb"]
     paths, wrong, tried = closed(described["paths"], described["components"]["schemas"]), {}, set()
-    for address in (*(f"{path}.json{mark}{query}" for path, mark, query in pages), *UNLINKED):
-        reply, template = port.get(address), template_of(address.partition("?")[0], described)
+    asked = [(port, address) for address in (*(f"{path}.json{mark}{query}" for path, mark, query in pages), *UNLINKED)]
+    asked.append((long_library(tmp_path, rulings=5), "/d/tide/faq-1/chapter/1.json"))
+    for library, address in asked:
+        reply, template = library.get(address), template_of(address.partition("?")[0], described)
         assert template, f"Add {address} to `routes` in kb/web/openapi.yml"
         if reply.is_redirect:
             continue
