@@ -93,7 +93,7 @@ class Snapshot:
         yield from (
             (f"/static/{name}", file)
             for name, file in site_files(self.reader).items()
-            if not name.startswith(("edit.", "tables."))
+            if not name.startswith(("edit.", "desk.", "tables.", "embed/"))
         )
 
     def of_game(self, game: Game) -> Iterator[File]:

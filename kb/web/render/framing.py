@@ -27,10 +27,6 @@ WIDTH, LOWEST, HIGHEST = 600, 200, 640  # pixels
 _MARGINS, _LINE, _LETTER = 110, 32, 9  # pixels: above and below the text, a line with its gap, and a letter's width
 
 
-def site_name(catalogue: Catalogue) -> str:
-    return "Rulings"
-
-
 def cut_down(html: str, path: str) -> LexborNode:
     """The page's <main> without what a frame leaves out. A link within the page now leads to the page at `path`."""
     main = LexborHTMLParser(html).css("main")[0]
@@ -59,7 +55,7 @@ def oembed(
         "version": "1.0",
         "type": "rich",
         "title": title,
-        "provider_name": site_name(catalogue),
+        "provider_name": catalogue.settings.name,
         "provider_url": f"{urls.origin}/",
         "html": str(iframe.format(urls.absolute(address), title, width, height, "max-width:100%;border:0")),
         "width": width,

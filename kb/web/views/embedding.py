@@ -36,7 +36,7 @@ class _Framed:
 
 def frame(context: RequestContext) -> Response:
     """The only page that may be framed. A static site has it once, empty, and its script fills it in."""
-    name = framing.site_name(context.reader.catalogue)
+    name = context.reader.catalogue.settings.name
     home = context.urls.path(as_of=None)
     values: dict[str, object] = {"site_name": name, "title": name, "main": None, "full_page": home}
     if context.urls.is_static:

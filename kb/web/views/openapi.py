@@ -8,7 +8,6 @@ from typing import Any
 
 import yaml
 
-from kb.web.render.framing import site_name
 from kb.web.request import RequestContext, Response
 
 Schema = dict[str, Any]
@@ -21,7 +20,7 @@ def description(context: RequestContext) -> Response:
     source = _source()
     described = {
         "openapi": "3.1.0",
-        "info": {"title": site_name(context.reader.catalogue), "version": "1", "description": source["about"]},
+        "info": {"title": context.reader.catalogue.settings.name, "version": "1", "description": source["about"]},
         "servers": [{"url": context.urls.origin}],
         "paths": {path: {"get": _operation(path, route)} for path, route in source["routes"].items()},
         "components": {"schemas": {name: _schema(shape) for name, shape in source["shapes"].items()}},

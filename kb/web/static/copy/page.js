@@ -1,11 +1,11 @@
 // A page that no server made for this visit: fit it to the table, or put it together from the game's data.
 
 import { all, el, root } from "../dom.js";
-import { announce, forToday, parameters, remembered, tableOf } from "./playing.js";
+import { announce, parameters, remembered, tableOf } from "./playing.js";
 import { sayOnce } from "./sources.js";
+import { forToday, mainOf, patched } from "./variants.js";
 
 const [ROOT, ORIGIN] = ["\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"];
-const COPY = "\ufdd1";
 const SITE = root.href.slice(0, -1);
 const BUILT = ["search", "between", "briefing"];
 
@@ -29,17 +29,10 @@ export async function forTable(main, source, game = main.dataset.game ?? documen
   if (!variantOf(main)) return main;
   main.hidden = true; // it lacks this table's warnings
   const page = source ?? (await fetchText(location.pathname));
-  const usual = page.slice(page.indexOf("<main"), page.lastIndexOf("</main>") + "</main>".length);
+  const usual = mainOf(page);
   // The site may have been rebuilt since `main` was sent, and a patch fits only the text that names it.
   const variant = variantOf(parse(usual));
   return parse(variant ? patched(usual, await fetchText(variant.slice(1))) : usual);
-}
-
-// The other half of `copies/patches.py`.
-function patched(usual, patch) {
-  const lines = usual.split("\n");
-  const copied = (range) => lines.slice(...range.split(",").map(Number));
-  return patch.split("\n").flatMap((line) => (line.startsWith(COPY) ? copied(line.slice(1)) : line)).join("\n");
 }
 
 function warn(message) {

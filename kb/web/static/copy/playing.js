@@ -43,13 +43,6 @@ export function tableOf(game, edition = parameters.get("edition")) {
   return { game, edition: played, chosen: event ? played : chosen, event, name: event ? `${played}/${event}` : editions.length > 1 ? played : "" };
 }
 
-// `coming` has what takes the place of `usual` from the first day of each coming version, earliest first.
-export function forToday(usual, coming = {}) {
-  const now = new Date();
-  const today = new Date(now.getTime() - now.getTimezoneOffset() * 60000).toISOString().slice(0, 10);
-  return Object.entries(coming).filter(([day]) => day <= today).pop()?.[1] ?? usual;
-}
-
 // Put the table in the header: its edition in the menu, and its event's banner.
 export function announce({ game, edition, event }) {
   showChoice(menu, [`${game}/${edition}`, game, offered[0]].find((value) => offered.includes(value)));
