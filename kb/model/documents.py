@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from kb.model.entries import Entry, Instruction, Reference
+from kb.model.legality import Listing
 from kb.model.lists import ListReport
 from kb.text.styled import Styled
 
@@ -45,6 +46,7 @@ class Card:
     kind: str = ""  # of subject
     has: tuple[Reference, ...] = ()  # a unit's skills, or a group's cards
     is_from_table_of_stats: bool = False  # no card of its list has a text
+    listings: tuple[Listing, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -83,6 +85,8 @@ class Block:
     about: tuple[Reference, ...] = ()
     date: str | None = None
     caveat: str = ""
+    listings: tuple[Listing, ...] = ()  # this and `list_name` are those of the ban list that it opens
+    list_name: str = ""
     unread: tuple[str, ...] = ()  # the scrambled words of a table that follows it
     printed_page: int = 0  # the number on its page
     left_out: str = ""  # why it is not to be published, such as "struck-out text". `kb check` reports it
@@ -157,6 +161,7 @@ class Parsed:
 class Event:
     key: str  # in its address
     cut_off: str | None = None  # later versions and documents don't count there
+    play_format: str | None = None  # whose ban list counts there
 
 
 @dataclass(frozen=True, slots=True)

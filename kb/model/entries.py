@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
 
+from kb.model.legality import Listing
 from kb.text.styled import Styled
 
 EntryKind = Literal["question", "erratum", "clarification", "rule", "index", "term", "note", "card"]
@@ -142,6 +143,8 @@ class Entry:
     about: tuple[Reference, ...] = ()  # the cards that its record names, until it is filed under them
     question_number: str | None = None  # as its FAQ prints it
     unread: tuple[str, ...] = ()  # the scrambled words of a table of it, by which the table is found on its page
+    listings: tuple[Listing, ...] = ()  # the bans that it lists, or what a card's record says of its own status
+    list_name: str = ""  # of the ban list that it is
     # Later stages fill in the rest.
     page: int | None = None  # of the PDF that it is in
     printed_pages: tuple[int, ...] = ()  # the numbers that are printed on its pages there

@@ -19,6 +19,7 @@ class EventFile(Record):
     game: Text
     edition: Label | None = None
     cut_off: Annotated[Date | None, BeforeValidator(lambda day: day or None)] = None
+    play_format: Text | None = None  # `format` is the file's own
     rulings: Annotated[tuple[WrittenRuling, ...], BeforeValidator(as_list)] = ()
 
 

@@ -1,11 +1,12 @@
 """A game, with its editions and subjects, and what changed in it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from kb.errors import KbError
 from kb.model.documents import Document
 from kb.model.entries import Entry
+from kb.model.legality import Legality
 
 ChangeType = Literal["changed", "added", "removed", "moved", "newly-addressed", "not-addressed"]
 # These are pages of a game, at the addresses where its kinds of subject also are.
@@ -94,6 +95,7 @@ class Game:
     comparisons: tuple[Comparison, ...] = ()
     owner_kind: str = ""  # the kind that armies are made of
     later_entries: tuple[LaterEntry, ...] = ()
+    legality: Legality = field(default_factory=Legality)
 
     @property
     def publications(self) -> list[Document]:
@@ -116,7 +118,8 @@ class Game:
 
     @property
     def coming_days(self) -> list[str]:
-        return sorted({document.first_day for document in self.documents if document.is_coming and document.first_day})
+        days = [document.first_day for document in self.documents if document.is_coming]
+        return sorted(set(filter(None, [*days, *(own.day for own in self.legality.lists if own.is_coming)])))
 
     @property
     def is_withdrawn(self) -> bool:

@@ -10,10 +10,11 @@ FieldRole = Literal[
     "name", "other name", "type", "code", "text", "field", "skills", "members",
     "card", "section", "question", "answer", "ruling", "erratum", "old wording", "new wording",
     "date", "day-first date", "month-first date", "number", "page", "source", "verified",
+    "banned", "restricted", "status", "copies", "together", "format", "in force", "last date", "new value",
     "list", "leave out",
 ]  # fmt: skip
-# "parts" are the abilities and attacks inside cards. "headings" only hold other lists.
-ListKind = Literal["cards", "rulings", "groups", "parts", "headings", "unread"]
+# "parts" are the abilities and attacks inside cards. "headings" only hold other lists. "bans" may also be changes.
+ListKind = Literal["cards", "rulings", "groups", "bans", "parts", "headings", "unread"]
 Choices = Mapping[str, FieldRole]  # by a field's path
 _LONGEST_SAMPLE = 40  # characters
 

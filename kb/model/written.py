@@ -67,6 +67,9 @@ class IssuedRuling(WrittenRuling):
     old: Text | None = None  # this and `new` are an erratum's wordings. Its `text` explains it
     new: Text | None = None
     rules: Texts = ()  # the numbers of the rules that it is about
+    legality: Literal["banned", "restricted", "released"] | None = None  # of the cards in `about`. `text` says why
+    play_format: Text | None = None  # without one, it holds in every format
+    limit: Text | None = None  # what "restricted" allows
     source: Text | None = None
     reason: Text | None = None  # for this version: why it was corrected, or withdrawn
     withdrawn: bool = False
@@ -84,6 +87,10 @@ class IssuedRuling(WrittenRuling):
             raise ValueError("a ruling needs a `question` and an `answer`, or a `text`, or an erratum's `old` or `new`")
         if self.is_erratum and not (self.about or self.rules):
             raise ValueError("an erratum needs `about` or `rules`, to say what it changes")
+        if self.legality and (is_question or self.is_erratum or not self.about):
+            raise ValueError("`legality` needs the cards in `about`, and its reason in `text`")
+        if (self.play_format and not self.legality) or bool(self.limit) != (self.legality == "restricted"):
+            raise ValueError("`play_format` goes with `legality`, and `limit` with `legality: restricted`")
         if not self.id.startswith(f"{self.game}-"):
             raise ValueError(f"its `id` must begin with its game, as in {self.game}-{self.id}")
         return self

@@ -53,7 +53,7 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
         content=content,
         content_hash=source.first_hash or short_hash(calls, 12),
         authority="house",
-        event=Event(event_key(path), said.cut_off),
+        event=Event(event_key(path), said.cut_off, said.play_format),
         may_withdraw=source.may_withdraw,
         seen=day_saved(path),
         has_lines=False,

@@ -7,6 +7,7 @@ from pathlib import Path
 from kb.errors import KbError, blaming
 from kb.library.issued import IssuedHistory, IssuedVersion
 from kb.model import UNSTATED, Document, Entry, Named, Paragraph, Role
+from kb.model.legality import Listing
 from kb.model.written import RULING_SUFFIX, IssuedRuling
 from kb.parse.verdict import verdict
 from kb.pipeline.load_event import ruling_id
@@ -56,7 +57,7 @@ def issued_entry(ruling: IssuedRuling) -> Entry:
     wordings = (*_labelled("Old wording:" if new else "Delete:", old), *_labelled("New wording:", new))
     return Entry(
         "erratum" if ruling.is_erratum else "question" if ruling.question else "clarification",
-        (*question, *answer, *wordings, *_paragraphs(ruling.text, "body")),
+        (*_status(ruling), *question, *answer, *wordings, *_paragraphs(ruling.text, "body")),
         named=tuple(Named(name, "topic") for name in ruling.about),
         verdict=verdict(_plain(question), _plain(answer)),
         operation=("replace-part" if old and new else "amend") if ruling.is_erratum else None,
@@ -69,7 +70,19 @@ def issued_entry(ruling: IssuedRuling) -> Entry:
         overrides=tuple(map(ruling_id, ruling.overrides)),
         see=tuple(map(ruling_id, ruling.see)),
         rules=tuple(dict.fromkeys(ruling.rules)),
+        listings=(Listing(ruling.legality, format=ruling.play_format or "", detail=ruling.limit or ""),)
+        if ruling.legality
+        else (),
     )
+
+
+def _status(ruling: IssuedRuling) -> list[Paragraph]:
+    if not ruling.legality:
+        return []
+    said = "No longer banned or restricted" if ruling.legality == "released" else ruling.legality.capitalize()
+    limit = f": {ruling.limit.rstrip('.')}" if ruling.limit else ""
+    sentence = f"{said} in {ruling.play_format or 'every format'}{limit}."
+    return [Paragraph(Styled.of(" ".join(sentence.split()), BOLD), 1, 1)]
 
 
 def _paragraphs(text: str | None, role: Role) -> list[Paragraph]:

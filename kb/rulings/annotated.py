@@ -75,7 +75,9 @@ def in_context(
     pointing, stands = reader.pointing_at(r.id for r in rulings), standings(reader, rulings, played)
     errata: dict[str, list[Ruling]] = defaultdict(list)
     for other in pointing:
-        if other.entry.kind == "erratum":
+        # One file may hold the changes of several days.
+        is_too_late = (day := reader.day(other.document.game)) and (other.entry.date or "") > day
+        if other.entry.kind == "erratum" and not is_too_late:
             for ruling in (stands.keys() & other.entry.bears_on).difference(other.entry.overrides):
                 errata[ruling].append(other)
     errata_ids = sorted({erratum.id for own in errata.values() for erratum in own})

@@ -7,6 +7,7 @@ from kb.errors import KbError
 from kb.history.diff_editions import not_addressed
 from kb.history.diff_versions import compare_versions
 from kb.model import Change, Document, Game
+from kb.rulings.legality import ListChange, changes_between
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
@@ -39,6 +40,12 @@ class Diff:
             f"A difference shown here may date from then, and not from {self.new.edition}."
         )
 
+    @property
+    def list_changes(self) -> list[ListChange]:
+        """What the versions' ban lists changed, card by card."""
+        pairs = ((old, new) for old in self.old.documents for new in self.new.documents if old.key == new.key)
+        return [] if self.of_editions else [own for pair in pairs for own in changes_between(self.game, *pair)]
+
     def silence(self, side: Side) -> str:
         """What stands in place of a side that has no ruling."""
         if self.of_editions:
@@ -47,7 +54,13 @@ class Diff:
 
     def as_json(self) -> dict[str, object]:
         changes = [change.as_json() for change in self.changes]
-        return {"game": self.game.id, "old": self.old.address, "new": self.new.address, "changes": changes}
+        lists = [
+            {"format": own.source.format, "day": own.day, **shift.as_json()}
+            for own in self.list_changes
+            for shift in own.shifts
+        ]
+        sides = {"old": self.old.address, "new": self.new.address}
+        return {"game": self.game.id, **sides, "changes": changes, "legality": lists}
 
 
 def diff(reader: Reader, game_id: str, old: str, new: str, document: str | None = None) -> Diff:

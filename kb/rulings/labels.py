@@ -230,7 +230,8 @@ def reach(ruling: Ruling) -> str | None:
 
 def terms_of(event: Document, game: Game) -> str:
     cut_off = event.event and event.event.cut_off
-    return edition(game.name, event.edition) + (f", documents up to {day(cut_off)}" if cut_off else "")
+    played = f", {event.event.play_format}" if event.event and event.event.play_format else ""
+    return edition(game.name, event.edition) + played + (f", documents up to {day(cut_off)}" if cut_off else "")
 
 
 def kind(name: str) -> str:

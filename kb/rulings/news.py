@@ -5,18 +5,22 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from kb.model import Document
-from kb.rulings import labels
+from kb.model import Document, Game
+from kb.model.legality import YEAR_ONLY
+from kb.rulings import labels, legality
+from kb.rulings.legality import ListChange
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.text.dates import today
 
-Happening = Literal["issued", "corrected", "withdrawn", "added", "updated"]  # the last two are a document's
+Happening = Literal["issued", "corrected", "withdrawn", "added", "updated", "listed"]
 _HEADLINES: dict[Happening, tuple[str, str]] = {
     "issued": ("Issued", "Coming"),
     "corrected": ("Corrected", "Coming correction"),
     "withdrawn": ("Withdrawn", "Withdrawn"),
     "added": ("New document", "Coming document"),
     "updated": ("New version", "Coming version"),
+    "listed": ("Ban list", "Coming ban list"),
 }
 
 
@@ -26,21 +30,25 @@ class NewsItem:
     document: Document  # the version that did it
     before: Document | None  # the one that it follows, or for a withdrawal the last that had a text
     ruling: Ruling | None = None  # as that version has it, or its last text. None for a document
+    change: ListChange | None = None  # what one of its ban lists changed
+    is_ahead: bool = False  # that list's day has not come
 
     @property
     def key(self) -> str:
         """What is announced as coming gets another key on its day, so that it is announced again."""
         document = self.document
+        if self.change:
+            return f"{document.game}/format/{self.change.key}/{self.day}" + "/coming" * self.is_coming
         return f"{document.game}/{document.key}/{document.content_hash}/{document.label}" + "/coming" * self.is_coming
 
     @property
     def day(self) -> str:
         """From which it counts."""
-        return self.document.first_day or self.document.seen
+        return self.change.day if self.change else self.document.first_day or self.document.seen
 
     @property
     def is_coming(self) -> bool:
-        return self.document.is_coming
+        return self.is_ahead if self.change else self.document.is_coming
 
     @property
     def reason(self) -> str | None:
@@ -53,6 +61,8 @@ class NewsItem:
 
     @property
     def title(self) -> str:
+        if self.change:
+            return f"{legality.format_label(self.change.source.format)}: {self.change.tally}"
         return labels.title_of(self.ruling) if self.ruling else labels.title(self.document)
 
 
@@ -74,8 +84,21 @@ def unread_news(reader: Reader, game_id: str) -> list[NewsItem]:
             standing = [version for _, version in versions if not version.withdrawn]
             pairs = zip(standing, [None, *standing], strict=False)
             items += [NewsItem("updated" if before else "added", version, before) for version, before in pairs]
+    items += _of_lists(reader, reader.catalogue.games[game_id])
     by_then = (item for item in reversed(items) if not reader.as_of or item.day <= reader.as_of)
     return sorted(by_then, key=lambda item: item.day, reverse=True)
+
+
+def _of_lists(reader: Reader, game: Game) -> Iterator[NewsItem]:
+    """A team's ban is news as its ruling. A year alone is no day to tell of."""
+    if not game.legality:
+        return
+    documents = {(d.key, d.content_hash): d for d in game.publications}
+    present = max(today(), reader.catalogue.since)
+    for change in legality.list_changes(game.legality):
+        document = documents.get((change.source.document, change.source.version))
+        if document and any(YEAR_ONLY not in (shift.ban.detail or "") for shift in change.shifts):
+            yield NewsItem("listed", document, None, change=change, is_ahead=change.day > present)
 
 
 def with_rulings(reader: Reader, items: Sequence[NewsItem]) -> list[NewsItem]:

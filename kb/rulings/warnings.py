@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from kb.rulings import labels
+from kb.rulings import labels, legality
 from kb.rulings.annotated import InContext
 from kb.rulings.bearing import Bearing, bearing, is_older
 from kb.rulings.precedence import later_ruling
@@ -42,6 +42,7 @@ def _kind_marks(ruling: Ruling) -> Iterator[Mark]:
 
 def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
     ruling = item.ruling
+    yield from legality_marks(reader, ruling)
     yield from _errata_marks(reader, item)
     if any(reader.is_at(call.document) for call in item.house_rulings):
         yield Mark("Overridden at this event", "alert")
@@ -55,10 +56,23 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
         yield Mark("There is a later ruling", "alert")
     if ruling.document.is_coming:
         yield Mark(f"Coming: counts {labels.date(ruling.document)}", "alert")
+    elif ruling.entry.kind == "erratum" and (ruling.entry.date or "") > legality.day_of(reader, ruling.document.game):
+        yield Mark(f"Counts from {labels.date(ruling)}", "warn")
     if ruling.entry.changes_on:
         yield Mark(f"Changes on {labels.day(ruling.entry.changes_on)}", "warn")
     if standing := labels.standing(item.standing):
         yield Mark(standing, "alert" if item.standing.newer else "warn")
+
+
+def legality_marks(reader: Reader, ruling: Ruling) -> Iterator[Mark]:
+    """Of the card whose name heads it."""
+    game = reader.catalogue.games[ruling.document.game]
+    if not game.legality:
+        return
+    for card in ruling.subjects[: len(ruling.entry.named) if ruling.document.is_issued else 1]:
+        for words, level in legality.marks(reader, game, card.id):
+            is_own = ruling.entry.kind == "card"
+            yield Mark(words[0].upper() + words[1:] if is_own else f"{card.name} is {words}", level)
 
 
 def is_replaced(item: InContext, erratum: Ruling) -> bool:

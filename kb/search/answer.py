@@ -1,13 +1,17 @@
 """Answer a request: choose the games and edition, rank, and fetch the rulings with their errata."""
 
+import json
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from kb.model import Game
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.precedence import holding_instead, with_holding_first
 from kb.search.confidence import Confidence, confidence, has_match, missing_words
 from kb.search.corpus import corpus_of
+from kb.search.legality import Group, answer_from_lists, filters_in, limited_cards
 from kb.search.query import check_length
 from kb.search.ranking import Ranked, Ranking, model_for, nearest_rules, rank
 from kb.store.queries import Reader
@@ -36,6 +40,7 @@ class Answer:
     facets: dict[str, dict[str, int]] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)  # the query's telling words that the first hit lacks
     repeats: dict[int, list[Ruling]] = field(default_factory=dict)  # by a hit's number: the same words elsewhere
+    from_lists: list[Group] = field(default_factory=list)  # if it asks what is banned
 
     @property
     def absent_rule(self) -> str | None:
@@ -57,6 +62,7 @@ class Answer:
             "searched_for": self.repaired,
             "no_such_rule": self.absent_rule,
             "facets": self.facets,
+            "legality": [group.as_json() for group in self.from_lists],
         }
 
 
@@ -79,6 +85,18 @@ def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> A
     check_length(request.query)
     game, edition = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
+    found = _ranked_answer(reader, request, games, game, edition, by_meaning)
+    for query in filter(None, (request.query, found.repaired)):
+        if groups := [group for own in games for group in answer_from_lists(reader, own, query)]:
+            # The lists have answered, so no ruling is singled out beside them.
+            sure = "likely" if found.confidence == "answer" else found.confidence
+            return replace(found, from_lists=groups, confidence=sure)
+    return found
+
+
+def _ranked_answer(
+    reader: Reader, request: SearchRequest, games: list[Game], game: Game | None, edition: str | None, by_meaning: bool
+) -> Answer:
     # Scores with and without vectors can't be compared.
     by_meaning = by_meaning and all(reader.catalogue.has_vectors(g.id) for g in games)
     rankings = {g.id: rank_game(reader, g, edition, request, by_meaning) for g in games}
@@ -137,6 +155,11 @@ def rank_game(reader: Reader, game: Game, edition: str | None, request: SearchRe
     corpus, model = corpus_of(reader, game.id), model_for(reader) if by_meaning else None
     played = game.position(edition) if edition else None
     allowed = corpus.in_force(reader) & (corpus.editions <= (len(game.editions) if played is None else played))
+    statuses, rest = filters_in(request.query) if game.legality else (frozenset(), "")
+    if statuses:
+        under = "SELECT entry FROM links WHERE relation = 'under' AND subject IN (SELECT value FROM json_each(?))"
+        entries = reader.in_order(under, json.dumps(limited_cards(reader, game, statuses)))
+        request, allowed = replace(request, query=rest), allowed & np.isin(corpus.entries, entries)
     ranking = rank(reader, corpus, request.query, allowed, model, played)
     nearest = nearest_rules(ranking, request.query, allowed)
     # A number that no rule has may still be in a ruling's words, as "2.5" is.

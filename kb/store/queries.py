@@ -266,7 +266,9 @@ class Reader:
                 if first_day <= max(self.catalogue.since, day or ""):
                     stored = layout
             entry = _as_amended_by(day, entry_json.load(stored))
-            yield Ruling(number, entry, version, tuple(self.catalogue.subjects[own] for own in entry.subjects))
+            subjects = tuple(self.catalogue.subjects[own] for own in entry.subjects)
+            by_card = self.catalogue.stored[version.game].game.legality.by_card if entry.kind == "card" else {}
+            yield Ruling(number, entry, version, subjects, legality=by_card.get(entry.main_subject or "", ()))
 
 
 def newest_published(history: Sequence[Ruling]) -> Ruling:

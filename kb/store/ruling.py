@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kb.model import Document, Entry, Subject
+from kb.model.legality import Ban
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Ruling:
     document: Document
     subjects: tuple[Subject, ...]
     corrected_to: "Ruling | None" = None  # for a former text, the entry of its version in which its words now begin
+    legality: tuple[Ban, ...] = ()  # a card's, over all time
 
     @property
     def id(self) -> str:
@@ -58,6 +60,7 @@ class Ruling:
             "reading": entry.reading,
             "tables": entry.tables,
             "fields": dict(entry.fields) if entry.kind == "card" else None,
+            "legality": [ban.as_json() for ban in self.legality],
             "amends": list(entry.amends),
             "placement": entry.placement,
             "amended_text": entry.amended_text,

@@ -8,6 +8,7 @@ from kb.editing import issuing
 from kb.editing.house import checked
 from kb.errors import KbError
 from kb.model import UNSTATED, Game, Paragraph, Subject, subject_names
+from kb.model.kinds import CARD
 from kb.model.settings import Settings
 from kb.model.written import IssuedRuling
 from kb.pipeline.load_event import ruling_id
@@ -18,20 +19,28 @@ from kb.store.ruling import Ruling
 from kb.team.typed import markdown, one_line
 from kb.text.normalise import slug
 
-KINDS = {"question": "A question and its answer", "statement": "A statement", "erratum": "An erratum"}
+KINDS = {
+    "question": "A question and its answer",
+    "statement": "A statement",
+    "erratum": "An erratum",
+    "legality": "A ban, restriction or release",
+}
 LONGEST_TEXT, LONGEST_LINE = 8000, 500
 # The fields of each kind: the key of the ruling that each fills, and its label.
 _WORDS = {
     "question": {"question": ("question", "Question"), "answer": ("answer", "Answer")},
     "statement": {"text": ("text", "Statement")},
     "erratum": {"old": ("old", "Old wording"), "new": ("new", "New wording"), "note": ("text", "Explanation")},
+    "legality": {"why": ("text", "Why")},
 }
 # `corrects` is the id of the ruling that it corrects, and `base` the mark of that when the correction was begun.
 # `answers` has the numbers of the players' questions that it answers.
 FIELDS = (
     *("play", "kind", "question", "answer", "text", "old", "new", "note", "about", "rules", "source", "date"),
     *("overrides", "see", "reason", "withdrawn", "corrects", "base", "answers"),
+    *("legality", "play_format", "limit", "why"),
 )
+_LONGEST_FORMAT = 100
 _ID_LETTERS = "23456789bcdfghjkmnpqrstvwxz"
 
 Fields = Mapping[str, str]
@@ -62,6 +71,7 @@ def ruling_from(reader: Reader, fields: Fields, draft: str, corrected: IssuedRul
     about = _subjects(reader, game, fields)
     said = {
         **_words(fields),
+        **(_legality(reader, game, fields, about) if fields.get("kind") == "legality" else {}),
         **_signature(reader.catalogue.settings, game.id, corrected),
         "id": corrected.id if corrected else _new_id(game.id, about, draft),
         "game": game.id,
@@ -102,6 +112,26 @@ def _words(fields: Fields) -> dict[str, str]:
     elif empty := [label for key, label in _WORDS[kind].values() if not words[key]]:
         raise KbError(f"{empty[0]}: it is empty.")
     return words
+
+
+def _legality(reader: Reader, game: Game, fields: Fields, about: list[str]) -> dict[str, str]:
+    status, named = fields.get("legality", ""), reader.catalogue.names[game.id].all
+    if status not in ("banned", "restricted", "released"):
+        raise KbError("Choose whether the cards are banned, restricted or released.")
+    if not about or any(named(name)[0].kind != CARD for name in about):
+        raise KbError("About: name the cards, and only cards.")
+    limit = one_line(fields.get("limit", ""), "Limit", LONGEST_LINE) if status == "restricted" else ""
+    if status == "restricted" and not limit:
+        raise KbError("Limit: say what the restriction allows.")
+    typed = one_line(fields.get("play_format", ""), "Format", _LONGEST_FORMAT)
+    played = game.legality.format_called(typed) or typed
+    for name in about if status == "released" and not fields.get("corrects") else ():
+        card, day = named(name)[0].id, fields.get("date", "")
+        own = (ban for ban in game.legality.limits if ban.subject == card and (not ban.until or ban.until > day))
+        if not any(not played or ban.format == played for ban in own):
+            where = f"the list of {played}. Leave Format empty to lift a ban that names none" if played else "any list"
+            raise KbError(f"About: “{name}” is not on {where}.")
+    return {"legality": status, "play_format": played, "limit": limit}
 
 
 def _signature(settings: Settings, game: str, corrected: IssuedRuling | None) -> dict[str, str]:
@@ -157,7 +187,9 @@ def name_of(reader: Reader, subject: Subject) -> str:
 
 def to_correct(ruling: IssuedRuling) -> dict[str, str]:
     kind = "erratum" if ruling.is_erratum else "question" if ruling.question else "statement"
+    kind = "legality" if ruling.legality else kind
     return {
+        **{name: value for name in ("legality", "play_format", "limit") if (value := getattr(ruling, name))},
         **{name: getattr(ruling, key) or "" for name, (key, _) in _WORDS[kind].items()},
         "play": f"{ruling.game}/{ruling.edition or UNSTATED}",
         "kind": kind,

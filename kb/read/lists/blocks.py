@@ -89,6 +89,7 @@ def _as_one(printings: Sequence[Card]) -> Card:
         codes=tuple(dict.fromkeys(code for card in printings for code in card.codes)),
         other_names=tuple(dict.fromkeys(name for card in printings for name in card.other_names)),
         has=tuple(dict.fromkeys(found for card in printings for found in card.has)),
+        listings=tuple(dict.fromkeys(own for card in printings for own in card.listings)),
     )
 
 

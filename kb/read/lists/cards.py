@@ -9,6 +9,7 @@ from kb.read.lists import cells
 from kb.read.lists.fields import Field, codes_in, is_printed_code, names_in, readable, references, shown_fields
 from kb.read.lists.records import Record
 from kb.read.lists.roles import Roles
+from kb.read.lists.statuses import card_statuses
 from kb.text.fingerprint import letters
 from kb.text.styled import BOLD, Styled
 
@@ -31,6 +32,7 @@ def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field])
         kind=roles.table.subject_kind,
         has=tuple(found for field in roles.named("skills") for found in references(record, field, roles)),
         is_from_table_of_stats=not roles.named("text"),
+        listings=card_statuses(record, roles),
     )
     # A card with no text is still found, by its name.
     first, *others = list(_text(record, roles, front)) or [cells.paragraph(name)]

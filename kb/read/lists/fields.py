@@ -7,6 +7,7 @@ from kb.model import Reference
 from kb.read.lists import cells
 from kb.read.lists.columns import says_the_same
 from kb.read.lists.field_names import name_words
+from kb.read.lists.guessing.bans import STATUSES
 from kb.read.lists.records import Record
 from kb.read.lists.roles import ADDRESS, AN_ID, DATES, Roles
 from kb.read.lists.shapes import is_address, is_id, shape
@@ -29,7 +30,7 @@ def shown_fields(record: Record, roles: Roles) -> list[Field]:
 def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
     role, values = roles.given[name], record.values.get(name, ())
     if name in record.nested:
-        if role == "field":
+        if role in ("field", "status"):
             yield from _nested_fields(roles.label(name), record.nested[name], roles.inner[name])
         return
     if role == "type":
@@ -37,7 +38,7 @@ def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
             "Type" if roles.column[name].is_named("type") and "type" in name_words(name) else roles.label(name),
             _joined(values),
         )
-    elif role in ("field", "other name", "skills", "page", "source", "number", "section") or (
+    elif role in ("field", "other name", "skills", "page", "source", "number", "section", *STATUSES) or (
         role in DATES and not roles.named("ruling")
     ):
         yield (

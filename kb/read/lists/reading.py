@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from kb.model import Block, Doubt, Reference
 from kb.model.lists import Choices, ListReport
 from kb.read.lists import cards, cells, report
+from kb.read.lists.bans import ban_entries
 from kb.read.lists.blocks import RecordEntry, list_blocks
 from kb.read.lists.field_names import is_container, is_errata, label, suggestion
 from kb.read.lists.fields import Field, codes_in, names_in, readable
@@ -19,14 +20,14 @@ _TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
 
 
 def read_tables(
-    tables: Sequence[Table], choices: Choices
+    tables: Sequence[Table], choices: Choices, title: str = ""
 ) -> tuple[list[Block], tuple[ListReport, ...], tuple[Doubt, ...]]:
     paths = [table.name or str(at) if tables[1:] else "" for at, table in enumerate(tables, 1)]
-    readings = [roles_of(table, path, choices) for table, path in zip(tables, paths, strict=True)]
+    readings = [roles_of(table, path, choices, title) for table, path in zip(tables, paths, strict=True)]
     read = [roles for roles in readings if roles.kind != "unread"]
-    title, preface = _front_matter(read)
+    own_title, preface = _front_matter(read)
     entries = (entry for roles in read for entry in _outermost_entries(roles, is_one_of_several=len(read) > 1))
-    blocks, lines = list_blocks(entries, title, preface)
+    blocks, lines = list_blocks(entries, own_title, preface)
     every = [inner for roles in readings for inner in report.with_inner(roles)]
     blocks += report.left_out_blocks(readings, every, lines)
     return (
@@ -73,6 +74,9 @@ def _entries(
     roles: Roles, outer: Setting, inherited: list[Field], records: Sequence[Record] = ()
 ) -> Iterator[RecordEntry]:
     """Of these records, or else of the whole table. `inherited` are the fields that its cards get from outside."""
+    if roles.kind == "bans":
+        yield from ban_entries(roles)
+        return
     for band, record in [((), record) for record in records] or laid_out(roles):
         band = tuple(map(cells.one_line, band))
         if roles.kind in ("cards", "groups"):

@@ -22,6 +22,8 @@ class Roles:
     table: Table
     path: str
     columns: Sequence[Column]
+    title: str = ""  # of its document, which may be all that says what a list of names is
+    is_under_status: bool = False  # its records are those of a field such as "banned"
     kind: ListKind = "unread"
     given: dict[str, FieldRole] = field(default_factory=dict)  # by a field's name, as are the next four
     reasons: dict[str, str] = field(default_factory=dict)  # why it is left out

@@ -20,6 +20,7 @@ from kb.search.english import english_words
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.text.languages import COMPOUNDING, ENGLISH, stem, stop_words
+from kb.web.copies.legality_data import legality_data
 from kb.web.copies.lines import Lines
 from kb.web.copies.search_rules import packed_words, search_rules
 from kb.web.playing import play_choices
@@ -140,6 +141,7 @@ def _in_play(
         },
         "general": [places[ruling.number] for ruling in contents.general_changes(reader, game, only)] if only else [],
         "house": [places[ruling.number] for ruling in counting if reader.is_at(ruling.document)],
+        **legality_data(reader, urls, game),
     }
 
 

@@ -148,6 +148,7 @@ class Snapshot:
 
     def _starting_points(self, game: Game) -> Iterator[str]:
         yield f"/g/{game.id}"
+        yield from (f"/g/{game.id}/format/{key}" for key in game.legality.formats)
         yield from (f"/s/{subject.id}{below}" for subject in game.subjects for below in ("", "/card"))
         versions: dict[str, list[str]] = {}
         former: dict[str, str] = {}  # each address of a former text, and its usual one
@@ -249,7 +250,7 @@ class Snapshot:
 
 
 def _leaves_out_any(at_event: Reader, game: Game) -> bool:
-    return bool(game.coming_days) or any(map(at_event.is_too_late, game.documents))
+    return bool(game.coming_days or game.legality) or any(map(at_event.is_too_late, game.documents))
 
 
 def _compact(data: object) -> str:

@@ -22,7 +22,8 @@ def announcement(reader: Reader, urls: Urls, item: NewsItem) -> Json:
     signed = [_escaped(document.title, _MAX_NAME)] if item.ruling else []
     heading = " · ".join([f"**{item.headline}**", played, *signed, labels.AUTHORITIES[document.authority]])
     title, link = _escaped(item.title, _MAX_TITLE), f"<{urls.absolute(own.path)}>"
-    remarks = [own.changes, own.since, item.reason and f"Reason: {_escaped(item.reason, _MAX_REASON)}"]
+    changes = own.changes and _escaped(own.changes, _MAX_REASON)
+    remarks = [changes, own.since, item.reason and f"Reason: {_escaped(item.reason, _MAX_REASON)}"]
     changed = own.diff and f"[What changed](<{urls.absolute(own.diff)}>)"
     embeds = as_embeds(Table(reader, game, None, urls), quoted(reader, item))
     candidates = [

@@ -11,6 +11,7 @@ from kb.rulings.naming import Naming
 from kb.rulings.precedence import most_binding_first, with_holding_first
 from kb.rulings.roles import by_role
 from kb.search.answer import Answer, answer
+from kb.search.legality import Group
 from kb.search.query import LONGEST
 from kb.store.former_texts import leads_to
 from kb.web.discord import choices
@@ -61,6 +62,8 @@ def _searched(table: Table, query: str) -> Iterator[Message]:
     found = answer(table.reader, table.request(query, MAX_LISTED))
     named = [] if choices.is_rule_number(found) else _subjects_named(table, query)
     asked = f"You asked: {as_typed(query, 2 * LONGEST)}"
+    if found.from_lists and not named:
+        return _from_lists(table, found.from_lists, [_heading(table, "From the ban lists"), asked], query)
     if len(named) == 1:
         return _subject(table, named[0], asked)
     if named:
@@ -72,6 +75,22 @@ def _searched(table: Table, query: str) -> Iterator[Message]:
         return _ruling(table, found.hits[0], [*opening, _more(table, query)])
     hits = [choices.of_ruling(table, hit) for hit in found.hits]
     return _list([*opening, _more(table, query)], hits, "Nearest rulings" if found.confidence == "none" else "")
+
+
+def _from_lists(table: Table, groups: Sequence[Group], opening: Sequence[str], query: str) -> Iterator[Message]:
+    """A list that is too long is cut, and says so."""
+
+    def told(group: Group, most: int) -> Iterator[str]:
+        game = "" if table.game else f"{table.reader.catalogue.games[group.game].name}: "
+        yield f"**{forums.discord(game + group.title)}**"
+        for line in group.lines[:most]:
+            yield forums.discord(f"{line.name}: {line.status.lower()}. {line.remarks if group.subject else ''}".strip())
+        if left := len(group.lines[most:]):
+            yield f"And {left} more."
+        yield forums.discord(group.note) if group.lines else "No such card is on its list."
+
+    for most in (200, 60, 40, 20, 10, 5, 0):
+        yield _message([*opening, *(line for group in groups for line in told(group, most)), _more(table, query)])
 
 
 def _subjects_named(table: Table, query: str) -> list[Subject]:

@@ -35,6 +35,7 @@ def create(task: EditTask) -> Page | Response:
         task.require(PUBLISH, game)
     try:
         said = {"name": _typed(task, "name"), "game": task.catalogue.game(game).id, "cut_off": task.field("cut_off")}
+        said["play_format"] = _typed(task, "play_format")
         event = house.checked(EventFile, {**said, "edition": task.catalogue.game(game).edition(edition).name})
         key = house.create(task.library, task.db, event)
     except KbError as error:
@@ -64,6 +65,8 @@ def show(task: EditTask, problem: object = None) -> Page:
     warnings = list(cut_by_comments(history.files[0]))
     if key in known.events and (warning := cut_off_warning(known.events[key], known.publications)):
         warnings.append(warning)
+    if event.play_format and not known.legality.format_called(event.play_format):
+        warnings.append(f"The library has no ban list of {event.play_format}, so the briefing can’t check decks by it.")
     return task.page(
         "house",
         problem,
@@ -76,6 +79,7 @@ def show(task: EditTask, problem: object = None) -> Page:
         options=sorted(map(subject_names.label, known.subjects)),
         editions=list(dict.fromkeys([*(e.name for e in known.playable_editions), event.edition or UNSTATED])),
         warnings=warnings,
+        games=[known],
     )
 
 
@@ -85,7 +89,7 @@ def change(task: EditTask) -> Page | Response:
         if task.field("terms"):
             if told := _changed_meanwhile(task):
                 return told
-            said = {name: _typed(task, name) for name in ("name", "edition", "cut_off")}
+            said = {name: _typed(task, name) for name in ("name", "edition", "cut_off", "play_format")}
             house.amend(task.library, task.db, game, key, house.checked(EventFile, {**said, "game": game}))
             done = "saved"
         elif task.field("withdraw"):
@@ -107,7 +111,8 @@ def change(task: EditTask) -> Page | Response:
 def _changed_meanwhile(task: EditTask) -> Page | None:
     event, parts = read_model(_history(task).files[0], FORMAT, EventFile), task.request.parts
     back = task.request.urls.path("edit", "events", parts["game"], parts["event"])
-    return task.changed_meanwhile({"Name": event.name, "Edition": event.edition, "Cut-off": event.cut_off}, back)
+    terms = {"Name": event.name, "Edition": event.edition, "Cut-off": event.cut_off, "Format": event.play_format}
+    return task.changed_meanwhile(terms, back)
 
 
 def _history(task: EditTask) -> History:

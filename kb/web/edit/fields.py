@@ -39,6 +39,17 @@ MENU: dict[str, dict[FieldRole, str]] = {
         "source": "Source",
         "verified": "Is it verified?",
     },
+    "Of a ban or a change": {
+        "banned": "Banned: which cards, or whether",
+        "restricted": "Restricted: which cards, or whether",
+        "status": "A status, such as legal or banned",
+        "copies": "Copies allowed",
+        "together": "Cards that are limited together",
+        "format": "Format",
+        "in force": "Is it in force?",
+        "last date": "Date it ends",
+        "new value": "A card’s new value or wording",
+    },
     "Of any record": {
         "field": "Show as it is",
         "members": "A group’s cards",

@@ -2,6 +2,7 @@
 
 from kb.briefing.armies import MOST_CHARACTERS, Army, Entered, read_army
 from kb.briefing.contents import Briefing, InText, brief, search_text
+from kb.briefing.legality import DeckCheck, deck_check
 from kb.briefing.numbering import describe_source, lay_out
 from kb.briefing.recognising import Recogniser
 from kb.errors import KbError
@@ -29,6 +30,7 @@ def briefing(context: RequestContext) -> Page:
         "edition": edition,
         "step": step,
         "side_words": side_words(game),
+        "check": deck_check(reader, game),
         "options": sorted(map(subject_names.label, game.subjects)),
     }
     if edition and step == "read":
@@ -55,6 +57,7 @@ def _page(
         "step": "start",
         "side_words": PLAIN_WORDS,
         "options": [],
+        "check": None,
         **of_game,
         "armies": armies,
         "in_text": in_text,
@@ -65,7 +68,18 @@ def _page(
         "label_of": subject_names.label,
         "describe_source": describe_source,
     }
-    return Page("briefing.html", values, lambda: _as_json(armies, made))
+    check = values["check"] if isinstance(values["check"], DeckCheck) else None
+    return Page("briefing.html", values, lambda: {**_as_json(armies, made), "legality": _check_json(check, armies)})
+
+
+def _check_json(check: DeckCheck | None, armies: dict[str, Army]) -> dict[str, object] | None:
+    if not check:
+        return None
+    sides = {
+        side: {"listed": [line._asdict() for line in check.of(army.subjects)], "unchecked": list(army.unknown)}
+        for side, army in armies.items()
+    }
+    return {"title": check.title, "note": check.note, "has_list": check.has_list, **sides}
 
 
 def _named(army: Army) -> list[str]:

@@ -66,6 +66,7 @@ def whole(context: RequestContext) -> Page:
         "diff": found,
         "title": title,
         "rows": real,
+        "list_changes": found.list_changes,
         "places": places,
         "unfolding": {row.change.id for row, size in zip(listed, sizes, strict=True) if size <= _UNFOLDING},
         "moved": [row for row in rows if row.change.type == "moved"],

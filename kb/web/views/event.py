@@ -35,6 +35,7 @@ def event(context: RequestContext) -> Page:
         "game": game.id,
         "edition": found.edition,
         "cut_off": found.event and found.event.cut_off,
+        "format": found.event and found.event.play_format,
     }
     return Page(
         "event.html",

@@ -7,6 +7,7 @@ from uuid import NAMESPACE_URL, uuid5
 from kb.model import Change, Document, Game
 from kb.model.entries import RULING_KINDS
 from kb.rulings import labels, warnings
+from kb.rulings.legality import ListChange
 from kb.rulings.news import NewsItem, unread_news, with_rulings
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
@@ -14,6 +15,7 @@ from kb.web.render.news import quoted, told
 from kb.web.request import NotFoundError, Page, RequestContext
 
 _ISSUED = 200  # items on issued rulings; What's new has the older ones
+_CARDS = 100  # named for each kind of change to a ban list
 _LISTED = 20  # rulings in one item; its link leads to them all
 _LONGEST = 1200  # characters. A longer ruling is only named, because a cut one might lose an "unless"
 
@@ -32,7 +34,9 @@ def feed(context: RequestContext) -> Page:
     # Of an event's earlier versions only the calls that were changed are kept.
     documents = [*game.publications, *game.events.values()]
     items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
-    issued = [item for item in unread_news(context.reader, game.id) if item.document.is_issued][:_ISSUED]
+    news = unread_news(context.reader, game.id)
+    issued = [item for item in news if item.document.is_issued][:_ISSUED]
+    items += [_of_list(context, game, item, item.change) for item in news if item.change][:_ISSUED]
     items = [*(_of_ruling(context, game, item) for item in with_rulings(context.reader, issued)), *items]
     if not items:
         raise NotFoundError(f"The documents of {game.name} are no longer in this library.")
@@ -66,6 +70,13 @@ def _of_ruling(context: RequestContext, game: Game, item: NewsItem) -> Item:
     day = document.seen if item.is_coming else item.day
     item_id = _id(context, game, document.key, document.content_hash)
     return Item(item_id, day, own.path, f"{item.headline}: {item.title}", "\n\n".join(filter(None, said)))
+
+
+def _of_list(context: RequestContext, game: Game, item: NewsItem, change: ListChange) -> Item:
+    about = [game.name, change.source.name, labels.AUTHORITIES[item.document.authority]]
+    text = "\n\n".join([f"{item.headline}. {' · '.join(about)}.", *change.lines(_CARDS)])
+    day, path = item.document.seen if item.is_coming else item.day, context.urls.format(game.id, change.key, item.day)
+    return Item(_id(context, game, "format", change.key, item.day), day, path, f"{item.headline}: {item.title}", text)
 
 
 def _changed(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from kb.model.lists import Choices, FieldRole, ListKind
 from kb.read.lists.columns import columns_of
+from kb.read.lists.guessing.bans import guess_bans, is_ban_list
 from kb.read.lists.guessing.cards import guess_cards, guess_groups
 from kb.read.lists.guessing.list_kinds import (
     best_name,
@@ -17,14 +18,14 @@ from kb.read.lists.records import KEY, KEY_CODE, Table
 from kb.read.lists.roles import CHOSEN, OF_THE_LIST, UNREAD, Roles
 
 
-def roles_of(table: Table, path: str, choices: Choices) -> Roles:
+def roles_of(table: Table, path: str, choices: Choices, title: str = "") -> Roles:
     """A choice for one of a file's outermost tables may leave out the name of its sheet."""
     columns = columns_of(table)
     short = {f"{path}/{c.name}": choices[c.name] for c in columns if path and c.name in choices}
-    return _read(Roles(table, path, columns), {**short, **choices}, "list")
+    return _read(Roles(table, path, columns, title), {**short, **choices}, "list")
 
 
-def _read(roles: Roles, choices: Choices, role_outside: FieldRole) -> Roles:
+def _read(roles: Roles, choices: Choices, role_outside: FieldRole, is_in_bans: bool = False) -> Roles:
     for column in roles.columns:
         if choice := choices.get(roles.path_of(column.name)):
             roles.give(choice, [column], CHOSEN)
@@ -32,7 +33,9 @@ def _read(roles: Roles, choices: Choices, role_outside: FieldRole) -> Roles:
         elif fixed := roles.table.roles.get(column.name):
             roles.give(fixed, [column])
     nested = {column.name: nested_role(column, roles.columns) for column in roles.open() if column.is_nested}
-    if role_outside in ("list", "ruling", "erratum"):
+    if is_in_bans or (role_outside == "list" and is_ban_list(roles.columns, roles.given, roles.title)):
+        roles.kind = "bans"
+    elif role_outside in ("list", "ruling", "erratum"):
         roles.kind = list_kind(roles.columns, nested | roles.given, expects_rulings=role_outside != "list")
     else:
         roles.kind = "parts"
@@ -40,8 +43,10 @@ def _read(roles: Roles, choices: Choices, role_outside: FieldRole) -> Roles:
     _GUESSES[roles.kind](roles, nested)
     for column in roles.columns:
         if column.is_nested and (role := roles.given[column.name]) != "leave out":
-            inner = Roles(column.table, roles.path_of(column.name), column.columns)
-            roles.inner[column.name] = _read(inner, choices, role)
+            is_bans = roles.kind == "bans"
+            title = roles.title if is_bans and role == "list" else ""
+            inner = Roles(column.table, roles.path_of(column.name), column.columns, title, is_bans and role != "list")
+            roles.inner[column.name] = _read(inner, choices, role, is_bans)
     if roles.kind == "headings" and not any(map(_holds_rulings, roles.inner.values())):
         _head_cards(roles)
     return roles
@@ -81,6 +86,7 @@ _GUESSES: dict[ListKind, Callable[[Roles, dict[str, FieldRole]], None]] = {
     "parts": guess_cards,
     "rulings": guess_rulings,
     "groups": guess_groups,
+    "bans": guess_bans,
     "headings": _guess_headings,
     "unread": _guess_nothing,
 }

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from kb.model.lists import FieldRole
 from kb.read.lists.columns import ENOUGH, Column, spread
 from kb.read.lists.field_names import stem
+from kb.read.lists.guessing.bans import guess_statuses
 from kb.read.lists.guessing.leaving_out import (
     MOST_COMPARED,
     leave_out_addresses_and_ids,
@@ -28,6 +29,8 @@ _MOST_TYPES = 40
 def guess_cards(roles: Roles, nested: dict[str, FieldRole]) -> None:
     texts = [column for column in roles.open() if not column.is_nested and is_text(column)]
     roles.give_one("name", best_name([column for column in roles.open() if column not in texts], texts))
+    if roles.kind == "cards":
+        guess_statuses(roles)
     guess_codes(roles)
     leave_out_addresses_and_ids(roles)
     for role in ("ruling", "erratum"):

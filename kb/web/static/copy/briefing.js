@@ -4,6 +4,7 @@ import { all, el } from "../dom.js";
 import { Army } from "./armies.js";
 import { itemsOf, layOut, meetingsOf, nearTo, searchText } from "./briefing-contents.js";
 import { kindOf, loadGame } from "./game.js";
+import { statusLines } from "./legality.js";
 import { announce, games, parameters, remembered, tableOf } from "./playing.js";
 import { Recogniser } from "./recognising.js";
 
@@ -102,6 +103,21 @@ function showRulings(game, table, playing, items) {
   when("no-general", !general.length);
 }
 
+function showCheck(game, check, armies) {
+  when("check", check);
+  if (!check) return;
+  fill("check-title", [check.title]);
+  fill("check-note", [check.note]);
+  when("checked", check.has_list);
+  SIDES.forEach((side, at) => {
+    const lines = armies[at].subjects.flatMap(({ id }) => check.lines[id] ?? []);
+    fill(`${side}-bans`, lines.length ? [statusLines(lines, (subject) => game.subjects.get(subject).url)] : []);
+    fill(`${side}-not-checked`, [[...armies[at].unknown.keys()].join("; ")]);
+    when(`${side}-no-bans`, !lines.length);
+    when(`${side}-not-checked`, armies[at].unknown.size);
+  });
+}
+
 function ownAddress({ game, edition, event }, armies) {
   const items = SIDES.flatMap((side, at) => [
     ...armies[at].subjects.map(({ id }) => [side, id]),
@@ -131,6 +147,7 @@ export async function build(main) {
   SIDES.forEach((side, at) => showArmy(side, armies[at], inText));
   const heading = main.querySelector("h1");
   if (step === "read") {
+    showCheck(game, game.tables[table.name].deckCheck, armies);
     showRulings(game, table, playing, itemsOf(game, playing, armies, inText));
     heading.textContent = `Briefing: ${form.elements.play.selectedOptions[0].text}`;
     main.querySelector("[data-address]").href = ownAddress(table, armies);

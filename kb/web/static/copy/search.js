@@ -3,6 +3,7 @@
 import { all, el } from "../dom.js";
 import { kindOf, loadGame, more } from "./game.js";
 import { highlight } from "./highlight.js";
+import { answerFromLists, filtered, groupElement } from "./legality.js";
 import { address } from "./page.js";
 import { inOrderOfForce, rank } from "./rank.js";
 import { matchingSubjects } from "./suggest.js";
@@ -70,6 +71,24 @@ function asked(typed, template) {
   return box;
 }
 
+function listsOn(query, rankings, isOneGame) {
+  return rankings.flatMap(({ game, table }) => {
+    const lists = game.tables[table.name].legality;
+    const titled = (group) => (isOneGame ? group : { ...group, title: `${game.name}: ${group.title}` });
+    return answerFromLists(query, game, lists).map((group) => groupElement(titled(group), game, lists, address));
+  });
+}
+
+// With `is:banned`, the game is searched as if its table had only the entries on those cards.
+function rankAt(typed, game, table) {
+  const whole = game.tables[table.name];
+  const [rest, cards] = filtered(typed, whole.legality);
+  if (!cards) return rank(typed, game, table, parameters.get("kind"));
+  const entries = Object.entries(whole.entries).filter(([number]) => game.entries[number].under.some((subject) => cards.has(subject)));
+  const narrowed = Object.assign(Object.create(game), { tables: { [table.name]: { ...whole, entries: Object.fromEntries(entries) } } });
+  return { ...rank(rest, narrowed, table, parameters.get("kind")), game };
+}
+
 function page(typed, rankings, isOneGame, templates) {
   const [kind, { rules }] = [parameters.get("kind"), rankings[0].game];
   // Beside a game that has an answer, another game's near misses are noise.
@@ -78,6 +97,11 @@ function page(typed, rankings, isOneGame, templates) {
   const every = (sure.length ? sure : rankings).flatMap((found) => found.kept.map((hit) => ({ ...hit, found })));
   const limit = limitOf(rules);
   const hits = grouped(every, limit);
+  const fromLists = [typed, hits[0]?.found.query.repaired].map((query) => (query ? listsOn(query, rankings, isOneGame) : [])).find((groups) => groups.length);
+  if (fromLists) {
+    const others = confidence === "none" ? [] : [el("h2", { className: "group" }, "Cards and rulings"), ...listed(hits, isOneGame, new Set())];
+    return [el("h1", { className: "state" }, "From the ban lists"), ...fromLists, ...others];
+  }
   const { length } = [...typed];
   const begun = length >= rules.shortestBegun ? matchingSubjects(typed, rankings.map(({ game }) => game), rules.most.chips) : [];
   const named = confidence === "none" ? rankings.flatMap(({ game, query }) => query.subjects.map((id) => game.subjects.get(id))) : [];
@@ -132,7 +156,7 @@ export async function build(main) {
   const held = loads.filter(({ value }) => value).map(({ value }) => value);
   waiting.textContent = "Can’t search";
   if (!held.length) throw loads[0].reason;
-  const rankings = held.map((game) => rank(typed, game, id ? table : tableOf(game.id, ""), parameters.get("kind")));
+  const rankings = held.map((game) => rankAt(typed, game, id ? table : tableOf(game.id, "")));
   const missing = ids.filter((_, at) => !loads[at].value);
   const notice = missing.length > 0 && el("p", { className: "notice alert" }, `Not searched, because not saved on this device: ${missing.join(", ")}.`);
   main.replaceChildren(...[notice, ...page(typed, rankings, Boolean(id), templates)].filter(Boolean));

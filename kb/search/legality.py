@@ -1,0 +1,154 @@
+"""Answer "is X banned", "banned in standard" and `is:banned` from the lists, as `static/copy/legality.js` does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kb.model import Game, Subject
+from kb.model.kinds import CARD
+from kb.model.legality import format_key
+from kb.rulings import labels, legality
+from kb.rulings.legality import Level
+from kb.store.queries import Reader
+from kb.text.normalise import words
+
+FILTER = re.compile(r"(?<!\S)is:(banned|restricted)(?!\S)", re.IGNORECASE)
+# Each word that asks, and the statuses that it lists when no card is named.
+ASKING = {
+    **dict.fromkeys(("banned", "ban", "bans", "forbidden"), ("banned",)),
+    **dict.fromkeys(("banlist", "illegal", "legality"), ("banned", "restricted")),
+    "restricted": ("restricted",),
+    "legal": (),
+}
+FILLER = frozenset(
+    "is are was has have been it the a an in for on of from or and still now currently today card cards list lists "
+    "format what whats which when why since s show me all any to play got get did does be will".split()
+)
+MOST_WORDS = 20
+
+
+class Line(NamedTuple):
+    subject: str | None  # this or `format` is what it links to
+    format: str | None  # its key
+    name: str
+    status: str
+    level: Level
+    remarks: str
+
+
+class Group(NamedTuple):
+    """A card with its formats, or a format with its cards."""
+
+    game: str
+    title: str
+    subject: str | None
+    format: str | None
+    lines: list[Line]
+    note: str = ""
+
+    def as_json(self) -> dict[str, object]:
+        return {**self._asdict(), "lines": [line._asdict() for line in self.lines]}
+
+
+@dataclass(frozen=True)
+class Asked:
+    cards: Sequence[Subject]
+    statuses: frozenset[str]
+    format: str | None  # its key
+    is_format_unknown: bool = False
+
+
+NO_SUCH_FORMAT = "No list here is of the format that you named."
+NOT_ALL_CLEAR = "A card that is not on a list may still be outside the format."
+
+
+def filters_in(query: str) -> tuple[frozenset[str], str]:
+    """The statuses that it asks for with `is:`, and the rest of it."""
+    return frozenset(word.lower() for word in FILTER.findall(query)), " ".join(FILTER.sub(" ", query).split())
+
+
+def limited_cards(reader: Reader, game: Game, wanted: frozenset[str]) -> list[str]:
+    cards = dict.fromkeys(ban.subject for ban in game.legality.limits if ban.subject)
+    return [card for card in cards if any(own.word in wanted for own in legality.statuses(reader, game, card))]
+
+
+def answer_from_lists(reader: Reader, game: Game, query: str) -> list[Group]:
+    """Nothing, unless every word of the query is accounted for."""
+    asked = _understand(reader, game, words(FILTER.sub(r"\1", query))) if game.legality else None
+    if not asked:
+        return []
+    if asked.cards:
+        note = NO_SUCH_FORMAT if asked.is_format_unknown else ""
+        return [of_card(reader, game, card, asked.format, note) for card in asked.cards]
+    played = game.legality.format_called(legality.event_format(reader, game) or "")
+    keys = [asked.format] if asked.format else [format_key(played)] if played else list(game.legality.formats)
+    return [of_format(reader, game, key, asked.statuses) for key in keys]
+
+
+def of_card(reader: Reader, game: Game, card: Subject, key: str | None, note: str = "") -> Group:
+    day = legality.day_of(reader, game.id)
+    own = [legality.status_in(game.legality, card.id, key, day)] if key else legality.statuses(reader, game, card.id)
+    lines = list(map(card_line, own))
+    caution = NOT_ALL_CLEAR if any(not status.now for status in own) else ""
+    return Group(game.id, card.name, card.id, None, lines, " ".join(filter(None, [note, caution])))
+
+
+def card_line(status: legality.Status) -> Line:
+    name = legality.format_label(status.format)
+    return Line(None, format_key(status.format), name, status.headline, status.level, status.remarks)
+
+
+def of_format(reader: Reader, game: Game, key: str, wanted: frozenset[str]) -> Group:
+    day, subjects = legality.day_of(reader, game.id), reader.catalogue.subjects
+    lines = [
+        Line(
+            ban.subject,
+            None,
+            subjects[ban.subject].name if ban.subject else f"{ban.name} (in no card list here)",
+            ban.status.capitalize(),
+            legality.LEVELS[ban.status],
+            legality.describe(ban),
+        )
+        for ban in legality.on_list(game.legality, key, day)
+        if ban.status in wanted
+    ]
+    coming = (own for own in legality.list_changes(game.legality) if own.key == key and own.day > day and own.shifts)
+    note = " ".join(f"Coming on {labels.day(own.day)}: {own.tally}." for own in coming)
+    return Group(game.id, legality.format_label(game.legality.formats[key]), None, key, lines, note)
+
+
+def _understand(reader: Reader, game: Game, typed: Sequence[str]) -> Asked | None:
+    if len(typed) > MOST_WORDS or ASKING.keys().isdisjoint(typed):
+        return None
+    if (asked := _without_card(game, typed, ())) and asked.statuses:
+        return asked
+    for start, end in _spans(len(typed)):
+        named = reader.catalogue.names[game.id].all(" ".join(typed[start:end]))
+        cards = _told_apart([subject for subject in named if subject.kind == CARD])
+        if cards and (asked := _without_card(game, [*typed[:start], *typed[end:]], cards)):
+            return asked
+    return None
+
+
+def _told_apart(cards: Sequence[Subject]) -> list[Subject]:
+    """Where different cards have one name, each has its own status, and the name has none."""
+    return [card for card in cards if not any(other.id.startswith(f"{card.id}-") for other in cards)]
+
+
+def _spans(count: int) -> Iterator[tuple[int, int]]:
+    """The longest first."""
+    return ((start, start + size) for size in range(count - 1, 0, -1) for start in range(count - size + 1))
+
+
+def _without_card(game: Game, typed: Sequence[str], cards: Sequence[Subject]) -> Asked | None:
+    if ASKING.keys().isdisjoint(typed):
+        return None
+    statuses = frozenset(status for word in typed for status in ASKING.get(word, ()))
+    rest = [word for word in typed if word not in ASKING and word not in FILLER]
+    if not rest:
+        return Asked(cards, statuses, None)
+    if name := game.legality.format_called(" ".join(rest)):
+        return Asked(cards, statuses, format_key(name))
+    is_after_in = "in" in typed and list(typed[typed.index("in") + 1 :]) == rest and len(rest) < 3
+    return Asked(cards, statuses, None, is_format_unknown=True) if cards and is_after_in else None
