@@ -163,7 +163,7 @@ def test_ids_copies_and_constants_are_left_out_for_what_they_are():
         "left out: a constant",
         "left out: a copy of zt",
         "left out: an id",
-        "field",
+        "banned",
     ]
     shown = [dict(card.fields) for card in entries(records)]
     assert [at for at, fields in enumerate(shown) if "Banned" in fields] == [3]

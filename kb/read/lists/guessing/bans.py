@@ -146,6 +146,8 @@ def _are_changes(column: Column) -> bool:
     inner = column.columns if column.is_nested else []
     is_coded = any(_is_code(own) and own.fill == 1 for own in inner)
     is_whole = any(own.name_has("name", "title", "ruling", "question") and own.name != KEY for own in inner)
+    full = [own for own in inner if own.fill > 0.9 and not _is_code(own)]
+    is_whole = is_whole or len(full) > _MOST_CHANGED or any(own.may_name and own.uniqueness > 0.8 for own in full)
     is_deck = any(_has(own, {"quantity", "count", "qty", "position"}) for own in inner)
     return is_coded and not (is_whole or is_deck) and bool(_values(inner))
 
