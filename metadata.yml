@@ -71,6 +71,10 @@ databases:
       change_rulings:
         description: The old, new and possibly affected rulings of each change.
         facets: [role]
+      legality:
+        description: Each card's status in a format, from its first day until the day after its last.
+      ban_lists:
+        description: The lists of each format, and the days from which they count.
       redirects:
         description: Ids that lead to another ruling, such as a digest's once its original is held.
       skipped_lines:

@@ -18,6 +18,11 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
     console = Console(highlight=False)
     if answer.repaired:
         console.print(Text(f"Searched for: {printable(answer.repaired)}\n", "dim"))
+    for group in answer.from_lists:
+        lines = (f"   {line.name}: {line.status.lower()}. {line.remarks}" for line in group.lines)
+        console.print(Text(printable(group.title), "bold"))
+        for line in (*lines, group.note):
+            console.print(Text(printable(line)))
     if answer.confidence == "none":
         console.print(f"{labels.CONFIDENCES['none']}." + (" The nearest:\n" if answer.hits else ""))
     for position, hit in enumerate(answer.hits, 1):

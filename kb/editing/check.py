@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import NamedTuple
 
+from kb.curate.legality import with_legality
 from kb.curate.subjects import assign_subjects, kinds_of
 from kb.link import link
 from kb.link.errata import placements
@@ -44,10 +45,12 @@ class Report:
 
 def check(documents: Sequence[Document], others: Sequence[Document], pack: Pack) -> list[Report]:
     """`others` are the rest of their game's documents, in which their errata and rulings may have a place."""
-    needs_others = any(entry.kind == "erratum" or entry.about for document in documents for entry in document.entries)
+    entries = (entry for document in documents for entry in document.entries)
+    needs_others = any(entry.kind == "erratum" or entry.about or entry.listings for entry in entries)
     together = [replace(document, latest=True) for document in (*documents, *(others if needs_others else ()))]
     # Some corrections are only tried when the document is linked.
     linked = link(*assign_subjects(together[0].game, together, pack), pack, kinds_of(together, pack))
+    linked, _ = with_legality(linked)
     return [_report(document, own) for document, own in zip(documents, linked, strict=False)]
 
 

@@ -62,9 +62,10 @@ def create(library: Library, db: Path, event: EventFile) -> str:
 
 
 def amend(library: Library, db: Path, game: str, key: str, said: EventFile) -> None:
-    """Give the event another name, edition or cut-off. Its address stays."""
+    """Give the event another name, edition, cut-off or format. Its address stays."""
     with changing(library, db, game) as (holdings, changes):
-        set_terms(_file(holdings, game, key), changes, name=said.name, edition=said.edition, cut_off=said.cut_off)
+        terms = said.model_dump(include={"name", "edition", "cut_off", "play_format"})
+        set_terms(_file(holdings, game, key), changes, **terms)
 
 
 def set_terms(path: Path, changes: Changes, **terms: str | None) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from kb.memo import NO_MEMO, Memo
 from kb.model import Block, Parsed, Skip
 from kb.model.kinds import Kinds, default_kinds
+from kb.parse.ban_lists import with_ban_lists
 from kb.parse.cover import cover
 from kb.parse.doubts import doubts, overloaded
 from kb.parse.entries import entries
@@ -54,7 +55,7 @@ def parse(
 def _cut(reading: "_Reading", blocks: list[Block], kinds: Kinds) -> Parsed:
     tree = outline(reading.blocks, reading.profile, kinds)
     distrusted = overloaded(tree)
-    found = tuple(entries(tree, reading.profile, distrusted))
+    found = tuple(with_ban_lists(list(entries(tree, reading.profile, distrusted)), blocks))
     said, unsure = cover(reading.blocks, tree.titles[-1].heading.name if tree.titles else None)
     used = {line for entry in found for line in range(entry.line, entry.end_line + 1)}
     skips = reading.skips(used)

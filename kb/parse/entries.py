@@ -139,7 +139,10 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
         kind: EntryKind = "note" if first.card.kind == GROUP else "card"
         title = headings[-1].printed
         entry = Entry(kind, paragraphs, headings[-1:], title, fields=first.card.fields, card_type=first.card.type)
-        return replace(entry, listed_pictures=first.card.pictures) if first.card.pictures else entry
+        return replace(entry, listed_pictures=first.card.pictures, listings=first.card.listings)
+    if first.listings:
+        entry = Entry("note", paragraphs, headings, headings[-1].printed, citation=citation, date=first.date)
+        return replace(entry, listings=first.listings, list_name=first.list_name)
     caveats = (first.caveat,) if first.caveat else ()
     entry = Entry(
         "clarification", paragraphs, headings, citation=citation, date=first.date, caveats=caveats, about=first.about

@@ -47,7 +47,7 @@ def of_entry(entry: Entry, first: Block, by_heading: tuple[Named, ...]) -> tuple
         return (Named(entry.title, card.kind, codes=card.codes, also=card.other_names, has=card.has, is_listed=True),)
     if first.about[1:]:
         return tuple(Named(own.name or own.code, TOPIC, is_code=not own.name) for own in first.about)
-    return () if first.kind in ("index", "term") else by_heading
+    return () if first.kind in ("index", "term") or first.listings else by_heading
 
 
 def stated_subject(path: Sequence[Node], text: str) -> tuple[Named, ...]:

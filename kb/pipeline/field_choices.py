@@ -19,14 +19,14 @@ def choices_for(source: Source, document: Document, pack: Pack) -> Choices:
 
 
 def interpret(contents: Contents, source: Source, document: Document, packs: Mapping[str, Pack]) -> Interpreted:
-    found = contents.interpreted(choices_for(source, document, packs.get(document.game, Pack())))
+    found = contents.interpreted(choices_for(source, document, packs.get(document.game, Pack())), document.title)
     if contents.tables is None:
         return found
     if not source.key and not any(field.is_chosen for report in found.lists for field in report.fields):
         # Which document a new file is a version of shows only in its entries. Its fields may be those of one.
         paths = {field.path for report in found.lists for field in report.fields}
         fitting = (choices for choices in _known_choices(source, packs) if choices.keys() <= paths)
-        found = contents.interpreted(choices) if (choices := next(fitting, None)) else found
+        found = contents.interpreted(choices, document.title) if (choices := next(fitting, None)) else found
     if all(block.left_out for block in found.blocks):
         error = UnreadListError(_how_to_choose(found.lists, document))
         error.lists = found.lists

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from kb.curate.also_asked import with_also_asked
+from kb.curate.legality import with_legality
 from kb.curate.subjects import assign_subjects, kinds_of, subjects_in_use
 from kb.curate.written import file_written_rulings
 from kb.history import calls
@@ -69,6 +70,7 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
     kinds = kinds_of(documents, pack, memo)
     documents = link(file_written_rulings(documents, subjects, moved | redirects, memo), subjects, pack, kinds, memo)
     documents = with_also_asked(documents, holdings.issued.also_asked[game], moved | redirects, memo)
+    documents, legality = with_legality(documents, memo)
     built = Game(
         id=game,
         name=game_name(game, pack),
@@ -79,6 +81,7 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
         subjects=subjects_in_use(subjects, documents, memo),
         synonyms=tuple((word, *others) for word, others in pack.synonyms.items()),
         redirects=tuple((moved | redirects).items()),
+        legality=legality,
     )
     return replace(built, comparisons=tuple(comparisons(built, pack, ledgers, memo)))
 

@@ -98,6 +98,8 @@ def redescribed(read_as: Source, document: Document, source: Source, packs: Mapp
     said = overlaid(said_by_pack(pack, document.key, document.content_hash), source.said)
     if not (said.title and said.edition) or chosen_in(document.lists) != choices_for(source, document, pack):
         return None
+    if said.title != document.title and any(own.kind == "bans" for own in document.lists):  # it may give their status
+        return None
     described = replace(
         document, **description_of(said).model_dump(exclude={"authority"}), authority=said.authority or "official"
     )

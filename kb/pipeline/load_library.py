@@ -200,9 +200,7 @@ def _read(holdings: Holdings, history: History, version: Version, loaded: Loaded
         authority=said.authority or "official",
     )
     if history.is_event:
-        document = replace(
-            document, event=Event(event_address(history), document.event.cut_off if document.event else None)
-        )
+        document = replace(document, event=replace(document.event or Event(""), key=event_address(history)))
     pins = dict.fromkeys([version.label, *version.pins, *version.absorbed])
     document = replace(
         document,

@@ -31,10 +31,10 @@ class Contents:
         records = (record for table in self.tables for record in (*table.above, *table.records))
         return "\n".join(value for record in records for value in record.all_strings())
 
-    def interpreted(self, choices: Choices) -> Interpreted:
+    def interpreted(self, choices: Choices, title: str = "") -> Interpreted:
         if self.tables is None:
             return Interpreted(self.blocks)
         from kb.read.lists.reading import read_tables
 
-        blocks, lists, doubts = read_tables(self.tables, choices)
+        blocks, lists, doubts = read_tables(self.tables, choices, title)
         return Interpreted([*blocks, *self.blocks], lists, doubts)

@@ -64,6 +64,13 @@ def _read_markdown(content: bytes) -> Contents:
     return Contents(read_markdown(_text(content)))
 
 
+def _read_text(content: bytes) -> Contents:
+    from kb.read.lists.simulator import is_simulator_list, simulator_tables
+
+    text = _text(content)
+    return Contents([], simulator_tables(text)) if is_simulator_list(text) else _read_markdown(content)
+
+
 def _read_xlsx(content: bytes) -> Contents:
     from kb.read.lists.grids import grid_tables
     from kb.read.xlsx import xlsx_rows
@@ -119,7 +126,7 @@ def _is_office_file(part: bytes) -> Callable[[bytes], bool]:
 
 
 TEXT = FileFormat(
-    (".txt", ".text"), _read_markdown, media_types=("text/plain", "application/octet-stream"), has_lines=True
+    (".txt", ".text", ".conf"), _read_text, media_types=("text/plain", "application/octet-stream"), has_lines=True
 )
 MARKDOWN = FileFormat(
     (".md", ".markdown"), _read_markdown, media_types=("text/markdown", "text/x-markdown"), has_lines=True

@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 from kb.errors import KbError
 from kb.model import Document, Edition, Event, Followed, Game, Subject
 from kb.model.documents import as_on
+from kb.model.legality import Ban, BanList, Legality
 from kb.model.settings import Settings
 from kb.model.subject_names import Names
 from kb.store.schema import KEYS_A_VERSION, TABLES
@@ -149,7 +150,10 @@ class Catalogue:
 
 
 _OF_A_DOCUMENT = [column for column in TABLES["documents"].columns if column != "position"]
-_LAST_COME = "SELECT max(first_day) FROM documents WHERE is_coming AND first_day <= ?"
+_LAST_COME = """
+    SELECT max(first_day) FROM (
+        SELECT game, first_day FROM documents WHERE is_coming UNION ALL SELECT game, day FROM ban_lists WHERE is_coming
+    ) WHERE first_day <= ?"""
 _held: WeakValueDictionary[str, Catalogue] = WeakValueDictionary()
 _held_games: WeakValueDictionary[str, StoredGame] = WeakValueDictionary()
 
@@ -179,6 +183,10 @@ def _stored_game(db: sqlite3.Connection, game: str, revision: str, since: str | 
         documents=tuple(documents.values()),
         subjects=subjects.listed,
         synonyms=tuple(tuple(json.loads(words)) for (words,) in rows("SELECT words FROM synonyms WHERE game = ?")),
+        legality=Legality(
+            tuple(Ban(*row[1:]) for row in rows("SELECT * FROM legality WHERE game = ? ORDER BY rowid")),
+            tuple(BanList(*row[1:]) for row in rows("SELECT * FROM ban_lists WHERE game = ? ORDER BY rowid")),
+        ),
     )
     books = frozenset(number for (number,) in rows("SELECT number FROM documents WHERE game = ? AND is_book"))
     is_embedded = not rows("SELECT 1 FROM unembedded WHERE game = ? LIMIT 1")
@@ -218,7 +226,7 @@ def _document(values: tuple[Any, ...]) -> Document:
         content=b"",
         content_hash=row["hash"],
         caveats=tuple(json.loads(row["caveats"])),
-        event=Event(row["event"], row["cut_off"]) if row["event"] else None,
+        event=Event(row["event"], row["cut_off"], row["play_format"]) if row["event"] else None,
         has_lines=bool(row["has_lines"]),
         latest=bool(row["latest"]),
         pins=tuple(json.loads(row["pins"])),

@@ -38,6 +38,8 @@ def game_rows(game: Game, index: SearchIndex, numbers: Sequence[int], memo: Memo
         memo.on_version(_document_row, d, game.id, numbers[at], at) for at, d in enumerate(game.documents)
     ]
     add["kinds"] += [(game.id, kind, label, kind == game.owner_kind) for kind, label in game.kinds.items()]
+    add["legality"] += [(game.id, *ban) for ban in game.legality.bans]
+    add["ban_lists"] += [(game.id, *own) for own in game.legality.lists]
     add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
     add["redirects"] += [(*redirect, game.id) for redirect in game.redirects]
     add["terms"].append((game.id, to_json(index.terms).decode()))
@@ -68,6 +70,7 @@ def _document_row(d: Document, game: str, number: int, position: int) -> Row:
         d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
         *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched, _json(d.former_editions),
         d.is_offered, d.arrived, d.first_day, d.is_coming, position, d.is_issued, d.reason,
+        d.event and d.event.play_format,
     )  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 
 from sqlite_utils import Database
 
-FORMAT = 12
+FORMAT = 13
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
 APPLICATION_ID = 0x52754B42
 # A version of a document keeps its number for as long as it is stored. The keys of its entries and passages are that
@@ -61,6 +61,7 @@ GAME_TABLES = {
             "position": int,
             "is_issued": int,
             "reason": str,
+            "play_format": str,
         },
         "number",
         {"game": "games", "edition": "editions"},
@@ -82,6 +83,15 @@ GAME_TABLES = {
         is_ordered=False,
     ),
     "redirects": SqlTable(_OF_GAME, _text("id ruling game"), refers={"game": "games"}, indexes=(("id",), ("ruling",))),
+    "legality": SqlTable(
+        _OF_GAME,
+        _text("game subject name format status first_day until detail source document"),
+        refers={"game": "games", "subject": "subjects"},
+        indexes=(("game",),),
+    ),
+    "ban_lists": SqlTable(
+        _OF_GAME, {**_text("game format day name document version"), "is_coming": int}, refers={"game": "games"}
+    ),
     "synonyms": SqlTable(_OF_GAME, _text("game words"), refers={"game": "games"}),
     # Each value is JSON, in no order. Any change to a game alters some counts, and search reads them all.
     "terms": SqlTable(_OF_GAME, _text("game entries"), "game", {"game": "games"}),

@@ -17,6 +17,7 @@ from kb.store.book_queries import Books
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.team.typed import markdown, one_line
+from kb.text.dates import today
 from kb.text.normalise import slug
 
 KINDS = {
@@ -76,7 +77,7 @@ def ruling_from(reader: Reader, fields: Fields, draft: str, corrected: IssuedRul
         "id": corrected.id if corrected else _new_id(game.id, about, draft),
         "game": game.id,
         "edition": edition if edition != UNSTATED else None,
-        "date": fields.get("date"),
+        "date": fields.get("date") or today(),
         "about": about,
         "rules": _rules(reader, game, fields),
         "source": one_line(fields.get("source", ""), "Source", LONGEST_LINE),

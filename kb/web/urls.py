@@ -57,6 +57,9 @@ class Urls:
     def game(self, game: str, *listing: str) -> str:
         return self.path("g", game, *listing)
 
+    def format(self, game: str, key: str, day: str | None = None) -> str:
+        return self.path("g", game, "format", key, *filter(None, [day]))
+
     def listing(self, game: Game, name: str, page: int = 1) -> str:
         """The game's "new" or "rulings". A kind of subject that has that name keeps the shorter address."""
         return self.path("g", game.id, name, *(("page", page) if page > 1 or name in game.kinds else ()))

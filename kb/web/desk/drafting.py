@@ -5,6 +5,7 @@ from dataclasses import replace
 from kb.editing import issuing
 from kb.editing.issuing import RulingChangedError
 from kb.errors import KbError
+from kb.model.written import IssuedRuling
 from kb.store.queries import newest_published
 from kb.store.ruling import Ruling
 from kb.team import activity, asking, drafts, publishing, ruling_form
@@ -13,14 +14,13 @@ from kb.team.roles import DRAFT, PUBLISH
 from kb.team.ruling_form import Fields
 from kb.team.store import StoreError
 from kb.team.typed import paragraphs
-from kb.text.dates import today
 from kb.web.desk import preview
 from kb.web.request import NotFoundError, Page, Response
-from kb.web.task import RefusedError, Task
+from kb.web.task import RefusedError, Task, seen
 
 
 def new(task: Task) -> Page:
-    fields = {"date": today(), "play": _usual_edition(task), **_to_begin_with(task)}
+    fields = {"play": _usual_edition(task), **_to_begin_with(task)}
     if game := ruling_form.game_of(fields):
         task.require(DRAFT, game)
     return _form(task, RulingDraft(drafts.new_id(), game, "draft", fields, 0, task.visitor.person, "", "", ""))
@@ -67,7 +67,7 @@ def show(task: Task) -> Page:
     stored = _stored(task)
     if not stored or stored.status == "discarded":
         raise NotFoundError("There is no such draft. It may have been discarded.")
-    return _form(task, stored)
+    return _form(task, stored, is_as_stored=True)
 
 
 def save(task: Task) -> Page | Response:
@@ -119,12 +119,13 @@ def _may_change(task: Task, draft: RulingDraft) -> bool:
 
 
 def _typed(task: Task) -> RulingDraft:
-    """The draft as the form has it. Someone who may only comment has the stored one."""
+    """The draft as the form has it. Someone who only comments has the stored one, which may be newer."""
     stored, fields, visitor = _stored(task), ruling_form.fields_in(task.form.fields), task.visitor
-    if stored and not _may_change(task, stored):
-        if task.field("do") != "comment":
-            raise RefusedError(403, f"This is {stored.author_name}’s draft. You can comment on it.")
+    is_untouched = task.field("shown") == _mark(fields)
+    if stored and task.field("do") == "comment" and (is_untouched or not _may_change(task, stored)):
         return stored
+    if stored and not _may_change(task, stored):
+        raise RefusedError(403, f"This is {stored.author_name}’s draft. You can comment on it.")
     if game := ruling_form.game_of(fields):
         task.require(DRAFT, game)
     begun = stored or RulingDraft(
@@ -134,6 +135,10 @@ def _typed(task: Task) -> RulingDraft:
     return replace(
         begun, game=game, status=status, fields=fields, revision=task.number("revision"), changed_by=visitor.name
     )
+
+
+def _mark(fields: Fields) -> str:
+    return seen(*sorted(fields.items()))
 
 
 def _store(task: Task, draft: RulingDraft) -> None:
@@ -172,7 +177,12 @@ def _refused(task: Task, typed: RulingDraft, error: Exception) -> Page:
     if stored and stored.fields == typed.fields:  # it was saved before the library refused it
         typed = replace(typed, revision=stored.revision)
     if isinstance(error, RulingChangedError):
-        theirs = ruling_form.to_correct(error.current)
+        current = error.current
+        theirs = {
+            **ruling_form.to_correct(current),
+            "reason": current.reason or "",
+            "withdrawn": "on" * current.withdrawn,
+        }
         typed = replace(typed, fields={**typed.fields, "base": theirs["base"]})
     elif isinstance(error, ChangedMeanwhileError):
         theirs, typed = dict(error.stored.fields), replace(typed, revision=error.stored.revision)
@@ -185,13 +195,16 @@ def _refused(task: Task, typed: RulingDraft, error: Exception) -> Page:
 def _begun_again(task: Task, typed: RulingDraft, closed: RulingDraft) -> RulingDraft:
     """A new draft with the same words. If the old one was published it corrects that, and does not double it."""
     fields = dict(typed.fields)
-    if closed.status == "published":
-        fields |= {"corrects": closed.ruling, "base": issuing.mark(issuing.find(task.library, closed.ruling)[0])}
+    if closed.status != "discarded":
+        fields |= {"corrects": closed.ruling, "base": issuing.mark(IssuedRuling.model_validate_json(closed.record))}
     return replace(typed, id=drafts.new_id(), fields=fields, revision=0, author=task.visitor.person)
 
 
-def _form(task: Task, draft: RulingDraft, problem: object = None, theirs: Fields | None = None) -> Page:
-    fields = draft.fields
+def _form(
+    task: Task, draft: RulingDraft, problem: object = None, theirs: Fields | None = None, is_as_stored: bool = False
+) -> Page:
+    fields, corrected = draft.fields, task.reader.history(draft.fields.get("corrects", ""))[-1:]
+    asked = asking.numbered(task.store, fields.get("answers", ""), draft.game)
     return task.page(
         "ruling",
         problem,
@@ -203,7 +216,9 @@ def _form(task: Task, draft: RulingDraft, problem: object = None, theirs: Fields
         games=[game for game in task.catalogue.games.values() if task.visitor.may_draft(game.id)],
         kinds=ruling_form.KINDS,
         longest=ruling_form.LONGEST_TEXT,
-        questions=asking.numbered(task.store, fields.get("answers", ""), draft.game),
+        shown_as=_mark(fields) if is_as_stored else "",
+        is_withdrawn=any(ruling.entry.status == "withdrawn" for ruling in corrected),
+        questions=[own for own in asked if not own.closed],
         comments=drafts.comments_on(task.store, draft.id),
         comment=task.field("comment"),
         done=task.context.get("done"),

@@ -11,6 +11,8 @@ from kb.store.queries import Reader
 from kb.web.render import quotes
 from kb.web.urls import Urls
 
+_MOST_NAMED = 8  # cards of each kind of change
+
 
 @dataclass(frozen=True)
 class Told:
@@ -23,6 +25,9 @@ class Told:
 
 def told(reader: Reader, urls: Urls, item: NewsItem) -> Told:
     document, before = item.document, item.before
+    if item.change:
+        path = urls.format(document.game, item.change.key, item.day)
+        return Told(item, path, None, ". ".join(item.change.lines(_MOST_NAMED)), None)
     changes = _changes(reader, item)
     if not item.ruling:
         if not before:

@@ -14,11 +14,12 @@ from markupsafe import Markup
 from kb.errors import KbError
 from kb.model import Document, Game
 from kb.model.settings import DEFAULT_COLOUR
-from kb.rulings import labels, precedence, warnings
+from kb.rulings import labels, legality, precedence, warnings
 from kb.rulings.bearing import bearing
 from kb.rulings.card_face import card_face
 from kb.rulings.game_words import between_title, side_words
 from kb.rulings.pictures import has_picture
+from kb.search.legality import card_line
 from kb.store.queries import Reader
 from kb.team import calls, judges
 from kb.web.playing import remembered_event
@@ -60,8 +61,10 @@ _ENVIRONMENT = _Environment(
 )
 # A line for each value, because a copy stores each distinct line once.
 _ENVIRONMENT.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",\n", ":")}
+_ENVIRONMENT.filters["card_line"] = card_line
 _ENVIRONMENT.globals.update(
     labels=labels,
+    legality=legality,
     bearing=bearing,
     card_face=card_face,
     has_picture=has_picture,

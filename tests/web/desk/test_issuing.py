@@ -76,6 +76,33 @@ def test_the_second_to_change_a_draft_is_told_and_loses_nothing(desk):
     )
 
 
+def test_a_comment_on_an_older_page_undoes_no_change_and_a_ruling_counts_from_its_publishing(desk):
+    draft = desk.author.write("Propose", question="May a barge skate?").url
+    desk.editor.open(draft)
+    desk.author.press("Save", answer="Only on ice.")
+    assert desk.editor.press("Comment", comment="Fine.").status_code == 200
+    desk.turn_to("2026-07-03")
+    found = desk.editor.ruling(desk.editor.press("Publish").url.params["published"])
+    assert (found["answer"], found["date"]) == ("Only on ice.", "2026-07-03")
+
+
+def test_a_correction_says_that_it_would_restore_a_ruling_that_was_withdrawn_meanwhile(desk):
+    ruling = desk.editor.publish(question="May a barge sing?")
+    desk.owner.open("/desk/new", correct=ruling)
+    correct(desk.editor, ruling, withdrawn="on", reason="It is wrong.")
+    assert desk.owner.press("Publish", answer="Typo.", reason="A typo.").status_code == 409
+    assert ("This ruling is withdrawn." in desk.owner.sees, "Reason: It is wrong." in desk.owner.sees) == (True, True)
+
+
+def test_saving_while_a_draft_is_being_published_begins_a_correction_and_no_second_ruling(desk):
+    desk.editor.open(desk.author.write("Propose", question="May a barge hum?").url)
+    ruling = desk.editor.press("Publish").url.params["published"]
+    desk.sql(f"UPDATE drafts SET status = 'publishing' WHERE ruling = '{ruling}'")
+    assert desk.author.press("Save", answer="Softly.").status_code == 409
+    assert desk.author.form("Propose")[1]["corrects"] == ruling
+    desk.sql(f"UPDATE drafts SET status = 'published' WHERE ruling = '{ruling}'")
+
+
 def test_the_second_to_correct_a_ruling_is_told_and_loses_nothing(desk):
     ruling = desk.editor.publish(question="May a barge dive?")
     desk.owner.open("/desk/new", correct=ruling)
