@@ -34,7 +34,10 @@ parameters:
   url: The address of a ruling, rule or subject of this site
   maxwidth: In pixels
   maxheight: In pixels
-  format: Only `json`
+  format: In a path a format's key, and for oEmbed only `json`
+  day: A day, as YYYY-MM-DD
+  since: The day to compare with
+  has: A card's value, as `cost:3`
 
 routes:
   /.json: {is: The games, query: &day [as_of, event], reply: {games: list of Game}}
@@ -62,11 +65,13 @@ routes:
   /g/{game}/index.json: {is: The rulebook's index, query: *day, reply: Entries}
   /g/{game}/glossary.json: {is: The glossary, query: *day, reply: Entries}
   /g/{game}/rule/{number}.json: {is: "A redirect to the rule, or the rules of several books that have the number", query: *playing, reply: Entries, missing: {extends: Error, "nearest?": list of Entry}}
-  /g/{game}/{kind}.json: {is: The A to Z of one kind of subject, query: *playing, reply: {subjects: list of ListedSubject}}
+  /g/{game}/format/{format}.json: {is: A format's ban list, query: [day, since, as_of, event], reply: FormatPage}
+  /g/{game}/format/{format}/{day}.json: {is: A format's ban list on one day, query: [since], reply: FormatPage}
+  /g/{game}/{kind}.json: {is: The A to Z of one kind of subject, query: [has, edition, as_of, event], reply: {subjects: list of ListedSubject}}
   /d/{game}/{document}.json: {is: A document and its entries, query: *day, reply: DocumentPage}
   /d/{game}/{document}/chapter/{chapter}.json: {is: The rulings of a chapter, query: *day, reply: RulingIds}
   /p/{game}/{rulebook}/{page}.json: {is: What cites a page of a rulebook or is printed on it, query: *playing, reply: RulebookPage}
-  /diff/{game}/{old}...{new}.json: {is: A diff, query: [only, document], reply: {game: string, old: string, new: string, changes: list of Change}}
+  /diff/{game}/{old}...{new}.json: {is: A diff, query: [only, document], reply: {game: string, old: string, new: string, changes: list of Change, legality: list of DatedShift}}
   /diff/{game}/{old}...{new}/{row}.json: {is: One change of a diff, query: [document], reply: ChangePage}
   /oembed.json: {is: oEmbed for an address, query: [url, maxwidth, maxheight, format], reply: OEmbed}
   /r/{ruling}/oembed.json: {is: oEmbed for a ruling, query: &framing [maxwidth, maxheight, format, edition, as_of], reply: OEmbed}
@@ -133,6 +138,31 @@ shapes:
     reason: string or null - Why this version was made
     rules: list of string - The rule numbers that an issued ruling is about
     also_asked: list of string
+    legality: list of Ban - For a card, what each list has said of it
+
+  Ban:
+    format: string or null
+    status: one of banned restricted legal - Legal only where a list says so
+    from: day or null - Its first day
+    until: day or null - The day after its last
+    detail: string or null - What the restriction is
+    list: string - Whose list it is
+
+  Shift: {subject: string or null, name: string, old: Ban or null, new: Ban or null}
+  DatedShift: {extends: Shift, format: string or null, day: day}
+
+  FormatPage:
+    game: string
+    format: string or null
+    day: day
+    cards: [{extends: Ban, subject: string or null, name: string}]
+    since: day or null
+    changes: list of Shift - From that day to this one
+    lists: [{day: day or null, name: string, document: string}]
+
+  StatusLine: {subject: string or null, format: string or null, name: string, status: string, level: string, remarks: string}
+  Deck: {listed: list of StatusLine, unchecked: list of string}
+  DeckCheck: {title: string, note: string, has_list: boolean, a: Deck, b: Deck}
 
   Ruling:
     extends: Entry
@@ -184,6 +214,7 @@ shapes:
     searched_for: string or null - The mended query
     no_such_rule: string or null - A number that no book has. The results are then its neighbours
     facets: map of map of integer
+    legality: [{game: string, title: string, subject: string or null, format: string or null, lines: list of StatusLine, note: string}]
 
   Suggestions:
     subjects: [{extends: Subject, matched: string, game: string, url: string}]
@@ -206,6 +237,7 @@ shapes:
     house_rulings: list of Ruling
     general: list of Ruling
     meetings: list of Ruling
+    legality: DeckCheck or null - Both decks, against the list of the event's format
     items: [{extends: Subject, rulings: list of Ruling, mentions: list of string}]
     in_text: map of list of Ruling - By the unrecognised words that they have
 
@@ -215,6 +247,7 @@ shapes:
     game: string
     edition: string
     cut_off: day or null
+    format: string or null
     rulings: list of Ruling
 
   Game:
@@ -257,7 +290,7 @@ shapes:
     key: string - Unique and lasting, except that a coming item gets another on its day
     day: string
     is_coming: boolean
-    what: one of issued corrected withdrawn added updated
+    what: one of issued corrected withdrawn added updated listed
     game: string
     title: string
     url: string

@@ -47,7 +47,11 @@ def port(tmp_path_factory, _model_off):
     official, oars = (library.entry(words, version="2")["id"] for words in ("full speed", "oars float"))
     issue(library, "pier", question=ram[0], answer="No. It stops.", overrides=official, authority="community")
     call = {"question": "Do oars float here?", "answer": "They sink.", "date": "2026-03-01", "overrides": oars}
-    event = {"format": 1, "name": "Cup", "game": "harbour", "edition": "1", "rulings": [call]}
+    for day, status in (("2026-01-20", "restricted"), ("2026-02-20", "banned")):
+        issue(
+            library, status, date=day, legality=status, play_format="Open", about="Dawn Ferry", text="It is too fast."
+        )
+    event = {"play_format": "Open", "format": 2, "name": "Cup", "game": "harbour", "edition": "1", "rulings": [call]}
     library.drop("cup.event.yml", yaml.safe_dump(event))
     library.build()
     return library
