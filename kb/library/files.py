@@ -62,7 +62,8 @@ def read_model(path: Path, known_format: int, model: type[M]) -> M:
     try:
         return model.model_validate(read_yaml(path, known_format, keep_format="format" in model.model_fields))
     except ValidationError as error:
-        raise KbError("\n".join(f"{path}: {'.'.join(where)}: {what}" for where, what in mistakes(error))) from error
+        told = (": ".join(filter(None, [str(path), ".".join(where), what])) for where, what in mistakes(error))
+        raise KbError("\n".join(told)) from error
 
 
 def check_format(path: Path, found: object, known: int) -> None:

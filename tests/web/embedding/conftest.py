@@ -47,10 +47,9 @@ def port(tmp_path_factory, _model_off):
     official, oars = (library.entry(words, version="2")["id"] for words in ("full speed", "oars float"))
     issue(library, "pier", question=ram[0], answer="No. It stops.", overrides=official, authority="community")
     call = {"question": "Do oars float here?", "answer": "They sink.", "date": "2026-03-01", "overrides": oars}
-    for day, status in (("2026-01-20", "restricted"), ("2026-02-20", "banned")):
-        issue(
-            library, status, date=day, legality=status, play_format="Open", about="Dawn Ferry", text="It is too fast."
-        )
+    on_the_ferry = {"play_format": "Open", "about": "Dawn Ferry", "text": "It is too fast."}
+    issue(library, "limit", date="2026-01-20", legality="restricted", limit="One copy", **on_the_ferry)
+    issue(library, "ban", date="2026-02-20", legality="banned", **on_the_ferry)
     event = {"play_format": "Open", "format": 2, "name": "Cup", "game": "harbour", "edition": "1", "rulings": [call]}
     library.drop("cup.event.yml", yaml.safe_dump(event))
     library.build()
