@@ -72,4 +72,4 @@ def _first_texts(game: Game, pack: Pack, ledgers: Ledgers) -> Iterator[Entry]:
         texts = {row.text for row in ledgers.get(key, ()) if row.version == described}
         for entry in first.entries:
             if described in (None, first.content_hash) or ledger_row(entry, first.content_hash).text in texts:
-                yield replace(entry, amendments=())
+                yield replace(entry, amendments=()) if entry.amendments else entry

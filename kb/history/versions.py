@@ -80,8 +80,12 @@ def _compared_with(before: Document, latest: Document) -> Document:
 def with_editions(document: Document, pack: Pack) -> Document:
     """An index may be that of another edition's book."""
     index_edition = pack.documents.get(document.key, KnownDocument()).index_edition or document.edition
-    entries = (replace(e, edition=index_edition if e.kind == "index" else document.edition) for e in document.entries)
-    return replace(document, entries=tuple(entries))
+
+    def of_edition(entry: Entry) -> Entry:
+        edition = index_edition if entry.kind == "index" else document.edition
+        return entry if entry.edition == edition else replace(entry, edition=edition)
+
+    return replace(document, entries=tuple(map(of_edition, document.entries)))
 
 
 def editions(documents: Iterable[Document], pack: Pack, memo: Memo = NO_MEMO) -> tuple[Edition, ...]:

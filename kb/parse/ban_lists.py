@@ -74,10 +74,10 @@ def _said(text: str) -> Label | None:
 
 def _opening(block: Block) -> Listing | None:
     text = block.text.strip()
-    label = _said(text)
+    is_short = _ASIDE.sub("", text).count(" ") < _MOST_IN_HEADING and not text.endswith(".")
+    label = _said(text) if is_short or text.endswith(":") else None
     if not (label and label.status) or "?" in text or block.kind == "row":
         return None
-    is_short = _ASIDE.sub("", text).count(" ") < _MOST_IN_HEADING and not text.endswith(".")
     is_heading = is_short and (block.kind == "heading" or not label.rest or text.endswith(":"))
     if not (is_heading or text.endswith(":")):
         return None

@@ -2,6 +2,7 @@
 
 import calendar
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 
 from kb.library.identify import SAME_DOCUMENT, SKETCH_SIZE
@@ -25,7 +26,11 @@ class Contents:
     name: tuple[str, ...]  # this and `title` are without dates and numbers
     title: tuple[str, ...]  # empty if it has only its file's name
     entries: tuple[tuple[str, str], ...]  # hashes: of each one's question under its heading, and of all its words
-    sketch: tuple[int, ...]
+    wording: str
+
+    @cached_property
+    def sketch(self) -> tuple[int, ...]:
+        return sketch(self.wording, SKETCH_SIZE)
 
     @classmethod
     def of(cls, document: Document) -> "Contents":
@@ -38,7 +43,7 @@ class Contents:
             name=series(file_stem(document.file_name)),
             title=series(document.title) if has_title(document) else (),
             entries=tuple(entries),
-            sketch=sketch(" ".join(entry.wording for entry in document.entries), SKETCH_SIZE),
+            wording=" ".join(entry.wording for entry in document.entries),
         )
 
     def share_in(self, other: "Contents") -> float:
@@ -49,13 +54,12 @@ class Contents:
 def likeness(older: Contents, newer: Contents) -> float:
     """From 0 to 1, and 0 unless they are one document."""
     kept = older.share_in(newer)
+    is_titled_apart = bool(older.title and newer.title) and older.title != newer.title and older.name != newer.name
+    if is_titled_apart and min(kept, newer.share_in(older)) < _OTHER_TITLE:
+        return 0
     wording = resemblance(older.sketch, newer.sketch, SKETCH_SIZE)
-    if older.title and newer.title and older.title != newer.title and older.name != newer.name:
-        is_same = min(kept, newer.share_in(older)) >= _OTHER_TITLE
-    else:
-        needed = _SAME_NAME if older.name and older.name == newer.name else _SAME_TITLE
-        is_same = kept > needed or wording >= SAME_DOCUMENT
-    return max(kept, wording) if is_same else 0
+    needed = _SAME_NAME if older.name and older.name == newer.name else _SAME_TITLE
+    return max(kept, wording) if kept > needed or wording >= SAME_DOCUMENT else 0
 
 
 def series(name: str) -> tuple[str, ...]:
