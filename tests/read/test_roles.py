@@ -27,6 +27,11 @@ EFFECTS = ["draw {} cards", "gain {} coins", "move a boat {} inches", "deal {} d
 SYLLABLES = "ka lo mi ru ven tas dor ple zi om".split()
 
 
+def gzipped(content):
+    """Without the time, which would give a test another name at each run."""
+    return gzip.compress(content, mtime=0)
+
+
 def cards(seed=0):
     """Under meaningless keys: code, name, type, cost, text, story, artist and picture."""
     rng = random.Random(seed)
@@ -87,7 +92,7 @@ FILES = {
     "documents.yml": yaml.safe_dump_all,
     "elements.xml": lambda records: as_xml(records, "<{0}>{1}</{0}>"),
     "properties.xml": lambda records: as_xml(records, '<p n="{}" v="{}"/>'),
-    "a.json.gz": lambda records: gzip.compress(json.dumps(records).encode()),
+    "a.json.gz": lambda records: gzipped(json.dumps(records).encode()),
     "a.zip": lambda records: zipped("cards.csv", as_table(records)),
     "download": json.dumps,
 }
@@ -360,8 +365,8 @@ def test_yaml_aliases_and_xml_entities_are_read_and_comments_are_not():
         ("a.yaml", b"a: &a [*a]", "stands for nothing"),
         ("a.xml", b"<cards><card name='Raft'", "cut short"),
         ("a.xml", b"<!DOCTYPE a [<!ENTITY b SYSTEM 'other.txt'>]><a>&b;</a>", "not valid XML"),
-        ("a.json.gz", gzip.compress(b"[]" * 500)[:20], "cut short"),
-        ("a.gz", gzip.compress(gzip.compress(b"[]")), "packed twice"),
+        ("a.json.gz", gzipped(b"[]" * 500)[:20], "cut short"),
+        ("a.gz", gzipped(gzipped(b"[]")), "packed twice"),
     ],
 )
 def test_a_bad_list_is_refused_with_its_cause(name, content, cause):
