@@ -217,7 +217,7 @@ shapes:
     legality: [{game: string, title: string, subject: string or null, format: string or null, lines: list of StatusLine, note: string}]
 
   Suggestions:
-    subjects: [{extends: Subject, matched: string, game: string, url: string}]
+    subjects: [{extends: Subject, matched: string, game: string, url: string, marks: list of string}]
     questions: [{id: string, url: string, question: string, heading: string, source: string, marks: list of string}]
 
   Between:

@@ -42,6 +42,11 @@ def test_a_card_shows_its_status_and_history_and_is_never_called_legal(tide):
     assert "Since 1 March 2026" in tide.page("/s/tide-card-dawn-ferry", as_of="2026-04-01")
 
 
+def test_a_banned_card_is_marked_in_the_a_to_z_and_among_suggestions(tide):
+    assert "Salt Barge Banned in Open Sea" in tide.page("/g/tide/card")
+    assert tide.get("/suggest.json", q="salt ba").json()["subjects"][0]["marks"] == ["banned in Open Sea"]
+
+
 def test_a_coming_ban_needs_no_build_on_its_day(tide, calendar):
     assert "To be banned in Open Sea from 1 September 2026" in tide.page("/s/tide-card-oda-the-pilot")
     assert "Coming ban list, from 1 September 2026 Open Sea: 1 banned" in tide.page("/g/tide/new")

@@ -54,7 +54,7 @@ async function suggest() {
     const { subjects, questions } = await ask(signal);
     signal.throwIfAborted();
     show([
-      ...subjects.map((s) => ({ text: s.matched === s.name ? s.name : `${s.name} (${s.matched})`, detail: `${s.kind.replaceAll("-", " ")} · ${s.game}`, url: s.url })),
+      ...subjects.map((s) => ({ text: s.matched === s.name ? s.name : `${s.name} (${s.matched})`, detail: `${s.kind.replaceAll("-", " ")} · ${s.game}`, marks: s.marks, url: s.url })),
       ...questions.map((q) => ({ text: q.question, detail: `${q.heading} · ${q.source}`, marks: q.marks, url: q.url })),
     ]);
   } catch {

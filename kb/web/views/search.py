@@ -2,7 +2,7 @@
 
 from kb.errors import KbError
 from kb.model import Subject
-from kb.rulings import labels, warnings
+from kb.rulings import labels, legality, warnings
 from kb.rulings.annotated import InContext
 from kb.search.answer import MOST_RESULTS, Answer, SearchRequest, answer, scope
 from kb.search.query import LONGEST
@@ -87,6 +87,7 @@ def suggestions(context: RequestContext) -> Page:
                 "matched": name,
                 "game": games[subject.game].name,
                 "url": context.urls.subject(subject.id),
+                "marks": [said for said, _ in legality.marks(context.reader, games[subject.game], subject.id)],
             }
             for subject, name in subjects
         ],
