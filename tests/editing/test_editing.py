@@ -152,7 +152,7 @@ def test_a_file_past_the_limit_is_not_read(volunteer, monkeypatch):
 
 
 def test_a_draft_and_its_fixes_outlast_a_restart_until_it_is_discarded(library, volunteer):
-    volunteer.prepare(PROSE)
+    volunteer.prepare(PROSE.replace("An anchor", "## Sea\n\nAn anchor"))
     volunteer.fix("An anchor", "omit")
     restarted = Volunteer(library, library.sources)
     restarted.draft = volunteer.draft

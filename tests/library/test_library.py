@@ -41,6 +41,7 @@ def test_an_empty_folder_is_a_library(library):
         "searched_for": None,
         "no_such_rule": None,
         "missing": [],
+        "legality": [],
         "facets": {"game": {}, "kind": {}},
     }
 
