@@ -172,6 +172,11 @@ class Entry:
         return self.paragraphs[0].line
 
     @property
+    def is_ban_list(self) -> bool:
+        """Whether it was made from a ban list's records, and so says nothing but names and statuses."""
+        return self.kind == "note" and bool(self.listings) and not self.listings[0].is_guess
+
+    @property
     def end_line(self) -> int:
         return self.paragraphs[-1].end_line
 

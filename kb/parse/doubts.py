@@ -79,7 +79,7 @@ def doubts(
     entries: Sequence[Entry], outline: Outline, profile: Profile, overloaded: set[Node], unused: tuple[int, float]
 ) -> list[Doubt]:
     """The serious ones come first, the worst of them leading. `unused` is a line of the unread text, and its share."""
-    texts = [entry for entry in entries if entry.kind not in ("card", "index") and not _is_ban_list(entry)]
+    texts = [entry for entry in entries if entry.kind not in ("card", "index") and not entry.is_ban_list]
     sizes = [len(entry.wording) for entry in texts]
     unit = quantiles(sizes, n=4)[-1] if len(sizes) > _FEWEST_HEADINGS else 0
     longest = min(max(_TIMES_THE_UNIT * unit, _LONG_PASSAGE[0]), _LONG_PASSAGE[1])
@@ -98,11 +98,6 @@ def doubts(
         is_serious = is_uncut if sign.uncut else is_doubted or (is_misread and sign.is_grave)
         found.append(replace(sign.doubt, is_serious=is_serious))
     return sorted(found, key=lambda doubt: 0 if doubt.is_serious else doubt.line)
-
-
-def _is_ban_list(entry: Entry) -> bool:
-    """One that was made from records is as long as it is."""
-    return bool(entry.listings) and not entry.listings[0].is_guess
 
 
 def _uncut(entry: Entry, longest: float, profile: Profile) -> Iterator[_Sign]:

@@ -28,8 +28,9 @@ class Naming:
         return self._rulings(f"{_OF_SUBJECT} AND is_own", subject.id)
 
     def elsewhere(self, subject: Subject) -> list[Ruling]:
-        """The other rulings that name it."""
-        return self._rulings(f"{_OF_SUBJECT} EXCEPT {_OF_SUBJECT} AND is_own", subject.id, subject.id)
+        """The other rulings that name it. Ban lists are left out, since a later one may have lifted the ban."""
+        others = self._rulings(f"{_OF_SUBJECT} EXCEPT {_OF_SUBJECT} AND is_own", subject.id, subject.id)
+        return [ruling for ruling in others if not ruling.entry.is_ban_list]
 
     def both(self, one: Subject, other: Subject) -> list[Ruling]:
         return self.reader.numbered(self._both(one, other))

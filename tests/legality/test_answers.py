@@ -14,7 +14,7 @@ from kb.web.discord.replies import reply
 from kb.web.discord.table import Table
 from kb.web.urls import Urls
 from tests.driver import go, words_of
-from tests.legality.lists import rows, with_lists
+from tests.legality.lists import CARDS, SPRING, SUMMER, add, rows, with_lists
 
 BRIEFING = "briefing?event=tide/cup&game=tide&edition=1&a=Dawn+Ferry&a=Kraken&b=Fog+Bank"
 ANSWERS = {
@@ -40,6 +40,16 @@ def test_a_card_shows_its_status_and_history_and_is_never_called_legal(tide):
     assert "Banned in Open Sea from 1 March 2026 until 1 June 2026, by Spring list." in ferry
     assert "legal" not in ferry.lower()
     assert "Since 1 March 2026" in tide.page("/s/tide-card-dawn-ferry", as_of="2026-04-01")
+
+
+def test_a_list_is_not_among_the_rulings_that_name_a_card(library, calendar):
+    add(library, "cards.json", CARDS, "Cards")
+    add(library, "spring.json", {**SPRING, "banned": ["Salt Barge", "Dawn Ferry"]}, "Spring list")
+    add(library, "summer.json", {**SUMMER, "banned": ["Salt Barge"]}, "Summer list")
+    library.build()
+    ferry = library.page("/s/tide-card-dawn-ferry")
+    assert "Not on the list: Open Sea" in ferry
+    assert "Named elsewhere" not in ferry
 
 
 def test_a_banned_card_is_marked_in_the_a_to_z_and_among_suggestions(tide):
