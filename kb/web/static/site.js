@@ -4,7 +4,6 @@ import { cards } from "./cards.js";
 import { controls } from "./controls.js";
 import { isCopy, recall } from "./dom.js";
 import { offline } from "./offline.js";
-import { results } from "./results.js";
 import { searchBox } from "./searchbox.js";
 import { starred } from "./starred.js";
 
@@ -14,7 +13,7 @@ if (isCopy) await (await import("./copy/page.js")).prepare();
 const cardFilter = isCopy && document.querySelector(".card-filter");
 if (cardFilter) (await import("./copy/card-fields.js")).filterCards(cardFilter);
 controls();
-if (document.body.dataset.page === "search") results();
+if (document.body.dataset.page === "search") (await import("./results.js")).results();
 starred();
 offline();
 if (document.querySelector("[data-armies]")) (await import("./troops.js")).troops();

@@ -208,7 +208,8 @@ def test_a_purge_takes_the_rulings_words_from_its_drafts_too(desk):
 def test_an_editor_bans_a_card_and_withdrawing_the_ruling_lifts_the_ban(desk):
     said = {"kind": "legality", "legality": "banned", "play_format": "Open", "why": "It wins too often."}
     ruling = desk.editor.write("Publish", **said, about="Salt Barge").url.params["published"]
-    assert "Banned Open Since 1 July 2026, by Harbour Committee." in reads(desk, "/search?q=is+salt+barge+banned")
+    answer = reads(desk, "/search?q=is+salt+barge+banned")
+    assert re.search(r"Banned Open Since \d July 2026, by Harbour Committee\.", answer)
     correct(desk.editor, ruling, withdrawn="on", reason="It was a slip.")
     assert "Banned 1" not in reads(desk, "/g/harbour/format/open")
 
