@@ -39,6 +39,19 @@ def joined(parts):
     return zlib.decompress(b64decode(b"".join(parts)))
 
 
+def copy_in(folder):
+    """The saved copy in a static site's `offline/GAME` folder."""
+    names = json.loads((folder / "copy.json").read_bytes())["parts"]
+    return joined((folder / f"parts/{name}.txt").read_bytes() for name in names)
+
+
+def unpacked(site):
+    """What a static site holds in packed files, where a search of its bytes would find nothing."""
+    games = [listing.parent for listing in site.glob("offline/*/copy.json")]
+    assert games
+    return b"".join(copy_in(game) + joined([(game / "search.txt").read_bytes()]) for game in games)
+
+
 class Scratch:
     def __init__(self, root):
         self.root, self.sources, self.db = root, root / "sources", root / "kb.db"

@@ -3,8 +3,6 @@
 import io
 import shutil
 import zipfile
-import zlib
-from base64 import b64decode
 from contextlib import closing
 
 import pytest
@@ -14,7 +12,7 @@ from kb.pipeline import load_document
 from kb.read import load, read
 from kb.store.file import connect
 from tests.crawl import crawl
-from tests.driver import Scratch, faq
+from tests.driver import Scratch, faq, unpacked
 from tests.publisher import publishing
 from tests.read.test_docx import paragraph, run, saved, with_body
 from tests.read.test_formats import column, pdf_of
@@ -118,9 +116,9 @@ def test_neither_the_database_nor_a_static_site_has_it(planted):
     files = [planted.db, *(path for path in (planted.root / "www").rglob("*") if path.is_file())]
     assert planted.root / "www/offline/tide/copy.json" in files
     assert [path for path in files if holds_marker(path.read_bytes())] == []
-    search_data = zlib.decompress(b64decode((planted.root / "www/offline/tide/search.txt").read_bytes()))
-    assert b"wagon" in search_data
-    assert not holds_marker(search_data)
+    packed = unpacked(planted.root / "www")
+    assert b"wagon" in packed
+    assert not holds_marker(packed)
 
 
 def test_only_a_file_that_holds_nothing_more_is_offered(planted):

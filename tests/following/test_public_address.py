@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.driver import faq
+from tests.driver import faq, unpacked
 from tests.following.test_adding import listed
 from tests.publisher import reply, tide_faq
 
@@ -12,7 +12,8 @@ def published(library):
     library.build()
     library.ok("site", library.root / "public")
     files = [library.db, *(path for path in (library.root / "public").rglob("*") if path.is_file())]
-    return b"".join(bytes(path.relative_to(library.root)) + path.read_bytes() for path in files).lower()
+    plain = b"".join(bytes(path.relative_to(library.root)) + path.read_bytes() for path in files)
+    return (plain + unpacked(library.root / "public")).lower()
 
 
 def link(library):

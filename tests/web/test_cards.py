@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from kb.pipeline.watch import Watcher
-from tests.driver import Scratch, faq, follow, go, ready
+from tests.driver import Scratch, copy_in, faq, follow, go, ready
 from tests.web.test_own_name import pixel, png
 
 CARDS = [
@@ -122,7 +122,7 @@ def test_static_sites_have_pictures_and_saved_copies_do_not(wood, phone):
         page = ready(phone(address, card_page("Ash Hound")[1:] + "/"))
         page.locator(".card-picture img").scroll_into_view_if_needed()
         assert page.locator(".card-picture img").evaluate("image => image.decode().then(() => image.naturalWidth)")
-    parts = b"".join(path.read_bytes() for path in (wood.root / "www/club/offline/wood/parts").iterdir())
+    parts = copy_in(wood.root / "www/club/offline/wood")
     assert b"Ash Hound" in parts
     assert b"/pictures/" not in parts
 

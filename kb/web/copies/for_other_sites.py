@@ -28,7 +28,8 @@ def oembeds(snapshot: Snapshot, files: Iterable[File]) -> Iterator[File]:
     for path, response in files:
         address = urls.oembed(urls.prefix + path)
         if address and isinstance(response.body, str) and f'href="{address}"' in response.body:
-            title = LexborHTMLParser(response.body.partition("<body")[0]).css("title")[0].text()
+            head = LexborHTMLParser(response.body.partition("<body")[0])
+            title = head.css('[property="og:title"]')[0].attributes["content"] or ""
             main = framing.cut_down(response.body, path)
             data = framing.oembed(urls, snapshot.reader.catalogue, urls.frame(path), title, main)
             yield f"{path}/oembed.json", Response(json.dumps(data, ensure_ascii=False), content_type=JSON)

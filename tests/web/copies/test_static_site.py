@@ -12,7 +12,7 @@ import pytest
 
 from kb.web.copies import host_limits
 from tests.crawl import crawl
-from tests.driver import KB, faq, joined, words_of
+from tests.driver import KB, copy_in, faq, words_of
 
 PUBLIC = "https://example.org/club"
 
@@ -218,7 +218,7 @@ def test_a_build_remakes_only_the_copies_of_games_that_changed(library, tmp_path
     publish("kite", ("Do kites fly?", "Yes."), ("Do kites sink?", "Never."))
     assert state("tide") == tide
     assert state("kite")[0]["version"] != kite[0]["version"]
-    assert b"Do kites sink?" in joined(part.read_bytes() for part in sorted(www.glob("offline/kite/parts/*")))
+    assert b"Do kites sink?" in copy_in(www / "offline/kite")
     (www / "g/tide/index.html").unlink()
     library.ok("site", www)
     assert (www / "g/tide/index.html").exists()

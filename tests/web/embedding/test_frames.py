@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.driver import words_of
+from tests.driver import copy_in, words_of
 from tests.web.embedding.conftest import NASTY, PUBLIC
 
 
@@ -100,7 +100,6 @@ def test_oembed_keeps_a_pin_obeys_limits_and_knows_only_this_site(public):
 
 
 def test_a_saved_copy_has_none_of_it(public, public_files):
-    parts = b"".join(path.read_bytes() for path in public_files.glob("offline/harbour/parts/*"))
-    for copy in (public.copy("harbour"), parts):
+    for copy in (public.copy("harbour"), copy_in(public_files / "offline/harbour")):
         assert b"Salt Barge" in copy
         assert not re.search(rb"json\+oembed|/static/embed/|sitemap", copy)

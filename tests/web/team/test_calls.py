@@ -12,6 +12,7 @@ from datetime import datetime, timedelta
 import httpx
 import pytest
 
+from tests.driver import unpacked
 from tests.judges import EVENT, OTHER, Phone, eventually, player, signed_in, tournament
 
 HERE = f"/e/{EVENT}"
@@ -187,6 +188,7 @@ def test_no_secret_and_no_waiting_call_is_stored_where_it_could_be_read(cup):
     cup.ok("site", cup.root / "www")
     secrets = [link.rpartition("/")[2], cup.head.cookies["judge"], cup.judge.cookies["judge"]]
     files = {path: path.read_bytes() for path in cup.root.rglob("*") if path.is_file()}
+    files[cup.root / "www"] = unpacked(cup.root / "www")
     assert [path for path, content in files.items() if any(secret.encode() in content for secret in secrets)] == []
     assert [path.name for path, content in files.items() if b"ropes snap" in content] == ["team.db"]
     subprocess.run(["git", "init", "-q"], cwd=cup.sources, check=True)
