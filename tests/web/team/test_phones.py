@@ -76,7 +76,7 @@ def test_invite_record_approve_and_revoke(cup, phone):
         expect(phone(hall, used).locator("main")).to_contain_text("This invitation does not work")
         late = ready(phone(hall, invite(head, "West")))
         with closing(sqlite3.connect(TeamStore(cup.sources).path)) as db, db:
-            db.execute("UPDATE judges SET invited_until = invited_until - 601")
+            db.execute("UPDATE invitations SET until = until - 601")
         expect(press(late, "Sign in as West").locator("main")).to_contain_text("This invitation does not work")
 
         search(north, "can a zebra cross a rope bridge")
