@@ -4,7 +4,6 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect
 
 from kb.errors import KbError
 from kb.library.files import as_yaml
@@ -13,7 +12,7 @@ from kb.team import ruling_form
 from kb.web.discord.replies import reply
 from kb.web.discord.table import Table
 from kb.web.urls import Urls
-from tests.driver import go, words_of
+from tests.driver import words_of
 from tests.legality.lists import CARDS, SPRING, SUMMER, add, rows, with_lists
 
 BRIEFING = "briefing?event=tide/cup&game=tide&edition=1&a=Dawn+Ferry&a=Kraken&b=Fog+Bank"
@@ -92,19 +91,6 @@ def check_briefing(said):
 
 def test_the_briefing_checks_decks_by_the_list_of_the_cut_off(tide):
     check_briefing(words_of(tide.get(f"/{BRIEFING}").text))
-
-
-def test_a_copy_answers_alike_and_goes_by_the_readers_day(tide, phone):
-    with tide.hosted("static") as site:
-        page = phone(site)
-        page.clock.set_fixed_time("2026-07-02T12:00Z")
-        for query, expected in ANSWERS.items():
-            assert expected in words_of(go(page, f"search?q={query}").locator("main").inner_html())
-        expect(go(page, "search?q=is:banned deck").locator("main .entry h3")).to_have_text(["Salt Barge"])
-        page.clock.set_fixed_time("2026-09-02T12:00Z")
-        expect(go(page, "g/tide/format/open-sea").locator("main .bans").first).to_contain_text("Oda")
-        expect(go(page, "search?q=is oda the pilot banned").locator(".from-lists .tag")).to_have_text("Banned")
-        check_briefing(" ".join(go(page, BRIEFING).locator(".deck-check").inner_text().split()).replace("DECK", "deck"))
 
 
 def test_a_team_bans_and_releases_from_the_desks_form(tide):

@@ -77,7 +77,7 @@ class Tidying(RuleBasedStateMachine):
         return [p for p in files if p.suffix in (".md", ".txt") and not {"_archive", "documents"} & set(p.parts)]
 
     def game_folders(self):
-        return sorted(path for path in self.library.sources.glob("[!_]*") if path.is_dir())
+        return sorted(path for path in self.library.sources.glob("[!_.]*") if path.is_dir())
 
     def held(self):
         holdings = stock.for_editing(Library(self.library.sources))

@@ -47,7 +47,7 @@ const WATCH = 500; // ms for which `watch` waits before it reports
 /** @type {Promise<Copy[]> | undefined} Parsed, newest first. A browser stops an idle worker, so this is only a shortcut. */
 let copies;
 let slowUntil = 0;
-/** @type {Map<string, { ended: Promise<void>, stop: AbortController }>} By game, so that two tabs share one download. */
+/** @type {Map<string, { save: Unfinished, ended: Promise<void>, stop: AbortController }>} By game, so that two tabs share one download. */
 const running = new Map();
 
 /** @param {string} game */
@@ -245,12 +245,16 @@ async function keepTrying(save, stopped) {
 function run(save) {
   if (running.has(save.game)) return;
   const stop = new AbortController();
-  running.set(save.game, { stop, ended: keepTrying(save, stop.signal).finally(() => running.delete(save.game)) });
+  running.set(save.game, { save, stop, ended: keepTrying(save, stop.signal).finally(() => running.delete(save.game)) });
 }
 
-/** @param {string} game Begins a save, or takes up one that has stopped. */
+/** @param {string} game Begins a save, or takes up one that has stopped. One that is under way gets all its tries again. */
 async function begin(game) {
-  if (running.has(game)) return;
+  const underWay = running.get(game)?.save;
+  if (underWay) {
+    underWay.tries = 0;
+    return;
+  }
   const before = (await unfinished()).find((save) => save.game === game);
   const save = { game, name: game, done: 0, total: 0, ...before, tries: 0, failure: null };
   await write(PARTS, save);

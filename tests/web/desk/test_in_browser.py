@@ -74,7 +74,7 @@ def test_a_player_asks_an_author_drafts_an_editor_publishes_and_on_its_day_it_is
     author.get_by_role("textbox", name="Question", exact=True).fill(QUESTION)
     author.get_by_role("textbox", name="Answer", exact=True).fill(ANSWER.replace("anchor", "**anchor**"))
     for typed, name in (("sal", "Salt Barge"), ("daw", "Dawn Ferry")):
-        author.get_by_label("About").press_sequentially(typed)
+        author.get_by_role("textbox", name="About").press_sequentially(typed)
         author.get_by_role("button", name=name, exact=True).click()
     preview = author.get_by_label("Preview", exact=True)
     expect(preview).to_contain_text("Filed under Salt Barge; Dawn Ferry")

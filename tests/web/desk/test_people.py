@@ -32,8 +32,10 @@ def test_nothing_is_writable_until_someone_is_invited_and_the_first_is_the_owner
         # The last owner is not lost by accident, even if another is invited.
         owner.open("/desk/people")
         assert "Ivo" in owner.press("Invite", name="Ivo", role="owner").text
+        owner.open("/desk/people")
+        owner.press("Invite", name="Bea", role="author")
         assert "would be signed out" in owner.open(link_on(owner)).text
-        assert "no owner who is signed in" in owner.press("Sign in as Ivo").text
+        assert "no owner who is signed in" in owner.press("Sign in as Bea").text
         assert "Change that role first" in owner.submit("/desk/people", person="2", role="author", game="harbour").text
         assert owner.submit("/desk/people", person="1", role="editor").status_code == 400
         owner.open("/desk/people")
