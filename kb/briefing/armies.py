@@ -54,7 +54,7 @@ def read_army(entered: Entered, recogniser: Recogniser) -> Army:
     typed = (*entered.lists, *entered.unknown, *entered.skills.values())
     if sum(len(text.replace("\r", "")) for text in typed) > MOST_CHARACTERS:
         raise KbError(f"A list may have at most {MOST_CHARACTERS:,} characters.")
-    reading = _Reading(entered, recogniser)
+    reading = _ArmyReader(entered, recogniser)
     for text in entered.lists:
         for line in text.strip().splitlines():
             reading.add_line(line.strip())
@@ -63,7 +63,7 @@ def read_army(entered: Entered, recogniser: Recogniser) -> Army:
     return reading.army
 
 
-class _Reading:
+class _ArmyReader:
     def __init__(self, entered: Entered, recogniser: Recogniser) -> None:
         self.army = Army(left_out=entered.left_out)
         self._entered = entered

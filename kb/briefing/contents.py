@@ -19,7 +19,7 @@ MOST_IN_TEXT = 12  # words that more rulings have are everyday words of the game
 
 
 @dataclass(frozen=True)
-class Item:
+class BriefingItem:
     name: str
     subject: Subject | None  # none for words that were only found in the text
     sides: tuple[bool, bool]  # whether each army has it
@@ -33,7 +33,7 @@ class Briefing:
     house: list[InContext] = field(default_factory=list)
     general: list[InContext] = field(default_factory=list)
     meetings: list[InContext] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
+    items: list[BriefingItem] = field(default_factory=list)
     newer: list[InContext] = field(default_factory=list)  # what replaces any of those, and is not among them
 
 
@@ -66,9 +66,9 @@ def brief(reader: Reader, game: Game, edition: str, one: Army, other: Army, in_t
         own = _playing(reader, reader.of_subject(subject.id, "under"), edition)
         own.sort(key=lambda shown: (_place(shown.ruling), -game.position(shown.ruling.entry.edition)))
         mentions = _playing(reader, reader.of_subject(subject.id, "mentions"), edition)
-        items.append(Item(subject.name, subject, (subject.id in ours, subject.id in theirs), own, mentions))
+        items.append(BriefingItem(subject.name, subject, (subject.id in ours, subject.id in theirs), own, mentions))
     for words, rulings in in_text.found.items():
-        items.append(Item(words, None, (words in one.unknown, words in other.unknown), [], rulings))
+        items.append(BriefingItem(words, None, (words in one.unknown, words in other.unknown), [], rulings))
     calls = reader.of_document(reader.event) if reader.event and reader.event.game == game.id else []
     house, general = (_playing(reader, found, edition) for found in (calls, general_changes(reader, game, edition)))
     of_items = [shown for item in items for shown in (*item.rulings, *item.mentions)]
@@ -84,7 +84,12 @@ def brief(reader: Reader, game: Game, edition: str, one: Army, other: Army, in_t
 
 
 def _near(
-    reader: Reader, game: Game, edition: str, item: Item, items: Sequence[Item], sheet: Mapping[int, InContext]
+    reader: Reader,
+    game: Game,
+    edition: str,
+    item: BriefingItem,
+    items: Sequence[BriefingItem],
+    sheet: Mapping[int, InContext],
 ) -> list[InContext]:
     """For an item that no ruling names in full, those on the sheet about what it owns or with a word of its name."""
     if item.rulings or item.mentions or not item.subject:
@@ -128,10 +133,10 @@ def _with_belongings(game: Game, subjects: Iterable[Subject]) -> dict[str, None]
     return chosen | dict.fromkeys(subject.id for subject in game.subjects if not units.isdisjoint(subject.owners))
 
 
-def _meetings(reader: Reader, items: Sequence[Item]) -> list[InContext]:
+def _meetings(reader: Reader, items: Sequence[BriefingItem]) -> list[InContext]:
     """The rulings that name two items, one of each army."""
     rulings: dict[int, InContext] = {}
-    named: dict[int, list[Item]] = {}
+    named: dict[int, list[BriefingItem]] = {}
     for item in items:
         own = {shown.ruling.number: shown for shown in (*item.rulings, *item.mentions)}
         rulings |= own

@@ -7,7 +7,7 @@ from kb.model import Game, Subject
 from kb.model.kinds import CARD
 from kb.model.legality import EVERY_FORMAT, format_key
 from kb.rulings import labels, legality
-from kb.search.legality import Line
+from kb.search.legality import LegalityLine
 from kb.store.queries import Reader
 
 _NOT_CHECKED = (
@@ -20,9 +20,9 @@ class DeckCheck:
     title: str
     note: str
     has_list: bool
-    lines: dict[str, list[Line]] = field(default_factory=dict)  # by the subject that a deck may name
+    lines: dict[str, list[LegalityLine]] = field(default_factory=dict)  # by the subject that a deck may name
 
-    def of(self, subjects: Iterable[Subject]) -> list[Line]:
+    def of(self, subjects: Iterable[Subject]) -> list[LegalityLine]:
         return list(dict.fromkeys(line for subject in subjects for line in self.lines.get(subject.id, ())))
 
 
@@ -39,10 +39,10 @@ def deck_check(reader: Reader, game: Game) -> DeckCheck | None:
     if not has_list and not lists.has_list(EVERY_FORMAT, day):
         return DeckCheck(title, f"{lacking}So no card is checked.", has_list=False)
     bans = legality.on_list(lists, key, day)
-    lines: dict[str, list[Line]] = {}
+    lines: dict[str, list[LegalityLine]] = {}
     for ban in (ban for ban in bans if ban.subject):
         card = reader.catalogue.subjects[ban.subject or ""]
-        line = Line(
+        line = LegalityLine(
             card.id, None, card.name, ban.status.capitalize(), legality.LEVELS[ban.status], legality.describe(ban)
         )
         lines.setdefault(card.id, []).append(line)

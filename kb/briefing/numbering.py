@@ -11,24 +11,24 @@ from kb.rulings.annotated import InContext
 from kb.store.ruling import Ruling
 
 
-class Numbered(NamedTuple):
+class NumberedRuling(NamedTuple):
     number: int
     source: int  # its document's place among the briefing's sources, from 1
     shown: InContext
 
 
-class Section(NamedTuple):
-    rulings: list[Numbered]
+class BriefingSection(NamedTuple):
+    rulings: list[NumberedRuling]
     elsewhere: list[int]  # the numbers of its rulings that stand in another section
 
 
 @dataclass(frozen=True)
 class Layout:
-    house: Section
-    meetings: Section
-    items: list[tuple[Section, Section]]  # for each, its own rulings and those that name it
-    general: Section
-    newer: Section
+    house: BriefingSection
+    meetings: BriefingSection
+    items: list[tuple[BriefingSection, BriefingSection]]  # for each, its own rulings and those that name it
+    general: BriefingSection
+    newer: BriefingSection
     sources: list[Document]
     numbers: dict[int, int]  # of each ruling on the sheet, by its number in the database
 
@@ -47,18 +47,18 @@ def lay_out(briefing: Briefing) -> Layout:
     for position in sorted(range(len(lists)), key=lambda position: position in mention_lists):
         for shown in lists[position]:
             homes.setdefault(shown.ruling.number, position)
-    numbered: dict[int, Numbered] = {}
+    numbered: dict[int, NumberedRuling] = {}
     sources: dict[str, tuple[int, Document]] = {}
     for position, rulings in enumerate(lists):
         for shown in (shown for shown in rulings if homes[shown.ruling.number] == position):
             document = shown.ruling.document
             source, _ = sources.setdefault(source_key(document), (len(sources) + 1, document))
-            numbered[shown.ruling.number] = Numbered(len(numbered) + 1, source, shown)
+            numbered[shown.ruling.number] = NumberedRuling(len(numbered) + 1, source, shown)
 
-    def section(position: int) -> Section:
+    def section(position: int) -> BriefingSection:
         own = [shown.ruling.number for shown in lists[position]]
         here = [numbered[number] for number in own if homes[number] == position]
-        return Section(here, sorted(numbered[number].number for number in own if homes[number] != position))
+        return BriefingSection(here, sorted(numbered[number].number for number in own if homes[number] != position))
 
     items = [(section(position - 1), section(position)) for position in mention_lists]
     documents = [document for _, document in sources.values()]

@@ -31,7 +31,7 @@ EPITHET = re.compile(r"[,:]|(?<! of)(?<! de) (?:the|le|la|el) ")  # what stands 
 
 
 @dataclass(frozen=True)
-class Limits:
+class NameLimits:
     words: int = 8  # more make a sentence, and no name
     suggestions: int = 4
     share: float = 0.6  # of the entries that use a short name, those that must be about its subject
@@ -40,11 +40,11 @@ class Limits:
     two_slips: int = 8
 
 
-LIMITS = Limits()
+LIMITS = NameLimits()
 
 
 @dataclass(frozen=True, eq=False)
-class _Name:
+class _SubjectName:
     subject: Subject
     words: tuple[str, ...]
     proper: tuple[str, ...]  # those before its epithet, if it has one
@@ -82,12 +82,12 @@ def everyday_starts(game: Game) -> list[str]:
 
 
 @cached(LRUCache(8), key=lambda revision, game: revision, lock=Lock())
-def _names_by_word(revision: str, game: Game) -> dict[str, list[_Name]]:
-    found: dict[str, list[_Name]] = defaultdict(list)
+def _names_by_word(revision: str, game: Game) -> dict[str, list[_SubjectName]]:
+    found: dict[str, list[_SubjectName]] = defaultdict(list)
     written = ((subject, name.removesuffix("/X")) for subject in game.subjects for name in subject.names)
     for position, (subject, text) in enumerate(written):
         head, *epithet = EPITHET.split(text)
-        name = _Name(subject, _telling_words(text), _telling_words(head) if epithet else (), position)
+        name = _SubjectName(subject, _telling_words(text), _telling_words(head) if epithet else (), position)
         for word in dict.fromkeys(name.words):
             found[word].append(name)
     return dict(found)
@@ -133,7 +133,7 @@ class Recogniser:
                 ranked.append(((inexact, unmatched + missing, name.position), name))
         return _subjects(name for _, name in sorted(ranked, key=lambda pair: pair[0]))[: LIMITS.suggestions]
 
-    def _shortened(self, text: str, words: tuple[str, ...], holding: list[_Name]) -> list[Subject]:
+    def _shortened(self, text: str, words: tuple[str, ...], holding: list[_SubjectName]) -> list[Subject]:
         """A unit or card by the start of its name. "Captain" is too common a word to stand for Captain Oda."""
         listed = [name for name in holding if name.subject.kind in listed_kinds(self.game)]
         if proper := _subjects(name for name in listed if name.proper == words):
@@ -163,5 +163,5 @@ class Recogniser:
         return begun | {known for known, _, _ in near if known[0] == word[0]}
 
 
-def _subjects(names: Iterable[_Name]) -> list[Subject]:
+def _subjects(names: Iterable[_SubjectName]) -> list[Subject]:
     return list(dict.fromkeys(name.subject for name in names))

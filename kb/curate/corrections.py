@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from kb.model import Block, Entry, EntryKind, Heading, Paragraph, Repair, subject_id
-from kb.model.corrections import Corrections, Place, pattern
+from kb.model.corrections import Corrections, TextSpan, pattern
 from kb.model.pack import Correction
 from kb.text.styled import Styled
 
@@ -25,7 +25,7 @@ def correct(entries: Iterable[Entry], corrections: Corrections, game: str) -> li
         if correction.kind in ("kind", "subject", "omit"):
             holders = [at for at, entry in enumerate(corrected) if _holds(entry, block)][:1]
             if corrections.is_single(name, correction.old, len(holders)):
-                corrected[holders[0]] = _apply(correction, corrected[holders[0]], 0, Place(0, 0, 0), game)
+                corrected[holders[0]] = _apply(correction, corrected[holders[0]], 0, TextSpan(0, 0, 0), game)
     return corrected
 
 
@@ -35,7 +35,7 @@ def _holds(entry: Entry, block: Block) -> bool:
     return any(text in block.text or block.text in text for text in texts)
 
 
-def _apply(correction: Correction, entry: Entry, position: int, place: Place, game: str) -> Entry:
+def _apply(correction: Correction, entry: Entry, position: int, place: TextSpan, game: str) -> Entry:
     match correction.kind:
         case "caveat":
             return replace(entry, caveats=(correction.new, *entry.caveats))
@@ -48,7 +48,7 @@ def _apply(correction: Correction, entry: Entry, position: int, place: Place, ga
     paragraphs = list(entry.paragraphs)
     old = paragraphs[position].content.text
     if correction.kind == "gloss":
-        place = Place(place.index, 0, len(paragraphs[position].shown))
+        place = TextSpan(place.index, 0, len(paragraphs[position].shown))
     paragraphs[position] = _reworded(paragraphs[position], place, correction.new)
     repair = Repair(old[place.start : place.end], correction.new, correction.reason)
     return replace(entry, paragraphs=tuple(paragraphs), repairs=(repair, *entry.repairs))
@@ -62,7 +62,7 @@ def _retyped(entry: Entry, kind: EntryKind) -> Entry:
     return replace(entry, named=(), headings=(), title=None) if kind == "note" else entry
 
 
-def _reworded(paragraph: Paragraph, place: Place, new: str) -> Paragraph:
+def _reworded(paragraph: Paragraph, place: TextSpan, new: str) -> Paragraph:
     shown = paragraph.shown
     reading = Styled.join([shown[: place.start], Styled.of(new, shown.styles[place.start]), shown[place.end :]])
     return replace(paragraph, reading=reading)

@@ -18,7 +18,7 @@ _MOST_SLIPS = 0.02  # of the cards that a list names, for it to be good
 _REFILE = "Add the card list that has it, give the card an alias in the pack, or file the ruling with a `subject` fix"
 
 
-class Filer:
+class CardFiler:
     """For one document."""
 
     def __init__(self, document: Document, cards: Cards, register: Register) -> None:

@@ -23,14 +23,14 @@ _CONFIRMING = 0.2  # of the names under a heading of prose. If fewer are cards, 
 _ADD_CARDS = "Add the card list that has it, or say which field holds the cards"
 
 
-class _Card(NamedTuple):
+class _ListedCard(NamedTuple):
     subject: str | None
     name: str
 
 
 @dataclass(frozen=True)
 class _Claim:
-    card: _Card | None  # none only says that there is such a list
+    card: _ListedCard | None  # none only says that there is such a list
     format: str | None
     listing: Listing
     version: Document
@@ -77,12 +77,12 @@ def _reported(document: Document, missing: dict[str, int]) -> Document:
 
 
 def _work_out(lists: Sequence[Document], issued: Sequence[Document], day: str) -> tuple[Legality, Missing]:
-    reader = _Reader(lists)
+    reader = _ListingResolver(lists)
     histories = [[(d, reader.claims(d)) for d in own] for _, own in groupby(lists, lambda document: document.key)]
     claims = [*_of_whole_lists(histories), *(claim for history in histories for claim in _of_log(history))]
     names = {format_key(claim.format): claim.format for claim in claims}
     claims += _of_team(issued, reader, names)
-    by_card: dict[tuple[_Card, str], list[_Claim]] = defaultdict(list)
+    by_card: dict[tuple[_ListedCard, str], list[_Claim]] = defaultdict(list)
     sources: dict[BanList, None] = {}
     for claim in claims:
         key, version = format_key(claim.format), claim.version
@@ -98,7 +98,7 @@ def _work_out(lists: Sequence[Document], issued: Sequence[Document], day: str) -
     return Legality(tuple(bans), tuple(sorted(sources, key=lambda own: own.day or ""))), reader.missing
 
 
-class _Reader:
+class _ListingResolver:
     """Finds the cards and the format of each listing."""
 
     def __init__(self, lists: Sequence[Document]) -> None:
@@ -132,7 +132,7 @@ class _Reader:
     def _of_entry(self, entry: Entry, version: Document) -> Iterator[_Claim]:
         source = entry.list_name or version.title
         if entry.kind == "card":
-            card = _Card(entry.subjects[0], entry.title or "") if entry.subjects else None
+            card = _ListedCard(entry.subjects[0], entry.title or "") if entry.subjects else None
             for own in entry.listings:
                 yield _Claim(card, self.in_edition(own.format or None, version), own, version, source)
             return
@@ -147,7 +147,7 @@ class _Reader:
                     claim = _Claim(card, self.in_edition(each, version), listing, version, source)
                     yield replace(claim, listing=detailed) if card and card.subject else claim
 
-    def _cards(self, listing: Listing, is_by_field: bool) -> Iterator[tuple[_Card | None, str]]:
+    def _cards(self, listing: Listing, is_by_field: bool) -> Iterator[tuple[_ListedCard | None, str]]:
         """Each with its detail."""
         detail = listing.detail
         if not listing.written:
@@ -162,9 +162,9 @@ class _Reader:
             others = ((code, self.cards.find(Listing("restricted", code=code))) for code in listing.together)
             names = [self.cards.names[min(own)] if own else code for code, own in others]
             detail = f"{detail}: limited together with {', '.join(names)}"
-        yield from ((_Card(subject, self.cards.names[subject]), detail) for subject in sorted(found))
+        yield from ((_ListedCard(subject, self.cards.names[subject]), detail) for subject in sorted(found))
         if not found:
-            yield _Card(None, listing.written), detail
+            yield _ListedCard(None, listing.written), detail
 
 
 def _series(title: str) -> tuple[str, ...]:
@@ -217,7 +217,7 @@ def _of_log(history: History) -> Iterator[_Claim]:
             yield replace(claim, until=until, card=claim.card if claim.listing.status != "released" else None)
 
 
-def _of_team(issued: Sequence[Document], reader: _Reader, names: dict[str, str | None]) -> list[_Claim]:
+def _of_team(issued: Sequence[Document], reader: _ListingResolver, names: dict[str, str | None]) -> list[_Claim]:
     """A ruling lasts until it is corrected, withdrawn or replaced. Formats that only the team has join `names`."""
     claims, everywhere = [], []
     for at, version in enumerate(issued):
@@ -228,7 +228,7 @@ def _of_team(issued: Sequence[Document], reader: _Reader, names: dict[str, str |
             name = format_called(listing.format, names.values()) or reader.in_edition(listing.format or None, version)
             about = entry.subjects[: sum(bool(named.kind) for named in entry.named)]
             for subject in sorted({own for each in about for own in reader.cards.of_subject.get(each, ())}):
-                card = _Card(subject, reader.cards.names[subject])
+                card = _ListedCard(subject, reader.cards.names[subject])
                 claim = _Claim(card, name, listing, version, version.title, version.first_day, until)
                 if listing.status == "released" and not listing.format:
                     everywhere.append(claim)
@@ -238,7 +238,7 @@ def _of_team(issued: Sequence[Document], reader: _Reader, names: dict[str, str |
     return [*claims, *(replace(claim, format=name) for claim in everywhere for name in names.values())]
 
 
-def _periods(card: _Card, format_: str | None, claims: Sequence[_Claim]) -> list[Ban]:
+def _periods(card: _ListedCard, format_: str | None, claims: Sequence[_Claim]) -> list[Ban]:
     days = sorted({claim.first_day or "" for claim in claims} | {claim.until for claim in claims if claim.until})
     bans: list[Ban] = []
     for day, until in pairwise([*days, None]):

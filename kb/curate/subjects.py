@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 
 from kb.curate.cards import Cards, as_rulings_if_bare, listed_as
-from kb.curate.filing import Filer
+from kb.curate.filing import CardFiler
 from kb.curate.register import Register
 from kb.memo import NO_MEMO, Memo
 from kb.model import Document, Entry, Named, Subject, subject_id
@@ -76,7 +76,7 @@ def _unfiled(document: Document) -> list[tuple[Named, bool]]:
 
 
 def _filed_under_cards(document: Document, cards: Cards, register: Register) -> Document:
-    filer = Filer(document, cards, register)
+    filer = CardFiler(document, cards, register)
 
     def filed(entry: Entry) -> Entry:
         if named := listed_as(entry):

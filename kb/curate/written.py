@@ -32,12 +32,12 @@ def file_written_rulings(
     """A name or an id that leads nowhere is a warning: removing a FAQ must not stop every build."""
     if not any(document.is_written for document in documents):
         return list(documents)
-    filer = _Filer(documents, memo.call("", Names, subjects), redirects, memo)
+    filer = _RulingFiler(documents, memo.call("", Names, subjects), redirects, memo)
     filed = [filer.issued(d) if d.is_issued else filer.event(d) if d.event else d for d in documents]
     return _with_replaced_errata(filed, memo)
 
 
-class _Filer:
+class _RulingFiler:
     def __init__(self, documents: Sequence[Document], names: Names, redirects: Mapping[str, str], memo: Memo) -> None:
         self._names, self._redirects, self._memo = names, redirects, memo
         self._publications = [document for document in documents if not document.is_written]

@@ -15,7 +15,7 @@ from kb.library.folder import DEFAULT, Library
 from kb.library.issued import FOLDER, Issued
 from kb.library.names import visible_files
 from kb.model import settings
-from kb.model.pack import Record
+from kb.model.pack import FileModel
 from kb.model.settings import Settings
 from kb.model.written import (
     ASKED_FORMAT,
@@ -42,7 +42,7 @@ class RulingChangedError(KbError):
         self.current = current
 
 
-def mark(record: Record) -> str:
+def mark(record: FileModel) -> str:
     """Stands for a record in a form, so that a page from before a change can't undo that unseen."""
     return short_hash(record.model_dump_json(exclude_defaults=True), 12)
 
@@ -112,7 +112,7 @@ def _files(library: Library, kind: str) -> list[Path]:
     return [path for path in visible_files(library.root) if written_kind(path.name) == kind]
 
 
-def _write(path: Path, file_format: int, held: Record | None, record: Record, changes: Changes) -> None:
+def _write(path: Path, file_format: int, held: FileModel | None, record: FileModel, changes: Changes) -> None:
     """Only the keys that differ from `held`, so that a file keeps the comments and layout that it was given by hand."""
     if not held:
         written = {"format": file_format, **_values(record)}
@@ -127,5 +127,5 @@ def _write(path: Path, file_format: int, held: Record | None, record: Record, ch
                 data[name] = LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value
 
 
-def _values(record: Record) -> Mapping[str, object]:
+def _values(record: FileModel) -> Mapping[str, object]:
     return record.model_dump(mode="json", exclude_defaults=True)

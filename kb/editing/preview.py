@@ -27,7 +27,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Row:
+class PreviewRow:
     """An entry, or a heading before the entry at `index`."""
 
     index: int
@@ -58,21 +58,21 @@ class Preview:
 
 
 @dataclass(frozen=True)
-class Reading:
-    rows: list[Row]  # whose entries are filed under their subjects
+class PreviewContents:
+    rows: list[PreviewRow]  # whose entries are filed under their subjects
     subjects: dict[str, Subject]  # by id
 
     @classmethod
     @lru_cache(maxsize=2)  # a fix's page, and then its form, ask for the same
-    def of(cls, trial: Trial) -> "Reading":
+    def of(cls, trial: Trial) -> "PreviewContents":
         filed, subjects = assign_subjects(trial.document.game, [trial.document, *trial.others], trial.pack)
         return cls(list(rows_of(filed[0])), {subject.id: subject for subject in subjects})
 
-    def at(self, line: int) -> Row:
+    def at(self, line: int) -> PreviewRow:
         return row_at(self.rows, line)
 
 
-def row_at(rows: Sequence[Row], line: int) -> Row:
+def row_at(rows: Sequence[PreviewRow], line: int) -> PreviewRow:
     """The row that holds this line, or else the next."""
     return next((row for row in rows if (row.entry.end_line if row.entry else row.line) >= line), rows[-1])
 
@@ -94,7 +94,7 @@ def changed_entries(before: Document, after: Document) -> int:
     return max(len(new - old), len(old - new))
 
 
-def rows_of(document: Document) -> Iterator[Row]:
+def rows_of(document: Document) -> Iterator[PreviewRow]:
     """With the headings that head nothing, which are often the ones to fix."""
     lines = {heading.line for entry in document.entries for heading in entry.headings}
     lines |= {line for entry in document.entries for line in range(entry.line, entry.end_line + 1)}
@@ -102,13 +102,15 @@ def rows_of(document: Document) -> Iterator[Row]:
     seen: set[Heading] = set()
     for index, entry in enumerate(document.entries):
         rows = [
-            Row(index, None, heading, level) for level, heading in enumerate(entry.headings, 1) if heading not in seen
+            PreviewRow(index, None, heading, level)
+            for level, heading in enumerate(entry.headings, 1)
+            if heading not in seen
         ]
         while unused and unused[-1].line < entry.line:
             block = unused.pop()
-            rows.append(Row(index, None, Heading(block.text, block.text, block.line)))
+            rows.append(PreviewRow(index, None, Heading(block.text, block.text, block.line)))
         yield from sorted(rows, key=lambda row: row.line)
-        yield Row(index, entry)
+        yield PreviewRow(index, entry)
         seen.update(entry.headings)
 
 

@@ -61,7 +61,7 @@ def _unpublished_files(history: History, version: Version | None) -> Iterator[Pa
 
 
 @dataclass(frozen=True)
-class _Quotes:
+class _PurgedQuotes:
     """Tells which corrections quote a document's purged versions, and none that stays."""
 
     key: str
@@ -70,7 +70,7 @@ class _Quotes:
     other_text: str | None  # None if every version is purged
 
     @classmethod
-    def of(cls, history: History) -> "_Quotes":
+    def of(cls, history: History) -> "_PurgedQuotes":
         purged = [version for version in history.versions if version.state == "purged"]
         others = [version for version in history.versions if version not in purged]
         names = {name for version in purged for name in (version.hash, *version.pins)}
@@ -100,7 +100,7 @@ def _text_of(versions: Iterable[Version]) -> str:
 
 def _drop_quotes(library: Library, history: History, changes: Changes) -> None:
     """From the packs of each game that it has been in, and from the archive's copies of those."""
-    quotes = _Quotes.of(history)
+    quotes = _PurgedQuotes.of(history)
     for game in dict.fromkeys([history.game, history.home]):
         own, kept = pack_files(library.folder_of(game)), library.archive.kept_packs(game)
         packs = {path: _read_pack(path, history.key) for path in (*own, *kept)}

@@ -31,44 +31,44 @@ _MOST_MARKUP = 50  # times the length of the text
 
 
 @dataclass(frozen=True)
-class Sign:
+class PageSign:
     weight: int
     reason: str
 
 
-def title_signs(titles: list[str]) -> Iterator[Sign]:
+def title_signs(titles: list[str]) -> Iterator[PageSign]:
     if any(map(_STATUS.search, titles)):
-        yield Sign(STRONG, "its title has an error's number")
+        yield PageSign(STRONG, "its title has an error's number")
     if any(map(_KNOWN_WORDS.search, titles)):
-        yield Sign(WEAK, "its title is like that of such a page")
+        yield PageSign(WEAK, "its title is like that of such a page")
 
 
-def redirect_signs(asked: httpx.URL, reached: httpx.URL) -> Iterator[Sign]:
+def redirect_signs(asked: httpx.URL, reached: httpx.URL) -> Iterator[PageSign]:
     """Adding https, "www." or a closing slash leads to the same page."""
     path, new_path = asked.path.rstrip("/"), reached.path.rstrip("/")
     if path and path != new_path and path in unquote(reached.query.decode()):
-        yield Sign(STRONG, "it redirects to a page that would send the reader back")
+        yield PageSign(STRONG, "it redirects to a page that would send the reader back")
     elif path and not new_path:
-        yield Sign(STRONG, "it redirects to the home page")
+        yield PageSign(STRONG, "it redirects to the home page")
     elif (path, asked.host.removeprefix("www.")) != (new_path, reached.host.removeprefix("www.")):
-        yield Sign(WEAK, "it redirects to another page")
+        yield PageSign(WEAK, "it redirects to another page")
 
 
-def markup_signs(page: LexborHTMLParser, titles: list[str], text_length: int) -> Iterator[Sign]:
+def markup_signs(page: LexborHTMLParser, titles: list[str], text_length: int) -> Iterator[PageSign]:
     if _opens_with_password_box(page):
-        yield Sign(FAIR, "it asks for a password")
+        yield PageSign(FAIR, "it asks for a password")
     elif page.css_first(f"form, {_BUTTONS}"):
-        yield Sign(WEAK, "it has a form or a button")
+        yield PageSign(WEAK, "it has a form or a button")
     buttons = page.css(_BUTTONS) if page.css_first("input[type=password i]") else []
     labels = filter(None, (words_of(button) or button.attrs.get("value") for button in buttons))
     if any(label.casefold() in title.casefold() for label in labels for title in titles):
-        yield Sign(WEAK, "its title repeats the label of its sign-in button")
+        yield PageSign(WEAK, "its title repeats the label of its sign-in button")
     if page.css_first("meta[name=robots i][content*=noindex i]"):
-        yield Sign(WEAK, "it asks search engines to leave it out")
+        yield PageSign(WEAK, "it asks search engines to leave it out")
     if page.css_first("meta[http-equiv=refresh i]"):
-        yield Sign(FAIR, "it tells the browser to move on")
+        yield PageSign(FAIR, "it tells the browser to move on")
     if len(page.html or "") > _MOST_MARKUP * text_length:
-        yield Sign(WEAK, "it is nearly all markup and scripts")
+        yield PageSign(WEAK, "it is nearly all markup and scripts")
 
 
 def words_of(node: LexborNode) -> str:

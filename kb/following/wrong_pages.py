@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborHTMLParser
 from kb.errors import KbError
 from kb.following.fetch import Session
 from kb.following.naming import promised_format
-from kb.following.page_signs import STRONG, Sign, markup_signs, redirect_signs, title_signs, words_of
+from kb.following.page_signs import STRONG, PageSign, markup_signs, redirect_signs, title_signs, words_of
 from kb.following.reply import Reply
 from kb.model import Entry
 from kb.parse import parse
@@ -34,7 +34,7 @@ _SAME_TEXT = 90  # percent. An error page may quote the address that was asked f
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _DownloadedPage:
     page: LexborHTMLParser | None  # None for plain text
     titles: list[str]
     entries: tuple[Entry, ...]
@@ -59,7 +59,7 @@ def wrong_page(address: str, name: str, reply: Reply, session: Session | None = 
     lacking = _weight_needed(length, rulings) - sum(sign.weight for sign in signs)
     # Some servers ignore the last part of an address, so this is no sign against a page with rulings.
     if session and not rulings and 0 < lacking <= STRONG and _is_given_for_any_address(session, asked, name, reading):
-        signs.append(Sign(STRONG, "the server gives the same page for a made-up address"))
+        signs.append(PageSign(STRONG, "the server gives the same page for a made-up address"))
     elif lacking > 0:
         return None
     reasons = [sign.reason for sign in sorted(signs, key=lambda sign: -sign.weight)]
@@ -81,11 +81,11 @@ def _weight_needed(length: int, rulings: int) -> int:
     return 2 if length >= _SENTENCE else 0
 
 
-def _read(name: str, content: bytes) -> _Reading:
+def _read(name: str, content: bytes) -> _DownloadedPage:
     """Without cookie banners and other overlays, whose text is not the page's own."""
     if format_of_name(name) is not HTML:
         blocks = read(name, content)
-        return _Reading(None, [block.text[:_SENTENCE] for block in blocks[:1]], parse(blocks).entries)
+        return _DownloadedPage(None, [block.text[:_SENTENCE] for block in blocks[:1]], parse(blocks).entries)
     check_size(len(content), MOST_TEXT)
     page = parse_page(decode(content))
     for overlay in page.css(_OVERLAYS):
@@ -93,7 +93,7 @@ def _read(name: str, content: bytes) -> _Reading:
         if overlay.tag not in ("html", "body") and not overlay.css_first("main, article, h1"):
             overlay.remove(recursive=False)
     titles = [words_of(node) for node in (page.css_first("title"), page.css_first("h1")) if node]
-    return _Reading(page, titles, parse(read(name, (page.html or "").encode("utf-8-sig"))).entries)
+    return _DownloadedPage(page, titles, parse(read(name, (page.html or "").encode("utf-8-sig"))).entries)
 
 
 def _length(entries: Iterable[Entry]) -> int:
@@ -102,7 +102,7 @@ def _length(entries: Iterable[Entry]) -> int:
     return sum(3 if unicodedata.east_asian_width(character) == "W" else 1 for character in text)
 
 
-def _is_given_for_any_address(session: Session, asked: httpx.URL, name: str, reading: _Reading) -> bool:
+def _is_given_for_any_address(session: Session, asked: httpx.URL, name: str, reading: _DownloadedPage) -> bool:
     folder, _, last_part = asked.raw_path.partition(b"?")[0].rstrip(b"/").rpartition(b"/")
     if not last_part:
         return False

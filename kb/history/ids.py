@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kb.errors import KbError
-from kb.history.matching import Candidate, Matcher, entry_sketch
+from kb.history.matching import KnownEntry, Matcher, entry_sketch
 from kb.history.recut import Recut
 from kb.history.wording import numbered_name
 from kb.model import Document, Entry, LedgerRow
@@ -73,7 +73,7 @@ def identify_entries(
 
 def _candidates(
     ledger: Sequence[LedgerRow], earlier: Sequence[Document], first_texts: Mapping[str, Entry]
-) -> list[Candidate]:
+) -> list[KnownEntry]:
     """Each id in the nearest version that had it, in every way that it was cut there.
 
     A fix may not carry over, or be made only on the next version. The version before comes first, as it now reads.
@@ -90,10 +90,10 @@ def _candidates(
         text = texts.get((row.id, row.text))
         # A fix may have taken its name away.
         names = (numbered_name(entry) for entry in (text, first_texts.get(row.id)) if entry)
-        found.append(Candidate(row, text, next(filter(None, names), "")))
+        found.append(KnownEntry(row, text, next(filter(None, names), "")))
     standing = {entry.id: entry for entry in earlier[-1].entries} if earlier else {}
 
-    def rank(old: Candidate) -> tuple[bool, bool, int]:
+    def rank(old: KnownEntry) -> tuple[bool, bool, int]:
         is_as_it_reads = old.entry is not None and old.entry is standing.get(old.row.id)
         return not is_as_it_reads, old.row.version != ledger[-1].version, old.row.line
 

@@ -22,7 +22,7 @@ def entry_sketch(entry: Entry) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class KnownEntry:
     """An entry as the ledger knows it, with its text if that is on file."""
 
     row: LedgerRow
@@ -37,12 +37,12 @@ class Matcher:
         self,
         entries: Sequence[Entry],
         entry_rows: Sequence[LedgerRow],
-        candidates: Sequence[Candidate],
+        candidates: Sequence[KnownEntry],
         order: Sequence[str],
     ) -> None:
         self._entries, self._candidates, self._order = entries, candidates, order
         self._new = [
-            Candidate(row, entry, numbered_name(entry)) for row, entry in zip(entry_rows, entries, strict=True)
+            KnownEntry(row, entry, numbered_name(entry)) for row, entry in zip(entry_rows, entries, strict=True)
         ]
         self._old_headings = {old.row.heading for old in candidates}
         self._new_headings = {row.heading for row in entry_rows}
@@ -64,19 +64,19 @@ class Matcher:
         self._pair_by_place()
         return self._ids
 
-    def _open(self) -> Iterator[tuple[int, Candidate]]:
+    def _open(self) -> Iterator[tuple[int, KnownEntry]]:
         return ((index, new) for index, new in enumerate(self._new) if index not in self._ids)
 
-    def _unused(self) -> list[Candidate]:
+    def _unused(self) -> list[KnownEntry]:
         return [old for old in self._candidates if old.row.id not in self._used]
 
-    def _pair(self, index: int, old: Candidate) -> None:
+    def _pair(self, index: int, old: KnownEntry) -> None:
         if index not in self._ids and old.row.id not in self._used:
             self._ids[index] = old.row.id
             self._used.add(old.row.id)
 
-    def _pair_equal(self, key: Callable[[Candidate], Hashable]) -> None:
-        waiting: dict[Hashable, list[Candidate]] = defaultdict(list)
+    def _pair_equal(self, key: Callable[[KnownEntry], Hashable]) -> None:
+        waiting: dict[Hashable, list[KnownEntry]] = defaultdict(list)
         for old in self._unused():
             if key(old):
                 waiting[key(old)].append(old)
@@ -89,12 +89,12 @@ class Matcher:
                     self._pair(index, old)
                     break
 
-    def _stayed(self, index: int, old: Candidate) -> bool:
+    def _stayed(self, index: int, old: KnownEntry) -> bool:
         """Whether it is under the same heading or name. A fix may have turned one into the other."""
         new = self._new[index]
         return new.row.heading == old.row.heading or bool(old.name and old.name == new.name)
 
-    def _may_be(self, index: int, old: Candidate) -> bool:
+    def _may_be(self, index: int, old: KnownEntry) -> bool:
         """Whether like words are about the same thing here as there."""
         if self._is_other_number(self._new[index].name, old.name):
             return False
@@ -118,7 +118,7 @@ class Matcher:
         named = {(old.name, old.row.id) for old in self._candidates}
         return Counter(name for name, _ in named), Counter(new.name for new in self._new)
 
-    def _follows_the_same(self, index: int, old: Candidate) -> bool:
+    def _follows_the_same(self, index: int, old: KnownEntry) -> bool:
         """Whether the nearest paired entry above it is the same in both versions."""
         if old.row.id not in self._position:
             return False
@@ -148,7 +148,7 @@ class Matcher:
         for *_, index, position in sorted(found):
             self._pair(index, unused[position])
 
-    def _begins_elsewhere(self, index: int, old: Candidate) -> bool:
+    def _begins_elsewhere(self, index: int, old: KnownEntry) -> bool:
         """Whether its first paragraph is in one other entry. Its link then belongs there, wherever the rest went."""
         holders = self._paragraphs.get(old.entry.paragraphs[0].content.text, ()) if old.entry else ()
         return len(holders) == 1 and index not in holders
@@ -177,7 +177,7 @@ class Matcher:
         """A ruling rewritten from end to end is known by its place: the one open entry between two that are paired."""
         position = self._position | {"start": -1, "end": len(self._order)}
         ids = {**self._ids, -1: "start", len(self._entries): "end"}
-        cuts: dict[str, list[Candidate]] = defaultdict(list)
+        cuts: dict[str, list[KnownEntry]] = defaultdict(list)
         for old in self._unused():
             cuts[old.row.id].append(old)
         for index, _ in list(self._open()):
@@ -189,7 +189,7 @@ class Matcher:
                     self._pair(index, old)
 
 
-def _search_keys(one: Candidate) -> list[Hashable]:
+def _search_keys(one: KnownEntry) -> list[Hashable]:
     """What two entries must share some of to be compared. The first paragraph counts apart, for a split or a join."""
     values = set(one.row.sketch or (entry_sketch(one.entry) if one.entry else ()))
     if one.entry:
@@ -197,7 +197,7 @@ def _search_keys(one: Candidate) -> list[Hashable]:
     return [key for value in sorted(values) for key in (value, (one.row.heading, value))]
 
 
-def _likeness(entry: Entry, old: Candidate) -> tuple[float, float]:
+def _likeness(entry: Entry, old: KnownEntry) -> tuple[float, float]:
     """Of the whole texts, and of as many paragraphs as both have."""
     if not old.entry:
         estimate = resemblance(entry_sketch(entry), old.row.sketch, SKETCH_SIZE)

@@ -28,14 +28,14 @@ class Alias:
     subject: str | None = None
 
 
-class _Group(NamedTuple):
+class _AliasGroup(NamedTuple):
     alias: Alias
     phrases: dict[Phrase, Alias]
     lengths: dict[str, set[int]]  # of the phrases that begin with each word
 
 
-def _group(names: Iterable[str], alias: Alias, form: Callable[[str], str]) -> _Group:
-    group = _Group(alias, {}, {})
+def _group(names: Iterable[str], alias: Alias, form: Callable[[str], str]) -> _AliasGroup:
+    group = _AliasGroup(alias, {}, {})
     for written in (words_in(name)[0] for name in names):
         for spelling in filter(None, [written, ["".join(written)] if len(written) == 2 else []]):
             group.phrases[tuple(map(form, spelling))] = alias
@@ -44,7 +44,7 @@ def _group(names: Iterable[str], alias: Alias, form: Callable[[str], str]) -> _G
 
 
 class Aliases:
-    def __init__(self, groups: Sequence[_Group], form: Callable[[str], str], memo: Memo = NO_MEMO) -> None:
+    def __init__(self, groups: Sequence[_AliasGroup], form: Callable[[str], str], memo: Memo = NO_MEMO) -> None:
         """Two words are the same if `form` makes them so."""
         self._form, self._groups = form, groups
         self._phrases = memo.grouped("phrases", (group.phrases for group in groups))
@@ -111,7 +111,7 @@ def subject_names(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]
     return Aliases(memo.each("", _names_of, with_short, key=lambda pair: pair[0].id), singular, memo)
 
 
-def _names_of(with_short: tuple[Subject, Sequence[str]]) -> _Group:
+def _names_of(with_short: tuple[Subject, Sequence[str]]) -> _AliasGroup:
     subject, short = with_short
     names = [name.removesuffix("/X") for name in subject.names]
     alias = Alias(subject_term(subject.id), names[0], subject.id)

@@ -14,7 +14,7 @@ from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name, read_model
 from kb.library.history import History
 from kb.library.names import FOLLOWING
-from kb.model.pack import Date, Record, Text
+from kb.model.pack import Date, FileModel, Text
 from kb.text.dates import today
 
 FORMAT = 2
@@ -22,7 +22,7 @@ Address = Annotated[str, StringConstraints(pattern=r"^https?://[^\s/?#]+\S*$")]
 _Header = Annotated[str, StringConstraints(pattern=r"^[ -~]+$")]
 
 
-class Validator(Record):
+class Validator(FileModel):
     """What to ask with next time, so that a file that has not changed is not sent again."""
 
     etag: _Header | None = None
@@ -39,7 +39,7 @@ class Origin:
     validator: Validator = field(default_factory=Validator)
 
 
-class Choice(Record):
+class FollowChoice(FileModel):
     address: Address | None = None  # without one, the document is no longer followed
     has_secret: bool | None = None
     is_public: bool | None = None
@@ -53,7 +53,7 @@ class Check(Validator):
     hash: Text  # of the version that was there
 
 
-class Fetched(Record):
+class Fetched(FileModel):
     """A version that is dated by its download."""
 
     hash: Text
@@ -102,7 +102,9 @@ class Following:
     def start(self, address: str, changes: Changes, is_public: bool = False) -> None:
         kept = without_secrets(address)
         has_secret = kept != address
-        self._add("address", Choice(address=kept, has_secret=has_secret or None, is_public=is_public or None), changes)
+        self._add(
+            "address", FollowChoice(address=kept, has_secret=has_secret or None, is_public=is_public or None), changes
+        )
         if not has_secret:
             self._forget_secret(changes)
             return
@@ -112,7 +114,7 @@ class Following:
         changes.write(self._secret, address.encode())
 
     def stop(self, changes: Changes) -> None:
-        self._add("address", Choice(), changes)
+        self._add("address", FollowChoice(), changes)
         self._forget_secret(changes)
 
     def note_check(self, origin: Origin, content_hash: str, changes: Changes, day: str | None = None) -> None:
@@ -124,14 +126,14 @@ class Following:
     def note_fetched(self, content_hash: str, day: str, changes: Changes) -> None:
         self._add("fetched", Fetched(hash=content_hash, day=day), changes)
 
-    def _choice(self) -> Choice:
+    def _choice(self) -> FollowChoice:
         log = self._log("address")
-        return read_model(log[-1], FORMAT, Choice) if log else Choice()
+        return read_model(log[-1], FORMAT, FollowChoice) if log else FollowChoice()
 
     def _log(self, name: str) -> list[Path]:
         return in_order((self._folder / name).glob("*.yml"))
 
-    def _add(self, name: str, record: Record, changes: Changes) -> None:
+    def _add(self, name: str, record: FileModel, changes: Changes) -> None:
         """Unless it repeats the last, as a second check on one day does."""
         content = as_yaml(FORMAT, record.model_dump(mode="json", exclude_none=True))
         if [path.read_bytes() for path in self._log(name)[-1:]] != [content]:

@@ -22,7 +22,7 @@ from kb.library.records import (
     store_file,
     store_note,
 )
-from kb.library.texts import Texts
+from kb.library.texts import PublishedTexts
 from kb.model.event_file import is_event
 from kb.model.pack import Description
 from kb.model.pins import as_pin
@@ -123,8 +123,8 @@ class History:
         return self.folder.parents[1].name
 
     @property
-    def texts(self) -> Texts:
-        return Texts(self.folder.parents[1] / "texts" / self.key)
+    def texts(self) -> PublishedTexts:
+        return PublishedTexts(self.folder.parents[1] / "texts" / self.key)
 
     @property
     def is_event(self) -> bool:

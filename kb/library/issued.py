@@ -19,7 +19,7 @@ from kb.library.changes import Changes
 from kb.library.cut_words import cut_by_comments
 from kb.library.files import as_yaml, file_states, in_order, next_name, read_model, states_under
 from kb.library.names import folders
-from kb.model.pack import Date, Record, Text
+from kb.model.pack import Date, FileModel, Text
 from kb.model.written import ASKED_FORMAT, RULING_FORMAT, AlsoAsked, IssuedRuling, written_kind
 from kb.text.dates import today
 from kb.text.fingerprint import short_hash
@@ -30,7 +30,7 @@ _LARGEST = 500_000  # bytes
 _ID = re.compile(rb"\bid\W+([a-z0-9-]+)")
 
 
-class IssuedVersion(Record):
+class IssuedVersion(FileModel):
     """One version, as the archive keeps it."""
 
     recorded: Date  # the day that the library first had it

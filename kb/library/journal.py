@@ -6,12 +6,12 @@ from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name, read_model
 from kb.library.folder import Library
 from kb.library.history import History, Version
-from kb.model.pack import Key, Record
+from kb.model.pack import FileModel, Key
 
 FORMAT = 2
 
 
-class Publication(Record, extra="ignore"):  # format 1 also listed what an undo had to take back
+class Publication(FileModel, extra="ignore"):  # format 1 also listed what an undo had to take back
     game: Key
     document: Key
     title: str

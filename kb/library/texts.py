@@ -42,7 +42,7 @@ class KeptText:
             raise KbError(f"{self.path}: the line of {self.id} is damaged. {_RESTORE}") from error
 
 
-class Texts:
+class PublishedTexts:
     """Those of one document. A version is named by its `mark`."""
 
     def __init__(self, folder: Path) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from itertools import chain
 
 from kb.link.find import Finder, Possible, Spellings, name_words
-from kb.link.resolve import Cases, Resolver
+from kb.link.resolve import Cases, MentionResolver
 from kb.link.rule_numbers import RuleNumbers
 from kb.link.symbols import Symbols, bracketed_in
 from kb.memo import Memo, name_of
@@ -70,7 +70,7 @@ class Annotator:
         self._symbols = Symbols(memo.total("bracketed", (usage.bracketed for usage in usages)))
         lower = memo.total("words in lower case", (usage.cases.lower for usage in usages))
         capital = memo.total("words with a capital", (usage.cases.capital for usage in usages))
-        self._resolver = Resolver(Cases(lower, capital), kinds, traits)
+        self._resolver = MentionResolver(Cases(lower, capital), kinds, traits)
         self._terms = {key: term for usage in usages for key, term in usage.terms.items()}
         self._bearing_on_all = memo.same("bearing", (self._books, traits, kinds, self._symbols.bracketed, self._terms))
 

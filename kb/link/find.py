@@ -21,7 +21,7 @@ _JOINERS = frozenset({" ", "-", "‑", "/", ".", ": ", "' ", "’ ", "- "})
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class NamedSubject:
     subject: Subject
     any_case: bool  # the pack says that this word names it even in lower case
 
@@ -30,7 +30,7 @@ class Candidate:
 class Mention:
     start: int
     end: int
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[NamedSubject, ...]
     is_one_word: bool
 
 
@@ -45,11 +45,11 @@ def name_words(text: str) -> set[str]:
 
 class Finder:
     def __init__(self, subjects: Iterable[Subject]) -> None:
-        named: dict[str, dict[str, Candidate]] = defaultdict(dict)
+        named: dict[str, dict[str, NamedSubject]] = defaultdict(dict)
         for subject in subjects:
             for any_case, names in ((False, (subject.name, *subject.also)), (True, subject.words)):
                 for spelling in (spelling for name in names for spelling in _spellings(name)):
-                    named[spelling][subject.id] = Candidate(subject, any_case)
+                    named[spelling][subject.id] = NamedSubject(subject, any_case)
         self._candidates = [tuple(candidates.values()) for candidates in named.values()]
         self._matcher = AhoCorasick(list(named) or ["<>"])
 

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from kb.link.annotate import without_overlaps
 from kb.model import Entry, Link, Paragraph, Subject
-from kb.model.corrections import Corrections, Texts
+from kb.model.corrections import Corrections, JoinedTexts
 from kb.text.normalise import name_key, words
 
 _LOOK_BACK = 200  # entries
@@ -39,7 +39,7 @@ _LINKED = ("question", "previous", "above", "section", "name")  # the groups who
 
 def follow_pointers(entries: Sequence[Entry], subjects: Mapping[str, Subject], corrections: Corrections) -> list[Entry]:
     """It reads only the subjects that the entries are under. A pointer that leads nowhere certain stays plain."""
-    targets = _Targets(entries, subjects)
+    targets = _PointerTargets(entries, subjects)
     forced = _forced(entries, corrections)
     followed = []
     for index, entry in enumerate(entries):
@@ -61,7 +61,7 @@ def follow_pointers(entries: Sequence[Entry], subjects: Mapping[str, Subject], c
 def _forced(entries: Sequence[Entry], corrections: Corrections) -> dict[int, list[str]]:
     forced: dict[int, list[str]] = defaultdict(list)
     if wanted := corrections.of_kind("see"):
-        texts = Texts([entry.text for entry in entries])
+        texts = JoinedTexts([entry.text for entry in entries])
         for name, correction in wanted:
             sources, targets = texts.find(correction.old), texts.find(correction.new)
             if corrections.is_single(name, correction.old, len(sources)) and corrections.is_single(
@@ -71,7 +71,7 @@ def _forced(entries: Sequence[Entry], corrections: Corrections) -> dict[int, lis
     return forced
 
 
-class _Targets:
+class _PointerTargets:
     def __init__(self, entries: Sequence[Entry], subjects: Mapping[str, Subject]) -> None:
         self._entries, self._subjects = entries, subjects
         self._numbered: dict[str | None, list[int]] = defaultdict(list)

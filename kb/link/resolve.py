@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from kb.link.find import Candidate, Mention
+from kb.link.find import Mention, NamedSubject
 from kb.model import Subject
 from kb.model.kinds import CARD, Kinds
 from kb.text.normalise import singular
@@ -36,7 +36,7 @@ class Cases(NamedTuple):
         return cases
 
 
-class Resolver:
+class MentionResolver:
     def __init__(self, cases: Cases, kinds: Kinds, traits: Iterable[str] = ()) -> None:
         """The game's own texts show which words are ordinary: those that they mostly write in lower case.
 
@@ -69,7 +69,7 @@ class Resolver:
             if len(left) == 1:
                 yield mention, left[0].subject
 
-    def _reads_as_name(self, text: str, mention: Mention, candidate: Candidate, edges: set[int]) -> bool:
+    def _reads_as_name(self, text: str, mention: Mention, candidate: NamedSubject, edges: set[int]) -> bool:
         written = text[mention.start : mention.end]
         if candidate.any_case:
             return True

@@ -29,25 +29,25 @@ def pattern(quote: str, flags: int = 0) -> re.Pattern[str]:
 
 
 @dataclass(frozen=True)
-class Place:
+class TextSpan:
     index: int  # of the text it is in
     start: int
     end: int
 
 
-class Texts:
+class JoinedTexts:
     """Several texts, searched as one."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._joined = "\n".join(texts)
         self._starts = [0, *accumulate(len(text) + 1 for text in texts)]
 
-    def find(self, quote: str) -> list[Place]:
+    def find(self, quote: str) -> list[TextSpan]:
         places = []
         for match in pattern(quote).finditer(self._joined):
             if not (quote[0].isalnum() and self._joined[match.start() - 1 : match.start()].isalnum()):
                 index = bisect_right(self._starts, match.start()) - 1
-                places.append(Place(index, match.start() - self._starts[index], match.end() - self._starts[index]))
+                places.append(TextSpan(index, match.start() - self._starts[index], match.end() - self._starts[index]))
         return places
 
 
@@ -55,7 +55,7 @@ class Blocks:
     """A document's blocks, searched by their words and by the heading that they are under."""
 
     def __init__(self, blocks: Sequence[Block]) -> None:
-        self._blocks, self._texts = blocks, Texts([block.text for block in blocks])
+        self._blocks, self._texts = blocks, JoinedTexts([block.text for block in blocks])
 
     def heading_above(self, at: int) -> str:
         return next((block.text for block in reversed(self._blocks[:at]) if block.kind == "heading"), "")
@@ -104,9 +104,9 @@ class Corrections:
             self.failed.append(FailedCorrection(name, self.origins[name], quote, matches, name in self.carried))
         return matches == 1
 
-    def locate(self, texts: Sequence[str], *kinds: str) -> list[tuple[Correction, Place]]:
+    def locate(self, texts: Sequence[str], *kinds: str) -> list[tuple[Correction, TextSpan]]:
         wanted = [(name, c) for name, c in self.of_kind(*kinds) if not (c.match and c.kind in _ON_ENTRIES)]
-        searched = Texts(texts if wanted else ())
+        searched = JoinedTexts(texts if wanted else ())
         found = [(name, correction, searched.find(correction.old)) for name, correction in wanted]
         return [(c, places[0]) for name, c, places in found if self.is_single(name, c.old, len(places))]
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from kb.model.pack import Date, Label, Record, Text
+from kb.model.pack import Date, FileModel, Label, Text
 from kb.model.written import WrittenRuling, as_list
 
 FORMAT = 2
@@ -14,7 +14,7 @@ SUFFIX = ".event.yml"
 _EVENT_NAME = re.compile(r"(?P<stem>.*)\.event(?P<mark>[ ._(-].*)?\.ya?ml", re.IGNORECASE)
 
 
-class EventFile(Record):
+class EventFile(FileModel):
     name: Text
     game: Text
     edition: Label | None = None

@@ -49,11 +49,11 @@ CorrectionKind = Literal[
 _WITHOUT_NEW = ("skip", "split", "unlink", "unplace", "apply", "unapply", "join", "question", "omit")
 
 
-class Record(BaseModel):
+class FileModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)  # a command uses only a few of them
 
 
-class Correction(Record):
+class Correction(FileModel):
     kind: CorrectionKind
     old: Text
     new: str = ""
@@ -77,7 +77,7 @@ class Correction(Record):
         return self
 
 
-class Description(Record):
+class Description(FileModel):
     """What someone has said a document is."""
 
     title: Text | None = None
@@ -98,11 +98,11 @@ class KnownDocument(Description):
     digest: Text | None = None  # the file that restates it
 
 
-class KnownEdition(Record):
+class KnownEdition(FileModel):
     rulebook: Label | None = None
 
 
-class KnownSubject(Record):
+class KnownSubject(FileModel):
     name: Text
     also: tuple[Text, ...] = ()
     words: tuple[Text, ...] = ()
@@ -111,7 +111,7 @@ class KnownSubject(Record):
     unverified: bool = False
 
 
-class KnownChange(Record):
+class KnownChange(FileModel):
     summary: Text | None = None
     summary_of: tuple[Text, ...] = ()  # hashes of the later wordings that it has been checked against
     old: tuple[Key, ...] | None = None
@@ -119,7 +119,7 @@ class KnownChange(Record):
     affects: tuple[Key, ...] | None = None
 
 
-class Pack(Record):
+class Pack(FileModel):
     name: Text | None = None
     editions: dict[Label, KnownEdition] = {}
     kinds: dict[Key, Text | Kind] = {}

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, StringConstraints
 
 from kb.model.colours import check_colour
-from kb.model.pack import Key, Record, Text
+from kb.model.pack import FileModel, Key, Text
 from kb.model.written import TeamAuthority
 
 FORMAT = 1
@@ -45,24 +45,24 @@ Name = Annotated[Text, StringConstraints(max_length=LONGEST_NAME), AfterValidato
 Words = Annotated[Text, StringConstraints(max_length=LONGEST_TEXT)]
 
 
-class Link(Record):
+class FooterLink(FileModel):
     label: Name
     address: Annotated[Text, AfterValidator(_check_link)]
 
 
-class Signature(Record):
+class Signature(FileModel):
     """How a rules team signs its rulings."""
 
     name: Text = "Rules team"
     authority: TeamAuthority = "community"
 
 
-class Settings(Record):
+class Settings(FileModel):
     name: Name = "Rulings"
     logo: Text | None = None  # its file, from the top of the library
     colour: Annotated[str, AfterValidator(check_colour)] | None = None
     welcome: Words | None = None
-    links: tuple[Link, ...] = Field(default=(), max_length=MOST_LISTED)  # these and the credits are the footer
+    links: tuple[FooterLink, ...] = Field(default=(), max_length=MOST_LISTED)  # these and the credits are the footer
     credits: Words | None = None
     picture_hosts: tuple[Annotated[Text, AfterValidator(_check_host)], ...] = Field(default=(), max_length=MOST_LISTED)
     team: Signature = Signature()

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from kb.model.pack import Date, Key, Label, Record, Text
+from kb.model.pack import Date, FileModel, Key, Label, Text
 
 RULING_FORMAT, ASKED_FORMAT = 1, 1
 RULING_SUFFIX, ASKED_SUFFIX = ".ruling.yml", ".asked.yml"
@@ -32,7 +32,7 @@ def written_kind(file_name: str) -> str | None:
     return found["kind"].lower() if found else None
 
 
-class WrittenRuling(Record):
+class WrittenRuling(FileModel):
     """A judge's call, as its event's file has it. An issued ruling is the same, with a wider reach."""
 
     id: Key | None = None  # keeps its link through any rewording
@@ -96,7 +96,7 @@ class IssuedRuling(WrittenRuling):
         return self
 
 
-class AlsoAsked(Record):
+class AlsoAsked(FileModel):
     """Players' own words for the question that a ruling answers. Search matches them."""
 
     game: Key

@@ -52,7 +52,7 @@ def parse(
     return memo.call("", _cut, reading, blocks, kinds or default_kinds())
 
 
-def _cut(reading: "_Reading", blocks: list[Block], kinds: Kinds) -> Parsed:
+def _cut(reading: "_ParseState", blocks: list[Block], kinds: Kinds) -> Parsed:
     tree = outline(reading.blocks, reading.profile, kinds)
     distrusted = overloaded(tree)
     found = tuple(with_ban_lists(list(entries(tree, reading.profile, distrusted)), blocks))
@@ -78,8 +78,8 @@ def structure(blocks: list[Block]) -> list[Block]:
     return _read(blocks).blocks
 
 
-def _read(blocks: list[Block]) -> "_Reading":
-    reading = _Reading(blocks)
+def _read(blocks: list[Block]) -> "_ParseState":
+    reading = _ParseState(blocks)
     if all(block.settled for block in reading.blocks):
         reading.take([block for block in reading.blocks if block.kind != "markup"], "markup")
     else:
@@ -87,7 +87,7 @@ def _read(blocks: list[Block]) -> "_Reading":
     return reading
 
 
-def _read_structure(reading: "_Reading") -> None:
+def _read_structure(reading: "_ParseState") -> None:
     """Each step reads what the one before it wrote."""
     reading.learn(learn_labels, learn_line_damage)
     reading.apply(contents.table_of_contents, contents.contents_list, numbering.rule_numbers_and_contents, lines.tables)
@@ -117,7 +117,7 @@ def _read_structure(reading: "_Reading") -> None:
 
 
 @dataclass
-class _Reading:
+class _ParseState:
     """The blocks and the profile so far. Lines that a rule drops are recorded under its name.
 
     Its lists are replaced and never changed, so a shallow copy goes on by itself.

@@ -26,17 +26,17 @@ _REVERSES_STYLES = 1.5
 
 
 @dataclass(frozen=True)
-class Reading:
+class RankedOutline:
     ranks: list[float]
     goes_by_style: bool
     penalty: float
 
 
-def best_reading(nodes: Sequence[Node]) -> Reading:
+def best_reading(nodes: Sequence[Node]) -> RankedOutline:
     by_style, by_number = _by_style(nodes), _by_number(nodes)
     ignored = sum(_IGNORES_MARK * bool(node.style.level) + _IGNORES_SIZE * (node.style.size > 0) for node in nodes)
-    styled = Reading(by_style, True, _faults(nodes, by_style) + _SKIPS_A_LEVEL * _skipped_levels(nodes))
-    numbered = Reading(by_number, False, _faults(nodes, by_number) + ignored)
+    styled = RankedOutline(by_style, True, _faults(nodes, by_style) + _SKIPS_A_LEVEL * _skipped_levels(nodes))
+    numbered = RankedOutline(by_number, False, _faults(nodes, by_number) + ignored)
     # Where nothing is stated of the type, bold and capitals say less than numbers do.
     if is_numbered(nodes) and not any(map(_has_type, nodes)):
         return numbered

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from kb.model import Block
 from kb.parse import errata
-from kb.parse.styles import Body, Form, Style
+from kb.parse.styles import BodyStyle, Form, Style
 from kb.parse.vocabulary import CALLOUT, DATELINE, HEADING_NUMBER, announces_errata, is_faq_label
 from kb.text import page_refs
 from kb.text.errata.quoting import TEXT_LABEL
@@ -51,7 +51,7 @@ class Name(NamedTuple):
         return self.sequel in ("question", "order", "named order")
 
 
-def find_names(blocks: Sequence[Block], body: Body) -> dict[int, Name]:
+def find_names(blocks: Sequence[Block], body: BodyStyle) -> dict[int, Name]:
     """By the position of their block."""
     shapes = {at: name for at, block in enumerate(blocks) if (name := _name(block, body))}
     styles = {at: name.style for at, name in shapes.items()}
@@ -61,7 +61,7 @@ def find_names(blocks: Sequence[Block], body: Body) -> dict[int, Name]:
     }
 
 
-def _name(block: Block, body: Body) -> Name | None:
+def _name(block: Block, body: BodyStyle) -> Name | None:
     if block.kind == "heading":
         is_callout = block.text.endswith((":", "!")) and CALLOUT.fullmatch(block.text)
         return None if is_callout or len(block.text) > _LONGEST_MARKED else _cut("marked", block, len(block.text), body)
@@ -80,7 +80,7 @@ def _name(block: Block, body: Body) -> Name | None:
     return _opening_name(block, body)
 
 
-def _opening_name(block: Block, body: Body) -> Name | None:
+def _opening_name(block: Block, body: BodyStyle) -> Name | None:
     if labelled := errata.ERRATUM_LABEL.match(block.text):
         # "Brass Horn errata: ..."
         return _cut("run-in", block, labelled.end("name"), body) if labelled["name"] else None
@@ -94,13 +94,13 @@ def _opening_name(block: Block, body: Body) -> Name | None:
     return None
 
 
-def _cut(form: Form, block: Block, end: int, body: Body) -> Name:
+def _cut(form: Form, block: Block, end: int, body: BodyStyle) -> Name:
     separator = _SEPARATOR.match(block.text, end)
     rest = block.content[separator.end() if separator else end :].strip()
     return Name(body.style(form, block, end), 0, end, block.text[:end].strip(), rest)
 
 
-def _line(block: Block, body: Body) -> Name | None:
+def _line(block: Block, body: BodyStyle) -> Name | None:
     text = block.text
     words = text.count(" ") + 1
     if words > _MOST_WORDS or not _LETTERS.search(text) or DATELINE.match(text):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from kb.model import Look
-from kb.parse.styles import Body, Style
+from kb.parse.styles import BodyStyle, Style
 from kb.text.markers import KNOWN_MARKERS, Markers
 
 Damage = Literal["wrapped lines", "conversion residue", "broken headings"]
@@ -14,7 +14,7 @@ WayOfAsking = Literal["bold", "italic", "heading", "numbered", "plain"]
 @dataclass(frozen=True)
 class Profile:
     markers: Markers = KNOWN_MARKERS
-    body: Body = field(default_factory=lambda: Body(Look(), 0, {}, {}))
+    body: BodyStyle = field(default_factory=lambda: BodyStyle(Look(), 0, {}, {}))
     damage: frozenset[Damage] = frozenset()
     ways_of_asking: tuple[WayOfAsking, ...] = ()  # without a marker, the commonest first
     answers_run_in: bool = False  # a question and its answer share a paragraph, so each bold opening is a new entry

@@ -56,7 +56,7 @@ class Style(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Body:
+class BodyStyle:
     """How the running text is set."""
 
     look: Look
@@ -91,7 +91,7 @@ class Body:
         return self.larger_sizes.get(size, 0)
 
 
-def body_of(blocks: Sequence[Block]) -> Body:
+def body_of(blocks: Sequence[Block]) -> BodyStyle:
     sizes, faces, colours = Counter[float](), Counter[str](), Counter[str]()
     on_pages = Counter[tuple[int, float]]()
     for block in blocks:
@@ -114,7 +114,7 @@ def body_of(blocks: Sequence[Block]) -> Body:
     page_sizes = {page: size for (page, size), _ in reversed(on_pages.most_common())}
     # A page that leaves its text's size to the browser has it at 12 points.
     smallest = _BODY_SIZES[1] * (usual.size or 12)
-    return Body(usual, emphasis, _size_levels([size for size in sizes if size > smallest]), page_sizes)
+    return BodyStyle(usual, emphasis, _size_levels([size for size in sizes if size > smallest]), page_sizes)
 
 
 def _size_levels(sizes: list[float]) -> dict[float, int]:

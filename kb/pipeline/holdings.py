@@ -27,7 +27,7 @@ from kb.pipeline.cut_short import check_is_whole
 from kb.pipeline.likeness import file_stem
 from kb.pipeline.parse_cache import ParseCache
 from kb.pipeline.progress import Progress
-from kb.pipeline.resolver import Match, Resolver
+from kb.pipeline.resolver import DocumentResolver, Match
 from kb.store.cache import Readings
 from kb.text.dates import today
 from kb.text.normalise import natural_order
@@ -42,7 +42,7 @@ class Holdings:
         self.library = library
         self.packs, self._pack_faults = library.packs_and_faults()
         self.cache = ParseCache(self.packs, readings, library.memo, remembers)
-        self.resolver = Resolver(library, self.packs, self.cache.contents)
+        self.resolver = DocumentResolver(library, self.packs, self.cache.contents)
         self.warnings: list[str] = []
         self.bad_files = list(self._pack_faults.values())  # each names a file that is not published, and says why
         self.issued = Issued(library.archive)

@@ -20,7 +20,7 @@ _OF_A_RELEASE = _MONTHS | {"version", "rev", "revised", "update", "updated", "ne
 
 
 @dataclass(frozen=True)
-class Contents:
+class Comparable:
     """What is compared of a document."""
 
     name: tuple[str, ...]  # this and `title` are without dates and numbers
@@ -33,7 +33,7 @@ class Contents:
         return sketch(self.wording, SKETCH_SIZE)
 
     @classmethod
-    def of(cls, document: Document) -> "Contents":
+    def of(cls, document: Document) -> "Comparable":
         entries = []
         for entry in document.entries:
             whole, heading = wording_hash(entry.wording), entry.headings[-1].name if entry.headings else ""
@@ -46,12 +46,12 @@ class Contents:
             wording=" ".join(entry.wording for entry in document.entries),
         )
 
-    def share_in(self, other: "Contents") -> float:
+    def share_in(self, other: "Comparable") -> float:
         held = {value for pair in other.entries for value in pair}
         return sum(not held.isdisjoint(pair) for pair in self.entries) / max(1, len(self.entries))
 
 
-def likeness(older: Contents, newer: Contents) -> float:
+def likeness(older: Comparable, newer: Comparable) -> float:
     """From 0 to 1, and 0 unless they are one document."""
     kept = older.share_in(newer)
     is_titled_apart = bool(older.title and newer.title) and older.title != newer.title and older.name != newer.name

@@ -15,7 +15,7 @@ from kb.memo import Memo
 from kb.model import Document
 from kb.model.event_file import is_event
 from kb.model.pack import Pack
-from kb.pipeline.likeness import Contents
+from kb.pipeline.likeness import Comparable
 from kb.pipeline.load_document import read_document, redescribed
 from kb.read.limits import MOST_BYTES
 from kb.store import entry_json
@@ -43,7 +43,7 @@ class ParseCache:
         self._last[source.path] = source, document, self._packs.get(document.game)
         return replace(document, may_withdraw=source.may_withdraw)
 
-    def contents(self, source: Source) -> Contents:
+    def contents(self, source: Source) -> Comparable:
         """Of a version in the library. Each new file is compared with every document of its game."""
         game, key = source.game or "", source.key or ""
         return self._memo.part(game).call(key, self._contents, source, reads=lambda: self.setting(game, key))
@@ -56,8 +56,8 @@ class ParseCache:
         recognised = [(name, known.hash, known.sketch) for name, known in pack.documents.items() if known.hash]
         return ascii([code_state(), own, origins, recognised, list(pack.subject_kinds)])
 
-    def _contents(self, source: Source) -> Contents:
-        return Contents.of(self.read(source))
+    def _contents(self, source: Source) -> Comparable:
+        return Comparable.of(self.read(source))
 
     def _from_last(self, source: Source) -> Document | None:
         if source.path not in self._last:

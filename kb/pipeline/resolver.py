@@ -19,18 +19,18 @@ from kb.library.records import Note
 from kb.model import UNSTATED, Document
 from kb.model.event_file import event_stem, is_event
 from kb.model.pack import KnownDocument, Pack
-from kb.pipeline.likeness import Contents, file_stem, likeness
+from kb.pipeline.likeness import Comparable, file_stem, likeness
 from kb.pipeline.load_event import event_key
 from kb.text.normalise import name_key
 
 Match = tuple[History, Version]
 
 
-class Resolver:
-    def __init__(self, library: Library, packs: Mapping[str, Pack], contents: Callable[[Source], Contents]) -> None:
+class DocumentResolver:
+    def __init__(self, library: Library, packs: Mapping[str, Pack], contents: Callable[[Source], Comparable]) -> None:
         self.histories = library.archive.histories()
         self._library, self._packs, self._read_contents = library, packs, contents
-        self._contents: dict[Version, Contents] = {}
+        self._contents: dict[Version, Comparable] = {}
         self._renamed: dict[str, str] = {}  # from the game that a new folder's name gives, to the one that it holds
 
     def named(self, game: str, key: str) -> History | None:
@@ -117,11 +117,11 @@ class Resolver:
     def most_alike(self, document: Document, candidates: Iterable[History]) -> History | None:
         if not (others := [history for history in candidates if not history.restates]):
             return None
-        own = Contents.of(document)
+        own = Comparable.of(document)
         scores = {history: self._likeness(document, own, history) for history in others}
         return max((history for history in scores if scores[history]), key=scores.__getitem__, default=None)
 
-    def _contents_of(self, history: History) -> Contents | None:
+    def _contents_of(self, history: History) -> Comparable | None:
         """Of its last version that can be read."""
         version = _last_readable(history)
         if not (version and (source := history.source_of(version))):
@@ -193,7 +193,7 @@ class Resolver:
         found = next(chain(with_copy, renamed, here, namesakes, same_address), None)
         return found or self.most_alike(document, (history for history in lost if history.paths != ()))
 
-    def _likeness(self, document: Document, own: Contents, history: History) -> float:
+    def _likeness(self, document: Document, own: Comparable, history: History) -> float:
         version, held = _last_readable(history), self._contents_of(history)
         if not (version and held):
             return 0

@@ -12,7 +12,7 @@ from kb.pipeline.waking import LOOK_EVERY
 from kb.store import cache
 from kb.store import file as database
 from kb.store.vectors import Waiting, waiting
-from kb.store.writing import Writer, writing
+from kb.store.writing import RowWriter, writing
 
 RETRY_AFTER = 300  # seconds
 _HEAD_START = 1  # seconds that the first searches of a new build have the processor to themselves
@@ -30,7 +30,7 @@ class Embedder:
         if not self.is_off:
             self.model_name = self._model.name if self._model else embed.name_if_here()
 
-    def fill(self, writer: Writer, last_database: Path | None) -> None:
+    def fill(self, writer: RowWriter, last_database: Path | None) -> None:
         """A build from nothing still takes the vectors of the last one."""
         writer.set_model(self.model_name)
         if self.model_name and last_database:

@@ -20,7 +20,7 @@ _MOST_INSIDE = 200  # entries that one unit is followed into
 
 def battlescribe_tables(root: Element) -> list[Table]:
     """What an option changes in a profile is not applied: each is given as it stands."""
-    catalogue = _Catalogue(root)
+    catalogue = _CatalogueReader(root)
     units: dict[str, list[Record]] = defaultdict(list)  # by type, as are the others
     others: dict[str, list[Record]] = defaultdict(list)
     for entry in catalogue.own_profiles:
@@ -37,7 +37,7 @@ def battlescribe_tables(root: Element) -> list[Table]:
     ]
 
 
-class _Catalogue:
+class _CatalogueReader:
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get("id"): element for element in root.iter() if "id" in element.attrib}
         units = [entry for entry in root.iter("selectionEntry") if entry.get("type") in _UNITS]

@@ -10,14 +10,14 @@ from itertools import islice
 
 from kb.errors import KbError
 from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
-from kb.read.lists.grids import MOST_ROWS_ABOVE_HEADER, Row, find_start, is_known_header
+from kb.read.lists.grids import MOST_ROWS_ABOVE_HEADER, SheetRow, find_start, is_known_header
 
 _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _RULED = re.compile(r"[-=:+ ]*")
 
 
-def csv_rows(text: str) -> list[Row]:
+def csv_rows(text: str) -> list[SheetRow]:
     check_count(text.count("\n"), MOST_LINES, "lines")
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
@@ -37,14 +37,14 @@ def is_tab_separated(text: str) -> bool:
     return width > 2 and count >= max(3, 0.8 * len(top)) and sum(len(row.filled) > 2 for row in top) * 2 > len(top)
 
 
-def _top_rows(text: str, separator: str) -> list[Row]:
-    top: list[Row] = []
+def _top_rows(text: str, separator: str) -> list[SheetRow]:
+    top: list[SheetRow] = []
     with suppress(KbError):
         top += islice(_rows(text, separator, strict=False), MOST_ROWS_ABOVE_HEADER)
     return top
 
 
-def _usual_width(rows: list[Row]) -> tuple[int, int]:
+def _usual_width(rows: list[SheetRow]) -> tuple[int, int]:
     """The commonest number of cells above one, and how many rows have it."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     return max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))
@@ -57,7 +57,7 @@ def _fit(text: str, separator: str) -> tuple[bool, int, int]:
     return any(map(is_known_header, top)), round(10 * count / max(1, len(top))), width
 
 
-def _all_rows(text: str, separator: str) -> list[Row]:
+def _all_rows(text: str, separator: str) -> list[SheetRow]:
     try:
         return list(_rows(text, separator))
     except KbError:
@@ -70,7 +70,7 @@ def _all_rows(text: str, separator: str) -> list[Row]:
         return list(_rows(re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), separator))
 
 
-def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -> Iterator[Row]:
+def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -> Iterator[SheetRow]:
     reader = csv.reader(
         io.StringIO(text),
         delimiter=separator,
@@ -82,7 +82,7 @@ def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -
     try:
         for cells in reader:
             if not _RULED.fullmatch("".join(cells).strip()):
-                yield Row(cells, line, reader.line_num)
+                yield SheetRow(cells, line, reader.line_num)
             line = reader.line_num + 1
     except csv.Error as error:
         if "limit" in str(error):
@@ -90,7 +90,7 @@ def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -
         raise KbError(f"it is cut short, or a quotation mark is out of place, in the row at line {line}.") from error
 
 
-def _check_widths(rows: list[Row], separator: str) -> None:
+def _check_widths(rows: list[SheetRow], separator: str) -> None:
     """A separator in an unquoted cell would push half a question into the answer."""
     width = 0
     for row in rows:

@@ -14,7 +14,7 @@ _MERGE = "<<"
 
 
 @dataclass
-class _Node:
+class _SizedValue:
     """A value, and how much it would be with each alias written out."""
 
     value: Value = None
@@ -23,7 +23,7 @@ class _Node:
     anchor: str | None = None
     members: list[Value] = field(default_factory=list)
 
-    def add(self, inner: "_Node") -> None:
+    def add(self, inner: "_SizedValue") -> None:
         self.members.append(inner.value)
         self.values += inner.values
         self.characters += inner.characters
@@ -43,10 +43,10 @@ def yaml_values(text: str) -> list[Value]:
 
 
 def _values(text: str) -> list[Value]:
-    open_nodes, anchors = [_Node()], dict[str, _Node]()
+    open_nodes, anchors = [_SizedValue()], dict[str, _SizedValue]()
     for event in yaml.parse(text, _LOADER):
         if isinstance(event, yaml.CollectionStartEvent):
-            open_nodes.append(_Node(anchor=event.anchor))
+            open_nodes.append(_SizedValue(anchor=event.anchor))
             check_nesting(len(open_nodes))
             continue
         if isinstance(event, yaml.CollectionEndEvent):
@@ -54,7 +54,7 @@ def _values(text: str) -> list[Value]:
             node.value = _mapping(node.members) if isinstance(event, yaml.MappingEndEvent) else node.members
         elif isinstance(event, yaml.ScalarEvent):
             value = event.value if event.style else _PLAIN.get(event.value.lower(), event.value)
-            node = _Node(value, characters=len(event.value), anchor=event.anchor)
+            node = _SizedValue(value, characters=len(event.value), anchor=event.anchor)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise KbError(f"the alias *{event.anchor} stands for nothing that is complete before it.")

@@ -11,7 +11,7 @@ from kb.rulings.annotated import InContext, in_context
 from kb.rulings.precedence import holding_instead, with_holding_first
 from kb.search.confidence import Confidence, confidence, has_match, missing_words
 from kb.search.corpus import corpus_of
-from kb.search.legality import Group, answer_from_lists, filters_in, limited_cards
+from kb.search.legality import LegalityGroup, answer_from_lists, filters_in, limited_cards
 from kb.search.query import check_length
 from kb.search.ranking import Ranked, Ranking, model_for, nearest_rules, rank
 from kb.store.queries import Reader
@@ -40,7 +40,7 @@ class Answer:
     facets: dict[str, dict[str, int]] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)  # the query's telling words that the first hit lacks
     repeats: dict[int, list[Ruling]] = field(default_factory=dict)  # by a hit's number: the same words elsewhere
-    from_lists: list[Group] = field(default_factory=list)  # if it asks what is banned
+    from_lists: list[LegalityGroup] = field(default_factory=list)  # if it asks what is banned
 
     @property
     def absent_rule(self) -> str | None:

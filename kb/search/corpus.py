@@ -24,7 +24,7 @@ from kb.model import Document, Game, Subject
 from kb.model.kinds import TOPIC
 from kb.search.english import is_english
 from kb.search.postings import Postings
-from kb.search.rule_numbers import Numbered
+from kb.search.rule_numbers import NumberedRule
 from kb.search.version_passages import VersionPassages, passages_by_version
 from kb.store.catalogue import StoredGame
 from kb.store.queries import Reader
@@ -62,7 +62,7 @@ class Corpus:
     names: Aliases
     plain_names: list[tuple[str, Subject, str]]  # each subject's names, after their folded words
     definitions: dict[str, list[int]]  # by subject, the rows of its card or its glossary entry
-    numbered: list[Numbered]
+    numbered: list[NumberedRule]
     repeats: dict[int, list[int]]  # for each entry that its document has more than once, all of them
     meanings: Vector | None
     gists: Vector | None  # several rows for a passage, from its place in `gist_starts` to the next one's

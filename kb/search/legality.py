@@ -28,7 +28,7 @@ FILLER = frozenset(
 MOST_WORDS = 20
 
 
-class Line(NamedTuple):
+class LegalityLine(NamedTuple):
     subject: str | None  # this or `format` is what it links to
     format: str | None  # its key
     name: str
@@ -37,14 +37,14 @@ class Line(NamedTuple):
     remarks: str
 
 
-class Group(NamedTuple):
+class LegalityGroup(NamedTuple):
     """A card with its formats, or a format with its cards."""
 
     game: str
     title: str
     subject: str | None
     format: str | None
-    lines: list[Line]
+    lines: list[LegalityLine]
     note: str = ""
 
     def as_json(self) -> dict[str, object]:
@@ -52,7 +52,7 @@ class Group(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Asked:
+class LegalityQuestion:
     cards: Sequence[Subject]
     statuses: frozenset[str]
     format: str | None  # its key
@@ -73,7 +73,7 @@ def limited_cards(reader: Reader, game: Game, wanted: frozenset[str]) -> list[st
     return [card for card in cards if any(own.word in wanted for own in legality.statuses(reader, game, card))]
 
 
-def answer_from_lists(reader: Reader, game: Game, query: str) -> list[Group]:
+def answer_from_lists(reader: Reader, game: Game, query: str) -> list[LegalityGroup]:
     """Nothing, unless every word of the query is accounted for."""
     asked = _understand(reader, game, words(FILTER.sub(r"\1", query))) if game.legality else None
     if not asked:
@@ -86,23 +86,23 @@ def answer_from_lists(reader: Reader, game: Game, query: str) -> list[Group]:
     return [of_format(reader, game, key, asked.statuses) for key in keys]
 
 
-def of_card(reader: Reader, game: Game, card: Subject, key: str | None, note: str = "") -> Group:
+def of_card(reader: Reader, game: Game, card: Subject, key: str | None, note: str = "") -> LegalityGroup:
     day = legality.day_of(reader, game.id)
     own = [legality.status_in(game.legality, card.id, key, day)] if key else legality.statuses(reader, game, card.id)
     lines = list(map(card_line, own))
     caution = NOT_ALL_CLEAR if any(not status.now for status in own) else ""
-    return Group(game.id, card.name, card.id, None, lines, " ".join(filter(None, [note, caution])))
+    return LegalityGroup(game.id, card.name, card.id, None, lines, " ".join(filter(None, [note, caution])))
 
 
-def card_line(status: legality.Status) -> Line:
+def card_line(status: legality.Status) -> LegalityLine:
     name = legality.format_label(status.format)
-    return Line(None, format_key(status.format), name, status.headline, status.level, status.remarks)
+    return LegalityLine(None, format_key(status.format), name, status.headline, status.level, status.remarks)
 
 
-def of_format(reader: Reader, game: Game, key: str, wanted: frozenset[str]) -> Group:
+def of_format(reader: Reader, game: Game, key: str, wanted: frozenset[str]) -> LegalityGroup:
     day, subjects = legality.day_of(reader, game.id), reader.catalogue.subjects
     lines = [
-        Line(
+        LegalityLine(
             ban.subject,
             None,
             subjects[ban.subject].name if ban.subject else f"{ban.name} (in no card list here)",
@@ -115,10 +115,10 @@ def of_format(reader: Reader, game: Game, key: str, wanted: frozenset[str]) -> G
     ]
     coming = (own for own in legality.list_changes(game.legality) if own.key == key and own.day > day and own.shifts)
     note = " ".join(f"Coming on {labels.day(own.day)}: {own.tally}." for own in coming)
-    return Group(game.id, legality.format_label(game.legality.formats[key]), None, key, lines, note)
+    return LegalityGroup(game.id, legality.format_label(game.legality.formats[key]), None, key, lines, note)
 
 
-def _understand(reader: Reader, game: Game, typed: Sequence[str]) -> Asked | None:
+def _understand(reader: Reader, game: Game, typed: Sequence[str]) -> LegalityQuestion | None:
     if len(typed) > MOST_WORDS or ASKING.keys().isdisjoint(typed):
         return None
     if (asked := _without_card(game, typed, ())) and asked.statuses:
@@ -141,14 +141,14 @@ def _spans(count: int) -> Iterator[tuple[int, int]]:
     return ((start, start + size) for size in range(count - 1, 0, -1) for start in range(count - size + 1))
 
 
-def _without_card(game: Game, typed: Sequence[str], cards: Sequence[Subject]) -> Asked | None:
+def _without_card(game: Game, typed: Sequence[str], cards: Sequence[Subject]) -> LegalityQuestion | None:
     if ASKING.keys().isdisjoint(typed):
         return None
     statuses = frozenset(status for word in typed for status in ASKING.get(word, ()))
     rest = [word for word in typed if word not in ASKING and word not in FILLER]
     if not rest:
-        return Asked(cards, statuses, None)
+        return LegalityQuestion(cards, statuses, None)
     if name := game.legality.format_called(" ".join(rest)):
-        return Asked(cards, statuses, format_key(name))
+        return LegalityQuestion(cards, statuses, format_key(name))
     is_after_in = "in" in typed and list(typed[typed.index("in") + 1 :]) == rest and len(rest) < 3
-    return Asked(cards, statuses, None, is_format_unknown=True) if cards and is_after_in else None
+    return LegalityQuestion(cards, statuses, None, is_format_unknown=True) if cards and is_after_in else None

@@ -17,7 +17,7 @@ NUMBER_PART = re.compile(r"(?!(?<=\.)0$)\d+|[^\W\d_]+|\+")
 _LONGEST_PART = 4
 
 
-class Numbered(NamedTuple):
+class NumberedRule(NamedTuple):
     parts: tuple[str, ...]
     entry: int
 
@@ -41,14 +41,14 @@ def cited(typed: str) -> Citation | None:
     return Citation(parts, bool(match["word"]) or len(parts) > 1, bool(match["word"]), match["number"])
 
 
-def with_sub_rules(citation: Citation, rules: Iterable[Numbered]) -> list[Numbered]:
+def with_sub_rules(citation: Citation, rules: Iterable[NumberedRule]) -> list[NumberedRule]:
     """The rule first. A section's number has no entry of its own, and gives only its rules."""
     depth = len(citation.parts)
     found = [rule for rule in rules if rule.parts[:depth] == citation.parts]
     return sorted(found, key=lambda rule: len(rule.parts) > depth)
 
 
-def neighbours(citation: Citation, rules: Iterable[Numbered]) -> list[Numbered]:
+def neighbours(citation: Citation, rules: Iterable[NumberedRule]) -> list[NumberedRule]:
     """The rules on either side of a number that none has. There are none unless it could be one of these books'."""
     is_number = all(len(part) <= _LONGEST_PART for part in citation.parts) and any(map(str.isdecimal, citation.parts))
     if not (is_number and citation.is_explicit):
@@ -61,5 +61,5 @@ def neighbours(citation: Citation, rules: Iterable[Numbered]) -> list[Numbered]:
     return rules[max(0, at - 1) : at + 1]
 
 
-def _place(numbered: Numbered | Citation) -> list[tuple[int, str]]:
+def _place(numbered: NumberedRule | Citation) -> list[tuple[int, str]]:
     return natural_order(" ".join(numbered.parts))

@@ -16,14 +16,14 @@ ENDING = re.compile(r"(?<=\w{4})(?:s|ed|ing|ers?|able)$")
 
 
 @dataclass(frozen=True)
-class Spelling:
+class SpellingLimits:
     shortest: int = 3  # letters of a word that may be mended
     longest: int = 30
     two_slips: int = 8  # letters that a word needs before two slips are believable
     candidates: int = 8
 
 
-SPELLING = Spelling()
+SPELLING = SpellingLimits()
 
 
 def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:

@@ -63,7 +63,7 @@ class Understood:
 
 
 @dataclass
-class _Word:
+class _QueryWord:
     """A word of the query, while it is being read."""
 
     text: str
@@ -144,14 +144,14 @@ def _mended(typed: str, corpus: Corpus) -> str:
     return typed
 
 
-def _words(found: Sequence[Token], corpus: Corpus, language: str) -> list[_Word]:
+def _words(found: Sequence[Token], corpus: Corpus, language: str) -> list[_QueryWord]:
     common = stop_words(language) | FILLERS if language == ENGLISH else stop_words(language)
     are_all_common = all(token.word in common for token in found)
     words = []
     for token in found:
         term = corpus.term(token.word, language)
         others = _other_forms(token.word, corpus, language) - {term}
-        words.append(_Word(token.word, term, others, is_telling=are_all_common or token.word not in common))
+        words.append(_QueryWord(token.word, term, others, is_telling=are_all_common or token.word not in common))
     for before, after in pairwise(words):
         # "re roll" finds "reroll".
         joined = before.text + after.text
@@ -179,7 +179,7 @@ def _is_compound(one: str, other: str) -> bool:
     return len(shorter) >= SHORTEST_PART and len(longer) - len(shorter) >= SHORTEST_PREFIX and longer.endswith(shorter)
 
 
-def _add_aliases(words: Sequence[_Word], corpus: Corpus) -> set[str]:
+def _add_aliases(words: Sequence[_QueryWord], corpus: Corpus) -> set[str]:
     """Let each word be met by the subject or the synonym that it is part of. Returns the subjects."""
     subjects = set()
     written = [word.text for word in words]
@@ -199,7 +199,7 @@ def _add_aliases(words: Sequence[_Word], corpus: Corpus) -> set[str]:
     return subjects
 
 
-def _need(word: _Word, as_typed: dict[str, str], corpus: Corpus) -> Need:
+def _need(word: _QueryWord, as_typed: dict[str, str], corpus: Corpus) -> Need:
     is_held = word.term in corpus.holding or not word.others
     # A player's word that the documents never use is as telling as what it stands for, and no more.
     weight = corpus.weight(word.term) if is_held else min(map(corpus.weight, word.others))

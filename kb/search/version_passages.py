@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from kb.memo import Memo
 from kb.model.entries import DEFINING_KINDS
-from kb.search.rule_numbers import Numbered, number_parts
+from kb.search.rule_numbers import NumberedRule, number_parts
 from kb.store.schema import KEYS_A_VERSION
 
 _PASSAGES = """
@@ -44,8 +44,8 @@ class VersionPassages:
     edition_ids: list[str]
     ids: list[str]
     definitions: list[tuple[int, str]]  # the rows of cards and glossary entries, each with its subject
-    rules: list[Numbered]
-    others_numbered: list[Numbered]
+    rules: list[NumberedRule]
+    others_numbered: list[NumberedRule]
     alike: list[dict[str, int]]  # each group of entries that have one text, by id
 
     def edition_positions(self, by_id: Mapping[str, int]) -> NDArray[np.int64]:
@@ -66,7 +66,9 @@ def _read(db: sqlite3.Connection, number: int) -> VersionPassages:
     columns = list(zip(*cursor, strict=True)) or [()] * len(cursor.description)
     keys, entries, paragraphs, kinds, editions, texts, asked, meanings, gists, ids, subjects = columns
     edition_ids, places = np.unique(np.array(editions, np.str_), return_inverse=True)
-    numbered = [(Numbered(number_parts(cited), entry), kind) for cited, entry, kind in db.execute(_NUMBERED, [number])]
+    numbered = [
+        (NumberedRule(number_parts(cited), entry), kind) for cited, entry, kind in db.execute(_NUMBERED, [number])
+    ]
     return VersionPassages(
         keys=np.array(keys, np.int64),
         entries=np.array(entries, np.int64),

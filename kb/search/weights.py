@@ -61,7 +61,7 @@ class Weights:
 
 
 @dataclass(frozen=True)
-class Limits:
+class SearchLimits:
     """These are the same with the model and without it."""
 
     by_words: int = 40  # candidates that each way of ranking puts forward
@@ -80,7 +80,7 @@ class Limits:
     decimals: int = 9  # of a score: past these, the order of adding up would decide a tie
 
 
-LIMITS = Limits()
+LIMITS = SearchLimits()
 WITH_MODEL = Weights(
     ranking=Measured(
         words=1.6,

@@ -21,7 +21,7 @@ class Surroundings:
 
 
 @dataclass(frozen=True)
-class Books:
+class BookQueries:
     reader: Reader
 
     def with_number(self, game: str, number: str) -> list[Ruling]:

@@ -52,7 +52,7 @@ def stored_reports(db: Path) -> dict[str, str]:
     return _pairs(db, "SELECT game, report FROM games")
 
 
-class Keeper:
+class CacheWriter:
     """Writes to the cache."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -81,7 +81,7 @@ class Keeper:
 
 
 @contextmanager
-def keeping(db: Path, settings: str, from_nothing: bool = False) -> Iterator[Keeper]:
+def keeping(db: Path, settings: str, from_nothing: bool = False) -> Iterator[CacheWriter]:
     """For just after the database is written. After a kill between the two, the next build starts from nothing."""
     if from_nothing:
         discard(db)
@@ -89,7 +89,7 @@ def keeping(db: Path, settings: str, from_nothing: bool = False) -> Iterator[Kee
         with closing(sqlite3.connect(cache_path(db))) as connection:
             connection.executescript(_SCHEMA)
             with connection:
-                yield Keeper(connection)
+                yield CacheWriter(connection)
                 connection.execute("DELETE FROM written")
                 connection.execute("INSERT INTO written VALUES (?, ?)", [_state(db), settings])
     except sqlite3.DatabaseError as error:

@@ -36,20 +36,20 @@ _WORD = re.compile(r"\b(?!0[sg])\w+")  # the search term of a subject or of some
 
 
 @contextmanager
-def writing(path: Path, from_nothing: bool = False) -> Iterator["Writer"]:
+def writing(path: Path, from_nothing: bool = False) -> Iterator["RowWriter"]:
     """The changes are made in a copy, which takes the file's place once they are all done."""
     with replacing(path, as_copy=not from_nothing) as db, db.atomic():
         if from_nothing:
             create_tables(db)
             db.execute("INSERT INTO build VALUES (?, '', NULL, '{}')", [uuid.uuid4().hex])
-        writer = Writer(db.conn, from_nothing)
+        writer = RowWriter(db.conn, from_nothing)
         yield writer
         if from_nothing:
             create_indexes(db)  # which is quicker than keeping them up as the rows arrive
         writer.erase_removed_text()
 
 
-class Writer:
+class RowWriter:
     def __init__(self, db: sqlite3.Connection, from_nothing: bool) -> None:
         self.db, self._from_nothing = db, from_nothing
         # Above every number that is in use, so that none is given up and taken again within one build.

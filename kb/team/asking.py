@@ -24,7 +24,7 @@ class QueueFullError(KbError):
 
 
 @dataclass(frozen=True)
-class Asked:
+class PlayerQuestion:
     id: int
     game: str
     edition: str
@@ -64,18 +64,19 @@ def ask(store: TeamStore, link: str, game: str, edition: str, question: str) -> 
         db.execute("INSERT OR IGNORE INTO asked (hash, game, edition, question, asked) VALUES (?, ?, ?, ?, ?)", row)
 
 
-def at_link(store: TeamStore, link: str) -> Asked | None:
+def at_link(store: TeamStore, link: str) -> PlayerQuestion | None:
     return next(
-        (Asked(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked WHERE hash = ?", hashed(link))), None
+        (PlayerQuestion(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked WHERE hash = ?", hashed(link))),
+        None,
     )
 
 
-def all_asked(store: TeamStore) -> list[Asked]:
+def all_asked(store: TeamStore) -> list[PlayerQuestion]:
     """Oldest first."""
-    return [Asked(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked ORDER BY id")]
+    return [PlayerQuestion(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked ORDER BY id")]
 
 
-def numbered(store: TeamStore, numbers: str, game: str) -> list[Asked]:
+def numbered(store: TeamStore, numbers: str, game: str) -> list[PlayerQuestion]:
     """Those of this game whose numbers are in the text, with spaces between."""
     wanted = numbers.split()
     return [own for own in all_asked(store) if str(own.id) in wanted and own.game == game] if wanted else []

@@ -21,7 +21,7 @@ from kb.team.store import TeamStore
 _QUIET, _LONGEST_WAIT = 5, 60
 
 
-class Filer:
+class CallFiler:
     def __init__(self, store: TeamStore, watcher: Watcher) -> None:
         self._store, self._watcher = store, watcher
         self._seen: list[Call] = []

@@ -13,7 +13,7 @@ from kb.model.settings import Settings
 from kb.model.written import IssuedRuling
 from kb.pipeline.load_event import ruling_id
 from kb.pipeline.load_issued import issued_entry
-from kb.store.book_queries import Books
+from kb.store.book_queries import BookQueries
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.team.typed import markdown, one_line
@@ -157,7 +157,7 @@ def _subjects(reader: Reader, game: Game, fields: Fields) -> list[str]:
 def _rules(reader: Reader, game: Game, fields: Fields) -> list[str]:
     numbers = listed(fields.get("rules", "").replace(",", ";"))
     for number in numbers:
-        if not Books(reader).with_number(game.id, number):
+        if not BookQueries(reader).with_number(game.id, number):
             raise KbError(f"Rules: no rulebook of {game.name} has a rule {number}.")
     return numbers
 

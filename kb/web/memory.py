@@ -7,7 +7,7 @@ _BY_SCRIPT = "~"
 
 
 @dataclass(frozen=True)
-class Memory:
+class PlayingCookie:
     """Written GAME/EDITION, or GAME/EDITION/EVENT at an event, or GAME/EDITION//GAME/EVENT away from one."""
 
     game: str = ""  # or "all"

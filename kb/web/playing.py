@@ -4,7 +4,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from kb.model import Document, Game
-from kb.web.memory import Memory
+from kb.web.memory import PlayingCookie
 from kb.web.request import RequestContext
 
 COOKIE = "playing"
@@ -38,7 +38,7 @@ def _event(context: RequestContext) -> str | None:
         return None if context.deleted_event() else context.event().event_address
     if address := context.get("event"):
         return None if address == "none" else address
-    memory, event = Memory.read(context.request.remembered), remembered_event(context)
+    memory, event = PlayingCookie.read(context.request.remembered), remembered_event(context)
     if context.request.as_json or memory.is_away or not event:
         return None
     # A page that asks for another game, or for another edition of this one, is outside the event.
@@ -50,7 +50,7 @@ def remembered_event(context: RequestContext) -> Document | None:
     """The event that this browser has joined and not left, whether or not this page is set for it."""
     if context.reader.event or context.get("event") == "none":
         return context.reader.event
-    name, _, key = Memory.read(context.request.remembered).event.partition("/")
+    name, _, key = PlayingCookie.read(context.request.remembered).event.partition("/")
     game = context.reader.catalogue.games.get(name)
     return game.events.get(key) if game else None
 
@@ -59,7 +59,7 @@ def remembering(context: RequestContext, game: str | None, edition: str | None) 
     """The header that makes the browser remember this pick beside its event, unless it does already."""
     event = remembered_event(context)
     is_away = event is not None and (event.game, event.edition) != (game, edition)
-    choice = Memory(game or "all", edition or "", (event and event.event_address) or "", is_away).written()
+    choice = PlayingCookie(game or "all", edition or "", (event and event.event_address) or "", is_away).written()
     if choice == context.request.remembered:
         return {}
     age = (_DAYS_AT_EVENT if event else _DAYS) * 24 * 3600
@@ -70,6 +70,6 @@ def remembering(context: RequestContext, game: str | None, edition: str | None) 
 
 def keeping(context: RequestContext) -> dict[str, str]:
     """The header for any page: its address may join or leave an event, and a script's cookie is set again to last."""
-    if context.get("event") or Memory.read(context.request.remembered).is_by_script:
+    if context.get("event") or PlayingCookie.read(context.request.remembered).is_by_script:
         return remembering(context, *context.remembered())
     return {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from kb.errors import KbError
 from kb.model import Document, Game, Subject
 from kb.store.queries import Reader
-from kb.web.memory import Memory
+from kb.web.memory import PlayingCookie
 from kb.web.team.roles import Judging
 from kb.web.urls import Urls
 from kb.web.visitor import Visitor
@@ -86,7 +86,7 @@ class RequestContext:
         """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
         if self.reader.event:
             return self.reader.event.game, self.reader.event.edition
-        memory = Memory.read(self.request.remembered)
+        memory = PlayingCookie.read(self.request.remembered)
         if self.request.as_json or not (game := self.reader.catalogue.games.get(memory.game)):
             return None, None
         return game.id, memory.edition if any(known.name == memory.edition for known in game.editions) else None
@@ -105,7 +105,7 @@ class RequestContext:
 
 
 @dataclass(frozen=True)
-class Preview:
+class LinkPreview:
     title: str
     description: str
     path: str  # its canonical address

@@ -10,7 +10,7 @@ import yaml
 from kb.editing import house
 from kb.model.written import WrittenRuling
 from kb.team import calls, teams
-from kb.team.filing import Filer
+from kb.team.filing import CallFiler
 from kb.team.store import TeamStore
 from tests.driver import faq
 from tests.volunteer import Volunteer
@@ -71,7 +71,7 @@ class Event:
         if arriving:
             said = {"question": arriving, "answer": self.answers[arriving]}
             self.judged[arriving] = calls.record(self.store, EVENT, "North", True, said).id
-        Filer(self.store, self.volunteer.watcher).file()
+        CallFiler(self.store, self.volunteer.watcher).file()
 
     def change(self):
         standing, rng = list(self.answers), self.rng

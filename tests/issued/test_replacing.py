@@ -3,7 +3,7 @@
 import re
 
 from kb.web.discord.replies import reply
-from kb.web.discord.table import Table
+from kb.web.discord.table import PlayContext
 from kb.web.urls import Urls
 from tests.issued.team import RAMMING, reader_of
 
@@ -14,7 +14,7 @@ EVENT_WORDS = re.compile("this event|house ruling|one event|Elsewhere", re.IGNOR
 def everywhere(team, ruling):
     library = team.library
     with reader_of(library) as reader:
-        table = Table(reader, reader.catalogue.games["tide"], None, Urls(origin="https://example.org"))
+        table = PlayContext(reader, reader.catalogue.games["tide"], None, Urls(origin="https://example.org"))
         discord = str(reply(table, f"/r/{ruling}").as_json())
     return {
         "page": library.page(f"/r/{ruling}"),

@@ -10,7 +10,7 @@ from kb.library.files import as_yaml
 from kb.store.queries import reading
 from kb.team import ruling_form
 from kb.web.discord.replies import reply
-from kb.web.discord.table import Table
+from kb.web.discord.table import PlayContext
 from kb.web.urls import Urls
 from tests.driver import words_of
 from tests.legality.lists import CARDS, SPRING, SUMMER, add, rows, with_lists
@@ -79,7 +79,7 @@ def test_search_and_discord_answer_from_the_lists(tide):
     assert tide.search("can a banned boat carry a passenger")["legality"] == []
     assert [hit["title"] for hit in tide.search("is:banned deck")["results"]] == ["Salt Barge"]
     with closing(sqlite3.connect(tide.db)) as db, reading(db) as reader:
-        table = Table(reader, reader.catalogue.games["tide"], None, Urls(origin="https://club.example"))
+        table = PlayContext(reader, reader.catalogue.games["tide"], None, Urls(origin="https://club.example"))
         assert "Open Sea: banned. Since 1 March 2026" in reply(table, "is salt barge banned").as_json()["content"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from kb.link.find import Finder
-from kb.link.resolve import Cases, Resolver
+from kb.link.resolve import Cases, MentionResolver
 from kb.model import Subject
 from kb.model.kinds import default_kinds
 from tests.driver import faq
@@ -63,12 +63,12 @@ SUBJECTS = [
     ],
 )
 def test_mentions(text, expected):
-    resolved = Resolver(Cases.of([text]), default_kinds()).resolve(text, Finder(SUBJECTS).find(text), own=())
+    resolved = MentionResolver(Cases.of([text]), default_kinds()).resolve(text, Finder(SUBJECTS).find(text), own=())
     assert [(text[mention.start : mention.end], found.id) for mention, found in resolved] == expected
 
 
 def test_an_entrys_own_subject_settles_a_shared_name():
-    resolved = Resolver(Cases.of([]), default_kinds()).resolve(
+    resolved = MentionResolver(Cases.of([]), default_kinds()).resolve(
         "He uses Haste.", Finder(SUBJECTS).find("He uses Haste."), own=["spell Haste"]
     )
     assert [found.id for _, found in resolved] == ["spell Haste"]

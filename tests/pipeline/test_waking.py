@@ -19,7 +19,7 @@ from kb.pipeline.waking import running_on_changes
 from kb.pipeline.watch import Watcher
 from kb.store.file import built_from
 from kb.team import calls, filing, teams
-from kb.team.filing import Filer
+from kb.team.filing import CallFiler
 from kb.team.store import TeamStore
 from tests.driver import KB, faq
 from tests.judges import BRIDGE, EVENT, eventually, tournament
@@ -134,7 +134,7 @@ def test_calls_that_come_together_are_filed_together_and_a_withdrawal_at_once(tm
     cup = tournament(tmp_path)
     store = TeamStore(cup.sources)
     teams.open_event(store, EVENT, "https://club.example")
-    filer = Filer(store, Watcher(cup.sources, cup.db, print))
+    filer = CallFiler(store, Watcher(cup.sources, cup.db, print))
     assert filer.file_if_due() is None
     for question in ("Can a wagon swim?", "Can a lamp sink?"):
         calls.record(store, EVENT, "North", True, {**BRIDGE, "question": question})
@@ -162,7 +162,7 @@ def test_a_call_is_filed_and_then_all_comes_to_rest(tmp_path, monkeypatch):
     monkeypatch.setattr(waking, "watch", recorded)
     monkeypatch.setattr(filing, "_QUIET", 0.1)
     store, watcher = TeamStore(cup.sources), Watcher(cup.sources, cup.db, print)
-    with watcher.watching(Filer(store, watcher).file_if_due):
+    with watcher.watching(CallFiler(store, watcher).file_if_due):
         teams.open_event(store, EVENT, "https://club.example")
         calls.record(store, EVENT, "North", True, BRIDGE)
         eventually(lambda: not calls.to_file(store))

@@ -15,7 +15,7 @@ from kb.model.event_file import FORMAT, EventFile
 from kb.model.written import WrittenRuling
 from kb.pipeline.watch import Watcher
 from kb.team import calls, questions, sign_ins, teams
-from kb.team.filing import Filer
+from kb.team.filing import CallFiler
 from kb.team.store import TeamStore
 from kb.team.typed import paragraphs
 from tests.driver import ROOT
@@ -28,7 +28,7 @@ def cup(tmp_path):
     scratch = tournament(tmp_path)
     scratch.store = TeamStore(scratch.sources)
     teams.open_event(scratch.store, EVENT, "https://club.example")
-    scratch.file_calls = Filer(scratch.store, Watcher(scratch.sources, scratch.db, lambda message: None)).file
+    scratch.file_calls = CallFiler(scratch.store, Watcher(scratch.sources, scratch.db, lambda message: None)).file
     return scratch
 
 

@@ -6,14 +6,14 @@ import pytest
 
 from kb.store.file import connect
 from kb.store.queries import reading
-from kb.team.asking import Asked
+from kb.team.asking import PlayerQuestion
 from kb.team.grouping import grouped
 
 TOWING = "Can a Salt Barge be towed off a shoal while the tide is still low and its sails are set?"
 
 
 def relation(library, *questions):
-    asked = [Asked(at, "harbour", "1", text, "", None, None, None, None) for at, text in enumerate(questions)]
+    asked = [PlayerQuestion(at, "harbour", "1", text, "", None, None, None, None) for at, text in enumerate(questions)]
     with closing(connect(library.db)) as connection, reading(connection) as reader:
         first, *others = grouped(reader, asked)
     return "apart" if others else "alike" if first.alike else "same"

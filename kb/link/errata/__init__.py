@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from kb.link.errata.applying import applied
-from kb.link.errata.issued import Targets
-from kb.link.errata.placing import Books, Place
+from kb.link.errata.issued import ErratumTargets
+from kb.link.errata.placing import EditionBooks, ErratumPlace
 from kb.link.errata.printing import is_printed
 from kb.model import Amendment, Document, Entry, Paragraph, Placement
 from kb.model.books import is_book
-from kb.model.corrections import Corrections, Texts
+from kb.model.corrections import Corrections, JoinedTexts
 from kb.model.entries import PASSAGE_KINDS
 from kb.model.pack import Pack
 from kb.text.errata.cues import pieces
@@ -45,16 +45,16 @@ def amend(documents: Sequence[Document], pack: Pack) -> list[Document]:
     changed: dict[str, Entry] = {}
     failed = {}
     dates = _first_dates(documents)
-    targets: dict[str, Targets] = {}  # by edition
+    targets: dict[str, ErratumTargets] = {}  # by edition
     for sheet, errata, books in _sheets(documents):
         if sheet.is_issued:
-            targets[sheet.edition] = targets.get(sheet.edition) or Targets(books)
+            targets[sheet.edition] = targets.get(sheet.edition) or ErratumTargets(books)
             targets[sheet.edition].settle(errata[0], sheet.first_day, changed)
             continue
         corrections = Corrections.of(sheet, pack)
         wishes = _wishes(errata, books, corrections)
         failed[id(sheet)] = tuple(corrections.failed)
-        index = Books(books)
+        index = EditionBooks(books)
         orders = [(erratum, _orders(erratum)) for erratum in errata]
         places = index.place([(erratum, own[0]) for erratum, own in orders]) | {
             key: index.whole(entry, is_named=True) for key, entry in wishes.passages.items() if entry
@@ -142,7 +142,7 @@ def _wishes(errata: list[Entry], books: list[tuple[Document, list[Entry]]], corr
     if not (listed := corrections.of_kind("place", "unplace", "apply", "unapply")):
         return wishes
     passages = [entry for _, entries in books for entry in entries]
-    own, theirs = Texts([entry.text for entry in errata]), Texts([entry.text for entry in passages])
+    own, theirs = JoinedTexts([entry.text for entry in errata]), JoinedTexts([entry.text for entry in passages])
     for name, correction in listed:
         quoted = own.find(correction.old)
         if not corrections.is_single(name, correction.old, len(quoted)):
@@ -158,7 +158,7 @@ def _wishes(errata: list[Entry], books: list[tuple[Document, list[Entry]]], corr
 
 
 def _settle(
-    placed: list[tuple[Entry, list[Order], Place]],
+    placed: list[tuple[Entry, list[Order], ErratumPlace]],
     wishes: _Wishes,
     dates: dict[tuple[str, str], str | None],
     changed: dict[str, Entry],
@@ -178,14 +178,14 @@ def _settle(
         changed[erratum.id] = replace(_named_for(erratum, place), amends=amends, placement=placement)
 
 
-def _named_for(erratum: Entry, place: Place) -> Entry:
+def _named_for(erratum: Entry, place: ErratumPlace) -> Entry:
     """One that stands under a page, a number or a chapter is on the subject of the rule that it amends."""
     own = place.entries[0].subjects
     is_named = set(own) & set(erratum.subjects) or (erratum.subjects and place.is_by_heading)
     return erratum if is_named else replace(erratum, subjects=(*own, *erratum.subjects))
 
 
-def _amended(passage: Entry, orders: list[Order], place: Place, erratum: str, date: str | None) -> Entry | None:
+def _amended(passage: Entry, orders: list[Order], place: ErratumPlace, erratum: str, date: str | None) -> Entry | None:
     paragraphs: tuple[Paragraph, ...] | None = passage.paragraphs_now
     headings = [heading.name for heading in reversed(passage.headings)]
     names = [*headings[:1], passage.number or "", *headings[1:], place.section.book.title]
@@ -199,7 +199,7 @@ def _amended(passage: Entry, orders: list[Order], place: Place, erratum: str, da
     )
 
 
-def _has_one_meaning(order: Order, place: Place, is_changed: bool) -> bool:
+def _has_one_meaning(order: Order, place: ErratumPlace, is_changed: bool) -> bool:
     counts = [position.place for position in order.positions if position.place is not None]
     is_of_whole = not (order.old or order.positions)
     # Under "Page 9", the second paragraph is the page's, and "Change to:" may be about any part of a rule.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
-from kb.link.errata.locating import Passage, Span
+from kb.link.errata.locating import PassageText, Span
 from kb.model import Paragraph
 from kb.text.errata.orders import Order, Position
 from kb.text.fingerprint import letters
@@ -23,7 +23,7 @@ _BULLET = re.compile(r"^[•◦–-] ")
 
 def applied(order: Order, paragraphs: Sequence[Paragraph], names: Sequence[str]) -> tuple[Paragraph, ...] | None:
     """`names` are the passage's own, first, and those of the headings above it."""
-    passage = Passage(paragraphs)
+    passage = PassageText(paragraphs)
     scope = _named_part(order, passage, names)
     if not order.is_clear or not scope or _GAP.search(order.wording):
         return None
@@ -43,7 +43,7 @@ def _stems(texts: Sequence[str]) -> set[str]:
     return {singular(word) for text in texts for word in words(text)}
 
 
-def _named_part(order: Order, passage: Passage, names: Sequence[str]) -> list[Span]:
+def _named_part(order: Order, passage: PassageText, names: Sequence[str]) -> list[Span]:
     """The labelled paragraph that the order names, or all of them. None if it names what the passage does not have."""
     own = name_key(names[0]) if names else ""
     labels = {span: passage.label(span.at) for span in passage.whole}
@@ -64,7 +64,7 @@ def _new_paragraphs(order: Order, names: Sequence[str]) -> list[Styled]:
     return [new[slice(*line.span())].sub(_BULLET, "") for line in re.finditer(r"[^\n]+", new.text)]
 
 
-def _narrowed(passage: Passage, scope: list[Span], positions: Sequence[Position]) -> list[Span]:
+def _narrowed(passage: PassageText, scope: list[Span], positions: Sequence[Position]) -> list[Span]:
     for position in positions:
         scope = passage.at(position, scope)
     return scope
@@ -75,7 +75,7 @@ def _is_stated(position: Position) -> bool:
 
 
 def _with_words_changed(
-    order: Order, passage: Passage, scope: list[Span], positions: Sequence[Position], new: list[Styled]
+    order: Order, passage: PassageText, scope: list[Span], positions: Sequence[Position], new: list[Styled]
 ) -> list[Paragraph]:
     units = [own for own in positions if own.unit not in ("occurrence", None) and _is_stated(own)]
     scope = _narrowed(passage, scope, units)
@@ -104,11 +104,11 @@ def _with_words_changed(
     return paragraphs
 
 
-def _anchors(position: Position, passage: Passage, scope: Sequence[Span]) -> list[Span]:
+def _anchors(position: Position, passage: PassageText, scope: Sequence[Span]) -> list[Span]:
     return passage.quoted(position.quote.strip("….,").strip(), scope)
 
 
-def _adjoins(passage: Passage, span: Span, anchor: Span, side: str) -> bool:
+def _adjoins(passage: PassageText, span: Span, anchor: Span, side: str) -> bool:
     first, second = (anchor, span) if side == "after" else (span, anchor)
     is_in_order = first.at == second.at and first.end <= second.start
     return is_in_order and not letters(passage.text([Span(span.at, first.end, second.start)]))
@@ -122,7 +122,7 @@ def _in_case_of(printed: str, old: str, new: list[Styled]) -> list[Styled]:
 
 
 def _target(
-    order: Order, passage: Passage, scope: list[Span], positions: Sequence[Position], names: Sequence[str]
+    order: Order, passage: PassageText, scope: list[Span], positions: Sequence[Position], names: Sequence[str]
 ) -> list[Span]:
     """What is replaced or deleted, where no old words are quoted."""
     if order.side or any(position.unit in ("occurrence", None) for position in positions):
@@ -143,7 +143,7 @@ def _target(
     return scope if order.extent == "unstated" and is_named and is_text and not positions else []
 
 
-def _is_miscounted(order: Order, passage: Passage, spans: list[Span], position: Position) -> bool:
+def _is_miscounted(order: Order, passage: PassageText, spans: list[Span], position: Position) -> bool:
     """Our paragraphs may not be the publisher's. If the new wording rewords another part, the count is wrong."""
     if not order.new or position.quote or position.length > 1:
         return False
@@ -151,7 +151,7 @@ def _is_miscounted(order: Order, passage: Passage, spans: list[Span], position: 
     return best >= _ALIKE > _likeness(order, passage, spans)
 
 
-def _likeness(order: Order, passage: Passage, spans: list[Span]) -> float:
+def _likeness(order: Order, passage: PassageText, spans: list[Span]) -> float:
     return fuzz.ratio(order.wording, passage.text(spans))
 
 
@@ -181,7 +181,7 @@ def _mended(joint: Styled) -> Styled:
 
 
 def _added(
-    order: Order, passage: Passage, scope: list[Span], positions: Sequence[Position], new: list[Styled]
+    order: Order, passage: PassageText, scope: list[Span], positions: Sequence[Position], new: list[Styled]
 ) -> list[Paragraph]:
     is_sentence = ends_sentence(new[-1].text) and not new[0].text[0].islower() and new[0].text[0] not in ",;("
     anchors = [position for position in positions if position.unit is None]
@@ -216,7 +216,7 @@ def _added(
     return _replaced(passage.paragraphs, [Span(span.at, edge, edge)], [added])
 
 
-def _anchored(anchors: Sequence[Position], passage: Passage, scope: list[Span]) -> list[Span]:
+def _anchored(anchors: Sequence[Position], passage: PassageText, scope: list[Span]) -> list[Span]:
     """The one place that has the quoted words, with those of "between “a” and “b”" beside them."""
     found = _anchors(anchors[0], passage, scope)
     for other in anchors[1:]:
@@ -226,7 +226,7 @@ def _anchored(anchors: Sequence[Position], passage: Passage, scope: list[Span]) 
 
 
 def _with_paragraphs(
-    passage: Passage, span: Span, new: list[Styled], is_before: bool, is_item: bool
+    passage: PassageText, span: Span, new: list[Styled], is_before: bool, is_item: bool
 ) -> list[Paragraph]:
     own, paragraphs = passage.paragraphs[span.at], passage.paragraphs
     is_at_edge = span.start == 0 if is_before else span.end == len(own.content)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from kb.link.errata.applying import applied
-from kb.link.errata.locating import Passage
+from kb.link.errata.locating import PassageText
 from kb.link.errata.printing import is_printed
 from kb.model import Amendment, Document, Entry, Placement
 from kb.model.entries import DEFINING_KINDS
@@ -15,7 +15,7 @@ from kb.text.styled import Styled
 _TELLING = 6  # words
 
 
-class Targets:
+class ErratumTargets:
     """The passages of one edition's books, as an issued erratum names them."""
 
     def __init__(self, books: Iterable[tuple[Document, list[Entry]]]) -> None:
@@ -49,7 +49,7 @@ class Targets:
         """Its rules and cards: those that have the old words, if any has. Of a topic, the one passage that has them."""
 
         def has_old_words(entry: Entry) -> bool:
-            passage = Passage(changed.get(entry.id, entry).paragraphs_now)
+            passage = PassageText(changed.get(entry.id, entry).paragraphs_now)
             return bool(order.old and passage.quoted(order.old.rstrip(".,"), passage.whole))
 
         # Its other subjects are those of its rules, and of the rulings that it replaces.

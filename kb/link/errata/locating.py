@@ -21,7 +21,7 @@ class Span(NamedTuple):
     end: int
 
 
-class Passage:
+class PassageText:
     def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
         self.paragraphs = paragraphs
         self.whole = [Span(at, 0, len(paragraph.content)) for at, paragraph in enumerate(paragraphs)]

@@ -46,7 +46,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Place:
+class ErratumPlace:
     section: Section
     entries: tuple[Entry, ...]
     is_by_words: bool
@@ -55,7 +55,7 @@ class Place:
     share: float = 0  # of the erratum's wording that the passage has
 
 
-class Books:
+class EditionBooks:
     """The rulebooks and card lists of one edition."""
 
     def __init__(self, books: Iterable[tuple[Document, Sequence[Entry]]]) -> None:
@@ -85,13 +85,13 @@ class Books:
         for phrase in _phrases(entry.wording):
             self._holders[phrase].append(entry.id)
 
-    def whole(self, entry: Entry, is_named: bool = False, share: float = 1) -> Place:
-        return Place(self._section_of[entry.id], (entry,), True, is_named, share=share)
+    def whole(self, entry: Entry, is_named: bool = False, share: float = 1) -> ErratumPlace:
+        return ErratumPlace(self._section_of[entry.id], (entry,), True, is_named, share=share)
 
-    def place(self, errata: Sequence[tuple[Entry, Order]]) -> dict[str, Place]:
+    def place(self, errata: Sequence[tuple[Entry, Order]]) -> dict[str, ErratumPlace]:
         """The errata of one sheet. Those that are sure show how its pages relate to ours, and which books it means."""
-        found: dict[str, Place] = {}
-        open_choices: dict[str, list[Place]] = {}
+        found: dict[str, ErratumPlace] = {}
+        open_choices: dict[str, list[ErratumPlace]] = {}
         for erratum, order in errata:
             choices = self._choices(erratum, order)
             if len(choices) == 1:
@@ -105,7 +105,7 @@ class Books:
                 found[erratum.id] = nearest
         return _in_our_books(errata, found, {})
 
-    def _choices(self, erratum: Entry, order: Order) -> list[Place]:
+    def _choices(self, erratum: Entry, order: Order) -> list[ErratumPlace]:
         shares = self._shares(order)
         sections, is_named, is_by_heading = self._named_by(erratum, order)
         scores = {section: max(_share(entry, order, shares) for entry in section.entries) for section in sections}
@@ -119,7 +119,7 @@ class Books:
         # A heading may be repeated just below itself.
         places = {_passages(section, order, shares): section for section in sections}
         return [
-            Place(section, entries, best >= _FOUND, is_named, is_by_heading, shares.get(entries[0].id, 0))
+            ErratumPlace(section, entries, best >= _FOUND, is_named, is_by_heading, shares.get(entries[0].id, 0))
             for entries, section in places.items()
             if entries
         ]
@@ -228,12 +228,12 @@ def _passages(section: Section, order: Order, shares: dict[str, float]) -> tuple
     return tuple(own) if len(own) <= _MOST_PASSAGES else ()
 
 
-def _by_page(erratum: Entry, choices: list[Place], anchors: list[tuple[int, Section]]) -> Place | None:
+def _by_page(erratum: Entry, choices: list[ErratumPlace], anchors: list[tuple[int, Section]]) -> ErratumPlace | None:
     if not (erratum.pages and choices):
         return None
     cited = erratum.pages[0]
 
-    def distance(place: Place) -> float:
+    def distance(place: ErratumPlace) -> float:
         page = place.section.page
         offsets = [
             (abs(cited - other), other - section.page)
@@ -247,8 +247,8 @@ def _by_page(erratum: Entry, choices: list[Place], anchors: list[tuple[int, Sect
 
 
 def _in_our_books(
-    errata: Sequence[tuple[Entry, Order]], found: dict[str, Place], undecided: dict[str, list[Place]]
-) -> dict[str, Place]:
+    errata: Sequence[tuple[Entry, Order]], found: dict[str, ErratumPlace], undecided: dict[str, list[ErratumPlace]]
+) -> dict[str, ErratumPlace]:
     """Where most errata under one heading have no place, they may be for a book that we lack.
 
     A name alone is then too little, since that book may use it too.
@@ -257,7 +257,7 @@ def _in_our_books(
     for erratum, _ in errata:
         above = erratum.headings[:-1] or erratum.headings[: bool(not erratum.named)]
         groups[tuple(heading for heading in above if not heading.pages)].append(erratum.id)
-    kept: dict[str, Place] = {}
+    kept: dict[str, ErratumPlace] = {}
     for group in groups.values():
         placed = sum(erratum in found or erratum in undecided for erratum in group)
         is_ours = len(group) < _SMALLEST_GROUP or placed * 2 >= len(group)
@@ -265,6 +265,6 @@ def _in_our_books(
     return kept
 
 
-def _stands_alone(place: Place) -> bool:
+def _stands_alone(place: ErratumPlace) -> bool:
     is_named_and_worded = place.is_by_heading and place.is_by_words
     return is_named_and_worded or place.share >= _VERBATIM or place.entries[0].kind == "card"

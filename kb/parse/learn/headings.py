@@ -19,7 +19,7 @@ _RECURRING = 3  # uses of one name
 
 
 @dataclass(frozen=True)
-class _Use:
+class _NameUse:
     name: Name
     cuts_an_answer: bool  # it stands in an answer, and the next question would come under it
     is_announced: bool  # an erratum's order and a colon come straight before it
@@ -27,7 +27,7 @@ class _Use:
 
 
 def learn_headings(blocks: Sequence[Block], names: dict[int, Name], profile: Profile) -> Profile:
-    uses: dict[Style, list[_Use]] = defaultdict(list)
+    uses: dict[Style, list[_NameUse]] = defaultdict(list)
     for use in _uses(blocks, names):
         uses[use.name.style.family].append(use)
     questions = [at for at, block in enumerate(blocks[:-1]) if block.kind == "question"]
@@ -53,7 +53,7 @@ def learn_headings(blocks: Sequence[Block], names: dict[int, Name], profile: Pro
     )
 
 
-def _uses(blocks: Sequence[Block], names: dict[int, Name]) -> Iterator[_Use]:
+def _uses(blocks: Sequence[Block], names: dict[int, Name]) -> Iterator[_NameUse]:
     in_answer = False
     ends = _answer_ends(blocks, names)
     for at, block in enumerate(blocks):
@@ -65,7 +65,7 @@ def _uses(blocks: Sequence[Block], names: dict[int, Name]) -> Iterator[_Use]:
         is_outranked = following and (
             following.style.prominence < name.style.prominence or following.style.family == name.style.family
         )
-        yield _Use(
+        yield _NameUse(
             name,
             cuts_an_answer=in_answer and ends[at],
             is_announced=before.endswith(":") and errata.is_instruction(before),
@@ -93,7 +93,9 @@ def _paragraphs_by_type(blocks: Sequence[Block], profile: Profile) -> Counter[tu
     )
 
 
-def _is_heading_style(style: Style, uses: list[_Use], in_type: Counter[tuple[int, str, str]], profile: Profile) -> bool:
+def _is_heading_style(
+    style: Style, uses: list[_NameUse], in_type: Counter[tuple[int, str, str]], profile: Profile
+) -> bool:
     if style.form in ("marked", "page"):
         return True
     if style.form == "label" or style.is_bare:
@@ -121,7 +123,7 @@ def _is_heading_style(style: Style, uses: list[_Use], in_type: Counter[tuple[int
     )
 
 
-def _unstyled(uses: dict[Style, list[_Use]], styled: int, profile: Profile) -> set[Style]:
+def _unstyled(uses: dict[Style, list[_NameUse]], styled: int, profile: Profile) -> set[Style]:
     """Bare lines and plain "Name:" labels are headings only in a document that has few others."""
     found = set()
     bare = [use for use in uses[Style("line")] if not use.heads_nothing]
@@ -134,17 +136,17 @@ def _unstyled(uses: dict[Style, list[_Use]], styled: int, profile: Profile) -> s
     return found
 
 
-def _labels_answers(uses: list[_Use], profile: Profile) -> bool:
+def _labels_answers(uses: list[_NameUse], profile: Profile) -> bool:
     """A FAQ's headings stand over questions. A style that never does, and turns up in answers, is for captions."""
     is_caption = any(use.cuts_an_answer for use in uses) and not any(use.name.opens_ruling for use in uses)
     return is_caption and len(uses) <= 2 * _RECURRING and profile.headings_open_questions
 
 
-def _names_errata(uses: list[_Use]) -> bool:
+def _names_errata(uses: list[_NameUse]) -> bool:
     return sum(use.name.sequel == "order" for use in uses) >= max(2, _MOST * len(uses))
 
 
-def _is_quoted(style: Style, uses: list[_Use]) -> bool:
+def _is_quoted(style: Style, uses: list[_NameUse]) -> bool:
     return style.form != "marked" and sum(use.is_announced for use in uses) * 3 >= max(1, len(uses))
 
 

@@ -17,7 +17,7 @@ _IN_TURN = 0.6  # of each label's uses
 
 
 @dataclass
-class _Use:
+class _LabelUse:
     word: str
     asks: bool  # there is a question mark between it and the next label
 
@@ -42,8 +42,8 @@ def learn_labels(blocks: Sequence[Block], profile: Profile) -> Profile:
     return replace(profile, markers=Markers(tuple(questions), tuple(answers)))
 
 
-def _uses(blocks: Sequence[Block]) -> list[_Use]:
-    uses: list[_Use] = []
+def _uses(blocks: Sequence[Block]) -> list[_LabelUse]:
+    uses: list[_LabelUse] = []
     for block in blocks:
         text = block.text
         number = _NUMBERED.match(text)
@@ -51,7 +51,7 @@ def _uses(blocks: Sequence[Block]) -> list[_Use]:
         pieces = [text[: inner.end()], text[inner.end() :]] if inner else [text]
         for piece, start in zip(pieces, (number.end() if number else 0, 0), strict=False):
             if (label := LABEL.match(piece, start)) and not label[0][0].islower():
-                uses.append(_Use(label["word"] or label["letter"], asks=False))
+                uses.append(_LabelUse(label["word"] or label["letter"], asks=False))
             if uses and ("?" in piece or "？" in piece):
                 uses[-1].asks = True
     return uses

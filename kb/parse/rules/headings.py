@@ -26,7 +26,7 @@ _LIST = 3  # names in a row
 
 
 @dataclass
-class _Place:
+class _OutlinePosition:
     """Where in the document the next block stands."""
 
     heading: Name | None = None
@@ -73,7 +73,7 @@ def headings(blocks: list[Block], profile: Profile) -> tuple[list[Block], Profil
 
 def _with_headings(blocks: list[Block], names: dict[int, Name], profile: Profile) -> Iterator[Block]:
     barred = _inside_questions(blocks) | _listed(names, profile)
-    place, long_rules = _Place(), _long_rules(blocks)
+    place, long_rules = _OutlinePosition(), _long_rules(blocks)
     for at, block in enumerate(blocks):
         place.in_rule = place.in_rule and at - 1 not in long_rules
         name = names.get(at)
@@ -126,7 +126,7 @@ def _listed(names: dict[int, Name], profile: Profile) -> set[int]:
     return listed
 
 
-def _is_heading(name: Name, block: Block, following: Block | None, place: _Place, profile: Profile) -> bool:
+def _is_heading(name: Name, block: Block, following: Block | None, place: _OutlinePosition, profile: Profile) -> bool:
     if block.found_as or block.settled or block.number:
         return block.kind == "heading"
     if place.in_rule and _is_part_of_rule(name, place, profile):
@@ -144,7 +144,7 @@ def _is_heading(name: Name, block: Block, following: Block | None, place: _Place
     return _is_unmarked_heading(name, block, following, place, profile)
 
 
-def _is_part_of_rule(name: Name, place: _Place, profile: Profile) -> bool:
+def _is_part_of_rule(name: Name, place: _OutlinePosition, profile: Profile) -> bool:
     """ "Definition" and "Penalty" label the parts of many rules. A line over the first of those is a detail."""
     is_first = place.before is not None and place.before.kind == "heading"
     is_detail = is_first and name.sequel == "name" and not name.style.is_display
@@ -152,7 +152,9 @@ def _is_part_of_rule(name: Name, place: _Place, profile: Profile) -> bool:
     return is_detail or is_label or bool(CALLOUT.fullmatch(name.text))
 
 
-def _is_unmarked_heading(name: Name, block: Block, following: Block | None, place: _Place, profile: Profile) -> bool:
+def _is_unmarked_heading(
+    name: Name, block: Block, following: Block | None, place: _OutlinePosition, profile: Profile
+) -> bool:
     style, before = name.style, place.before
     if place.in_answer and _is_part_of_answer(name, profile):
         return False
@@ -176,7 +178,7 @@ def _is_part_of_answer(name: Name, profile: Profile) -> bool:
     return not name.opens_ruling or (name.sequel == "question" and name.style.family not in profile.heading_styles)
 
 
-def _is_sure_by_place(name: Name, block: Block, place: _Place) -> bool:
+def _is_sure_by_place(name: Name, block: Block, place: _OutlinePosition) -> bool:
     """For a line in a style that the document does not otherwise use for headings."""
     if name.style.size < 0:
         return False
@@ -185,14 +187,14 @@ def _is_sure_by_place(name: Name, block: Block, place: _Place) -> bool:
     return name.opens_ruling or is_title or bool(is_next_number and place.before and place.before.kind == "heading")
 
 
-def _is_detail(name: Name, place: _Place) -> bool:
+def _is_detail(name: Name, place: _OutlinePosition) -> bool:
     """Straight under a name stand its price and the like, which are often bold too."""
     if not (place.heading and place.before and place.before.kind == "heading") or name.style.form == "marked":
         return False
     return name.style.prominence > place.heading.style.prominence and bool(_DETAIL.match(name.text))
 
 
-def _ends_erratum(name: Name, is_announced: bool, place: _Place, profile: Profile) -> bool:
+def _ends_erratum(name: Name, is_announced: bool, place: _OutlinePosition, profile: Profile) -> bool:
     """New wording has headings, labels and tables of its own."""
     style, own = name.style, place.heading
     if style.form == "marked":
@@ -220,7 +222,7 @@ def _is_labelled_part(name: Name, own: Name, profile: Profile) -> bool:
     return name.style.form in ("run-in", "label") and names_one_thing and own.style.family in profile.erratum_styles
 
 
-def _may_name_erratum(name: Name, place: _Place, profile: Profile) -> bool:
+def _may_name_erratum(name: Name, place: _OutlinePosition, profile: Profile) -> bool:
     if name.style.form != "label":
         return not (name.style.is_bare and place.in_quotation)
     own = place.heading
@@ -235,7 +237,7 @@ def _is_only_page(name: Name) -> bool:
     return not name.rest.text and bool(page_refs.OPENS_HEADING.fullmatch(name.text.rstrip(",:") + ":"))
 
 
-def _is_run_in_heading(name: Name, block: Block, place: _Place, profile: Profile) -> bool:
+def _is_run_in_heading(name: Name, block: Block, place: _OutlinePosition, profile: Profile) -> bool:
     own = place.heading
     if block.marker == "•" and not place.under_errata:
         return False
@@ -263,7 +265,7 @@ def _opens_entries(profile: Profile) -> bool:
     return profile.answers_run_in or "broken headings" in profile.damage
 
 
-def _is_line_heading(name: Name, block: Block, following: Block | None, place: _Place) -> bool:
+def _is_line_heading(name: Name, block: Block, following: Block | None, place: _OutlinePosition) -> bool:
     """For a line in the size of the text."""
     style, before = name.style, place.before
     if following is None:
@@ -283,7 +285,7 @@ def _is_line_heading(name: Name, block: Block, following: Block | None, place: _
     return not (name.text.endswith(":") and place.in_answer and name.sequel == "text")
 
 
-def _stands_alone(name: Name, block: Block, following: Block | None, place: _Place) -> bool:
+def _stands_alone(name: Name, block: Block, following: Block | None, place: _OutlinePosition) -> bool:
     """With no type to go by, a few words may also be the end of a sentence, an item or a short answer."""
     before = place.before
     if following is None or following.kind == "answer" or _is_listed_item(block, before, following):

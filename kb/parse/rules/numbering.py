@@ -28,7 +28,7 @@ _SHAPE = re.compile(r"(?P<first>\d+|[A-Z]+)(?P<joint>[.-]?)")
 
 
 @dataclass(frozen=True, eq=False)
-class _Line:
+class _NumberedBlock:
     """A block that opens with a number."""
 
     at: int
@@ -65,7 +65,7 @@ def rule_numbers_and_contents(blocks: list[Block], profile: Profile) -> Iterator
     )
 
 
-def _line(blocks: Sequence[Block], at: int) -> _Line | None:
+def _line(blocks: Sequence[Block], at: int) -> _NumberedBlock | None:
     block, text = blocks[at], with_marker(blocks[at])
     found = OPENING.match(text) if block.kind in ("paragraph", "item", "heading", "row") else None
     if not found or _RANGE.match(found["number"]):
@@ -74,13 +74,13 @@ def _line(blocks: Sequence[Block], at: int) -> _Line | None:
     joint = (shape["first"].isdecimal(), shape["joint"]) if shape else None
     before = blocks[at - 1].text if block.continues else ""
     is_cut_in = rest[:1].islower() or dangles(before) or before.endswith(("(", ",", "see", "See"))
-    return _Line(at, found["number"], label, (label, found["opener"], found["closer"], joint), rest, is_cut_in)
+    return _NumberedBlock(at, found["number"], label, (label, found["opener"], found["closer"], joint), rest, is_cut_in)
 
 
-def _repeats(lines: Sequence[_Line], ends: Sequence[int]) -> dict[_Line, _Line]:
+def _repeats(lines: Sequence[_NumberedBlock], ends: Sequence[int]) -> dict[_NumberedBlock, _NumberedBlock]:
     """Contents and summaries repeat a rule's number and title. The rule is the line that has the most under it."""
-    sizes: dict[_Line, int] = {}
-    path: list[_Line] = []
+    sizes: dict[_NumberedBlock, int] = {}
+    path: list[_NumberedBlock] = []
     for line in (line for line in lines if not line.is_cut_in):
         while path and not is_within(line.number, path[-1].number):
             closed = path.pop()
@@ -91,19 +91,19 @@ def _repeats(lines: Sequence[_Line], ends: Sequence[int]) -> dict[_Line, _Line]:
     alike = defaultdict(list)
     for line in sizes:
         alike[line.number, *words(line.rest)[:1]].append(line)
-    repeats: dict[_Line, _Line] = {}
+    repeats: dict[_NumberedBlock, _NumberedBlock] = {}
     for group in alike.values():
         rule = max(group, key=lambda line: (forms[line.form], is_finished(line.rest), _weight(line, sizes, ends)))
         repeats |= {line: rule for line in group if line is not rule and not is_finished(line.rest)}
     return repeats
 
 
-def _weight(line: _Line, sizes: dict[_Line, int], ends: Sequence[int]) -> tuple[bool, int]:
+def _weight(line: _NumberedBlock, sizes: dict[_NumberedBlock, int], ends: Sequence[int]) -> tuple[bool, int]:
     has_text = sizes[line] > 2 * (ends[line.at + 1] - ends[line.at])
     return has_text, line.at
 
 
-def _in_sequence(lines: Sequence[_Line]) -> list[_Line]:
+def _in_sequence(lines: Sequence[_NumberedBlock]) -> list[_NumberedBlock]:
     """Those that follow the rule before, and those that are written as such rules are and have a place of their own."""
     pairs = ((before, line) for at, line in enumerate(lines) for before in lines[max(0, at - _NEARBY) : at])
     linked = {line for pair in pairs if follows(pair[0].number, pair[1].number) for line in pair}
@@ -112,7 +112,7 @@ def _in_sequence(lines: Sequence[_Line]) -> list[_Line]:
     firm = {own for a, own, b in triples if follows(a.number, own.number) and follows(own.number, b.number)}
     claimed = {line.number for line in firm if not line.is_cut_in}
     uses = Counter(line.number for line in lines)
-    rules: list[_Line] = []
+    rules: list[_NumberedBlock] = []
     taken: set[str] = set()
     for at, line in enumerate(lines):
         last, ahead = rules[-1].number if rules else "", lines[at + 1 : at + _AHEAD]
@@ -132,7 +132,7 @@ def _in_sequence(lines: Sequence[_Line]) -> list[_Line]:
     return rules
 
 
-def _begins_a_run(line: _Line, is_free: bool, last: str, ahead: Sequence[_Line]) -> bool:
+def _begins_a_run(line: _NumberedBlock, is_free: bool, last: str, ahead: Sequence[_NumberedBlock]) -> bool:
     """A second part may count from the start again. A list of changes only cites numbers that are taken."""
     following = ahead[0].number if ahead else ""
     if following and follows(line.number, following):
@@ -146,7 +146,7 @@ def _is_before(number: str, other: str) -> bool:
     return is_same_scheme and natural_order(number) < natural_order(other)
 
 
-def _is_numbering(rules: Sequence[_Line], blocks: Sequence[Block], ends: Sequence[int]) -> bool:
+def _is_numbering(rules: Sequence[_NumberedBlock], blocks: Sequence[Block], ends: Sequence[int]) -> bool:
     """A FAQ numbers its headings too, and an errata sheet goes through the numbers of another book."""
     steps = sum(follows(before.number, rule.number) for before, rule in pairwise(rules))
     if len(rules) < _FEWEST_RULES or steps < max(2, len(rules) / 4):
@@ -162,11 +162,13 @@ def _is_numbering(rules: Sequence[_Line], blocks: Sequence[Block], ends: Sequenc
     return asking + amending < _MANY * sum(len(own) > 1 or is_finished(own[0]) for own in texts)
 
 
-def _with_chapters(rules: Sequence[_Line], plain: Sequence[_Line], blocks: Sequence[Block]) -> list[_Line]:
+def _with_chapters(
+    rules: Sequence[_NumberedBlock], plain: Sequence[_NumberedBlock], blocks: Sequence[Block]
+) -> list[_NumberedBlock]:
     """A plain number is a chapter's if its rules follow, or if it is the next one and is set as the others are."""
     steps = {line for before, line in pairwise(plain) if _is_next_step(before, line)}
     by_place = {line.at: line for line in plain if not (line.is_cut_in or line in steps)}
-    chapters: list[_Line] = []
+    chapters: list[_NumberedBlock] = []
     for before, rule in zip([None, *rules], rules, strict=False):
         inner = rule
         while above := [
@@ -179,7 +181,7 @@ def _with_chapters(rules: Sequence[_Line], plain: Sequence[_Line], blocks: Seque
             chapters.append(inner)
     sure, taken = set(chapters), {line.number for line in chapters}
     settings = {_setting(line, blocks) for line in sure}
-    latest: dict[object, _Line] = {}
+    latest: dict[object, _NumberedBlock] = {}
     listed = list(by_place.values())
     for before, line in zip([None, *listed], listed, strict=False):
         setting = _setting(line, blocks)
@@ -194,7 +196,7 @@ def _with_chapters(rules: Sequence[_Line], plain: Sequence[_Line], blocks: Seque
     return sorted([*rules, *chapters], key=lambda line: line.at)
 
 
-def _is_next_step(before: _Line, line: _Line) -> bool:
+def _is_next_step(before: _NumberedBlock, line: _NumberedBlock) -> bool:
     return line.at == before.at + 1 and is_next(before.number, line.number, 1) and is_finished(line.rest)
 
 
@@ -202,14 +204,16 @@ def _stands_out(block: Block) -> bool:
     return block.kind == "heading" or block.content.is_all(BOLD)
 
 
-def _setting(line: _Line, blocks: Sequence[Block]) -> object:
+def _setting(line: _NumberedBlock, blocks: Sequence[Block]) -> object:
     block = blocks[line.at]
     return line.form[:3], block.kind, block.level, block.look and block.look.size, block.content.styles[-1:]
 
 
-def _plain_sequence(plain: Sequence[_Line], blocks: Sequence[Block], ends: Sequence[int]) -> list[_Line]:
+def _plain_sequence(
+    plain: Sequence[_NumberedBlock], blocks: Sequence[Block], ends: Sequence[int]
+) -> list[_NumberedBlock]:
     """Some books only count 1, 2, 3. That is their numbering if it runs through most of the text."""
-    runs: dict[object, list[list[_Line]]] = defaultdict(list)
+    runs: dict[object, list[list[_NumberedBlock]]] = defaultdict(list)
     for line in plain:
         if line.label in ("", *RULE_WORDS) and (line.label or line.form[2]) and not line.is_cut_in:
             own = runs[_setting(line, blocks)]

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from kb.errors import KbError
 from kb.model import Block
-from kb.read.docx.body import Body, all_text
+from kb.read.docx.body import BodyReader, all_text
 from kb.read.docx.numbering import Numbering
 from kb.read.docx.styles import Styles, is_on
 from kb.read.left_out import COMMENT, HIDDEN, left_out, unseen
@@ -30,7 +30,7 @@ def read_docx(content: bytes) -> list[Block]:
         key: package.xml(name) for kind in ("header", "footer") for key, name in package.all_related(main, kind).items()
     }
     formats = Styles(styles, theme)
-    body = Body(formats, Numbering(numbering), comments, formats.palette.page(document, margins.values()))
+    body = BodyReader(formats, Numbering(numbering), comments, formats.palette.page(document, margins.values()))
     blocks = body.blocks(story)
     blocks += _notes(package, main, body)
     printed = _printed_margins(story, package.xml(package.related(main, "settings")))
@@ -43,7 +43,7 @@ def read_docx(content: bytes) -> list[Block]:
     return numbered(blocks)
 
 
-def _notes(package: Package, main: str, body: Body) -> Iterator[Block]:
+def _notes(package: Package, main: str, body: BodyReader) -> Iterator[Block]:
     """The footnotes and endnotes that the visible text refers to, as a numbered list. The others are hidden."""
     notes = {
         (kind, note.get("id")): note

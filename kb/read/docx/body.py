@@ -26,7 +26,7 @@ _NO_TEXT = frozenset(("pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "tblPr", "trP
 _LABEL = re.compile(r"[^\W\d_]{2,} |[^\W\d_]+ ?[:\d]")  # "Question 1" or "Q:", and not "b." or "iv)"
 
 
-class Body:
+class BodyReader:
     def __init__(self, styles: Styles, numbering: Numbering, comments: dict[str, str], page_colour: str) -> None:
         self.notes: list[tuple[str, str]] = []  # the kind and id of each footnote and endnote referred to
         self._styles, self._numbering, self._comments = styles, numbering, comments

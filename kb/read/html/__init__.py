@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborNode
 
 from kb.model import Block
-from kb.read.html.appearance import Styles
+from kb.read.html.appearance import PageStyles
 from kb.read.html.extras import comments, extra_blocks
 from kb.read.html.furniture import furniture, navigation
 from kb.read.html.parsing import parse_page
@@ -17,7 +17,7 @@ from kb.read.runs import numbered
 def read_html(text: str, is_fragment: bool = False) -> list[Block]:
     """A fragment, such as a table's value, is shown in some other page, whose colours are unknown."""
     page = parse_page(text)
-    styles = Styles(page, is_fragment)  # first, since a selector may name a script's or a button's place
+    styles = PageStyles(page, is_fragment)  # first, since a selector may name a script's or a button's place
     extras, remarks, unwanted = extra_blocks(page), comments(page), furniture(page)
     hidden = _hidden_texts(unwanted, styles)
     for node in unwanted:
@@ -32,6 +32,6 @@ def read_html(text: str, is_fragment: bool = False) -> list[Block]:
     return numbered([*walker.writer.blocks, *extras])
 
 
-def _hidden_texts(unread: Iterable[LexborNode], styles: Styles) -> list[str]:
+def _hidden_texts(unread: Iterable[LexborNode], styles: PageStyles) -> list[str]:
     """What is hidden in menus, banners and footers, such as the name of whoever is signed in."""
     return [text for node in unread for text in styles.hidden_texts(node)]

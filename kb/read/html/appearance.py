@@ -66,7 +66,7 @@ class Spot(NamedTuple):
     text: str
 
 
-class Styles:
+class PageStyles:
     def __init__(self, page: LexborHTMLParser, is_fragment: bool = False) -> None:
         self.cascade = cascade = Cascade(page)
         self._painter = Painter(page, is_fragment)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from selectolax.lexbor import LexborNode
 
 from kb.model import Block, BlockKind
-from kb.read.html.appearance import Appearance, Spot, Styles
+from kb.read.html.appearance import Appearance, PageStyles, Spot
 from kb.read.html.collapsed import HEADINGS
 from kb.read.left_out import COMMENT, HIDDEN, HIDDEN_ROW, NAVIGATION, SAME_COLOUR, left_out
 from kb.read.limits import Budget, check_nesting
@@ -41,7 +41,7 @@ class _List:
 
 
 class Walker:
-    def __init__(self, styles: Styles, navigation: set[int], comments: dict[int, str]) -> None:
+    def __init__(self, styles: PageStyles, navigation: set[int], comments: dict[int, str]) -> None:
         """It takes the comments that it reports out of `comments`."""
         self._comments = comments
         self.writer = BlockWriter()

@@ -40,7 +40,7 @@ class _Around:
     is_log: bool = False
 
 
-class _Change(NamedTuple):
+class _StatusChange(NamedTuple):
     cards: tuple[Reference, ...]
     lines: tuple[str, ...]
 
@@ -50,7 +50,7 @@ class _Change(NamedTuple):
         return self.cards, fold(" ".join(self.lines))
 
 
-_Found = tuple[_Around, Listing | _Change | None]  # None only says that there is such a list, which may be empty
+_Found = tuple[_Around, Listing | _StatusChange | None]  # None only says that there is such a list, which may be empty
 
 
 def ban_entries(roles: Roles) -> Iterator[RecordEntry]:
@@ -187,7 +187,7 @@ def _row(record: Record, roles: Roles, around: _Around, cards: list[Reference]) 
     yield from _said_of(cards, said, record, roles, around)
     if lines:
         where = [f"In {around.format} only."] if around.format else []
-        yield replace(around, record=record), _Change(tuple(cards), (*lines, *_details(record, roles), *where))
+        yield replace(around, record=record), _StatusChange(tuple(cards), (*lines, *_details(record, roles), *where))
 
 
 def _details(record: Record, roles: Roles) -> list[str]:
@@ -238,7 +238,7 @@ def _source(around: _Around) -> list[Block]:
 
 def _errata(lists: Sequence[Sequence[_Found]]) -> Iterator[RecordEntry]:
     """A change that the next list repeats is one erratum, from its first day."""
-    changes = [{own.key: (own, around) for around, own in found if isinstance(own, _Change)} for found in lists]
+    changes = [{own.key: (own, around) for around, own in found if isinstance(own, _StatusChange)} for found in lists]
     for at, own in enumerate(changes):
         for key, (change, around) in own.items():
             if at and key in changes[at - 1] and not around.is_log:

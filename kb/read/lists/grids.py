@@ -15,7 +15,7 @@ _ROWS_COMPARED = 30
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     cells: Sequence[str]
     line: int = 0
     end_line: int = 0
@@ -28,14 +28,14 @@ class Row:
         return self.cells[at].strip() if at < len(self.cells) else ""
 
 
-def grid_tables(rows: Sequence[Row], name: str = "") -> list[Table]:
+def grid_tables(rows: Sequence[SheetRow], name: str = "") -> list[Table]:
     """The rows must not be blank. A header may be repeated, or another table may begin below the first."""
     if not rows:
         return []
     check_count(max(len(row.filled) for row in rows), MOST_COLUMNS, "columns")
     start, has_header = find_start(rows)
     above = [Record({VALUE: (" ".join(row.filled),)}, {}, row.line, row.end_line) for row in rows[:start]]
-    parts = [(rows[start] if has_header else Row(()), list[Row]())]
+    parts = [(rows[start] if has_header else SheetRow(()), list[SheetRow]())]
     for row in rows[start + has_header :]:
         if is_known_header(row) and row.filled != parts[-1][0].filled:
             parts.append((row, []))
@@ -44,7 +44,7 @@ def grid_tables(rows: Sequence[Row], name: str = "") -> list[Table]:
     return [_table(header, body, name, () if at else above) for at, (header, body) in enumerate(parts) if body]
 
 
-def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
+def find_start(rows: Sequence[SheetRow]) -> tuple[int, bool]:
     """The first row of the table, below any title, and whether that row is a header."""
     top = rows[:MOST_ROWS_ABOVE_HEADER]
     widths = sorted(len(row.filled) for row in top)
@@ -57,11 +57,11 @@ def find_start(rows: Sequence[Row]) -> tuple[int, bool]:
     return (best, True) if scores[best] >= 0 and rows[best + 1 :] else (wide[0], False)
 
 
-def is_known_header(row: Row) -> bool:
+def is_known_header(row: SheetRow) -> bool:
     return len(row.filled) > 1 and all(len(cell) > 2 and suggestion(cell) for cell in row.filled)
 
 
-def _header_score(row: Row, below: Sequence[Row]) -> float:
+def _header_score(row: SheetRow, below: Sequence[SheetRow]) -> float:
     return sum(_cell_score(row.cell(at), [other.cell(at) for other in below]) for at in range(len(row.cells)))
 
 
@@ -79,7 +79,7 @@ def _cell_score(cell: str, column: Sequence[str]) -> float:
     return bool(suggestion(cell)) + differs
 
 
-def _table(header: Row, body: Sequence[Row], name: str, above: Sequence[Record]) -> Table:
+def _table(header: SheetRow, body: Sequence[SheetRow], name: str, above: Sequence[Record]) -> Table:
     width = max(len(row.cells) for row in (header, *body))
     check_count(max(len(header.filled), *(len(row.filled) for row in body)) * len(body), MOST_CELLS, "cells")
     names = list(_names(header, width))
@@ -93,7 +93,7 @@ def _table(header: Row, body: Sequence[Row], name: str, above: Sequence[Record])
     return Table(records, name, names, above)
 
 
-def _names(header: Row, width: int) -> Iterator[str]:
+def _names(header: SheetRow, width: int) -> Iterator[str]:
     uses = Counter[str]()
     for at in range(width):
         name = " ".join(header.cell(at).split()) or f"Column {at + 1}"

@@ -93,7 +93,7 @@ def ruling_entries(record: Record, roles: Roles, setting: Setting) -> Iterator[R
     runs = list(_runs(record, roles))
     notes, details = _other_values(record, roles)
     if notes and not runs:
-        runs = [_Run(notes)]
+        runs = [_RulingBlocks(notes)]
     elif runs and not runs[-1].blocks[0].instruction:  # anything after the new wording would be read as part of it
         runs[-1].blocks.extend(notes)
     else:
@@ -122,7 +122,7 @@ def ruling_entries(record: Record, roles: Roles, setting: Setting) -> Iterator[R
 
 
 @dataclass
-class _Run:
+class _RulingBlocks:
     """The blocks of one ruling."""
 
     blocks: list[Block]
@@ -130,7 +130,7 @@ class _Run:
     is_erratum: bool = False
 
 
-def _runs(record: Record, roles: Roles) -> Iterator[_Run]:
+def _runs(record: Record, roles: Roles) -> Iterator[_RulingBlocks]:
     def written(role: FieldRole) -> list[tuple[str, tuple[str, ...]]]:
         """Without the fields that hold records of rulings."""
         names = (name for name in roles.named(role) if role not in ("ruling", "erratum") or name not in record.nested)
@@ -154,25 +154,27 @@ def _runs(record: Record, roles: Roles) -> Iterator[_Run]:
             yield from (replace(run, is_erratum=is_erratum) for run in _listed(name, values))
     if new:
         shown = cells.paragraph(f"Replace “{old}” with “{new}”" if old else f"Should read: “{new}”")
-        yield _Run([replace(shown, instruction=Instruction("replace-part", old or None, new))], is_erratum=True)
+        yield _RulingBlocks(
+            [replace(shown, instruction=Instruction("replace-part", old or None, new))], is_erratum=True
+        )
     elif old:
-        yield _Run([cells.paragraph(f"Old wording: {old}")])
+        yield _RulingBlocks([cells.paragraph(f"Old wording: {old}")])
 
 
-def _question(question: str, answer: str) -> _Run:
+def _question(question: str, answer: str) -> _RulingBlocks:
     (asker, question), (answerer, answer) = cells.attribution(question), cells.attribution(answer)
     blocks = cells.opening(cells.paragraphs(question), "question")
     blocks += cells.opening(cells.paragraphs(answer), "answer") if answer else []
-    return _Run(blocks, " · ".join(filter(None, [asker, answerer])))
+    return _RulingBlocks(blocks, " · ".join(filter(None, [asker, answerer])))
 
 
-def _listed(name: str, values: tuple[str, ...]) -> Iterator[_Run]:
+def _listed(name: str, values: tuple[str, ...]) -> Iterator[_RulingBlocks]:
     """Each value is a ruling. A card's one value may list all its rulings."""
     is_list = not values[1:] and (name == VALUE or name.lower().endswith(("s", "ungen", "errata")))
     for value in values:
         runs = list(cells.rulings(value, is_list))
         attribution, rest = cells.attribution(value) if len(runs) == 1 or not is_list else ("", value)
-        yield from (_Run(run, attribution) for run in (cells.rulings(rest, is_list) if attribution else runs))
+        yield from (_RulingBlocks(run, attribution) for run in (cells.rulings(rest, is_list) if attribution else runs))
 
 
 def _other_values(record: Record, roles: Roles) -> tuple[list[Block], list[str]]:

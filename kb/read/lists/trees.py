@@ -11,7 +11,7 @@ from typing import TypeAlias
 from kb.model import Reference
 from kb.read.limits import check_nesting
 from kb.read.lists.field_names import is_container, suggestion
-from kb.read.lists.grids import Row, find_start, grid_tables
+from kb.read.lists.grids import SheetRow, find_start, grid_tables
 from kb.read.lists.records import KEY, KEY_CODE, VALUE, Record, Table
 
 # An object is a tuple of its members, since a dict would drop all but the last of a repeated key.
@@ -56,11 +56,11 @@ def _by_keys(members: list[Value]) -> list[list[Value]]:
     return [own for _, own in tables]
 
 
-def _rows(value: Value) -> list[Row]:
+def _rows(value: Value) -> list[SheetRow]:
     """Its rows, if it is a list of lists of plain values."""
     if not (isinstance(value, list) and all(isinstance(row, list) and all(map(_is_plain, row)) for row in value)):
         return []
-    rows = (Row([_text(cell) for cell in row]) for row in value if isinstance(row, list))
+    rows = (SheetRow([_text(cell) for cell in row]) for row in value if isinstance(row, list))
     return [row for row in rows if row.filled]
 
 

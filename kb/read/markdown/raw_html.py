@@ -8,7 +8,7 @@ from dataclasses import replace
 from markdown_it.token import Token
 from selectolax.lexbor import LexborNode
 
-from kb.read.html.appearance import Appearance, Styles
+from kb.read.html.appearance import Appearance, PageStyles
 from kb.read.html.fragments import STRIKES, TAGS
 from kb.read.html.parsing import parse_page
 from kb.read.limits import check_nesting
@@ -33,7 +33,7 @@ def mark_appearance(tokens: Sequence[Token], text: str, style_sheets: str) -> No
     texts: list[Token] = []
     closed = {tag for tag in STRIKES if f"</{tag}>" in text}
     page = parse_page(style_sheets + "<body>" + "".join(_rendered(tokens, closed, texts)))
-    styles = Styles(page)
+    styles = PageStyles(page)
     body = replace(styles.root, paint=styles.of_body(page).paint)
     for node, appearance in _appearances(page.body, styles, body, 0):
         texts[int(node.attrs.get("n") or 0)].meta = {"appearance": appearance}
@@ -83,7 +83,7 @@ def _numbered(token: Token, texts: list[Token]) -> str:
 
 
 def _appearances(
-    parent: LexborNode | None, styles: Styles, inherited: Appearance, depth: int
+    parent: LexborNode | None, styles: PageStyles, inherited: Appearance, depth: int
 ) -> Iterator[tuple[LexborNode, Appearance]]:
     check_nesting(depth)
     for node in parent.iter() if parent else ():

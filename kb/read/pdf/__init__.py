@@ -11,8 +11,8 @@ from kb.read.pdf.grids import with_tables
 from kb.read.pdf.margins import furniture, picture_labels
 from kb.read.pdf.order import lines_of
 from kb.read.pdf.page_numbers import printed_numbers
-from kb.read.pdf.pages import Page, read_pages
-from kb.read.pdf.paragraphs import Body, body_type, leading, paragraphs
+from kb.read.pdf.pages import PdfPage, read_pages
+from kb.read.pdf.paragraphs import BodyLayout, body_type, leading, paragraphs
 from kb.read.pdf.runs import Run
 from kb.text.hyphens import Spelling
 from kb.text.styled import Styled
@@ -29,7 +29,7 @@ def read_pdf(content: bytes) -> list[Block]:
     aside = furniture(pages, size)
     labels = picture_labels(pages, size) - aside
     lines = list(lines_of([run for run in runs if run not in aside and run not in labels], [p.lines for p in pages]))
-    pieces = paragraphs(with_tables(lines), Body(size, face, leading(lines)))
+    pieces = paragraphs(with_tables(lines), BodyLayout(size, face, leading(lines)))
     spelling = Spelling((line.run.text for line in lines), is_typeset=True)
     blocks = [*with_bookmarks(list(as_blocks(pieces, spelling)), bookmarks), *_not_text(pages, aside, labels)]
     printed = printed_numbers(aside)
@@ -39,7 +39,7 @@ def read_pdf(content: bytes) -> list[Block]:
     ]
 
 
-def _not_text(pages: Sequence[Page], aside: set[Run], labels: set[Run]) -> Iterator[Block]:
+def _not_text(pages: Sequence[PdfPage], aside: set[Run], labels: set[Run]) -> Iterator[Block]:
     for number, page in enumerate(pages, 1):
         for run in page.runs:
             if run in aside or run in labels:

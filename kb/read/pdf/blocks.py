@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kb.model import Block, BlockKind, FoundAs, Look
-from kb.read.pdf.grids import Row
+from kb.read.pdf.grids import TableRow
 from kb.read.pdf.pages import Bookmark
 from kb.read.pdf.paragraphs import Paragraph
 from kb.text.hyphens import Spelling
@@ -16,10 +16,10 @@ _MOST = 0.6
 _TAB = Styled.of("\t")
 
 
-def as_blocks(pieces: Sequence[Paragraph | Row], spelling: Spelling) -> Iterator[Block]:
+def as_blocks(pieces: Sequence[Paragraph | TableRow], spelling: Spelling) -> Iterator[Block]:
     cell = None
     for piece in pieces:
-        if isinstance(piece, Row):
+        if isinstance(piece, TableRow):
             cells = [spelling.rejoined(lines) if lines else Styled() for lines in piece.cells]
             content = Styled.join([part for cell in cells for part in (_TAB, cell)][1:])
             yield Block(

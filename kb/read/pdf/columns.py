@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise
 from statistics import median
 from typing import Literal
 
-from kb.read.pdf.drawn import Box
+from kb.read.pdf.drawn import DrawnBox
 from kb.read.pdf.runs import Run, joined
 
 _NARROWEST_COLUMN = 95  # points; the columns of a table are mostly narrower
@@ -21,7 +21,7 @@ _DEEPEST = 24
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class TextColumn:
     """The edges of its text."""
 
     left: float
@@ -31,12 +31,12 @@ class Column:
 @dataclass(frozen=True)
 class Line:
     run: Run
-    column: Column
+    column: TextColumn
     cell: Literal["question", "answer"] | None = None  # in a table of those
     is_aside: bool = False  # a cost or the like, at the far end of a title's line
 
 
-def in_reading_order(runs: Sequence[Run], rules: Sequence[Box]) -> list[Line]:
+def in_reading_order(runs: Sequence[Run], rules: Sequence[DrawnBox]) -> list[Line]:
     """`rules` are the level lines that are drawn on the page."""
     columns = _columns(sorted(runs, key=lambda run: run.y), rules, None, 0)
     return [line for column in columns for line in as_column(column)]
@@ -44,11 +44,11 @@ def in_reading_order(runs: Sequence[Run], rules: Sequence[Box]) -> list[Line]:
 
 def as_column(runs: Sequence[Run]) -> list[Line]:
     """The lines of one column, or of one cell, which may go on over the page."""
-    column = Column(min(run.left for run in runs), max(run.right for run in runs))
+    column = TextColumn(min(run.left for run in runs), max(run.right for run in runs))
     return [Line(run, column) for _, page in groupby(runs, key=lambda run: run.page) for run in _lines(list(page))]
 
 
-def _columns(runs: list[Run], rules: Sequence[Box], outer: float | None, depth: int) -> list[list[Run]]:
+def _columns(runs: list[Run], rules: Sequence[DrawnBox], outer: float | None, depth: int) -> list[list[Run]]:
     """Cut at a gutter, left before right. `outer` is the gutter of the page around these runs."""
     if len(runs) < 2 or depth > _DEEPEST:
         return [runs] if runs else []
@@ -94,7 +94,7 @@ def _is_one_table(left: list[Run], right: list[Run]) -> bool:
     return sum(any(abs(run.y - other.y) < 2 for other in left) for run in right) >= 0.7 * len(right)
 
 
-def _bands(runs: list[Run], rules: Sequence[Box], gutter: float) -> Iterator[tuple[bool, list[Run]]]:
+def _bands(runs: list[Run], rules: Sequence[DrawnBox], gutter: float) -> Iterator[tuple[bool, list[Run]]]:
     """Text or a drawn line across the gutter ends one band of columns, and begins the next."""
     dividers = [rule.y for rule in rules if rule.left + _RULE_REACH < gutter < rule.right - _RULE_REACH]
     across = _across(runs, gutter)

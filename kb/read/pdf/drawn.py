@@ -13,7 +13,7 @@ _THICKEST = 5  # points
 _TOUCHING = 1  # points
 
 
-class Box(NamedTuple):
+class DrawnBox(NamedTuple):
     """`y` is its middle, and grows down the page."""
 
     y: float
@@ -22,13 +22,13 @@ class Box(NamedTuple):
     height: float
 
 
-def level_lines(objects: Sequence[PageObject], turn: int) -> list[Box]:
+def level_lines(objects: Sequence[PageObject], turn: int) -> list[DrawnBox]:
     """From the top down, for text at that many quarter turns.
 
     Pieces that touch are one line, since borders are often drawn a cell at a time.
     """
     pieces = sorted(piece for piece in _pieces(objects, turn) if math.isfinite(sum(piece)))
-    lines: list[Box] = []
+    lines: list[DrawnBox] = []
     for _, level in groupby(pieces, key=lambda piece: round(piece.y * 2)):
         first, *others = sorted(level, key=lambda piece: piece.left)
         lines.append(first)
@@ -40,16 +40,16 @@ def level_lines(objects: Sequence[PageObject], turn: int) -> list[Box]:
     return sorted(lines)
 
 
-def _pieces(objects: Sequence[PageObject], turn: int) -> Iterator[Box]:
+def _pieces(objects: Sequence[PageObject], turn: int) -> Iterator[DrawnBox]:
     for path in (item for item in objects if item.is_plain_path):
         left, bottom, right, top = upright(path.bounds, turn)
         _, is_stroked = draw_mode(path.handle)
         if right - left < 2 * min(top - bottom, _THICKEST) or not _is_inked(path, is_stroked):
             continue
         if top - bottom <= _THICKEST:
-            yield Box(-(top + bottom) / 2, left, right, top - bottom)
+            yield DrawnBox(-(top + bottom) / 2, left, right, top - bottom)
         elif is_stroked:  # a frame, such as a cell's
-            yield from (Box(-y, left, right, top - bottom) for y in (top, bottom))
+            yield from (DrawnBox(-y, left, right, top - bottom) for y in (top, bottom))
 
 
 def _is_inked(path: PageObject, is_stroked: bool) -> bool:
@@ -58,7 +58,7 @@ def _is_inked(path: PageObject, is_stroked: bool) -> bool:
     return colour is not None and colour[3] > 64 and min(colour[:3]) < 240
 
 
-def strike_annotations(page: Any, turn: int) -> Iterator[Box]:
+def strike_annotations(page: Any, turn: int) -> Iterator[DrawnBox]:
     """One box for each line of text that is marked."""
     quad = raw.FS_QUADPOINTSF()
     for note in annotations(page):
@@ -69,4 +69,4 @@ def strike_annotations(page: Any, turn: int) -> Iterator[Box]:
             if raw.FPDFAnnot_GetAttachmentPoints(note, at, quad):
                 xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
                 left, bottom, right, top = upright((min(xs), min(ys), max(xs), max(ys)), turn)
-                yield Box(-(top + bottom) / 2, left, right, top - bottom)
+                yield DrawnBox(-(top + bottom) / 2, left, right, top - bottom)

@@ -27,7 +27,7 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     """Each cell has its lines."""
 
     first: Line
@@ -35,7 +35,7 @@ class Row:
     is_scrambled: bool = False  # its table's texts stand at heights of their own, so they form no rows
 
 
-def with_tables(lines: Sequence[Line]) -> Iterator[Line | Row]:
+def with_tables(lines: Sequence[Line]) -> Iterator[Line | TableRow]:
     for column in _downwards(lines):
         cells = [[list(line.run.words)] if line.cell else _cells(line.run) for line in column]
         done = at = 0
@@ -202,9 +202,9 @@ def _touched(own: Span, spans: Sequence[Span]) -> list[int]:
     return [at for at, (left, right) in enumerate(spans) if own[0] < right and left < own[1]]
 
 
-def _rows(lines: Sequence[Line], cells: Sequence[list[Cell]]) -> list[Row]:
+def _rows(lines: Sequence[Line], cells: Sequence[list[Cell]]) -> list[TableRow]:
     spans = _spans(cells)
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for at, line in enumerate(lines):
         placed = _placed(cells[at], spans)
         is_close = at > 0 and line.run.y - lines[at - 1].run.y < _WRAP_STEP * line.run.size
@@ -212,14 +212,14 @@ def _rows(lines: Sequence[Line], cells: Sequence[list[Cell]]) -> list[Row]:
         is_rest = not placed[0] and (goes_on or sum(map(bool, placed)) <= len(spans) / 2) and at > 1
         is_header_rest = at == 1 and line.run.content.is_all(BOLD) and lines[0].run.content.is_all(BOLD)
         if not (is_close and (is_rest or len(cells[at]) == 1 or is_header_rest)):
-            rows.append(Row(line, [[] for _ in spans]))
+            rows.append(TableRow(line, [[] for _ in spans]))
         for cell, words in zip(rows[-1].cells, placed, strict=True):
             cell += [spaced(words)] if words else []
     overlaps = sum(_overlaps(row, following) for row, following in pairwise(rows))
     return [replace(row, is_scrambled=True) for row in rows] if overlaps >= _MANY * len(rows) else rows
 
 
-def _overlaps(row: Row, following: Row) -> bool:
+def _overlaps(row: TableRow, following: TableRow) -> bool:
     one, other = row.first.run, following.first.run
     return other.y - one.y < _LEAST_STEP * max(one.size, other.size)
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from kb.read.pdf.page_numbers import is_page_number
-from kb.read.pdf.pages import Page
+from kb.read.pdf.pages import PdfPage
 from kb.read.pdf.runs import Run
 from kb.text.markers import KNOWN_MARKERS
 
@@ -22,7 +22,7 @@ _LABEL = re.compile(r"[A-Z]|\d{1,3}[A-Z]{0,2}|\d{1,2}[\"”]")
 _BESIDE = 250  # points
 
 
-def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
+def furniture(pages: Sequence[PdfPage], body_size: float) -> set[Run]:
     """What stands apart at the top or bottom, and is a number or recurs there; and what is printed sideways."""
     found = {run for page in pages for run in page.runs if not run.is_upright}
     places: dict[tuple[int, float, str], list[Run]] = defaultdict(list)
@@ -47,7 +47,7 @@ def furniture(pages: Sequence[Page], body_size: float) -> set[Run]:
     return found | {run for page in pages for run in page.runs if _place(run) in own_type}
 
 
-def _is_in_margin(number: Run, page: Page) -> bool:
+def _is_in_margin(number: Run, page: PdfPage) -> bool:
     """The last row of a table has numbers too."""
     depth = (number.y - page.top) / page.height
     is_sideways = not 0 <= depth <= 1
@@ -86,7 +86,7 @@ def _wording(run: Run) -> str:
     return re.sub(rf"\s+|\b{run.page}\b" if run.size > 13 else r"[\d\s]+", "", run.text)
 
 
-def _at_the_edges(page: Page) -> list[Run]:
+def _at_the_edges(page: PdfPage) -> list[Run]:
     runs = sorted((run for run in page.runs if run.is_upright), key=lambda run: run.y)
     return list(dict.fromkeys([*_apart(runs, page.height), *_apart(runs[::-1], page.height)]))
 
@@ -104,7 +104,7 @@ def _apart(runs: Sequence[Run], height: float) -> Sequence[Run]:
     return runs[:end]
 
 
-def picture_labels(pages: Sequence[Page], body_size: float) -> set[Run]:
+def picture_labels(pages: Sequence[PdfPage], body_size: float) -> set[Run]:
     """Letters and numbers in a type of their own that are on no line of text, as in a diagram or on a badge."""
     labels = (
         (run, page) for page in pages for run in page.runs if run.size != body_size and _LABEL.fullmatch(run.text)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import groupby
 
 from kb.read.pdf.columns import Line, as_column, in_reading_order
-from kb.read.pdf.drawn import Box
+from kb.read.pdf.drawn import DrawnBox
 from kb.read.pdf.question_tables import question_rows
 from kb.read.pdf.runs import Run
 
 
-def lines_of(runs: Sequence[Run], rules: Sequence[Sequence[Box]]) -> Iterator[Line]:
+def lines_of(runs: Sequence[Run], rules: Sequence[Sequence[DrawnBox]]) -> Iterator[Line]:
     """`runs` are in order down the pages, and `rules` are each page's level lines.
 
     A row of questions is read whole where it begins, and its header not at all.

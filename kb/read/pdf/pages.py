@@ -13,7 +13,7 @@ from kb.errors import KbError
 from kb.model import Block
 from kb.read.left_out import HIDDEN, STRUCK
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
-from kb.read.pdf.drawn import Box, level_lines, strike_annotations
+from kb.read.pdf.drawn import DrawnBox, level_lines, strike_annotations
 from kb.read.pdf.extras import annotation_blocks, attachment_blocks, revision_blocks, text_lines, utf16
 from kb.read.pdf.glyphs import Glyph, read_glyphs, straightened
 from kb.read.pdf.hidden import hidden
@@ -36,15 +36,15 @@ class Bookmark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Page:
+class PdfPage:
     runs: list[Run]
     top: float
     height: float
-    lines: list[Box]  # the level ones that are drawn on it
+    lines: list[DrawnBox]  # the level ones that are drawn on it
     left_out: list[LeftOut]
 
 
-def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark], list[Block]]:
+def read_pages(content: bytes) -> tuple[list[PdfPage], list[Bookmark], list[Block]]:
     """The blocks are what the file holds besides its pages' text, all of it left out."""
     with PDFIUM:
         try:
@@ -67,7 +67,7 @@ def read_pages(content: bytes) -> tuple[list[Page], list[Bookmark], list[Block]]
             raise KbError("it is cut short or damaged, or is not a PDF.") from error
 
 
-def _page(page: Any, text: Any, number: int) -> Page:
+def _page(page: Any, text: Any, number: int) -> PdfPage:
     glyphs, objects = list(read_glyphs(text)), page_objects(page)
     lines = level_lines(objects, 0)
     unseen = hidden(page, text, objects, glyphs)
@@ -75,10 +75,10 @@ def _page(page: Any, text: Any, number: int) -> Page:
     # A struck character keeps its place, or the hole might be taken for a gutter.
     seen = [glyph._replace(text="") if at in crossed else glyph for at, glyph in enumerate(glyphs) if at not in unseen]
     left_out = [*_passages(glyphs, unseen, HIDDEN), *_passages(glyphs, crossed, STRUCK)]
-    return Page(as_runs(straightened(seen), number), -page.get_bbox()[3], page.get_height(), lines, left_out)
+    return PdfPage(as_runs(straightened(seen), number), -page.get_bbox()[3], page.get_height(), lines, left_out)
 
 
-def _struck(page: Any, objects: list[PageObject], glyphs: list[Glyph], upright_lines: list[Box]) -> set[int]:
+def _struck(page: Any, objects: list[PageObject], glyphs: list[Glyph], upright_lines: list[DrawnBox]) -> set[int]:
     found: set[int] = set()
     for turn in {glyph.type.turn for glyph in glyphs}:
         lines = level_lines(objects, turn) if turn else upright_lines

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
 from kb.read.pdf.columns import Line
-from kb.read.pdf.grids import Row
+from kb.read.pdf.grids import TableRow
 from kb.read.pdf.runs import Run
 from kb.text import page_refs
 from kb.text.markers import BULLET, KNOWN_MARKERS, LABEL
@@ -28,7 +28,7 @@ Paragraph = list[Line]
 
 
 @dataclass(frozen=True)
-class Body:
+class BodyLayout:
     """How the document's running text is set."""
 
     size: float
@@ -53,10 +53,10 @@ def leading(lines: Sequence[Line]) -> dict[float, float]:
     return {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
 
 
-def paragraphs(pieces: Iterable[Line | Row], body: Body) -> list[Paragraph | Row]:
-    found: list[Paragraph | Row] = []
+def paragraphs(pieces: Iterable[Line | TableRow], body: BodyLayout) -> list[Paragraph | TableRow]:
+    found: list[Paragraph | TableRow] = []
     for piece in chain.from_iterable(map(_without_aside, pieces)):
-        if isinstance(piece, Row):
+        if isinstance(piece, TableRow):
             found.append(piece)
         elif found and isinstance(found[-1], list) and _goes_on(found[-1], piece, body):
             found[-1].append(piece)
@@ -69,9 +69,9 @@ def paragraphs(pieces: Iterable[Line | Row], body: Body) -> list[Paragraph | Row
     return list({id(paragraph): paragraph for paragraph in found}.values())
 
 
-def _without_aside(piece: Line | Row) -> Sequence[Line | Row]:
+def _without_aside(piece: Line | TableRow) -> Sequence[Line | TableRow]:
     """ "Fireball        Cost 5" is a title and a line of its text. A card's number in brackets is part of the title."""
-    if isinstance(piece, Row) or piece.cell or not piece.run.content.styles[0] & BOLD:
+    if isinstance(piece, TableRow) or piece.cell or not piece.run.content.styles[0] & BOLD:
         return [piece]
     run = piece.run
     gaps = [at for at, (before, word) in enumerate(pairwise(run.words), 1) if word.left - before.right > 3 * run.size]
@@ -83,7 +83,7 @@ def _without_aside(piece: Line | Row) -> Sequence[Line | Row]:
     return [replace(piece, run=title), replace(piece, run=aside, is_aside=True)]
 
 
-def _interrupted(found: Sequence[Paragraph | Row], line: Line, body: Body) -> Paragraph | None:
+def _interrupted(found: Sequence[Paragraph | TableRow], line: Line, body: BodyLayout) -> Paragraph | None:
     """The paragraph whose sentence this line finishes, if a caption, box or table came between them."""
     if not line.run.text[0].islower() or (line.run.size, line.run.face) != (body.size, body.face):
         return None
@@ -98,7 +98,7 @@ def _is_alike(one: Run, other: Run) -> bool:
     return (one.size, one.face, _style_at(one.content, -1)) == (other.size, other.face, _style_at(other.content, 0))
 
 
-def _goes_on(group: Paragraph, line: Line, body: Body) -> bool:
+def _goes_on(group: Paragraph, line: Line, body: BodyLayout) -> bool:
     before = group[-1]
     last, run = before.run, line.run
     if before.cell != line.cell or line.cell == "question":
@@ -155,7 +155,7 @@ def _crosses_columns(group: Paragraph, line: Line) -> bool:
     return same_style and last.face == run.face and _is_full(group, line)
 
 
-def _changes_type(group: Paragraph, line: Line, body: Body) -> bool:
+def _changes_type(group: Paragraph, line: Line, body: BodyLayout) -> bool:
     """Whether a title or a question ends here, or the next one begins."""
     last, run = group[-1].run, line.run
     ending, opening = _style_at(last.content, -1), _style_at(run.content, 0)

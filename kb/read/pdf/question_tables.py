@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 
 from kb.read.lists.field_names import suggestion
-from kb.read.pdf.drawn import Box
+from kb.read.pdf.drawn import DrawnBox
 from kb.read.pdf.runs import Run
 from kb.text.markers import KNOWN_MARKERS
 
@@ -22,7 +22,7 @@ _QUESTIONS_IN_A_CELL = 2.5  # on average; with more, the rows were not told apar
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class QuestionRow:
     """Each cell's runs are in order down the pages."""
 
     left: list[Run]
@@ -37,12 +37,14 @@ class Row:
         return bool(_ASKS.search(_text(self.left)))
 
 
-_Parts = Callable[[Row, Run, Run], bool]  # given a row so far and its last run, whether this run begins the next
+_Parts = Callable[
+    [QuestionRow, Run, Run], bool
+]  # given a row so far and its last run, whether this run begins the next
 
 
-def question_rows(runs: Sequence[Run], borders: Sequence[Sequence[Box]]) -> list[Row]:
+def question_rows(runs: Sequence[Run], borders: Sequence[Sequence[DrawnBox]]) -> list[QuestionRow]:
     """`runs` are in order down the pages, and `borders` are each page's level lines."""
-    found: list[Row] = []
+    found: list[QuestionRow] = []
     taken: set[Run] = set()
     for gutter in _gutters(runs):
         parted = (part for run in runs for part in ([run] if run in taken else _parted(run, gutter)))
@@ -73,22 +75,22 @@ def _gutters(runs: Sequence[Run]) -> list[float]:
     return [x - _BEFORE for x, count in starts.most_common(_MOST_GUTTERS) if count > 1]
 
 
-def _table(runs: list[Run], gutter: float, borders: Sequence[Sequence[Box]]) -> list[Row]:
+def _table(runs: list[Run], gutter: float, borders: Sequence[Sequence[DrawnBox]]) -> list[QuestionRow]:
     sides = [run for run in runs if run.left < gutter], [run for run in runs if run.left >= gutter]
     if not all(sides):
         return []
     steps = [b.y - a.y for side in sides for a, b in pairwise(side) if a.page == b.page and b.y - a.y > 0.8 * b.size]
     leading = min(steps, default=0)
 
-    def at_border(_: Row, last: Run, run: Run) -> bool:
+    def at_border(_: QuestionRow, last: Run, run: Run) -> bool:
         lines = borders[run.page - 1]
         between = lines[bisect_left(lines, (last.y,)) : bisect_left(lines, (run.y - run.size / 2,))]
         return any(line.left < gutter - 2 * run.size and line.right > gutter + run.size for line in between)
 
-    def at_gap(_: Row, last: Run, run: Run) -> bool:
+    def at_gap(_: QuestionRow, last: Run, run: Run) -> bool:
         return run.y - last.y > _LOOSER * leading
 
-    def after_question(row: Row, last: Run, run: Run) -> bool:
+    def after_question(row: QuestionRow, last: Run, run: Run) -> bool:
         is_whole = bool(row.left) and bool(_ASKS.search(row.left[-1].text))
         begins = run.left < gutter and run.y - last.y > run.size / 2 and not run.text[0].islower()
         return at_gap(row, last, run) or (begins and (is_whole or (len(row.left) == 1 and row.is_header)))
@@ -100,19 +102,19 @@ def _table(runs: list[Run], gutter: float, borders: Sequence[Sequence[Box]]) -> 
     return next(rows for rows in readings if len(rows) >= 0.6 * most)
 
 
-def _cut(runs: Sequence[Run], gutter: float, parts: _Parts) -> Iterator[Row]:
-    row = Row([], [])
+def _cut(runs: Sequence[Run], gutter: float, parts: _Parts) -> Iterator[QuestionRow]:
+    row = QuestionRow([], [])
     for at, run in enumerate(runs):
         if at and (runs[at - 1].page != run.page or parts(row, runs[at - 1], run)):
             yield row
-            row = Row([], [])
+            row = QuestionRow([], [])
         (row.left if run.left < gutter else row.right).append(run)
     yield row
 
 
-def _mended(pieces: Iterator[Row]) -> list[Row]:
+def _mended(pieces: Iterator[QuestionRow]) -> list[QuestionRow]:
     """The rows that have both cells, each with what belongs to it after a gap or on the next page."""
-    rows: list[Row] = []
+    rows: list[QuestionRow] = []
     last = None
     for row in pieces:
         if row.is_header:
@@ -127,14 +129,14 @@ def _mended(pieces: Iterator[Row]) -> list[Row]:
     return rows
 
 
-def _continues(last: Row, row: Row) -> bool:
+def _continues(last: QuestionRow, row: QuestionRow) -> bool:
     if not row.left:
         return True
     is_broken = not _ENDS.search(last.left[-1].text) or row.left[0].text[0].islower()
     return row.left[0].page == last.left[-1].page + 1 and is_broken
 
 
-def _checked(rows: list[Row], has_borders: bool) -> list[Row]:
+def _checked(rows: list[QuestionRow], has_borders: bool) -> list[QuestionRow]:
     """Nothing, if these may as well be the two columns of a page."""
     body = [row for row in rows if not row.is_header]
     answered = sum(row.asks and "?" not in _text(row.right) for row in body)
@@ -155,7 +157,7 @@ def _checked(rows: list[Row], has_borders: bool) -> list[Row]:
     return rows[not (rows[0].asks or rows[0].is_header) :] if is_table else []
 
 
-def _is_aligned(row: Row) -> bool:
+def _is_aligned(row: QuestionRow) -> bool:
     """At the top or in the middle."""
     top = row.left[0].y - row.right[0].y
     return min(abs(top), abs(top + row.left[-1].y - row.right[-1].y)) < row.left[0].size / 4

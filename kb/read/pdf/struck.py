@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from kb.read.pdf.drawn import Box
+from kb.read.pdf.drawn import DrawnBox
 
 # Each is in times the type size.
 _LOWEST, _HIGHEST = 0.17, 0.45  # above the baseline, which keeps clear of underlines and overlines
@@ -25,12 +25,12 @@ class Letter(NamedTuple):
     at: int  # among the page's characters
 
 
-def struck(letters: Iterable[Letter], lines: Sequence[Box], annotations: Sequence[Box]) -> set[int]:
+def struck(letters: Iterable[Letter], lines: Sequence[DrawnBox], annotations: Sequence[DrawnBox]) -> set[int]:
     """An annotation says what it means. A drawn line has to look like a strike and like nothing else."""
     levels: dict[tuple[float, float], list[Letter]] = defaultdict(list)
     for letter in sorted(letters):
         levels[round(letter.y, 1), letter.size].append(letter)
-    crossed: dict[Box, list[Letter]] = defaultdict(list)
+    crossed: dict[DrawnBox, list[Letter]] = defaultdict(list)
     found: set[int] = set()
     for (y, size), level in levels.items():
         for line in _between(lines, y - _HIGHEST * size, y - _LOWEST * size):
@@ -40,15 +40,15 @@ def struck(letters: Iterable[Letter], lines: Sequence[Box], annotations: Sequenc
     return found.union(letter.at for line, under in crossed.items() if _fits(line, sorted(under)) for letter in under)
 
 
-def _between(boxes: Sequence[Box], top: float, bottom: float) -> Iterator[Box]:
+def _between(boxes: Sequence[DrawnBox], top: float, bottom: float) -> Iterator[DrawnBox]:
     return (boxes[at] for at in range(bisect_left(boxes, (top,)), bisect_left(boxes, (bottom,))))
 
 
-def _under(box: Box, level: Sequence[Letter]) -> Sequence[Letter]:
+def _under(box: DrawnBox, level: Sequence[Letter]) -> Sequence[Letter]:
     return level[bisect_left(level, (box.left,)) : bisect_left(level, (box.right,))]
 
 
-def _fits(line: Box, under: Sequence[Letter]) -> bool:
+def _fits(line: DrawnBox, under: Sequence[Letter]) -> bool:
     """A border or an ornament runs on past the words, or across the room between them."""
     if not under:
         return False

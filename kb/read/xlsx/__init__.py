@@ -8,21 +8,21 @@ import openpyxl
 from kb.errors import KbError
 from kb.model import Block
 from kb.read.limits import Budget
-from kb.read.lists.grids import Row
+from kb.read.lists.grids import SheetRow
 from kb.read.office import Package, theme_colours
 from kb.read.xlsx.extras import sheet_extras, stored_data
 from kb.read.xlsx.sheet import SheetReader
 
 
-def xlsx_rows(content: bytes) -> tuple[dict[str, list[Row]], list[Block]]:
+def xlsx_rows(content: bytes) -> tuple[dict[str, list[SheetRow]], list[Block]]:
     """The visible rows by sheet, and all that is left out."""
     package = Package(content, "XLSX")
     sheets, unseen = _sheets(package)
     return sheets, [*unseen, *stored_data(package), *package.embedded_files()]
 
 
-def _sheets(package: Package) -> tuple[dict[str, list[Row]], list[Block]]:
-    sheets: dict[str, list[Row]] = {}
+def _sheets(package: Package) -> tuple[dict[str, list[SheetRow]], list[Block]]:
+    sheets: dict[str, list[SheetRow]] = {}
     unseen: list[Block] = []
     budget = Budget()
     theme = theme_colours(package.xml(package.related(package.related("", "officeDocument"), "theme")))

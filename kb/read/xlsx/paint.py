@@ -11,7 +11,7 @@ _THEME_ORDER = "lt1 dk1 lt2 dk2 accent1 accent2 accent3 accent4 accent5 accent6 
 _OWN_COLOUR = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|white|yellow|color)", re.IGNORECASE)
 
 
-class Paint:
+class CellColours:
     def __init__(self, theme: dict[str, Rgb], book: Any, sheet_xml: bytes) -> None:
         self._theme = [theme.get(name) for name in _THEME_ORDER]
         self._palette = list(book._colors or COLOR_INDEX)

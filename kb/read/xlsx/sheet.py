@@ -15,8 +15,8 @@ from kb.model import Block
 from kb.read.colours import Rgb
 from kb.read.left_out import HIDDEN_COLUMN, HIDDEN_ROW, HIDDEN_SHEET, SAME_COLOUR, left_out
 from kb.read.limits import MOST_LINES, Budget, check_count
-from kb.read.lists.grids import Row
-from kb.read.xlsx.paint import Paint
+from kb.read.lists.grids import SheetRow
+from kb.read.xlsx.paint import CellColours
 from kb.read.xlsx.values import runs
 
 # Stands in a cell whose text is left out. It reads as nothing, yet is not the blank that means "as above".
@@ -37,7 +37,7 @@ class SheetReader:
         with sheet._get_source() as source:
             self._xml: bytes = source.read()
         book = sheet.parent
-        self._paint = Paint(theme, book, self._xml)
+        self._paint = CellColours(theme, book, self._xml)
         self._hidden_cells: dict[int, list[str]] = {}  # by column
         self._parser = WorkSheetParser(
             io.BytesIO(self._xml),
@@ -49,7 +49,7 @@ class SheetReader:
             rich_text=True,
         )
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[SheetRow]:
         if self._sheet.sheet_state != "visible":
             texts = (self._whole_text(cells) for _, cells in self._cells())
             self._leave_out(HIDDEN_SHEET, "", " ".join(texts))
@@ -64,7 +64,7 @@ class SheetReader:
             self._leave_out(HIDDEN_COLUMN, f"column {get_column_letter(at + 1)}", " ".join(hidden))
         return rows
 
-    def _visible_rows(self) -> Iterator[Row]:
+    def _visible_rows(self) -> Iterator[SheetRow]:
         merges = _merges(self._xml)
         spanning: dict[int, tuple[int, str]] = {}  # by column: the last row of a merged cell, and its text
         dropped: set[int] = set()  # the columns that were filled in the rows just left out
@@ -91,14 +91,14 @@ class SheetReader:
             else:
                 dropped.update(at for at, text in texts.items() if text == _GAP)
 
-    def _row(self, texts: dict[int, str], dropped: set[int]) -> Row:
+    def _row(self, texts: dict[int, str], dropped: set[int]) -> SheetRow:
         """Its leading blanks repeat the row above. If that was left out, they must not repeat the one before it."""
         first = min(at for at, text in texts.items() if text.strip())
         cells = [texts.get(at, "") for at in range(max(texts) + 1)]
         for at in dropped.intersection(range(first)):
             cells[at] = _GAP
         self._budget.spend(len(cells), sum(map(len, cells)))
-        return Row(cells)
+        return SheetRow(cells)
 
     def _cells(self) -> Iterator[tuple[int, dict[int, Any]]]:
         """Each row's number, and its filled cells by column, from 0."""

@@ -8,14 +8,14 @@ from typing import Any
 from openpyxl.cell.rich_text import TextBlock
 
 from kb.read.left_out import HIDDEN, SAME_COLOUR, STRUCK
-from kb.read.xlsx.paint import Paint
+from kb.read.xlsx.paint import CellColours
 
 _DIGITS = re.compile(r"(0{1,20})(?:\.(0{1,20}))?(%?)")
 _ESCAPE = re.compile(r"_x(00[01][\dA-F])_")  # how Excel stores a control character
 _SHOWS_NOTHING = ";;;"
 
 
-def runs(cell: Any, paint: Paint) -> Iterator[tuple[str, str]]:
+def runs(cell: Any, paint: CellColours) -> Iterator[tuple[str, str]]:
     """Each piece of its text, with the reason for leaving it out, if there is one."""
     if cell.value is None:
         return

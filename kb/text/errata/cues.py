@@ -97,7 +97,7 @@ _OPENS_CLAUSE = re.compile(rf"(?:^|[.:;!)\]—–\-\n{QUOTE}\d],?) *$")
 _MAY_BE_NAMES = ("word", "add", "delete", "replace", "doubt", "stray", "end", "after", "before", "whole")
 
 
-class Piece(NamedTuple):
+class Cue(NamedTuple):
     kind: str  # a key of `_KINDS`, or "quote", "mark", "stop" or "name"
     text: str
     unit: Unit | None = None  # this and the next two are a position's
@@ -106,7 +106,7 @@ class Piece(NamedTuple):
 
 
 @lru_cache(maxsize=1024)  # an order is read several times over
-def pieces(order: str) -> tuple[Piece, ...]:
+def pieces(order: str) -> tuple[Cue, ...]:
     found = []
     for match in _PIECE.finditer(order):
         kind, text = str(match.lastgroup), match[0]
@@ -114,22 +114,22 @@ def pieces(order: str) -> tuple[Piece, ...]:
         if kind == "position":
             found.append(_position(match))
         else:  # "Strike" is no verb in "the Strike First rule"
-            found.append(Piece("name" if is_name and kind in _MAY_BE_NAMES else kind, text))
+            found.append(Cue("name" if is_name and kind in _MAY_BE_NAMES else kind, text))
     return tuple(found)
 
 
-def _position(match: re.Match[str]) -> Piece:
+def _position(match: re.Match[str]) -> Cue:
     name = (match["unit"] or match["unit_first"] or match["bare"]).lower()
     unit = _UNITS[re.split("[ -]", name)[-1]]
     if match["bare"]:
-        return Piece("position", match[0], unit)
+        return Cue("position", match[0], unit)
     first = _ordinal(match["ordinal"]) if match["ordinal"] else _count(match["nth"]) - 1
     if match["count"]:
         length = _count(match["count"])
-        return Piece("position", match[0], unit, first if first >= 0 else first + 1 - length, length)
+        return Cue("position", match[0], unit, first if first >= 0 else first + 1 - length, length)
     last = _ordinal(match["second"]) if match["second"] else _count(match["to"]) - 1 if match["to"] else first
     has_gap = last < first or (" and " in match[0] and last != first + 1)
-    return Piece("position", match[0], unit, first, 0 if has_gap else last - first + 1)
+    return Cue("position", match[0], unit, first, 0 if has_gap else last - first + 1)
 
 
 def _ordinal(word: str) -> int:

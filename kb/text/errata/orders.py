@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Literal, cast
 
-from kb.text.errata.cues import Piece, Unit
+from kb.text.errata.cues import Cue, Unit
 from kb.text.normalise import words
 from kb.text.sentences import ends_sentence
 from kb.text.styled import Styled
@@ -68,11 +68,11 @@ class Order:
         return bool(words(name)) and f" {' '.join(words(name))} " in f" {' '.join(words(self.said))} "
 
 
-def has(found: Sequence[Piece], *kinds: str) -> bool:
+def has(found: Sequence[Cue], *kinds: str) -> bool:
     return any(piece.kind in kinds for piece in found)
 
 
-def _verb(found: Sequence[Piece]) -> Verb:
+def _verb(found: Sequence[Cue]) -> Verb:
     if has(found, "replace", "unlike") or (has(found, "add") and has(found, "delete")):
         return "replace"
     if has(found, "add", "followed", "delete"):
@@ -81,7 +81,7 @@ def _verb(found: Sequence[Piece]) -> Verb:
     return "replace" if has(found, "should") or is_denied else ""
 
 
-def _implied_verb(found: Sequence[Piece], wordings: Sequence[Styled]) -> Verb:
+def _implied_verb(found: Sequence[Cue], wordings: Sequence[Styled]) -> Verb:
     """With no verb that we know, two like wordings are an old and a new one, and a sentence goes where it is put."""
     if len(wordings) == 2 and not has(found, *_SIDES):
         old, new = (words(wording.text) for wording in wordings)
@@ -92,7 +92,7 @@ def _implied_verb(found: Sequence[Piece], wordings: Sequence[Styled]) -> Verb:
     return "add" if has(found, *_SIDES) else "replace" if is_counted and found[-2].text == ":" else ""
 
 
-def _without_reasons(found: Sequence[Piece]) -> Sequence[Piece]:
+def _without_reasons(found: Sequence[Cue]) -> Sequence[Cue]:
     """A clause that only says why has no part in the order: "It was too strong, so delete it."."""
     starts = [at for at, piece in enumerate(found) if piece.text in _OPENS_REASON or _is_as_clause(found, at)]
     clauses = [found[start:end] for start, end in pairwise([0, *starts, len(found)])]
@@ -103,12 +103,12 @@ def _without_reasons(found: Sequence[Piece]) -> Sequence[Piece]:
     return found if is_conditional or not kept else kept
 
 
-def _is_as_clause(found: Sequence[Piece], at: int) -> bool:
+def _is_as_clause(found: Sequence[Cue], at: int) -> bool:
     """ ", as it was a slip", and not ", as follows"."""
     return [piece.text for piece in found[at : at + 2]] == [",", "as"] and not has(found[at + 2 : at + 3], "new")
 
 
-def read_order(every: Sequence[Piece], wordings: Sequence[Styled]) -> Order:
+def read_order(every: Sequence[Cue], wordings: Sequence[Styled]) -> Order:
     """`wordings` are the texts of its quotations, in order."""
     found = _without_reasons(every)
     quotes = dict(zip((at for at, piece in enumerate(found) if piece.kind == "quote"), wordings, strict=False))
@@ -140,15 +140,15 @@ def read_order(every: Sequence[Piece], wordings: Sequence[Styled]) -> Order:
     )
 
 
-def _next(found: Sequence[Piece], at: int, step: int = 1) -> Piece:
+def _next(found: Sequence[Cue], at: int, step: int = 1) -> Cue:
     """The nearest piece that says something."""
     beside = found[at + 1 :] if step > 0 else found[:at][::-1]
     telling = (p for p in beside if p.kind not in ("filler", "where", "text", "whole") and p.text != "(")
-    return next(telling, Piece("stop", ""))
+    return next(telling, Cue("stop", ""))
 
 
 def _positions(
-    found: Sequence[Piece], quotes: dict[int, Styled], verb: Verb
+    found: Sequence[Cue], quotes: dict[int, Styled], verb: Verb
 ) -> tuple[list[Position], dict[int, Styled], Unit | None]:
     """Also the quotations that point at no place, and what kind of unit is added."""
     positions, free, new_unit = list[Position](), dict(quotes), None
@@ -181,12 +181,12 @@ def _positions(
     return positions, free, new_unit
 
 
-def _between(position: Position, before: Piece) -> Position:
+def _between(position: Position, before: Cue) -> Position:
     """Between the first and second sentences is after the first."""
     return replace(position, length=int(position.length == 2)) if before.text.lower() == "between" else position
 
 
-def _locator(found: Sequence[Piece], at: int, free: dict[int, Styled], is_needed: bool) -> int | None:
+def _locator(found: Sequence[Cue], at: int, free: dict[int, Styled], is_needed: bool) -> int | None:
     """The quotation that says which unit is meant: the sentence beginning “A mule”."""
     own = next((place for place in free if place > at), None)
     between = found[at + 1 : own] if own else ()
@@ -197,7 +197,7 @@ def _locator(found: Sequence[Piece], at: int, free: dict[int, Styled], is_needed
     return own if is_said or is_beside else None
 
 
-def _old_and_new(found: Sequence[Piece], free: dict[int, Styled], verb: Verb) -> tuple[str, Styled | None, bool]:
+def _old_and_new(found: Sequence[Cue], free: dict[int, Styled], verb: Verb) -> tuple[str, Styled | None, bool]:
     """The wordings, and whether they are as many as the verb needs."""
     places, wordings = list(free), list(free.values())
     if verb == "delete":
@@ -216,13 +216,13 @@ def _old_and_new(found: Sequence[Piece], free: dict[int, Styled], verb: Verb) ->
     return old.text, new, [piece.text.lower() for piece in between] not in (["and"], [])
 
 
-def _ends_order(found: Sequence[Piece], at: int) -> bool:
+def _ends_order(found: Sequence[Cue], at: int) -> bool:
     """The one quotation of "Change “3” to a tick" is the old wording. That of "“A” replaces line 2" is the new."""
     following = _next(found, at)
     return following.kind in ("stop", "unlike", "page") or following.text.lower() in ("replaces", "instead")
 
 
-def _places(found: Sequence[Piece]) -> list[tuple[int, str]]:
+def _places(found: Sequence[Cue]) -> list[tuple[int, str]]:
     """The words after each "in", "of" or "under", with where that stands."""
     places = []
     for at in (at for at, piece in enumerate(found) if piece.kind == "where"):

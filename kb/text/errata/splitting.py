@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kb.text.errata.cues import QUOTE, Piece, pieces
+from kb.text.errata.cues import QUOTE, Cue, pieces
 from kb.text.errata.orders import VERBS, Order, has, read_order
 from kb.text.errata.quoting import labelled_texts, split_quotations
 from kb.text.styled import Styled
@@ -68,7 +68,7 @@ def _without_commentary(masked: str) -> str:
     return order + QUOTE if is_commentary and has(pieces(order), *VERBS) else masked
 
 
-def _order_sentences(sentences: Sequence[Sequence[Piece]]) -> slice:
+def _order_sentences(sentences: Sequence[Sequence[Cue]]) -> slice:
     """The others are remarks."""
     pointing = [at for at, own in enumerate(sentences) if has(own, "quote", "position", "line") or _is_command(own)]
     # "Please correct your copy" orders nothing more.
@@ -81,6 +81,6 @@ def _order_sentences(sentences: Sequence[Sequence[Piece]]) -> slice:
     return slice(pointing[0], ordering[-1] + 1 + is_alone)
 
 
-def _is_command(found: Sequence[Piece]) -> bool:
+def _is_command(found: Sequence[Cue]) -> bool:
     said = [piece for piece in found[:3] if piece.text.lower() not in ("also", "then", "please", ",")]
     return has(said[:1], "add", "delete", "replace")

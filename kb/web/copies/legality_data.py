@@ -16,7 +16,7 @@ def legality_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     data: dict[str, object] = {"deckCheck": vars(check)} if check else {}
     if not (lists := game.legality):
         return data
-    day, places = legality.day_of(reader, game.id), dict[asking.Line, int]()
+    day, places = legality.day_of(reader, game.id), dict[asking.LegalityLine, int]()
 
     def card(subject: str) -> dict[str, object]:
         """Its line in each format, and the formats that are shown unasked. Most lines recur, so they go by number."""

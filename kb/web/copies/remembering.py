@@ -14,14 +14,14 @@ Results = dict[Hashable, tuple[Any, bool]]  # each with whether it read a house 
 
 
 @dataclass
-class Memory:
+class SharedResults:
     results: dict[Hashable, Results] = field(default_factory=dict)  # by the versions that are in force
     house_reads: int = 0  # a page that leaves this as it was has no house ruling on it
 
 
 @dataclass(frozen=True)
 class RememberingReader(Reader):
-    memory: Memory = field(default_factory=Memory)
+    memory: SharedResults = field(default_factory=SharedResults)
 
     @cached_property
     def _results(self) -> Results:

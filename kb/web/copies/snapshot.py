@@ -17,7 +17,7 @@ from markupsafe import escape
 
 from kb.model import Game
 from kb.model.pins import as_pin
-from kb.store.book_queries import Books
+from kb.store.book_queries import BookQueries
 from kb.store.former_texts import former_marks, leads_to
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
@@ -25,7 +25,7 @@ from kb.web.copies.alike import look_alike
 from kb.web.copies.former_addresses import former_addresses
 from kb.web.copies.packing import packed
 from kb.web.copies.patches import patch
-from kb.web.copies.remembering import Memory, RememberingReader
+from kb.web.copies.remembering import RememberingReader, SharedResults
 from kb.web.copies.search_data import search_data
 from kb.web.playing import play_choices
 from kb.web.render import templating
@@ -76,7 +76,7 @@ class Snapshot:
     # For a static site: each ruling's page without what is around the ruling, by the page's path.
     bare: dict[str, Response] = field(default_factory=dict)
     _written: set[str] = field(default_factory=set)
-    _memory: Memory = field(default_factory=Memory)
+    _memory: SharedResults = field(default_factory=SharedResults)
     _data: dict[str, Response] = field(default_factory=dict)  # the JSON of pages that have been made, by their path
 
     def __post_init__(self) -> None:
@@ -189,7 +189,7 @@ class Snapshot:
         rules: dict[str, list[str]] = {}
         for reader in days:
             for book in (document for document in reader.catalogue.games[game.id].publications if document.latest):
-                for number, rule in Books(reader).numbers(book).items():
+                for number, rule in BookQueries(reader).numbers(book).items():
                     rules.setdefault(f"/g/{game.id}/rule/{quote(number, safe='')}", []).append(rule)
         plain = {path: f"/r/{found[0]}" for path, found in rules.items() if found == found[:1] * len(days)}
         self.aliases |= plain

@@ -5,7 +5,7 @@ from kb.rulings.annotated import InContext, in_context
 from kb.rulings.precedence import holding_instead
 from kb.store.queries import newest_published
 from kb.team import asking
-from kb.team.asking import Asked, QueueFullError
+from kb.team.asking import PlayerQuestion, QueueFullError
 from kb.team.store import StoreError
 from kb.web.request import NotFoundError, Page, Response
 from kb.web.task import Task, see_other
@@ -88,7 +88,7 @@ def answer(task: Task) -> Page:
     )
 
 
-def _answering(task: Task, asked: Asked) -> list[InContext]:
+def _answering(task: Task, asked: PlayerQuestion) -> list[InContext]:
     """Its ruling as that stands today, after any that has taken its place since."""
     reader, wanted = task.reader, asked.ruling or ""
     if not (history := reader.history(reader.redirect(wanted) or wanted)):

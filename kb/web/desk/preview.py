@@ -7,7 +7,7 @@ from kb.editing import issuing
 from kb.editing.issuing import RulingChangedError
 from kb.errors import KbError
 from kb.library.issued import IssuedVersion
-from kb.link.errata.issued import Targets
+from kb.link.errata.issued import ErratumTargets
 from kb.model import Entry
 from kb.model.entries import PASSAGE_KINDS
 from kb.model.written import IssuedRuling
@@ -16,7 +16,7 @@ from kb.rulings.annotated import InContext
 from kb.search.answer import SearchRequest, answer
 from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects
-from kb.store.book_queries import Books
+from kb.store.book_queries import BookQueries
 from kb.store.queries import Reader, newest_published
 from kb.store.ruling import Ruling
 from kb.team import ruling_form
@@ -72,7 +72,7 @@ def _as_it_will_appear(reader: Reader, ruling: IssuedRuling) -> Ruling:
 def _passages(reader: Reader, erratum: Ruling) -> list[tuple[Ruling, bool]]:
     """Those that it would be placed on, as they would then read. Each says whether its words would be changed."""
     game, entry = erratum.document.game, erratum.entry
-    rules = [rule for number in entry.rules for rule in Books(reader).with_number(game, number)]
+    rules = [rule for number in entry.rules for rule in BookQueries(reader).with_number(game, number)]
     under = (own for subject in entry.subjects for own in reader.of_subject(subject, "under"))
     found = {
         own.id: own
@@ -82,7 +82,7 @@ def _passages(reader: Reader, erratum: Ruling) -> list[tuple[Ruling, bool]]:
         and reader.catalogue.is_book(own.document)
     }
     changed: dict[str, Entry] = {}
-    targets = Targets((own.document, [own.entry]) for own in found.values())
+    targets = ErratumTargets((own.document, [own.entry]) for own in found.values())
     targets.settle(replace(entry, amends=tuple(rule.id for rule in rules)), erratum.document.first_day, changed)
     return [
         (replace(found[own], entry=changed.get(own, found[own].entry)), own in changed)
@@ -112,7 +112,7 @@ def names(task: Task) -> Response:
     game, typed = task.catalogue.game(task.context.get("game") or ""), task.context.get("q") or ""
     if task.context.get("of") == "rules":
         books = (d for d in game.publications if d.latest and task.catalogue.is_book(d))
-        numbers = (number for book in books for number in Books(task.reader).numbers(book))
+        numbers = (number for book in books for number in BookQueries(task.reader).numbers(book))
         found = [number for number in dict.fromkeys(numbers) if typed and number.lower().startswith(typed.lower())]
     else:
         subjects = (subject for subject, _ in matching_subjects(task.reader, [game], typed, _MOST_NAMES))

@@ -7,7 +7,7 @@ from kb.rulings.annotated import InContext
 from kb.store.queries import newest_published
 from kb.store.ruling import Ruling
 from kb.team import activity, asking, drafts
-from kb.team.asking import Asked
+from kb.team.asking import PlayerQuestion
 from kb.team.grouping import grouped
 from kb.team.roles import PUBLISH
 from kb.team.store import StoreError
@@ -44,7 +44,7 @@ def show(task: Task, problem: object = None) -> Page:
     )
 
 
-def _nearest(task: Task, asked: Asked) -> list[InContext]:
+def _nearest(task: Task, asked: PlayerQuestion) -> list[InContext]:
     return nearest(task.reader, asked.question, asked.game, asked.edition)
 
 
@@ -69,7 +69,7 @@ def decide(task: Task) -> Page | Response:
     return task.go("questions", done=action, start=task.context.get("start"))
 
 
-def _reopen(task: Task, asked: Asked) -> None:
+def _reopen(task: Task, asked: PlayerQuestion) -> None:
     with task.store.writing() as db:
         asking.reopen(db, asked.id)
         activity.note(db, task.visitor.name, "Opened a question again", asked.game)
@@ -87,7 +87,7 @@ def _chosen(task: Task, game: str) -> Ruling:
     return ruling
 
 
-def _close(task: Task, questions: list[Asked], ruling: Ruling | None) -> None:
+def _close(task: Task, questions: list[PlayerQuestion], ruling: Ruling | None) -> None:
     note, game = paragraphs(task.field("note"), "A word to the player", asking.LONGEST_NOTE), questions[0].game
     if not (ruling or note):
         raise KbError("Say in a word why it is declined. The player will read it.")

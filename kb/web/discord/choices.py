@@ -14,7 +14,7 @@ from kb.search.rule_numbers import cited
 from kb.search.suggest import suggest
 from kb.text.normalise import words
 from kb.web.discord.messages import MAX_BUTTONS, MAX_VALUE, Button, Embed, Json, embeds_of, shortened
-from kb.web.discord.table import Table
+from kb.web.discord.table import PlayContext
 from kb.web.render import forums
 
 MAX_LISTED = MAX_BUTTONS
@@ -33,7 +33,7 @@ class Pick(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Choice:
+class Suggestion:
     value: str
     title: str
     marks: Sequence[str]
@@ -52,7 +52,7 @@ def picked(text: str) -> Pick | None:
     return None
 
 
-def of_ruling(table: Table, item: InContext) -> Choice:
+def of_ruling(table: PlayContext, item: InContext) -> Suggestion:
     ruling, catalogue = item.ruling, table.reader.catalogue
     marks = [mark.text for mark in warnings.marks(table.reader, item)]
     if reach := labels.reach(ruling):
@@ -61,19 +61,19 @@ def of_ruling(table: Table, item: InContext) -> Choice:
         marks.append(labels.AUTHORITIES["community"])
     game = labels.edition(catalogue.games[ruling.document.game].name, ruling.entry.edition)
     source = labels.source(ruling, catalogue)
-    return Choice(f"/r/{ruling.id}", labels.title_of(ruling), marks, game, source, table.ruling_link(ruling))
+    return Suggestion(f"/r/{ruling.id}", labels.title_of(ruling), marks, game, source, table.ruling_link(ruling))
 
 
-def of_subject(table: Table, subject: Subject) -> Choice:
+def of_subject(table: PlayContext, subject: Subject) -> Suggestion:
     game = table.reader.catalogue.games[subject.game].name
-    return Choice(f"/s/{subject.id}", _ALL_ON + label(subject), (), game, game, table.subject_link(subject))
+    return Suggestion(f"/s/{subject.id}", _ALL_ON + label(subject), (), game, game, table.subject_link(subject))
 
 
 def is_rule_number(found: Answer) -> bool:
     return any(ranking.cited is not None for ranking in found.rankings.values())
 
 
-def autocomplete(table: Table, typed: str) -> list[Json]:
+def autocomplete(table: PlayContext, typed: str) -> list[Json]:
     """Enter takes the first choice. So that is the search itself, or there are none if it is too long to be one."""
     if not typed or picked(typed) or forums.discord_length(typed) > MAX_VALUE:
         return []
@@ -94,7 +94,7 @@ def query_in(text: str) -> str:
     return query or text
 
 
-def with_name(table: Table, text: str) -> list[Choice]:
+def with_name(table: PlayContext, text: str) -> list[Suggestion]:
     """After a paste or a change of channel, Discord sends a choice's name in place of its value."""
     if forums.discord_length(text) > MAX_VALUE:
         return []
@@ -105,7 +105,7 @@ def with_name(table: Table, text: str) -> list[Choice]:
     return list({choice.value: choice for choice in candidates if _name(table, choice) == text}.values())
 
 
-def _titled_like(table: Table, title: str) -> list[InContext]:
+def _titled_like(table: PlayContext, title: str) -> list[InContext]:
     """A rule's title has its number, and a question's has a colon after its heading, unless that was cut off."""
     found = [item for number in _NUMBER.findall(title)[:1] for item in _numbered(table, number)]
     if (": " in title or title.endswith("…")) and (query := " ".join(words(_CUT_WORD.sub("", title)))):
@@ -114,14 +114,14 @@ def _titled_like(table: Table, title: str) -> list[InContext]:
     return found
 
 
-def _numbered(table: Table, typed: str) -> list[InContext]:
+def _numbered(table: PlayContext, typed: str) -> list[InContext]:
     if not (cited(typed) and any(map(str.isdigit, typed))):
         return []
     found = answer(table.reader, table.request(typed, _MAX_RULES), by_meaning=False)
     return found.hits if is_rule_number(found) else []
 
 
-def _name(table: Table, choice: Choice) -> str:
+def _name(table: PlayContext, choice: Suggestion) -> str:
     """The marks come first, since the end may be cut off."""
     marks = list(choice.marks)
     if not table.game or (not table.edition and len(table.game.editions) > 1):
@@ -130,7 +130,7 @@ def _name(table: Table, choice: Choice) -> str:
     return shortened(opening + choice.title, MAX_VALUE)
 
 
-def listed(choices: Sequence[Choice], heading: str = "") -> list[Embed]:
+def listed(choices: Sequence[Suggestion], heading: str = "") -> list[Embed]:
     rows = [f"**{heading}**"] if heading else []
     for number, choice in enumerate(choices, 1):
         title = forums.discord(shortened(choice.title, _MAX_TITLE))
@@ -140,5 +140,5 @@ def listed(choices: Sequence[Choice], heading: str = "") -> list[Embed]:
     return embeds_of("\n\n".join(rows)) if choices else []
 
 
-def buttons(choices: Sequence[Choice]) -> list[Button]:
+def buttons(choices: Sequence[Suggestion]) -> list[Button]:
     return [Button(f"Show {at}", choice.value) for at, choice in enumerate(choices, 1) if choice.can_be_picked]

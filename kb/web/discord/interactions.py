@@ -37,7 +37,7 @@ _MESSAGE, _CHOICES = 4, 8
 _MAX_PROBLEM = 600  # characters, before they are escaped
 
 
-class Kind(IntEnum):
+class InteractionType(IntEnum):
     PING = 1
     COMMAND = 2
     BUTTON = 3
@@ -58,14 +58,14 @@ class _Data(BaseModel):
 class Interaction(BaseModel):
     """The few fields that are needed. Nothing is read of who asked."""
 
-    type: Kind
+    type: InteractionType
     guild_id: str | None = None
     data: _Data = _Data()
 
     @property
     def text(self) -> str:
         """What was typed or picked."""
-        if self.type == Kind.BUTTON:
+        if self.type == InteractionType.BUTTON:
             return self.data.custom_id
         if self.data.name != _NAME:
             raise KbError(f"This application answers only /{_NAME}.")
@@ -76,7 +76,7 @@ class Interaction(BaseModel):
 def respond(reader: Reader, interaction: Interaction, playing: Playing, urls: Urls) -> Json:
     try:
         table = table_for(reader, playing, urls)
-        if interaction.type == Kind.AUTOCOMPLETE:
+        if interaction.type == InteractionType.AUTOCOMPLETE:
             return {"type": _CHOICES, "data": {"choices": autocomplete(table, interaction.text)}}
         return {"type": _MESSAGE, "data": reply(table, interaction.text).as_json()}
     except KbError as error:
@@ -85,7 +85,7 @@ def respond(reader: Reader, interaction: Interaction, playing: Playing, urls: Ur
 
 def declined(interaction: Interaction, problem: str) -> Json:
     """Only the one who asked is told. Autocomplete has no way to tell them, and offers nothing."""
-    if interaction.type == Kind.AUTOCOMPLETE:
+    if interaction.type == InteractionType.AUTOCOMPLETE:
         return {"type": _CHOICES, "data": {"choices": []}}
     message = Message(forums.discord(shortened(problem, _MAX_PROBLEM)), is_private=True)
     return {"type": _MESSAGE, "data": message.as_json()}

@@ -4,7 +4,7 @@ from kb.rulings import labels
 from kb.rulings.news import NewsItem
 from kb.store.queries import Reader
 from kb.web.discord.messages import Json, Message, shortened
-from kb.web.discord.table import Table
+from kb.web.discord.table import PlayContext
 from kb.web.discord.whole import as_embeds
 from kb.web.render import forums
 from kb.web.render.news import quoted, told
@@ -25,7 +25,7 @@ def announcement(reader: Reader, urls: Urls, item: NewsItem) -> Json:
     changes = own.changes and _escaped(own.changes, _MAX_REASON)
     remarks = [changes, own.since, item.reason and f"Reason: {_escaped(item.reason, _MAX_REASON)}"]
     changed = own.diff and f"[What changed](<{urls.absolute(own.diff)}>)"
-    embeds = as_embeds(Table(reader, game, None, urls), quoted(reader, item))
+    embeds = as_embeds(PlayContext(reader, game, None, urls), quoted(reader, item))
     candidates = [
         Message(_lines(heading, None if embeds else title, *remarks, changed, None if embeds else link), embeds),
         Message(_lines(heading, title, *remarks, TOO_LONG if embeds else None, link)),

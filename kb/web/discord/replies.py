@@ -11,13 +11,13 @@ from kb.rulings.naming import Naming
 from kb.rulings.precedence import most_binding_first, with_holding_first
 from kb.rulings.roles import by_role
 from kb.search.answer import Answer, answer
-from kb.search.legality import Group
+from kb.search.legality import LegalityGroup
 from kb.search.query import LONGEST
 from kb.store.former_texts import leads_to
 from kb.web.discord import choices
-from kb.web.discord.choices import MAX_LISTED, Choice, Pick
+from kb.web.discord.choices import MAX_LISTED, Pick, Suggestion
 from kb.web.discord.messages import MAX_EMBEDS, Embed, Message, as_typed, shortened
-from kb.web.discord.table import Table
+from kb.web.discord.table import PlayContext
 from kb.web.discord.whole import whole
 from kb.web.render import forums
 from kb.web.render.quotes import TOO_LONG
@@ -26,7 +26,7 @@ _MAX_WORDS, _MAX_NAME, _MAX_LINK = 200, 100, 500  # characters, so that a messag
 _NOT_SILENT = "The documents may still cover it in other words. Try other words, or check the rulebook."
 
 
-def reply(table: Table, text: str) -> Message:
+def reply(table: PlayContext, text: str) -> Message:
     """`text` is what was typed, or the value or name of what was picked."""
     if not text or len(text) > LONGEST:
         raise KbError(f"Type a question, a name or a rule number, in at most {LONGEST} characters.")
@@ -35,7 +35,7 @@ def reply(table: Table, text: str) -> Message:
     return next((message for message in candidates if message.fits), last_resort)
 
 
-def _candidates(table: Table, text: str) -> Iterator[Message]:
+def _candidates(table: PlayContext, text: str) -> Iterator[Message]:
     named = choices.with_name(table, text)
     if len(named) > 1:
         return _list([_heading(table, "More than one choice has that name")], named[:MAX_LISTED])
@@ -43,7 +43,7 @@ def _candidates(table: Table, text: str) -> Iterator[Message]:
     return _picked(table, pick) if pick else _searched(table, text)
 
 
-def _picked(table: Table, pick: Pick) -> Iterator[Message]:
+def _picked(table: PlayContext, pick: Pick) -> Iterator[Message]:
     reader = table.reader
     if pick.kind == "subject":
         subject = reader.catalogue.subject(pick.id)
@@ -58,7 +58,7 @@ def _picked(table: Table, pick: Pick) -> Iterator[Message]:
     return _ruling(table, table.in_context(current)[0], [_heading(table, "The ruling that was picked")])
 
 
-def _searched(table: Table, query: str) -> Iterator[Message]:
+def _searched(table: PlayContext, query: str) -> Iterator[Message]:
     found = answer(table.reader, table.request(query, MAX_LISTED))
     named = [] if choices.is_rule_number(found) else _subjects_named(table, query)
     asked = f"You asked: {as_typed(query, 2 * LONGEST)}"
@@ -77,10 +77,12 @@ def _searched(table: Table, query: str) -> Iterator[Message]:
     return _list([*opening, _more(table, query)], hits, "Nearest rulings" if found.confidence == "none" else "")
 
 
-def _from_lists(table: Table, groups: Sequence[Group], opening: Sequence[str], query: str) -> Iterator[Message]:
+def _from_lists(
+    table: PlayContext, groups: Sequence[LegalityGroup], opening: Sequence[str], query: str
+) -> Iterator[Message]:
     """A list that is too long is cut, and says so."""
 
-    def told(group: Group, most: int) -> Iterator[str]:
+    def told(group: LegalityGroup, most: int) -> Iterator[str]:
         game = "" if table.game else f"{table.reader.catalogue.games[group.game].name}: "
         yield f"**{forums.discord(game + group.title)}**"
         for line in group.lines[:most]:
@@ -93,14 +95,14 @@ def _from_lists(table: Table, groups: Sequence[Group], opening: Sequence[str], q
         yield _message([*opening, *(line for group in groups for line in told(group, most)), _more(table, query)])
 
 
-def _subjects_named(table: Table, query: str) -> list[Subject]:
+def _subjects_named(table: PlayContext, query: str) -> list[Subject]:
     """A search serves better than a subject with no entry of its own."""
     reader = table.reader
     named = [(game, subject) for game in table.games for subject in reader.catalogue.names[game.id].all(query)]
     return [subject for game, subject in named if Naming(reader, game, table.edition).own(subject)]
 
 
-def _notices(table: Table, found: Answer) -> Iterator[str]:
+def _notices(table: PlayContext, found: Answer) -> Iterator[str]:
     if found.repaired:
         yield f"Searched for: {as_typed(found.repaired, _MAX_WORDS)}"
     if found.missing and found.confidence == "likely":
@@ -114,7 +116,7 @@ def _notices(table: Table, found: Answer) -> Iterator[str]:
         yield "Searching by words alone for now, so try the document’s own words."
 
 
-def _ruling(table: Table, item: InContext, opening: Sequence[str]) -> Iterator[Message]:
+def _ruling(table: PlayContext, item: InContext, opening: Sequence[str]) -> Iterator[Message]:
     yield _message(opening, whole(table, [item], with_background=True))
     yield _message(opening, whole(table, [item]))
     holding_first = table.in_context(with_holding_first(table.reader, [item]))
@@ -123,12 +125,12 @@ def _ruling(table: Table, item: InContext, opening: Sequence[str]) -> Iterator[M
     yield _message([*opening, TOO_LONG, f"<{table.ruling_link(item.ruling)}>"])
 
 
-def _list(opening: Sequence[str], offered: Sequence[Choice], heading: str = "") -> Iterator[Message]:
+def _list(opening: Sequence[str], offered: Sequence[Suggestion], heading: str = "") -> Iterator[Message]:
     for count in range(len(offered), -1, -1):
         yield _message(opening, choices.listed(offered[:count], heading), offered[:count])
 
 
-def _subject(table: Table, subject: Subject, asked: str = "") -> Iterator[Message]:
+def _subject(table: PlayContext, subject: Subject, asked: str = "") -> Iterator[Message]:
     """What its page leads with, and the titles of what comes next."""
     reader = table.reader
     naming = Naming(reader, reader.catalogue.games[subject.game], table.edition)
@@ -153,14 +155,14 @@ def _subject(table: Table, subject: Subject, asked: str = "") -> Iterator[Messag
     yield from _list(opening, [choices.of_ruling(table, item) for item in in_order[:MAX_LISTED]], TOO_LONG)
 
 
-def _heading(table: Table, title: str) -> str:
+def _heading(table: PlayContext, title: str) -> str:
     return f"**{forums.discord(shortened(title, _MAX_NAME))}** · {forums.discord(shortened(table.name, _MAX_NAME))}"
 
 
-def _more(table: Table, query: str) -> str:
+def _more(table: PlayContext, query: str) -> str:
     link = table.search_link(query)
     return f"[All results on the site](<{link}>)" if len(link) <= _MAX_LINK else ""
 
 
-def _message(opening: Sequence[str], embeds: Sequence[Embed] = (), offered: Sequence[Choice] = ()) -> Message:
+def _message(opening: Sequence[str], embeds: Sequence[Embed] = (), offered: Sequence[Suggestion] = ()) -> Message:
     return Message("\n".join(filter(None, opening)), embeds, choices.buttons(offered))

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from kb.errors import KbError
 from kb.library.files import read_model
-from kb.model.pack import Key, Label, Record, Text
+from kb.model.pack import FileModel, Key, Label, Text
 
 FORMAT = 1
 VARIABLE = "KB_DISCORD_SETTINGS"
@@ -26,7 +26,7 @@ def _check_server_id(server: str) -> str:
     return server
 
 
-class Playing(Record):
+class Playing(FileModel):
     """What a server plays. Without a game, every game is searched."""
 
     game: Text | None = None
@@ -42,7 +42,7 @@ class Playing(Record):
         return self
 
 
-class Settings(Record):
+class DiscordSettings(FileModel):
     public_key: Annotated[Text, AfterValidator(_check_public_key)]
     default: Playing = Playing()
     servers: dict[Annotated[str, AfterValidator(_check_server_id)], Playing] = Field(default_factory=dict)
@@ -52,8 +52,8 @@ class Settings(Record):
         return self.servers.get(server or "", self.default)
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path) -> DiscordSettings:
     try:
-        return read_model(path, FORMAT, Settings)
+        return read_model(path, FORMAT, DiscordSettings)
     except OSError as error:
         raise KbError(f"{VARIABLE} names {path}, which can't be read: {error.strerror}.") from error

@@ -16,7 +16,7 @@ from kb.web.urls import Urls
 
 
 @dataclass(frozen=True)
-class Table:
+class PlayContext:
     reader: Reader
     game: Game | None
     edition: str | None
@@ -60,7 +60,7 @@ class Table:
         return f"{address}?{urlencode(parameters)}" if parameters else address
 
 
-def table_for(reader: Reader, playing: Playing, urls: Urls) -> Table:
+def table_for(reader: Reader, playing: Playing, urls: Urls) -> PlayContext:
     """A game may be given by its id or by its name."""
     ids = {game.name.casefold(): game.id for game in reader.catalogue.games.values()}
     game = playing.game
@@ -69,7 +69,7 @@ def table_for(reader: Reader, playing: Playing, urls: Urls) -> Table:
     try:
         if game and playing.event:
             reader = reader.at(None, _event_address(reader.catalogue.game(game), playing.event))
-        return Table(reader, *scope(reader, game, playing.edition), urls)
+        return PlayContext(reader, *scope(reader, game, playing.edition), urls)
     except KbError as error:
         raise KbError(f"Ask whoever runs the site to correct its Discord settings. {error}") from error
 

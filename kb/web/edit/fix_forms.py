@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from kb.editing.fixes import KINDS, AnyFix, Fix, OtherName
-from kb.editing.preview import Reading, Row
+from kb.editing.preview import PreviewContents, PreviewRow
 from kb.editing.quoting import Quote, quote
 from kb.errors import KbError
 from kb.model import GAME_LISTS, Document, Subject
@@ -14,7 +14,7 @@ from kb.text.normalise import name_key, slug
 LEVELS = ("1", "2", "3", "4", "5", "6")
 
 
-def fix_from(fields: Mapping[str, str], row: Row, document: Document, reading: Reading) -> AnyFix:
+def fix_from(fields: Mapping[str, str], row: PreviewRow, document: Document, reading: PreviewContents) -> AnyFix:
     kind = fields.get("fix", "")
     said = {name: " ".join(tidy(value).split()) for name, value in fields.items()}
     if kind == "name":
@@ -36,13 +36,13 @@ def fix_from(fields: Mapping[str, str], row: Row, document: Document, reading: R
     raise KbError("Choose one of the fixes on the page.")
 
 
-def subject_of(row: Row, reading: Reading) -> Subject | None:
+def subject_of(row: PreviewRow, reading: PreviewContents) -> Subject | None:
     if row.heading:
         return Names(reading.subjects.values()).only(row.heading.name)
     return reading.subjects.get(row.entry.main_subject or "") if row.entry else None
 
 
-def _place(row: Row, document: Document, paragraph: str) -> Quote:
+def _place(row: PreviewRow, document: Document, paragraph: str) -> Quote:
     if row.heading:
         return quote(document, row.line, row.heading.printed)
     paragraphs = {str(at): own for at, own in enumerate(row.entry.paragraphs if row.entry else ())}
@@ -51,7 +51,7 @@ def _place(row: Row, document: Document, paragraph: str) -> Quote:
     return quote(document, paragraphs[paragraph].line, paragraphs[paragraph].content.text)
 
 
-def _other_name(subject: Subject | None, name: str, reading: Reading) -> OtherName:
+def _other_name(subject: Subject | None, name: str, reading: PreviewContents) -> OtherName:
     if not subject:
         raise KbError("Set its subject first.")
     if subject in Names(reading.subjects.values()).all(_name(name)):

@@ -2,7 +2,7 @@
 
 from kb.curate.subjects import kinds_of
 from kb.editing import fixes, publishing
-from kb.editing.preview import Reading, Row, changed_entries, preview, row_at, rows_of
+from kb.editing.preview import PreviewContents, PreviewRow, changed_entries, preview, row_at, rows_of
 from kb.editing.trial import Trial
 from kb.errors import KbError
 from kb.model.lists import UnreadListError
@@ -26,7 +26,7 @@ def show(task: EditTask, problem: object = None) -> Page | Response:
         return task.go(*sheet.address[:-1], "fields")
     except KbError as error:
         return task.page("refused" if "draft" in task.request.parts else "error", error)
-    reading = Reading.of(trial)
+    reading = PreviewContents.of(trial)
     if not problem and {"fix", "ruling", "heading"} & asked.keys():
         if row := _asked_for(task, reading):
             return _fix_page(sheet, trial, reading, row)
@@ -55,7 +55,7 @@ def fix(task: EditTask) -> Page | Response:
         sheet.take_back(name)
         return task.go(*sheet.address, fragment="fixes", page=task.request.parameters.get("page"))
     before = sheet.trial()
-    reading = Reading.of(before)
+    reading = PreviewContents.of(before)
     if not (row := next((row for row in reading.rows if row.mark == task.field("entry")), None)):
         return show(task, _STALE)
     try:
@@ -98,7 +98,7 @@ def _checked(made: fixes.AnyFix, before: Trial, after: Trial) -> int:
     return changed
 
 
-def _asked_for(task: EditTask, reading: Reading) -> Row | None:
+def _asked_for(task: EditTask, reading: PreviewContents) -> PreviewRow | None:
     """By its mark in the preview, or by its id or line on the site."""
     asked = task.request.parameters
     for row in reading.rows:
@@ -109,7 +109,7 @@ def _asked_for(task: EditTask, reading: Reading) -> Row | None:
     return None
 
 
-def _fix_page(sheet: Sheet, trial: Trial, reading: Reading, row: Row, problem: object = None) -> Page:
+def _fix_page(sheet: Sheet, trial: Trial, reading: PreviewContents, row: PreviewRow, problem: object = None) -> Page:
     earlier = [other.entry for other in reading.rows if other.entry and other.index == row.index - 1]
     return sheet.task.page(
         "fix",
@@ -124,10 +124,10 @@ def _fix_page(sheet: Sheet, trial: Trial, reading: Reading, row: Row, problem: o
     )
 
 
-def _values(sheet: Sheet, trial: Trial, reading: Reading) -> dict[str, object]:
+def _values(sheet: Sheet, trial: Trial, reading: PreviewContents) -> dict[str, object]:
     urls = sheet.task.request.urls
 
-    def link_to(row: Row) -> str:
+    def link_to(row: PreviewRow) -> str:
         return f"{urls.path('edit', *sheet.address, page=_page_of(row))}#{row.anchor}"
 
     return {"trial": trial, "reading": reading, "here": urls.path("edit", *sheet.address), "link_to": link_to}
@@ -137,7 +137,7 @@ def _is_unplaced(task: EditTask) -> bool:
     return "draft" in task.request.parts and not task.draft.is_placed
 
 
-def _page_of(row: Row) -> int:
+def _page_of(row: PreviewRow) -> int:
     return row.index // _PAGE_SIZE + 1
 
 

@@ -14,9 +14,9 @@ from pydantic import ValidationError
 from kb.errors import KbError
 from kb.store.queries import reading
 from kb.web.discord import interactions, signature
-from kb.web.discord.interactions import Interaction, Kind
+from kb.web.discord.interactions import Interaction, InteractionType
 from kb.web.discord.messages import Json
-from kb.web.discord.settings import VARIABLE, Settings, read_settings
+from kb.web.discord.settings import VARIABLE, DiscordSettings, read_settings
 from kb.web.hosting.access import Access
 from kb.web.hosting.asgi import PLUGIN, body_of, headers_of
 from kb.web.hosting.body_limit import MAX_BODY, TOO_LARGE
@@ -41,7 +41,7 @@ async def _not_set_up(request: Any) -> Any:
 
 
 class _Endpoint:
-    def __init__(self, datasette: Any, database: LiveDatabase, settings: Settings) -> None:
+    def __init__(self, datasette: Any, database: LiveDatabase, settings: DiscordSettings) -> None:
         self._database, self._settings = database, settings
         self._access = Access(datasette, database.name)
         # The Host header is not signed, and behind a proxy it is often one that no reader can reach.
@@ -67,7 +67,7 @@ class _Endpoint:
         return Response.json(await self._response(interaction))
 
     async def _response(self, interaction: Interaction) -> Json:
-        if interaction.type == Kind.PING:
+        if interaction.type == InteractionType.PING:
             return interactions.PONG
         if not await self._may_view(interaction.guild_id):
             return interactions.declined(interaction, "These rulings are private, and may not be shown here.")

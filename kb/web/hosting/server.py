@@ -24,7 +24,7 @@ from kb.search.ranking import model_for
 from kb.store.file import connect
 from kb.store.queries import reading
 from kb.team.asking import delete_expired
-from kb.team.filing import Filer
+from kb.team.filing import CallFiler
 from kb.team.publishing import finish_interrupted
 from kb.team.roles import MANAGE_SITE, PUBLISH, Grant, allows
 from kb.team.store import TeamStore, make_private
@@ -108,7 +108,7 @@ def run(
     with closing(connect(watcher.db)) as connection, reading(connection) as reader:
         model_for(reader)  # so that the first search does not wait for it
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-    jobs: list[Job] = [Filer(store, watcher).file_if_due, lambda: delete_expired(store)]
+    jobs: list[Job] = [CallFiler(store, watcher).file_if_due, lambda: delete_expired(store)]
     if hall:
         jobs.append(hall.keep_listening)
     if public_url:

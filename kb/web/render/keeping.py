@@ -19,7 +19,7 @@ from kb.store.ruling import Ruling
 
 
 @dataclass(frozen=True)
-class Keeper:
+class FragmentCache:
     reader: Reader
     is_on: bool
 

@@ -88,7 +88,7 @@ class InList(NamedTuple):
 
 
 @dataclass
-class Writer:
+class MarkupWriter:
     urls: Urls
     reader: Reader
     _meanings: dict[str, str] = field(default_factory=dict)

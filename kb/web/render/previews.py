@@ -4,7 +4,7 @@ from kb.rulings import labels
 from kb.rulings.annotated import InContext
 from kb.rulings.bearing import bearing
 from kb.store.catalogue import Catalogue
-from kb.web.request import Preview
+from kb.web.request import LinkPreview
 
 # The tighter of Discourse's and Discord's limits. Counting bytes satisfies both.
 TITLE_LIMIT, DESCRIPTION_LIMIT = 70, 250
@@ -18,18 +18,18 @@ def cut(text: str, limit: int) -> str:
     return text.encode()[: limit - 3].decode(errors="ignore").rsplit(" ", 1)[0] + "…"
 
 
-def preview(title: str, text: str, source: str, path: str) -> Preview:
+def preview(title: str, text: str, source: str, path: str) -> LinkPreview:
     """`text` is shown whole, or else the preview says that it is too long."""
     whole = " ".join(f"{text} ({source})".split())
     fits = len(whole.encode()) <= DESCRIPTION_LIMIT
-    return Preview(
+    return LinkPreview(
         cut(title, TITLE_LIMIT),
         whole if fits else cut(f"Too long to preview whole: open the link. ({source})", DESCRIPTION_LIMIT),
         path,
     )
 
 
-def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> Preview:
+def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> LinkPreview:
     ruling, entry = shown.ruling, shown.ruling.entry
     document, later = ruling.document, [*shown.standing.newer, *shown.standing.to_come]
     marks = [

@@ -11,7 +11,7 @@ from kb.rulings.annotated import InContext, in_context
 from kb.rulings.bearing import bearing
 from kb.rulings.precedence import holding_instead, holds_here, in_place_of_erratum, why_it_follows, why_it_holds
 from kb.rulings.warnings import BEARINGS, REPLACED, cautions, is_replaced, warnings
-from kb.store.book_queries import Books
+from kb.store.book_queries import BookQueries
 from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
@@ -130,7 +130,7 @@ def with_errata(parts: Sequence[Part], items: Sequence[InContext], reader: Reade
 
 def sub_rule_parts(shown: InContext, reader: Reader) -> list[Part]:
     """A rule may only lead into its sub-rules. These are all of them, in the book's order."""
-    around = Books(reader).surroundings(shown.ruling)
+    around = BookQueries(reader).surroundings(shown.ruling)
     parts = []
     for sub_rule in in_context(reader, around.sub_rules, shown.standing.played) if around else ():
         parts += [*parts_of(sub_rule, reader), *sub_rule_parts(sub_rule, reader)]

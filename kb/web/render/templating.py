@@ -25,8 +25,8 @@ from kb.team import calls, judges
 from kb.web.playing import remembered_event
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
-from kb.web.render.keeping import Keeper
-from kb.web.render.markup import Writer
+from kb.web.render.keeping import FragmentCache
+from kb.web.render.markup import MarkupWriter
 from kb.web.request import Page, RequestContext
 from kb.web.urls import Urls
 from kb.web.views.pictures import picture_address, with_picture_hosts
@@ -107,12 +107,12 @@ def render(page: Page, context: RequestContext, extent: Extent = "whole") -> str
 
 def _shared_values(urls: Urls, reader: Reader) -> dict[str, Any]:
     """What all the pages of one reader have. A copy thus defines the macros of `parts.html` only once."""
-    keeper = Keeper(reader, urls.is_copy)
+    keeper = FragmentCache(reader, urls.is_copy)
     values = {
         "urls": urls,
         "catalogue": reader.catalogue,
         "reader": reader,
-        "write": Writer(urls, reader),
+        "write": MarkupWriter(urls, reader),
         "kept": keeper.macro,
         "kept_section": keeper.section,
     }

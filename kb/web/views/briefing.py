@@ -11,7 +11,7 @@ from kb.rulings import labels
 from kb.rulings.game_words import PLAIN_WORDS, side_words
 from kb.store.ruling import subject_json
 from kb.web.render import previews
-from kb.web.request import Page, Preview, RequestContext
+from kb.web.request import LinkPreview, Page, RequestContext
 
 SIDES = ("a", "b")
 
@@ -87,7 +87,7 @@ def _named(army: Army) -> list[str]:
     return [f"{s.name} (for “{army.found[s]}”)" if army.found[s] else s.name for s in army.subjects]
 
 
-def _preview(context: RequestContext, game: Game, edition: str, armies: dict[str, Army], made: Briefing) -> Preview:
+def _preview(context: RequestContext, game: Game, edition: str, armies: dict[str, Army], made: Briefing) -> LinkPreview:
     items = {side: [subject.id for subject in army.subjects] for side, army in armies.items()}
     unknown = {f"{side}_unknown": list(army.unknown) for side, army in armies.items()}
     event = context.reader.event and context.reader.event.event_address

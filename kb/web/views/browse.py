@@ -9,7 +9,7 @@ from kb.rulings import labels
 from kb.rulings.annotated import in_context
 from kb.rulings.card_face import main_type
 from kb.rulings.naming import Naming
-from kb.store.book_queries import Books
+from kb.store.book_queries import BookQueries
 from kb.store.ruling import Ruling, subject_json
 from kb.web.paging import page_parts, paged, weight
 from kb.web.render import previews
@@ -97,14 +97,14 @@ def a_to_z(context: RequestContext) -> Page:
     if kind not in game.kinds:
         raise NotFoundError(f"{game.name} has no such list.")
     own_counts, mentions = Naming(context.reader, game, context.playing(game)).counts()
-    shared = Books(context.reader).shared_names(game.id)
+    shared = BookQueries(context.reader).shared_names(game.id)
     listed = (subject for subject in game.subjects if subject.kind == kind and subject.id not in shared)
     subjects = sorted(listed, key=lambda subject: labels.alphabetical(subject.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
     menus = card_filter(context.reader, game.id, context.all("has")) if kind == CARD else CardFilter([], [])
     left = menus.left_of([subject.id for subject in subjects])
     rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects if s.id in left]
-    types = Books(context.reader).card_types(game.id) if kind == CARD else {}
+    types = BookQueries(context.reader).card_types(game.id) if kind == CARD else {}
 
     def group_of(subject: Subject) -> str:
         return main_type(types.get(subject.id, _NO_TYPE)) if types else labels.initial(subject.name)

@@ -13,7 +13,7 @@ _MOST_MENUS, _MOST_CHOICES = 12, 150
 
 
 @dataclass(frozen=True)
-class Choice:
+class FilterValue:
     number: int  # short, for a copy's page to give with each card
     key: str  # as in the address: "cost:3"
     value: str
@@ -22,11 +22,11 @@ class Choice:
 
 @dataclass(frozen=True)
 class CardFilter:
-    menus: list[tuple[str, list[Choice]]]  # each with its label
+    menus: list[tuple[str, list[FilterValue]]]  # each with its label
     chosen: list[str]  # keys
 
     @property
-    def choices(self) -> list[Choice]:
+    def choices(self) -> list[FilterValue]:
         return [choice for _, choices in self.menus for choice in choices]
 
     def left_of(self, subjects: Collection[str]) -> set[str]:
@@ -56,7 +56,9 @@ def card_filter(reader: Reader, game: str, chosen: Collection[str]) -> CardFilte
     menus, first = [], 0
     for name, label, having in offered[:_MOST_MENUS]:
         values = enumerate(sorted(having, key=natural_order), first)
-        menus.append((label, [Choice(number, f"{name}:{value}", value, having[value]) for number, value in values]))
+        menus.append(
+            (label, [FilterValue(number, f"{name}:{value}", value, having[value]) for number, value in values])
+        )
         first += len(having)
     return CardFilter(menus, list(dict.fromkeys(filter(None, chosen))))
 

@@ -18,7 +18,7 @@ from kb.store.ruling import Ruling
 from kb.text.word_diff import from_first_difference
 from kb.web.paging import weight
 from kb.web.render import previews, quotes
-from kb.web.request import NotFoundError, Page, Preview, RequestContext
+from kb.web.request import LinkPreview, NotFoundError, Page, RequestContext
 
 _FLIPPED = "The answer flipped"
 _MOST_PLACES = 40
@@ -27,7 +27,7 @@ _UNFOLDING = 400_000  # of rows that unfold in place; the rest lead to their own
 
 
 @dataclass(frozen=True)
-class Row:
+class DiffRow:
     change: Change
     label: str
     heading: str
@@ -52,7 +52,7 @@ def whole(context: RequestContext) -> Page:
     changes = [change for change in found.changes if change.reversed or not only_flipped]
     rows = [_row(context, found, change) for change in changes]
     real = [row for row in rows if row.change.type not in ("moved", "not-addressed")]
-    places: dict[str, list[Row]] = defaultdict(list)
+    places: dict[str, list[DiffRow]] = defaultdict(list)
     for row in real:
         places[_FLIPPED if row.change.reversed else _chapter([*row.new, *row.old][0])].append(row)
     if len(places) > _MOST_PLACES:  # as in a card list, where each card is a chapter
@@ -74,7 +74,7 @@ def whole(context: RequestContext) -> Page:
         "flipped": sum(change.reversed for change in found.changes),
         "only_flipped": only_flipped,
         "document_key": context.get("document"),
-        "preview": Preview(
+        "preview": LinkPreview(
             previews.cut(title, previews.TITLE_LIMIT),
             previews.cut(
                 f"{labels.count(len(real), 'change')}: {', '.join(r.heading for r in real)}",
@@ -122,7 +122,7 @@ def row(context: RequestContext) -> Page:
     )
 
 
-def _quoted_sides(found: Diff, shown: Row, catalogue: Catalogue) -> list[quotes.Part]:
+def _quoted_sides(found: Diff, shown: DiffRow, catalogue: Catalogue) -> list[quotes.Part]:
     """Both sides, a silent one too, after what the page says of the change."""
     notes = [f"Our summary: {shown.change.summary}"] if shown.change.summary else []
     if skipped := found.skipped_editions:
@@ -163,7 +163,7 @@ def _kept(reader: Reader, game: str, old: str, new: str, document: str | None) -
     return diff(reader, game, old, new, document)
 
 
-def _row(context: RequestContext, found: Diff, change: Change) -> Row:
+def _row(context: RequestContext, found: Diff, change: Change) -> DiffRow:
     old, affects = (
         [found.old.rulings[i] for i in ids if i in found.old.rulings] for ids in (change.old, change.affects)
     )
@@ -173,7 +173,7 @@ def _row(context: RequestContext, found: Diff, change: Change) -> Row:
     path = context.urls.diff(
         found.game.id, found.old.address, found.new.address, change.id, document=context.get("document")
     )
-    return Row(change, labels.change(change, found.of_editions), heading, old, new, affects, path)
+    return DiffRow(change, labels.change(change, found.of_editions), heading, old, new, affects, path)
 
 
 def _title(found: Diff) -> str:
@@ -184,7 +184,7 @@ def _title(found: Diff) -> str:
     return f"{titles}, from {labels.version(old)} to {labels.version(new)}"
 
 
-def _by_label(row: Row) -> tuple[bool, str]:
+def _by_label(row: DiffRow) -> tuple[bool, str]:
     return not row.change.reversed, row.label
 
 

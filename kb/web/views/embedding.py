@@ -13,7 +13,7 @@ from kb.model.subject_names import label
 from kb.web.playing import with_playing
 from kb.web.policy import FRAME_HEADERS
 from kb.web.render import framing, templating
-from kb.web.request import NotFoundError, Page, Preview, Request, RequestContext, Response, View, error_page
+from kb.web.request import LinkPreview, NotFoundError, Page, Request, RequestContext, Response, View, error_page
 from kb.web.views import rulebook, ruling, subject
 
 _FRAMED: list[tuple[str, View]] = [
@@ -117,7 +117,7 @@ def _framed(context: RequestContext, path: str, parameters: dict[str, str]) -> _
         full_page = urls.path(*map(unquote, path.strip("/").split("/")), **parameters)
         main = framing.cut_down(templating.render(page, stranger, "main"), full_page)
         preview = page.values.get("preview")
-        title = preview.title if isinstance(preview, Preview) else main.css("h1")[0].text()
+        title = preview.title if isinstance(preview, LinkPreview) else main.css("h1")[0].text()
         return _Framed(title, main, full_page, page.status)
     raise NotFoundError(_NOT_FRAMED)
 

@@ -21,7 +21,7 @@ _LONGEST = 1200  # characters. A longer ruling is only named, because a cut one 
 
 
 @dataclass(frozen=True)
-class Item:
+class FeedItem:
     id: str
     day: str
     path: str
@@ -50,7 +50,7 @@ def _id(context: RequestContext, game: Game, *parts: str) -> str:
     return uuid5(NAMESPACE_URL, "/".join([context.urls.origin, game.id, *parts])).urn
 
 
-def _item(context: RequestContext, game: Game, document: Document, before: Document | None) -> Item:
+def _item(context: RequestContext, game: Game, document: Document, before: Document | None) -> FeedItem:
     path, headline, said = _changed(context, game, document, before) or _added(context, document)
     item_id = _id(context, game, document.key, document.content_hash, document.label)
     about = f"{labels.edition(game.name, document.edition)} · {labels.AUTHORITIES[document.authority]}."
@@ -58,10 +58,10 @@ def _item(context: RequestContext, game: Game, document: Document, before: Docum
         headline = f"{headline}, {labels.date(document)}"
     text = "\n\n".join([f"{headline[0].upper()}{headline[1:]}. {about}", *said])
     day = document.seen if document.is_coming else document.first_day or document.seen
-    return Item(item_id, day, path, f"{labels.title(document)}: {headline}", text)
+    return FeedItem(item_id, day, path, f"{labels.title(document)}: {headline}", text)
 
 
-def _of_ruling(context: RequestContext, game: Game, item: NewsItem) -> Item:
+def _of_ruling(context: RequestContext, game: Game, item: NewsItem) -> FeedItem:
     """One that is coming keeps its id on its day, and is then dated that day."""
     document, own = item.document, told(context.reader, context.urls, item)
     about = [labels.edition(game.name, document.edition), document.title, labels.AUTHORITIES[document.authority]]
@@ -69,14 +69,16 @@ def _of_ruling(context: RequestContext, game: Game, item: NewsItem) -> Item:
     said += [own.since and f"{own.since}. Open the link.", *(part.body for part in quoted(context.reader, item))]
     day = document.seen if item.is_coming else item.day
     item_id = _id(context, game, document.key, document.content_hash)
-    return Item(item_id, day, own.path, f"{item.headline}: {item.title}", "\n\n".join(filter(None, said)))
+    return FeedItem(item_id, day, own.path, f"{item.headline}: {item.title}", "\n\n".join(filter(None, said)))
 
 
-def _of_list(context: RequestContext, game: Game, item: NewsItem, change: ListChange) -> Item:
+def _of_list(context: RequestContext, game: Game, item: NewsItem, change: ListChange) -> FeedItem:
     about = [game.name, change.source.name, labels.AUTHORITIES[item.document.authority]]
     text = "\n\n".join([f"{item.headline}. {' · '.join(about)}.", *change.lines(_CARDS)])
     day, path = item.document.seen if item.is_coming else item.day, context.urls.format(game.id, change.key, item.day)
-    return Item(_id(context, game, "format", change.key, item.day), day, path, f"{item.headline}: {item.title}", text)
+    return FeedItem(
+        _id(context, game, "format", change.key, item.day), day, path, f"{item.headline}: {item.title}", text
+    )
 
 
 def _changed(

@@ -8,7 +8,7 @@ from kb.rulings import labels
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render import previews
-from kb.web.request import Page, Preview, RequestContext
+from kb.web.request import LinkPreview, Page, RequestContext
 from kb.web.views import assets, news
 from kb.web.views.browse import game_json, game_values
 
@@ -33,7 +33,7 @@ def home(context: RequestContext) -> Page:
     welcome = previews.cut(assets.description(settings), previews.DESCRIPTION_LIMIT)
     values = {
         **(game_values(context, games[0]) if len(games) == 1 else {}),
-        "preview": Preview(settings.name, welcome, context.urls.path()),
+        "preview": LinkPreview(settings.name, welcome, context.urls.path()),
         "games": [(game, reader.entry_counts(game.id)) for game in games],
         "digests": [game for game in games if any(document.restates for document in game.publications)],
         "examples": [(r, labels.question_text(r.entry).rstrip(" ?") + "?") for r in in_turn if r][:_EXAMPLES],

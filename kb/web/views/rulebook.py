@@ -4,7 +4,7 @@ from itertools import groupby
 
 from kb.model import Game
 from kb.rulings.annotated import in_context
-from kb.store.book_queries import Books
+from kb.store.book_queries import BookQueries
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
 
 
@@ -13,7 +13,9 @@ def rule(context: RequestContext) -> Page | Response:
     game, number = context.game(), context.request.parts["number"].strip("[]").rstrip(".")
     played = context.playing(game)
     last = game.position(played) if played else len(game.editions)
-    having = [r for r in Books(context.reader).with_number(game.id, number) if game.position(r.entry.edition) <= last]
+    having = [
+        r for r in BookQueries(context.reader).with_number(game.id, number) if game.position(r.entry.edition) <= last
+    ]
     if not having:
         return _no_such_rule(context, game, number)
     newest = max(game.position(found.entry.edition) for found in having)
@@ -27,14 +29,14 @@ def rule(context: RequestContext) -> Page | Response:
 
 def _no_such_rule(context: RequestContext, game: Game, number: str) -> Page:
     played = context.playing(game)
-    near = Books(context.reader).nearest_numbers(game.id, number)
+    near = BookQueries(context.reader).nearest_numbers(game.id, number)
     message = f"No rulebook here has a rule {number} for {game.name}{f' {played}' if played else ''}."
     values = {"game": game, "number": number, "message": message, "rules": in_context(context.reader, near, played)}
     return Page("rule_number.html", values, lambda: {"error": message, "nearest": [r.as_json() for r in near]}, 404)
 
 
 def page(context: RequestContext) -> Page:
-    reader, books = context.reader, Books(context.reader)
+    reader, books = context.reader, BookQueries(context.reader)
     game, rulebook, number = context.game(), context.request.parts["rulebook"], int(context.request.parts["page"])
     if any(rulebook in document.former_editions for document in game.documents):
         rulebook = _book_now(game, rulebook)

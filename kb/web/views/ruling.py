@@ -9,7 +9,7 @@ from kb.rulings.news import history_of
 from kb.rulings.precedence import holding_instead
 from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
-from kb.store.book_queries import Books, Surroundings
+from kb.store.book_queries import BookQueries, Surroundings
 from kb.store.former_texts import former_text, leads_to
 from kb.store.queries import Reader, newest_published
 from kb.store.ruling import Ruling
@@ -46,7 +46,7 @@ def ruling(context: RequestContext) -> Page | Response:
     instead = holding_instead(reader, own)
     holding = in_context(reader, instead, own.standing.played) if instead else []
     placed = [erratum for erratum in own.errata if bearing(erratum, found) == "placed"]
-    around = Books(reader).surroundings(found)
+    around = BookQueries(reader).surroundings(found)
     at = at_event.on_ruling(context, found.id)
     steps = history_of(reader, found) if found.document.is_issued else []
     references = reader.once(("references", found.number, found.pin), lambda: _references(reader, own))
