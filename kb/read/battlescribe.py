@@ -1,36 +1,41 @@
-"""A BattleScribe catalogue or game system: its units, its profiles of each type, and its rules."""
+"""Read a BattleScribe catalogue or game system into tables: its units, its profiles of each type, and its rules."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from kb.model.kinds import CARD, UNIT
 from kb.model.lists import FieldRole
 from kb.read.lists.records import Record, Table
 
-ROOTS = ("catalogue", "gameSystem")
 _NAME, _TYPE, _SKILLS, _PROFILE = "name", "type", "has", "profile"
 _ROLES: dict[str, FieldRole] = {_NAME: "name", _TYPE: "type", _SKILLS: "skills", _PROFILE: "other name"}
-_UNITS = ("unit", "model")
-_WITH_TEXT = ("profiles/profile", "rules/rule", "sharedProfiles/profile", "sharedRules/rule")
-_NOTHING = ("", "-", "–")
-_MOST_INSIDE = 200  # entries that one unit is followed into
+_UNIT_TYPES = ("unit", "model")
+_PROFILES_AND_RULES = ("profiles/profile", "rules/rule", "sharedProfiles/profile", "sharedRules/rule")
+_BLANKS = ("", "-", "–")
+_MOST_NESTED_ENTRIES = 200  # entries that are searched for one unit's skills
+
+
+def is_battlescribe(root: Element) -> bool:
+    return root.tag in ("catalogue", "gameSystem") and "battleScribeVersion" in root.attrib
 
 
 def battlescribe_tables(root: Element) -> list[Table]:
-    """What an option changes in a profile is not applied: each is given as it stands."""
+    """One table for each type of unit, profile and rule. Options' changes to a profile are not applied."""
     catalogue = _CatalogueReader(root)
-    units: dict[str, list[Record]] = defaultdict(list)  # by type, as are the others
-    others: dict[str, list[Record]] = defaultdict(list)
-    for entry in catalogue.own_profiles:
+    units: dict[str, list[Record]] = defaultdict(list)  # by type
+    others: dict[str, list[Record]] = defaultdict(list)  # by type
+    for entry in catalogue.unit_profiles:
         if unit := catalogue.unit(entry):
             units[unit.values[_TYPE][0]].append(unit)
-    taken = set(catalogue.own_profiles.values())
+    taken = set(catalogue.unit_profiles.values())
     for parent in root.iter():
-        for element in (element for path in _WITH_TEXT for element in parent.iterfind(path) if element not in taken):
-            record = catalogue.record(element, parent)
-            others[record.values[_TYPE][0]].append(record)
+        for element in chain.from_iterable(map(parent.iterfind, _PROFILES_AND_RULES)):
+            if element not in taken:
+                record = catalogue.record(element, parent)
+                others[record.values[_TYPE][0]].append(record)
     return [
         *(Table(records, f"{name} (units)", roles=_ROLES, subject_kind=UNIT) for name, records in units.items()),
         *(Table(records, name, roles=_ROLES, subject_kind=CARD) for name, records in others.items()),
@@ -40,32 +45,36 @@ def battlescribe_tables(root: Element) -> list[Table]:
 class _CatalogueReader:
     def __init__(self, root: Element) -> None:
         self._by_id = {element.get("id"): element for element in root.iter() if "id" in element.attrib}
-        units = [entry for entry in root.iter("selectionEntry") if entry.get("type") in _UNITS]
+        units = [entry for entry in root.iter("selectionEntry") if entry.get("type") in _UNIT_TYPES]
         named = {unit: [p for p in self._profiles(unit) if _name(p).lower() == _name(unit).lower()] for unit in units}
-        types = {*_UNITS, *(self._type(profile).lower() for profiles in named.values() for profile in profiles[:1])}
-        # A unit's stats are in the profile that has its name, or else in its only one of a type that units have.
-        self.own_profiles: dict[Element, Element | None] = {}
+        types = {*_UNIT_TYPES, *(self._type(profiles[0]).lower() for profiles in named.values() if profiles)}
+        # A unit's stats are in the profile that has its name, or else in its only profile of a type that units use.
+        self.unit_profiles: dict[Element, Element | None] = {}
         for unit in units:
             typed = [profile for profile in self._profiles(unit) if self._type(profile).lower() in types]
-            self.own_profiles[unit] = next(iter(named[unit] or (typed if len(typed) == 1 else ())), None)
+            self.unit_profiles[unit] = next(iter(named[unit] or (typed if len(typed) == 1 else ())), None)
 
     def unit(self, entry: Element) -> Record | None:
-        profile = self.own_profiles[entry]
-        own_names = (_name(entry), "" if profile is None else _name(profile))
-        skills = tuple(name for name in dict.fromkeys(self._belongings(entry, {entry})) if name not in own_names)
+        profile = self.unit_profiles[entry]
+        unit_name, profile_name = _name(entry), "" if profile is None else _name(profile)
+        names = dict.fromkeys(self._skill_names(entry, {entry}))
+        skills = tuple(name for name in names if name not in (unit_name, profile_name))
         if profile is None and not skills:
             return None
-        values = {_NAME: (_name(entry),), _TYPE: ("Unit",)} if profile is None else self._values(profile)
-        values |= {_NAME: (_name(entry),), **_costs(entry)}
-        values |= {_PROFILE: own_names[1:]} if own_names[1].lower() not in ("", own_names[0].lower()) else {}
-        return Record(values | ({_SKILLS: skills} if skills else {}))
+        values = {_NAME: (unit_name,), _TYPE: ("Unit",)} if profile is None else self._values(profile)
+        values |= {_NAME: (unit_name,), **_costs(entry)}
+        if profile_name.lower() not in ("", unit_name.lower()):
+            values[_PROFILE] = (profile_name,)
+        if skills:
+            values[_SKILLS] = skills
+        return Record(values)
 
     def record(self, element: Element, parent: Element) -> Record:
-        """Of a profile or a rule. It has the costs of the entry that is named for it, or the name of its unit."""
+        """The record of a profile or rule, with the costs of a parent of the same name, or else its unit's name."""
         values = self._values(element)
         if _name(parent).lower() == _name(element).lower():
             values |= _costs(parent)
-        elif parent in self.own_profiles and element.tag == "profile":
+        elif parent in self.unit_profiles and element.tag == "profile":
             values["Unit"] = (_name(parent),)
         return Record(values)
 
@@ -75,7 +84,7 @@ class _CatalogueReader:
             found[_name(value)] = value.text or value.get("value", "")
         book = self._by_id.get(element.get("publicationId"))
         found |= {"Book": element.get("book", "") if book is None else _name(book), "Page": element.get("page", "")}
-        return {name: (value.strip(),) for name, value in found.items() if value.strip() not in _NOTHING}
+        return {name: (value.strip(),) for name, value in found.items() if value.strip() not in _BLANKS}
 
     def _type(self, element: Element) -> str:
         known = self._by_id.get(element.get("typeId") or element.get("profileTypeId"))
@@ -86,20 +95,20 @@ class _CatalogueReader:
         linked = (self._by_id.get(link.get("targetId"), link) for link in unit.iterfind("infoLinks/infoLink"))
         return [*unit.iterfind("profiles/profile"), *(target for target in linked if target.tag == "profile")]
 
-    def _belongings(self, entry: Element, seen: set[Element]) -> Iterator[str]:
-        """The names of its rules and profiles, and of those of what it must take. Its options are not among them."""
-        # A link's target may be in the game system's file. The link has its name too.
+    def _skill_names(self, entry: Element, seen: set[Element]) -> Iterator[str]:
+        """The names of the rules and profiles of an entry, and of the entries that it must take (not its options)."""
+        # A link's target may be in the game system's file. Then the link stands in, since it has the same name.
         linked = [self._by_id.get(link.get("targetId"), link) for link in entry.iterfind("infoLinks/infoLink")]
-        own = (*entry.iterfind("profiles/profile"), *entry.iterfind("rules/rule"), *linked)
-        yield from (_name(element) for element in own if element.tag != "infoGroup" and _name(element))
+        direct = (*entry.iterfind("profiles/profile"), *entry.iterfind("rules/rule"), *linked)
+        yield from (_name(element) for element in direct if element.tag != "infoGroup" and _name(element))
         inner = [*entry.iterfind("infoGroups/infoGroup"), *(target for target in linked if target.tag == "infoGroup")]
         for child in (*entry.iterfind("selectionEntries/selectionEntry"), *entry.iterfind("entryLinks/entryLink")):
             target = self._by_id.get(child.get("targetId"), child)
             if _is_required(child) or _is_required(target):
                 inner.append(target)
-        for element in (element for element in inner if element not in seen and len(seen) < _MOST_INSIDE):
+        for element in (element for element in inner if element not in seen and len(seen) < _MOST_NESTED_ENTRIES):
             seen.add(element)
-            yield from self._belongings(element, seen)
+            yield from self._skill_names(element, seen)
 
 
 def _name(element: Element) -> str:

@@ -1,4 +1,4 @@
-"""When text has the colour of its background, for every format."""
+"""Compare colours, to find text in the colour of its background. Every file format uses this."""
 
 import colorsys
 import re
@@ -7,14 +7,14 @@ Rgb = tuple[float, float, float]  # each from 0 to 255
 
 WHITE: Rgb = (255, 255, 255)
 BLACK: Rgb = (0, 0, 0)
-FAINTEST = 16  # colours that differ by no more than this in every channel can't be told apart
+LEAST_CONTRAST = 16  # colours that differ by no more than this in every channel can't be told apart
 
 
 def are_alike(one: Rgb | None, other: Rgb | None) -> bool:
-    """None is a colour that can't be known, such as a picture's. Text on it is taken to be visible."""
+    """Whether two colours look the same. None is an unknown colour, such as a picture's, and is like no other."""
     if one is None or other is None:
         return False
-    return all(abs(first - second) <= FAINTEST for first, second in zip(one, other, strict=True))
+    return all(abs(first - second) <= LEAST_CONTRAST for first, second in zip(one, other, strict=True))
 
 
 def from_hex(digits: str) -> Rgb | None:
@@ -25,7 +25,7 @@ def from_hex(digits: str) -> Rgb | None:
 
 
 def tinted(colour: Rgb | None, tint: float) -> Rgb | None:
-    """As Office varies a theme's colour: from -1 for black to 1 for white."""
+    """Darken or lighten a theme's colour as Office does. `tint` goes from -1 for black to 1 for white."""
     if colour is None or not tint:
         return colour
     hue, lightness, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in colour))

@@ -1,4 +1,4 @@
-"""A table saved as text, with commas, semicolons, tabs or bars between its cells."""
+"""Read a table saved as text, with commas, semicolons, tabs or bars between its cells."""
 
 import csv
 import io
@@ -9,19 +9,32 @@ from contextlib import suppress
 from itertools import islice
 
 from kb.errors import KbError
-from kb.read.limits import MOST_CELLS, MOST_LINES, check_count
-from kb.read.lists.grids import MOST_ROWS_ABOVE_HEADER, SheetRow, find_start, is_known_header
+from kb.read.contents import Contents
+from kb.read.limits import MOST_CELLS, MOST_LINES, MOST_LIST_TEXT, check_count, decode_within
+from kb.read.lists.grids import MOST_ROWS_ABOVE_HEADER, SheetRow, find_start, grid_tables, is_known_header
+from kb.read.lists.trees import Value
 
 _SEPARATORS = ",;\t|"
-_DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)
-_RULED = re.compile(r"[-=:+ ]*")
+_DECLARED_SEPARATOR = re.compile(r'"?sep=([^\n"])"?[,;\t ]*(?=\n)', re.IGNORECASE)  # Excel's first line: "sep=;"
+_RULED_LINE = re.compile(r"[-=:+ ]*")
 
 
-def csv_rows(text: str) -> list[SheetRow]:
+def load(content: bytes) -> Contents:
+    return Contents([], grid_tables(_checked_rows(content)))
+
+
+def values(content: bytes) -> list[Value]:
+    return [[list(row.cells) for row in _checked_rows(content)]]
+
+
+def _checked_rows(content: bytes) -> list[SheetRow]:
+    text = decode_within(content, MOST_LIST_TEXT)
     check_count(text.count("\n"), MOST_LINES, "lines")
-    if declared := _DECLARED.match(text):
+    if declared := _DECLARED_SEPARATOR.match(text):
         text = text[declared.end() :]
-    separator = declared[1] if declared else max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
+        separator = declared[1]
+    else:
+        separator = max(_SEPARATORS, key=lambda candidate: _separator_score(text, candidate))
     check_count(text.count(separator), MOST_CELLS, "cells")
     rows = _all_rows(text, separator)
     start, has_header = find_start(rows) if rows else (0, False)
@@ -34,7 +47,8 @@ def is_tab_separated(text: str) -> bool:
     """Whether text is a table, whatever its file is called. Prose has tabs too, but not as many in every line."""
     top = _top_rows(text, "\t")
     width, count = _usual_width(top)
-    return width > 2 and count >= max(3, 0.8 * len(top)) and sum(len(row.filled) > 2 for row in top) * 2 > len(top)
+    is_mostly_filled = sum(len(row.filled) > 2 for row in top) * 2 > len(top)
+    return width > 2 and count >= max(3, 0.8 * len(top)) and is_mostly_filled
 
 
 def _top_rows(text: str, separator: str) -> list[SheetRow]:
@@ -50,8 +64,8 @@ def _usual_width(rows: list[SheetRow]) -> tuple[int, int]:
     return max(widths.items(), key=lambda pair: pair[::-1], default=(1, 0))
 
 
-def _fit(text: str, separator: str) -> tuple[bool, int, int]:
-    """The right separator gives a header, and the same number of cells in the most rows."""
+def _separator_score(text: str, separator: str) -> tuple[bool, int, int]:
+    """Rank a separator. The right one gives a known header, and the same number of cells in the most rows."""
     top = _top_rows(text, separator)
     width, count = _usual_width(top)
     return any(map(is_known_header, top)), round(10 * count / max(1, len(top))), width
@@ -61,7 +75,7 @@ def _all_rows(text: str, separator: str) -> list[SheetRow]:
     try:
         return list(_rows(text, separator))
     except KbError:
-        # Where tabs or bars part the cells, a program may quote none, and then a quotation mark is only text.
+        # With tabs or bars, some programs quote no cell, and then a quotation mark is only text.
         if separator in "\t|":
             rows = list(_rows(text, separator, quoted=False))
             if not any(cell.count('"') % 2 and cell.startswith('"') for row in rows for cell in row.cells):
@@ -81,7 +95,7 @@ def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -
     line = 1
     try:
         for cells in reader:
-            if not _RULED.fullmatch("".join(cells).strip()):
+            if not _RULED_LINE.fullmatch("".join(cells).strip()):
                 yield SheetRow(cells, line, reader.line_num)
             line = reader.line_num + 1
     except csv.Error as error:
@@ -91,7 +105,7 @@ def _rows(text: str, separator: str, strict: bool = True, quoted: bool = True) -
 
 
 def _check_widths(rows: list[SheetRow], separator: str) -> None:
-    """A separator in an unquoted cell would push half a question into the answer."""
+    """Refuse a row wider than its header: an unquoted separator would push half a question into the answer."""
     width = 0
     for row in rows:
         width = len(row.cells) if not width or is_known_header(row) else width

@@ -1,10 +1,12 @@
 """Decode a raster image and encode it afresh, so that nothing but its pixels is ever published."""
 
 import io
-
-from PIL import Image, ImageOps
+from typing import TYPE_CHECKING
 
 from kb.errors import KbError
+
+if TYPE_CHECKING:  # Pillow is imported where it is used, since most builds have no picture
+    from PIL import Image
 
 MOST_BYTES, MOST_PIXELS = 10_000_000, 25_000_000
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
@@ -14,17 +16,17 @@ _SAFE_SHARE = 0.6  # of an app's icon. A phone may cut the rest off
 
 
 def card_picture(content: bytes) -> bytes:
-    """As WebP."""
+    """A card's picture, scaled down, as WebP."""
     return _encoded(_decoded(content, _CARD_SIDE), "WEBP", quality=80, method=2)
 
 
 def logo(content: bytes) -> bytes:
-    """As PNG."""
+    """The site's logo, scaled down, as PNG."""
     return _encoded(_decoded(content, _LOGO_SIDE), "PNG")
 
 
 def icons(content: bytes, colour: str) -> dict[str, bytes]:
-    """By file name. The small one is the logo alone, and the large one has it on the site's colour."""
+    """The app's icons, by file name. The small one is the logo alone, and the large one has it on the site's colour."""
     image = _decoded(content, _LOGO_SIDE).convert("RGBA")
     return {
         "icon-192.png": _encoded(_centred(image, 192, 1, "#00000000"), "PNG"),
@@ -37,7 +39,9 @@ def check_size(size: int) -> None:
         raise KbError(f"it is larger than the limit of {MOST_BYTES // 1_000_000} MB for a picture.")
 
 
-def _decoded(content: bytes, longest_side: int) -> Image.Image:
+def _decoded(content: bytes, longest_side: int) -> "Image.Image":
+    from PIL import Image, ImageOps
+
     check_size(len(content))
     too_many_pixels = f"it has more than the limit of {MOST_PIXELS // 1_000_000} million pixels."
     try:
@@ -58,7 +62,9 @@ def _decoded(content: bytes, longest_side: int) -> Image.Image:
     return image
 
 
-def _centred(image: Image.Image, side: int, share: float, background: str) -> Image.Image:
+def _centred(image: "Image.Image", side: int, share: float, background: str) -> "Image.Image":
+    from PIL import Image
+
     scale = side * share / max(image.size)
     fitted = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
     square = Image.new("RGBA", (side, side), background)
@@ -66,7 +72,7 @@ def _centred(image: Image.Image, side: int, share: float, background: str) -> Im
     return square
 
 
-def _encoded(image: Image.Image, file_format: str, **options: int) -> bytes:
+def _encoded(image: "Image.Image", file_format: str, **options: int) -> bytes:
     written = io.BytesIO()
     image.save(written, file_format, **options)
     return written.getvalue()

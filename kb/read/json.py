@@ -1,4 +1,4 @@
-"""The text of JSON or JSON Lines to values, or an error that says where it is wrong."""
+"""Read JSON or JSON Lines. An error says where the file is wrong."""
 
 import json
 import re
@@ -6,28 +6,34 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kb.errors import KbError
-from kb.read.limits import MOST_NESTING, MOST_VALUES, check_count, check_nesting
-from kb.read.lists.trees import Value
+from kb.read.contents import Contents
+from kb.read.limits import MOST_LIST_TEXT, MOST_VALUES, TOO_DEEP, check_count, decode_within
+from kb.read.lists.trees import Value, tree_tables
 
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str, strict=False)
 _SPACE = re.compile(r"\s*")
-_LAST_WORD = re.compile(r"[\w.+\\-]*\s*")  # what is left of a number, `true` or an escape
-_VALUE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[{]|[\w.+-]+', re.DOTALL)
+_LAST_WORD = re.compile(r"[\w.+\\-]*\s*")  # a number, `true` or an escape that the file's end cuts off
+_VALUE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[{]|[\w.+-]+', re.DOTALL)  # a string, an opening bracket or a bare word
 
 
-def json_values(text: str) -> list[Value]:
+def load(content: bytes) -> Contents:
+    return Contents([], tree_tables(values(content)))
+
+
+def values(content: bytes) -> list[Value]:
+    text = decode_within(content, MOST_LIST_TEXT)
     _check_count(text)
-    return list(_values(text))
+    return list(_parse(text))
 
 
 def _check_count(text: str) -> None:
-    """Before it is parsed, because each small value takes far more memory than text."""
+    """Count the values before parsing, because each small value takes far more memory than its text."""
     if len(text) > MOST_VALUES:
         count = sum(1 for _ in islice(_VALUE.finditer(text), MOST_VALUES + 1))
         check_count(count, MOST_VALUES, "keys and values")
 
 
-def _values(text: str) -> Iterator[Value]:
+def _parse(text: str) -> Iterator[Value]:
     end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
         try:
@@ -37,5 +43,5 @@ def _values(text: str) -> Iterator[Value]:
                 raise KbError(f"it is cut short: the JSON breaks off at line {error.lineno}.") from error
             raise KbError(f"line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from error
         except RecursionError:
-            check_nesting(MOST_NESTING + 1)
+            raise KbError(TOO_DEEP) from None
         yield value

@@ -1,4 +1,4 @@
-"""The kinds of text in a file that are reported and never published. Its reader can't see most of them."""
+"""The reasons for leaving text out. Such text is reported and never published, and most of it is invisible."""
 
 from kb.model import Block
 from kb.text.decode import tidy
@@ -23,7 +23,7 @@ TEXT_BOX = "text box"
 UNREAD_VALUES = "values that are in no entry"
 NAVIGATION = "navigation"
 PICTURE_LABEL = "label in a picture"
-# These are no rulings, but anyone who opens the original sees them.
+# Anyone who opens the original sees these, so they don't make it private.
 IN_PLAIN_SIGHT = (NAVIGATION, PICTURE_LABEL)
 
 

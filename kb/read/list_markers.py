@@ -1,4 +1,4 @@
-"""The text may speak of "step b" or "step iv", so a list is counted as its document counts it."""
+"""Write a list item's number as its document does, since the text may refer to "step b" or "step iv"."""
 
 from string import ascii_lowercase
 
@@ -9,7 +9,7 @@ _MOST_ROMAN = 399
 
 
 def counter(number: int, kind: str) -> str:
-    """`kind` is the first of its series: "a", "A", "i" or "I". Anything else counts in digits."""
+    """A number in letters, Roman numerals or digits. `kind` is "a", "A", "i" or "I", and anything else means digits."""
     if kind in ("a", "A") and 0 < number <= len(ascii_lowercase):
         text = ascii_lowercase[number - 1]
     elif kind in ("i", "I") and 0 < number <= _MOST_ROMAN:

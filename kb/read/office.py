@@ -1,4 +1,4 @@
-"""DOCX and XLSX files: zip archives of XML parts, which may unpack to far more than their size."""
+"""Open a DOCX or XLSX file safely. Each is a zip archive of XML parts, which may unpack to far more than its size."""
 
 import io
 import posixpath
@@ -12,13 +12,13 @@ from kb.read.colours import Rgb, from_hex
 from kb.read.left_out import ATTACHMENT, left_out
 from kb.read.unpacking import UNPACKING_ERRORS
 
-_OLDER_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")
-# An entity can stand for any amount of text. The second is how UTF-16 spells it.
+_OLDER_CONTAINER = bytes.fromhex("d0cf11e0a1b11ae1")  # the signature of .doc, .xls and encrypted files
+# In UTF-8 and in UTF-16. Entities are refused, because one can expand to any amount of text.
 _ENTITY_DECLARATIONS = (b"<!ENTITY", "<!ENTITY".encode("utf-16-le")[:-1])
 
 
 class Package:
-    """The XML parts of a file, within the limits."""
+    """The XML parts of an Office file, checked against the size limits."""
 
     def __init__(self, content: bytes, kind: str) -> None:
         if content.startswith(_OLDER_CONTAINER):
@@ -35,7 +35,7 @@ class Package:
             raise KbError(f"it declares XML entities, which no {kind} file does.")
 
     def xml(self, name: str) -> Element:
-        """A part without its namespaces, which differ between strict and ordinary files. Empty if it is missing."""
+        """Parse a part, and drop its namespaces, which differ in strict files. A missing part is an empty element."""
         if name not in self.parts:
             return Element("missing")
         try:
@@ -50,11 +50,11 @@ class Package:
         return root
 
     def related(self, name: str, relation: str) -> str:
-        """The name of a part's styles, comments or the like, or "" if it has none. The file itself is named ""."""
+        """The name of the part that has this part's styles, comments or the like, or "". The whole file is named ""."""
         return next(iter(self.all_related(name, relation).values()), "")
 
     def all_related(self, name: str, relation: str) -> dict[str, str]:
-        """The names of such parts, by the id that refers to each."""
+        """The names of all the parts with this relation, by the id that refers to each."""
         folder, file = posixpath.split(name)
         return {
             link.get("Id", ""): posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/")
@@ -63,12 +63,12 @@ class Package:
         }
 
     def embedded_files(self) -> list[Block]:
-        """Such as an attached document, or the whole workbook behind a chart."""
+        """Report embedded files, such as an attached document or the whole workbook behind a chart."""
         files = (posixpath.basename(name) for name in self._names if "/embeddings/" in name)
         return left_out(ATTACHMENT, " ".join(files))
 
     def without_pictures(self) -> io.BytesIO:
-        """For a library to open, so that it reads nothing that was not measured."""
+        """A copy with only the XML parts, so that openpyxl reads nothing whose size was not checked."""
         copy = io.BytesIO()
         with zipfile.ZipFile(copy, "w") as archive:
             for name, part in self.parts.items():
@@ -77,14 +77,14 @@ class Package:
 
 
 def theme_colours(theme: Element) -> dict[str, Rgb]:
-    """By names such as "dk1" and "accent2"."""
+    """A theme's colours, by names such as "dk1" and "accent2"."""
     stated = ((slot.tag, colour) for slot in theme.iterfind(".//clrScheme/*") for colour in slot)
     found = {name: from_hex(colour.get("lastClr") or colour.get("val", "")) for name, colour in stated}
     return {name: colour for name, colour in found.items() if colour}
 
 
 class _LocalNames(dict[str, str]):
-    """One string for each name, however many elements have it."""
+    """A cache of names without their namespace, so that all elements with one name share one string."""
 
     def __missing__(self, name: str) -> str:
         self[name] = name.rpartition("}")[2]

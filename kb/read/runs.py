@@ -1,4 +1,4 @@
-"""Runs of formatted text to blocks, for the formats that have no lines."""
+"""Collect runs of formatted text into blocks, for the file formats that have no lines: HTML and DOCX."""
 
 import re
 from collections import Counter
@@ -12,7 +12,7 @@ from kb.text.decode import tidy
 from kb.text.styled import Styled
 
 PARAGRAPH = Block("paragraph", Styled(), 0, 0)
-BLACK = "#000000"
+DEFAULT_COLOUR = "#000000"
 
 _SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 
@@ -21,7 +21,7 @@ _SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 class Format:
     style: int = 0  # bold and italic
     look: Look = field(default_factory=Look)
-    left_out: str = ""
+    left_out: str = ""  # the reason, if the run is not to be published
 
 
 class BlockWriter:
@@ -29,8 +29,8 @@ class BlockWriter:
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self.opening = PARAGRAPH  # what the text being gathered will be
-        self.has_words = False
+        self.opening = PARAGRAPH  # the kind, level and marker of the next block
+        self.has_words = False  # whether the next block has visible text yet
         self._runs: list[tuple[str, Format]] = []
 
     def write(self, text: str, run_format: Format) -> None:
@@ -39,6 +39,7 @@ class BlockWriter:
             self.has_words = True
 
     def flush(self) -> None:
+        """End the current block. Its left-out runs follow it, as blocks of their own."""
         if not self._runs:
             return
         parts: list[Styled] = []
@@ -64,14 +65,17 @@ class BlockWriter:
         for text, run_format in self._runs:
             if not run_format.left_out:
                 lengths[run_format.look] += len(text.strip())
-        # Small capitals are capitals in a smaller size.
+        # Small capitals are often capitals in a smaller size, so among capitals the largest size counts.
         is_capitals = "".join(text for text, _ in self._runs).isupper()
-        look = max(lengths, key=lambda own: (own.size * (is_capitals and lengths[own] > 0), lengths[own]))
+        if is_capitals:
+            look = max(lengths, key=lambda each: (each.size if lengths[each] else 0, lengths[each]))
+        else:
+            look = max(lengths, key=lengths.__getitem__)
         return None if look == Look() else look
 
 
 def numbered(blocks: list[Block]) -> list[Block]:
-    """Count the blocks in place of lines. What is left out shares the number of the block before it."""
+    """Number the blocks, in place of line numbers. A left-out block shares the number of the block before it."""
     check_count(len(blocks), MOST_LINES, "paragraphs")
     counted: list[Block] = []
     number = 0

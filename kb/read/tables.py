@@ -1,4 +1,4 @@
-"""A document's table to blocks: rows where it holds data, and paragraphs where it only lays out a page."""
+"""Convert a document's table to blocks: rows if it holds data, and paragraphs if it only lays out a page."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from kb.read.limits import Budget
 from kb.text.styled import Styled
 
 _MOST_SPAN = 1_000  # columns, as in a browser
-_LONGEST_CELL = 12  # blocks
+_LONGEST_CELL = 12  # blocks. A longer cell is page layout, and not data
 _LONGEST_LONE_CELL = 4  # in a table of one row
 
 
@@ -31,7 +31,8 @@ def table_blocks(rows: Sequence[Sequence[Cell]], budget: Budget, is_layout: bool
     for row, texts in zip(rows, grid, strict=True):
         blocks = [block for cell in row for block in cell.blocks]
         filled = [visible for cell in row if (visible := shown(cell.blocks))]
-        if is_layout or not filled or _is_band_or_nested(filled) or (not has_header and _is_page(filled, longest)):
+        is_data = not is_layout and bool(filled) and not _is_heading_or_nested(filled)
+        if not is_data or (not has_header and _holds_prose(filled, longest)):
             yield from blocks
             continue
         budget.spend(cells=width - len(texts))
@@ -46,7 +47,7 @@ def joined(parts: Sequence[Styled], between: str) -> Styled:
 
 
 def _grid(rows: Sequence[Sequence[Cell]], budget: Budget) -> list[list[Styled]]:
-    """Each row's text by column. A merged cell is in its first column, and in each of its rows."""
+    """Each row's text by column. A merged cell's text is in its first column only, but is repeated in each row."""
     grid: list[list[Styled]] = []
     spanning: dict[int, tuple[int, Styled]] = {}  # by column: the row that a merged cell ends before, and its text
     for number, row in enumerate(rows):
@@ -75,23 +76,23 @@ def _text(cell: Cell) -> Styled:
     return joined(parts, " ")
 
 
-def _is_band_or_nested(cells: list[list[Block]]) -> bool:
-    """A heading across the table, or a table inside a cell."""
+def _is_heading_or_nested(cells: list[list[Block]]) -> bool:
+    """Whether a row is a heading across the table, or has a table inside a cell."""
     if len(cells) == 1 and cells[0][0].kind == "heading":
         return True
     return any(block.kind == "row" for cell in cells for block in cell)
 
 
-def _is_page(cells: list[list[Block]], longest: int) -> bool:
+def _holds_prose(cells: list[list[Block]], longest: int) -> bool:
     """Whether a cell holds whole sections, or whole questions with their answers."""
-    if len(cells) == 2 and _asks(cells[0][-1]) and not any(map(_asks, cells[1])):
+    if len(cells) == 2 and _is_question(cells[0][-1]) and not any(map(_is_question, cells[1])):
         return False  # a question beside its answer, however long that is
     for cell in cells:
-        opens_text = (block.kind == "heading" or _asks(block) for block in cell[:-1])
+        opens_text = (block.kind == "heading" or _is_question(block) for block in cell[:-1])
         if len(cell) > longest or any(opens_text):
             return True
     return False
 
 
-def _asks(block: Block) -> bool:
+def _is_question(block: Block) -> bool:
     return block.kind == "question" or block.text.endswith("?")

@@ -1,4 +1,4 @@
-"""One file that is gzipped or zipped, as large lists and BattleScribe's files are published."""
+"""Unpack a single gzipped or zipped file. Large lists and BattleScribe's files are published that way."""
 
 import gzip
 import io
@@ -31,8 +31,6 @@ def unpacked(file_name: str, content: bytes) -> tuple[str, bytes]:
         raise KbError("it is cut short, damaged or encrypted, and can't be unpacked.") from error
     if len(inside) > MOST_LIST_TEXT:
         raise KbError(f"it unpacks to more than the limit of {MOST_LIST_TEXT // 1_000_000} MB.")
-    if is_packed(inside) and not name.lower().endswith((".xlsx", ".docx")):
-        raise KbError("it is packed twice. Unpack it first.")
     return name, inside
 
 

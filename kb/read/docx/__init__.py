@@ -1,4 +1,4 @@
-"""A Word document as it prints, with its tracked changes accepted."""
+"""Read a Word document as it prints, with its tracked changes accepted."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from kb.errors import KbError
 from kb.model import Block
+from kb.read.contents import Contents
 from kb.read.docx.body import BodyReader, all_text
 from kb.read.docx.numbering import Numbering
 from kb.read.docx.styles import Styles, is_on
@@ -15,32 +16,32 @@ from kb.read.office import Package
 from kb.read.runs import numbered
 
 
-def read_docx(content: bytes) -> list[Block]:
+def load(content: bytes) -> Contents:
     package = Package(content, "DOCX")
     main = package.related("", "officeDocument")
     document = package.xml(main)
     story = document.find("body")
     if story is None:
         raise KbError("it is damaged, or not a Word document.")
-    styles, theme, numbering, remarks = (
+    styles, theme, numbering, comments_part = (
         package.xml(package.related(main, relation)) for relation in ("styles", "theme", "numbering", "comments")
     )
-    comments = {comment.get("id", ""): all_text(comment) for comment in remarks}
-    margins = {
+    comments = {comment.get("id", ""): all_text(comment) for comment in comments_part}
+    headers = {  # and footers
         key: package.xml(name) for kind in ("header", "footer") for key, name in package.all_related(main, kind).items()
     }
     formats = Styles(styles, theme)
-    body = BodyReader(formats, Numbering(numbering), comments, formats.palette.page(document, margins.values()))
+    body = BodyReader(formats, Numbering(numbering), comments, formats.palette.page(document, headers.values()))
     blocks = body.blocks(story)
     blocks += _notes(package, main, body)
-    printed = _printed_margins(story, package.xml(package.related(main, "settings")))
-    for key, margin in margins.items():
-        blocks += unseen(body.blocks(margin)) if key in printed else left_out(HIDDEN, all_text(margin))
+    printed = _printed_headers(story, package.xml(package.related(main, "settings")))
+    for key, part in headers.items():
+        blocks += unseen(body.blocks(part)) if key in printed else left_out(HIDDEN, all_text(part))
     for unplaced in comments.values():
         blocks += left_out(COMMENT, unplaced)
     blocks += package.embedded_files()
     check_size(sum(len(block.text) for block in blocks), MOST_TEXT)
-    return numbered(blocks)
+    return Contents(numbered(blocks))
 
 
 def _notes(package: Package, main: str, body: BodyReader) -> Iterator[Block]:
@@ -63,7 +64,7 @@ def _notes(package: Package, main: str, body: BodyReader) -> Iterator[Block]:
             yield from left_out(HIDDEN, all_text(note))
 
 
-def _printed_margins(story: Element, settings: Element) -> set[str]:
+def _printed_headers(story: Element, settings: Element) -> set[str]:
     """The ids of the headers and footers in use. Word keeps those for first and even pages when they are turned off."""
     sections = list(story.iter("sectPr"))
     kinds = {"default"}

@@ -1,16 +1,15 @@
-"""A Word document's paragraphs and tables to blocks."""
+"""Convert a Word document's paragraphs and tables to blocks."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from mammoth.docx.dingbats import dingbats
-
 from kb.model import Block
 from kb.read.docx.numbering import Numbering
-from kb.read.docx.paint import UNKNOWN, is_lost, topmost
+from kb.read.docx.paint import UNKNOWN, is_invisible, topmost
 from kb.read.docx.styles import Properties, Styles, heading_level, is_on, number, value
+from kb.read.docx.symbols import symbol_character
 from kb.read.docx.table_style import TableStyle
 from kb.read.left_out import COMMENT, DELETED, HIDDEN, SAME_COLOUR, left_out
 from kb.read.limits import Budget, check_nesting
@@ -21,7 +20,7 @@ from kb.text.decode import raised_or_lowered
 _DELETIONS = ("del", "moveFrom")
 _SIGNS = {"tab": " ", "ptab": " ", "noBreakHyphen": "\u2011"}
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
-# Properties, and the reading aids over Japanese text.
+# Elements with no text to read: properties, and the ruby text over Japanese characters.
 _NO_TEXT = frozenset(("pPr", "rPr", "sdtPr", "sdtEndPr", "sectPr", "tblPr", "trPr", "tcPr", "rt"))
 _LABEL = re.compile(r"[^\W\d_]{2,} |[^\W\d_]+ ?[:\d]")  # "Question 1" or "Q:", and not "b." or "iv)"
 
@@ -34,7 +33,7 @@ class BodyReader:
         self._writer = BlockWriter()
         self._text_boxes: list[tuple[Element, str]] = []  # each with its fill
         self._table_style: Properties = {}
-        self._behind = page_colour  # or that of the cell or text box being read
+        self._background = page_colour  # the colour of the page, or of the cell or text box being read
         self._fields: list[bool] = []  # for each open field, whether its code has ended and its result begun
 
     def blocks(self, story: Element, depth: int = 0) -> list[Block]:
@@ -52,14 +51,14 @@ class BodyReader:
         return blocks
 
     def _paragraph(self, paragraph: Element, depth: int) -> None:
-        found = self._styles.of_paragraph(paragraph, self._table_style)
-        mark = self._styles.of_run(paragraph.find("pPr"), found)
+        properties = self._styles.of_paragraph(paragraph, self._table_style)
+        mark = self._styles.of_run(paragraph.find("pPr"), properties)
         is_mark_deleted = any(paragraph.find(f"pPr/rPr/{tag}") is not None for tag in _DELETIONS)
-        # Without its mark, a paragraph runs on into the next.
+        # If its paragraph mark is deleted or hidden, a paragraph runs on into the next.
         runs_on = is_mark_deleted or is_on(mark, "vanish")
-        label = "" if runs_on or self._writer.has_words else self._open(found)
+        label = "" if runs_on or self._writer.has_words else self._begin_block(properties)
         for run, is_deleted in _children(paragraph, ("r",), depth):
-            run_properties = self._styles.of_run(run, found)
+            run_properties = self._styles.of_run(run, properties)
             run_format = Format(left_out=DELETED) if is_deleted else self._styles.format(run_properties)
             if label and not self._text_format(run_properties, run_format).left_out and all_text(run):
                 self._writer.write(f"{label} ", run_format)
@@ -70,17 +69,17 @@ class BodyReader:
             self._writer.opening = PARAGRAPH
         boxes, self._text_boxes = self._text_boxes, []
         for box, fill in boxes:
-            self._writer.blocks += self._blocks_on(fill, self._table_style, box, depth + 1)
+            self._writer.blocks += self._blocks_with_fill(fill, self._table_style, box, depth + 1)
 
-    def _blocks_on(self, fill: str, table_style: Properties, story: Element, depth: int) -> list[Block]:
-        outer = self._behind, self._table_style
-        self._behind, self._table_style = topmost(fill, self._behind), table_style
+    def _blocks_with_fill(self, fill: str, table_style: Properties, story: Element, depth: int) -> list[Block]:
+        outer = self._background, self._table_style
+        self._background, self._table_style = topmost(fill, self._background), table_style
         blocks = self.blocks(story, depth)
-        self._behind, self._table_style = outer
+        self._background, self._table_style = outer
         return blocks
 
-    def _open(self, paragraph: Properties) -> str:
-        """Begin a heading or an item. Gives its automatic label, if that is words, which belong to its text."""
+    def _begin_block(self, paragraph: Properties) -> str:
+        """Begin a heading or list item. Returns an automatic label such as "Q:", which belongs in the text, or ""."""
         depth, marker = self._numbering.next_item(paragraph)
         if level := heading_level(paragraph):
             self._writer.opening = replace(PARAGRAPH, kind="heading", level=level)
@@ -90,28 +89,29 @@ class BodyReader:
             self._writer.opening = replace(PARAGRAPH, kind="item", level=depth, marker=marker)
         return ""
 
-    def _run(self, run: Element, found: Properties, run_format: Format, depth: int) -> None:
+    def _run(self, run: Element, properties: Properties, run_format: Format, depth: int) -> None:
         for part in run:
             if part.tag == "fldChar":
-                self._field(part.get("fldCharType", ""))
+                self._field_mark(part.get("fldCharType", ""))
             elif self._fields and not self._fields[-1]:
                 continue
             elif part.tag == "commentReference":
                 self._writer.write(self._comments.pop(part.get("id", ""), "") + " ", Format(left_out=COMMENT))
-            elif text := _text(part, found):
-                self._writer.write(text, self._text_format(found, run_format))
+            elif text := _text(part, properties):
+                self._writer.write(text, self._text_format(properties, run_format))
             elif not run_format.left_out:
                 self._shown_part(part, run_format, depth)
             elif part.tag != "rPr":
                 self._writer.write(all_text(part), run_format)
 
-    def _text_format(self, found: Properties, run_format: Format) -> Format:
-        """Colour hides a run's words, but not its line breaks, notes or text boxes."""
-        if not run_format.left_out and is_lost(found, self._behind):
+    def _text_format(self, properties: Properties, run_format: Format) -> Format:
+        """The format of a run's words. Colour can hide those, but not the run's line breaks, notes or text boxes."""
+        if not run_format.left_out and is_invisible(properties, self._background):
             return Format(left_out=SAME_COLOUR)
         return run_format
 
     def _shown_part(self, part: Element, run_format: Format, depth: int) -> None:
+        """Read a line break, a note's reference or a drawing's text boxes."""
         if part.tag in ("br", "cr"):
             self._writer.flush()
         elif part.tag in ("footnoteReference", "endnoteReference"):
@@ -122,7 +122,8 @@ class BodyReader:
             fills = self._styles.palette.text_boxes(part)
             self._text_boxes += ((box, fills.get(box, UNKNOWN)) for box in boxes)
 
-    def _field(self, sign: str) -> None:
+    def _field_mark(self, sign: str) -> None:
+        """Track the open fields, such as cross-references. A field's code is skipped, and its result is read."""
         if sign == "begin":
             self._fields.append(False)
         elif self._fields and sign == "separate":
@@ -134,9 +135,9 @@ class BodyReader:
         self._writer.flush()
         rows: list[list[Cell]] = []
         merging: dict[int, tuple[list[Cell], int]] = {}  # by column: the row and place of the cell above
-        found = list(_children(table, ("tr",), depth))
-        style = TableStyle(self._styles, table, len(found))
-        for at, (row, is_deleted) in enumerate(found):
+        elements = list(_children(table, ("tr",), depth))
+        style = TableStyle(self._styles, table, len(elements))
+        for at, (row, is_deleted) in enumerate(elements):
             if is_deleted or row.find("trPr/del") is not None:
                 self._writer.blocks += left_out(DELETED, all_text(row))
             else:
@@ -151,9 +152,9 @@ class BodyReader:
         above = dict(merging)
         merging.clear()
         is_header = row.find("trPr/tblHeader") is not None and value(row, "trPr/tblHeader") not in ("0", "false")
-        found = [cell for cell, _ in _children(row, ("tc",), depth)]
+        elements = [cell for cell, _ in _children(row, ("tc",), depth)]
         shading = style.row_shading(row)
-        for index, cell in enumerate(found):
+        for index, cell in enumerate(elements):
             width = number(value(cell, "tcPr/gridSpan"), 1)
             continues = cell.find("tcPr/vMerge") is not None and value(cell, "tcPr/vMerge") != "restart"
             if continues and column in above:
@@ -162,14 +163,15 @@ class BodyReader:
                 self._writer.blocks += left_out(HIDDEN, all_text(cell))
             else:
                 merging[column] = cells, len(cells)
-                properties, fill = style.of_cell(cell, place, index, len(found))
-                blocks = self._blocks_on(topmost(fill, shading), properties, cell, depth + 1)
+                properties, fill = style.of_cell(cell, place, index, len(elements))
+                blocks = self._blocks_with_fill(topmost(fill, shading), properties, cell, depth + 1)
                 cells.append(Cell(blocks, width, is_header=is_header))
             column += width
         return cells
 
 
 def all_text(element: Element) -> str:
+    """All the text inside an element, whether it is visible, hidden or deleted."""
     pieces = (
         " " if part.tag == "p" else part.text or "" for part in element.iter() if part.tag in ("p", "t", "delText")
     )
@@ -181,7 +183,7 @@ def _children(
 ) -> Iterator[tuple[Element, bool]]:
     """The nearest elements with these tags, through links, insertions and the like, and whether each is deleted."""
     check_nesting(depth)
-    # Of a drawing's alternatives, each holds the same text.
+    # A drawing's alternatives all hold the same text, so only the first is read.
     for child in parent[:1] if parent.tag == "AlternateContent" else parent:
         if child.tag in tags:
             yield child, is_deleted
@@ -191,18 +193,9 @@ def _children(
 
 def _text(part: Element, run: Properties) -> str:
     if part.tag == "sym":
-        return _symbol(part)
+        return symbol_character(part.get("font", ""), part.get("char", ""))
     if part.tag not in ("t", "delText"):
         return _SIGNS.get(part.tag, "")
     text = part.text or ""
     script = _SCRIPTS.get(run.get("vertAlign", ""))
     return raised_or_lowered(text, script) if script and text.isdecimal() else text
-
-
-def _symbol(symbol: Element) -> str:
-    """A character of Symbol or Wingdings. Word may add F000 to its code."""
-    code = symbol.get("char", "")
-    if not re.fullmatch("[0-9A-Fa-f]{2,4}", code):
-        return ""
-    character = dingbats.get((symbol.get("font"), int(code[-2:], 16)))
-    return chr(character) if character else ""

@@ -18,9 +18,9 @@ class Numbering:
         definitions = {each.get("abstractNumId"): each for each in numbering.findall("abstractNum")}
         by_style = {value(each, "styleLink"): key for key, each in definitions.items()}
         levels = {key: _levels(each.findall("lvl")) for key, each in definitions.items()}
-        self._lists: dict[str, tuple[str, dict[int, Element]]] = {}  # by list: its definition, and its levels
+        self._lists: dict[str, tuple[str, dict[int, Element]]] = {}  # by list id: definition id, and levels
         self._restarts: dict[tuple[str, int], int] = {}
-        self._counts: dict[str, dict[int, int]] = {}  # lists that share a definition count on from each other
+        self._counts: dict[str, dict[int, int]] = {}  # by definition, whose lists share one count
         for each in numbering.findall("num"):
             key, definition = each.get("numId", ""), value(each, "abstractNumId")
             if definition in definitions and (link := value(definitions[definition], "numStyleLink")):
@@ -30,7 +30,7 @@ class Numbering:
                 self._restarts[key, number(override.get("ilvl"), 0)] = number(value(override, "startOverride"), 1)
 
     def next_item(self, paragraph: Properties) -> tuple[int, str]:
-        """The paragraph's depth and marker. The marker is empty if it is no item."""
+        """Count a paragraph, and return its depth and marker. The marker is empty if it is not a list item."""
         key, depth = paragraph.get("numId", ""), number(paragraph.get("ilvl"), 0)
         definition, levels = self._lists.get(key, ("", {}))
         if depth not in levels:
@@ -51,6 +51,8 @@ def _start(level: Element) -> int:
 
 
 def _marker(levels: dict[int, Element], counts: dict[int, int], depth: int) -> str:
+    """Fill in a level's pattern, such as "%1.%2", with the current counts."""
+
     def shown(placeholder: re.Match[str]) -> str:
         at = int(placeholder[1]) - 1
         level = levels.get(at, levels[depth])
@@ -58,7 +60,7 @@ def _marker(levels: dict[int, Element], counts: dict[int, int], depth: int) -> s
         return "" if kind == "none" else counter(counts.get(at, _start(level)), _KINDS.get(kind, "1"))
 
     pattern = tidy(value(levels[depth], "lvlText")[:_LONGEST_PATTERN])
-    # A bullet is a sign in a font of symbols, unless it is a label such as "Q:".
+    # A bullet is a character of a symbol font, so ours replaces it, unless it is a label such as "Q:".
     if value(levels[depth], "numFmt") == "bullet" and not re.fullmatch(r"[^\W\d_]+ ?[:.)]", pattern):
         return BULLET
     return " ".join(_PLACEHOLDER.sub(shown, pattern).split())

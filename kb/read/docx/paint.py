@@ -1,4 +1,4 @@
-"""The colour of a Word document's text, and of what lies behind it."""
+"""The colour of a Word document's text, and of its background."""
 
 import re
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ class Palette:
         self._theme = theme_colours(theme)
 
     def of_text(self, properties: Element | None) -> dict[str, str]:
-        """What a run's properties say of its colours."""
+        """The colour, highlight, shading and effects that a run's properties set."""
         found = {}
         for child in properties if properties is not None else ():
             if child.tag == "color":
@@ -46,7 +46,7 @@ class Palette:
         return found
 
     def shading(self, shading: Element | None) -> str:
-        """A pattern is drawn in `color` over `fill`."""
+        """The background colour of a <w:shd> element, whose pattern is drawn in `color` over `fill`."""
         if shading is None or (pattern := shading.get("val", "clear")) == "nil":
             return CLEAR
         if pattern == "solid":
@@ -55,9 +55,9 @@ class Palette:
             return UNKNOWN
         return self._colour(shading, "fill", "themeFill", "themeFill") or CLEAR
 
-    def page(self, document: Element, margins: Iterable[Element]) -> str:
-        """Where a picture or a shape floats behind the text, only a layout could tell which words are on it."""
-        if any(_is_behind_text(element) for part in (document, *margins) for element in part.iter()):
+    def page(self, document: Element, headers: Iterable[Element]) -> str:
+        """The page's colour. It is unknown if a picture or shape floats behind the text, as any word may be on it."""
+        if any(_is_behind_text(element) for part in (document, *headers) for element in part.iter()):
             return UNKNOWN
         background = document.find("background")
         if background is None:
@@ -67,7 +67,7 @@ class Palette:
         return self._colour(background, "color", "themeColor", "theme") or "ffffff"
 
     def text_boxes(self, drawing: Element) -> dict[Element, str]:
-        """The fill of each. One with no plain fill of its own may float over anything."""
+        """The fill colour of each text box. Without a plain fill it is unknown, as the box may float over anything."""
         return {box: self._fill(shape) for shape in drawing.iter() for box in shape.iterfind("*/txbxContent")}
 
     def _fill(self, shape: Element) -> str:
@@ -78,19 +78,19 @@ class Palette:
         if fill is None or len(fill):  # its children make it lighter, darker or translucent
             return UNKNOWN
         name = fill.get("val", "")
-        return _digits(self._theme.get(_THEME_NAMES.get(name, name)) or from_hex(name)) or UNKNOWN
+        return _as_hex(self._theme.get(_THEME_NAMES.get(name, name)) or from_hex(name)) or UNKNOWN
 
     def _colour(self, element: Element, plain: str, themed: str, prefix: str) -> str:
-        """The theme's colour wins over the one that is spelled out. "" if it is automatic."""
+        """The colour in the `themed` attribute, or else in the `plain` one. "" if it is automatic."""
         name = element.get(themed, "")
         colour = self._theme.get(_THEME_NAMES.get(name, name))
         if colour is None:
-            return _digits(from_hex(element.get(plain, "")))
-        tint, shade = (_share(element.get(prefix + kind, "")) for kind in ("Tint", "Shade"))
-        return _digits(tinted(colour, 1 - tint if tint < 1 else shade - 1))
+            return _as_hex(from_hex(element.get(plain, "")))
+        tint, shade = (_hex_fraction(element.get(prefix + kind, "")) for kind in ("Tint", "Shade"))
+        return _as_hex(tinted(colour, 1 - tint if tint < 1 else shade - 1))
 
 
-def is_lost(run: dict[str, str], behind: str) -> bool:
+def is_invisible(run: dict[str, str], behind: str) -> bool:
     """Whether a run's text has the colour of its background. `behind` is that of its cell, box or page."""
     if any(name.startswith("effect ") and value not in ("0", "false", "off") for name, value in run.items()):
         return False
@@ -106,6 +106,7 @@ def is_lost(run: dict[str, str], behind: str) -> bool:
 
 
 def topmost(*layers: str) -> str:
+    """The first of these colours that is not clear."""
     return next((layer for layer in layers if layer != CLEAR), CLEAR)
 
 
@@ -115,7 +116,7 @@ def _is_behind_text(element: Element) -> bool:
     return element.get("behindDoc") in ("1", "true")
 
 
-def _share(digits: str) -> float:
+def _hex_fraction(digits: str) -> float:
     return int(digits, 16) / 255 if re.fullmatch("[0-9A-Fa-f]{2}", digits) else 1
 
 
@@ -124,8 +125,8 @@ def _named(colour: str) -> str:
         red, green, blue = ImageColor.getrgb(colour)[:3]
     except ValueError:
         return UNKNOWN
-    return _digits((red, green, blue))
+    return _as_hex((red, green, blue))
 
 
-def _digits(colour: Rgb | None) -> str:
+def _as_hex(colour: Rgb | None) -> str:
     return "".join(f"{round(channel):02x}" for channel in colour or ())

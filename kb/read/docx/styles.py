@@ -1,4 +1,4 @@
-"""The formatting that holds for a paragraph or a run: the defaults, then its styles, then its own."""
+"""Resolve the formatting of a paragraph or a run: the defaults, then its styles, then its direct formatting."""
 
 import re
 from xml.etree.ElementTree import Element
@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from kb.model import Look
 from kb.read.docx.paint import Palette
 from kb.read.left_out import HIDDEN, STRUCK
-from kb.read.runs import BLACK, Format
+from kb.read.runs import DEFAULT_COLOUR, Format
 from kb.text.styled import BOLD, ITALIC
 
 Properties = dict[str, str]
@@ -15,7 +15,8 @@ _OFF = ("0", "false", "off")
 _WANTED = frozenset("b i strike dstrike vanish sz color vertAlign jc outlineLvl numId ilvl".split())
 # Where a paragraph's style and a run's style both set one of these, Word cancels it.
 _TOGGLES = ("b", "i")
-_HEADING_NAME = re.compile(r"(?:heading|titre|überschrift|t[ií]tulo|titolo|kop|rubrik|nagłówek|заголовок) ?([1-9])")
+_HEADING_WORDS = "heading|titre|überschrift|t[ií]tulo|titolo|kop|rubrik|nagłówek|заголовок"
+_HEADING_NAME = re.compile(rf"(?:{_HEADING_WORDS}) ?([1-9])")
 _TITLE_NAMES = ("title", "titre", "titel", "título", "titolo")
 _BODY_LEVEL = 9
 _MOST_BASES = 50
@@ -27,23 +28,23 @@ class Styles:
         self.palette = Palette(theme)
         self._by_id = {style.get("styleId", ""): style for style in styles.findall("style")}
         self._resolved: dict[str, Properties] = {}
-        self._defaults = self._own(styles.find("docDefaults/rPrDefault"), "rPr")
-        self._defaults |= self._own(styles.find("docDefaults/pPrDefault"), "pPr")
+        self._defaults = self._direct(styles.find("docDefaults/rPrDefault"), "rPr")
+        self._defaults |= self._direct(styles.find("docDefaults/pPrDefault"), "pPr")
         defaults = (key for key, style in self._by_id.items() if _is_default_paragraph_style(style))
         self._default_style = next(defaults, "")
         self._theme_faces = {kind: value(theme, f".//{kind}Font/latin", "typeface") for kind in ("major", "minor")}
 
     def of_paragraph(self, paragraph: Element, table: Properties) -> Properties:
         key = value(paragraph, "pPr/pStyle") or self._default_style
-        return self._defaults | table | self.resolved(key) | self._own(paragraph, "pPr")
+        return self._defaults | table | self.resolved(key) | self._direct(paragraph, "pPr")
 
     def of_run(self, run: Element | None, paragraph: Properties) -> Properties:
-        """`run` is a run, or the properties of a paragraph, which hold those of its mark."""
+        """A run's properties. Given a paragraph's <w:pPr> as `run`, those of its paragraph mark."""
         if run is None:
             return paragraph
         character = self.resolved(value(run, "rPr/rStyle"))
         cancelled = {name: "0" for name in _TOGGLES if is_on(character, name) and is_on(paragraph, name)}
-        return paragraph | character | cancelled | self._own(run, "rPr")
+        return paragraph | character | cancelled | self._direct(run, "rPr")
 
     def format(self, run: Properties) -> Format:
         style = 0
@@ -58,17 +59,18 @@ class Styles:
         return Look(
             size=number(run.get("sz"), _DEFAULT_HALF_POINTS) / 2,
             face=self._theme_faces.get(face, face),
-            colour=f"#{colour}" if re.fullmatch("[0-9a-f]{6}", colour) else BLACK,
+            colour=f"#{colour}" if re.fullmatch("[0-9a-f]{6}", colour) else DEFAULT_COLOUR,
             is_centred=run.get("jc") == "center",
         )
 
     def resolved(self, key: str) -> Properties:
+        """A style's properties, with those that it inherits."""
         if key not in self._resolved:
             chain = self.chain(key)
             resolved = _named_level(key) if not chain else {}
             for style in reversed(chain):
                 resolved |= _named_level(value(style, "name"))
-                resolved |= self._own(style, "pPr") | self._own(style, "rPr")
+                resolved |= self._direct(style, "pPr") | self._direct(style, "rPr")
             self._resolved[key] = resolved
         return self._resolved[key]
 
@@ -81,21 +83,21 @@ class Styles:
             style = self._by_id.get(value(style, "basedOn") or "\0")
         return chain
 
-    def _own(self, holder: Element | None, tag: str) -> Properties:
-        """What its paragraph properties ("pPr") or its run properties ("rPr") state."""
+    def _direct(self, holder: Element | None, tag: str) -> Properties:
+        """The properties set directly in the holder's paragraph properties ("pPr") or run properties ("rPr")."""
         element = None if holder is None else holder.find(tag)
         if element is None:
             return {}
+        found = _wanted_properties(element)
         if tag == "rPr":
-            return properties(element) | self.palette.of_text(element)
-        shading = element.find("shd")
-        return properties(element) | ({} if shading is None else {"paragraph shading": self.palette.shading(shading)})
-
-
-def properties(element: Element | None) -> Properties:
-    found: Properties = {}
-    if element is None:
+            found |= self.palette.of_text(element)
+        elif (shading := element.find("shd")) is not None:
+            found["paragraph shading"] = self.palette.shading(shading)
         return found
+
+
+def _wanted_properties(element: Element) -> Properties:
+    found: Properties = {}
     for child in (*element, *element.iterfind("numPr/*")):
         if child.tag in _WANTED:
             found[child.tag] = child.get("val", "1")
@@ -105,16 +107,17 @@ def properties(element: Element | None) -> Properties:
 
 
 def heading_level(paragraph: Properties) -> int:
-    """0 for body text."""
+    """From 1 to 6, or 0 for body text."""
     level = number(paragraph.get("outlineLvl"), _BODY_LEVEL)
     return 0 if level >= _BODY_LEVEL else min(level + 1, 6)
 
 
-def is_on(found: Properties, name: str) -> bool:
-    return found.get(name, "0") not in _OFF
+def is_on(properties: Properties, name: str) -> bool:
+    return properties.get(name, "0") not in _OFF
 
 
 def value(element: Element, path: str, attribute: str = "val") -> str:
+    """An attribute of the child at this path, or ""."""
     child = element.find(path)
     return "" if child is None else child.get(attribute, "")
 
@@ -134,7 +137,7 @@ def _is_default_paragraph_style(style: Element) -> bool:
 
 
 def _named_level(name: str) -> Properties:
-    """Word gives its heading styles an outline level. Other programs may only name them."""
+    """The outline level that a style's name implies. Word sets the level, but other programs may give only the name."""
     if name.lower() in _TITLE_NAMES:
         return {"outlineLvl": "0"}
     named = _HEADING_NAME.fullmatch(name.lower())

@@ -1,4 +1,4 @@
-"""What a table's style gives each cell. It may shade the first row, every other row and the like."""
+"""Apply a table's style to each cell. A style may shade the first row, every other row and the like."""
 
 import re
 from collections.abc import Iterator
@@ -29,16 +29,16 @@ class TableStyle:
         return topmost(self._last_shading([row], "tblPrEx/shd"), self._shading)
 
     def of_cell(self, cell: Element, row: int, column: int, columns: int) -> tuple[Properties, str]:
-        """The properties of its text, and its shading. Rows and columns count from 0."""
+        """A cell's text properties and its shading. Rows and columns count from 0."""
         regions = tuple(self._regions(row, column, columns))
         if regions not in self._by_regions:
             self._by_regions[regions] = self._of_regions(regions)
         text, styled = self._by_regions[regions]
         if (shading := cell.find("tcPr/shd")) is None:
             return text, styled
-        own = self._palette.shading(shading)
+        direct = self._palette.shading(shading)
         # Programs differ on whether a cell's clear shading cancels that of its style.
-        return text, UNKNOWN if own == CLEAR and styled != CLEAR else own
+        return text, UNKNOWN if direct == CLEAR and styled != CLEAR else direct
 
     def _of_regions(self, regions: tuple[str, ...]) -> tuple[Properties, str]:
         paths = (f"tblStylePr[@type='{region}']" for region in regions)
@@ -49,7 +49,7 @@ class TableStyle:
         return text, self._last_shading([*self._chain, *parts], "tcPr/shd")
 
     def _regions(self, row: int, column: int, columns: int) -> Iterator[str]:
-        """The parts of the style that hold for a cell, weakest first."""
+        """The regions of the style that apply to a cell, weakest first."""
         has_header, has_first_column = "firstRow" in self._flags, "firstColumn" in self._flags
         top, bottom = has_header and row == 0, "lastRow" in self._flags and row == self._rows - 1
         left, right = has_first_column and column == 0, "lastColumn" in self._flags and column == columns - 1
@@ -69,7 +69,7 @@ class TableStyle:
 
 
 def _look_flags(look: Element | None) -> set[str]:
-    """They are given as attributes, or in older files as the bits of one number."""
+    """The options of a <w:tblLook>. They are attributes, or in older files the bits of one number."""
     stated = {} if look is None else look.attrib
     digits = stated.get("val", "")
     bits = int(digits, 16) if re.fullmatch("[0-9A-Fa-f]{1,4}", digits) else _DEFAULT_LOOK

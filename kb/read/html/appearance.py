@@ -14,18 +14,18 @@ from kb.read.html.collapsed import Panels
 from kb.read.html.css import Cascade
 from kb.read.html.paint import Paint, Painter
 from kb.read.left_out import COMMENT, HIDDEN, SAME_COLOUR, STRUCK
-from kb.read.runs import BLACK, Format
+from kb.read.runs import DEFAULT_COLOUR, Format
 from kb.text.styled import BOLD, ITALIC
 
 _BASE_SIZE = 12  # points
 _MOST_SIZE = 1_000
-_OFF_SCREEN = -700
+_OFF_SCREEN = -700  # points. A lower offset moves an element out of sight
 _OFFSETS = ("left", "right", "top", "margin-left", "text-indent")
-_SMALLEST = 1  # points
+_SMALLEST_VISIBLE_SIZE = 1  # points
 _TRANSPARENT = re.compile(r"0|0?\.0+|0?\.0[012]\d*|[012]%")
 _CLIPPED = re.compile(r"inset\((?:50|100)%\)|circle\(0")
-_POINTS = {"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "rem": _BASE_SIZE}
-_LENGTH = re.compile(r"(-?\d{0,9}\.?\d{1,20})([a-z%]*)")
+_POINTS_PER_UNIT = {"pt": 1, "px": 0.75, "pc": 12, "in": 72, "cm": 28.35, "mm": 2.835, "rem": _BASE_SIZE}
+_LENGTH = re.compile(r"(?P<number>-?\d{0,9}\.?\d{1,20})(?P<unit>[a-z%]*)")
 _FONT_TAG_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
 _NAMED_SIZES = dict(zip(_FONT_TAG_SIZES, ("10px", "13px", "16px", "18px", "24px", "32px", "48px"), strict=True)) | {
     "xx-small": "9px",
@@ -44,12 +44,12 @@ _DEFAULTS: dict[str, dict[str, str]] = {
     "center": {"text-align": "center"},
     "mark": {"background-color": "yellow"},
 }
-# As Google Docs, Word and LibreOffice export them.
+# Editors' comments, as Google Docs, Word and LibreOffice export them.
 _COMMENTS = (
     "a[href^='#cmnt'], div:has(> p > a[href^='#cmnt_ref']), p:has(> a[href^='#cmnt_ref']), "
     ".MsoCommentReference, .MsoCommentText, .msocomtxt, .msocomanchor, .msocomoff, comment"
 )
-_STATES_TYPE = "style, [style], font, big, center, [align]"
+_SETS_FONTS = "style, [style], font, big, center, [align]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +59,7 @@ class Appearance(Format):
 
 
 class Spot(NamedTuple):
-    """Where a piece of text is placed, in points."""
+    """An absolutely positioned piece of text, and its position in points."""
 
     top: float
     left: float
@@ -70,13 +70,14 @@ class PageStyles:
     def __init__(self, page: LexborHTMLParser, is_fragment: bool = False) -> None:
         self.cascade = cascade = Cascade(page)
         self._painter = Painter(page, is_fragment)
-        # Without `self`: a build collects no cycles, and a list has a page for each of its cells.
+        # The lambda must not refer to `self`: a build collects no reference cycles, and a list has a page a cell.
         self._panels = Panels(page, lambda node: node.tag != "-text" and _is_hidden(_declared(node, cascade)))
         self._comments = {node.mem_id for node in page.css(_COMMENTS) if not _holds_more_than_comment(node)}
-        is_stated = page.css_first(_STATES_TYPE) is not None
-        self.root = Appearance(look=Look(_BASE_SIZE, colour=BLACK) if is_stated else Look(), paint=self._painter.root)
+        look = Look() if page.css_first(_SETS_FONTS) is None else Look(_BASE_SIZE, colour=DEFAULT_COLOUR)
+        self.root = Appearance(look=look, paint=self._painter.root)
 
     def declared(self, node: LexborNode) -> dict[str, str]:
+        """The CSS properties set on the element itself, by its tag, its attributes and the style sheets."""
         return _declared(node, self.cascade)
 
     def appearance(self, node: LexborNode, parent: Appearance) -> Appearance:
@@ -88,44 +89,45 @@ class PageStyles:
         paint = self._paint(node, declared, parent.paint)
         if not declared and paint == parent.paint:
             return parent
-        own = Appearance(_style(declared, parent.style), _look(declared, parent.look), paint=paint)
+        shown = Appearance(_style(declared, parent.style), _look(declared, parent.look), paint=paint)
         if _is_hidden(declared) and not self.cascade.can_open(node) and not self._panels.is_collapsed(node):
-            return replace(own, left_out=HIDDEN, may_reappear=not _is_removed(declared))
+            return replace(shown, left_out=HIDDEN, may_reappear=not _is_removed(declared))
         if node.tag == "del" or "line-through" in declared.get("text-decoration-line", ""):
-            return replace(own, left_out=STRUCK)
+            return replace(shown, left_out=STRUCK)
         if parent.left_out == HIDDEN and not _reappears(declared):
-            return replace(own, left_out=HIDDEN, may_reappear=True)
-        return replace(own, left_out=SAME_COLOUR, may_reappear=True) if paint.is_lost else own
+            return replace(shown, left_out=HIDDEN, may_reappear=True)
+        return replace(shown, left_out=SAME_COLOUR, may_reappear=True) if paint.is_invisible else shown
 
     def spot(self, node: LexborNode) -> Spot | None:
-        """Of an element that places one line, or a piece of one, by itself."""
+        """The element's position, if it is an absolutely positioned line or piece of a line."""
         declared = self.declared(node) if "absolute" in (node.attrs.get("style") or "") else {}
         top, left = (_LENGTH.fullmatch(declared.get(side, "")) for side in ("top", "left"))
-        if not (top and left and top[2] == left[2] == "px") or node.css("p, div, table, li")[1:]:
+        if not (top and left and top["unit"] == left["unit"] == "px") or node.css("p, div, table, li")[1:]:
             return None
-        return Spot(float(top[1]) * _POINTS["px"], float(left[1]) * _POINTS["px"], node.text())
+        pixel = _POINTS_PER_UNIT["px"]
+        return Spot(float(top["number"]) * pixel, float(left["number"]) * pixel, node.text())
 
     def of_body(self, page: LexborHTMLParser) -> Appearance:
-        """A page that hides its whole body shows it once its scripts have loaded."""
+        """The body's appearance. A hidden body counts as visible, since scripts show it once they have loaded."""
         appearance = self.root
         for node in filter(None, (page.root, page.body)):
-            own = self.appearance(node, appearance)
-            appearance = replace(self.root, paint=own.paint) if own.left_out else own
+            inner = self.appearance(node, appearance)
+            appearance = replace(self.root, paint=inner.paint) if inner.left_out else inner
         return appearance
 
     def _paint(self, node: LexborNode, declared: dict[str, str], parent: Paint) -> Paint:
-        """A spoiler's colours change when it is opened. No page is meant to be all one colour."""
+        """The element's colours. Invisible text counts as shown if it is a spoiler, or if it is the whole page."""
         paint = self._painter.paint(node, declared, parent)
-        if paint.is_lost and node.tag in ("html", "body"):
+        if paint.is_invisible and node.tag in ("html", "body"):
             return Paint() if "color" in declared else replace(paint, ink=None)
-        if paint.is_lost and not parent.is_lost and self._panels.is_collapsed(node):
+        if paint.is_invisible and not parent.is_invisible and self._panels.is_collapsed(node):
             return Paint(shows_anyway=True)
         if self.cascade.can_recolour(node):
-            return Paint(shows_anyway=paint.is_lost)
+            return Paint(shows_anyway=paint.is_invisible)
         return paint
 
     def hidden_texts(self, node: LexborNode) -> Iterator[str]:
-        """Of the outermost elements in it, itself included, that a style hides."""
+        """The text of each outermost hidden element inside the node, or of the node itself."""
         waiting = [node]
         while waiting:
             inner = waiting.pop()
@@ -137,12 +139,12 @@ class PageStyles:
                 waiting += reversed(list(inner.iter()))
 
     def is_removed(self, node: LexborNode, appearance: Appearance) -> bool:
-        """Whether it takes up no room, so that its neighbours close up."""
+        """Whether the element has `display: none`, so that it takes up no room between its neighbours."""
         return appearance.left_out == HIDDEN and self.declared(node).get("display") == "none"
 
 
 def _holds_more_than_comment(node: LexborNode) -> bool:
-    """A comment's box opens with the link back to its place. Any other box may hold the whole document."""
+    """Whether a <div> is more than one comment, which opens with its link back. It may be the whole document."""
     if node.tag != "div":
         return False
     link = node.css_first("a[href^='#cmnt_ref']")
@@ -154,6 +156,7 @@ def _declared(node: LexborNode, cascade: Cascade) -> dict[str, str]:
 
 
 def _from_attributes(node: LexborNode) -> dict[str, str]:
+    """The CSS that attributes such as `hidden`, `align` and `bgcolor` stand for."""
     attributes = node.attributes
     declared = {}
     if "hidden" in attributes or (node.tag == "dialog" and "open" not in attributes):
@@ -176,11 +179,12 @@ def _is_hidden(declared: dict[str, str]) -> bool:
         return True
     size = _points(declared.get("font-size", ""), _BASE_SIZE)
     is_relative = declared.get("font-size", "").endswith(("em", "%"))
-    return size == 0 or (size is not None and size < _SMALLEST and not is_relative) or _is_removed(declared)
+    is_tiny = size is not None and size < _SMALLEST_VISIBLE_SIZE and not is_relative
+    return size == 0 or is_tiny or _is_removed(declared)
 
 
 def _is_removed(declared: dict[str, str]) -> bool:
-    """Whether it is hidden with all that it holds."""
+    """Whether the element is hidden in a way that its children can't undo."""
     if declared.get("display") == "none" or declared.get("mso-hide") == "all":
         return True
     fades_in = {"transition", "transform", "animation"}.intersection(declared)
@@ -188,14 +192,14 @@ def _is_removed(declared: dict[str, str]) -> bool:
         return True
     if declared.get("clip", "").startswith(("rect(0", "rect(1px")) or _CLIPPED.match(declared.get("clip-path", "")):
         return True
-    if _is_shut(declared) and not {"transition", "animation"}.intersection(declared):
+    if _has_no_size(declared) and not {"transition", "animation"}.intersection(declared):
         return True
     offsets = (_points(declared[name], _BASE_SIZE) for name in _OFFSETS if name in declared)
     return any(offset is not None and offset < _OFF_SCREEN for offset in offsets)
 
 
-def _is_shut(declared: dict[str, str]) -> bool:
-    """Whether its box has no size. One with padding keeps a picture's proportions, and shows what it holds."""
+def _has_no_size(declared: dict[str, str]) -> bool:
+    """Whether the element's box has no size. A box with padding, as for a picture's proportions, still shows."""
     if declared.get("transform") == "scale(0)":
         return True
     if "hidden" not in (declared.get("overflow"), declared.get("overflow-y")):
@@ -206,6 +210,7 @@ def _is_shut(declared: dict[str, str]) -> bool:
 
 
 def _reappears(declared: dict[str, str]) -> bool:
+    """Whether the element undoes its parent's `visibility: hidden` or zero font size."""
     return declared.get("visibility") == "visible" or bool(_points(declared.get("font-size", ""), 0))
 
 
@@ -236,10 +241,11 @@ def _look(declared: dict[str, str], inherited: Look) -> Look:
 
 
 def _points(value: str, inherited: float) -> float | None:
+    """A CSS length in points, or None. "em" and "%" are relative to `inherited`."""
     if not value or not (length := _LENGTH.fullmatch(_NAMED_SIZES.get(value, value))):
         return None
-    units = _POINTS | {"em": inherited, "%": inherited / 100, "": _POINTS["px"]}
-    return float(length[1]) * units[length[2]] if length[2] in units else None
+    units = _POINTS_PER_UNIT | {"em": inherited, "%": inherited / 100, "": _POINTS_PER_UNIT["px"]}
+    return float(length["number"]) * units[length["unit"]] if length["unit"] in units else None
 
 
 @lru_cache(maxsize=256)

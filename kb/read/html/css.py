@@ -1,4 +1,4 @@
-"""The cascade: which declarations of a page's style sheets hold for each element."""
+"""The CSS cascade: which declarations of a page's style sheets apply to each element."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,9 @@ import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tinycss2.color3 import parse_color
 
+from kb.errors import KbError
 from kb.read.html.paint import PAINT_PROPERTIES
-from kb.read.limits import MOST_NESTING, MOST_TOKENS, check_count, check_nesting
+from kb.read.limits import MOST_TOKENS, TOO_DEEP, check_count
 
 _MOST_COMPARISONS = 200_000_000  # of a selector with an element
 _MOST_MATCHES = 5_000_000
@@ -22,24 +23,32 @@ _PROPERTIES = PAINT_PROPERTIES.union(
     right margin-left clip-path width height max-height overflow overflow-y padding padding-top padding-bottom
     """.split()
 )
-_FONT = re.compile(
-    r"(?P<words>(?:[\w-]+ +){0,4}?)(?P<size>[\d.]+(?:[a-z]+|%)|(?:x+-)?(?:small|large)|medium)"
-    r"(?: ?/ ?\S+)? +(?P<family>\S.*)",
-    re.IGNORECASE | re.DOTALL,
+_FONT_SHORTHAND = re.compile(
+    r"""(?P<words>(?:[\w-]+[ ]+){0,4}?)                                   # such as "bold italic"
+        (?P<size>[\d.]+(?:[a-z]+|%) | (?:x+-)?(?:small|large) | medium)
+        (?:[ ]?/[ ]?\S+)?                                                 # the line height
+        [ ]+ (?P<family>\S.*)""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_MARK = re.compile(r"[^\w\s]|\s+")
+_TOKEN = re.compile(r"[^\w\s]|\s+")
 _EMBEDDED_FILE = re.compile(r"base64,[\w+/=\s]+")
 _WIDE_SCREEN = re.compile(r"(?:only|all|screen|and|not print|\(min-width: ?[\w.]+\)|\s)*")
-_NAME = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
+_CLASS_OR_ID = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]", re.DOTALL)
-# What a click changes in an accordion or a set of tabs.
-_OPEN = (
-    r"(?::(?:checked|target|focus-within|focus)|\[(?:open|aria-expanded=\W?true\W?)\]"
-    r"|\.(?:[\w-]+-)?(?:open|opened|active|show|shown|in|expanded|visible|selected|revealed))(?![\w-])"
+# The selectors by which an accordion or a set of tabs marks a part as open, or as closed.
+_OPEN = r"""
+    (?: :(?:checked|target|focus-within|focus)
+      | \[(?:open|aria-expanded=\W?true\W?)\]
+      | \.(?:[\w-]+-)?(?:open|opened|active|show|shown|in|expanded|visible|selected|revealed)
+    ) (?![\w-])"""
+_WHEN_OPEN = re.compile(_OPEN, re.VERBOSE)
+_WHEN_CLOSED = re.compile(
+    rf""":not\({_OPEN}\)
+       | \[aria-expanded=\W?false\W?\]
+       | \.(?:[\w-]+-)?(?:closed|collapsed)(?![\w-])""",
+    re.VERBOSE,
 )
-_WHEN_OPEN = re.compile(_OPEN)
-_WHEN_CLOSED = re.compile(rf":not\({_OPEN}\)|\[aria-expanded=\W?false\W?\]|\.(?:[\w-]+-)?(?:closed|collapsed)(?![\w-])")
-_WHEN_POINTED_AT = re.compile(rf":(?:hover|active)\b|{_OPEN}")
+_WHEN_POINTED_AT = re.compile(rf":(?:hover|active)\b | {_OPEN}", re.VERBOSE)
 _HIDING = ("display", "visibility", "opacity", "height", "max-height")
 _COLOURING = ("color", "background-color")
 
@@ -79,7 +88,7 @@ class Cascade:
         return node.mem_id in self._openable
 
     def can_recolour(self, node: LexborNode) -> bool:
-        """Whether pointing or clicking changes its colours, as it does a spoiler's."""
+        """Whether hovering or clicking changes the element's colours, as with a spoiler."""
         return node.mem_id in self._recoloured
 
     def _match(self, page: LexborHTMLParser, rules: list[_Rule]) -> None:
@@ -95,12 +104,13 @@ class Cascade:
 
 
 def _opened_by(rule: _Rule, page: LexborHTMLParser) -> list[LexborNode]:
+    """The elements that this rule shows when they are opened, or hides while they are closed."""
     values = {each.value for each in rule.declarations if each.name in _HIDING}
     if not values:
         return []
     if values & {"none", "hidden", "0"}:
         return _select(page, rule.selector) if _WHEN_CLOSED.search(rule.selector) else []
-    return _at_rest(rule, _WHEN_OPEN, page)
+    return _matches_in_state(rule, _WHEN_OPEN, page)
 
 
 def _recoloured_by(rule: _Rule, page: LexborHTMLParser) -> list[LexborNode]:
@@ -108,11 +118,11 @@ def _recoloured_by(rule: _Rule, page: LexborHTMLParser) -> list[LexborNode]:
         return []
     if _WHEN_CLOSED.search(rule.selector) or ":not(:hover)" in rule.selector:
         return _select(page, rule.selector)
-    return _at_rest(rule, _WHEN_POINTED_AT, page)
+    return _matches_in_state(rule, _WHEN_POINTED_AT, page)
 
 
-def _at_rest(rule: _Rule, state: re.Pattern[str], page: LexborHTMLParser) -> list[LexborNode]:
-    """The elements that the rule would hold for in that state."""
+def _matches_in_state(rule: _Rule, state: re.Pattern[str], page: LexborHTMLParser) -> list[LexborNode]:
+    """The elements that the rule would match if they were in that state, such as open."""
     # A bare ".active" says nothing about which elements it is meant for.
     closed = state.sub("", rule.selector)
     if closed == rule.selector or not closed or closed[-1] in " >+~":
@@ -128,13 +138,13 @@ def _select(page: LexborHTMLParser, selector: str) -> list[LexborNode]:
 
 
 def _applicable(rules: list[_Rule], page: LexborHTMLParser) -> list[_Rule]:
-    """Most of a site's rules name classes that this page lacks, and each would cost a search of the page."""
+    """Drop the rules that name a class or id that the page lacks. Most do, and each would cost a search of the page."""
     elements = page.css("*")
     names = {name for node in elements for key in ("class", "id") for name in (node.attrs.get(key) or "").split()}
     names = {name.lower() for name in names}
     kept = []
     for rule in rules:
-        required = _NAME.findall(_BRACKETED.sub("", _WHEN_OPEN.sub("", rule.selector)).lower())
+        required = _CLASS_OR_ID.findall(_BRACKETED.sub("", _WHEN_OPEN.sub("", rule.selector)).lower())
         if names.issuperset(required):
             kept.append(rule)
     check_count(len(kept), _MOST_COMPARISONS // len(elements), "style rules for a page of its size")
@@ -143,30 +153,30 @@ def _applicable(rules: list[_Rule], page: LexborHTMLParser) -> list[_Rule]:
 
 def _rules(sheets: list[str]) -> list[_Rule]:
     sheets = [_EMBEDDED_FILE.sub("", sheet) for sheet in sheets]
-    _check_marks("".join(sheets))
+    _check_tokens("".join(sheets))
     rules: list[_Rule] = []
     try:
         for sheet in sheets:
             rules += _screen_rules(tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True))
     except RecursionError:
-        check_nesting(MOST_NESTING + 1)
+        raise KbError(TOO_DEEP) from None
     return rules
 
 
-def _check_marks(css: str) -> None:
+def _check_tokens(css: str) -> None:
     if len(css) > MOST_TOKENS:
-        check_count(_MARK.subn("", css)[1], MOST_TOKENS, "signs in its style sheets")
+        check_count(_TOKEN.subn("", css)[1], MOST_TOKENS, "signs in its style sheets")
 
 
 def _screen_rules(parsed: list[Any]) -> Iterator[_Rule]:
     for rule in parsed:
         if rule.type == "qualified-rule" and (declarations := _declarations(rule.content)):
             yield from (_Rule(*selector, declarations) for selector in _selectors(rule.prelude))
-        elif rule.type == "at-rule" and rule.content and _holds(rule):
+        elif rule.type == "at-rule" and rule.content and _applies_on_screen(rule):
             yield from _screen_rules(tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True))
 
 
-def _holds(rule: Any) -> bool:
+def _applies_on_screen(rule: Any) -> bool:
     condition = tinycss2.serialize(rule.prelude).strip()
     if rule.lower_at_keyword == "media":
         return _is_for_screen(condition)
@@ -174,7 +184,7 @@ def _holds(rule: Any) -> bool:
 
 
 def _is_for_screen(media: str) -> bool:
-    """The page is read as a wide screen shows it."""
+    """Whether a media query matches a wide screen, which is how every page is read."""
     return any(_WIDE_SCREEN.fullmatch(query) for query in media.lower().split(","))
 
 
@@ -199,12 +209,11 @@ def _inline(style: str) -> Sequence[_Declaration]:
     if not style:
         return ()
     style = _EMBEDDED_FILE.sub("", style)
-    _check_marks(style)
+    _check_tokens(style)
     try:
         return _declarations(style)
     except RecursionError:
-        check_nesting(MOST_NESTING + 1)
-        raise
+        raise KbError(TOO_DEEP) from None
 
 
 def _declarations(content: str | list[Any]) -> list[_Declaration]:
@@ -218,6 +227,7 @@ def _declarations(content: str | list[Any]) -> list[_Declaration]:
 
 
 def _longhands(name: str, value: str) -> list[tuple[str, str]]:
+    """Expand a shorthand property, such as `font`, into the properties that it sets."""
     if name == "font-family":
         return [(name, value)]
     if name == "text-decoration":
@@ -227,7 +237,7 @@ def _longhands(name: str, value: str) -> list[tuple[str, str]]:
         return [("background-color", value.lower()), ("background-image", "none" if is_colour else value)]
     if name != "font":
         return [(name, value.lower())]
-    if not (font := _FONT.fullmatch(value)):
+    if not (font := _FONT_SHORTHAND.fullmatch(value)):
         return []
     words = font["words"].lower().split()
     weight = next((word for word in words if word.isdecimal() or word.startswith("bold")), "normal")

@@ -1,4 +1,4 @@
-"""The colour of an element's text and of what lies behind it, as far as the page itself tells."""
+"""The colour of an element's text and of its background, as far as the page itself tells."""
 
 import re
 from dataclasses import dataclass, replace
@@ -9,12 +9,12 @@ from tinycss2.color3 import RGBA, parse_color
 
 from kb.read.colours import BLACK, WHITE, Rgb, are_alike
 
-# Each lets text show whatever its colour is.
+# Properties that can make text visible whatever its colour is.
 _EFFECTS = frozenset(
     """text-shadow -webkit-text-stroke -webkit-text-stroke-width -webkit-text-fill-color background-clip
     -webkit-background-clip filter mix-blend-mode animation""".split()
 )
-# Each may put an element over something other than its parent, or paint behind its text.
+# Properties that may put an element over something other than its parent, or paint behind its text.
 _OVERLAYS = frozenset(("background-image", "position", "transform", "grid-area", "box-shadow", "backdrop-filter"))
 PAINT_PROPERTIES = _EFFECTS | _OVERLAYS | {"background", "background-color", "color-scheme", "margin-top", "z-index"}
 
@@ -26,22 +26,22 @@ _BEHIND_THE_PAGE = re.compile(r"z-index\s*:\s*-")
 
 @dataclass(frozen=True, slots=True)
 class Paint:
-    """None is a colour that can't be known."""
+    """The colours of text (`ink`) and of its background (`behind`). None is an unknown colour."""
 
     ink: RGBA | None = None
     behind: Rgb | None = None
     shows_anyway: bool = False  # an effect or a click shows the text, whatever its colour
 
     @property
-    def is_lost(self) -> bool:
+    def is_invisible(self) -> bool:
         if self.ink is None or self.shows_anyway:
             return False
-        return self.ink.alpha == 0 or are_alike(_over(self.ink, self.behind), self.behind)
+        return self.ink.alpha == 0 or are_alike(_blended(self.ink, self.behind), self.behind)
 
 
 class Painter:
     def __init__(self, page: LexborHTMLParser, is_fragment: bool) -> None:
-        """A fragment is shown inside some other page, whose style sheets we don't have."""
+        """Colours start as unknown if style sheets are missing: they are linked, or this is a fragment of a page."""
         sheets = "".join(sheet.text() for sheet in page.css("style"))
         linked = [link.attrs.get("href") or "" for link in page.css("link[rel~=stylesheet i]")]
         self._lacks_sheets = is_fragment or any("font" not in sheet for sheet in (*linked, *_IMPORT.findall(sheets)))
@@ -67,24 +67,25 @@ class Painter:
         behind = None if is_moved else parent.behind
         if "background-color" in stated:
             colour = declared["background-color"]
-            behind = _over(ink if colour == "currentcolor" else _parsed(colour), behind)
+            behind = _blended(ink if colour == "currentcolor" else _parsed(colour), behind)
         if "background-image" in stated or (self._has_backdrop and node.tag in ("html", "body")):
             behind = None
         return Paint(ink, behind, parent.shows_anyway or bool(stated & _EFFECTS))
 
 
-def _over(colour: RGBA | None, behind: Rgb | None) -> Rgb | None:
+def _blended(colour: RGBA | None, behind: Rgb | None) -> Rgb | None:
+    """The colour that results from painting a translucent colour over a background."""
     if colour is None or (behind is None and colour.alpha < 1):
         return None
     red, green, blue = (
-        min(max(own, 0), 1) * 255 * colour.alpha + under * (1 - colour.alpha)
-        for own, under in zip(colour[:3], behind or BLACK, strict=True)
+        min(max(top, 0), 1) * 255 * colour.alpha + under * (1 - colour.alpha)
+        for top, under in zip(colour[:3], behind or BLACK, strict=True)
     )
     return red, green, blue
 
 
 @lru_cache(maxsize=256)
 def _parsed(value: str) -> RGBA | None:
-    """An attribute such as bgcolor may lack the "#"."""
+    """Parse a CSS colour. An attribute such as bgcolor may lack the "#"."""
     colour = parse_color(value[:100]) or parse_color(f"#{value[:7]}")
     return colour if isinstance(colour, RGBA) else None

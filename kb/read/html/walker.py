@@ -1,4 +1,4 @@
-"""A page's elements to blocks."""
+"""Walk a page's elements, and convert them to blocks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from kb.model import Block, BlockKind
 from kb.read.html.appearance import Appearance, PageStyles, Spot
-from kb.read.html.collapsed import HEADINGS
+from kb.read.html_tags import HEADINGS
 from kb.read.left_out import COMMENT, HIDDEN, HIDDEN_ROW, NAVIGATION, SAME_COLOUR, left_out
 from kb.read.limits import Budget, check_nesting
 from kb.read.list_markers import BULLET, counter
@@ -28,21 +28,21 @@ _LIST_STYLES = {
     "lower-roman": "i",
     "upper-roman": "I",
 }
-# From the top of one placed piece to that of the next, in times the type size.
+# Vertical distances between absolutely positioned pieces, as multiples of the font size.
 _SAME_LINE, _LEADING, _NEXT_LINE, _PAGE_MARGIN = 0.6, 1.15, 1.45, 3
-_APART, _LETTER = 2.5, {False: 0.5, True: 0.75}  # the same, sideways: a wide gap, and a small or a capital letter
+_WIDE_GAP, _SMALL_LETTER, _CAPITAL_LETTER = 2.5, 0.5, 0.75  # widths, in the same unit
 _FEWEST_COMMENT_WORDS = 4  # shorter comments mostly label parts of the template, and are reported together
 
 
 @dataclass
 class _List:
-    kind: str  # the first of its series, or a bullet
+    kind: str  # a bullet, or how it counts: "1", "a", "A", "i" or "I"
     number: int  # of its next item
 
 
 class Walker:
     def __init__(self, styles: PageStyles, navigation: set[int], comments: dict[int, str]) -> None:
-        """It takes the comments that it reports out of `comments`."""
+        """`navigation` has the node ids to leave out. Each comment that is reported is removed from `comments`."""
         self._comments = comments
         self.writer = BlockWriter()
         self._styles = styles
@@ -50,7 +50,7 @@ class Walker:
         self._lists: list[_List] = []
         self._budget = Budget()
         self._open_pre = 0
-        self._spot: Spot | None = None  # of the last piece, inside a block whose pieces are placed one by one
+        self._spot: Spot | None = None  # the last absolutely positioned piece of the current block
 
     def walk(self, parent: LexborNode, appearance: Appearance, depth: int) -> None:
         for node in parent.iter(include_text=True):
@@ -65,9 +65,9 @@ class Walker:
         elif node.tag == "-comment":
             self._comment(node)
         elif node.tag and not node.tag.startswith(("-", "_")):
-            self.element(node, appearance, depth + 1)
+            self._element(node, appearance, depth + 1)
 
-    def element(self, node: LexborNode, parent: Appearance, depth: int) -> None:
+    def _element(self, node: LexborNode, parent: Appearance, depth: int) -> None:
         appearance = self._styles.appearance(node, parent)
         if node.mem_id in self._navigation:
             appearance = Appearance(left_out=NAVIGATION)
@@ -89,7 +89,7 @@ class Walker:
             self.walk(node, appearance, depth)
 
     def _leave_out(self, node: LexborNode, appearance: Appearance) -> None:
-        """All that it holds is reported as one piece."""
+        """Report the element's whole text as one left-out piece."""
         if node.tag == "li" and self._lists and not self._styles.is_removed(node, appearance):
             self._lists[-1].number += 1
         is_block = node.tag in _BLOCKS or node.tag == "table"
@@ -114,7 +114,7 @@ class Walker:
             self.writer.write(self._comments.pop(node.mem_id), Appearance(left_out=COMMENT))
 
     def _picture(self, node: LexborNode, appearance: Appearance) -> None:
-        """An icon inside a sentence stands for a word."""
+        """Write an icon's name as "[name]" if it is inside a sentence, where it stands for a word."""
         name = next(filter(None, map(node.attributes.get, ("alt", "title", "aria-label"))), None)
         if appearance.left_out == SAME_COLOUR and node.tag == "img":
             appearance = replace(appearance, left_out="")
@@ -140,7 +140,7 @@ class Walker:
             self._lists.pop()
 
     def _positioned(self, node: LexborNode, appearance: Appearance, depth: int, spot: Spot) -> None:
-        """A page that was made from a PDF places each piece of a line by itself, down to each initial capital."""
+        """Join absolutely positioned pieces into lines. A page made from a PDF positions each piece by itself."""
         last, size = self._spot, appearance.look.size
         step = (spot.top - last.top) / size if last and size else -1
         is_page_number = node.text().strip().isdecimal() and (step < -_SAME_LINE or step > _PAGE_MARGIN)
@@ -148,7 +148,7 @@ class Walker:
             self.writer.flush()
             kind: BlockKind = "markup" if is_page_number else "paragraph"
             self.writer.opening = replace(PARAGRAPH, kind=kind, continues=0 < step < _NEXT_LINE)
-        elif last and spot.left - last.left > size * (_APART + len(last.text) * _LETTER[last.text.isupper()]):
+        elif last and spot.left - last.left > size * (_WIDE_GAP + _estimated_width(last.text)):
             self.writer.flush()
             self.writer.opening = replace(PARAGRAPH, found_as="aside")
         self._spot = spot
@@ -161,6 +161,7 @@ class Walker:
                 self._node(child, appearance, depth)
 
     def _opened_by(self, node: LexborNode) -> Block | None:
+        """The empty question, answer, heading or item that this element begins, if any."""
         for name in (node.attrs.get("class") or "").lower().split():
             if kind := _CLASSES.get(name.removeprefix("faq").strip("-_")):
                 return replace(PARAGRAPH, kind=kind)
@@ -202,7 +203,7 @@ class Walker:
         """Each row, with the number of rows from it to the end of its group, where a merged cell must end."""
         for group in sorted(table.iter(), key=lambda group: group.tag == "tfoot"):
             if group.tag == "caption":
-                self.element(group, parent, depth + 1)
+                self._element(group, parent, depth + 1)
             elif group.tag in ("thead", "tbody", "tfoot"):
                 appearance = self._styles.appearance(group, parent)
                 rows = [row for row in group.iter() if row.tag == "tr"]
@@ -225,6 +226,10 @@ class Walker:
             blocks, self.writer = self.writer.blocks, outer
             rows = min(_number(node, "rowspan", 1) or rows_left, rows_left)
             yield Cell(blocks, _number(node, "colspan", 1), rows, is_header=node.tag == "th")
+
+
+def _estimated_width(text: str) -> float:
+    return len(text) * (_CAPITAL_LETTER if text.isupper() else _SMALL_LETTER)
 
 
 def _number(node: LexborNode, attribute: str, default: int) -> int:

@@ -1,9 +1,11 @@
 """Lists of cards, rulings and groups of cards, whichever file format they came in.
 
-trees, grids   a file's values or rows to tables of records
-columns        what the values of one field have in common
-guessing       what each table is a list of, and what each field holds
-cards, rulings a record to its entries
-bans           a list of bans, or of changes to cards, to its entries
-reading        all of a file's tables to blocks, and a report of their fields
+The steps, in order. Start at `reading.py`, which runs all but the first.
+
+trees, grids          turn a file's nested values or rows into tables of records
+columns, shapes       measure the values of each field
+guessing              decide what each table is a list of, and give each field a role, such as name or text
+cards, rulings, bans  turn records into entries
+blocks                put the entries under headings, as the blocks of a document
+report                say what became of each field, and what is in doubt
 """

@@ -1,4 +1,7 @@
-"""A list of bans or of changes as entries: one for each list or day of a log, and an erratum for each change."""
+"""Turn a list of bans or of changes to cards into entries: one for each list, and an erratum for each change.
+
+A whole list replaces the one before it. A log has a dated row for each decision, and gives an entry for each day.
+"""
 
 import re
 from collections import defaultdict
@@ -13,7 +16,7 @@ from kb.read.lists.blocks import RecordEntry
 from kb.read.lists.days import day_reader
 from kb.read.lists.field_names import is_container
 from kb.read.lists.fields import readable, references
-from kb.read.lists.guessing.bans import NO, STATUSES, gives_statuses, has_marks, own_label
+from kb.read.lists.guessing.bans import NO, STATUSES, gives_statuses, has_flags_or_dates, status_in_name
 from kb.read.lists.records import KEY, VALUE, Record
 from kb.read.lists.roles import DATES, Roles
 from kb.read.lists.shapes import is_address, shape
@@ -26,122 +29,130 @@ _DROPPED = "The list of {} no longer has this change."
 
 
 @dataclass(frozen=True)
-class _Around:
-    """What a record has from itself, and from those around it."""
+class _BanContext:
+    """The list, format and day that apply to a record, from its own fields and from the records around it."""
 
-    record: Record | None = None  # of its list
+    record: Record | None = None  # the outermost one, which stands for the list
     name: str = ""
     format: str = ""
-    under: str = ""
+    under: str = ""  # the key above it, as in `Listing`
     day: str | None = None
-    vague: str = ""  # if its day is not given in full
+    day_note: str = ""  # says so, if only the month is known
     source: str = ""
     status: Said | None = None
     is_log: bool = False
 
 
-class _StatusChange(NamedTuple):
+class _CardChange(NamedTuple):
+    """New values for some cards, such as a new cost, as lines of text."""
+
     cards: tuple[Reference, ...]
     lines: tuple[str, ...]
 
     @property
     def key(self) -> object:
-        """The same with other quotation marks."""
+        """Equal for two changes that differ only in their quotation marks, case or accents."""
         return self.cards, fold(" ".join(self.lines))
 
 
-_Found = tuple[_Around, Listing | _StatusChange | None]  # None only says that there is such a list, which may be empty
+# None only says that there is such a list, which may be empty.
+_Found = tuple[_BanContext, Listing | _CardChange | None]
 
 
 def ban_entries(roles: Roles) -> Iterator[RecordEntry]:
-    """The newest list first, so that its date is the document's."""
+    """The errata, oldest first, and then the lists, newest first: the first entry's date is the document's."""
     lists: dict[tuple[str, str], list[_Found]] = defaultdict(list)
-    for around, found in _walk(roles, roles.table.records, _Around()):
-        lists[around.day or "", around.name].append((around, found))
+    for context, found in _walk(roles, roles.table.records, _BanContext()):
+        lists[context.day or "", context.name].append((context, found))
     in_order = sorted(lists, key=lambda key: key[0])
     changes = list(_errata([lists[key] for key in in_order]))
     # A file of changes counts from its first day, or an earlier day's reader would lose them all.
     yield from changes
-    for key in reversed(in_order):
-        if not changes or any(isinstance(found, Listing) for own in lists.values() for _, found in own):
-            yield _list_entry(lists[key])
+    if not changes or any(isinstance(found, Listing) for items in lists.values() for _, found in items):
+        yield from (_list_entry(lists[key]) for key in reversed(in_order))
 
 
-def _walk(roles: Roles, records: Sequence[Record], outer: _Around) -> Iterator[_Found]:
-    listing = [name for name in roles.named(*STATUSES) if _lists_cards(name, roles)]
-    are_rows = bool(roles.named("card")) or (bool(listing) and not any(roles.column[n].has_several for n in listing))
-    dates = [roles.column[name] for name in roles.named(*DATES, *STATUSES) if roles.column[name].share("date") > 0.5]
-    is_log = are_rows and not roles.named("section") and any(len(column.counts) > 1 for column in dates)
-    is_log = is_log or (are_rows and bool(roles.named("in force", "last date")))
+def _walk(roles: Roles, records: Sequence[Record], outer: _BanContext) -> Iterator[_Found]:
+    """Every listing and change in these records and in those nested in them, each with its context."""
+    card_fields = [name for name in roles.fields(*STATUSES) if _lists_cards(name, roles)]
+    has_one_card_each = bool(card_fields) and not any(roles.column[name].is_multivalued for name in card_fields)
+    are_rows = has_one_card_each or bool(roles.fields("card"))
+    dates = [roles.column[name] for name in roles.fields(*DATES, *STATUSES) if roles.column[name].share("date") > 0.5]
+    is_log = are_rows and not roles.fields("section") and any(len(column.counts) > 1 for column in dates)
+    is_log = is_log or (are_rows and bool(roles.fields("in force", "last date")))
     for record in records:
-        around = _around(record, roles, replace(outer, is_log=outer.is_log or is_log), are_rows)
-        cards = _cards(record, roles, roles.named("card"))
+        context = _record_context(record, roles, replace(outer, is_log=outer.is_log or is_log), are_rows)
+        cards = _cards(record, roles, roles.fields("card"))
         if not (cards or is_log):
-            yield around, None
-        for name in listing:
-            yield from _listed(record, name, roles, around, cards)
-        for name in roles.named("together"):
-            yield from ((around, own) for group in record.nested.get(name, ()) for own in _together(group, name, roles))
-        for name in (name for name in roles.named("list") if name in record.nested):
-            yield from _walk(roles.inner[name], record.nested[name], _under(name, roles, around))
-        if cards and not listing:
-            yield from _row(record, roles, around, cards)
+            yield context, None
+        for name in card_fields:
+            yield from _listed_cards(record, name, roles, context, cards)
+        for name in roles.fields("together"):
+            for group in record.nested.get(name, ()):
+                yield from ((context, listing) for listing in _group_listings(group, name, roles))
+        for name in (name for name in roles.fields("list") if name in record.nested):
+            yield from _walk(roles.inner[name], record.nested[name], _nested_context(name, roles, context))
+        if cards and not card_fields:
+            yield from _row_findings(record, roles, context, cards)
 
 
 def _lists_cards(name: str, roles: Roles) -> bool:
+    """Whether a status field lists cards, and does not give the status of its own record's card."""
     column = roles.column[name]
-    return column.is_nested or not (has_marks(column) or gives_statuses(column))
+    return column.is_nested or not (has_flags_or_dates(column) or gives_statuses(column))
 
 
-def _under(name: str, roles: Roles, around: _Around) -> _Around:
-    """A key that holds rows with statuses of their own may be their format, or a field of the cards."""
-    is_keyed = KEY in roles.inner[name].named("status")
-    is_one_of_several = len(roles.named("list")) > 1 and not roles.inner[name].named("format")
-    return replace(around, under=name) if (is_keyed or is_one_of_several) and not is_container(name) else around
+def _nested_context(name: str, roles: Roles, context: _BanContext) -> _BanContext:
+    """The context of the rows in a nested field. Its name is kept if it may be a format, or a field of the cards."""
+    is_keyed = KEY in roles.inner[name].fields("status")
+    is_one_of_several = len(roles.fields("list")) > 1 and not roles.inner[name].fields("format")
+    return replace(context, under=name) if (is_keyed or is_one_of_several) and not is_container(name) else context
 
 
-def _around(record: Record, roles: Roles, outer: _Around, is_row: bool) -> _Around:
+def _record_context(record: Record, roles: Roles, outer: _BanContext, is_row: bool) -> _BanContext:
     def first(*wanted: str) -> str:
         found = (value for name, role in roles.given.items() if role in wanted for value in record.values.get(name, ()))
         return cells.one_line(next(found, ""))
 
-    days = (roles.days[name](value) for name in roles.named(*DATES) for value in record.strings(name))
+    days = (roles.days[name](value) for name in roles.fields(*DATES) for value in record.strings(name))
     day, month = next(filter(None, days), None), _MONTH.fullmatch(first(*DATES))
-    said = None if is_row else only_status(first("status"))
+    label = None if is_row else only_status(first("status"))
     return replace(
         outer,
         record=outer.record or record,
         name=outer.name or first("section"),
         format=format_name(first("format")) or outer.format,
         day=day or (f"{month[1]}-{month[2]:0>2}-01" if month else outer.day),
-        vague=MONTH_ONLY if month and not day else outer.vague,
+        day_note=MONTH_ONLY if month and not day else outer.day_note,
         source=outer.source or first("source"),
-        status=said.status if said else outer.status,
+        status=label.status if label else outer.status,
     )
 
 
 def _cards(record: Record, roles: Roles, names: Iterable[str]) -> list[Reference]:
-    """Where one field has a card's name and another its code, they are the same card."""
-    found = [own for name in names if (own := references(record, name, roles))]
-    found.sort(key=lambda own: not own[0].name)
+    """The cards that these fields name. Where one has a card's name and another its code, they are the same card."""
+    found = [cards for name in names if (cards := references(record, name, roles))]
+    found.sort(key=lambda cards: not cards[0].name)
     if len(found) == 2 and len(found[0]) == len(found[1]) == 1:
         (one,), (other,) = found
         return [Reference(one.name, other.code or other.name, one.field)]
-    return [reference for own in found[:1] for reference in own]
+    return [reference for cards in found[:1] for reference in cards]
 
 
-def _listed(record: Record, name: str, roles: Roles, around: _Around, own: list[Reference]) -> Iterator[_Found]:
-    """The cards of a field that is named for their status."""
-    role, label = roles.given[name], own_label(name)
+def _listed_cards(
+    record: Record, name: str, roles: Roles, context: _BanContext, row_cards: list[Reference]
+) -> Iterator[_Found]:
+    """The listings of a field that is named for a status, such as "banned", and lists the cards that have it."""
+    role, label = roles.given[name], status_in_name(name)
     status = role if role in ("banned", "restricted") else label.status if label else None
     if not status:
         return
     outer, _, last = name.rpartition(".")
     if name in record.nested and not {KEY, VALUE} >= set(roles.inner[name].given):
-        yield from _walk(roles.inner[name], record.nested[name], replace(around, status=status))
+        yield from _walk(roles.inner[name], record.nested[name], replace(context, status=status))
         return
     listing = Listing(status, detail=label.term if label else "")
-    if label and label.rest and label.is_plain and not around.format:
+    if label and label.rest and label.is_plain and not context.format:
         listing = replace(listing, format=format_name(label.rest))
     elif last.isdecimal() and len(last) < 3:
         listing = replace(listing, detail=f"{roles.label(outer)}: {last}")
@@ -153,76 +164,80 @@ def _listed(record: Record, name: str, roles: Roles, around: _Around, own: list[
             keyed = replace(listing, detail=f"{roles.label(name)}: {key}")
         elif shape(key) in ("code", "number", "id"):  # one card, and those that it may not go with
             together = replace(listing, code=key, detail=roles.label(name), together=inner.strings(VALUE))
-            yield around, replace(together, status="restricted")
+            yield context, replace(together, status="restricted")
             continue
         else:
             keyed = replace(listing, under=key)
-        yield from ((around, replace(keyed, name=value)) for value in inner.strings(VALUE))
+        yield from ((context, replace(keyed, name=value)) for value in inner.strings(VALUE))
     if name in record.values:
-        cards = _cards(record, roles, [name, *roles.named("card")] if own else [name])
-        yield from _said_of(cards, [listing], record, roles, around)
+        cards = _cards(record, roles, [name, *roles.fields("card")] if row_cards else [name])
+        yield from _card_listings(cards, [listing], record, roles, context)
 
 
-def _together(group: Record, name: str, roles: Roles) -> Iterator[Listing]:
+def _group_listings(group: Record, name: str, roles: Roles) -> Iterator[Listing]:
+    """Restrict each card of a group together with the others."""
     cards = list(group.all_strings())
     for card in cards:
         others = tuple(other for other in cards if other != card)
         yield Listing("restricted", code=card, detail=roles.label(name), together=others)
 
 
-def _row(record: Record, roles: Roles, around: _Around, cards: list[Reference]) -> Iterator[_Found]:
-    said = [own for name in roles.named(*STATUSES) for own in statuses_in(record, name, roles)]
-    for name, value in ((own, text) for own in roles.named("copies") for text in record.strings(own)):
+def _row_findings(record: Record, roles: Roles, context: _BanContext, cards: list[Reference]) -> Iterator[_Found]:
+    """The statuses and the change that one row gives to its cards."""
+    found = [listing for name in roles.fields(*STATUSES) for listing in statuses_in(record, name, roles)]
+    for name, value in ((field, text) for field in roles.fields("copies") for text in record.strings(field)):
         if value.removeprefix("-").isdecimal() and len(value) < 4:
-            status, detail = copies_allowed(int(value), any(own == ("4",) for own in roles.column[name].counts))
-            said = [replace(own, detail=detail or own.detail) for own in said] or [Listing(status, detail=detail)]
+            status, detail = copies_allowed(int(value), ("4",) in roles.column[name].counts)
+            found = [replace(each, detail=detail or each.detail) for each in found] or [Listing(status, detail=detail)]
     lines = []
-    for name in roles.named("new value"):
+    for name in roles.fields("new value"):
         value = cells.one_line(", ".join(record.strings(name)))
         if (word := only_status(value)) and word.status:
-            said.append(Listing(word.status, detail=word.term))
+            found.append(Listing(word.status, detail=word.term))
         elif value:
             lines.append(value if roles.column[name].is_named("text") else f"{roles.label(name)}: {value}")
-    said = said or ([Listing(around.status)] if around.status else [])
-    yield from _said_of(cards, said, record, roles, around)
+    found = found or ([Listing(context.status)] if context.status else [])
+    yield from _card_listings(cards, found, record, roles, context)
     if lines:
-        where = [f"In {around.format} only."] if around.format else []
-        yield replace(around, record=record), _StatusChange(tuple(cards), (*lines, *_details(record, roles), *where))
+        where = [f"In {context.format} only."] if context.format else []
+        yield replace(context, record=record), _CardChange(tuple(cards), (*lines, *_details(record, roles), *where))
 
 
 def _details(record: Record, roles: Roles) -> list[str]:
-    named = ((name, ", ".join(record.values[name])) for name in roles.named("field") if name in record.values)
+    named = ((name, ", ".join(record.values[name])) for name in roles.fields("field") if name in record.values)
     return [f"{roles.label(name)}: {cells.one_line(value)}" for name, value in named]
 
 
-def _said_of(
-    cards: Sequence[Reference], said: Sequence[Listing], record: Record, roles: Roles, around: _Around
+def _card_listings(
+    cards: Sequence[Reference], listings: Sequence[Listing], record: Record, roles: Roles, context: _BanContext
 ) -> Iterator[_Found]:
-    is_lifted = any(value.lower() in NO for name in roles.named("in force") for value in record.strings(name))
-    ends = (day_reader(roles.column[n], "date")(value) for n in roles.named("last date") for value in record.strings(n))
-    until = next(ends, None)
-    for listing in said:
+    """Each status for each card, with the row's last day and details."""
+    is_lifted = any(value.lower() in NO for name in roles.fields("in force") for value in record.strings(name))
+    ends = ((roles.column[name], value) for name in roles.fields("last date") for value in record.strings(name))
+    until = next((day_reader(column, "date")(value) for column, value in ends), None)
+    for listing in listings:
         detail = ". ".join(filter(None, [listing.detail, *_details(record, roles)]))
         # With a last day, a row that is no longer active tells of the ban, and not of its lifting.
         status = "released" if is_lifted and not until else listing.status
-        own = replace(around, day=listing.day) if listing.day else around
+        dated = replace(context, day=listing.day) if listing.day else context
         for card in cards:
-            yield own, replace(listing, status=status, name=card.name, code=card.code, until=until, detail=detail)
+            yield dated, replace(listing, status=status, name=card.name, code=card.code, until=until, detail=detail)
 
 
 def _list_entry(found: Sequence[_Found]) -> RecordEntry:
+    """The entry of one list. Its text names the cards by status and format, and its first block has the listings."""
     first = found[0][0]
     listings = []
-    for around, own in found:
-        own = own if isinstance(own, Listing) else Listing("released")
-        detail = ". ".join(filter(None, [own.detail, around.vague]))
-        own = replace(own, format=own.format or around.format, under=own.under or around.under)
-        listings.append(replace(own, day=around.day, detail=detail, is_whole=not around.is_log))
+    for context, item in found:
+        listing = item if isinstance(item, Listing) else Listing("released")
+        detail = ". ".join(filter(None, [listing.detail, context.day_note]))
+        listing = replace(listing, format=listing.format or context.format, under=listing.under or context.under)
+        listings.append(replace(listing, day=context.day, detail=detail, is_whole=not context.is_log))
     lines: dict[str, dict[str, None]] = defaultdict(dict)
-    for own in (own for own in listings if own.written):
-        where = own.format if not own.under else f"{own.format} ({own.under})".strip()
-        shown = readable(own.written) if SLUG.fullmatch(own.written) else own.written
-        lines[f"{own.status.capitalize()}{' in ' + where if where else ''}"][shown] = None
+    for listing in (each for each in listings if each.written):
+        where = listing.format if not listing.under else f"{listing.format} ({listing.under})".strip()
+        shown = readable(listing.written) if SLUG.fullmatch(listing.written) else listing.written
+        lines[f"{listing.status.capitalize()}{' in ' + where if where else ''}"][shown] = None
     texts = [f"{label}: {'; '.join(names)}." for label, names in lines.items()] or ["No card is on this list."]
     opening, *others = map(cells.paragraph, [*([f"From {first.day}."] if first.day else []), *texts])
     opening = replace(opening, listings=tuple(dict.fromkeys(listings)), date=first.day)
@@ -232,27 +247,29 @@ def _list_entry(found: Sequence[_Found]) -> RecordEntry:
     return RecordEntry((heading,), [opening, *others, *_source(first)], first.record or Record())
 
 
-def _source(around: _Around) -> list[Block]:
-    return [cells.paragraph(around.source, "source")] if around.source else []
+def _source(context: _BanContext) -> list[Block]:
+    return [cells.paragraph(context.source, "source")] if context.source else []
 
 
 def _errata(lists: Sequence[Sequence[_Found]]) -> Iterator[RecordEntry]:
-    """A change that the next list repeats is one erratum, from its first day."""
-    changes = [{own.key: (own, around) for around, own in found if isinstance(own, _StatusChange)} for found in lists]
-    for at, own in enumerate(changes):
-        for key, (change, around) in own.items():
-            if at and key in changes[at - 1] and not around.is_log:
+    """An erratum for each change. One that the next list repeats is a single erratum, dated by its first list."""
+    changes = [
+        {item.key: (item, context) for context, item in found if isinstance(item, _CardChange)} for found in lists
+    ]
+    for at, in_list in enumerate(changes):
+        for key, (change, context) in in_list.items():
+            if at and key in changes[at - 1] and not context.is_log:
                 continue
             later = (lists[n][0][0] for n in range(at + 1, len(lists)) if key not in changes[n])
-            dropped = None if around.is_log else next((other.day for other in later), None)
+            dropped = None if context.is_log else next((other.day for other in later), None)
             first, *others = map(cells.paragraph, change.lines)
             first = replace(
                 first,
                 instruction=Instruction("amend"),
                 about=change.cards,
-                date=around.day,
+                date=context.day,
                 caveat=_DROPPED.format(dropped) if dropped else "",
             )
-            card, cited = change.cards[0], _source(replace(around, source=around.name or around.source))
+            card, cited = change.cards[0], _source(replace(context, source=context.name or context.source))
             blocks = [first, *others, *cited]
-            yield RecordEntry((card.name or card.code,), blocks, around.record or Record(), not card.name)
+            yield RecordEntry((card.name or card.code,), blocks, context.record or Record(), not card.name)

@@ -1,4 +1,4 @@
-"""The entries of a list as a document: in order, under their headings."""
+"""Lay out a list's entries as the blocks of a document: in order, under their headings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -25,7 +25,7 @@ class RecordEntry:
 def list_blocks(
     entries: Iterable[RecordEntry], title: str, preface: Sequence[Record]
 ) -> tuple[list[Block], dict[Record, int]]:
-    """The blocks, and the line of each record's first entry. In a file format without lines they count entries."""
+    """The blocks, and the line of each record's first entry. In a file format without lines, entries are counted."""
     every = list(_within_limit(entries))
     kept = _without_reprints(every)
     if not kept:
@@ -34,15 +34,15 @@ def list_blocks(
     above = () if title else ("Introduction",)
     notes = [(record, [b for text in record.all_strings() for b in cells.paragraphs(text)]) for record in preface]
     placed = [RecordEntry(above, blocks, record) for record, blocks in notes if blocks]
-    placed += _headed(kept, bool(title or placed))
+    placed += _with_default_headings(kept, bool(title or placed))
     # With nothing before it, the first heading might be mistaken for a title.
     first = Block("heading", Styled.of(title), 1, 1, level=1) if title else Block("break", Styled(), 1, 1)
     lines = {entry.record: entry.record.line or count for count, entry in reversed(list(enumerate(placed, 2)))}
-    return [replace(first, settled=True), *_placed(placed, first.level)], lines
+    return [replace(first, settled=True), *_as_blocks(placed, first.level)], lines
 
 
 def _within_limit(entries: Iterable[RecordEntry]) -> Iterator[RecordEntry]:
-    """One long cell can stand for many, when it is merged or inherited."""
+    """Check the entries' total size. A merged or inherited cell is repeated, so they may far outgrow the file."""
     size = count = 0
     for entry in entries:
         size += sum(map(len, entry.headings)) + sum(len(block.text) for block in entry.blocks)
@@ -54,7 +54,7 @@ def _within_limit(entries: Iterable[RecordEntry]) -> Iterator[RecordEntry]:
 
 
 def _without_reprints(entries: Iterable[RecordEntry]) -> list[RecordEntry]:
-    """Printings of a card that read alike are one entry, and so are the rulings that each of them repeats."""
+    """Merge the printings of a card that read alike, and drop the rulings that each of them repeats."""
     kept: list[RecordEntry] = []
     printings: dict[object, list[RecordEntry]] = {}
     card_names: set[str] = set()
@@ -69,12 +69,12 @@ def _without_reprints(entries: Iterable[RecordEntry]) -> list[RecordEntry]:
         alike.append(entry)
     for first, *others in printings.values():
         if others and (cards := [card for entry in (first, *others) if (card := entry.blocks[0].card)]):
-            first.blocks[0] = replace(first.blocks[0], card=_as_one(cards))
+            first.blocks[0] = replace(first.blocks[0], card=_merged_card(cards))
     return kept
 
 
-def _as_one(printings: Sequence[Card]) -> Card:
-    """Where a few differ in a value, each one's is given in turn: "1 / 2 / 3"."""
+def _merged_card(printings: Sequence[Card]) -> Card:
+    """One card from its printings. Where they differ in a value, each is given in turn: "1 / 2 / 3"."""
     each = list(map(dict, dict.fromkeys(card.fields for card in printings)))
     fields = []
     for name in dict.fromkeys(name for values in each for name in values):
@@ -89,12 +89,12 @@ def _as_one(printings: Sequence[Card]) -> Card:
         codes=tuple(dict.fromkeys(code for card in printings for code in card.codes)),
         other_names=tuple(dict.fromkeys(name for card in printings for name in card.other_names)),
         has=tuple(dict.fromkeys(found for card in printings for found in card.has)),
-        listings=tuple(dict.fromkeys(own for card in printings for own in card.listings)),
+        listings=tuple(dict.fromkeys(listing for card in printings for listing in card.listings)),
     )
 
 
-def _headed(entries: list[RecordEntry], follows_heading: bool) -> Iterator[RecordEntry]:
-    """Only another heading ends a heading, so an entry that has none of its own may need one."""
+def _with_default_headings(entries: list[RecordEntry], follows_heading: bool) -> Iterator[RecordEntry]:
+    """Give an entry without a heading a general one, or it would fall under the heading before it."""
     only_questions = all(not entry.headings and entry.blocks[0].kind == "question" for entry in entries)
     for entry in entries:
         follows_heading = follows_heading or bool(entry.headings)
@@ -102,7 +102,7 @@ def _headed(entries: list[RecordEntry], follows_heading: bool) -> Iterator[Recor
         yield replace(entry, headings=("FAQ" if only_questions else GENERAL,)) if needs_one else entry
 
 
-def _placed(entries: list[RecordEntry], top_level: int) -> Iterator[Block]:
+def _as_blocks(entries: list[RecordEntry], top_level: int) -> Iterator[Block]:
     before: tuple[str, ...] = ()
     for count, entry in enumerate(entries, 2):
         line, end_line = entry.record.line or count, entry.record.end_line or count

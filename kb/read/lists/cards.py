@@ -1,4 +1,4 @@
-"""A record of a card, or of a group of cards, as the blocks of its entry."""
+"""Turn the record of a card, or of a group of cards, into the blocks of its entry."""
 
 import re
 from collections.abc import Iterator
@@ -19,21 +19,21 @@ _PICTURE = re.compile(r"\.(?:png|jpe?g|webp|gif)(?:\?|$)", re.IGNORECASE)
 
 
 def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field]) -> list[Block]:
-    """The paragraphs of its text. The first holds all else that is known of it."""
-    front, of_front = _front(record, roles, name)
-    own = shown_fields(record, roles)
-    own += [field for field in of_front if field[0] not in dict(own)]
-    known = {name, *(part for field in own for part in field)}
-    values = dict([*own, *(field for field in inherited if known.isdisjoint(field))])
-    has_type = bool(own) and any(kind in record.values for kind in roles.named("type"))
+    """The paragraphs of a card's text. The first also carries the `Card`, with its stats and all else."""
+    front, front_fields = _front(record, roles, name)
+    fields = shown_fields(record, roles)
+    fields += [field for field in front_fields if field[0] not in dict(fields)]
+    known = {name, *(part for field in fields for part in field)}
+    values = dict([*fields, *(field for field in inherited if known.isdisjoint(field))])
+    has_type = bool(fields) and any(kind in record.values for kind in roles.fields("type"))
     card = Card(
         fields=tuple(values.items()),
-        type=values.get("Type") or (own[0][1] if has_type else ""),
+        type=values.get("Type") or (fields[0][1] if has_type else ""),
         codes=codes_in(record, roles),
         other_names=tuple(_other_names(record, roles)),
         kind=roles.table.subject_kind,
-        has=tuple(found for field in roles.named("skills") for found in references(record, field, roles)),
-        is_from_table_of_stats=not roles.named("text"),
+        has=tuple(found for field in roles.fields("skills") for found in references(record, field, roles)),
+        is_from_table_of_stats=not roles.fields("text"),
         pictures=tuple(_pictures(record, roles)),
         listings=card_statuses(record, roles),
     )
@@ -43,14 +43,14 @@ def card_blocks(record: Record, roles: Roles, name: str, inherited: list[Field])
 
 
 def _pictures(record: Record, roles: Roles) -> Iterator[str]:
-    """From the fields that hold addresses, but never from one that a volunteer has left out."""
+    """The addresses of the card's pictures, but never from a field that a volunteer has left out."""
     for name in (name for name, reason in roles.reasons.items() if reason == ADDRESS):
         yield from filter(_PICTURE.search, record.strings(name))
 
 
 def _front(record: Record, roles: Roles, name: str) -> tuple[Record | None, list[Field]]:
-    """The first face and its values, if it has the card's own name. They are the card's."""
-    for field in roles.named("text"):
+    """The card's first face and its fields, if it has the card's own name. Those fields are then the card's."""
+    for field in roles.fields("text"):
         for face in record.nested.get(field, ())[:1]:
             if roles.column[field].name_has("faces") and names_in(face, roles.inner[field]) == [name]:
                 return face, shown_fields(face, roles.inner[field])
@@ -58,21 +58,21 @@ def _front(record: Record, roles: Roles, name: str) -> tuple[Record | None, list
 
 
 def name_for_nameless(record: Record, roles: Roles) -> str:
-    """Some cards have only a type and a number: "Cave 74". A record with no text either is no card."""
-    if not any(map(record.strings, roles.named("text"))):
+    """A name from a card's type and number: "Cave 74". A record that has no text either is no card, and gets ""."""
+    if not any(map(record.strings, roles.fields("text"))):
         return ""
     numbers = [name for name in record.values if roles.given[name] == "code" or roles.column[name].is_named("number")]
-    kind = "".join(value for name in roles.named("type") for value in record.strings(name)[:1]) or "Card"
+    kind = "".join(value for name in roles.fields("type") for value in record.strings(name)[:1]) or "Card"
     number = next((value for name in numbers for value in record.values[name] if is_printed_code(value)), "")
     return f"{readable(cells.one_line(kind))} {number or 'without a name'}"
 
 
 def group_blocks(record: Record, roles: Roles) -> list[Block]:
-    """Its members, each with whatever the list notes of it."""
-    members = [found for field in roles.named("members") for found in references(record, field, roles)]
+    """A paragraph that lists a group's members, each with the list's notes on it, and then the group's fields."""
+    members = [found for field in roles.fields("members") for found in references(record, field, roles)]
     noted = [
-        " ".join([*names_in(member, roles.inner[field]), *(b.text for b in _parts_text(member, roles.inner[field]))])
-        for field in roles.named("members")
+        " ".join([*names_in(member, roles.inner[field]), *(b.text for b in _member_notes(member, roles.inner[field]))])
+        for field in roles.fields("members")
         for member in record.nested.get(field, ())
     ]
     listed = "; ".join(filter(None, noted)) or "; ".join(member.name or member.code for member in members)
@@ -84,7 +84,7 @@ def group_blocks(record: Record, roles: Roles) -> list[Block]:
 
 
 def _other_names(record: Record, roles: Roles) -> Iterator[str]:
-    for field in roles.named("other name"):
+    for field in roles.fields("other name"):
         yield from (name.strip() for value in record.strings(field) for name in cells.one_line(value).split(";"))
     for field in (field for field in record.nested if field in roles.inner and roles.column[field].name_has("faces")):
         yield from (name for face in record.nested[field] for name in names_in(face, roles.inner[field]))
@@ -92,7 +92,7 @@ def _other_names(record: Record, roles: Roles) -> Iterator[str]:
 
 def _text(record: Record, roles: Roles, front: Record | None = None) -> Iterator[Block]:
     """The main text, then the others under their labels, then each ability under its name."""
-    said = ""
+    earlier = ""  # the letters of the texts so far
     for name, fields in roles.texts:
         values = (value for field in fields for value in record.values.get(field, ()))
         blocks = [block for value in values for block in cells.card_paragraphs(value)]
@@ -100,14 +100,15 @@ def _text(record: Record, roles: Roles, front: Record | None = None) -> Iterator
         nested = ((part, roles.inner[field]) for field in fields for part in record.nested.get(field, ()))
         parts += [list(_text(part, inner)) if part is front else _part(part, inner) for part, inner in nested]
         # A list may give a card's whole text, and then each of its abilities again.
-        new = [block for part in parts if part and not (said and _is_repeat(part, said)) for block in part]
+        new = [block for part in parts if part and not (earlier and _is_repeat(part, earlier)) for block in part]
         yield from new
-        said += "".join(letters(block.text) for block in new) if roles.texts[1:] else ""
+        if len(roles.texts) > 1:
+            earlier += "".join(letters(block.text) for block in new)
 
 
-def _is_repeat(part: list[Block], said: str) -> bool:
+def _is_repeat(part: list[Block], earlier: str) -> bool:
     longest = letters(max((block.text for block in part), key=len).rpartition(": ")[2])
-    return len(longest) >= _SHORTEST_REPEAT and longest in said
+    return len(longest) >= _SHORTEST_REPEAT and longest in earlier
 
 
 def _part(record: Record, roles: Roles) -> list[Block]:
@@ -120,7 +121,7 @@ def _part(record: Record, roles: Roles) -> list[Block]:
     return [*([Block("paragraph", title, 0, 0)] if title else []), *_text(record, roles)]
 
 
-def _parts_text(record: Record, roles: Roles) -> list[Block]:
+def _member_notes(record: Record, roles: Roles) -> list[Block]:
     codes = codes_in(record, roles)
     return [
         *(cells.paragraph(value) for _, value in shown_fields(record, roles) if value not in codes),

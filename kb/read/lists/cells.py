@@ -1,4 +1,4 @@
-"""The paragraphs in one cell of a table, which may be plain text, Markdown or HTML."""
+"""Read the paragraphs in one cell of a table, which may be plain text, Markdown or HTML."""
 
 import html
 import re
@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from kb.model import Block, BlockKind
 from kb.read.html import read_html
-from kb.read.html.fragments import is_html, with_keywords_escaped
+from kb.read.html_tags import is_html, with_keywords_escaped
 from kb.read.left_out import STRUCK, left_out, shown, unseen
 from kb.read.limits import MOST_LINES, check_count
 from kb.read.lists.tags import without_tags
@@ -31,16 +31,22 @@ _MARKDOWN = re.compile(
 )
 _INLINE = MarkdownIt("zero", {"html": True}).enable(["link", "emphasis", "escape", "html_inline", "entity"])
 _BLOCK_TAG = re.compile(r"</?(?:p|div|li|ul|ol|table|tr|br|h\d)\b", re.IGNORECASE)
-_EMPTY_ICON = re.compile(r"""<(?:span|i) class=["'][\w -]*?\bicon-([\w-]{1,30})[\w -]*["'] ?>\s*</(?:span|i)>""")
-_REFERENCE = re.compile(r"\[([A-Z][^\[\]]* [^\[\]]+|[A-Z]{3,})\]")
+_EMPTY_ICON = re.compile(
+    r"""<(?:span|i)[ ]class=["'] [\w -]*? \bicon-(?P<name>[\w-]{1,30}) [\w -]* ["'][ ]?>
+        \s* </(?:span|i)>""",
+    re.VERBOSE,
+)
+_REFERENCE = re.compile(r"\[([A-Z][^\[\]]* [^\[\]]+|[A-Z]{3,})\]")  # [May FAQ] or [RULES]
 _DATED_REFERENCE = r"\[[A-Z][^\[\]]* [^\[\]]*\d{4}[^\[\]]*\]"
-_CLOSING_REFERENCES = re.compile(rf"(?:(?<=[.!?)\"”])(?: +{_REFERENCE.pattern})+|(?: *{_DATED_REFERENCE})+)\s*$")
+_AFTER_SENTENCE = r"(?<=[.!?)\"”])"
+_CLOSING_REFERENCES = re.compile(rf"(?:{_AFTER_SENTENCE}(?: +{_REFERENCE.pattern})+|(?: *{_DATED_REFERENCE})+)\s*$")
 _PLAIN = re.compile(r"[\w ,.:;'()+/%-]*")
 _BULLET = re.compile(r"[•▪●*-] (?=\S)")
 _TIMES = re.compile(r"(?<=\d)\*(?=[\w(])")
+# Strike-through, or any opening tag but these bare ones.
 _MAY_HIDE = re.compile(r"~~|<(?!/|(?:b|i|u|em|strong|p|br|ul|ol|li) ?/?>)", re.IGNORECASE)
 _INDENTS = ("  ", "\t")
-_WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")
+_WRAP = re.compile(r"(?<=[a-z,]) ?\n(?=[a-z]{2})")  # a line break in the middle of a sentence
 
 
 def paragraphs(cell: str) -> list[Block]:
@@ -48,6 +54,7 @@ def paragraphs(cell: str) -> list[Block]:
 
 
 def unseen_parts(cell: str) -> list[Block]:
+    """The left-out blocks for what a cell hides or strikes out."""
     return unseen(_read(cell)) if _MAY_HIDE.search(cell) else []
 
 
@@ -55,7 +62,7 @@ def unseen_parts(cell: str) -> list[Block]:
 def _read(cell: str) -> list[Block]:
     text = without_tags(tidy(cell))
     if is_html(text) or _MARKDOWN.search(text):
-        return [_as_text(block) for block in read_html(_as_html(text), is_fragment=True)]
+        return [_as_paragraph(block) for block in read_html(_as_html(text), is_fragment=True)]
     struck = [block for words in _STRUCK.findall(text) for block in left_out(STRUCK, words)]
     text = _STRUCK.sub("", text)
     text = tidy(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
@@ -65,10 +72,10 @@ def _read(cell: str) -> list[Block]:
 
 
 def _as_html(text: str) -> str:
-    """Only links, headings and emphasis are read as Markdown: in a cell, "1." and "*" are as likely to be text."""
+    """Convert a cell to HTML. Only links, headings and emphasis are Markdown: "1." and "*" are as likely to be text."""
     page = _STRUCK.sub(r"<s>\1</s>", with_keywords_escaped(text))
     page = _TIMES.sub("&#42;", page)
-    page = _EMPTY_ICON.sub(r"[\1]", page)
+    page = _EMPTY_ICON.sub(r"[\g<name>]", page)
     if _BLOCK_TAG.search(page) and not _MARKDOWN.search(page):
         return page
     sheets = style_sheets(page)
@@ -88,12 +95,12 @@ def _line_as_html(line: str) -> str:
 
 
 def card_paragraphs(cell: str) -> list[Block]:
-    """A card's lines are never wrapped, so each is a paragraph."""
+    """The paragraphs of a card's text. Its lines are never wrapped, so each is a paragraph."""
     return paragraphs(cell.replace("\n", "\n\n"))
 
 
 def attribution(cell: str) -> tuple[str, str]:
-    """Who gave the ruling, and the rest. That is a first line set as a heading, or closing ones like "[May FAQ]"."""
+    """Split a cell into who gave the ruling and the rest. That is a heading, or closing references like "[May FAQ]"."""
     first, _, rest = cell.strip().partition("\n")
     if _HEADING.match(first) and rest.strip():
         return one_line(first), rest
@@ -102,7 +109,7 @@ def attribution(cell: str) -> tuple[str, str]:
 
 
 def one_line(cell: str) -> str:
-    if cell.isascii() and "_" not in cell and _PLAIN.fullmatch(cell):  # most are, and need no reading
+    if cell.isascii() and "_" not in cell and _PLAIN.fullmatch(cell):  # most cells need no parsing
         return " ".join(cell.split())
     return " ".join(block.text for block in paragraphs(cell))
 
@@ -114,7 +121,7 @@ def paragraph(text: str, kind: BlockKind = "paragraph") -> Block:
 def opening(blocks: list[Block], kind: BlockKind) -> list[Block]:
     """The paragraphs as a question or an answer, without a "Q:" or "A:" that only repeats the column's name."""
     text = blocks[0].text
-    marked = _asks(text) if kind == "question" else KNOWN_MARKERS.opens_answer.match(text)
+    marked = _question_marker(text) if kind == "question" else KNOWN_MARKERS.opens_answer.match(text)
     # "A. Smith" is a name.
     if marked and (marked.end() == len(text) or (kind == "answer" and ":" not in marked[0])):
         marked = None
@@ -122,7 +129,7 @@ def opening(blocks: list[Block], kind: BlockKind) -> list[Block]:
 
 
 def rulings(cell: str, is_list: bool) -> Iterator[list[Block]]:
-    """A cell is one ruling, unless it lists several or holds whole questions with their answers."""
+    """Split a cell into rulings. It is one, unless it lists several or holds whole questions with their answers."""
     blocks = paragraphs(cell)
     is_list = is_list or (bool(blocks) and blocks[0].kind == "item")
     run: list[Block] = []
@@ -130,18 +137,19 @@ def rulings(cell: str, is_list: bool) -> Iterator[list[Block]]:
     for block in blocks:
         is_item = is_list and block.kind == "item" and block.level <= 1
         is_next = is_item and not in_answer and not (run and KNOWN_MARKERS.opens_answer.match(block.text))
-        if run and (is_next or _asks(block.text)):
+        if run and (is_next or _question_marker(block.text)):
             yield _with_answer(run)
             run = []
         if not run:
-            in_answer = bool(_asks(block.text)) and not is_item
+            in_answer = bool(_question_marker(block.text)) and not is_item
         run.append(replace(block, kind="paragraph", marker="", level=0) if is_list and not run else block)
     if run:
         yield _with_answer(run)
 
 
 def _with_answer(run: list[Block]) -> list[Block]:
-    if not _asks(run[0].text):
+    """Mark a ruling's blocks as a question and its answer, if they have the labels of both."""
+    if not _question_marker(run[0].text):
         return run
     for at, block in enumerate(run):
         if found := _answer_marker(block.text):
@@ -151,12 +159,12 @@ def _with_answer(run: list[Block]) -> list[Block]:
     return run
 
 
-def _asks(text: str) -> re.Match[str] | None:
+def _question_marker(text: str) -> re.Match[str] | None:
     return KNOWN_MARKERS.opens_question.match(text)
 
 
 def _answer_marker(text: str) -> re.Match[str] | None:
-    """At the start, or after a sentence: "Plan A: retreat" is no answer."""
+    """An answer's label at the start of the text, or after a sentence. "Plan A: retreat" has none."""
     inner = (found for found in KNOWN_MARKERS.within(text) if not found["question"])
     after_sentence = (found for found in inner if text[: found.start()].rstrip().endswith(("?", ".", ")")))
     return KNOWN_MARKERS.opens_answer.match(text) or next(after_sentence, None)
@@ -169,6 +177,6 @@ def _line(line: str) -> Block:
     return paragraph(text)
 
 
-def _as_text(block: Block) -> Block:
-    """A heading inside a cell must not end the entry that the cell belongs to."""
+def _as_paragraph(block: Block) -> Block:
+    """Make a heading a paragraph, or it would end the entry that its cell belongs to."""
     return block if block.kind in ("paragraph", "item", "row", "markup") else replace(block, kind="paragraph", level=0)

@@ -15,11 +15,11 @@ _FILLER = frozenset(
 )
 _ONLY_FOR_PROGRAMS = ("id", "ids", "code", "is")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ASIDE = re.compile(r"\([^()]*\)")
+_IN_BRACKETS = re.compile(r"\([^()]*\)")
 _PATH_DOT = re.compile(r"(?<=\S)\.(?=\w\w)")
 _ABBREVIATION = re.compile(r"[a-z]{2}|[b-df-hj-np-tv-xz]{3}")
 _LONGEST_NAME = 60
-_OURS = {KEY: "name", KEY_CODE: "code", VALUE: "", "#": "number"}
+_OWN_FIELDS = {KEY: "name", KEY_CODE: "code", VALUE: "", "#": "number"}
 
 
 @cache
@@ -40,18 +40,18 @@ def _look_up(spelling: str) -> str:
 
 @lru_cache(maxsize=4096)
 def suggestion(name: str) -> str:
-    """The key of `field_names.yml` that has the whole name, or nothing."""
-    if name.strip() in _OURS:
-        return _OURS[name.strip()]
+    """The key of `field_names.yml` that lists this whole name, or ""."""
+    if name.strip() in _OWN_FIELDS:
+        return _OWN_FIELDS[name.strip()]
     found = name_words(name)
-    telling = [word for word in found if word not in _FILLER]
-    spellings = ("".join(found), "".join(telling), *([] if telling else found))
+    meaningful = [word for word in found if word not in _FILLER]
+    spellings = ("".join(found), "".join(meaningful), *([] if meaningful else found))
     return next(filter(None, map(_look_up, spellings)), "")
 
 
 @lru_cache(maxsize=4096)
 def partial_suggestions(name: str) -> frozenset[str]:
-    """What its single words suggest, as in "ruling date" and "updated_at"."""
+    """The keys that the single words of a name suggest, as in "ruling date" and "updated_at"."""
     found = name_words(name)
     is_time = found[-1:] in (["at"], ["on"]) and found[0].endswith("ed")
     return frozenset(filter(None, [*(_look_up(word) for word in found if len(word) > 1), "date" if is_time else ""]))
@@ -76,12 +76,12 @@ def is_container(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def label(name: str) -> str:
-    """For readers: "faction_id" is "Faction", and "plot.income" is "Plot (income)". A person's words stay."""
-    *outer, own = _PATH_DOT.split(name.strip().rstrip(" :"))
+    """A field's name for readers: "faction_id" is "Faction", and "plot.income" is "Plot (income)". Plain words stay."""
+    *outer, last = _PATH_DOT.split(name.strip().rstrip(" :"))
     outer = [part for part in outer if not is_container(part)]
     if not outer:
-        return _label(own)
-    return f"{_label(outer[0])} ({' '.join(map(_label, [*outer[1:], own])).lower()})"
+        return _label(last)
+    return f"{_label(outer[0])} ({' '.join(map(_label, [*outer[1:], last])).lower()})"
 
 
 def _label(name: str) -> str:
@@ -96,12 +96,13 @@ def _label(name: str) -> str:
 
 
 def stem(name: str) -> str:
-    """Without the number that ends it."""
+    """A field's name without its closing number: "Text 2" is "Text"."""
     return name if name.startswith("Column ") else re.sub(r"[ _#-]*\d{1,2}$", "", name) or name
 
 
 def name_words(name: str) -> list[str]:
+    """The words of a name, in lower case and without accents: "cardText" has two."""
     if len(name) > _LONGEST_NAME:
         return []
     letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return [word.lower() for word in _WORD.findall(_ASIDE.sub(" ", letters))]
+    return [word.lower() for word in _WORD.findall(_IN_BRACKETS.sub(" ", letters))]

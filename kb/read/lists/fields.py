@@ -1,4 +1,4 @@
-"""A record's other values, as a reader sees them."""
+"""Format a record's fields for readers, and get its names, codes and references to cards."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,50 +15,44 @@ from kb.read.lists.spelling import spelling_key
 from kb.text.normalise import SLUG
 
 Field = tuple[str, str]  # its label, and its value
+_SHOWN_ROLES = ("field", "other name", "skills", "page", "source", "number", "section", *STATUSES)
 _MOST_VALUES = 30  # in one field
 
 
 def shown_fields(record: Record, roles: Roles) -> list[Field]:
-    """The type first. A value that is not what its field was left out for is shown after all."""
+    """The fields to show, the type first. A left-out field's value is still shown if it is no copy, address or id."""
     found: dict[str, str] = {}
-    for name in dict.fromkeys([*roles.named("type"), *record.values, *record.nested]):
-        for own_label, value in _field(record, name, roles):
+    for name in dict.fromkeys([*roles.fields("type"), *record.values, *record.nested]):
+        for label, value in _field(record, name, roles):
             if value:
-                found[own_label if own_label not in found else name] = value
+                found[label if label not in found else name] = value
     return list(found.items())
 
 
 def _field(record: Record, name: str, roles: Roles) -> Iterator[Field]:
+    if name not in record.nested:
+        value = _shown_value(record, name, roles)
+        is_type = roles.given[name] == "type" and roles.column[name].is_named("type") and "type" in name_words(name)
+        if value:
+            yield "Type" if is_type else roles.label(name), value
+    elif roles.given[name] in ("field", "status"):
+        yield from _nested_fields(roles.label(name), record.nested[name], roles.inner[name])
+
+
+def _shown_value(record: Record, name: str, roles: Roles) -> str:
     role, values = roles.given[name], record.values.get(name, ())
-    if name in record.nested:
-        if role in ("field", "status"):
-            yield from _nested_fields(roles.label(name), record.nested[name], roles.inner[name])
-        return
     if role == "type":
-        yield (
-            "Type" if roles.column[name].is_named("type") and "type" in name_words(name) else roles.label(name),
-            _joined(values, roles),
-        )
-    elif role in ("field", "other name", "skills", "page", "source", "number", "section", *STATUSES) or (
-        role in DATES and not roles.named("ruling")
-    ):
-        yield (
-            roles.label(name),
-            _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values, roles),
-        )
-    elif role == "code":
+        return _joined(values, roles)
+    if role in _SHOWN_ROLES or (role in DATES and not roles.fields("ruling")):
+        return _flag(values, name, roles) if values[0].lower() in ("true", "false") else _joined(values, roles)
+    if role == "code":
         is_only_for_programs = roles.label(name).lower() in ("id", "key", "key code") and values[0].isdecimal()
-        yield (
-            roles.label(name),
-            ", ".join(value for value in values if is_printed_code(value) and not is_only_for_programs),
-        )
-    elif original := roles.originals.get(name):
-        yield roles.label(name), "" if says_the_same(values, record.strings(original)) else _joined(values, roles)
-    elif roles.reasons.get(name) in (ADDRESS, AN_ID):
-        yield (
-            roles.label(name),
-            _joined(tuple(value for value in values if " " in value and not is_address(value)), roles),
-        )
+        return "" if is_only_for_programs else ", ".join(filter(is_printed_code, values))
+    if original := roles.originals.get(name):
+        return "" if says_the_same(values, record.strings(original)) else _joined(values, roles)
+    if roles.reasons.get(name) in (ADDRESS, AN_ID):
+        return _joined(tuple(value for value in values if " " in value and not is_address(value)), roles)
+    return ""
 
 
 def _nested_fields(label: str, records: list[Record], roles: Roles) -> Iterator[Field]:
@@ -70,23 +64,23 @@ def _nested_fields(label: str, records: list[Record], roles: Roles) -> Iterator[
         yield label, _listed([" ".join(value for _, value in row) for row in rows if row])
         return
     by_label: dict[str, list[str]] = defaultdict(list)
-    for own_label, value in (field for row in rows for field in row):
-        by_label[own_label].append(value)
-    for own_label, values in by_label.items():
-        yield f"{label} ({own_label.lower()})", _listed(list(dict.fromkeys(values)))
+    for inner_label, value in (field for row in rows for field in row):
+        by_label[inner_label].append(value)
+    for inner_label, values in by_label.items():
+        yield f"{label} ({inner_label.lower()})", _listed(list(dict.fromkeys(values)))
 
 
 def _all_fields(record: Record, roles: Roles) -> list[Field]:
     texts = [
         (roles.label(name), _joined(record.strings(name), roles))
-        for name in roles.named("text")
+        for name in roles.fields("text")
         if record.strings(name)
     ]
     return [*shown_fields(record, roles), *texts]
 
 
 def _flag(values: tuple[str, ...], name: str, roles: Roles) -> str:
-    """That a card is not unique goes without saying, unless most are."""
+    """Show true as "Yes". False is shown as "No" only if it is the exception among the cards."""
     if values[0].lower() == "true":
         return "Yes"
     column = roles.column[name]
@@ -95,7 +89,8 @@ def _flag(values: tuple[str, ...], name: str, roles: Roles) -> str:
 
 def _joined(values: tuple[str, ...], roles: Roles) -> str:
     shown = (cells.one_line(value) for value in values if not (is_address(value) or is_id(value)))
-    return _listed([(SLUG.fullmatch(own) and roles.spellings.get(spelling_key(own))) or readable(own) for own in shown])
+    spelled = (roles.spellings.get(spelling_key(text), text) if SLUG.fullmatch(text) else text for text in shown)
+    return _listed(list(map(readable, spelled)))
 
 
 def _listed(values: list[str]) -> str:
@@ -104,7 +99,7 @@ def _listed(values: list[str]) -> str:
 
 
 def readable(value: str) -> str:
-    """ "code_gate" is "Code gate"."""
+    """Show a slug as words: "code_gate" is "Code gate"."""
     return value.replace("_", " ").capitalize() if SLUG.fullmatch(value) else value
 
 
@@ -113,18 +108,19 @@ def is_printed_code(value: str) -> bool:
 
 
 def names_in(record: Record, roles: Roles) -> list[str]:
-    return [name for own in roles.named("name") for value in record.strings(own) if (name := cells.one_line(value))]
+    values = (value for field in roles.fields("name") for value in record.strings(field))
+    return list(filter(None, map(cells.one_line, values)))
 
 
 def codes_in(record: Record, roles: Roles) -> tuple[str, ...]:
-    return tuple(value for name in roles.named("code") for value in record.strings(name))
+    return tuple(value for name in roles.fields("code") for value in record.strings(name))
 
 
 def references(record: Record, name: str, roles: Roles) -> list[Reference]:
     """The cards that a field names, by name, by code, or by both."""
     if name in record.nested:
         inner = roles.inner[name]
-        found = ((names_in(own, inner), codes_in(own, inner)) for own in record.nested[name])
+        found = ((names_in(card, inner), codes_in(card, inner)) for card in record.nested[name])
         return [Reference("".join(names[:1]), "".join(codes[:1]), name) for names, codes in found if names or codes]
     column = roles.column[name]
     is_code = column.is_named("code", "card code") or column.share("code", "id", "number") >= 0.8

@@ -1,4 +1,4 @@
-"""Rows of cells to tables: find the header by how it differs from the rows below."""
+"""Turn rows of cells into tables. The header is found by how it differs from the rows below it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ class SheetRow:
 
 
 def grid_tables(rows: Sequence[SheetRow], name: str = "") -> list[Table]:
-    """The rows must not be blank. A header may be repeated, or another table may begin below the first."""
+    """The tables in a sheet's non-blank rows. A header may be repeated, or another table may begin below the first."""
     if not rows:
         return []
     check_count(max(len(row.filled) for row in rows), MOST_COLUMNS, "columns")
@@ -45,7 +45,7 @@ def grid_tables(rows: Sequence[SheetRow], name: str = "") -> list[Table]:
 
 
 def find_start(rows: Sequence[SheetRow]) -> tuple[int, bool]:
-    """The first row of the table, below any title, and whether that row is a header."""
+    """The index of the table's first row, below any title, and whether that row is a header."""
     top = rows[:MOST_ROWS_ABOVE_HEADER]
     widths = sorted(len(row.filled) for row in top)
     usual = widths[len(widths) * 3 // 4]
@@ -66,16 +66,16 @@ def _header_score(row: SheetRow, below: Sequence[SheetRow]) -> float:
 
 
 def _cell_score(cell: str, column: Sequence[str]) -> float:
-    """Above 0 if it looks like the name of the column below it, and below 0 if it looks like one more value."""
+    """Above 0 if the cell looks like the name of the column below it, and below 0 if it looks like one more value."""
     values = list(filter(None, column))
     if not cell:
         return -0.5 if values else 0
-    own, others = shape(cell), Counter(map(shape, values))
-    if own in ("number", "code", "flag") and own in others:
+    cell_shape, others = shape(cell), Counter(map(shape, values))
+    if cell_shape in ("number", "code", "flag") and cell_shape in others:
         return -0.25  # a column may be called "1"
-    if own in ("address", "id", "date", "sentence") or values.count(cell) > 1:
+    if cell_shape in ("address", "id", "date", "sentence") or values.count(cell) > 1:
         return -2
-    differs = others[own] * 2 < len(values) or len(set(values)) * 2 < len(values)
+    differs = others[cell_shape] * 2 < len(values) or len(set(values)) * 2 < len(values)
     return bool(suggestion(cell)) + differs
 
 
@@ -86,7 +86,7 @@ def _table(header: SheetRow, body: Sequence[SheetRow], name: str, above: Sequenc
     records = []
     for row in body:
         values: dict[str, tuple[str, ...]] = {
-            own: (cell.strip(),) for own, cell in zip(names, row.cells, strict=False) if cell.strip()
+            field: (cell.strip(),) for field, cell in zip(names, row.cells, strict=False) if cell.strip()
         }
         if any(map(str.isalnum, "".join(row.cells))):  # not just a ruled line
             records.append(Record(values, {}, row.line, row.end_line))

@@ -1,4 +1,7 @@
-"""Rows of rulings as people lay them out: bands, continued answers, and blanks that mean "as above"."""
+"""Undo the layout that people give a sheet: heading rows, continued answers, and blanks that mean "as above".
+
+A row that only heads the rows below it is called a band.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,8 +14,8 @@ _LONGEST_BAND = 60  # characters
 _NAMING = ("card", "section", "name")
 
 
-def laid_out(roles: Roles) -> Iterator[tuple[tuple[str, ...], Record]]:
-    """Each record, after the band that heads it if there is one."""
+def records_with_bands(roles: Roles) -> Iterator[tuple[tuple[str, ...], Record]]:
+    """Each record, with the band above it if there is one. A row that only continues a text joins the row before."""
     if not roles.table.header:
         yield from (((), record) for record in roles.table.records)
         return
@@ -21,7 +24,7 @@ def laid_out(roles: Roles) -> Iterator[tuple[tuple[str, ...], Record]]:
     for written, record in zip(roles.table.records, _filled_down(roles), strict=True):
         if _is_band(written, roles):
             band = next(iter(written.values.values()))
-        elif rows and list(written.values) == roles.named("answer", "text")[:1] and roles.named("question", "name"):
+        elif rows and list(written.values) == roles.fields("answer", "text")[:1] and roles.fields("question", "name"):
             ((answer, rest),) = written.values.items()
             above, before = rows[-1]
             values = before.values | {answer: before.values.get(answer, ()) + rest}
@@ -32,7 +35,7 @@ def laid_out(roles: Roles) -> Iterator[tuple[tuple[str, ...], Record]]:
 
 
 def _is_band(record: Record, roles: Roles) -> bool:
-    """A few words alone at the start of a row head the rows below."""
+    """Whether a row is a heading: it has only a few words, in its first column."""
     first, *others = [name for name in roles.table.header if name in roles.column]
     if not others or list(record.values) != [first]:
         return False
@@ -43,11 +46,11 @@ def _is_band(record: Record, roles: Roles) -> bool:
 
 
 def _filled_down(roles: Roles) -> Iterator[Record]:
-    """A blank heading means "as above", unless its column repeats a name when it means that."""
+    """Fill each blank section or card from the row above, unless its column ever repeats a value in the next row."""
     records = roles.table.records
-    sections = roles.named("section")
+    sections = roles.fields("section")
     # Sections come first, because a new section ends the subject above it.
-    naming = [*sections, *roles.named("card")[:1]] if roles.kind == "rulings" and not roles.named("card")[2:] else []
+    naming = [*sections, *roles.fields("card")[:1]] if roles.kind == "rulings" and not roles.fields("card")[2:] else []
     carried: dict[str, tuple[str, ...]] = {
         name: ()
         for name in naming
@@ -61,7 +64,7 @@ def _filled_down(roles: Roles) -> Iterator[Record]:
         has_changed = any(
             record.values.get(name) not in (None, above.values.get(name)) for name in sections if name not in carried
         )
-        has_card = any(name in record.values for name in roles.named("card"))
+        has_card = any(name in record.values for name in roles.fields("card"))
         for name in carried:
             is_ended = name not in sections and (has_changed or has_card)
             value = record.values.get(name) or (() if is_ended else carried[name])

@@ -1,4 +1,4 @@
-"""What every file format of lists is read into: tables of records."""
+"""Tables of records, which every file format of lists is read into."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ KEY, KEY_CODE, VALUE = "(key)", "(key code)", "(value)"
 
 @dataclass(slots=True, eq=False)
 class Record:
-    """It has only the fields that are filled. A field has either values or records of its own."""
+    """One card, ruling or row. It has only its filled fields, and each has either values or nested records."""
 
     values: dict[str, tuple[str, ...]] = field(default_factory=dict)
     nested: dict[str, list["Record"]] = field(default_factory=dict)
@@ -20,13 +20,13 @@ class Record:
     end_line: int = 0
 
     def strings(self, name: str) -> tuple[str, ...]:
-        """A field's values, or all those of its records."""
+        """A field's values, or all the values of its nested records."""
         if name in self.nested:
             return tuple(value for record in self.nested[name] for value in record.all_strings())
         return self.values.get(name, ())
 
     def all_strings(self) -> Iterator[str]:
-        """In the order of the fields' names, so that saving them in another order changes nothing."""
+        """All values, sorted by field name, so that saving the fields in another order changes nothing."""
         for name in sorted({*self.values, *self.nested}):
             yield from self.strings(name)
 
@@ -35,7 +35,7 @@ class Record:
 class Table:
     records: Sequence[Record]
     name: str = ""  # of its sheet, or of the field that holds it
-    header: Sequence[str] = ()  # the names of a grid's columns. People lay out a grid, and programs write the rest
+    header: Sequence[str] = ()  # the names of the columns, only if it came from a grid, which people lay out by hand
     above: Sequence[Record] = ()  # the rows over a grid's header: its title and preface
-    roles: Mapping[str, FieldRole] = field(default_factory=dict)  # those that its file format fixes
+    roles: Mapping[str, FieldRole] = field(default_factory=dict)  # the roles that its file format fixes
     subject_kind: str = CARD

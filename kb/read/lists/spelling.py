@@ -1,4 +1,4 @@
-"""How a list itself writes the names that it also has as labels for programs: "NBN" for "nbn"."""
+"""Learn how a list capitalises its names, to show a slug such as "nbn" as "NBN"."""
 
 import re
 from collections import Counter
@@ -11,8 +11,8 @@ def spelling_key(words: str) -> str:
     return re.sub(r"[ -]", "_", words.lower())
 
 
-def own_spellings(names: Iterable[str], texts: Iterable[str]) -> dict[str, str]:
-    """By `spelling_key`: each word, name and start of a name that mostly has a capital after its first letter."""
+def capitalised_spellings(names: Iterable[str], texts: Iterable[str]) -> dict[str, str]:
+    """The words, names and starts of names that mostly have a capital after the first letter, by `spelling_key`."""
     names = [name for name in names if not (name.isupper() and " " in name)]  # a line of capitals shows no spelling
     uses = Counter(_WORD.findall("\n".join([*names, *(text for text in texts if not text.isupper())])))
     uses.update(name.partition(": ")[0] for name in names if ": " in name)

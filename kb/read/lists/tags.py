@@ -1,4 +1,4 @@
-"""The tags that games' own tools put into text. Each becomes its words, or plain HTML."""
+"""Replace the markup of games' own tools, wikis, LaTeX and BBCode by its words, or by plain HTML."""
 
 import re
 
@@ -16,11 +16,14 @@ _LATEX_QUOTES = re.compile(r"``([^`\n]{0,400}?)(?:''|\")")
 _LATEX_ESCAPE = re.compile(r"\\([%&#$])")
 _BBCODE = re.compile(r"\[([biu])\](.{0,2000}?)\[/\1\]", re.IGNORECASE | re.DOTALL)
 _STYLE = re.compile(
-    r"[<\[](?:colou?r|size|font|link|url|style)=[^<>\[\]]{0,200}[>\]]|[<\[]/(?:colou?r|size|link|url)[>\]]|\^\^"
+    r"""[<\[] (?:colou?r|size|font|link|url|style)= [^<>\[\]]{0,200} [>\]]   # <color=red> or [size=2]
+      | [<\[] /(?:colou?r|size|link|url) [>\]]
+      | \^\^""",
+    re.VERBOSE,
 )
 _SPRITE = re.compile(r"""<sprite[ =](?:name=)?"?([\w ]{1,30})"? ?/?>""")
-_BRACES = re.compile(r"\{(?![@#%])([^{}]*)\}")  # those signs open tags that we can't read
-_NAME = re.compile(r"[^\W\d_][^\WA-Z\d_]{2,}\S*")
+_BRACES = re.compile(r"\{(?![@#%])([^{}]*)\}")  # "{@", "{#" and "{%" open tags that we can't read
+_NAME = re.compile(r"[^\W\d_][^\WA-Z\d_]{2,}\S*")  # a letter, and then at least two in lower case
 _SYMBOL = re.compile(r"[A-Z\d/]*[A-Z][A-Z\d/]*|[a-z]")
 _EMPHASIS = {"b": "b", "bold": "b", "textbf": "b", "i": "i", "italic": "i", "textit": "i", "emph": "i"}
 _MOST_NESTED = 4
@@ -56,7 +59,7 @@ def _emphasised(name: str, words: str) -> str:
 
 
 def _without_braces(text: str) -> str:
-    """Braces round a name or a phrase only mark it. Round a letter or a small word they make a symbol: {W}, {tap}."""
+    """Drop braces that only mark names or phrases. Round a letter or a small word they make a symbol: {W}, {tap}."""
     if not any(map(_is_marked_text, _BRACES.findall(text))):
         return text
 

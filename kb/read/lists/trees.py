@@ -1,11 +1,12 @@
-"""Nested values, from JSON, YAML or XML, to tables of records.
+"""Turn nested values, from JSON, YAML or XML, into tables of records.
 
 All the values that stand at one place in the file are judged together. Keys that recur among them are the names of
-fields. Keys that don't are data, such as the names of cards.
+fields. Keys that don't are data, such as the names of cards, and an object with such keys is called a map.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from kb.model import Reference
@@ -23,7 +24,7 @@ _MOST_TABLES = 20
 
 
 def tree_tables(documents: Sequence[Value]) -> list[Table]:
-    """`documents` are the file's outermost values: one, or one for each line of JSON Lines."""
+    """The tables in a file's outermost values. There is one value, or one for each line of JSON Lines."""
     tables, members = [], []
     for document in documents:
         _check_depth(document, 0)
@@ -31,18 +32,19 @@ def tree_tables(documents: Sequence[Value]) -> list[Table]:
             tables += grid_tables(rows)
         else:
             members += _members(document)
-    return [*(Table([r for own in _records(alike) for r in own]) for alike in _by_keys(members)), *tables]
+    return [*(Table(list(chain.from_iterable(_records(alike)))) for alike in _grouped_by_keys(members)), *tables]
 
 
 def _check_depth(value: Value, depth: int) -> None:
     check_nesting(depth)
-    for inner in value if isinstance(value, list) else (v for _, v in value) if isinstance(value, tuple) else ():
+    children = [inner for _, inner in value] if isinstance(value, tuple) else value
+    for inner in children if isinstance(children, list) else ():
         if isinstance(inner, list | tuple):
             _check_depth(inner, depth + 1)
 
 
-def _by_keys(members: list[Value]) -> list[list[Value]]:
-    """A folder or a file of JSON Lines may mix cards, rulings and sets."""
+def _grouped_by_keys(members: list[Value]) -> list[list[Value]]:
+    """Group the objects that have similar keys. A folder or a file of JSON Lines may mix cards, rulings and sets."""
     if _are_maps([member for member in members if isinstance(member, tuple)]):
         return [members]
     tables: list[tuple[set[str], list[Value]]] = []
@@ -53,11 +55,11 @@ def _by_keys(members: list[Value]) -> list[list[Value]]:
         if table is None:
             tables.append(table := (keys, []))
         table[1].append(member)
-    return [own for _, own in tables]
+    return [group for _, group in tables]
 
 
 def _rows(value: Value) -> list[SheetRow]:
-    """Its rows, if it is a list of lists of plain values."""
+    """The value as the rows of a grid, if it is a list of lists of plain values."""
     if not (isinstance(value, list) and all(isinstance(row, list) and all(map(_is_plain, row)) for row in value)):
         return []
     rows = (SheetRow([_text(cell) for cell in row]) for row in value if isinstance(row, list))
@@ -69,11 +71,13 @@ def _is_plain(value: Value) -> bool:
 
 
 def _text(value: Value) -> str:
-    return str(value).lower() if isinstance(value, bool) else value.strip() if isinstance(value, str) else ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value.strip() if isinstance(value, str) else ""
 
 
 def _members(value: Value) -> list[Value]:
-    """What a list has, or else the value itself. A row of a table becomes an object with numbered keys."""
+    """A list's items, flattened, or else the value itself. A row of a grid becomes an object with numbered keys."""
     if not isinstance(value, list):
         return [] if value in (None, "", ()) else [value]
     if rows := _rows(value):
@@ -82,20 +86,20 @@ def _members(value: Value) -> list[Value]:
 
 
 def _records(members: Sequence[Value]) -> list[list[Record]]:
-    """For each member: one record, or one for each key of a map."""
+    """The records of each member: one, or one for each key if the members are maps."""
     are_maps = _are_maps([member for member in members if isinstance(member, tuple)])
     objects: list[list[Object]] = []
     for member in members:
         if not isinstance(member, tuple):
             objects.append([((VALUE, member),)])
         else:
-            objects.append([_keyed(*pair) for pair in member] if are_maps else [member])
-    filling = [[(Record(), own) for own in group] for group in objects]
+            objects.append([_map_entry(*pair) for pair in member] if are_maps else [member])
+    filling = [[(Record(), pairs) for pairs in group] for group in objects]
     _fill([pair for group in filling for pair in group], "")
     return [[record for record, _ in group] for group in filling]
 
 
-def _keyed(key: str, value: Value) -> Object:
+def _map_entry(key: str, value: Value) -> Object:
     both = Reference.parsed(key)
     return (KEY_CODE, both.code), (KEY, both.name), (VALUE, value)
 
@@ -105,17 +109,14 @@ def _fill(pairs: Sequence[tuple[Record, Object]], prefix: str) -> None:
     by_key: dict[str, list[tuple[Record, Value]]] = defaultdict(list)
     for record, members in pairs:
         for key, value in members:
-            if value not in (None, "", (), []) and not key.startswith("@"):  # JSON-LD's own
+            if value not in (None, "", (), []) and not key.startswith("@"):  # "@" marks JSON-LD's keywords
                 by_key[key].append((record, value))
     for key, found in by_key.items():
         name = prefix.removesuffix(".") if key == VALUE and prefix else prefix + key
         objects = [(record, value) for record, value in found if isinstance(value, tuple)]
-        if (
-            objects
-            and not any(isinstance(value, list) for _, value in found)
-            and not _are_maps([v for _, v in objects])
-        ):
-            # An object that a record has only one of is more of its fields, as in "stats": {"speed": 3}.
+        has_lists = any(isinstance(value, list) for _, value in found)
+        if objects and not has_lists and not _are_maps([value for _, value in objects]):
+            # A single nested object is flattened: "stats": {"speed": 3} gives the field "stats.speed".
             _set_values(name, [(record, [value]) for record, value in found if _is_plain(value)])
             _fill(objects, prefix if key == VALUE else f"{name}.")
         elif len(found) == 1 and (rows := _rows(found[0][1])) and find_start(rows) == (0, True):
@@ -125,15 +126,16 @@ def _fill(pairs: Sequence[tuple[Record, Object]], prefix: str) -> None:
 
 
 def _set_members(name: str, found: Sequence[tuple[Record, list[Value]]]) -> None:
-    members = [member for _, own in found for member in own]
+    """Store each record's list for this field: as its values, as more fields, or as nested records."""
+    members = [member for _, items in found for member in items]
     if all(map(_is_plain, members)):
         _set_values(name, found)
     elif keys := _name_and_value_keys(found):
-        _fill([(record, tuple(_named_values(own, *keys))) for record, own in found], "")
+        _fill([(record, tuple(_named_values(items, *keys))) for record, items in found], "")
     else:
         nested = iter(_records(members))
-        for record, own in found:
-            if inner := [r for _ in own for r in next(nested) if r.values or r.nested]:
+        for record, items in found:
+            if inner := [r for _ in items for r in next(nested) if r.values or r.nested]:
                 record.nested.setdefault(name, []).extend(inner)
 
 
@@ -144,8 +146,8 @@ def _set_values(name: str, found: Sequence[tuple[Record, list[Value]]]) -> None:
 
 
 def _name_and_value_keys(found: Sequence[tuple[Record, list[Value]]]) -> tuple[str, str] | None:
-    """Their two keys, if these only name a field and give its value: <property name="Cost" value="3"/>."""
-    members = [member for _, own in found for member in own]
+    """The two keys, if each object only names a field and gives its value: <property name="Cost" value="3"/>."""
+    members = [member for _, items in found for member in items]
     objects = [member for member in members if isinstance(member, tuple)]
     keys = list(dict.fromkeys(key for member in objects for key, _ in member))
     if len(keys) != 2 or len(objects) < len(members) or len(objects) < 3 * len(found):
@@ -166,7 +168,7 @@ def _named_values(members: Sequence[Value], name: str, value: str) -> Iterator[t
 
 
 def _are_maps(objects: Sequence[Object]) -> bool:
-    """Whether their keys are data."""
+    """Whether these objects' keys are data, such as cards' names, and not the names of fields."""
     keys = Counter(key for members in objects for key in dict(members))
     if not keys:
         return False
@@ -181,7 +183,7 @@ def _are_maps(objects: Sequence[Object]) -> bool:
 
 
 def _are_alike(values: Sequence[Value]) -> bool:
-    """A map's values are all of one sort. An object's fields are of several."""
+    """Whether the values are all of one sort, as a map's are. An object's fields are of several."""
     sorts = Counter(type(value) for value in values if value not in (None, ""))
     if sorts and max(sorts.values()) < 0.95 * sorts.total():
         return False

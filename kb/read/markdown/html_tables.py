@@ -1,4 +1,4 @@
-"""A <table> inside Markdown is read as a page's would be, since its cells may span rows and columns."""
+"""Read a <table> inside Markdown with the HTML reader, since its cells may span rows and columns."""
 
 import re
 from collections.abc import Iterator
@@ -7,22 +7,22 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 
 from kb.model import Block
-from kb.read.html import read_html
-from kb.read.html.fragments import with_keywords_escaped
+from kb.read.html_tags import with_keywords_escaped
 from kb.read.left_out import shown, unseen
 from kb.read.limits import Budget
+from kb.read.markdown.inline import DISABLED_RULES
 from kb.text.styled import Styled
 
-# Stands where a table was. It is no character, so no document has it.
-PLACE = "\U0010ffff"
+# Marks where a table was. It is a Unicode noncharacter, so no document has it.
+_PLACEHOLDER = "\U0010ffff"
 
 _TABLE_TAG = re.compile(r"<(/?)table\b[^<>]*>", re.IGNORECASE)
 _ROW = re.compile(r"<tr\b", re.IGNORECASE)
-_MARKDOWN = MarkdownIt("commonmark").enable("strikethrough").disable(["reference", "code", "html_block", "backticks"])
+_MARKDOWN = MarkdownIt("commonmark").enable("strikethrough").disable(DISABLED_RULES)
 
 
 def without_tables(text: str, style_sheets: str) -> tuple[str, dict[int, list[Block]]]:
-    """The text with `PLACE` for each table of data, and the tables' blocks by their first line."""
+    """The text with a placeholder for each table of data, and those tables' blocks by their first line."""
     tables: dict[int, list[Block]] = {}
     kept: list[str] = []
     budget = Budget()
@@ -30,24 +30,25 @@ def without_tables(text: str, style_sheets: str) -> tuple[str, dict[int, list[Bl
     for start, end in _spans(text):
         source = text[start:end]
         budget.spend(cells=len(style_sheets))
-        blocks = read_html(style_sheets + _MARKDOWN.renderInline(_escaped(source)))
+        blocks = _read_table(source, style_sheets)
         budget.spend(characters=sum(len(block.text) for block in blocks))
         if not any(block.kind == "row" for block in blocks):
             continue
         line += text.count("\n", position, start)
         tables[line] = _located(blocks, source, line)
-        kept += text[position:start], PLACE, "\n" * source.count("\n")
+        kept += text[position:start], _PLACEHOLDER, "\n" * source.count("\n")
         line += source.count("\n")
         position = end
     return "".join([*kept, text[position:]]), tables
 
 
 def with_tables(blocks: list[Block], tables: dict[int, list[Block]]) -> Iterator[Block]:
+    """Put each table's blocks back at its placeholder."""
     for block in blocks:
-        if PLACE not in block.text:
+        if _PLACEHOLDER not in block.text:
             yield block
             continue
-        before, _, after = block.text.partition(PLACE)
+        before, _, after = block.text.partition(_PLACEHOLDER)
         table = tables.pop(block.line, [])
         if block.left_out:
             text = " ".join([before, *(row.text for row in table), after]).strip()
@@ -62,12 +63,15 @@ def with_tables(blocks: list[Block], tables: dict[int, list[Block]]) -> Iterator
         yield from table
 
 
-def _escaped(source: str) -> str:
-    return with_keywords_escaped(source).replace("\n", " ")
+def _read_table(source: str, style_sheets: str) -> list[Block]:
+    from kb.read.html import read_html
+
+    one_line = with_keywords_escaped(source).replace("\n", " ")
+    return read_html(style_sheets + _MARKDOWN.renderInline(one_line))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    """Each outermost table that is the first on its line."""
+    """The start and end of each outermost table that is the first on its line."""
     depth = start = end = 0
     for tag in _TABLE_TAG.finditer(text):
         if not tag[1]:
@@ -81,7 +85,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _located(blocks: list[Block], source: str, first: int) -> list[Block]:
-    """Each row takes the lines of its <tr>. Where they can't be paired, all take the whole table's."""
+    """Give each row the line numbers of its <tr>. If they can't be paired, every row gets the whole table's."""
     last = first + source.count("\n")
     starts = [first]
     for before in _ROW.split(source)[:-1]:

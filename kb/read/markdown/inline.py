@@ -1,20 +1,21 @@
-"""The styled text of one paragraph, heading or cell."""
+"""Convert the inline tokens of one paragraph, heading or cell to lines of styled text."""
 
 import re
 from dataclasses import dataclass, field
 
 from markdown_it.token import Token
 
-from kb.read.html.collapsed import HEADINGS
-from kb.read.markdown.raw_html import tag_of
+from kb.read.html_tags import HEADINGS
 from kb.read.runs import Format
 from kb.text.styled import BOLD, ITALIC, Styled
 
+# "[Note]: x" would vanish as a reference, indented text is not code, and a backtick is a quotation mark.
+DISABLED_RULES = ["reference", "code", "html_block", "backticks"]
+
+_TAG = re.compile(r"<(?P<closing>/?)(?P<name>[A-Za-z][A-Za-z0-9]*)")
 _STRAY_BOLD = re.compile(r"\*\*+")
 _SPACES = re.compile(r"  +")
-_TAG_STYLES = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC} | dict.fromkeys(
-    ("summary", "h1", "h2", "h3", "h4", "h5", "h6"), BOLD
-)
+_TAG_STYLES = dict.fromkeys(("b", "strong", "summary", *HEADINGS), BOLD) | dict.fromkeys(("i", "em"), ITALIC)
 # Any other tag is kept as text: games write their keywords as <Blocker>.
 _LAYOUT_TAGS = frozenset(
     "a u span font img sup sub small center details ul ol table thead tbody td th hr ins mark".split()
@@ -63,12 +64,19 @@ def pieces(inline: Token) -> list[Piece]:
     return found
 
 
+def tag_of(token: Token) -> tuple[str, bool]:
+    """The HTML element that a token stands for, and whether the token closes it."""
+    if token.type == "html_inline" and (match := _TAG.match(token.content)):
+        return match["name"].lower(), bool(match["closing"])
+    return token.tag, token.nesting < 0
+
+
 def _restyled(style: int, token: Token, flag: int, closing: bool) -> int:
-    """A tag's own style may cancel what it usually means, as in <b style="font-weight: normal">."""
+    """The style after a bold or italic tag. CSS may cancel the tag, as in <b style="font-weight: normal">."""
     if closing:
         return style & ~flag
     if token.meta.get("is_tag") and tag_of(token)[0] not in HEADINGS:
-        return style  # the text's appearance has it
+        return style  # `mark_appearance` has given the text its style
     return style | flag
 
 

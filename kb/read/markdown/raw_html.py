@@ -1,7 +1,6 @@
-"""HTML inside Markdown: what its tags and style sheets do to the text between them."""
+"""Work out how HTML inside Markdown hides or styles the text, by rendering it and applying the HTML reader's styles."""
 
 import html
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,27 +8,16 @@ from markdown_it.token import Token
 from selectolax.lexbor import LexborNode
 
 from kb.read.html.appearance import Appearance, PageStyles
-from kb.read.html.fragments import STRIKES, TAGS
 from kb.read.html.parsing import parse_page
+from kb.read.html_tags import STRIKES, TAGS
 from kb.read.limits import check_nesting
+from kb.read.markdown.inline import tag_of
 
-# Bold, italic and the like need no browser's help.
-_MAY_HIDE = re.compile(r"~~|<(?:s|del|strike)[ >]|<\w[^<>]*\s(?:style|hidden|color|bgcolor)\b|<input\s", re.IGNORECASE)
-_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
-_TEXT = "kb-text"  # the element put round each token's text, to find it again
-
-
-def tag_of(token: Token) -> tuple[str, bool]:
-    """The HTML element that a token stands for, and whether the token closes it."""
-    if token.type == "html_inline" and (match := _TAG.match(token.content)):
-        return match[2].lower(), bool(match[1])
-    return token.tag, token.nesting < 0
+_TEXT_TAG = "kb-text"  # wraps each token's text, so that it can be found in the rendered page
 
 
 def mark_appearance(tokens: Sequence[Token], text: str, style_sheets: str) -> None:
     """Give each token of text its `Appearance`, as `meta["appearance"]`."""
-    if not style_sheets and not _MAY_HIDE.search(text):
-        return
     texts: list[Token] = []
     closed = {tag for tag in STRIKES if f"</{tag}>" in text}
     page = parse_page(style_sheets + "<body>" + "".join(_rendered(tokens, closed, texts)))
@@ -40,21 +28,22 @@ def mark_appearance(tokens: Sequence[Token], text: str, style_sheets: str) -> No
 
 
 def _rendered(tokens: Sequence[Token], closed: set[str], texts: list[Token]) -> Iterator[str]:
+    """The tokens as HTML. `closed` are the strike tags that the file closes, and `texts` collects the text tokens."""
     in_bare_tags = False
     for index, token in enumerate(tokens):
         if token.type == "paragraph_open":
             # A tag on a line of its own may hold many paragraphs.
             children = tokens[index + 1].children or ()
-            in_bare_tags = bool(children) and _is_alone(children)
+            in_bare_tags = bool(children) and _opens_with_lone_tag(children)
         if token.type == "inline":
             yield from _inline(token, closed, texts)
         elif token.type == "fence":
-            yield _numbered(token, texts)
+            yield _wrapped(token, texts)
         elif token.nesting and not (token.tag == "p" and in_bare_tags):
             yield f"<{token.tag}>" if token.nesting > 0 else f"</{token.tag}>"
 
 
-def _is_alone(children: Sequence[Token]) -> bool:
+def _opens_with_lone_tag(children: Sequence[Token]) -> bool:
     return children[0].type == "html_inline" and (len(children) == 1 or children[1].type == "softbreak")
 
 
@@ -66,20 +55,20 @@ def _inline(inline: Token, closed: set[str], texts: list[Token]) -> Iterator[str
         if token.type != "html_inline" and token.nesting:
             yield f"</{tag}>" if closing else f"<{tag}>"
         elif token.type == "html_inline" and tag in TAGS and tag not in ("script", "style"):
-            # <S> with no end is a keyword.
+            # An <S> that is never closed is a game's keyword.
             is_keyword = tag in STRIKES and not closing and tag not in closed_here
             if is_keyword and not (tag in closed and token.content.startswith(f"<{tag}")):
-                yield _numbered(token, texts)
+                yield _wrapped(token, texts)
             else:
                 token.meta = {"is_tag": True}
                 yield token.content
         elif token.content:
-            yield _numbered(token, texts)
+            yield _wrapped(token, texts)
 
 
-def _numbered(token: Token, texts: list[Token]) -> str:
+def _wrapped(token: Token, texts: list[Token]) -> str:
     texts.append(token)
-    return f"<{_TEXT} n={len(texts) - 1}>{html.escape(token.content)}</{_TEXT}>"
+    return f"<{_TEXT_TAG} n={len(texts) - 1}>{html.escape(token.content)}</{_TEXT_TAG}>"
 
 
 def _appearances(
@@ -87,7 +76,7 @@ def _appearances(
 ) -> Iterator[tuple[LexborNode, Appearance]]:
     check_nesting(depth)
     for node in parent.iter() if parent else ():
-        if node.tag == _TEXT:
+        if node.tag == _TEXT_TAG:
             yield node, inherited
         elif node.tag and not node.tag.startswith("-"):
             yield from _appearances(node, styles, styles.appearance(node, inherited), depth + 1)

@@ -1,4 +1,7 @@
-"""The Markdown that a rules team types. It is not damaged, as a publisher's file may be, and none of it is left out."""
+"""Convert the Markdown that a rules team types to paragraphs.
+
+Unlike a publisher's file, nothing is mended or dropped.
+"""
 
 import re
 from collections import Counter
@@ -9,6 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from kb.model import Paragraph, Role
+from kb.read.tables import joined
 from kb.text.styled import BOLD, ITALIC, Styled
 
 _SPACES = re.compile(r"\s+")
@@ -18,7 +22,7 @@ _STYLES = {"strong": BOLD, "em": ITALIC}
 
 class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:
-        """An address is shown as it was typed."""
+        """Keep an address as it was typed, without percent-encoding."""
         return url
 
 
@@ -27,8 +31,9 @@ _PARSER = _Parser("commonmark", {"html": False}).enable("table").disable(["entit
 
 
 def typed_paragraphs(text: str, role: Role) -> list[Paragraph]:
-    """Where Markdown would lose a word, as from a row with a cell too many, each line is kept as it was typed."""
-    found = [replace(own, role=role) for own in _paragraphs(_PARSER.parse(text)) if own.content.text.strip()]
+    """The text's paragraphs. If Markdown would lose a word, as in a row with a cell too many, keep the typed lines."""
+    parsed = _paragraphs(_PARSER.parse(text))
+    found = [replace(paragraph, role=role) for paragraph in parsed if paragraph.content.text.strip()]
     shown = " ".join(f"{paragraph.marker} {paragraph.content.text}" for paragraph in found)
     if found and not _letters(text) - _letters(shown):
         return found
@@ -49,9 +54,10 @@ def _paragraphs(tokens: Sequence[Token]) -> Iterator[Paragraph]:
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "list_item_open":
             items += 1
-            marker = token.info + token.markup if token.info else "•" if items == 1 else "◦"
+            bullet = "•" if items == 1 else "◦"
+            marker = token.info + token.markup if token.info else bullet
         elif token.type == "list_item_close":
-            # "2." alone is an answer, and no list.
+            # "2." alone is an answer, and not an empty list.
             yield from _as_typed(before.info + before.markup if before and before.type == "list_item_open" else "")
             marker, items = "", items - 1
         elif token.tag == "blockquote":
@@ -59,22 +65,18 @@ def _paragraphs(tokens: Sequence[Token]) -> Iterator[Paragraph]:
         elif token.type == "fence":
             yield from _as_typed(f"{token.info}\n{token.content}")
         elif token.type == "tr_close":
-            yield Paragraph(_joined(cells, "\t"), 1, 1, shape="row")
+            yield Paragraph(joined(cells, "\t"), 1, 1, shape="row")
             cells = []
         elif token.type == "inline" and before and before.tag in ("th", "td"):
-            cells.append(_joined(_lines(token, BOLD if before.tag == "th" else 0), " "))
+            cells.append(joined(_lines(token, BOLD if before.tag == "th" else 0), " "))
         elif token.type == "inline" and before:
             for line in _lines(token, BOLD if before.type == "heading_open" else 0):
                 yield Paragraph(line, 1, 1, shape="item" if items else "paragraph", marker=marker or ">" * quotes)
                 marker = ""
 
 
-def _joined(parts: Sequence[Styled], between: str) -> Styled:
-    return Styled.join([own for part in parts for own in (Styled.of(between), part)][1:])
-
-
 def _lines(inline: Token, style: int) -> list[Styled]:
-    """One, unless a line ends in a backslash or two spaces."""
+    """A paragraph's lines. There is only one, unless a line ends in a backslash or two spaces."""
     lines: list[list[Styled]] = [[]]
     styles, closings = [style], []
     for token in inline.children or ():
@@ -89,7 +91,7 @@ def _lines(inline: Token, style: int) -> list[Styled]:
             closings.append("" if token.markup == "autolink" else f" {_address(token, 'href')}")
             styles.append(styles[-1])
         elif token.nesting > 0:
-            # The asterisks of 2*3*4 are signs.
+            # The asterisks in 2*3*4 are multiplication signs, and not emphasis.
             is_sign = token.markup == "*" and Styled.join(lines[-1]).text[-1:].isalnum()
             text = token.markup * is_sign
             closings.append(text)
@@ -102,4 +104,4 @@ def _lines(inline: Token, style: int) -> list[Styled]:
 
 
 def _address(token: Token, attribute: str) -> str:
-    return f"({', '.join(str(own) for own in (token.attrGet(attribute), token.attrGet('title')) if own)})"
+    return f"({', '.join(str(part) for part in (token.attrGet(attribute), token.attrGet('title')) if part)})"

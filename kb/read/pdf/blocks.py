@@ -1,4 +1,4 @@
-"""Paragraphs and rows into blocks, each with the type that it is set in."""
+"""Convert paragraphs and table rows to blocks, each with its font, and give bookmarked headings their levels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,29 +8,27 @@ from kb.model import Block, BlockKind, FoundAs, Look
 from kb.read.pdf.grids import TableRow
 from kb.read.pdf.pages import Bookmark
 from kb.read.pdf.paragraphs import Paragraph
+from kb.read.tables import joined
 from kb.text.hyphens import Spelling
 from kb.text.normalise import words
 from kb.text.styled import Styled
 
-_MOST = 0.6
-_TAB = Styled.of("\t")
+_LEAST_BOOKMARKS_FOUND = 0.6  # as a share of all the bookmarks
 
 
 def as_blocks(pieces: Sequence[Paragraph | TableRow], spelling: Spelling) -> Iterator[Block]:
-    cell = None
+    cell = None  # of the paragraph before. Only a cell's first paragraph is marked as a question or an answer
     for piece in pieces:
         if isinstance(piece, TableRow):
             cells = [spelling.rejoined(lines) if lines else Styled() for lines in piece.cells]
-            content = Styled.join([part for cell in cells for part in (_TAB, cell)][1:])
-            yield Block(
-                "row", content, 0, 0, found_as="scrambled" if piece.is_scrambled else "", page=piece.first.run.page
-            )
+            found_as: FoundAs = "scrambled" if piece.is_scrambled else ""
+            yield Block("row", joined(cells, "\t"), 0, 0, found_as=found_as, page=piece.first.run.page)
             cell = None
             continue
         content = spelling.rejoined([line.run.content for line in piece])
         kind: BlockKind = piece[0].cell if piece[0].cell and piece[0].cell != cell else "paragraph"
         cell = piece[0].cell
-        found_as: FoundAs = "aside" if piece[0].is_aside else ""
+        found_as = "aside" if piece[0].is_aside else ""
         yield Block(kind, content, 0, 0, found_as=found_as, look=_look(piece), page=piece[0].run.page)
 
 
@@ -45,7 +43,7 @@ def _look(paragraph: Paragraph) -> Look:
 
 
 def with_bookmarks(blocks: list[Block], bookmarks: Sequence[Bookmark]) -> list[Block]:
-    """A paragraph that a bookmark names gets its level, unless so few are found that they were made carelessly."""
+    """Give each paragraph that a bookmark names its level. If few are found, the bookmarks are careless and unused."""
     levels: dict[int, dict[tuple[str, ...], int]] = defaultdict(dict)
     for bookmark in bookmarks:
         levels[bookmark.page].setdefault(tuple(words(bookmark.title)), bookmark.level)
@@ -56,4 +54,5 @@ def with_bookmarks(blocks: list[Block], bookmarks: Sequence[Bookmark]) -> list[B
         return replace(block, listed_level=levels[block.page].pop(tuple(words(block.text)), 0))
 
     found = [marked(block) for block in blocks]
-    return found if sum(bool(block.listed_level) for block in found) >= _MOST * len(bookmarks) else blocks
+    count = sum(bool(block.listed_level) for block in found)
+    return found if count >= _LEAST_BOOKMARKS_FOUND * len(bookmarks) else blocks

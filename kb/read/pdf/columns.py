@@ -1,4 +1,4 @@
-"""Put a page's text in reading order by where it lies, since a file may store it in any order."""
+"""Put a page's text in reading order by its position, since a file may store it in any order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ _NARROWEST_COLUMN = 95  # points; the columns of a table are mostly narrower
 _NARROWEST_GUTTER = 4  # points
 _LONG_RUN = 20  # characters
 _SPANNING = 0.2  # the share of lines that may cross a gutter, as titles do
-_RULE_REACH = 60  # points into both columns, for a drawn line to end them
-_CLEAR_SPACE = 1.8  # times the type size, between baselines
+_RULE_REACH = 60  # points that a drawn line must reach into both columns to end them
+_CLEAR_SPACE = 1.8  # times the font size, between baselines, for a horizontal cut
 _FEWEST_CHART_ROWS = 4
 _EVEN = 1.25  # times the usual step from one value of a chart to the next
-_DEEPEST = 24
+_MOST_CUTS = 24  # one inside another
 
 
 @dataclass(frozen=True, eq=False)
 class TextColumn:
-    """The edges of its text."""
+    """The left and right edges of a column's text."""
 
     left: float
     right: float
@@ -32,12 +32,12 @@ class TextColumn:
 class Line:
     run: Run
     column: TextColumn
-    cell: Literal["question", "answer"] | None = None  # in a table of those
+    cell: Literal["question", "answer"] | None = None  # its side, in a table of questions and answers
     is_aside: bool = False  # a cost or the like, at the far end of a title's line
 
 
 def in_reading_order(runs: Sequence[Run], rules: Sequence[DrawnBox]) -> list[Line]:
-    """`rules` are the level lines that are drawn on the page."""
+    """One page's lines, column by column. `rules` are the horizontal lines drawn on the page."""
     columns = _columns(sorted(runs, key=lambda run: run.y), rules, None, 0)
     return [line for column in columns for line in as_column(column)]
 
@@ -49,12 +49,12 @@ def as_column(runs: Sequence[Run]) -> list[Line]:
 
 
 def _columns(runs: list[Run], rules: Sequence[DrawnBox], outer: float | None, depth: int) -> list[list[Run]]:
-    """Cut at a gutter, left before right. `outer` is the gutter of the page around these runs."""
-    if len(runs) < 2 or depth > _DEEPEST:
+    """Split runs into columns at a gutter, recursively, left before right. `outer` is the enclosing part's gutter."""
+    if len(runs) < 2 or depth > _MOST_CUTS:
         return [runs] if runs else []
     gutter = _gutter(runs) or outer
     # The parts of a page may each have their own columns.
-    if cut := _clear_space(runs, gutter):
+    if cut := _horizontal_cut(runs, gutter):
         return [*_columns(runs[:cut], rules, gutter, depth + 1), *_columns(runs[cut:], rules, gutter, depth + 1)]
     if gutter is None:
         return [runs]
@@ -68,8 +68,8 @@ def _columns(runs: list[Run], rules: Sequence[DrawnBox], outer: float | None, de
     return columns
 
 
-def _clear_space(runs: list[Run], gutter: float | None) -> int:
-    """Where to cut the page from side to side: at the widest space above text that crosses the gutter."""
+def _horizontal_cut(runs: list[Run], gutter: float | None) -> int:
+    """The index at which to cut the page across, or 0. It is at the widest space above text that crosses the gutter."""
     if gutter is None and not _has_text_side_by_side(runs):
         return 0
     spaces = [
@@ -88,16 +88,19 @@ def _has_text_side_by_side(runs: list[Run]) -> bool:
 
 
 def _is_one_table(left: list[Run], right: list[Run]) -> bool:
-    """Short cells on shared baselines are rows, though a gutter runs between them."""
+    """Whether two sides of a gutter are one table: the right has short cells on the same baselines as the left."""
     if len(right) < 2 or any(len(run.content) >= _LONG_RUN for run in right):
         return False
     return sum(any(abs(run.y - other.y) < 2 for other in left) for run in right) >= 0.7 * len(right)
 
 
 def _bands(runs: list[Run], rules: Sequence[DrawnBox], gutter: float) -> Iterator[tuple[bool, list[Run]]]:
-    """Text or a drawn line across the gutter ends one band of columns, and begins the next."""
+    """Split the page into horizontal bands, each with whether it is full width.
+
+    Text or a drawn line across the gutter ends one band of columns, and begins the next.
+    """
     dividers = [rule.y for rule in rules if rule.left + _RULE_REACH < gutter < rule.right - _RULE_REACH]
-    across = _across(runs, gutter)
+    across = _full_width_runs(runs, gutter)
 
     def band(run: Run) -> tuple[bool, int]:
         return (True, 0) if run in across else (False, sum(y < run.y for y in dividers))
@@ -105,7 +108,8 @@ def _bands(runs: list[Run], rules: Sequence[DrawnBox], gutter: float) -> Iterato
     return ((is_across, list(group)) for (is_across, _), group in groupby(runs, band))
 
 
-def _across(runs: list[Run], gutter: float) -> set[Run]:
+def _full_width_runs(runs: list[Run], gutter: float) -> set[Run]:
+    """The runs that belong to neither column: those across the gutter, and the rest of their rows and paragraphs."""
     found = {run for run in runs if run.left < gutter < run.right}
     for crossing in list(found):
         # The rest of its line, such as the other cells of a row.
@@ -125,7 +129,7 @@ def _across(runs: list[Run], gutter: float) -> set[Run]:
 
 
 def _is_chart_row(line: Sequence[Run], gutter: float) -> bool:
-    """Short values at even steps, which take no notice of the gutter."""
+    """Whether a line is short values at even steps, which carry on across the gutter."""
     if len(line) <= _FEWEST_CHART_ROWS or any(len(run.content) >= _LONG_RUN / 2 for run in line):
         return False
     middles = sorted((run.left + run.right) / 2 for run in line)
@@ -139,7 +143,7 @@ def _is_alone(run: Run, runs: Sequence[Run]) -> bool:
 
 
 def _gutter(runs: Sequence[Run]) -> float | None:
-    """The place that the fewest lines cross, with running text on both sides of it."""
+    """The x of the gap between two columns: where the fewest lines cross, with running text on both sides."""
     long = [run for run in runs if len(run.content) >= _LONG_RUN]
     if len(long) < 2:
         return None
@@ -160,7 +164,7 @@ def _gutter(runs: Sequence[Run]) -> float | None:
 
 
 def _lines(column: Sequence[Run]) -> list[Run]:
-    """Runs on one baseline are one line."""
+    """Join the runs on each baseline into one line."""
     rows: list[list[Run]] = []
     for run in column:
         if rows and run.y - rows[-1][0].y < max(run.size, rows[-1][0].size) / 2:

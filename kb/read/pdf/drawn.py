@@ -1,4 +1,4 @@
-"""The level lines that are drawn on a page, and the boxes that its annotations strike out."""
+"""Find the horizontal lines drawn on a page, and the boxes that its annotations strike out."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ _TOUCHING = 1  # points
 
 
 class DrawnBox(NamedTuple):
-    """`y` is its middle, and grows down the page."""
+    """A horizontal line or box. `y` is its middle, and grows down the page."""
 
     y: float
     left: float
@@ -22,8 +22,8 @@ class DrawnBox(NamedTuple):
     height: float
 
 
-def level_lines(objects: Sequence[PageObject], turn: int) -> list[DrawnBox]:
-    """From the top down, for text at that many quarter turns.
+def horizontal_lines(objects: Sequence[PageObject], turn: int) -> list[DrawnBox]:
+    """The lines that are horizontal for text at this many quarter turns, from the top down.
 
     Pieces that touch are one line, since borders are often drawn a cell at a time.
     """
@@ -44,7 +44,7 @@ def _pieces(objects: Sequence[PageObject], turn: int) -> Iterator[DrawnBox]:
     for path in (item for item in objects if item.is_plain_path):
         left, bottom, right, top = upright(path.bounds, turn)
         _, is_stroked = draw_mode(path.handle)
-        if right - left < 2 * min(top - bottom, _THICKEST) or not _is_inked(path, is_stroked):
+        if right - left < 2 * min(top - bottom, _THICKEST) or not _is_visible(path, is_stroked):
             continue
         if top - bottom <= _THICKEST:
             yield DrawnBox(-(top + bottom) / 2, left, right, top - bottom)
@@ -52,14 +52,14 @@ def _pieces(objects: Sequence[PageObject], turn: int) -> Iterator[DrawnBox]:
             yield from (DrawnBox(-y, left, right, top - bottom) for y in (top, bottom))
 
 
-def _is_inked(path: PageObject, is_stroked: bool) -> bool:
-    """A clear or a white line is mostly there to hide something else."""
+def _is_visible(path: PageObject, is_stroked: bool) -> bool:
+    """Whether a line shows. A transparent or white one is mostly there to hide something else."""
     colour = colour_of(path.handle, is_stroked)
     return colour is not None and colour[3] > 64 and min(colour[:3]) < 240
 
 
 def strike_annotations(page: Any, turn: int) -> Iterator[DrawnBox]:
-    """One box for each line of text that is marked."""
+    """One box for each line of text that an annotation strikes out."""
     quad = raw.FS_QUADPOINTSF()
     for note in annotations(page):
         is_hidden = raw.FPDFAnnot_GetFlags(note) & raw.FPDF_ANNOT_FLAG_HIDDEN

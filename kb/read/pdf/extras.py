@@ -1,4 +1,4 @@
-"""Words that a PDF holds outside its pages' text: comments, form fields, attachments and earlier revisions."""
+"""Report the words that a PDF holds outside its pages' text: comments, form fields, attachments and old revisions."""
 
 import ctypes
 from collections.abc import Iterator
@@ -24,7 +24,8 @@ def annotation_blocks(page: Any) -> Iterator[Block]:
         if kind == raw.FPDF_ANNOT_FILEATTACHMENT:
             yield from left_out(ATTACHMENT, _string(note, b"Contents") or "unnamed")
         elif kind == raw.FPDF_ANNOT_WIDGET:
-            yield from left_out(FORM_FIELD, "" if (value := _string(note, b"V")) == "Off" else value)  # not ticked
+            if (value := _string(note, b"V")) != "Off":  # a box that is not ticked
+                yield from left_out(FORM_FIELD, value)
         elif kind not in _NO_COMMENTS:
             yield from left_out(COMMENT, _string(note, b"Contents") or _string(note, b"RC"))
 
@@ -36,12 +37,15 @@ def attachment_blocks(pdf: Any) -> Iterator[Block]:
 
 
 def revision_blocks(pdf: Any, content: bytes, lines: set[str]) -> Iterator[Block]:
-    """An editor may save by appending to the file, which then keeps what was deleted. `lines` are today's."""
+    """Report the text of earlier revisions that is not among the current `lines`.
+
+    An editor may save by appending to the file, which then keeps what was deleted.
+    """
     ends = (ctypes.c_uint * raw.FPDF_GetTrailerEnds(pdf.raw, None, 0))()
     raw.FPDF_GetTrailerEnds(pdf.raw, ends, len(ends))
     deleted: dict[str, None] = {}
     for end in ends[:-1][:_MOST_REVISIONS]:
-        # The first part of a file that is laid out for the web is no revision, and does not open.
+        # The first part of a linearised file is not a revision, and does not open.
         with suppress(pypdfium2.PdfiumError), pypdfium2.PdfDocument(content[:end]) as earlier:
             for index in range(min(len(earlier), MOST_PAGES)):
                 with closing(earlier[index]) as page:
@@ -58,7 +62,7 @@ def _string(annotation: Any, key: bytes) -> str:
 
 
 def utf16(read: Any, *arguments: Any) -> str:
-    """From a pdfium function that fills a buffer with UTF-16, and gives its size."""
+    """Call a pdfium function that fills a buffer with UTF-16 and returns its size, and decode the result."""
     size = read(*arguments, None, 0)
     buffer = (raw.FPDF_WCHAR * (size // 2))()
     read(*arguments, buffer, size)

@@ -1,4 +1,4 @@
-"""Tables, found by the white space that runs down between their cells."""
+"""Find tables by the white space that runs down between their cells."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,31 +12,32 @@ from kb.text.markers import BULLET, KNOWN_MARKERS
 from kb.text.rule_numbers import rule_opening
 from kb.text.styled import BOLD, Styled
 
-# Each is in times the type size.
+# These five are multiples of the font size.
 _CELL_GAP = 0.55  # a space is about 0.3
 _SURE_GAP = 0.9
 _ROW_STEP = 3.0  # from one baseline to the next, at most
 _WRAP_STEP = 1.45  # the same, inside a cell
 _LEAST_STEP = 0.85  # the same, for two rows that do not overlap
-_MANY = 0.25  # of the rows
+_SCRAMBLED_SHARE = 0.25  # if this share of the rows overlap, the table is scrambled
 _LEADER = re.compile(r"\.+")
-_PROSE = 25  # characters in an average cell
+_PROSE = 25  # characters. If the typical cell is longer, it is prose
 
 Cell = list[Word]
-Span = tuple[float, float]
+Span = tuple[float, float]  # left and right
 
 
 @dataclass(frozen=True)
 class TableRow:
-    """Each cell has its lines."""
+    """One row of a table. Each cell is a list of its lines."""
 
     first: Line
     cells: list[list[Styled]]
-    is_scrambled: bool = False  # its table's texts stand at heights of their own, so they form no rows
+    is_scrambled: bool = False  # the table's cells share no baselines, so its rows can't be trusted
 
 
 def with_tables(lines: Sequence[Line]) -> Iterator[Line | TableRow]:
-    for column in _downwards(lines):
+    """The lines, with those that form a table replaced by its rows."""
+    for column in _downward_stretches(lines):
         cells = [[list(line.run.words)] if line.cell else _cells(line.run) for line in column]
         done = at = 0
         while at < len(column):
@@ -44,15 +45,18 @@ def with_tables(lines: Sequence[Line]) -> Iterator[Line | TableRow]:
             if end - at < 2 or not _is_table(cells[at:end]):
                 at += 1
                 continue
-            start = at - 1 if at > done and _tops_a_header(column[at - 1].run, column[at].run, cells[at]) else at
+            start = at - 1 if at > done and _is_top_of_header(column[at - 1].run, column[at].run, cells[at]) else at
             yield from column[done:start]
             yield from _rows(column[start:end], cells[start:end])
             done = at = end
         yield from column[done:]
 
 
-def _downwards(lines: Sequence[Line]) -> list[list[Line]]:
-    """Each stretch that is read down the page. A rule under a header may have begun another band of columns."""
+def _downward_stretches(lines: Sequence[Line]) -> list[list[Line]]:
+    """Split the lines wherever reading moves up or to a new page.
+
+    Splitting by column would cut a table, because a rule under its header may begin another band of columns.
+    """
     stretches: list[list[Line]] = []
     for line in lines:
         last = stretches[-1][-1].run if stretches else None
@@ -63,6 +67,7 @@ def _downwards(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def _cells(run: Run) -> list[Cell]:
+    """Split a line at its wide gaps."""
     words = _without_leaders(run.words)
     gaps = [(word.left - before.right) / run.size for before, word in pairwise(words)]
     if not gaps or max(gaps) < _CELL_GAP or _is_justified(words, gaps):
@@ -76,7 +81,7 @@ def _cells(run: Run) -> list[Cell]:
 
 
 def _without_leaders(words: Sequence[Word]) -> list[Word]:
-    """Dots that lead the eye from a name to its price are a gap. Three are an ellipsis."""
+    """Drop the leader dots between a name and its price, so that they count as a gap. Three dots are an ellipsis."""
     kept: list[Word] = []
     for is_dots, grouped in groupby(words, key=lambda word: bool(_LEADER.fullmatch(word.content.text))):
         group = list(grouped)
@@ -89,13 +94,13 @@ def _without_leaders(words: Sequence[Word]) -> list[Word]:
 
 
 def _is_justified(words: Sequence[Word], gaps: Sequence[float]) -> bool:
-    """A stretched line of prose has gaps of one width, and words in lower case."""
+    """Whether a line is justified prose: it has gaps of one width, and words in lower case."""
     is_even = len(gaps) > 1 and max(gaps) - min(gaps) < 0.12 + 0.1 * max(gaps)
     return is_even and any(word.content.text.islower() and len(word.content) > 1 for word in words[1:])
 
 
 def _table_end(column: Sequence[Line], cells: Sequence[list[Cell]], start: int) -> int:
-    """A table goes on while its lines leave its gaps open."""
+    """The index after the table's last line. A table goes on while its lines keep the gaps between its columns."""
     end = start + 1
     while end < len(column):
         run, before = column[end].run, column[end - 1].run
@@ -119,7 +124,7 @@ def _is_wrapped(run: Run, step: float, spans: Sequence[Span], before: Run) -> bo
     if step > _WRAP_STEP or abs(run.size - before.size) > 0.1 * run.size:
         return False
     if run.left > spans[0][1]:
-        return len(_touched((run.left, run.right), spans)) == 1
+        return len(_overlapped((run.left, run.right), spans)) == 1
     return run.right < spans[1][0] and (run.text[0].islower() or run.text[0] == "(")
 
 
@@ -128,11 +133,11 @@ def _fits(cells: Sequence[Cell], spans: Sequence[Span]) -> bool:
     own_gaps = [(before[-1].right, cell[0].left) for before, cell in pairwise(cells)]
     gaps = [(before[1], span[0]) for before, span in pairwise(spans)]
     fewer, more = sorted([own_gaps, gaps], key=len)
-    return sum(bool(_touched(gap, more)) for gap in fewer) >= 0.7 * len(fewer)
+    return sum(bool(_overlapped(gap, more)) for gap in fewer) >= 0.7 * len(fewer)
 
 
 def _is_table(lines: Sequence[list[Cell]]) -> bool:
-    """A list with hanging numbers has two columns too, and so has a stack of names with their card numbers."""
+    """Whether these lines are a table. A list with hanging numbers, or names with card numbers, has columns too."""
     rows = [[spaced(cell) for cell in cells] for cells in lines if len(cells) > 1]
     if len(rows) < 2 or any(KNOWN_MARKERS.opens(row[0].text + " ") or BULLET.match(row[0].text) for row in rows):
         return False
@@ -154,14 +159,14 @@ def _is_table(lines: Sequence[list[Cell]]) -> bool:
 
 
 def _is_list_marker(cell: str) -> bool:
-    """A sign, or a number as rules have them. "1-2" is more likely a throw of a die."""
+    """Whether a cell is a bullet or a rule's number. "1-2" is more likely a throw of a die."""
     found = rule_opening(cell)
     is_range = bool(found and not found["closer"] and ("." not in cell or "-" in cell))
     return bool(found and found.end() == len(cell) and not is_range) or (len(cell) == 1 and not cell.isalnum())
 
 
-def _tops_a_header(run: Run, header: Run, cells: Sequence[Cell]) -> bool:
-    """A header's cell of two lines begins above the others."""
+def _is_top_of_header(run: Run, header: Run, cells: Sequence[Cell]) -> bool:
+    """Whether a run is the first line of a two-line header cell, which begins above the other cells."""
     is_close = header.y - run.y < _WRAP_STEP * run.size and run.size == header.size
     is_alike = run.content.is_all(BOLD) and header.content.is_all(BOLD)
     return is_close and is_alike and run.left > cells[0][-1].right
@@ -171,22 +176,22 @@ def _spans(lines: Sequence[list[Cell]]) -> list[Span]:
     """The columns: those of the fullest line, widened by the other lines and with any that it leaves empty."""
     spans: list[Span] = []
     for cells in sorted(lines, key=len, reverse=True):
-        own = [(cell[0].left, cell[-1].right) for cell in cells]
-        # Two cells under one show that it was two.
-        spans = [span for span in spans if len(_touched(span, own)) < 2 or len(own) < len(spans) - 1]
-        for left, right in own:
-            touched = _touched((left, right), spans)
+        cell_spans = [(cell[0].left, cell[-1].right) for cell in cells]
+        # A column that two cells of this line overlap was really two columns.
+        spans = [span for span in spans if len(_overlapped(span, cell_spans)) < 2 or len(cell_spans) < len(spans) - 1]
+        for left, right in cell_spans:
+            touched = _overlapped((left, right), spans)
             if not touched:
                 spans = sorted([*spans, (left, right)])
             elif len(touched) == 1:
                 spans[touched[0]] = min(left, spans[touched[0]][0]), max(right, spans[touched[0]][1])
-    return _without_offsets(spans, lines)
+    return _merge_offset_columns(spans, lines)
 
 
-def _without_offsets(spans: list[Span], lines: Sequence[list[Cell]]) -> list[Span]:
-    """A short value may miss its header. Neighbours that no line fills both of are then one column."""
+def _merge_offset_columns(spans: list[Span], lines: Sequence[list[Cell]]) -> list[Span]:
+    """Merge neighbouring columns that no line fills both of. A short value may not lie under its header."""
     most = max(map(len, lines))
-    filled = [{at for cell in cells for at in _touched((cell[0].left, cell[-1].right), spans)} for cells in lines]
+    filled = [{at for cell in cells for at in _overlapped((cell[0].left, cell[-1].right), spans)} for cells in lines]
     merged = spans[:1]
     for at, span in enumerate(spans[1:], 1):
         is_spare = len(merged) + len(spans) - at > most
@@ -198,15 +203,17 @@ def _without_offsets(spans: list[Span], lines: Sequence[list[Cell]]) -> list[Spa
     return merged
 
 
-def _touched(own: Span, spans: Sequence[Span]) -> list[int]:
-    return [at for at, (left, right) in enumerate(spans) if own[0] < right and left < own[1]]
+def _overlapped(span: Span, spans: Sequence[Span]) -> list[int]:
+    """The indexes of the spans that overlap this one."""
+    return [at for at, (left, right) in enumerate(spans) if span[0] < right and left < span[1]]
 
 
 def _rows(lines: Sequence[Line], cells: Sequence[list[Cell]]) -> list[TableRow]:
+    """Group a table's lines into rows. A line close below another may be the rest of its cells."""
     spans = _spans(cells)
     rows: list[TableRow] = []
     for at, line in enumerate(lines):
-        placed = _placed(cells[at], spans)
+        placed = _cells_by_column(cells[at], spans)
         is_close = at > 0 and line.run.y - lines[at - 1].run.y < _WRAP_STEP * line.run.size
         goes_on = all(words[0].content.text.lstrip("(")[:1].islower() for words in placed if words)
         is_rest = not placed[0] and (goes_on or sum(map(bool, placed)) <= len(spans) / 2) and at > 1
@@ -216,7 +223,7 @@ def _rows(lines: Sequence[Line], cells: Sequence[list[Cell]]) -> list[TableRow]:
         for cell, words in zip(rows[-1].cells, placed, strict=True):
             cell += [spaced(words)] if words else []
     overlaps = sum(_overlaps(row, following) for row, following in pairwise(rows))
-    return [replace(row, is_scrambled=True) for row in rows] if overlaps >= _MANY * len(rows) else rows
+    return [replace(row, is_scrambled=True) for row in rows] if overlaps >= _SCRAMBLED_SHARE * len(rows) else rows
 
 
 def _overlaps(row: TableRow, following: TableRow) -> bool:
@@ -224,11 +231,11 @@ def _overlaps(row: TableRow, following: TableRow) -> bool:
     return other.y - one.y < _LEAST_STEP * max(one.size, other.size)
 
 
-def _placed(cells: Sequence[Cell], spans: Sequence[Span]) -> list[Cell]:
-    """Two cells that come as close as two words are parted by the columns of the other rows."""
+def _cells_by_column(cells: Sequence[Cell], spans: Sequence[Span]) -> list[Cell]:
+    """Put a line's words into the columns. A cell over several columns is split, since two cells may nearly touch."""
     placed: list[Cell] = [[] for _ in spans]
     for cell in cells:
-        is_several = len(_touched((cell[0].left, cell[-1].right), spans)) > 1
+        is_several = len(_overlapped((cell[0].left, cell[-1].right), spans)) > 1
         for piece in [[word] for word in cell] if is_several else [cell]:
             overlaps = [min(right, piece[-1].right) - max(left, piece[0].left) for left, right in spans]
             placed[overlaps.index(max(overlaps))] += piece

@@ -1,4 +1,4 @@
-"""Which characters of a page its reader can't see: covered, clipped, off the page, or without contrast or ink."""
+"""Find the characters of a page that can't be seen: covered, clipped, off the page, or without contrast or ink."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,11 +12,11 @@ from kb.read.pdf.ink import Ink
 from kb.read.pdf.objects import PageObject, Rect, address, upright
 from kb.read.pdf.suspects import suspects, touching
 
-_MOST_OF_WORD = 0.7
+_MOST_OF_WORD = 0.7  # a word is hidden if this share of its letters is
 
 
 def hidden(page: Any, text_page: Any, objects: Sequence[PageObject], glyphs: Sequence[Glyph]) -> set[int]:
-    """Their places among the glyphs."""
+    """The indexes of the hidden glyphs."""
     places: dict[int, list[int]] = defaultdict(list)  # by the address of their text object
     for at, glyph in enumerate(glyphs):
         if glyph.type.size:
@@ -25,12 +25,12 @@ def hidden(page: Any, text_page: Any, objects: Sequence[PageObject], glyphs: Seq
         return set()
     ocr = _ocr_layer(page, objects, glyphs, places)
     scanned = {address(item.handle) for item in ocr}
-    uninked = {owner for owner, own in places.items() if not glyphs[own[0]].type.is_inked} - scanned
+    uninked = {owner for owner, indexes in places.items() if not glyphs[indexes[0]].type.is_inked} - scanned
     settled = scanned | uninked
     doubtful = [item for item in suspects(page, objects) if address(item.handle) not in settled]
     ink = Ink(page, text_page, glyphs, places)
-    blank = ink.missing(doubtful, objects)
-    blank = (blank - ink.pictured(blank, objects)) | ink.blotted_out(ocr, objects)
+    blank = ink.invisible(doubtful, objects)
+    blank = (blank - ink.shown_by_picture(blank, objects)) | ink.blotted_out(ocr, objects)
     blank.update(at for owner in uninked for at in places[owner])
     return _off_page(glyphs, page.get_bbox()) | _whole_words(blank, glyphs)
 
@@ -38,9 +38,9 @@ def hidden(page: Any, text_page: Any, objects: Sequence[PageObject], glyphs: Seq
 def _ocr_layer(
     page: Any, objects: Sequence[PageObject], glyphs: Sequence[Glyph], places: dict[int, list[int]]
 ) -> list[PageObject]:
-    """Text that stands for a scan's words: most of the page's, either without ink on a picture or under the scan."""
+    """A scan's OCR text, if it is most of the page's text: invisible over a picture, or lying under the scan."""
     texts = [(at, item) for at, item in enumerate(objects) if address(item.handle) in places]
-    scans = (at for at, item in enumerate(objects) if item.kind == raw.FPDF_PAGEOBJ_IMAGE and _fills(page, item))
+    scans = (at for at, item in enumerate(objects) if item.kind == raw.FPDF_PAGEOBJ_IMAGE and _fills_page(page, item))
     last_scan = max(scans, default=-1)
     unseen = [item for at, item in texts if at < last_scan or not glyphs[places[address(item.handle)][0]].type.is_inked]
     if 2 * sum(len(places[address(item.handle)]) for item in unseen) < sum(map(len, places.values())):
@@ -50,7 +50,7 @@ def _ocr_layer(
     return touching(unseen, pictures)
 
 
-def _fills(page: Any, picture: PageObject) -> bool:
+def _fills_page(page: Any, picture: PageObject) -> bool:
     left, bottom, right, top = picture.bounds
     return bool((right - left) * (top - bottom) > 0.75 * page.get_width() * page.get_height())
 
@@ -66,7 +66,7 @@ def _off_page(glyphs: Sequence[Glyph], page_box: Rect) -> set[int]:
 
 
 def _whole_words(blank: set[int], glyphs: Sequence[Glyph]) -> set[int]:
-    """A word stays whole if enough of it shows: a picture may clip its end, and a font may lack a letter."""
+    """Hide whole words or nothing. A picture may clip a word's end, and a font may lack a letter."""
     found: set[int] = set()
     if not blank:
         return found

@@ -10,11 +10,11 @@ _SHORT = 10  # fewer letters than this may be anywhere
 _LEAST_FOUND = 0.85  # of the pieces; a correction or a struck-out word loses a few
 _DRIFT = 120  # letters by which a piece that recurs may lie from where its neighbour puts it
 _HEADING_DRIFT = 25
-_FOREIGN = 0.05  # of a region's characters, those that may belong to other passages
+_FOREIGN_SHARE = 0.05  # of a region's characters may belong to other passages
 
 
 class Box(NamedTuple):
-    """As the page is seen: `top` is less than `bottom`."""
+    """A rectangle on a page as it is displayed: `top` is less than `bottom`."""
 
     page: int
     left: float
@@ -41,7 +41,7 @@ class Character(NamedTuple):
 
 
 def regions(characters: Sequence[Character], heading: str, paragraphs: Sequence[str]) -> list[Box]:
-    """The passage's parts in reading order, one for each column that it runs over. None, unless it is surely found."""
+    """The passage's boxes in reading order, one for each column that it runs over. Empty unless it is surely found."""
     owners = [at for at, character in enumerate(characters) for _ in _letters(character.text)]
     printed = "".join(_letters(character.text) for character in characters)
     title, body = _letters(heading), [_letters(paragraph) for paragraph in paragraphs]
@@ -55,18 +55,18 @@ def regions(characters: Sequence[Character], heading: str, paragraphs: Sequence[
     start = printed.rfind(title, max(0, first - len(title) - _HEADING_DRIFT), first) if title else -1
     if start == 0 or (start > 0 and line_of[owners[start - 1]] != line_of[owners[start]]):
         spans.insert(0, (start, start + len(title)))
-    own = dict.fromkeys(line_of[owners[letter]] for start, end in spans for letter in range(start, end))
-    others = [characters[at].box for number, line in enumerate(lines) if number not in own for at in line]
-    return _gathered([[characters[at].box for at in lines[number]] for number in own], others)
+    passage_lines = dict.fromkeys(line_of[owners[letter]] for start, end in spans for letter in range(start, end))
+    others = [characters[at].box for number, line in enumerate(lines) if number not in passage_lines for at in line]
+    return _joined_into_regions([[characters[at].box for at in lines[number]] for number in passage_lines], others)
 
 
 def _letters(text: str) -> str:
-    """Spaces, hyphens and ligatures are not as they were read, so only letters and digits are compared."""
+    """Only the letters and digits, because reading changed the spaces, hyphens and ligatures."""
     return "".join(words(text))
 
 
 def _pieces(paragraphs: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Each with its place in the passage. A paragraph's last one overlaps the one before, to be as long."""
+    """Cut the passage into equal pieces, each with its offset. A paragraph's last piece overlaps the one before."""
     offset = 0
     for paragraph in filter(None, paragraphs):
         last = max(0, len(paragraph) - _PIECE)
@@ -76,7 +76,10 @@ def _pieces(paragraphs: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _spans(printed: str, paragraphs: Sequence[str]) -> list[tuple[int, int]]:
-    """A piece that is printed once is an anchor. Any other is taken only where the nearest anchor puts it."""
+    """Where each piece of the passage is in `printed`, or nothing if too much is missing.
+
+    A piece that is printed once is an anchor. Any other is accepted only near where the nearest anchor puts it.
+    """
     pieces = list(_pieces(paragraphs))
     unique = ((offset, piece) for offset, piece in pieces if len(piece) >= _SHORT and printed.count(piece) == 1)
     anchors = {offset: printed.find(piece) for offset, piece in unique}
@@ -99,7 +102,7 @@ def _spans(printed: str, paragraphs: Sequence[str]) -> list[tuple[int, int]]:
 
 
 def _lines(characters: Sequence[Character]) -> list[list[int]]:
-    """Whole lines are shown, so that a bullet, a label or a symbol stays with its words."""
+    """The characters' indexes by line. Whole lines are shown, to keep a bullet, label or symbol with its words."""
     lines: list[list[int]] = []
     for at, (_, box) in enumerate(characters):
         before = characters[at - 1].box
@@ -112,8 +115,8 @@ def _lines(characters: Sequence[Character]) -> list[list[int]]:
     return lines
 
 
-def _gathered(lines: Sequence[Sequence[Box]], others: Sequence[Box]) -> list[Box]:
-    """A line joins the region before it, unless that would take in other passages."""
+def _joined_into_regions(lines: Sequence[Sequence[Box]], others: Sequence[Box]) -> list[Box]:
+    """Join each line to the region before it, unless that would take in other passages."""
     found: list[Box] = []
     size = foreign = 0
     for line in lines:
@@ -124,7 +127,7 @@ def _gathered(lines: Sequence[Sequence[Box]], others: Sequence[Box]) -> list[Box
             grown = found[-1].joined(box)
             taken_in = sum(map(grown.holds, others))
             is_next_column = box.bottom < found[-1].top and box.left > found[-1].right
-            if not is_next_column and taken_in - foreign <= max(_PIECE * 3, _FOREIGN * size):
+            if not is_next_column and taken_in - foreign <= max(_PIECE * 3, _FOREIGN_SHARE * size):
                 found[-1], size, foreign = grown, size + len(line), taken_in
                 continue
         found.append(box)

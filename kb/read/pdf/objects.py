@@ -1,4 +1,4 @@
-"""What a page paints, in order, and its annotations."""
+"""List the objects that a page paints, in order, and its annotations."""
 
 import ctypes
 from collections.abc import Iterator
@@ -34,20 +34,20 @@ def page_objects(page: Any) -> list[PageObject]:
 
 def _objects(handles: Iterator[Any], matrix: Any, depth: int) -> Iterator[PageObject]:
     left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    own = raw.FS_MATRIX()
+    form_matrix = raw.FS_MATRIX()
     for handle in handles:
         kind = raw.FPDFPageObj_GetType(handle)
         if kind != raw.FPDF_PAGEOBJ_FORM:
             if raw.FPDFPageObj_GetBounds(handle, left, bottom, right, top):
                 bounds = left.value, bottom.value, right.value, top.value
                 yield PageObject(handle, kind, matrix.on_rect(*bounds) if depth else bounds, depth > 0)
-        elif depth < _DEEPEST and raw.FPDFPageObj_GetMatrix(handle, own):
+        elif depth < _DEEPEST and raw.FPDFPageObj_GetMatrix(handle, form_matrix):
             inner = (raw.FPDFFormObj_GetObject(handle, at) for at in range(raw.FPDFFormObj_CountObjects(handle)))
-            yield from _objects(inner, PdfMatrix.from_raw(own).multiply(matrix), depth + 1)
+            yield from _objects(inner, PdfMatrix.from_raw(form_matrix).multiply(matrix), depth + 1)
 
 
 def address(handle: Any) -> int:
-    """Identifies an object, since pdfium gives a new pointer for it each time."""
+    """A key for a pdfium object, since pdfium returns a new pointer for it each time."""
     return ctypes.addressof(handle.contents)
 
 
@@ -59,14 +59,14 @@ def colour_of(handle: Any, is_stroke: bool = False) -> tuple[int, int, int, int]
 
 
 def draw_mode(path: Any) -> tuple[bool, bool]:
-    """Whether it is filled, and whether it is stroked."""
+    """Whether a path is filled, and whether it is stroked."""
     fills, strokes = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, fills, strokes)
     return bool(fills.value), bool(strokes.value)
 
 
 def annotations(page: Any) -> Iterator[Any]:
-    """Each is valid until the next is asked for."""
+    """The page's annotations. Each handle is valid only until the next is asked for."""
     for index in range(raw.FPDFPage_GetAnnotCount(page.raw)):
         annotation = raw.FPDFPage_GetAnnot(page.raw, index)
         try:
@@ -76,7 +76,7 @@ def annotations(page: Any) -> Iterator[Any]:
 
 
 def upright(rect: Rect, turn: int) -> Rect:
-    """With the page turned so that text at this many quarter turns stands upright."""
+    """Rotate a rectangle with its page, so that text at this many quarter turns stands upright."""
     left, bottom, right, top = rect
     for _ in range(turn):
         left, bottom, right, top = bottom, -right, top, -left

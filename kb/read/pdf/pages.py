@@ -1,4 +1,4 @@
-"""Open a PDF, and take from each page what its reader sees."""
+"""Open a PDF, and take the visible text from each page."""
 
 import threading
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from kb.errors import KbError
 from kb.model import Block
 from kb.read.left_out import HIDDEN, STRUCK
 from kb.read.limits import MOST_PAGES, MOST_TEXT, check_size
-from kb.read.pdf.drawn import DrawnBox, level_lines, strike_annotations
+from kb.read.pdf.drawn import DrawnBox, horizontal_lines, strike_annotations
 from kb.read.pdf.extras import annotation_blocks, attachment_blocks, revision_blocks, text_lines, utf16
 from kb.read.pdf.glyphs import Glyph, read_glyphs, straightened
 from kb.read.pdf.hidden import hidden
@@ -21,7 +21,7 @@ from kb.read.pdf.objects import PageObject, page_objects
 from kb.read.pdf.runs import Run, as_runs
 from kb.read.pdf.struck import Letter, struck
 
-PDFIUM = threading.Lock()  # it is not safe on two threads at once
+PDFIUM = threading.Lock()  # pdfium is not thread-safe
 
 
 class LeftOut(NamedTuple):
@@ -40,12 +40,12 @@ class PdfPage:
     runs: list[Run]
     top: float
     height: float
-    lines: list[DrawnBox]  # the level ones that are drawn on it
+    lines: list[DrawnBox]  # the horizontal lines drawn on it
     left_out: list[LeftOut]
 
 
 def read_pages(content: bytes) -> tuple[list[PdfPage], list[Bookmark], list[Block]]:
-    """The blocks are what the file holds besides its pages' text, all of it left out."""
+    """The pages, the bookmarks, and left-out blocks for what the file holds besides its pages' text."""
     with PDFIUM:
         try:
             with pypdfium2.PdfDocument(content) as pdf:
@@ -69,7 +69,7 @@ def read_pages(content: bytes) -> tuple[list[PdfPage], list[Bookmark], list[Bloc
 
 def _page(page: Any, text: Any, number: int) -> PdfPage:
     glyphs, objects = list(read_glyphs(text)), page_objects(page)
-    lines = level_lines(objects, 0)
+    lines = horizontal_lines(objects, 0)
     unseen = hidden(page, text, objects, glyphs)
     crossed = _struck(page, objects, glyphs, lines) - unseen
     # A struck character keeps its place, or the hole might be taken for a gutter.
@@ -81,7 +81,7 @@ def _page(page: Any, text: Any, number: int) -> PdfPage:
 def _struck(page: Any, objects: list[PageObject], glyphs: list[Glyph], upright_lines: list[DrawnBox]) -> set[int]:
     found: set[int] = set()
     for turn in {glyph.type.turn for glyph in glyphs}:
-        lines = level_lines(objects, turn) if turn else upright_lines
+        lines = horizontal_lines(objects, turn) if turn else upright_lines
         marks = sorted(strike_annotations(page, turn))
         letters = (
             Letter((glyph.left + glyph.right) / 2, glyph.left, glyph.right, glyph.y, glyph.type.size, at)
@@ -94,6 +94,7 @@ def _struck(page: Any, objects: list[PageObject], glyphs: list[Glyph], upright_l
 
 
 def _passages(glyphs: list[Glyph], places: set[int], reason: str) -> Iterator[LeftOut]:
+    """The text of each stretch of glyphs at these indexes."""
     if not places:
         return
     for is_gone, group in groupby(enumerate(glyphs), lambda pair: pair[0] in places or not pair[1].type.size):

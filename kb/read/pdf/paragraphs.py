@@ -1,4 +1,4 @@
-"""Lines into paragraphs, across columns and pages."""
+"""Join lines into paragraphs, across columns and pages."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,14 +15,18 @@ from kb.text.rule_numbers import rule_opening
 from kb.text.sentences import dangles
 from kb.text.styled import BOLD, ITALIC, Styled
 
-_ENDS = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bpp)(?<!\bp)[.!?:;][\"'”’») ]*$")
+_SENTENCE_END = re.compile(
+    r"""(?<!\be\.g) (?<!\bi\.e) (?<!\bpp) (?<!\bp)   # not after an abbreviation
+        [.!?:;] ["'”’») ]* $""",
+    re.VERBOSE,
+)
 _DASH_OR_DECIMAL = re.compile(r"[-–] |\d{1,3}(?:\.\d{1,3})+[a-z]? ")  # such a rule may begin in lower case
-_ASIDE = re.compile(r"[^()]{0,16}\d[^()]{0,16}|\w+:? \w+")
+_ASIDE = re.compile(r"[^()]{0,16}\d[^()]{0,16}|\w+:? \w+")  # a short text with a number, or two words
 _LARGER = 1.12  # times the body's size, for display type
 _LOOSER = 1.22  # times the usual distance between lines, for a new paragraph
 _INDENT = 0.7  # times the type size
 _LONGEST_ITEM = 6  # words on a line of a list that has neither bullets nor full stops
-_MOST_ASIDES = 8  # paragraphs of a box or caption, between the halves of a sentence
+_MOST_INTERRUPTING = 8  # paragraphs of a box or caption, between the halves of a sentence
 
 Paragraph = list[Line]
 
@@ -33,7 +37,7 @@ class BodyLayout:
 
     size: float
     face: str
-    leading: dict[float, float]  # by type size
+    line_spacing: dict[float, float]  # by font size
 
 
 def body_type(runs: Iterable[Run]) -> tuple[float, str]:
@@ -44,7 +48,8 @@ def body_type(runs: Iterable[Run]) -> tuple[float, str]:
     return max(counts, key=counts.__getitem__, default=(0, ""))
 
 
-def leading(lines: Sequence[Line]) -> dict[float, float]:
+def line_spacing(lines: Sequence[Line]) -> dict[float, float]:
+    """The usual distance between two baselines of a paragraph, by font size."""
     steps: dict[float, Counter[float]] = defaultdict(Counter)
     for before, run in pairwise(line.run for line in lines):
         # Only a line that goes on with a sentence is sure to be in the same paragraph.
@@ -55,10 +60,10 @@ def leading(lines: Sequence[Line]) -> dict[float, float]:
 
 def paragraphs(pieces: Iterable[Line | TableRow], body: BodyLayout) -> list[Paragraph | TableRow]:
     found: list[Paragraph | TableRow] = []
-    for piece in chain.from_iterable(map(_without_aside, pieces)):
+    for piece in chain.from_iterable(map(_split_off_aside, pieces)):
         if isinstance(piece, TableRow):
             found.append(piece)
-        elif found and isinstance(found[-1], list) and _goes_on(found[-1], piece, body):
+        elif found and isinstance(found[-1], list) and _continues(found[-1], piece, body):
             found[-1].append(piece)
         elif (cut := _interrupted(found, piece, body)) is not None:
             # The box comes after the paragraph that it stands in, once that is whole.
@@ -69,8 +74,8 @@ def paragraphs(pieces: Iterable[Line | TableRow], body: BodyLayout) -> list[Para
     return list({id(paragraph): paragraph for paragraph in found}.values())
 
 
-def _without_aside(piece: Line | TableRow) -> Sequence[Line | TableRow]:
-    """ "Fireball        Cost 5" is a title and a line of its text. A card's number in brackets is part of the title."""
+def _split_off_aside(piece: Line | TableRow) -> Sequence[Line | TableRow]:
+    """Split "Fireball        Cost 5" into a title and an aside. A card's number in brackets stays in the title."""
     if isinstance(piece, TableRow) or piece.cell or not piece.run.content.styles[0] & BOLD:
         return [piece]
     run = piece.run
@@ -87,9 +92,9 @@ def _interrupted(found: Sequence[Paragraph | TableRow], line: Line, body: BodyLa
     """The paragraph whose sentence this line finishes, if a caption, box or table came between them."""
     if not line.run.text[0].islower() or (line.run.size, line.run.face) != (body.size, body.face):
         return None
-    for earlier in reversed(found[-_MOST_ASIDES:]):
+    for earlier in reversed(found[-_MOST_INTERRUPTING:]):
         if isinstance(earlier, list) and _is_alike(earlier[-1].run, line.run):
-            is_cut = not _ENDS.search(earlier[-1].run.text) and _is_full(earlier, line)
+            is_cut = not _SENTENCE_END.search(earlier[-1].run.text) and _last_line_is_full(earlier, line)
             return earlier if is_cut and not _is_numbered(line.run.text) else None
     return None
 
@@ -98,7 +103,7 @@ def _is_alike(one: Run, other: Run) -> bool:
     return (one.size, one.face, _style_at(one.content, -1)) == (other.size, other.face, _style_at(other.content, 0))
 
 
-def _goes_on(group: Paragraph, line: Line, body: BodyLayout) -> bool:
+def _continues(group: Paragraph, line: Line, body: BodyLayout) -> bool:
     before = group[-1]
     last, run = before.run, line.run
     if before.cell != line.cell or line.cell == "question":
@@ -110,56 +115,57 @@ def _goes_on(group: Paragraph, line: Line, body: BodyLayout) -> bool:
     is_display = run.size > body.size * _LARGER
     if before.column is not line.column or last.page != run.page:
         return not is_display and _crosses_columns(group, line)
-    if run.y - last.y > _LOOSER * body.leading.get(run.size, 1.25 * run.size):
+    if run.y - last.y > _LOOSER * body.line_spacing.get(run.size, 1.25 * run.size):
         return False
     if is_display:
         return last.face == run.face
-    if _changes_type(group, line, body):
+    if _font_ends_paragraph(group, line, body):
         return False
-    if _ENDS.search(last.text):
-        return run.text[0].islower() or (_is_full(group, line) and not _is_indented(group, line))
+    if _SENTENCE_END.search(last.text):
+        return run.text[0].islower() or (_last_line_is_full(group, line) and not _is_indented(group, line))
     is_long = len(last.words) > _LONGEST_ITEM and not last.content.is_all(BOLD)
-    return is_long or _is_unfinished(last.text, run.text) or _is_full(group, line) or _is_one_title(last, run)
+    return is_long or _is_unfinished(last.text, run.text) or _last_line_is_full(group, line) or _is_one_title(last, run)
 
 
 def _opens_paragraph(group: Paragraph, line: Line) -> bool:
-    """A label or number may also be the next word of a sentence."""
+    """Whether a line's bullet, label or number begins a paragraph. It may also be the next word of a sentence."""
     text, last = line.run.text, group[-1].run
     if BULLET.match(text.lstrip("‘“ ")):
         return True
     if not (LABEL.match(text) or _is_numbered(text) or page_refs.OPENS_HEADING.match(text)):
         return False
     is_next_item = last.text.endswith((", or", ", and", "; or", "; and")) and _is_numbered(text)
-    if is_next_item or _ENDS.search(last.text) or (KNOWN_MARKERS.opens(text) and ":" in text[:12]):
+    if is_next_item or _SENTENCE_END.search(last.text) or (KNOWN_MARKERS.opens(text) and ":" in text[:12]):
         return True
     opened = sum(earlier.run.text.count("(") - earlier.run.text.count(")") for earlier in group[-2:])
     if opened > 0 or dangles(last.text) or (text[0].islower() and not _is_numbered(text)):
         return False
-    return not _is_full(group, line) or _style_at(last.content, -1) != _style_at(line.run.content, 0)
+    return not _last_line_is_full(group, line) or _style_at(last.content, -1) != _style_at(line.run.content, 0)
 
 
 def _is_numbered(text: str) -> bool:
-    """Whether it opens as an item or a rule does. "J. Smith" is a name, and "(F12)" alone is a card's code."""
+    """Whether text opens with an item's or a rule's number. "J. Smith" is a name, and "(F12)" alone is a code."""
     found = rule_opening(text)
     is_initial = found is not None and found["number"].isalpha() and found["number"].isupper()
     return bool(found and found.end() < len(text) and not is_initial) or bool(_DASH_OR_DECIMAL.match(text))
 
 
 def _crosses_columns(group: Paragraph, line: Line) -> bool:
+    """Whether the paragraph continues with this line, which is in another column or on another page."""
     last, run = group[-1].run, line.run
-    if _ENDS.search(last.text):
+    if _SENTENCE_END.search(last.text):
         return False
     same_style = _style_at(last.content, -1) == _style_at(run.content, 0)
     if _is_unfinished(last.text, run.text):
         return same_style or last.face == run.face
-    return same_style and last.face == run.face and _is_full(group, line)
+    return same_style and last.face == run.face and _last_line_is_full(group, line)
 
 
-def _changes_type(group: Paragraph, line: Line, body: BodyLayout) -> bool:
-    """Whether a title or a question ends here, or the next one begins."""
+def _font_ends_paragraph(group: Paragraph, line: Line, body: BodyLayout) -> bool:
+    """Whether a change of font shows that a title or a question ends here, or that the next one begins."""
     last, run = group[-1].run, line.run
     ending, opening = _style_at(last.content, -1), _style_at(run.content, 0)
-    has_ended, is_full = bool(_ENDS.search(last.text)), _is_full(group, line)
+    has_ended, is_full = bool(_SENTENCE_END.search(last.text)), _last_line_is_full(group, line)
     if run.text[0].islower() and (is_full or dangles(last.text) or len(group) > 1):
         return False
     if all(earlier.run.content.is_all(BOLD) for earlier in group) and not run.content.is_all(BOLD):
@@ -182,15 +188,18 @@ def _is_unfinished(text: str, following: str) -> bool:
 
 
 def _is_one_title(last: Run, run: Run) -> bool:
-    """A title in capitals or centred is broken wherever it looks best."""
+    """Whether two bold lines are one title. A centred title, or one in capitals, is broken wherever it looks best."""
     if not (last.content.is_all(BOLD) and run.content.is_all(BOLD)):
         return False
     is_centred = abs(last.left + last.right - run.left - run.right) < 2 and abs(last.left - run.left) > 1
     return is_centred or (last.text.isupper() and run.text.isupper())
 
 
-def _is_full(group: Paragraph, line: Line) -> bool:
-    """If the next word would have fitted, the writer ended the line. Justified lines beside a picture end together."""
+def _last_line_is_full(group: Paragraph, line: Line) -> bool:
+    """Whether the paragraph's last line was wrapped: the next word would not have fitted on it.
+
+    Justified lines beside a picture are short, but end at the same place as their neighbours.
+    """
     last, word = group[-1].run, line.run.words[0]
     if last.right + (word.right - word.left) + 1.5 * last.size >= group[-1].column.right:
         return True
@@ -199,7 +208,7 @@ def _is_full(group: Paragraph, line: Line) -> bool:
 
 
 def _is_indented(group: Paragraph, line: Line) -> bool:
-    """The second line says nothing, since a paragraph's first may stand out to either side."""
+    """Whether the line's indent begins a paragraph. A second line may lie left of the first, or hang under a bullet."""
     shift = line.run.left - group[-1].run.left
     if len(group) > 1:
         return abs(shift) > _INDENT * line.run.size
@@ -208,6 +217,6 @@ def _is_indented(group: Paragraph, line: Line) -> bool:
 
 
 def _style_at(content: Styled, end: int) -> int:
-    """Of the first (0) or last (-1) letter, since punctuation may be set either way."""
+    """The style of the first (0) or last (-1) letter, since punctuation may be set either way."""
     places = range(len(content)) if end == 0 else range(len(content) - 1, -1, -1)
     return next((content.styles[at] for at in places if content.text[at].isalnum()), 0)

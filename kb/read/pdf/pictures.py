@@ -1,4 +1,4 @@
-"""A picture of a passage as its publisher printed it."""
+"""Make a picture of a passage as its publisher printed it."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -12,22 +12,22 @@ from kb.errors import KbError
 from kb.read.pdf.locate import Box, Character, regions
 from kb.read.pdf.pages import PDFIUM
 
-MOST_PAGES = 4  # of one passage
+_MOST_PASSAGE_PAGES = 4
 _SCALE = 2.5  # pixels to a point
 _LONGEST_SIDE = 3000  # pixels, whatever size a page says that it has
 _MOST_CHARACTERS = 30_000  # on a page
 _MARGIN = (7, 2)  # points beside a region, and above and below it
 _GAP = 12  # pixels between two regions
 _GAP_COLOUR = "#85859c"
-_GRID = 100_000  # pdfium gives a place on the page as it is seen only in whole numbers
+_GRID = 100_000  # pdfium converts positions only to whole pixels, so it is given a very fine grid
 
 
 def picture(content: bytes, page: int, heading: str, paragraphs: Sequence[str]) -> bytes:
-    """As WebP: the parts of the passage that begins on that page, one below another, or else the whole page."""
+    """A WebP of the passage that begins on that page, its parts one below another, or else of the whole page."""
     with PDFIUM:
         try:
             with pypdfium2.PdfDocument(content) as pdf:
-                parts = _parts(pdf, page, located(pdf, page, heading, paragraphs))
+                parts = _parts(pdf, page, _locate(pdf, page, heading, paragraphs))
         except pypdfium2.PdfiumError as error:
             raise KbError("That page of the PDF can't be drawn.") from error
     size = max(part.width for part in parts), sum(part.height + _GAP for part in parts) - _GAP
@@ -36,16 +36,16 @@ def picture(content: bytes, page: int, heading: str, paragraphs: Sequence[str]) 
         sheet.paste(part, (0, top))
         sheet.paste(_GAP_COLOUR, (0, top + part.height + _GAP // 3, sheet.width, top + part.height + 2 * _GAP // 3))
         top += part.height + _GAP
-    sheet.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE * MOST_PAGES))
+    sheet.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE * _MOST_PASSAGE_PAGES))
     written = io.BytesIO()
     sheet.save(written, "WEBP", quality=80, method=1)
     return written.getvalue()
 
 
-def located(pdf: Any, first: int, heading: str, paragraphs: Sequence[str]) -> list[Box]:
-    """A further page is read only if the passage does not end on those before it."""
+def _locate(pdf: Any, first: int, heading: str, paragraphs: Sequence[str]) -> list[Box]:
+    """The passage's boxes. A further page is read only if the passage does not end on those before it."""
     characters: list[Character] = []
-    for number in range(first, min(first + MOST_PAGES, len(pdf) + 1)):
+    for number in range(first, min(first + _MOST_PASSAGE_PAGES, len(pdf) + 1)):
         with closing(pdf[number - 1]) as page:
             characters += _characters(page, number)
         if found := regions(characters, heading, paragraphs):
@@ -54,7 +54,7 @@ def located(pdf: Any, first: int, heading: str, paragraphs: Sequence[str]) -> li
 
 
 def _characters(page: Any, number: int) -> Iterator[Character]:
-    """With their places in points, on the page as it is cropped and turned."""
+    """A page's characters, with their boxes in points on the page as it is cropped and rotated."""
     text, (width, height) = page.get_textpage(), page.get_size()
     places = pypdfium2.PdfPosConv(page, (0, 0, _GRID, _GRID, 0))
     for index in range(min(text.count_chars(), _MOST_CHARACTERS)):
@@ -69,7 +69,7 @@ def _characters(page: Any, number: int) -> Iterator[Character]:
 
 
 def _parts(pdf: Any, first: int, boxes: Sequence[Box]) -> list[Image.Image]:
-    drawn = {number: _drawn(pdf, number) for number in {box.page for box in boxes} or {first}}
+    drawn = {number: _render_page(pdf, number) for number in {box.page for box in boxes} or {first}}
     if not boxes:
         return [drawn[first][0]]
     parts = []
@@ -82,7 +82,8 @@ def _parts(pdf: Any, first: int, boxes: Sequence[Box]) -> list[Image.Image]:
     return parts
 
 
-def _drawn(pdf: Any, number: int) -> tuple[Image.Image, float]:
+def _render_page(pdf: Any, number: int) -> tuple[Image.Image, float]:
+    """The page's image, and its scale in pixels to a point."""
     with closing(pdf[number - 1]) as page:
         scale = min(_SCALE, _LONGEST_SIDE / max(page.get_size()))
         # Closed here, while the lock is held, and not whenever it is collected.

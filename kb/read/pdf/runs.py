@@ -1,4 +1,4 @@
-"""Characters into words, and words into runs on one baseline."""
+"""Join characters into words, and words into runs on one baseline."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kb.read.pdf.glyphs import Glyph
 from kb.text.styled import Styled
 
-_SPACE = 1 / 8  # this and the next two are in times the type size
+_SPACE = 1 / 8  # this and the next two are multiples of the font size
 _ODD_GAP = 0.45  # a space is about 0.3
 _APART = 0.9  # a wider gap ends a run, since it may be a gutter
 _DROP_CAPITAL = 1.7  # times the size of its paragraph
@@ -46,7 +46,7 @@ class Run:
 
     @cached_property
     def halves(self) -> tuple["Run", ...]:
-        """On either side of its one odd gap, which may part two cells."""
+        """The two parts on either side of the run's only wide gap, which may lie between two cells. Or nothing."""
         gaps = enumerate((word.left - before.right for before, word in pairwise(self.words)), 1)
         odd = [at for at, gap in gaps if gap > _ODD_GAP * self.size]
         if len(odd) != 1:
@@ -54,17 +54,18 @@ class Run:
         return self.of(self.words[: odd[0]]), self.of(self.words[odd[0] :])
 
     def of(self, words: Sequence[Word]) -> "Run":
+        """A run like this one, with only these words."""
         return replace(self, words=tuple(words), left=words[0].left, right=words[-1].right)
 
 
 def spaced(words: Sequence[Word]) -> Styled:
-    """A space takes the style of the word before it."""
+    """Join words with spaces. A space takes the style of the word before it."""
     styles = b"".join(word.content.styles + word.content.styles[-1:] for word in words)
     return Styled(" ".join(word.content.text for word in words), styles[:-1])
 
 
 def joined(row: Sequence[Run]) -> Run:
-    """The runs of one line, from left to right, in the type of the longest."""
+    """Join the runs of one line, given from left to right. The result has the font of the longest."""
     words = list(row[0].words)
     for before, run in pairwise(row):
         first, *others = run.words
@@ -75,7 +76,7 @@ def joined(row: Sequence[Run]) -> Run:
     longest = max(row, key=lambda run: len(run.content))
     sizes = sum((Counter({run.size: len(run.content)}) for run in row), Counter[float]())
     right = max(run.right for run in row)
-    return replace(longest, words=tuple(words), left=row[0].left, right=right, size=_leading_size(sizes))
+    return replace(longest, words=tuple(words), left=row[0].left, right=right, size=_main_size(sizes))
 
 
 def as_runs(glyphs: Sequence[Glyph], page: int) -> list[Run]:
@@ -96,6 +97,7 @@ def as_runs(glyphs: Sequence[Glyph], page: int) -> list[Run]:
 
 
 def _follows(last: Glyph, glyph: Glyph) -> bool:
+    """Whether a glyph continues the run of the one before it."""
     size = max(last.type.size, glyph.type.size)
     if last.type is not glyph.type:
         is_dropped = last.type.size > _DROP_CAPITAL * glyph.type.size and last.text.isupper()
@@ -110,15 +112,15 @@ def _run(glyphs: list[Glyph], page: int, upright: int) -> Run | None:
         return None
     inked = [glyph for glyph in glyphs if glyph.type.size]
     usual, y = Counter((glyph.type, glyph.y) for glyph in inked).most_common(1)[0][0]
-    size = _leading_size(Counter(glyph.type.size for glyph in inked))
-    # Small capitals are capitals in a smaller size.
+    size = _main_size(Counter(glyph.type.size for glyph in inked))
+    # Small capitals are often capitals in a smaller size, so the first letter gives the size.
     if all(word.content.text.isupper() for word in words):
         size = max(size, inked[0].type.size)
     return Run(words, page, inked[0].left, inked[-1].right, y, size, usual.face, usual.colour, usual.turn == upright)
 
 
-def _leading_size(counts: Counter[float]) -> float:
-    """The largest that is more than an icon. Keywords in a smaller size may take up most of a line."""
+def _main_size(counts: Counter[float]) -> float:
+    """The largest font size that more than an icon has. Keywords in a smaller size may take up most of a line."""
     enough = min(max(counts.values()), max(3, counts.total() / 7))
     return max(size for size, count in counts.items() if count >= enough)
 
@@ -140,7 +142,7 @@ def _word(glyphs: list[Glyph]) -> Word:
 
 
 def _with_inset_letters(runs: list[Run]) -> list[Run]:
-    """A letter that is drawn by itself may fill a hole in a word."""
+    """Put each letter that was drawn by itself back into the hole that it fills in a word."""
     for letter in [run for run in runs if len(run.content) == 1 and run.text.isalpha()]:
         for line in (run for run in runs if abs(run.y - letter.y) < 1 and run.left < letter.left < run.right):
             at = sum(word.left < letter.left for word in line.words)
@@ -156,7 +158,7 @@ def _with_inset_letters(runs: list[Run]) -> list[Run]:
 
 
 def _with_drop_capitals(runs: list[Run]) -> list[Run]:
-    """A large initial stands beside several lines, and belongs to the first."""
+    """Join each drop capital to the first of the lines that it stands beside."""
     for initial in [run for run in runs if len(run.text.lstrip("“‘\"'")) == 1 and run.text[-1].isupper()]:
         beside = [
             run

@@ -1,4 +1,4 @@
-"""Which characters are struck out, and so are no longer part of the text."""
+"""Find the characters that are struck out, and so are no longer part of the text."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kb.read.pdf.drawn import DrawnBox
 
-# Each is in times the type size.
+# All are multiples of the font size.
 _LOWEST, _HIGHEST = 0.17, 0.45  # above the baseline, which keeps clear of underlines and overlines
 _THICKEST = 0.22
 _OVERHANG = 0.6  # a strike may take in the space beside its words
@@ -22,11 +22,11 @@ class Letter(NamedTuple):
     right: float
     y: float
     size: float
-    at: int  # among the page's characters
+    at: int  # its index among the page's glyphs
 
 
 def struck(letters: Iterable[Letter], lines: Sequence[DrawnBox], annotations: Sequence[DrawnBox]) -> set[int]:
-    """An annotation says what it means. A drawn line has to look like a strike and like nothing else."""
+    """The indexes of the struck letters. An annotation is trusted, but a drawn line must look like nothing else."""
     levels: dict[tuple[float, float], list[Letter]] = defaultdict(list)
     for letter in sorted(letters):
         levels[round(letter.y, 1), letter.size].append(letter)
@@ -37,7 +37,8 @@ def struck(letters: Iterable[Letter], lines: Sequence[DrawnBox], annotations: Se
             crossed[line] += _under(line, level)
         for box in _between(annotations, y - 0.7 * size, y + 0.05 * size):
             found.update(letter.at for letter in _under(box, level))
-    return found.union(letter.at for line, under in crossed.items() if _fits(line, sorted(under)) for letter in under)
+    strikes = (under for line, under in crossed.items() if _is_strike(line, sorted(under)))
+    return found.union(letter.at for under in strikes for letter in under)
 
 
 def _between(boxes: Sequence[DrawnBox], top: float, bottom: float) -> Iterator[DrawnBox]:
@@ -48,8 +49,8 @@ def _under(box: DrawnBox, level: Sequence[Letter]) -> Sequence[Letter]:
     return level[bisect_left(level, (box.left,)) : bisect_left(level, (box.right,))]
 
 
-def _fits(line: DrawnBox, under: Sequence[Letter]) -> bool:
-    """A border or an ornament runs on past the words, or across the room between them."""
+def _is_strike(line: DrawnBox, under: Sequence[Letter]) -> bool:
+    """Whether a line strikes out these letters. A border or an ornament runs on past them, or across wide gaps."""
     if not under:
         return False
     size = max(letter.size for letter in under)

@@ -1,4 +1,4 @@
-"""Which text on a page may be invisible. Rendering is slow, so only that text is checked by it."""
+"""Find the text on a page that may be invisible. Rendering is slow, so only this text is rendered to make sure."""
 
 import ctypes
 from collections.abc import Iterator, Sequence
@@ -39,11 +39,12 @@ def suspects(page: Any, objects: Sequence[PageObject]) -> list[PageObject]:
     return [
         text
         for (order, text), row in zip(texts.items(), rows, strict=True)
-        if _is_unusual(text) or _may_be_lost(order, text, [shapes[at] for at in np.flatnonzero(row)])
+        if _is_unusual(text) or _may_be_invisible(order, text, [shapes[at] for at in np.flatnonzero(row)])
     ]
 
 
-def _may_be_lost(order: int, text: PageObject, shapes: Sequence[_Shape]) -> bool:
+def _may_be_invisible(order: int, text: PageObject, shapes: Sequence[_Shape]) -> bool:
+    """Whether a shape is painted over the text, or one of its colour shows behind it."""
     ink = _colour(text)
     for shape in reversed(shapes):
         if shape.order > order or are_alike(ink, shape.colour):
@@ -58,6 +59,7 @@ def _contains(outer: Rect, inner: Rect) -> bool:
 
 
 def touching(items: Sequence[PageObject], rects: Sequence[Rect]) -> list[PageObject]:
+    """The items that overlap any of the rectangles, or all of them if there are too many to compare."""
     if len(items) * len(rects) > _MOST_PAIRS:
         return list(items)
     rows = _overlaps([item.bounds for item in items], rects)
@@ -107,7 +109,7 @@ def _stroke_width(path: PageObject) -> float:
 
 
 def _is_unusual(text: PageObject) -> bool:
-    """pdfium doesn't say whether a form is in a hidden layer."""
+    """Whether text is painted in a way that may hide it. Any form may be in a hidden layer: pdfium doesn't say."""
     return bool(
         text.is_in_form
         or raw.FPDFTextObj_GetTextRenderMode(text.handle) != raw.FPDF_TEXTRENDERMODE_FILL

@@ -1,4 +1,4 @@
-"""One worksheet's visible rows, and what it hides."""
+"""Read one worksheet's visible rows, and report what it hides."""
 
 import io
 import re
@@ -16,20 +16,27 @@ from kb.read.colours import Rgb
 from kb.read.left_out import HIDDEN_COLUMN, HIDDEN_ROW, HIDDEN_SHEET, SAME_COLOUR, left_out
 from kb.read.limits import MOST_LINES, Budget, check_count
 from kb.read.lists.grids import SheetRow
-from kb.read.xlsx.paint import CellColours
-from kb.read.xlsx.values import runs
+from kb.read.xlsx.cells import CellColours, runs
 
-# Stands in a cell whose text is left out. It reads as nothing, yet is not the blank that means "as above".
+# Fills a cell whose text is left out. It shows as nothing but, unlike a blank cell, does not mean "as above".
 _GAP = "\u200b"
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
-_UNCALCULATED = re.compile(rb'<c r="(\w+)"(?: s="\d+")?><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_MERGED = re.compile(rb'mergeCell ref="(?P<column>[A-Z]{1,3})(?P<first>\d{1,7}):[A-Z]{1,3}(?P<last>\d{1,7})"')
+_UNCALCULATED = re.compile(
+    rb"""<c[ ]r="(?P<address>\w+)" (?:[ ]s="\d+")? >
+         <f>[^<]*</f>              # a formula
+         (?:<v[ ]?/>|<v></v>)?     # with no value
+         </c>""",
+    re.VERBOSE,
+)
 _MOST_ROWS = 1_048_576  # Excel's own
 _MOST_COLUMNS = 16_384
 
 
 class SheetReader:
-    """openpyxl's read-only sheets tell nothing of hidden rows, rich text or merged cells, and its others take far
-    more memory. So this uses the parser that lies under both."""
+    """Reads a sheet with openpyxl's low-level parser.
+
+    Its read-only sheets tell nothing of hidden rows, rich text or merged cells, and its others take far more memory.
+    """
 
     def __init__(self, sheet: Any, theme: dict[str, Rgb], budget: Budget) -> None:
         self.unseen: list[Block] = []
@@ -56,7 +63,7 @@ class SheetReader:
             return []
         if formula := _UNCALCULATED.search(self._xml):
             raise KbError(
-                f"cell {formula[1].decode()} of “{self._sheet.title}” has a formula but no value. "
+                f"cell {formula['address'].decode()} of “{self._sheet.title}” has a formula but no value. "
                 "Open it in a spreadsheet program, and save it again."
             )
         rows = list(self._visible_rows())
@@ -74,15 +81,13 @@ class SheetReader:
                 hidden_columns = _hidden_columns(self._parser.column_dimensions)
             spanning = {at: span for at, span in spanning.items() if span[0] >= number}
             merged = merges.get(number, {})
-            if _is_hidden(self._parser.row_dimensions.pop(str(number), {}), "ht"):
+            is_shown = not _is_hidden(self._parser.row_dimensions.pop(str(number), {}), "ht")
+            if not is_shown:
                 # A merged cell still shows in its other rows.
                 gone = {at: cell for at, cell in cells.items() if at not in merged}
                 self._leave_out(HIDDEN_ROW, f"row {number}", self._whole_text(gone))
                 dropped.update(gone)
                 cells = {at: cell for at, cell in cells.items() if at in merged}
-                is_shown = False
-            else:
-                is_shown = True
             texts = self._texts(cells, hidden_columns)
             spanning |= {at: (last, texts[at]) for at, last in merged.items() if at in texts}
             if is_shown and any(text.strip(_GAP).strip() for text in texts.values()):
@@ -92,7 +97,7 @@ class SheetReader:
                 dropped.update(at for at, text in texts.items() if text == _GAP)
 
     def _row(self, texts: dict[int, str], dropped: set[int]) -> SheetRow:
-        """Its leading blanks repeat the row above. If that was left out, they must not repeat the one before it."""
+        """Build a row. A leading blank means "as above", so below a left-out row it is filled with `_GAP`."""
         first = min(at for at, text in texts.items() if text.strip())
         cells = [texts.get(at, "") for at in range(max(texts) + 1)]
         for at in dropped.intersection(range(first)):
@@ -138,7 +143,7 @@ class SheetReader:
         return " ".join(texts)
 
     def _leave_out(self, reason: str, place: str, text: str) -> None:
-        """A workbook has no lines, so the text itself says where it was."""
+        """Report left-out text. A workbook has no line numbers, so the report begins with the sheet and the place."""
         if text.strip():
             self._budget.spend(characters=len(text))
             where = ", ".join(filter(None, (self._sheet.title, place)))
@@ -164,7 +169,7 @@ def _hidden_columns(dimensions: dict[str, dict[str, str]]) -> set[int]:
 
 
 def _merges(xml: bytes) -> dict[int, dict[int, int]]:
-    """By first row and by column, the last row of each cell that is merged with those below it."""
+    """The last row of each vertically merged cell, by its first row and its column."""
     merges: dict[int, dict[int, int]] = {}
     for letters, first, last in _MERGED.findall(xml):
         if int(last) > int(first):

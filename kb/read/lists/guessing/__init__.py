@@ -6,33 +6,28 @@ from kb.model.lists import Choices, FieldRole, ListKind
 from kb.read.lists.columns import columns_of
 from kb.read.lists.guessing.bans import guess_bans, is_ban_list
 from kb.read.lists.guessing.cards import guess_cards, guess_groups
-from kb.read.lists.guessing.list_kinds import (
-    best_name,
-    is_date,
-    is_text,
-    list_kind,
-    nested_role,
-)
+from kb.read.lists.guessing.list_kinds import best_name, is_date, is_text, list_kind, nested_role
 from kb.read.lists.guessing.rulings import guess_rulings
 from kb.read.lists.records import KEY, KEY_CODE, Table
-from kb.read.lists.roles import CHOSEN, OF_THE_LIST, UNREAD, Roles
+from kb.read.lists.roles import CHOSEN, DESCRIBES_LIST, UNREAD, Roles
 
 
 def roles_of(table: Table, path: str, choices: Choices, title: str = "") -> Roles:
-    """A choice for one of a file's outermost tables may leave out the name of its sheet."""
+    """The roles of a top-level table and of those nested in it. A choice may leave out the name of its sheet."""
     columns = columns_of(table)
     short = {f"{path}/{c.name}": choices[c.name] for c in columns if path and c.name in choices}
-    return _read(Roles(table, path, columns, title), {**short, **choices}, "list")
+    return _guess(Roles(table, path, columns, title), {**short, **choices}, "list")
 
 
-def _read(roles: Roles, choices: Choices, role_outside: FieldRole, is_in_bans: bool = False) -> Roles:
+def _guess(roles: Roles, choices: Choices, role_outside: FieldRole, is_in_bans: bool = False) -> Roles:
+    """Fill in `roles`: chosen and fixed ones first. `role_outside` is the role of the field that holds the table."""
     for column in roles.columns:
         if choice := choices.get(roles.path_of(column.name)):
             roles.give(choice, [column], CHOSEN)
             roles.chosen.add(column.name)
         elif fixed := roles.table.roles.get(column.name):
             roles.give(fixed, [column])
-    nested = {column.name: nested_role(column, roles.columns) for column in roles.open() if column.is_nested}
+    nested = {column.name: nested_role(column, roles.columns) for column in roles.remaining() if column.is_nested}
     if is_in_bans or (role_outside == "list" and is_ban_list(roles.columns, roles.given, roles.title)):
         roles.kind = "bans"
     elif role_outside in ("list", "ruling", "erratum"):
@@ -46,39 +41,41 @@ def _read(roles: Roles, choices: Choices, role_outside: FieldRole, is_in_bans: b
             is_bans = roles.kind == "bans"
             title = roles.title if is_bans and role == "list" else ""
             inner = Roles(column.table, roles.path_of(column.name), column.columns, title, is_bans and role != "list")
-            roles.inner[column.name] = _read(inner, choices, role, is_bans)
+            roles.inner[column.name] = _guess(inner, choices, role, is_bans)
     if roles.kind == "headings" and not any(map(_holds_rulings, roles.inner.values())):
-        _head_cards(roles)
+        _as_sets_of_cards(roles)
     return roles
 
 
 def _guess_headings(roles: Roles, nested: dict[str, FieldRole]) -> None:
-    """Records that only hold other lists. Their names head those, and their dates and sources pass on to rulings."""
+    """The roles in records that only hold other lists. Names become headings, and rulings inherit dates and sources."""
     for name, role in nested.items():
-        roles.give(role, [roles.column[name]] if role in ("list", "ruling", "erratum") else [])
-    plain = [column for column in roles.open() if not column.is_nested]
+        if role in ("list", "ruling", "erratum"):
+            roles.give(role, [roles.column[name]])
+    plain = [column for column in roles.remaining() if not column.is_nested]
     keys = [column for column in plain if column.name in (KEY, KEY_CODE) or column.is_named("code", "card code")]
     roles.give("card", [best_name(plain, ()), *keys[:1]])
     roles.give("date", [column for column in plain if is_date(column)][:1])
     roles.give("source", (column for column in plain if column.is_named("source")))
-    roles.give("leave out", roles.open(), OF_THE_LIST)
+    roles.give("leave out", roles.remaining(), DESCRIBES_LIST)
 
 
 def _holds_rulings(roles: Roles) -> bool:
     return roles.kind == "rulings" or (roles.kind == "headings" and any(map(_holds_rulings, roles.inner.values())))
 
 
-def _head_cards(roles: Roles) -> None:
-    """A set gives its cards its name, and nothing else."""
+def _as_sets_of_cards(roles: Roles) -> None:
+    """Correct the roles of headings that hold only cards. A set gives its cards its name, and nothing else."""
     names = [name for name, role in roles.given.items() if role == "card" and name not in roles.chosen][:1]
     for name, role in roles.given.items():
         if role in ("card", "date", "source") and name not in roles.chosen:
             roles.given[name] = "section" if name in names else "leave out"
-            roles.reasons |= {} if name in names else {name: OF_THE_LIST}
+            if name not in names:
+                roles.reasons[name] = DESCRIBES_LIST
 
 
 def _guess_nothing(roles: Roles, nested: dict[str, FieldRole]) -> None:
-    roles.give("leave out", roles.open(), UNREAD)
+    roles.give("leave out", roles.remaining(), UNREAD)
 
 
 _GUESSES: dict[ListKind, Callable[[Roles, dict[str, FieldRole]], None]] = {

@@ -1,21 +1,21 @@
-"""Whether a table lists cards, rulings or groups, and what the records inside its records are."""
+"""Guess whether a table lists cards, rulings or groups, and what its nested records are."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from kb.model.lists import FieldRole, ListKind
-from kb.read.lists.columns import ENOUGH, Column, spread
+from kb.read.lists.columns import FEWEST_RECORDS, Column, sample_of
 from kb.read.lists.field_names import is_container, is_entry_kind
-from kb.read.lists.records import KEY, VALUE
+from kb.read.lists.records import KEY, VALUE, Record
 from kb.text.normalise import SLUG
 
-_WORDED = ("question", "answer", "ruling", "erratum", "text", "card text", "new wording")
+_TEXT_NAMES = ("question", "answer", "ruling", "erratum", "text", "card text", "new wording")
 _ONLY_IN_RULINGS = {"card", "question", "answer", "old wording", "new wording"}
-_MANY = 12  # records inside each record. A card has fewer abilities, and a set has more cards
+_MANY_NESTED = 12  # records inside each record. A card has fewer abilities, and a set has more cards
 
 
 def list_kind(columns: Sequence[Column], given: Mapping[str, FieldRole], expects_rulings: bool) -> ListKind:
-    """`given` has the roles that are already known, and those of all nested fields."""
+    """What a table is a list of. `given` has the roles that are already known, and those of all nested fields."""
     roles = set(given.values())
     if "members" in roles:
         return "groups"
@@ -24,27 +24,27 @@ def list_kind(columns: Sequence[Column], given: Mapping[str, FieldRole], expects
     if roles & _ONLY_IN_RULINGS:
         return "rulings"
     lists = [c for c in columns if c.is_nested and given[c.name] in ("list", "ruling", "erratum")]
-    own = [column for column in columns if column not in lists and given.get(column.name) != "leave out"]
-    texts = [column for column in own if given.get(column.name) in ("text", "ruling", "erratum") or is_text(column)]
-    name = best_name([column for column in own if column not in texts], texts)
-    stats = sum(min(1, 2 * column.fill) for column in own if column.is_stat and column not in (name, *texts))
+    fields = [column for column in columns if column not in lists and given.get(column.name) != "leave out"]
+    texts = [column for column in fields if given.get(column.name) in ("text", "ruling", "erratum") or is_text(column)]
+    name = best_name([column for column in fields if column not in texts], texts)
+    stats = sum(min(1, 2 * column.fill) for column in fields if column.is_stat and column not in (name, *texts))
     if texts:
-        if expects_rulings or not name or question_in(own) or _has_replacement(own):
+        if expects_rulings or not name or question_in(fields) or _has_replacement(fields):
             return "rulings"
-        said = {given.get(text.name) for text in texts if not text.is_nested}
-        if "text" in said or said == {"ruling"}:
-            return "cards" if "text" in said else "rulings"
-        return "cards" if _lean_to_cards(own, name, texts, stats) >= 0 else "rulings"
+        text_roles = {given.get(text.name) for text in texts if not text.is_nested}
+        if "text" in text_roles or text_roles == {"ruling"}:
+            return "cards" if "text" in text_roles else "rulings"
+        return "cards" if _lean_to_cards(fields, name, texts, stats) >= 0 else "rulings"
     if lists:
         return "cards" if name and stats >= 3 and "list" not in roles else "headings"
-    if name and stats < 2 and members_in(own, name):
+    if name and stats < 2 and members_in(fields, name):
         return "groups"
     # A card list's own list of sets has a name, a date and little else.
-    return "cards" if name and stats >= (4 if any(map(is_date, own)) else 2) else "unread"
+    return "cards" if name and stats >= (4 if any(map(is_date, fields)) else 2) else "unread"
 
 
 def _lean_to_cards(columns: Sequence[Column], name: Column, texts: Sequence[Column], stats: float) -> float:
-    """Above 0 for cards, and below it for rulings on cards."""
+    """Weigh the signs: 0 or above for a list of cards, and below 0 for rulings on cards."""
     for_cards = [
         (1.5, min(4, stats)),
         (2, any(text.is_named("card text") or (text.is_nested and best_name(text.columns, ())) for text in texts)),
@@ -54,10 +54,10 @@ def _lean_to_cards(columns: Sequence[Column], name: Column, texts: Sequence[Colu
     for_rulings = [
         (8, all(text.name_has("ruling", "erratum") for text in texts)),
         (8, any(is_kind_of_ruling(column) for column in columns)),
-        (3, name.has_several),
+        (3, name.is_multivalued),
         (2, any(map(is_date, columns))),
         (2, [text.name for text in texts] == [VALUE]),
-        (2, name.uniqueness < (0.8 if name.size >= ENOUGH else 1)),
+        (2, name.uniqueness < (0.8 if name.size >= FEWEST_RECORDS else 1)),
         (1, name.is_named("card", "title") or name.fill < 0.95),
         (1, stats < 2 and any(column.is_named("source", "page", "section") for column in columns)),
     ]
@@ -65,42 +65,44 @@ def _lean_to_cards(columns: Sequence[Column], name: Column, texts: Sequence[Colu
 
 
 def nested_role(column: Column, siblings: Sequence[Column]) -> FieldRole:
-    """The records in it are a list of their own, rulings on its record, parts of its text, or one more value."""
+    """The role of a nested field: a list of its own, rulings on its record, parts of its text, or one more value."""
     inner = column.columns
-    texts = [own for own in inner if is_text(own)]
-    name = best_name([own for own in inner if own not in texts], texts)
+    texts = [field for field in inner if is_text(field)]
+    name = best_name([field for field in inner if field not in texts], texts)
     if texts and column.name_has("erratum"):
         return "erratum"
     if texts and (column.name_has("ruling") or question_in(inner) or (not name and any(map(is_date, inner)))):
         return "ruling"
-    holds_records = bool(texts) or sum(own.is_stat and own is not name for own in inner) >= 2
-    holds_lists = any(own.is_nested and nested_role(own, inner) == "list" for own in inner)
-    is_alone = column.size == 1 and not any(own.may_name and not own.has_several for own in siblings)
+    holds_records = bool(texts) or sum(field.is_stat and field is not name for field in inner) >= 2
+    holds_lists = any(field.is_nested and nested_role(field, inner) == "list" for field in inner)
+    is_alone = column.size == 1 and not any(field.looks_like_names and not field.is_multivalued for field in siblings)
     if holds_lists or is_alone or (holds_records and name and name.fill > 0.8 and _is_list(column, siblings)):
         return "list"
     return "text" if texts else "field"
 
 
 def _is_list(column: Column, siblings: Sequence[Column]) -> bool:
-    """Whether its records are the file's matter, and the record around them only a set or a faction."""
-    if len(column.table.records) >= _MANY * len(column.records):
+    """Whether the nested records are the file's main content, and the record around them only a set or a faction."""
+    if len(column.table.records) >= _MANY_NESTED * len(column.records):
         return True
     if column.is_named("text", "card text", "faces"):
         return False
-    plain = [own for own in siblings if not own.is_nested]
-    is_thin = sum(own.is_stat for own in plain) < 2 or len(column.columns) > len(plain)
+    plain = [sibling for sibling in siblings if not sibling.is_nested]
+    is_thin = sum(sibling.is_stat for sibling in plain) < 2 or len(column.columns) > len(plain)
     return (is_thin and not any(map(is_text, plain))) or (column.size == 1 and is_container(column.name))
 
 
 def is_text(column: Column) -> bool:
-    """Whether it may hold rules or rulings."""
+    """Whether the field may hold rules or rulings."""
     if column.is_nested:
         return any(map(is_text, column.columns))
     if column.name_has("flavour"):
         return False
-    if column.is_named("remark") and column.closed > 0.5:
+    if column.is_named("remark") and column.full_stop_share > 0.5:
         return True
-    return column.is_prose or column.is_phrases or column.asks or (column.is_named(*_WORDED) and column.has_words)
+    if column.is_named(*_TEXT_NAMES) and column.has_words:
+        return True
+    return column.is_prose or column.is_phrases or column.has_questions
 
 
 def is_date(column: Column) -> bool:
@@ -112,11 +114,14 @@ def is_kind_of_ruling(column: Column) -> bool:
 
 
 def question_in(columns: Sequence[Column]) -> Column | None:
-    """It needs an answer beside it. A card's "Q" may be its quality, and a keeper's odd note may end in "?"."""
+    """The field of questions, if it has another beside it.
+
+    A card's "Q" may be its quality, and a note may end in "?".
+    """
     most = max((column.fill for column in columns if is_text(column)), default=0)
     has_stats = sum(column.is_stat and column.share("number") >= 0.8 for column in columns) >= 3
     named = (column for column in columns if column.is_named("question") and column.has_words)
-    asking = (column for column in columns if column.asks and column.fill >= 0.4 * most and not has_stats)
+    asking = (column for column in columns if column.has_questions and column.fill >= 0.4 * most and not has_stats)
     return next(chain(named, asking), None) if columns[1:] else None
 
 
@@ -126,22 +131,25 @@ def _has_replacement(columns: Sequence[Column]) -> bool:
 
 def members_in(columns: Sequence[Column], name: Column) -> Column | None:
     """The field that lists several cards in each record. Of several such fields, the one that lists most."""
-    listing = [column for column in columns if column is not name and column.has_several]
+    listing = [column for column in columns if column is not name and column.is_multivalued]
     return max(listing, key=lambda column: sum(map(len, column.counts)), default=None)
 
 
 def best_name(columns: Sequence[Column], texts: Sequence[Column]) -> Column | None:
-    """A name is short, nearly unique and capitalised, and a card's text often repeats it."""
+    """The likeliest name field. A name is short, nearly unique and capitalised, and a card's text often repeats it."""
 
     def hint(column: Column) -> float:
-        return 0.3 if column.name == KEY else max(0.6 * column.hint("name"), 0.5 * column.hint("title", "card"))
+        if column.name == KEY:
+            return 0.3
+        return max(0.6 * column.name_score("name"), 0.5 * column.name_score("title", "card"))
+
+    def whole_text(record: Record) -> str:
+        return " ".join(value for text in texts for value in record.strings(text.name))
 
     def score(column: Column) -> float:
         capitalised = sum(not value[0].islower() for value in column.sample) / len(column.sample)
-        records = spread(column.records, 50)
-        repeated = sum(
-            r.strings(column.name)[0] in " ".join(v for t in texts for v in r.strings(t.name)) for r in records
-        )
+        records = sample_of(column.records, 50)
+        repeated = sum(record.strings(column.name)[0] in whole_text(record) for record in records)
         place = columns.index(column) / len(columns)
         distinct = column.uniqueness * column.fill
         return 2 * distinct + 0.7 * capitalised + 0.3 * repeated / len(records) - 0.2 * place + hint(column)
@@ -153,6 +161,6 @@ def best_name(columns: Sequence[Column], texts: Sequence[Column]) -> Column | No
             return column.share("words", "sentence") > 0
         is_slug = all(map(SLUG.fullmatch, column.sample)) and column.name != KEY
         is_distinct = column.uniqueness * column.fill >= 0.15 or column.is_named("title")
-        return column.may_name and is_distinct and not is_slug and not column.has_several
+        return column.looks_like_names and is_distinct and not is_slug and not column.is_multivalued
 
     return max(filter(may_be_name, columns), key=score, default=None)

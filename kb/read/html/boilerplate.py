@@ -1,11 +1,12 @@
-"""What belongs to a site and not to its FAQ: scripts, menus, banners and footers."""
+"""Find what belongs to a site and not to its FAQ: scripts, menus, banners and footers."""
 
 import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from kb.read.html.collapsed import HEADINGS, neighbours
+from kb.read.html.collapsed import neighbours
+from kb.read.html_tags import HEADINGS
 
 _NEVER_TEXT = (
     "script, style, title, noscript, template, nav, iframe, select, textarea, datalist, "
@@ -19,16 +20,20 @@ _PART_OF_TEXT = (
 )
 _MARGINS = "body > header, footer, [role=contentinfo]"
 _MARGIN_TAGS = ("header", "footer", "aside", "form", "dialog")
-_MARGIN_NAME = re.compile(r"(?<![a-z])(?:header|footer|side-?bar|menu|nav|masthead|banner|complementary|modal|dialog)")
+_MARGIN_NAME = re.compile(
+    r"(?<![a-z]) (?: header | footer | side-?bar | menu | nav | masthead | banner | complementary | modal | dialog )",
+    re.VERBOSE,
+)
 _CONSENT_NAME = re.compile(r"cookie|consent|newsletter")
 _COPYRIGHT = re.compile(r"©|\bcopyright\b|all rights reserved", re.IGNORECASE)
-_LABELLED_PAIR = re.compile(r"\b\w{1,10} ?[:.] [^?]{5,300}\?\s*\w{1,10} ?[:.]")
+_LABELLED_PAIR = re.compile(r"\b\w{1,10} ?[:.] [^?]{5,300}\?\s*\w{1,10} ?[:.]")  # "Q: ...? A:" in any language
 _LONGEST_NOTICE = 200  # characters
 _FEWEST_LINKS = 3
 _LONGEST_CAPTION = 3  # words, as in "Table of contents"
 
 
-def furniture(page: LexborHTMLParser) -> list[LexborNode]:
+def certain_boilerplate(page: LexborHTMLParser) -> list[LexborNode]:
+    """The elements that are never part of a FAQ. They are dropped without a report."""
     kept = {node.mem_id for node in page.css(_PART_OF_TEXT)}
     unwanted = page.css(_NEVER_TEXT)
     unwanted += (node for node in page.css("button") if node.mem_id not in kept and not _is_question(node.text()))
@@ -36,20 +41,20 @@ def furniture(page: LexborHTMLParser) -> list[LexborNode]:
     return [node for node in unwanted if node.tag not in ("html", "body")]
 
 
-def navigation(page: LexborHTMLParser) -> dict[int, LexborNode]:
-    """By id, the elements that only seem to be furniture, and so are reported when they are left out."""
+def likely_boilerplate(page: LexborHTMLParser) -> dict[int, LexborNode]:
+    """Contents lists, sidebars and the like, by node id. These are guesses, so they are reported when left out."""
     found = {node.mem_id: node for node in page.css("ul, ol") if _is_contents_list(node)}
     mains = page.css("main, [role=main]")
-    return found | {node.mem_id: node for node in _beside(mains) if _is_margin(node)}
+    return found | {node.mem_id: node for node in _outside_main(mains) if _is_margin(node)}
 
 
 def _is_question(text: str) -> bool:
-    """ "Need help?" is only a button."""
+    """Whether a button's text is a FAQ's question. One as short as "Need help?" is only a button."""
     return "?" in text and len(text.split()) > 3
 
 
 def _holds_faq(node: LexborNode) -> bool:
-    """A footer may well ask "Any questions about your order?", so one bare question is not enough."""
+    """Whether an element has a FAQ in it. One bare question is not enough: "Any questions about your order?" """
     text = " ".join(node.text(separator=" ").split())
     if "?" not in text or _is_mostly_links(node, "a[href]"):
         return False
@@ -74,7 +79,7 @@ def _is_mostly_links(node: LexborNode, links: str, share: float = 0.7) -> bool:
     return linked > share * len(node.text(strip=True))
 
 
-def _beside(mains: list[LexborNode]) -> Iterator[LexborNode]:
+def _outside_main(mains: list[LexborNode]) -> Iterator[LexborNode]:
     """The elements outside the page's main ones, down to the fourth level of each."""
     around: dict[int, LexborNode] = {}
     for main in mains:
@@ -92,6 +97,7 @@ def _beside(mains: list[LexborNode]) -> Iterator[LexborNode]:
 
 
 def _is_margin(node: LexborNode) -> bool:
+    """Whether an element outside the main content is a header, footer, sidebar or notice."""
     names = " ".join(node.attrs.get(key) or "" for key in ("id", "class", "role")).lower()
     if _CONSENT_NAME.search(names):
         return True
