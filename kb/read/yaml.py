@@ -5,12 +5,25 @@ from dataclasses import dataclass, field
 import yaml
 
 from kb.errors import KbError
-from kb.read.limits import MOST_LIST_TEXT, MOST_VALUES, check_count, check_nesting, check_size
-from kb.read.lists.trees import Value
+from kb.read.contents import Contents
+from kb.read.left_out import COMMENT, left_out
+from kb.read.limits import MOST_LIST_TEXT, MOST_VALUES, check_count, check_nesting, check_size, decode_within
+from kb.read.lists.trees import Value, tree_tables
+from kb.text.yaml_comments import comments_in
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _PLAIN: dict[str, Value] = {"": None, "~": None, "null": None, "true": True, "false": False}
 _MERGE = "<<"
+
+
+def load(content: bytes) -> Contents:
+    text = decode_within(content, MOST_LIST_TEXT)
+    tables = tree_tables(yaml_values(text))
+    return Contents(left_out(COMMENT, " ".join(comments_in(text))), tables)
+
+
+def values(content: bytes) -> list[Value]:
+    return yaml_values(decode_within(content, MOST_LIST_TEXT))
 
 
 @dataclass
