@@ -7,7 +7,7 @@ from itertools import compress
 
 from kb.link.annotate import Annotator
 from kb.link.errata import amend
-from kb.link.errata.bearing import attach_errata
+from kb.link.errata.attaching import attach_errata
 from kb.link.later import mark_later_rulings
 from kb.link.pointers import follow_pointers
 from kb.memo import NO_MEMO, Memo
@@ -22,8 +22,8 @@ def link(
     documents: Sequence[Document], subjects: Sequence[Subject], pack: Pack, kinds: Kinds, memo: Memo = NO_MEMO
 ) -> list[Document]:
     """Link all the documents of one game."""
-    # Only books and errata take part, so a change to any other document places no erratum again.
-    documents = _among(documents, _is_book_or_has_errata, lambda some: memo.call("", amend, some, pack), memo)
+    # Only books and errata go in, so that a change to any other document reuses the last result.
+    documents = _apply_to_some(documents, _is_book_or_has_errata, lambda some: memo.call("", amend, some, pack), memo)
     annotator = Annotator(subjects, kinds, documents, memo)
     by_id = memo.call("", _by_id, subjects)
 
@@ -34,11 +34,17 @@ def link(
         return replace(document, entries=tuple(entries), failed_corrections=failed)
 
     def what_linking_reads(document: Document) -> object:
-        own = list(map(by_id.__getitem__, memo.on_version(_filed_under, document)))
-        return own, document.key in pack.documents and Corrections.of(document, pack), annotator.bearing_on(document)
+        its_subjects = list(map(by_id.__getitem__, memo.on_version(_filed_under, document)))
+        return (
+            its_subjects,
+            document.key in pack.documents and Corrections.of(document, pack),
+            annotator.dependencies(document),
+        )
 
     documents = [memo.on_version(linked, d, reads=partial(what_linking_reads, d)) for d in documents]
-    documents = _among(documents, _has_dated_rulings, lambda some: memo.call("", mark_later_rulings, some), memo)
+    documents = _apply_to_some(
+        documents, _has_dated_rulings, lambda some: memo.call("", mark_later_rulings, some), memo
+    )
     return attach_errata(documents, by_id, memo)
 
 
@@ -46,13 +52,13 @@ def _by_id(subjects: Sequence[Subject]) -> dict[str, Subject]:
     return {subject.id: subject for subject in subjects}
 
 
-def _among(
+def _apply_to_some(
     documents: Sequence[Document],
     is_wanted: Callable[[Document], bool],
     step: Callable[[list[Document]], list[Document]],
     memo: Memo,
 ) -> list[Document]:
-    """All of them, after a step on only those that it wants."""
+    """Run a step on only the wanted documents, and return all the documents in their order."""
     takes_part = [memo.on_version(is_wanted, document) for document in documents]
     done = iter(step(list(compress(documents, takes_part))))
     return [next(done) if is_in else document for document, is_in in zip(documents, takes_part, strict=True)]

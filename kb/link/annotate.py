@@ -10,7 +10,6 @@ from itertools import chain
 from kb.link.find import Finder, Possible, Spellings, name_words
 from kb.link.resolve import Cases, MentionResolver
 from kb.link.rule_numbers import RuleNumbers
-from kb.link.symbols import Symbols, bracketed_in
 from kb.memo import Memo, name_of
 from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
 from kb.model.corrections import Corrections
@@ -20,16 +19,25 @@ from kb.text.normalise import name_key
 
 _ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z0-9]*?(?=s?\b)")
 _TERM_HEAD = re.compile(r"[^,(]+?(?=,| \(| [-–] |$)")
+# Text that stands for one of the game's icons.
+_SYMBOL = re.compile(
+    r"""\{ (?P<braced> [^{}\s]{1,12} ) \}          # "{E}"
+    | \[ (?P<bracketed> [^\W\d_] [\w-]{0,24} ) \]  # "[credit]", which counts only if it recurs
+    """,
+    re.VERBOSE,
+)
+_FEWEST_SYMBOL_USES = 3
+_EDITORIAL = frozenset("sic the a an is are it he she they to of and or not edit note source link".split())
 
 
 @dataclass(frozen=True)
 class _Usage:
-    """What one version adds to the evidence by which all of its game is linked."""
+    """What one version contributes to the statistics that are used to link its whole game."""
 
     cases: Cases
-    bracketed: Counter[str]
-    traits: set[str]
-    terms: dict[tuple[str, str | None], str]  # by edition and title, the ids of its abbreviations
+    bracketed: Counter[str]  # how often each word occurs in square brackets
+    traits: set[str]  # the values of its cards' fields
+    terms: dict[tuple[str, str | None], str]  # the ids of its abbreviations, by edition and title
     has_numbers: bool
     has_index: bool
 
@@ -39,7 +47,7 @@ def _usage(document: Document, memo: Memo) -> _Usage:
     texts = [p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs]
     return _Usage(
         cases=memo.of(document).call(name_of(document), Cases.of, texts),
-        bracketed=bracketed_in(texts),
+        bracketed=Counter(found["bracketed"] for text in texts if "[" in text for found in _SYMBOL.finditer(text)),
         traits={word for entry in entries for _, value in entry.fields for word in re.split(r", | [—-] ", value)},
         terms={(e.edition, e.title): e.id for e in entries if e.kind == "term" and not e.named},
         has_numbers=any(entry.number for entry in entries),
@@ -55,7 +63,10 @@ def _words(document: Document, memo: Memo) -> set[str]:
 
 
 class Annotator:
-    """Whatever `annotate` reads of the game must also be in `bearing_on`, or a server would keep a stale link."""
+    """Adds links to a game's documents.
+
+    Whatever `annotate` reads of the game must also be in `dependencies`, or a server would keep a stale link.
+    """
 
     def __init__(self, subjects: Sequence[Subject], kinds: Kinds, documents: Sequence[Document], memo: Memo) -> None:
         def usage_in(document: Document) -> _Usage:
@@ -67,24 +78,31 @@ class Annotator:
         self._indexes = {id(document) for document, usage in zip(documents, usages, strict=True) if usage.has_index}
         self._subjects, self._memo = subjects, memo
         self._changed: dict[Spellings, set[str]] = {}
-        self._symbols = Symbols(memo.total("bracketed", (usage.bracketed for usage in usages)))
+        bracketed = memo.total("bracketed", (usage.bracketed for usage in usages))
+        self._symbols = {word for word, count in bracketed.items() if count >= _FEWEST_SYMBOL_USES} - _EDITORIAL
         lower = memo.total("words in lower case", (usage.cases.lower for usage in usages))
         capital = memo.total("words with a capital", (usage.cases.capital for usage in usages))
         self._resolver = MentionResolver(Cases(lower, capital), kinds, traits)
         self._terms = {key: term for usage in usages for key, term in usage.terms.items()}
-        self._bearing_on_all = memo.same("bearing", (self._books, traits, kinds, self._symbols.bracketed, self._terms))
+        self._shared_dependencies = memo.same("linking", (self._books, traits, kinds, self._symbols, self._terms))
 
-    def bearing_on(self, document: Document) -> object:
-        """All that its links depend on outside itself. A subject counts only if it has the words of its name."""
+    def dependencies(self, document: Document) -> object:
+        """Everything outside the document that its links depend on.
+
+        A subject is included only if the document contains the words of one of its names.
+        """
         subjects, single_words = self._named_in(document)
         cases = list(map(self._resolver.usual_case, single_words))
-        return self._bearing_on_all, subjects, cases, id(document) in self._indexes and self._subjects
+        return self._shared_dependencies, subjects, cases, id(document) in self._indexes and self._subjects
 
     def _named_in(self, document: Document) -> Possible:
         return self._memo.on_version(self._look_up_names, document, reads=lambda: self._spellings)
 
     def _look_up_names(self, document: Document) -> Possible:
-        """As last time, unless it has the first word of a name that has changed since."""
+        """The subjects that the document may name.
+
+        The last result is reused, unless the document has the first word of a name that has changed since.
+        """
         memo, name = self._memo.of(document), (Spellings, name_of(document))
         words = self._memo.on_version(self._words_in, document)
         last: tuple[Spellings, Possible] | None = memo.kept(name, [words])
@@ -101,7 +119,7 @@ class Annotator:
         return _words(document, self._memo)
 
     def _finder_for(self, document: Document) -> Finder:
-        """A server makes a small one for each version, so that a new name costs only the versions that may have it."""
+        """A server builds a small finder for each version, so a new name relinks only the versions that may have it."""
         return Finder(self._named_in(document)[0]) if self._memo.keeps else self._finder_of_all
 
     @cached_property
@@ -134,21 +152,21 @@ class Annotator:
         with_forced = [(e, [forced.get(next(positions), []) for _ in e.paragraphs]) for e in document.entries]
 
         def what_linking_reads() -> object:
-            # Whether a rule's number can be trusted is judged by all that the document cites.
+            # Whether a cited rule number can be trusted depends on all the numbers that the document cites.
             citing = self._books and (document.edition, document.date, [entry.wording for entry in document.entries])
-            return self.bearing_on(document), citing
+            return self.dependencies(document), citing
 
         def linked(pair: tuple[Entry, list[list[Link]]]) -> Entry:
-            entry, own = pair
+            entry, forced_links = pair
             with_links = partial(self._linked, document, finder, entry)
-            paragraphs = tuple(map(with_links, entry.paragraphs, own))
+            paragraphs = tuple(map(with_links, entry.paragraphs, forced_links))
             amendments = tuple(
                 replace(step, paragraphs=tuple(with_links(p, []) for p in step.paragraphs)) for step in entry.amendments
             )
             if not (amendments or any(paragraph.links for paragraph in paragraphs)):
                 return entry
             cited = (link.target for paragraph in paragraphs for link in paragraph.links if link.kind == "entry")
-            # What an erratum sees, it amends. The rules that its new wording cites are links alone.
+            # An erratum's `see` lists what it amends, so the rules that its new wording only cites are not added.
             see = entry.see if entry.kind == "erratum" else tuple(dict.fromkeys([*entry.see, *cited]))
             return replace(entry, paragraphs=paragraphs, amendments=amendments, see=see)
 
@@ -160,11 +178,17 @@ class Annotator:
     ) -> Paragraph:
         text = paragraph.shown.text
         found = self._index_links(entry, text) if entry.kind == "index" else self._text_links(finder, entry, text)
-        found = chain(self._symbols.links(text), self._rules.links(text, entry, document), found)
+        found = chain(self._symbol_links(text), self._rules.links(text, entry, document), found)
         links = [
             link for link in without_overlaps([*forced, *found]) if link.target and link.target not in entry.subjects
         ]
         return replace(paragraph, links=tuple(links)) if links else paragraph
+
+    def _symbol_links(self, text: str) -> Iterator[Link]:
+        if "[" in text or "{" in text:
+            for found in _SYMBOL.finditer(text):
+                if found["braced"] or found["bracketed"] in self._symbols:
+                    yield Link(*found.span(), "symbol", found["braced"] or found["bracketed"])
 
     def _text_links(self, finder: Finder, entry: Entry, text: str) -> Iterator[Link]:
         for reference in page_refs.IN_TEXT.finditer(text):
@@ -177,7 +201,7 @@ class Annotator:
             yield Link(mention.start, mention.end, "subject", subject.id)
 
     def _index_links(self, entry: Entry, text: str) -> Iterator[Link]:
-        """A term is linked whole or by its head ("Flying, and firing"), never by a word inside it."""
+        """Link an index term as a whole, or by its head ("Flying" in "Flying, and firing"), and link its pages."""
         title = entry.title or ""
         head = _TERM_HEAD.match(title)
         for name in (title, head[0] if head else ""):
@@ -188,7 +212,7 @@ class Annotator:
 
 
 def without_overlaps(links: Iterable[Link]) -> list[Link]:
-    """In order of position. Of two links that overlap, the one listed first is kept."""
+    """The links, sorted by position. Of two links that overlap, the one listed first is kept."""
     kept: list[Link] = []
     covered: set[int] = set()
     for link in links:

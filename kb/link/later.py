@@ -1,4 +1,4 @@
-"""Of two rulings that ask the same about one card, point the earlier to the later."""
+"""When two rulings ask the same question about one card, point the earlier one to the later."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,7 +12,10 @@ _ARTICLES = ("a", "an", "the")
 
 
 def mark_later_rulings(documents: Sequence[Document]) -> list[Document]:
-    """Only rulings with dates of their own: two FAQs may ask the same, and the later of them be of less authority."""
+    """Set `later` on each such ruling.
+
+    Only a ruling's own date counts. Two FAQs may ask the same question, and the later FAQ may have less authority.
+    """
     alike: dict[tuple[object, ...], list[Entry]] = defaultdict(list)
     for document in (document for document in documents if document.latest and not document.event):
         for entry in document.entries:

@@ -9,36 +9,32 @@ from functools import cached_property
 from kb.link.annotate import without_overlaps
 from kb.model import Entry, Link, Paragraph, Subject
 from kb.model.corrections import Corrections, JoinedTexts
-from kb.text.normalise import name_key, words
+from kb.text.normalise import name_key, padded_words
 
 _LOOK_BACK = 200  # entries
-_NAME = r"[A-Z][\w'’-]*(?: (?:of |the |and |one's )*[\w'’-]+){0,4}?"
-_HINTS = (
-    "ee ",
-    "ee:",
-    " above",
-    " section",
-    " chapter",
-    "previous ",
-    "preceding ",
-    "Q",
-    "uestion",
-)  # quick to look for
+_NAME = r"[A-Z][\w'’-]*(?:[ ](?:of[ ]|the[ ]|and[ ]|one's[ ])*[\w'’-]+){0,4}?"
+# Every pointer contains one of these, and they are much quicker to look for than the pattern.
+_HINTS = ("ee ", "ee:", " above", " section", " chapter", "previous ", "preceding ", "Q", "uestion")
 _POINTER = re.compile(
-    r"\b(?:"
-    r"(?P<question>(?:Q\.? ?|[Qq]uestion (?:[Nn]o\.? |#)?)(?P<number>\d{1,3}(?:\.\d+)*[a-z]?))\b"
-    r"(?P<side> above| below)?"
-    r"|(?P<previous>(?:previous|preceding) (?:section|question|answer|entry))"
-    r"|(?P<above>(?:described|explained|stated|see) above)"
-    rf"|(?:[Ss]ee:?|in|under) (?:the )?(?P<section>[\"“]?(?P<section_name>{_NAME})[\"”]? (?:section|chapter))"
-    rf"|[Ss]ee:? (?:also )?(?:the )?[\"“]?(?P<name>{_NAME})(?=[\"”]?(?:[,.;)]|$| above| below))"
-    r")"
+    rf"""\b (?:
+        # "Q12", "question no. 3 above"
+        (?P<question> (?: Q\.?[ ]? | [Qq]uestion[ ](?:[Nn]o\.?[ ]|\#)? ) (?P<number> \d{{1,3}}(?:\.\d+)*[a-z]? ) ) \b
+        (?P<side> [ ]above | [ ]below )?
+        | (?P<previous> (?:previous|preceding) [ ] (?:section|question|answer|entry) )
+        | (?P<above> (?:described|explained|stated|see) [ ]above )
+        # "in the Errata section"
+        | (?:[Ss]ee:?|in|under) [ ] (?:the[ ])?
+          (?P<section> ["“]? (?P<section_name>{_NAME}) ["”]? [ ] (?:section|chapter) )
+        # "see also Towing."
+        | [Ss]ee:? [ ] (?:also[ ])? (?:the[ ])? ["“]? (?P<name>{_NAME}) (?= ["”]? (?:[,.;)]|$|[ ]above|[ ]below) )
+    )""",
+    re.VERBOSE,
 )
 _LINKED = ("question", "previous", "above", "section", "name")  # the groups whose words are the link
 
 
 def follow_pointers(entries: Sequence[Entry], subjects: Mapping[str, Subject], corrections: Corrections) -> list[Entry]:
-    """It reads only the subjects that the entries are under. A pointer that leads nowhere certain stays plain."""
+    """Link each pointer whose target is certain. Of `subjects`, it reads only those that the entries are under."""
     targets = _PointerTargets(entries, subjects)
     forced = _forced(entries, corrections)
     followed = []
@@ -59,6 +55,7 @@ def follow_pointers(entries: Sequence[Entry], subjects: Mapping[str, Subject], c
 
 
 def _forced(entries: Sequence[Entry], corrections: Corrections) -> dict[int, list[str]]:
+    """The ids that a pack's `see` corrections add, by entry index."""
     forced: dict[int, list[str]] = defaultdict(list)
     if wanted := corrections.of_kind("see"):
         texts = JoinedTexts([entry.text for entry in entries])
@@ -93,7 +90,7 @@ class _PointerTargets:
         if match["question"]:
             return self._question(match["number"], match["side"], index)
         if match["previous"]:
-            # The section before, from its start; or just the entry before.
+            # "Previous section" means that section's first entry. "Previous question" means the entry just before.
             if not match["previous"].endswith("section"):
                 return list(self._entries[max(0, index - 1) : index])
             earlier = [e for e in self._entries[max(0, index - _LOOK_BACK) : index] if e.headings != entry.headings]
@@ -105,25 +102,31 @@ class _PointerTargets:
         return _narrowed(under, entry, paragraph, sentence)
 
     def _question(self, number: str, side: str | None, index: int) -> list[Entry]:
-        """A FAQ may count from 1 again under each heading."""
+        """The question with this number.
+
+        A FAQ may count from 1 again under each heading, so prefer the same heading.
+        """
         places = [at for at in self._numbered.get(number, ()) if side != (" below" if at < index else " above")]
         found = [self._entries[at] for at in places]
         beside = [other for other in found if other.headings == self._entries[index].headings]
-        return next((own for own in (found, beside) if len(own) == 1), [])
+        return next((matches for matches in (found, beside) if len(matches) == 1), [])
 
     def _named_above(self, index: int, sentence: str) -> list[Entry]:
         """The nearest earlier part of the same subject whose heading the sentence names."""
-        said = f" {' '.join(words(sentence))} "
+        padded = padded_words(sentence)
         entry = self._entries[index]
         for other in reversed(self._entries[max(0, index - _LOOK_BACK) : index]):
             is_other_part = other.subjects == entry.subjects and other.headings not in ((), entry.headings)
-            if is_other_part and f" {' '.join(words(other.headings[-1].name))} " in said:
+            if is_other_part and padded_words(other.headings[-1].name) in padded:
                 return [other]
         return []
 
 
 def _narrowed(under: Sequence[Entry], entry: Entry, paragraph: Paragraph, sentence: int) -> list[Entry]:
-    """A chapter is too big to point at. Take what it says on the subjects at hand, the nearest named first."""
+    """Narrow a chapter, which is too big to point at, to its first entry on each relevant subject.
+
+    Try the subjects linked from the pointer's sentence on, then those of its paragraph, then those of its entry.
+    """
     linked = [link for link in paragraph.links if link.kind == "subject"]
     for wanted in (
         {link.target for link in linked if link.start >= sentence},

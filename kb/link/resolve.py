@@ -1,4 +1,4 @@
-"""Decide which subject a mention names. Where it may name none, or either of two, it names nothing."""
+"""Decide which subject a mention names. If it may name none, or either of two, it is not linked."""
 
 import re
 from collections import Counter
@@ -11,14 +11,19 @@ from kb.model.kinds import CARD, Kinds
 from kb.text.normalise import singular
 
 _QUOTES = "\"“”«»'‘’"
-_CUE_AFTER = re.compile(r"(?: ?/ ?[\w+-]+(?: \w+)?)?[ \"”»]* (?:special )?(?P<cue>[A-Za-z]+)\b(?![-'’])")
+_CUE_AFTER = re.compile(
+    r"""(?: [ ]?/[ ]? [\w+-]+ (?:[ ]\w+)? )?  # a value, as in "Gust/3 skill"
+    [ "”»]* [ ] (?:special[ ])? (?P<cue>[A-Za-z]+) \b (?![-'’])""",
+    re.VERBOSE,
+)
 _CUE_BEFORE = re.compile(r"\b(?P<cue>[A-Za-z]+) (?P<quote>[\"“«] ?)?$")
-_HAS_VALUE = re.compile(r" ?/ ?(?:[-+]?\d|[A-Z])")
+_HAS_VALUE = re.compile(r" ?/ ?(?:[-+]?\d|[A-Z])")  # the "/3" of "Gust/3"
 _SENTENCE_START = re.compile(r"(?:^|[.!?:•] +)[(\"“« ]*$")
-_NAME_GOES_ON = re.compile(r"(?:-| | of (?:the )?)(?=[A-ZÀ-Þ])")
-_NAME_BEGAN = re.compile(r"(?<=[\w,] )[A-ZÀ-Þ][\w'’]*(?:-| | of (?:the )?)$")
+_NAME_JOINT = r"(?:-| | of (?:the )?)"  # between two capitalised words of one name
+_NAME_GOES_ON = re.compile(rf"{_NAME_JOINT}(?=[A-ZÀ-Þ])")
+_NAME_BEGAN = re.compile(rf"(?<=[\w,] )[A-ZÀ-Þ][\w'’]*{_NAME_JOINT}$")
 _MID_SENTENCE_WORD = re.compile(r" (?<=[a-z,] )([^\W\d_]+)")
-_CONTEXT = 40
+_CONTEXT = 40  # characters before a mention
 UsualCase = Literal["lower", "either", "capital"]
 
 
@@ -38,9 +43,9 @@ class Cases(NamedTuple):
 
 class MentionResolver:
     def __init__(self, cases: Cases, kinds: Kinds, traits: Iterable[str] = ()) -> None:
-        """The game's own texts show which words are ordinary: those that they mostly write in lower case.
+        """`cases` shows which words are ordinary: those that the game's texts mostly write in lower case.
 
-        `traits` are the types and other values that cards have. A card of the same name is seldom what is meant.
+        `traits` are the types and other values that cards have. Such a word seldom means the card of the same name.
         """
         self._cases = cases
         self._traits = set(traits)
@@ -51,13 +56,15 @@ class MentionResolver:
                 self._cues.setdefault(singular(cue), set()).add(key)
 
     def usual_case(self, word: str) -> UsualCase:
-        """`word` is as `singular` gives it."""
+        """How the game usually writes a word, which is given in its `singular` form."""
         lower, capital = self._cases.lower[word], self._cases.capital[word]
         if lower >= capital:
             return "lower"
         return "either" if lower * 2 >= capital else "capital"
 
-    def resolve(self, text: str, mentions: Sequence[Mention], own: Sequence[str]) -> Iterator[tuple[Mention, Subject]]:
+    def resolve(
+        self, text: str, mentions: Sequence[Mention], entry_subjects: Sequence[str]
+    ) -> Iterator[tuple[Mention, Subject]]:
         edges = {edge for mention in mentions for edge in (mention.start, mention.end)}
         for mention in mentions:
             kinds = _cued_kinds(text, mention, self._cues)
@@ -65,7 +72,7 @@ class MentionResolver:
             left = cued or [c for c in mention.candidates if self._reads_as_name(text, mention, c, edges)]
             if kinds and not cued and (mention.is_one_word or _is_quoted(text, mention)):
                 continue  # the "Gust" spell, where the only Gust that we know is a skill
-            left = [candidate for candidate in left if candidate.subject.id in own] or left
+            left = [candidate for candidate in left if candidate.subject.id in entry_subjects] or left
             if len(left) == 1:
                 yield mention, left[0].subject
 
@@ -91,13 +98,16 @@ class MentionResolver:
         return not self._is_part_of_longer_name(text, mention, candidate.subject, edges)
 
     def _is_part_of_longer_name(self, text: str, mention: Mention, subject: Subject, edges: set[int]) -> bool:
-        """ "Lantern of Korr" is not the Lantern. Another known name beside it is no such sign."""
+        """Whether the mention is part of an unknown name, as Lantern is of "Lantern of Korr".
+
+        A capitalised neighbour that is itself a known name doesn't count.
+        """
         after = _NAME_GOES_ON.match(text, mention.end)
         before = _NAME_BEGAN.search(text, max(0, mention.start - _CONTEXT), mention.start)
         goes_on, began = after and after.end() not in edges, before and before.start() not in edges
-        if (before and (after or before[0][-1] == "-") and (began or goes_on)) or (
-            after and goes_on and after[0] != " "
-        ):
+        if before and (after or before[0][-1] == "-") and (began or goes_on):
+            return True
+        if after and goes_on and after[0] != " ":
             return True
         # A skill may describe the next word, as in "Scout Magician". Other names don't.
         if goes_on and not (subject.kind in self._kinds and self._kinds[subject.kind].describes):
@@ -107,23 +117,21 @@ class MentionResolver:
 
 
 def _is_capitalised(written: str, card: Subject) -> bool:
-    """Among thousands of cards, many are named in ordinary words: "The source of it" is not The Source."""
+    """Whether the words are capitalised as a card's name. Many cards have ordinary names: "The source" is not one."""
     last = written.rpartition(" ")[2].lstrip("(")
     return not last[0].islower() or any(name.endswith(last) for name in card.names)
 
 
 def _is_quoted(text: str, mention: Mention) -> bool:
-    before, after = (
-        text[max(0, mention.start - 2) : mention.start].rstrip(),
-        text[mention.end : mention.end + 2].lstrip(),
-    )
+    before = text[max(0, mention.start - 2) : mention.start].rstrip()
+    after = text[mention.end : mention.end + 2].lstrip()
     return bool(before and after) and before[-1] in _QUOTES and after[0] in _QUOTES
 
 
 def _cued_kinds(text: str, mention: Mention, cues: Mapping[str, set[str]]) -> set[str]:
     """The kinds that a word beside the mention calls for: the "Ambush" skill, the spell Ambush."""
     after = _CUE_AFTER.match(text, mention.end)
-    # In "just spells" the first word is ordinary; in "the dodge skill" it is not.
+    # After a lower-case word, only a singular cue counts: "the dodge skill" names a skill, and "just spells" no spell.
     is_marked = not text[mention.start].islower() or _is_quoted(text, mention)
     if after and (is_marked or after["cue"].lower() in cues) and (kinds := cues.get(singular(after["cue"]))):
         return kinds

@@ -1,4 +1,4 @@
-"""A cited number leads to its rule, from any document of the edition, where it can mean nothing else."""
+"""Link a cited rule number to its rule, from any document of the edition, if the number can mean nothing else."""
 
 import math
 import re
@@ -15,20 +15,32 @@ from kb.text.rule_numbers import COMPOUND, NUMBER, RULE_WORDS, is_compound, is_w
 from kb.text.sentences import sentence_spans
 
 _WORD_BEFORE = re.compile(r"(?P<word>§+|[^\W\d_]+)[.:]? ?[(\[]?$")
-_LIST_GOES_ON = re.compile(r"\.?(?:[,;]|,? (?:and|or|and/or|&|through|to))? ?[-–/]? ?")
-# As a quantity, a range, a throw of dice or a version could be written too.
-_AMBIGUOUS = re.compile(r"\d{1,2}\.\d{1,2}|\d+(?:-\d+|\+)?|[A-Z]+|[A-Z]\d|\d*[dD]\d+|\d+[xdpm]")
-_VERSION_BEFORE = re.compile(r"(?:\b[A-Z]\w+ Rules|\b(?i:CR|version|edition|update|revision|v|ver\.?))[ :]*$")
+_LIST_GOES_ON = re.compile(r"\.?(?:[,;]|,? (?:and|or|and/or|&|through|to))? ?[-–/]? ?")  # between two citations
+# Numbers that need not be a rule's.
+_AMBIGUOUS = re.compile(
+    r"""\d{1,2}\.\d{1,2}  # a decimal or a version
+    | \d+ (?:-\d+|\+)?    # "3", "1-2", "4+"
+    | [A-Z]+ | [A-Z]\d
+    | \d*[dD]\d+          # dice
+    | \d+[xdpm]           # "2x", "3m"
+    """,
+    re.VERBOSE,
+)
+_VERSION_BEFORE = re.compile(
+    r"""(?: \b[A-Z]\w+[ ]Rules  # "Tournament Rules 1.2"
+    | \b(?i:CR|version|edition|update|revision|v|ver\.?) ) [ :]*$""",
+    re.VERBOSE,
+)
 _UNIT_AFTER = re.compile(r"[%\"”°x×]| (?:inch|times\b|[cm]m\b|points?\b|turns?\b)")
 _POINTS_AT_RULE = frozenset(["see", "per"])  # before a number of several parts
 _ANY_WORD = "*"
 _FEWEST_USES, _NEARLY_ALWAYS = 3, 0.8
-_RARE = 0.04  # of a book's rules may have a word that tells them from the others
+_RARE = 0.04  # a word is rare if at most this share of a book's rules have it
 _MOST = 0.7
-_MANY = 0.25  # of the numbers that a document cites
-_FEWEST_SHARED = 2  # such words
-_TOPIC = 0.25  # of a section's rules have the words of its topic
-_CLOSEST = 0.003  # of a book's rules, among which one that bears a ruling out must be
+_MANY = 0.25  # if this share of a document's citations are in none of our books, it cites another
+_FEWEST_SHARED = 2  # words that a text must share with a rule
+_TOPIC = 0.25  # a word in this share of a section's rules is the section's topic
+_CLOSEST = 0.003  # a cited rule must be among this share of the book's rules that are closest to the text
 
 
 @dataclass(frozen=True)
@@ -36,14 +48,14 @@ class _Book:
     """One version of a document that has numbered rules."""
 
     document: Document
-    rules: dict[str, str]  # by the key of each number that it has just once, the id
+    rules: dict[str, str]  # from a number's key to its rule's id, for the numbers that occur only once
     counts_from_zero: bool  # its chapter 7 is "7.0"
 
     @cached_property
     def citing_words(self) -> set[str]:
-        """Those that the book puts before several of its own numbers, and seldom before any other.
+        """The words that the book puts before several of its own rule numbers, and seldom before any other number.
 
-        They include `_ANY_WORD` if it has next to no decimals but those.
+        They include `_ANY_WORD` if nearly all the decimals in its text are its own rule numbers.
         """
         after: dict[str, set[str]] = defaultdict(set)
         for text in (entry.wording for entry in self.document.entries):
@@ -55,16 +67,16 @@ class _Book:
 
     @cached_property
     def _words(self) -> dict[str, set[str]]:
-        """By id, those of each rule that its neighbours lack. A section keeps its topic when it is renumbered."""
+        """Each rule's words by id, without its section's topic, which would match even after a renumbering."""
         sections: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
         for rule in (entry for entry in self.document.entries if entry.number):
             sections[parts(rule.number or "")[:2]].append(rule)
         found: dict[str, set[str]] = {}
         for rules in sections.values():
-            own = {rule.id: _stems(rule.wording) for rule in rules}
-            uses = Counter(word for stems in own.values() for word in stems)
+            by_rule = {rule.id: _stems(rule.wording) for rule in rules}
+            uses = Counter(word for stems in by_rule.values() for word in stems)
             topic = {word for word, count in uses.items() if count >= max(_FEWEST_USES, _TOPIC * len(rules))}
-            found |= {rule: stems - topic for rule, stems in own.items()}
+            found |= {rule: stems - topic for rule, stems in by_rule.items()}
         return found
 
     @cached_property
@@ -73,22 +85,22 @@ class _Book:
         most = max(_FEWEST_USES, _RARE * len(self._words))
         return {word: math.log((len(self._words) + 1) / count) * (count <= most) for word, count in uses.items()}
 
-    def bears_out(self, number: str, text: str) -> bool:
-        """Whether the text repeats most of the rule's first sentence, or is closer to that rule than to most."""
+    def supports(self, number: str, text: str) -> bool:
+        """Whether the text is about this rule: it repeats most of its first sentence, or shares its rare words."""
         key = number_key(number)
         wording = next(entry.wording for entry in self.document.entries if entry.id == self.rules[key])
         opening = _stems(wording[slice(*next(sentence_spans(wording)))])
         is_repeated = len(opening & _stems(text)) >= max(_FEWEST_SHARED, _MOST * len(opening))
-        return is_repeated or any(number_key(own) == key or is_within(own, number) for own in self._closest(text))
+        return is_repeated or any(number_key(close) == key or is_within(close, number) for close in self._closest(text))
 
     def _closest(self, text: str) -> set[str]:
-        """The numbers of the few rules that share most of its rare words."""
-        said = _stems(text)
+        """The numbers of the few rules that share the most rare words with the text."""
+        stems = _stems(text)
         scores: dict[str, float] = {}
         for rule in (entry for entry in self.document.entries if entry.number):
             rare = {word for word in self._words[rule.id] if self._rarity[word]}
-            if rare & said and len(rare & said) >= min(_FEWEST_SHARED, len(rare) / 2):
-                scores[rule.number or ""] = sum(self._rarity[word] for word in rare & said)
+            if rare & stems and len(rare & stems) >= min(_FEWEST_SHARED, len(rare) / 2):
+                scores[rule.number or ""] = sum(self._rarity[word] for word in rare & stems)
         return set(sorted(scores, key=scores.__getitem__, reverse=True)[: 1 + round(_CLOSEST * len(self._words))])
 
 
@@ -99,14 +111,14 @@ class RuleNumbers:
         for document in documents:
             if found := addresses(document.entries):
                 uses = Counter(number_key(address.number) for address in found)
-                rules = {key: own.entry for own in found if uses[key := number_key(own.number)] == 1}
-                book = _Book(document, rules, any(own.number.endswith(".0") for own in found))
+                rules = {key: address.entry for address in found if uses[key := number_key(address.number)] == 1}
+                book = _Book(document, rules, any(address.number.endswith(".0") for address in found))
                 self._versions[document.edition].setdefault(document.key, []).append(book)
 
     def links(self, text: str, entry: Entry, document: Document) -> Iterator[Link]:
         if not self._versions.get(document.edition):
             return
-        last_end = None  # of the citation before, after which a list of them may go on
+        last_end = None  # the end of the previous citation, after which a list may continue
         for start, end in self._numbers(text, document):
             book = self._book(number_key(text[start:end]), document)
             goes_on = (
@@ -114,11 +126,14 @@ class RuleNumbers:
             )
             if book and (goes_on or _is_citation(text, start, end, book, document)):
                 last_end, target = end, book.rules[number_key(text[start:end])]
-                if target != entry.id and self._still_means_it(text[start:end], book, entry, document):
+                if target != entry.id and self._is_still_that_rule(text[start:end], book, entry, document):
                     yield Link(start, end, "entry", target)
 
     def _numbers(self, text: str, citing: Document) -> Iterator[tuple[int, int]]:
-        """ "3.2-3.8" is two numbers, and the "(b)" of "3.2(b)" may be an item in the text of rule 3.2."""
+        """The spans that may be rule numbers.
+
+        "3.2-3.8" is two, and the "(b)" of "3.2(b)" may be only an item of 3.2.
+        """
         for found in NUMBER.finditer(text):
             if self._book(number_key(found[0]), citing):
                 yield found.span()
@@ -129,12 +144,12 @@ class RuleNumbers:
     def _book(self, key: str, citing: Document) -> _Book | None:
         """The citing document itself, or else the one book of the edition that has the number."""
         books = self._versions[citing.edition]
-        own = [book for book in books.get(citing.key, ()) if book.document is citing and key in book.rules]
-        having = own or [versions[-1] for versions in books.values() if key in versions[-1].rules]
+        itself = [book for book in books.get(citing.key, ()) if book.document is citing and key in book.rules]
+        having = itself or [versions[-1] for versions in books.values() if key in versions[-1].rules]
         return having[0] if len(having) == 1 else None
 
-    def _still_means_it(self, number: str, book: _Book, entry: Entry, citing: Document) -> bool:
-        """A ruling that may be older than the book may cite the numbers of an earlier one."""
+    def _is_still_that_rule(self, number: str, book: _Book, entry: Entry, citing: Document) -> bool:
+        """Whether the number still means the same rule. A ruling older than the book may cite an earlier numbering."""
         if book.document is citing:
             return True
         date, key = entry.date or citing.date, number_key(number)
@@ -145,17 +160,19 @@ class RuleNumbers:
         is_later = not date or any(version.document.date and version.document.date <= date for version in versions)
         if is_later and not self._cites_another_book(citing):
             return True
-        return book.bears_out(number, entry.wording)
+        return book.supports(number, entry.wording)
 
     def _cites_another_book(self, citing: Document) -> bool:
-        """Whatever its dates say, many of the numbers that it cites are in no book of ours."""
+        """Whether many of the numbers that a document cites are in none of our books, whatever its dates say."""
         if id(citing) not in self._out_of_date:
             books = [book for versions in self._versions[citing.edition].values() for book in versions]
             chapters = {parts(key)[0] for book in books for key in book.rules}
             numbers = {found for entry in citing.entries for found in COMPOUND.findall(entry.wording)}
-            cited = {number_key(own) for own in numbers if parts(own)[0] in chapters and not _AMBIGUOUS.fullmatch(own)}
-            lacking = sum(all(key not in book.rules for book in books) for key in cited)
-            self._out_of_date[id(citing)] = lacking >= max(_FEWEST_USES, _MANY * len(cited))
+            cited = {
+                number_key(cite) for cite in numbers if parts(cite)[0] in chapters and not _AMBIGUOUS.fullmatch(cite)
+            }
+            missing = sum(all(key not in book.rules for book in books) for key in cited)
+            self._out_of_date[id(citing)] = missing >= max(_FEWEST_USES, _MANY * len(cited))
         return self._out_of_date[id(citing)]
 
 

@@ -1,4 +1,4 @@
-"""What a document says of itself: its version and date, near its start, and who made it."""
+"""Read what a document says about itself: the version and date near its start, and its credits."""
 
 import re
 from collections.abc import Sequence
@@ -9,16 +9,24 @@ from kb.parse.nodes import Node
 from kb.text.dates import possible_days
 from kb.text.normalise import fold, words
 
-_VERSION = re.compile(r"\b(?:version|ver\.?|v\.?|revision) ?:? ?(\d{1,3}(?:\.\d{1,3}){0,2}[a-z]?)\b(?![./-]\d)")
-_PERSON = r"(?:[A-ZÀ-Ý][\w’'.-]*|van|von|de|“\w+”)(?: (?:[A-ZÀ-Ý][\w’'.-]*|van|von|de|“\w+”)){1,3}"
+_VERSION = re.compile(
+    r"""\b (?:version|ver\.?|v\.?|revision) [ ]? :? [ ]?
+    ( \d{1,3} (?:\.\d{1,3}){0,2} [a-z]? ) \b (?![./-]\d)  # "1.2b", but not the start of a date
+    """,
+    re.VERBOSE,
+)
+_NAME_WORD = r"(?:[A-ZÀ-Ý][\w’'.-]*|van|von|de|“\w+”)"
+_PERSON = rf"{_NAME_WORD}(?: {_NAME_WORD}){{1,3}}"
+# "Editing: Ada Lane, Bo van Dam and Cy Moss."
 _PEOPLE = re.compile(rf"(?:[^:.]{{1,40}}: )?{_PERSON}(?:(?:,|,? and|,? &) {_PERSON})*(?:\.|,.*)?")
 _CREDIT_WORDS = frozenset("credits thanks acknowledgements playtesters playtesting".split())
 _FEWEST_CREDITS = 3  # sections in a row that only name people
-_OPENING, _SHORT = 10, 14  # blocks, and words in one
+_OPENING = 10  # blocks that are searched for a version and a date
+_SHORT = 14  # words in such a block
 
 
 def cover(blocks: Sequence[Block], title: str | None) -> tuple[Cover, list[Doubt]]:
-    """A date that could be read two ways is reported, and not guessed."""
+    """The title, version and date in a document's opening lines. An ambiguous date is reported, and not guessed."""
     first_question = next((at for at, block in enumerate(blocks[:_OPENING]) if "?" in block.text), _OPENING)
     lines = [(block.line, fold(block.text)) for block in blocks[:first_question] if block.text.count(" ") < _SHORT]
     version = next((found[1] for _, text in lines if (found := _VERSION.search(text))), None)
@@ -31,12 +39,12 @@ def cover(blocks: Sequence[Block], title: str | None) -> tuple[Cover, list[Doubt
 
 
 def credit_sections(sections: Sequence[tuple[Node | None, Sequence[Block]]]) -> set[Node | None]:
-    """Headings over nothing but people's names, and the copyright notice that follows them."""
+    """The headings of the credits: sections of people's names, and the copyright notice that follows them."""
     found: set[Node | None] = set()
     for are_credits, group in groupby(sections, lambda section: _is_credit(section[1])):
         nodes = [node for node, _ in group if node]
-        is_said = any(_CREDIT_WORDS.intersection(words(node.heading.name)) for node in nodes)
-        if are_credits and (is_said or len(nodes) >= _FEWEST_CREDITS):
+        is_titled = any(_CREDIT_WORDS.intersection(words(node.heading.name)) for node in nodes)
+        if are_credits and (is_titled or len(nodes) >= _FEWEST_CREDITS):
             found.update(nodes)
     return found
 

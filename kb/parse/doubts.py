@@ -1,4 +1,4 @@
-"""The evidence that a document was read rightly, and the places that someone should look at where it is lacking."""
+"""Find the places where a document may have been misread, and decide which of them are serious."""
 
 import re
 from collections import Counter
@@ -18,27 +18,30 @@ from kb.text.normalise import name_key
 from kb.text.rule_numbers import COMPOUND, follows, is_within
 from kb.text.sentences import dangles, ends_sentence
 
-_LONG_ANSWER = 2500  # characters, as are the next six
-_LONG_PASSAGE = (6000, 12000)  # an entry is too long above a limit between these
+# Lengths, in characters.
+_LONG_ANSWER = 2500
+_LONG_PASSAGE = (6000, 12000)  # the limit on an entry's length is kept between these
 _BOOK = 15000
 _TINY = 3
 _PROSE = 150
 _OPENING = 100
-_TIMES_THE_UNIT = 8  # the upper quartile of the document's entries
+
+_TIMES_THE_QUARTILE = 8  # an entry is too long at this multiple of the upper quartile of the document's entries
 _MOST_OF_A_BOOK = 0.5
 _FEWEST_HEADINGS = 5
 _FEWEST_IN_A_RUN = 3
-# A reading needs a look past any of these shares.
-_MOST_MISREAD = 0.02  # of the entries, where a ruling is probably shown wrongly
-_MOST_DOUBTED = 0.1  # of the entries, where it may be
-_MOST_UNCUT = 0.2  # of the text, in entries that seem to hold several
-_MOST_UNUSED = 0.3  # of the words, in no entry and no heading
+# A document is graded "needs a look" above any of these shares.
+_MOST_MISREAD = 0.02  # of the entries are probably shown wrongly
+_MOST_DOUBTED = 0.1  # of the entries may be shown wrongly
+_MOST_UNCUT = 0.2  # of the text is in entries that seem to hold several
+_MOST_UNUSED = 0.3  # of the words are in no entry and no heading
+# An undecodable character, a plus or a Greek or Cyrillic letter inside a word (from OCR), or leftover wiki markup.
 _GARBLED = re.compile(r"\ufffd|[A-Za-z][+\u0370-\u04ff]+[A-Za-z]|\{\{|\[\[|^[|}]")
 _UNREADABLE = re.compile(r"[\ufffd\ue000-\uf8ff]")
 _BEFORE_A_RULE = re.compile(r"(?:^|[.:!。] )[\[(]?$")
 _TERM = re.compile(r"\w[^:.?]{0,40}?(?=:| [-–—] )")
 
-# What mends each kind of doubt: the corrections of docs/documents.md.
+# The advice for each kind of doubt. It names the corrections in docs/documents.md.
 _LEVEL = "Make the missed line a heading with a `level` fix, and `same_style` for all like it"
 _NO_HEADING = "Mend it with a `misprint` fix, or make it text with `level: none`"
 _SPLIT = "Begin each entry with a `split` fix"
@@ -50,13 +53,15 @@ _RESAVE = "Compare the lines left unread with the original, and add the document
 
 @dataclass(frozen=True)
 class _Sign:
+    """A doubt, with what is needed to judge whether it is serious."""
+
     doubt: Doubt
     is_grave: bool = False  # a ruling is probably shown wrongly there
     uncut: int = 0  # characters that should probably be several entries
 
 
 def overloaded(outline: Outline) -> set[Node]:
-    """A minor heading that holds most of a book does so because those after it were missed."""
+    """The headings that hold most of a book's text, which suggests that the headings after them were missed."""
     held = Counter[Node]()
     for node, body in outline.sections:
         if node and not node.block.settled:
@@ -69,7 +74,7 @@ def overloaded(outline: Outline) -> set[Node]:
 
 
 def _is_chapter(node: Node, others: Counter[Node]) -> bool:
-    """A FAQ may well put most of its questions in one chapter."""
+    """Whether it is a real chapter of questions. A FAQ may well put most of its questions in one."""
     has_questions = any(block.kind == "question" for block in node.body)
     is_outranked = sum(other.rank < node.rank for other in others) > 1
     return has_questions and not (is_outranked or node.is_run_in)
@@ -78,13 +83,16 @@ def _is_chapter(node: Node, others: Counter[Node]) -> bool:
 def doubts(
     entries: Sequence[Entry], outline: Outline, profile: Profile, overloaded: set[Node], unused: tuple[int, float]
 ) -> list[Doubt]:
-    """The serious ones come first, the worst of them leading. `unused` is a line of the unread text, and its share."""
+    """All the doubts: the serious ones first, worst first, and then the others by line.
+
+    `unused` is the first line of the skipped prose, and that prose's share of the text.
+    """
     texts = [entry for entry in entries if entry.kind not in ("card", "index") and not entry.is_ban_list]
     sizes = [len(entry.wording) for entry in texts]
-    unit = quantiles(sizes, n=4)[-1] if len(sizes) > _FEWEST_HEADINGS else 0
-    longest = min(max(_TIMES_THE_UNIT * unit, _LONG_PASSAGE[0]), _LONG_PASSAGE[1])
-    signs = [sign for entry in texts for sign in (*_uncut(entry, longest, profile), *_of_entry(entry, profile))]
-    signs += [*_of_headings(outline), *_out_of_sequence(entries)]
+    quartile = quantiles(sizes, n=4)[-1] if len(sizes) > _FEWEST_HEADINGS else 0
+    longest = min(max(_TIMES_THE_QUARTILE * quartile, _LONG_PASSAGE[0]), _LONG_PASSAGE[1])
+    signs = [sign for entry in texts for sign in (*_uncut(entry, longest, profile), *_entry_signs(entry, profile))]
+    signs += [*_heading_signs(outline), *_out_of_sequence(entries)]
     is_uncut = sum({sign.doubt.line: sign.uncut for sign in signs if sign.uncut}.values()) > _MOST_UNCUT * sum(sizes)
     is_misread = sum(sign.is_grave for sign in signs) > _MOST_MISREAD * len(entries)
     is_doubted = len({sign.doubt.line for sign in signs if not sign.uncut}) > max(2, _MOST_DOUBTED * len(entries))
@@ -101,7 +109,7 @@ def doubts(
 
 
 def _uncut(entry: Entry, longest: float, profile: Profile) -> Iterator[_Sign]:
-    """Signs that one entry holds what the document gives as several."""
+    """Signs that an entry should have been cut into several."""
     size = len(entry.wording)
     if entry.kind in ("note", "erratum") and size <= longest:
         return
@@ -109,7 +117,7 @@ def _uncut(entry: Entry, longest: float, profile: Profile) -> Iterator[_Sign]:
     numbers = [number for text in texts for number in _opening_numbers(text)]
     steps = [number for number, following in pairwise(numbers) if follows(number, following)]
     terms = [found[0] for text in texts if (found := _TERM.match(text))]
-    titles = [own.content.text for own, text in pairwise(entry.paragraphs[1:]) if _is_title(own, text, profile)]
+    titles = [line.content.text for line, text in pairwise(entry.paragraphs[1:]) if _is_title(line, text, profile)]
     if len(steps) >= _FEWEST_IN_A_RUN - 1:
         reason, fix = f"the numbers from {steps[0]} on are inside one entry", _SPLIT
     elif is_alphabetical(terms):
@@ -124,28 +132,28 @@ def _uncut(entry: Entry, longest: float, profile: Profile) -> Iterator[_Sign]:
 
 
 def _opening_numbers(text: str) -> Iterator[str]:
-    """Those that open a sentence. "1-2" is more likely a throw of a die."""
+    """The rule numbers that open a sentence. "1-2" is left out, as it is more likely a die roll."""
     for found in COMPOUND.finditer(text):
         is_range = found[0].replace("-", "", 1).isdecimal()
         if not is_range and _BEFORE_A_RULE.search(text[max(0, found.start() - 3) : found.start()]):
             yield found[0]
 
 
-def _is_title(own: Paragraph, following: Paragraph, profile: Profile) -> bool:
-    """A few words alone on a line, over a new passage of prose."""
-    text, prose = own.content.text, following.content.text
-    if own.shape != "paragraph" or following.shape != "paragraph" or len(prose) < _PROSE or prose[0].islower():
+def _is_title(paragraph: Paragraph, following: Paragraph, profile: Profile) -> bool:
+    """Whether a paragraph looks like a missed heading: a few words alone on a line, before a passage of prose."""
+    text, prose = paragraph.content.text, following.content.text
+    if paragraph.shape != "paragraph" or following.shape != "paragraph" or len(prose) < _PROSE or prose[0].islower():
         return False
     is_label = name_key(text) in profile.recurring_names or CALLOUT.match(text) or ":" in text
     return text[0].isupper() and text.count(" ") < 6 and text[-1].isalpha() and not (is_label or dangles(text))
 
 
-def _of_entry(entry: Entry, profile: Profile) -> Iterator[_Sign]:
+def _entry_signs(entry: Entry, profile: Profile) -> Iterator[_Sign]:
     last, text = entry.paragraphs[-1], entry.text
     if entry.kind == "note" and entry.part("question"):
         yield _Sign(Doubt(entry.line, "a question without an answer, kept as a note", fix=_JOIN), is_grave=True)
     if entry.kind == "question":
-        yield from _of_answer(entry, profile)
+        yield from _answer_signs(entry, profile)
     if len(text) <= _TINY and entry.kind not in ("term", "rule"):
         yield _Sign(Doubt(entry.line, f"the whole entry is “{text}”", fix=_JOIN), is_grave=True)
     if entry.kind in ("clarification", "question") and last.role != "question" and last.content.text.endswith("?"):
@@ -162,7 +170,7 @@ def _of_entry(entry: Entry, profile: Profile) -> Iterator[_Sign]:
         yield _Sign(Doubt(entry.line, "it has characters that could not be read", fix=_WORDING))
 
 
-def _of_answer(entry: Entry, profile: Profile) -> Iterator[_Sign]:
+def _answer_signs(entry: Entry, profile: Profile) -> Iterator[_Sign]:
     answer = [paragraph for paragraph in entry.paragraphs if paragraph.role == "answer"]
     if sum(len(paragraph.content) for paragraph in answer) > _LONG_ANSWER:
         yield _Sign(Doubt(entry.line, "a very long answer, which may have run on past its end", fix=_SPLIT), uncut=1)
@@ -183,7 +191,7 @@ def _looks_like_heading(text: str, before: str) -> bool:
     return (is_name and before.endswith((".", "!"))) or bool(page_refs.OPENS_HEADING.match(text) and before[-1] != ":")
 
 
-def _of_headings(outline: Outline) -> Iterator[_Sign]:
+def _heading_signs(outline: Outline) -> Iterator[_Sign]:
     for node in dict.fromkeys(node for node, _ in outline.sections if node):
         name, line = node.heading.printed, node.heading.line
         if _GARBLED.search(name):
@@ -193,12 +201,14 @@ def _of_headings(outline: Outline) -> Iterator[_Sign]:
 
 
 def _out_of_sequence(entries: Sequence[Entry]) -> Iterator[_Sign]:
-    """A number that goes backwards was read in the wrong place, or is no rule's."""
+    """Find rule numbers that break the sequence. Such a line was read in the wrong place, or is not a rule."""
     rules = [entry for entry in entries if entry.number]
     for before, rule, after in zip(rules, rules[1:], rules[2:], strict=False):
-        one, own, other = (entry.number or "" for entry in (before, rule, after))
-        if follows(one, other) and not (follows(one, own) or follows(own, other) or is_within(own, one)):
-            yield _Sign(Doubt(rule.line, f"{own} stands between {one} and {other}", fix=_JOIN))
+        previous, number, following = (entry.number or "" for entry in (before, rule, after))
+        if follows(previous, following) and not (
+            follows(previous, number) or follows(number, following) or is_within(number, previous)
+        ):
+            yield _Sign(Doubt(rule.line, f"{number} stands between {previous} and {following}", fix=_JOIN))
 
 
 def _missed_questions(entries: Sequence[Entry]) -> Iterator[Doubt]:

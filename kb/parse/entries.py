@@ -26,61 +26,62 @@ _SHAPES: dict[str, Shape] = {"item": "item", "row": "row"}
 
 
 def entries(outline: Outline, profile: Profile, distrusted: set[Node]) -> Iterator[Entry]:
-    signs, credits = _ErrataSigns(outline, profile), credit_sections(outline.sections)
+    errata_sections, credits = _ErrataSections(outline, profile), credit_sections(outline.sections)
     front = [(None, outline.opening), *((None, title.body) for title in outline.titles)]
-    titled: Node | None = None  # a numbered heading, until its text begins
+    numbered_heading: Node | None = None  # whose text has not begun yet
     for node, body in [*front, *outline.sections]:
         path = node.path if node else []
         if node and node.block.number and body[:1] == node.body[:1]:
-            titled = node
-        in_errata, expected = signs.are_sure(node), signs.are_likely(node)
+            numbered_heading = node
+        in_errata, expected = errata_sections.is_certain(node), errata_sections.is_likely(node)
         named = subjects.named(path, outline.kinds, distrusted)
-        runs = _runs(body)
+        runs = _entry_runs(body)
         for run in runs:
             entry, first = _entry(run, path), run[0]
-            entry = _located(replace(entry, named=subjects.of_entry(entry, first, named)), run)
+            entry = _with_page_details(replace(entry, named=subjects.of_entry(entry, first, named)), run)
             if entry.kind != "clarification":
                 yield entry
             elif first.instruction or first.found_as == "correction":
                 yield _erratum(entry, path, outline.kinds, first.instruction)
-            elif titled and titled in path and not in_errata:
-                yield replace(entry, kind="rule", number=titled.block.number)
+            elif numbered_heading and numbered_heading in path and not in_errata:
+                yield replace(entry, kind="rule", number=numbered_heading.block.number)
             elif node in credits or first.found_as == "sidebar" or _is_note(node, outline, run, runs):
                 yield replace(entry, kind="note", named=())
             elif in_errata or _says_it_is_erratum(entry, expected):
                 yield _erratum(entry, path, outline.kinds)
             else:
                 yield entry
-            titled = None
+            numbered_heading = None
 
 
-def _located(entry: Entry, run: list[Block]) -> Entry:
-    """With what a PDF's pages say of it."""
+def _with_page_details(entry: Entry, run: list[Block]) -> Entry:
+    """Add what only a PDF gives: the printed page numbers, and any table that could not be read."""
     printed = tuple(dict.fromkeys(block.printed_page for block in run if block.printed_page))
     unread = tuple(text for block in run for text in block.unread)
     caveats = (*entry.caveats, UNREAD_TABLE) if unread else entry.caveats
     return replace(entry, printed_pages=printed, unread=unread, caveats=caveats) if printed or unread else entry
 
 
-class _ErrataSigns:
-    """What the title and the headings say of whether a section holds errata."""
+class _ErrataSections:
+    """Tells from the title and the headings whether a section holds errata."""
 
     def __init__(self, outline: Outline, profile: Profile) -> None:
         self._styles = profile.erratum_styles
         self._is_sheet = _is_errata_sheet(outline)
-        # A title that mentions errata says nothing of the other chapters, if they have one of their own.
+        # If errata have a chapter of their own, a title that mentions them says nothing about the other chapters.
         has_chapter = any(node and speaks_of_errata(node.heading.name) for node, _ in outline.sections)
-        self._title_expects = not has_chapter and any(speaks_of_errata(own.heading.name) for own in outline.titles)
-        # A FAQ may cite pages in its headings too. In an errata sheet, many of them go on to say what to do.
+        title_has_errata = any(speaks_of_errata(title.heading.name) for title in outline.titles)
+        self._title_expects = title_has_errata and not has_chapter
+        # A FAQ may cite pages in its headings too. They mean errata only if an order follows at least a third of them.
         paged = [node for node, body in outline.sections if node and body and _pages(node)]
-        orders = sum(any(errata.sounds_like_erratum(own.text) for own in _openings(node.body)) for node in paged)
+        orders = sum(any(errata.sounds_like_erratum(block.text) for block in _openings(node.body)) for node in paged)
         self._pages_mean_errata = orders * 3 >= len(paged)
 
-    def are_sure(self, node: Node | None) -> bool:
+    def is_certain(self, node: Node | None) -> bool:
         is_announced = any(announces_errata(above.heading.name) for above in (node.path if node else ()))
         return self._is_sheet or is_announced or (bool(_pages(node)) and self._pages_mean_errata)
 
-    def are_likely(self, node: Node | None) -> bool:
+    def is_likely(self, node: Node | None) -> bool:
         if node and any(above.block.number for above in node.path):  # a penalty guide's "Errors" are the players'
             return False
         is_spoken_of = any(speaks_of_errata(above.heading.name) for above in (node.path if node else ()))
@@ -88,19 +89,22 @@ class _ErrataSigns:
 
 
 def _openings(body: list[Block]) -> list[Block]:
-    return [run[0] for run in _runs(body) if run[0].kind != "question"]
+    return [run[0] for run in _entry_runs(body) if run[0].kind != "question"]
 
 
 def _is_errata_sheet(outline: Outline) -> bool:
-    """Whether its title makes every passage an erratum."""
+    """Whether the document's title marks every passage as an erratum."""
     if not any(announces_errata(title.heading.name) for title in outline.titles):
         return False
-    # Where errata come as labelled old and new texts, the rest of the page is its preamble and its footer.
+    # But if the errata have "Old text" and "New text" labels, the unlabelled passages are a preamble and a footer.
     return sum(bool(body and TEXT_LABEL.match(body[0].text)) for _, body in outline.sections) < 2
 
 
 def _says_it_is_erratum(entry: Entry, expected: bool) -> bool:
-    """Rules say "Remove the model" too, so away from errata an erratum must also give its new wording."""
+    """Whether an entry's own words show that it is an erratum.
+
+    Rules say "Remove the model" too, so unless errata are `expected` here, it needs a label or a new wording.
+    """
     text = entry.text
     if not errata.sounds_like_erratum(text, expected):
         return expected and any(errata.is_instruction(paragraph.content.text) for paragraph in entry.paragraphs[:3])
@@ -111,15 +115,15 @@ def _gives_wording(text: str) -> bool:
     return bool(errata.instruction(text).new) and bool(errata.is_instruction(text) or errata.statement_start(text))
 
 
-def _runs(blocks: list[Block]) -> list[list[Block]]:
-    """An answer goes on until the next question: cutting it early could lose an "unless"."""
+def _entry_runs(blocks: list[Block]) -> list[list[Block]]:
+    """Group blocks into entries. An answer goes on until the next question: cutting it early could lose an "unless"."""
     runs: list[list[Block]] = []
     alone = ("index", "term")
     for block in blocks:
         if not runs or block.kind in ("question", "rule", "break", *alone) or runs[-1][-1].kind in ("source", *alone):
             runs.append([])
         runs[-1].append(block)
-    # An empty answer stays, since it says that the list after it is an answer.
+    # Keep an empty answer block: it marks the list after it as the answer.
     texts = ([block for block in run if block.text or block.kind == "answer"] for run in runs)
     return [run for run in texts if any(block.text for block in run)]
 
@@ -168,7 +172,10 @@ def _entry(run: list[Block], path: list[Node]) -> Entry:
 def _paragraphs(run: list[Block]) -> Iterator[Paragraph]:
     role: Role = "body"
     for block in run:
-        role = "question" if block.kind == "question" else "answer" if block.kind == "answer" else role
+        if block.kind == "question":
+            role = "question"
+        elif block.kind == "answer":
+            role = "answer"
         if not block.text:
             continue
         marker = "◦" if block.marker == "•" and block.level > 1 else block.marker
@@ -176,12 +183,12 @@ def _paragraphs(run: list[Block]) -> Iterator[Paragraph]:
 
 
 def _pages(node: Node | None) -> tuple[int, ...]:
-    """A heading without pages takes those of its group."""
+    """The pages that a heading cites, or else those of the nearest heading above it that cites any."""
     return node.heading.pages or _pages(node.parent) if node else ()
 
 
 def _is_note(node: Node | None, outline: Outline, run: list[Block], runs: list[list[Block]]) -> bool:
-    """Text under the title, in a preface, or introducing a list of errata is about the document itself."""
+    """Whether a run is about the document itself: under the title, in a preface, or introducing a list of errata."""
     is_erratum = errata.sounds_like_erratum(run[0].text)
     if node is None:
         is_listed = run[0].kind == "item" and any(announces_errata(title.heading.name) for title in outline.titles)
@@ -193,7 +200,7 @@ def _is_note(node: Node | None, outline: Outline, run: list[Block], runs: list[l
 
 
 def _is_preface(chapter: Node) -> bool:
-    """In a table, "Introduction to Magic" is the name of a card."""
+    """Whether a chapter is a preface. A name from a table, such as "Introduction to Magic", is a card's."""
     return is_preface(chapter.heading.name) and not (chapter.block.settled and " " in chapter.heading.name)
 
 
@@ -214,7 +221,7 @@ def _erratum(entry: Entry, path: list[Node], kinds: Kinds, given: Instruction | 
 
 
 def _is_incomplete(erratum: str) -> bool:
-    """It announces "the following" or ends in a colon, and nothing follows; or it has no words at all."""
+    """Whether part of an erratum is missing: it ends after "the following" or a colon, or has no words at all."""
     is_bare_order = "\n" not in erratum and ":" not in erratum[:-1] and errata.sounds_like_erratum(erratum)
     promises_more = is_bare_order and bool(_PROMISES_MORE.search(_CLAUSE_END.split(erratum)[-1]))
     return not _LETTER.search(erratum) or promises_more or erratum.endswith(":")

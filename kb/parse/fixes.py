@@ -1,4 +1,4 @@
-"""An editor's fixes to the outline. One that is made on a line may hold for every line that is set as it is."""
+"""Apply an editor's fixes to the outline. A fix with `same_style` applies to every line in the same style."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -12,22 +12,22 @@ from kb.text.styled import BOLD, ITALIC, Styled
 
 _LONGEST = 80  # characters of a line that may be a heading
 _LABEL = re.compile(r"[^.:?!]{2,60}:(?= \S)")
-_OF_TEXT = ("paragraph", "item")
+_TEXT_KINDS = ("paragraph", "item")
 
 
 def outline_fixes(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    wide = [(_style(b, profile), b.kind, fix) for b in blocks for fix in b.fixes if fix.same_style]
-    fixed = list(_with_style_fixes(blocks, wide, profile)) if wide else blocks
-    before: Block | None = None  # a run-in name that goes back to the start of its paragraph
+    style_fixes = [(_style(b, profile), b.kind, fix) for b in blocks for fix in b.fixes if fix.same_style]
+    fixed = list(_with_style_fixes(blocks, style_fixes, profile)) if style_fixes else blocks
+    demoted_name: Block | None = None  # a run-in heading that is being joined back onto its paragraph
     for at, block in enumerate(fixed):
-        if before:
-            block = replace(block, content=Styled.join([before.content, Styled.of(" "), block.content]))
-            before = None
+        if demoted_name:
+            block = replace(block, content=Styled.join([demoted_name.content, Styled.of(" "), block.content]))
+            demoted_name = None
         level = block.fixed("level")
         if level == "none" and block.kind == "heading":
             following = fixed[at + 1 : at + 2]
-            if following and following[0].line == block.line and following[0].kind in _OF_TEXT:
-                before = block
+            if following and following[0].line == block.line and following[0].kind in _TEXT_KINDS:
+                demoted_name = block
             else:
                 yield replace(block, kind="paragraph", level=0, found_as="")
         elif level.isdecimal() and block.kind != "heading":
@@ -39,21 +39,23 @@ def outline_fixes(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def _with_style_fixes(
-    blocks: Sequence[Block], wide: Sequence[tuple[Style | None, str, OutlineFix]], profile: Profile
+    blocks: Sequence[Block], style_fixes: Sequence[tuple[Style | None, str, OutlineFix]], profile: Profile
 ) -> Iterator[Block]:
-    """The later fix wins, so a line can be taken out of a fix for its whole style."""
+    """Copy each `same_style` fix to the blocks in its style. The later fix wins, so one line can be exempted."""
     for before, block in zip([None, *blocks], blocks, strict=False):
-        # The words after a run-in name are no line of their own. As a heading they would take that name's place.
+        # Skip the text after a run-in heading. It is not a line of its own, and as a heading it would replace that one.
         follows_name = before is not None and before.kind == "heading" and before.line == block.line
         style = None if follows_name and block.kind != "heading" else _style(block, profile)
         shared = [
-            fix for own, kind, fix in wide if style and own == style and block.kind in (kind, "heading", "paragraph")
+            fix
+            for fix_style, kind, fix in style_fixes
+            if style and fix_style == style and block.kind in (kind, "heading", "paragraph")
         ]
         yield replace(block, fixes=tuple(sorted({*block.fixes, *shared}))) if shared else block
 
 
 def _style(block: Block, profile: Profile) -> Style | None:
-    """None for running text."""
+    """The style that a `same_style` fix compares. None for running text."""
     if block.kind == "heading":
         style = heading_style(block, profile).family
         return Style(style.form) if style.form == "run-in" else style
@@ -70,7 +72,7 @@ def _is_line(block: Block) -> bool:
 
 
 def _name_length(block: Block) -> int:
-    """Of a bold, italic or labelled opening that more text follows."""
+    """The length of the bold, italic or labelled name that opens the block. 0 if there is none, or no text follows."""
     emphasis = block.content.styles[0] & (BOLD | ITALIC) if block.text else 0
     if not emphasis:
         label = _LABEL.match(block.text)

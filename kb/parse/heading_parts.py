@@ -11,16 +11,16 @@ from kb.text.rule_numbers import OPENING
 from kb.text.sentences import FUNCTION_WORDS
 
 _OWNED = re.compile(r"(?P<name>[^()]+?) \((?P<owners>[^()]+)\)(?:/|$)")
-_CODE = re.compile(r"[A-Z#]{0,5}[- ]?\d[\d-]*[A-Za-z]?")
+_CODE = re.compile(r"[A-Z#]{0,5}[- ]?\d[\d-]*[A-Za-z]?")  # a card's code: "AB1-016"
 _LONGEST = 300  # characters of a name; a table may give any cell as a heading
 _ROMAN = re.compile(r"[IVX]+\b")
-_COUNT = re.compile(r"(?:\d{1,2}(?:[-–]\d{1,2}|\+)?|\(\d(?: \d)+\)) (?=[^\W\d_])")
+_COUNT = re.compile(r"(?:\d{1,2}(?:[-–]\d{1,2}|\+)?|\(\d(?: \d)+\)) (?=[^\W\d_])")  # "2 ", "0-2 ", "4+ ", "(1 2) "
 _FEWEST_COUNTS = 4
 _QUOTED = re.compile(r"[“\"«‘] ?([^“”\"«»]+?) ?[”\"»’]")
 
 
 def have_counts(headings: Sequence[Block]) -> bool:
-    """Whether a number before a name says how many may be taken, or what must be rolled: "0-2 Ogres"."""
+    """Whether the numbers before headings are quantities or die rolls, as in "0-2 Ogres", and not section numbers."""
     return sum(bool(_COUNT.match(block.text)) and not block.settled for block in headings) >= _FEWEST_COUNTS
 
 
@@ -48,7 +48,7 @@ def heading(block: Block, has_counts: bool = False) -> Heading:
 
 
 def _recased(name: str) -> str:
-    """Headings in capitals get title case, and one that lost its first capital gets it back."""
+    """Put a name that is all in capitals into title case. Any other name only gets a first capital."""
     if not name.isupper() or sum(map(str.isalpha, name)) <= 3 or re.search(r"\.\w\.", name):
         return name[:1].upper() + name[1:]
 
@@ -63,7 +63,7 @@ def _recased(name: str) -> str:
 
 
 def subjects(name: str, kind: str, may_have_owners: bool) -> tuple[Named, ...]:
-    """ "Horn (Ada/Bo)" is one thing with two owners; "Horn (Ada)/Drum (Bo)" is two things."""
+    """The subjects that a heading names. "Horn (Ada/Bo)" is one with two owners, and "Horn (Ada)/Drum (Bo)" is two."""
     if (coded := _OWNED.fullmatch(name)) and _CODE.fullmatch(coded["owners"]):
         return (Named(coded["name"].strip(), kind, codes=(coded["owners"],)),)
     owned = list(_OWNED.finditer(name)) if may_have_owners else []
@@ -73,5 +73,5 @@ def subjects(name: str, kind: str, may_have_owners: bool) -> tuple[Named, ...]:
 
 
 def _owners(bracketed: str) -> tuple[str, ...]:
-    """A card's number is no owner."""
+    """The owners in a heading's brackets, leaving out card codes."""
     return tuple(owner.strip() for owner in bracketed.split("/") if not _CODE.fullmatch(owner.strip()))

@@ -1,4 +1,7 @@
-"""The headings that list subjects of one kind: those that a pack knows, and any plural over a list of names."""
+"""Find the headings that list subjects of one kind, such as "Spells".
+
+A pack may name the kind. Otherwise, any plural heading over a list of names makes a new kind.
+"""
 
 import re
 from collections.abc import Sequence
@@ -17,9 +20,9 @@ from kb.text.sentences import FUNCTION_WORDS
 _LONGEST = 3  # words
 _FEWEST_NAMES = 3
 _NEARLY_ALL = 0.85
-_INTRODUCTION = 1500  # characters
-_OCR_SLACK = 9  # letters, from which one may be misread
-# Chapters that are named in the plural, and hold no one kind of thing.
+_INTRODUCTION = 1500  # characters of prose that a list may have before its first name
+_SHORTEST_MISREAD = 9  # in a heading of this many letters, allow one to be misread
+# Plural chapter titles that are not a kind of subject.
 _NO_KINDS = frozenset(
     """rules changes updates notes lists terms definitions concepts basics contents details effects examples options
     topics mechanics essentials principles phases steps answers issues games sets tables charts news
@@ -38,14 +41,14 @@ def listed_kind(name: str, kinds: Kinds) -> str | None:
     ]
     for wanted, key in sorted(headings, key=lambda pair: (-len(pair[0]), pair[1] in default_kinds())):
         ending = " ".join(found[-wanted.count(" ") - 1 :])
-        may_be_misread = len(wanted) >= _OCR_SLACK and len(ending) == len(wanted)
+        may_be_misread = len(wanted) >= _SHORTEST_MISREAD and len(ending) == len(wanted)
         if OSA.distance(ending, wanted) <= may_be_misread:
             return key
     return None
 
 
 def mark_lists(nodes: Sequence[Node], kinds: Kinds, recurring: frozenset[str]) -> Kinds:
-    """Say what each heading lists. Returns the kinds that the document adds."""
+    """Set `lists` on each heading that lists subjects. Returns the new kinds that the document adds."""
     fixed = {fix.new for node in nodes for fix in node.block.fixes if fix.kind != "level"}
     added = {key: Kind(name=plural_name(key)) for key in sorted(fixed - kinds.keys())}
     groups = [node for node in nodes if node.children]
@@ -53,18 +56,20 @@ def mark_lists(nodes: Sequence[Node], kinds: Kinds, recurring: frozenset[str]) -
         node.lists = node.block.fixed("lists") or listed_kind(node.heading.name, kinds)
     text = " ".join(block.text for node in nodes for block in node.body).lower() if groups else ""
     for node in reversed(groups):
-        is_open = not any(above.lists for above in node.path) and _holds_names(node, recurring)
-        if is_open and (key := _own_kind(node.heading.name, text)):
+        may_be_list = not any(above.lists for above in node.path) and _is_list_of_names(node, recurring)
+        if may_be_list and (key := _new_kind(node.heading.name, text)):
             node.lists = key
-            name = (
-                node.heading.name.capitalize() if key.count("-") == node.heading.name.count(" ") else plural_name(key)
-            )
-            added.setdefault(key, Kind(name=name, cues=(key,) * ("-" not in key)))
+            is_whole_heading = key.count("-") == node.heading.name.count(" ")
+            name = node.heading.name.capitalize() if is_whole_heading else plural_name(key)
+            added.setdefault(key, Kind(name=name, cues=() if "-" in key else (key,)))
     return added
 
 
-def _own_kind(heading: str, text: str) -> str | None:
-    """Of two words, those count that the text uses in the singular: "Harbour Cards" lists cards."""
+def _new_kind(heading: str, text: str) -> str | None:
+    """The key of the kind that a plural heading lists.
+
+    Of a two-word heading, keep as much as the text uses in the singular: "Harbour Cards" may list just cards.
+    """
     found = words(heading.replace("+", "t"))
     if not 0 < len(found) <= 2 or found[-1] in _NO_KINDS or FUNCTION_WORDS.intersection(found):
         return None
@@ -76,8 +81,8 @@ def _own_kind(heading: str, text: str) -> str | None:
     return slug(key) if key and key not in GAME_LISTS else None
 
 
-def _holds_names(node: Node, recurring: frozenset[str]) -> bool:
-    """A chapter explains itself at length, and has sections of its own. A list gets on with its names."""
+def _is_list_of_names(node: Node, recurring: frozenset[str]) -> bool:
+    """Whether a heading is over a list of names. A chapter differs by a long introduction, or nested sections."""
     prose = takewhile(lambda block: block.kind != "question", node.body)
     if sum(len(block.text) for block in prose) > _INTRODUCTION or any(child.lists for child in node.children):
         return False
@@ -85,7 +90,7 @@ def _holds_names(node: Node, recurring: frozenset[str]) -> bool:
         child for child in node.children if is_member(child, node) and name_key(child.heading.name) not in recurring
     ]
     names = [child for child in names if all(_is_part(inner, recurring) for inner in child.children)]
-    # A numbered section's few subheadings divide it.
+    # A numbered section often has a few subheadings, so it takes twice as many to make it a list.
     fewest = 2 * _FEWEST_NAMES if node.heading.number else _FEWEST_NAMES
     return len(names) >= max(fewest, _NEARLY_ALL * len(node.children))
 
@@ -95,7 +100,10 @@ def _is_part(node: Node, recurring: frozenset[str]) -> bool:
 
 
 def kind_of(path: Sequence[Node]) -> str:
-    """That of the list that the last heading is in. What stands under one of the list's members is no member."""
+    """The kind of subject that the last heading names: that of the list it is in.
+
+    A heading under one of the list's members is only a topic.
+    """
     *above, node = path
     if fixed := node.block.fixed("names"):
         return fixed
@@ -108,7 +116,7 @@ def kind_of(path: Sequence[Node]) -> str:
 
 
 def is_member(child: Node, group: Node) -> bool:
-    """ "Fire Overwatch" is a stratagem. "General", "Using stratagems" and "1.2 Timing" divide a chapter."""
+    """Whether a heading names one of its group: "Fire Overwatch" does, but not "Using stratagems" or "1.2 Timing"."""
     found = words(child.heading.name.partition("(")[0])
     if not found or len(found) > 6 or is_compound(child.heading.number) or child.heading.pages:
         return False
@@ -117,7 +125,7 @@ def is_member(child: Node, group: Node) -> bool:
 
 
 def is_about_the_list(child: Node, group: Node) -> bool:
-    """ "Specific spells" and "General questions" are not spells."""
+    """Whether a heading is about the list as a whole: "Specific spells" and "General questions" are not spells."""
     found, plural = words(child.heading.name), words(group.heading.name)[-1:]
     is_subject = child.block.settled or not found
     is_aspect = len(found) > 1 and [f"{found[0]}s"] == plural and found[-1].endswith("s")  # "Spell effects"

@@ -1,4 +1,4 @@
-"""Rank a document's headings. Rival readings are scored by what is amiss in the outline that each gives."""
+"""Rank a document's headings. Two rankings, by style and by number, are scored by penalties, and the better wins."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,14 +13,14 @@ from kb.text.rule_numbers import is_first, parts
 # A lower rank is higher in the outline. Within one style, numbers and bookmarks add a fraction.
 _PART, _CHAPTER, _SECTION, _UNNUMBERED, MINOR = -1.0, 1.0, 2.0, 10.0, 1000.0
 _STEP = 0.01
-_FRONT, _SPREAD = 0.2, 0.5  # shares of the headings
+_FRONT, _SPREAD = 0.2, 0.5  # a numbering starts within the first share of the headings, and reaches the second
 
-# Penalties.
+# Penalties for the faults of an outline.
 _HEADS_NOTHING = 1.0
 _SKIPS_A_LEVEL = 1.0
 _BREAKS_NUMBERING = 1.0
-_IGNORES_MARK = 0.1  # for each heading whose level the source states
-_IGNORES_SIZE = 0.3  # for each heading in larger type
+_IGNORES_MARK = 0.1  # for each heading whose level the source states, when ranking by number
+_IGNORES_SIZE = 0.3  # for each heading in larger type, when ranking by number
 _PARTS_EQUAL_STYLES = 0.4
 _REVERSES_STYLES = 1.5
 
@@ -32,26 +32,26 @@ class RankedOutline:
     penalty: float
 
 
-def best_reading(nodes: Sequence[Node]) -> RankedOutline:
+def best_ranking(nodes: Sequence[Node]) -> RankedOutline:
     by_style, by_number = _by_style(nodes), _by_number(nodes)
     ignored = sum(_IGNORES_MARK * bool(node.style.level) + _IGNORES_SIZE * (node.style.size > 0) for node in nodes)
     styled = RankedOutline(by_style, True, _faults(nodes, by_style) + _SKIPS_A_LEVEL * _skipped_levels(nodes))
     numbered = RankedOutline(by_number, False, _faults(nodes, by_number) + ignored)
-    # Where nothing is stated of the type, bold and capitals say less than numbers do.
-    if is_numbered(nodes) and not any(map(_has_type, nodes)):
+    # If the file states no levels or font sizes, numbers are better evidence than bold and capitals.
+    if is_numbered(nodes) and not any(map(_has_stated_style, nodes)):
         return numbered
-    return min(styled, numbered, key=lambda reading: reading.penalty)
+    return min(styled, numbered, key=lambda ranking: ranking.penalty)
 
 
 def is_numbered(nodes: Sequence[Node]) -> bool:
-    """Whether numbers run through the document. A few in one place are the steps of a sequence."""
+    """Whether numbered headings run through the document. A few in one place are only the steps of a sequence."""
     places = [at for at, node in enumerate(nodes) if node.heading.number]
     if len(places) < 2 or places[0] > max(2, _FRONT * len(nodes)):
         return False
     return places[-1] >= _SPREAD * len(nodes) or len(places) >= _FRONT * len(nodes)
 
 
-def _has_type(node: Node) -> bool:
+def _has_stated_style(node: Node) -> bool:
     return bool(node.style.level or (node.block.look and node.block.look.size))
 
 
@@ -62,7 +62,7 @@ def _faults(nodes: Sequence[Node], ranks: list[float]) -> float:
 
 
 def _misnumbered(nodes: Sequence[Node], ranks: list[float]) -> int:
-    """Section 3 has the rank of section 2, and 3.1 a lower one."""
+    """Count the ranks that contradict the numbers. Section 3 should rank with section 2, and 3.1 below it."""
     rank_of: dict[str, float] = {}
     last_sibling: dict[tuple[str, bool], float] = {}
     faults = 0
@@ -77,7 +77,10 @@ def _misnumbered(nodes: Sequence[Node], ranks: list[float]) -> int:
 
 
 def _skipped_levels(nodes: Sequence[Node]) -> int:
-    """Converters choose levels by font size. A level that the document never uses is not skipped."""
+    """Count the jumps of more than one level, which converters make by going by font size.
+
+    Unused levels don't count.
+    """
     levels = [node.style.level for node in nodes if node.style.level]
     depths = {level: depth for depth, level in enumerate(sorted(set(levels)))}
     return sum(depths[following] > depths[level] + 1 for level, following in pairwise(levels))
@@ -96,14 +99,14 @@ def _by_style(nodes: Sequence[Node]) -> list[float]:
         if number:
             numbers.add((node.style.family, number))
             depth = max(depth, sum((node.style.family, section) in numbers for section in node.sections))
-        elif not _has_type(node) and _is_group(node) and following and following.style == node.style:
+        elif not _has_stated_style(node) and _is_group(node) and following and following.style == node.style:
             depth -= 1
         ranks.append(_fixed_rank(node) or order[node.style] + _STEP * depth)
     return ranks
 
 
 def _style_ranks(nodes: Sequence[Node]) -> dict[Style, float]:
-    """By prominence, and then a style is moved above another wherever that mends more than it costs."""
+    """Rank the styles by prominence. Then move one above another wherever that lowers the penalty."""
     steps = sorted({node.style.prominence for node in nodes})
     first = {node.style: float(steps.index(node.style.prominence)) for node in nodes}
     # A heading with no text outranks the next one, and so does one that is higher among the bookmarks.
@@ -135,7 +138,7 @@ def _room_above(rank: float, ranks: dict[Style, float]) -> float:
 
 
 def _by_number(nodes: Sequence[Node]) -> list[float]:
-    """With no numbers either, a heading that has no text of its own groups those after it."""
+    """Rank the headings by their numbers. Without numbers, a heading that has no text groups those after it."""
     has_numbers, is_book = is_numbered(nodes), any(node.block.number for node in nodes)
     outside = _outside_chapters(nodes)
     ranks: list[float] = []
@@ -149,7 +152,7 @@ def _by_number(nodes: Sequence[Node]) -> list[float]:
         elif _is_group(node) and not has_numbers:
             rank = _CHAPTER
         elif before and before.is_empty and ranks[-1] == _UNNUMBERED and 0 < before.style.level < node.style.level:
-            rank = _UNNUMBERED + 1  # even among unsound levels, it belongs to the empty heading before it
+            rank = _UNNUMBERED + 1  # a subheading of the empty heading before it, even if other levels are unreliable
         else:
             rank = _UNNUMBERED
         ranks.append(rank)
@@ -157,7 +160,7 @@ def _by_number(nodes: Sequence[Node]) -> list[float]:
 
 
 def _outside_chapters(nodes: Sequence[Node]) -> set[Node]:
-    """A book's parts and appendices have no number, but they stand between its chapters and are set as those are."""
+    """A book's parts and appendices: headings with no number, between its chapters and at least as prominent."""
     chapters = [node.style.prominence for node in nodes if node.block.number and not node.sections]
     found, is_between = set(), True
     for node in reversed(nodes) if chapters else ():
@@ -179,6 +182,7 @@ def _number_rank(node: Node) -> float:
 
 
 def _fixed_rank(node: Node) -> float:
+    """The rank of a heading that needs no comparing, or else 0."""
     if node.block.found_as in ("italic", "term") and not node.heading.pages and not node.names_erratum:
         return MINOR
     return _PART if node.block.found_as == "part" else 0

@@ -1,4 +1,4 @@
-"""The pieces of a document that are shaped like a heading. The profile says which of them are one."""
+"""Find the candidates for headings: text that is shaped like a name. The profile decides which are headings."""
 
 import re
 from collections.abc import Sequence
@@ -22,41 +22,42 @@ _SENTENCE_END = re.compile(r"[a-z]{3}[.!?] ")
 _REMARK = re.compile(r"\([^()]*\)")
 _NOT_IN_NAMES = re.compile(rf"{BULLET.pattern}|[=<>_$\\]")
 _EXAMPLE_ENDING = re.compile(r" Example(?: \d)? ?:$")
-_NAME_AND_PAGE = re.compile(rf"[^():]{{2,70}} \((?:pages?|pp?|S)\.? ?{page_refs.NUMBERS}\)(?= ?[:–-] )", re.IGNORECASE)
+_PAGE_IN_BRACKETS = rf"\((?:pages?|pp?|S)\.? ?{page_refs.NUMBERS}\)"
+_NAME_AND_PAGE = re.compile(rf"[^():]{{2,70}} {_PAGE_IN_BRACKETS}(?= ?[:–-] )", re.IGNORECASE)  # "Size (p. 14): "
 _NAME_AND_COLON = re.compile(r"[^:«]{2,60}:(?= |$)")
 _NAME_AND_STOP = re.compile(r"[^:.“\"«]{2,40}\.(?= )")
 # A bullet in a symbol font comes out of OCR as a letter or two.
 _MISREAD_BULLET = re.compile(r"[A-Z]{1,2} ")
-_LONGEST_MARKED = 300  # characters
+_LONGEST_MARKED = 300  # characters of a heading that the source marks
 _MOST_WORDS = 16
 _MOST_BARE_WORDS = 6
 _MOST_RUN_IN_WORDS = 7
 
-Sequel = Literal["question", "order", "named order", "name", "row", "text", "nothing"]
+FollowedBy = Literal["question", "order", "named order", "name", "row", "text", "nothing"]
 
 
 class Name(NamedTuple):
-    """A block's text from `start` to `end`."""
+    """A candidate heading: a block's text from `start` to `end`."""
 
     style: Style
     start: int
     end: int
     text: str
-    rest: Styled  # of its block
-    sequel: Sequel = "text"  # what comes next; an order is an erratum's
-    next_style: Style | None = None  # of the name in the next block
+    rest: Styled  # the block's text after the name
+    followed_by: FollowedBy = "text"  # an "order" is an erratum's, and a "named order" has a run-in name before it
+    next_style: Style | None = None  # the style of the name in the next block
 
     @property
     def opens_ruling(self) -> bool:
-        return self.sequel in ("question", "order", "named order")
+        return self.followed_by in ("question", "order", "named order")
 
 
 def find_names(blocks: Sequence[Block], body: BodyStyle) -> dict[int, Name]:
-    """By the position of their block."""
+    """The candidate headings, by the index of their block."""
     shapes = {at: name for at, block in enumerate(blocks) if (name := _name(block, body))}
     styles = {at: name.style for at, name in shapes.items()}
     return {
-        at: name._replace(sequel=_sequel(at, blocks, shapes), next_style=styles.get(at + 1))
+        at: name._replace(followed_by=_followed_by(at, blocks, shapes), next_style=styles.get(at + 1))
         for at, name in shapes.items()
     }
 
@@ -64,18 +65,22 @@ def find_names(blocks: Sequence[Block], body: BodyStyle) -> dict[int, Name]:
 def _name(block: Block, body: BodyStyle) -> Name | None:
     if block.kind == "heading":
         is_callout = block.text.endswith((":", "!")) and CALLOUT.fullmatch(block.text)
-        return None if is_callout or len(block.text) > _LONGEST_MARKED else _cut("marked", block, len(block.text), body)
+        return (
+            None
+            if is_callout or len(block.text) > _LONGEST_MARKED
+            else _name_up_to("marked", block, len(block.text), body)
+        )
     if block.kind not in ("paragraph", "item") or not block.text or block.found_as == "aside":
         return None
     if end := _page_heading_end(block):
-        return _cut("page", block, end, body)
+        return _name_up_to("page", block, end, body)
     if TEXT_LABEL.match(block.text) or BULLET.match(block.text):
         return None
-    if block.text.endswith(" •") and block.content.is_all(BOLD):  # the sign of the list that follows
-        return _cut("line", block, len(block.text) - 2, body)
+    if block.text.endswith(" •") and block.content.is_all(BOLD):  # the bullet belongs to the list that follows
+        return _name_up_to("line", block, len(block.text) - 2, body)
     if block.text.endswith((" -", " –")) and block.content.is_all(BOLD) and block.text.count(" ") <= _MOST_RUN_IN_WORDS:
-        return _cut("run-in", block, len(block.text) - 2, body)  # its text is the list that follows
-    if block.marker != "•" and (line := _line(block, body)):
+        return _name_up_to("run-in", block, len(block.text) - 2, body)  # its text is the list that follows
+    if block.marker != "•" and (line := _whole_line_name(block, body)):
         return line
     return _opening_name(block, body)
 
@@ -83,24 +88,24 @@ def _name(block: Block, body: BodyStyle) -> Name | None:
 def _opening_name(block: Block, body: BodyStyle) -> Name | None:
     if labelled := errata.ERRATUM_LABEL.match(block.text):
         # "Brass Horn errata: ..."
-        return _cut("run-in", block, labelled.end("name"), body) if labelled["name"] else None
+        return _name_up_to("run-in", block, labelled.end("name"), body) if labelled["name"] else None
     if CALLOUT.match(block.text) or block.text[0].islower():
         return None
     if end := _run_in_end(block):
-        return _cut("run-in", block, end, body)
+        return _name_up_to("run-in", block, end, body)
     label = _LABEL.match(block.text)
     if label and label["name"].count(" ") < _MOST_RUN_IN_WORDS and not errata.sounds_like_erratum(label[0]):
-        return _cut("label", block, label.end("name"), body)
+        return _name_up_to("label", block, label.end("name"), body)
     return None
 
 
-def _cut(form: Form, block: Block, end: int, body: BodyStyle) -> Name:
+def _name_up_to(form: Form, block: Block, end: int, body: BodyStyle) -> Name:
     separator = _SEPARATOR.match(block.text, end)
     rest = block.content[separator.end() if separator else end :].strip()
     return Name(body.style(form, block, end), 0, end, block.text[:end].strip(), rest)
 
 
-def _line(block: Block, body: BodyStyle) -> Name | None:
+def _whole_line_name(block: Block, body: BodyStyle) -> Name | None:
     text = block.text
     words = text.count(" ") + 1
     if words > _MOST_WORDS or not _LETTERS.search(text) or DATELINE.match(text):
@@ -126,6 +131,7 @@ def _line(block: Block, body: BodyStyle) -> Name | None:
 
 
 def _is_plain_name(text: str, most_words: int) -> bool:
+    """Whether a line with no styling reads as a name."""
     if is_faq_label(text) or (_is_errata_title(text) and not text.endswith(".")):
         return True
     number = HEADING_NUMBER.match(text)
@@ -136,12 +142,12 @@ def _is_plain_name(text: str, most_words: int) -> bool:
 
 
 def _is_errata_title(text: str) -> bool:
-    """ "Rules revisions: 1.1 (May)" """
+    """Whether a line is a title such as "Rules revisions: 1.1 (May)"."""
     return text.count(" ") < 8 and announces_errata(text) and not errata.ERRATUM_LABEL.match(text)
 
 
 def _run_in_end(block: Block) -> int:
-    """A bold or italic name that opens a paragraph, with a new sentence after it."""
+    """The end of a bold or italic name that opens a paragraph and has a new sentence after it, or else 0."""
     style = BOLD if block.content.styles[0] & BOLD else block.content.styles[0]
     end = block.content.lead(style) if style else 0
     name = block.text[:end].rstrip()
@@ -172,7 +178,10 @@ def _run_in_end(block: Block) -> int:
 
 
 def _page_heading_end(block: Block) -> int:
-    """ "PG. 14, SIZE" alone on a line; or run in, as "Page 14: Size: Add..." and "Size (p. 14): add..."."""
+    """The end of a heading that cites a page, or else 0.
+
+    It may be a whole line, as "PG. 14, SIZE", or run in, as "Page 14: Size: Add..." and "Size (p. 14): add...".
+    """
     text = block.text
     if not (opening := page_refs.OPENS_HEADING.match(text)):
         named = _NAME_AND_PAGE.match(text) if "(" in text[:75] else None
@@ -195,7 +204,7 @@ def _page_heading_end(block: Block) -> int:
     return len(text) if is_name else opening.end()
 
 
-def _sequel(at: int, blocks: Sequence[Block], names: dict[int, Name]) -> Sequel:
+def _followed_by(at: int, blocks: Sequence[Block], names: dict[int, Name]) -> FollowedBy:
     if rest := names[at].rest.text:
         return "order" if errata.sounds_like_erratum(rest) else "text"
     if at + 1 == len(blocks):

@@ -14,14 +14,14 @@ class Node:
     block: Block
     style: Style
     body: list[Block] = field(default_factory=list)
-    sections: tuple[str, ...] = ()  # the numbers of the earlier headings that its own number stands under
+    sections: tuple[str, ...] = ()  # the numbers of the sections that its own number falls under
     rank: float = 0.0
     parent: "Node | None" = None
     children: list["Node"] = field(default_factory=list)
     is_empty: bool = False  # another heading follows at once, and not just a "FAQ" label
     names_erratum: bool = False  # its text opens with an order, such as "Replace..."
-    lists: str | None = None  # the kind of subject under it, if it is a heading such as "Spells"
-    is_term: bool = False  # of a glossary
+    lists: str | None = None  # the kind of subject that it lists, if it is a heading such as "Spells"
+    is_term: bool = False  # it is a glossary's term
     is_subheading: bool = False  # it divides a subject, and is not one itself
 
     @property

@@ -1,4 +1,4 @@
-"""Nest the headings, and decide which of them only divide a subject."""
+"""Nest the headings into an outline, and decide which are subheadings of a subject and not subjects themselves."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from kb.model import Block, Heading
 from kb.model.kinds import Kinds
 from kb.parse import errata, heading_parts
 from kb.parse.kinds import listed_kind, mark_lists
-from kb.parse.levels import MINOR, best_reading, is_numbered
+from kb.parse.levels import MINOR, best_ranking, is_numbered
 from kb.parse.nodes import Node
 from kb.parse.profile import Profile
 from kb.parse.styles import Form, Style
@@ -20,8 +20,8 @@ from kb.text.rule_numbers import is_within, parents
 
 _FORMS: dict[str, Form] = {"": "marked", "page": "page", "run-in": "run-in", "label": "label"}
 _ONLY_A_NUMBER = re.compile(r"(?:chapter|chapitre|kapitel|cap[ií]tulo) \w+", re.IGNORECASE)
-_SERIES = re.compile(r"(?P<name>[^\W\d_]+(?: [^\W\d_]+)?) #?0*(?P<number>\d+)\b(?![.-]\d)")
-_MOST_TERMS = 0.7  # of the headings of a glossary have a definition
+_SERIES = re.compile(r"(?P<name>[^\W\d_]+(?: [^\W\d_]+)?) #?0*(?P<number>\d+)\b(?![.-]\d)")  # "Scenario 4"
+_MOST_TERMS = 0.7  # of a glossary's headings must have a definition
 _COVER = 200  # characters that may come before the title
 
 Section = tuple[Node | None, list[Block]]
@@ -32,7 +32,7 @@ class Outline:
     titles: list[Node]
     opening: list[Block]  # what comes before any heading
     sections: list[Section]
-    kinds: Kinds  # those given, and those that the document adds
+    kinds: Kinds  # the kinds that were given, and those that the document adds
 
 
 def outline(blocks: list[Block], profile: Profile, kinds: Kinds) -> Outline:
@@ -40,41 +40,42 @@ def outline(blocks: list[Block], profile: Profile, kinds: Kinds) -> Outline:
     has_opening = sum(len(block.text) for block in opening) > _COVER or any(b.kind == "question" for b in opening)
     titles = [] if has_opening else list(takewhile(lambda node: not node.block.fixes, _titles(nodes, kinds)))
     nodes = nodes[len(titles) :]
-    ranked = [node for node in nodes if node.block.fixes or not _is_transparent(node, nodes)]
-    reading = best_reading(ranked)
-    for node, rank in zip(ranked, reading.ranks, strict=True):
+    ranked = [node for node in nodes if node.block.fixes or not _is_only_faq_label(node, nodes)]
+    ranking = best_ranking(ranked)
+    for node, rank in zip(ranked, ranking.ranks, strict=True):
         node.rank = rank
-    sections = list(_nest(nodes, set(ranked), reading.goes_by_style))
+    sections = list(_nest(nodes, set(ranked), ranking.goes_by_style))
     kinds = kinds | mark_lists(ranked, kinds, profile.recurring_names)
-    by_number = not reading.goes_by_style and is_numbered(ranked)
+    by_number = not ranking.goes_by_style and is_numbered(ranked)
     _mark_terms(ranked)
     for node in ranked:
         node.is_subheading = not node.block.fixes and _divides_a_subject(node, by_number, profile)
-    return Outline(titles, opening, list(_with_loose_questions(sections, set(ranked), profile)), kinds)
+    return Outline(titles, opening, list(_with_rulings_reassigned(sections, set(ranked), profile)), kinds)
 
 
 def _nodes(blocks: list[Block], profile: Profile) -> tuple[list[Block], list[Node]]:
+    """The blocks before the first heading, and a node for each heading."""
     opening: list[Block] = []
     nodes: list[Node] = []
     has_counts = heading_parts.have_counts([block for block in blocks if block.kind == "heading"])
     for block in blocks:
         if block.kind == "heading" and nodes and not nodes[-1].body and nodes[-1].block.text == block.text:
-            continue  # a banner, and the same words as a heading
+            continue  # a banner that is repeated as a heading
         if block.kind == "heading" and nodes and not nodes[-1].body and _ONLY_A_NUMBER.fullmatch(nodes[-1].block.text):
             nodes.pop()  # "Chapter 3", over its title
-        if block.card and nodes:  # its name is as it is printed: "1.5 Tons" has no number
+        if block.card and nodes:  # keep a card's name as printed: the "1.5" of "1.5 Tons" is no section number
             nodes[-1].heading = Heading(nodes[-1].block.text, nodes[-1].block.text, nodes[-1].block.line)
         if block.kind == "heading":
             nodes.append(Node(heading_parts.heading(block, has_counts), block, heading_style(block, profile)))
         else:
             (nodes[-1].body if nodes else opening).append(block)
-    # In a book that numbers its rules, any other number before a heading counts the steps of one rule.
+    # In a book that numbers its rules, a heading with any other number is only a step of one rule.
     numbered = [node for node in nodes if node.block.number] or [node for node in nodes if node.heading.number]
     for node, sections in zip(numbered, parents(node.heading.number for node in numbered), strict=True):
         node.sections = sections
     for node, following in pairwise(nodes):
         node.is_empty = not node.body and not is_faq_label(following.heading.name)
-        # "Name:" alone on its line is one of the run-in names that follow it.
+        # "Name:" alone on its line ranks with the run-in names that follow it.
         if node.body and node.block.text.endswith(":") and following.is_run_in and not node.style.is_display:
             node.style = following.style
     for node in nodes:
@@ -125,8 +126,11 @@ def _titles(nodes: list[Node], kinds: Kinds) -> list[Node]:
     return []
 
 
-def _is_transparent(node: Node, nodes: list[Node]) -> bool:
-    """A "FAQ" label says only that questions follow. Set as a chapter, it also closes the chapter before it."""
+def _is_only_faq_label(node: Node, nodes: list[Node]) -> bool:
+    """Whether a heading only says that questions follow, and so gets no place in the outline.
+
+    A "FAQ" heading that is styled as a chapter does get one, since it closes the chapter before it.
+    """
     if not is_faq_label(node.heading.name) or any(block.card for block in node.body):
         return False
     others = [other for other in nodes if not is_faq_label(other.heading.name)]
@@ -158,13 +162,16 @@ def _nest(nodes: list[Node], ranked: set[Node], goes_by_style: bool) -> Iterator
 
 
 def _close_headings(stack: list[Node], node: Node) -> None:
-    """A heading whose level an editor has set takes the rank of the one before it at that level."""
+    """Pop the open headings that `node` is not under.
+
+    If an editor has set its level, it takes the rank of the previous heading at that level.
+    """
     if (level := node.block.fixed("level")).isdecimal():
         closed = stack[int(level) - 1 :]
         node.rank = closed[0].rank if closed else node.rank
         del stack[int(level) - 1 :]
         return
-    # Whatever their styles, a section stands under the one that its number names, and beside others of its series.
+    # Whatever the styles say, a section goes under the one that its number names, and beside others of its series.
     parent = next((above for above in stack if node.block.number and above.heading.number in node.sections[-1:]), None)
     sibling = next((above for above in stack if _are_siblings(above, node)), None)
     if sibling:
@@ -174,7 +181,7 @@ def _close_headings(stack: list[Node], node: Node) -> None:
 
 
 def _are_siblings(above: Node, node: Node) -> bool:
-    """Neither of "Scenario 4" and "Scenario 7, second room" is part of the other. Nor is rule 3.2 part of 3.1."""
+    """Whether two headings are of one series, like "Scenario 4" and "Scenario 7, cellar", or rules 3.1 and 3.2."""
     if above.block.number and node.block.number:
         return above.block.number not in node.sections
     one, other = _SERIES.match(above.heading.name), _SERIES.match(node.heading.name)
@@ -182,13 +189,13 @@ def _are_siblings(above: Node, node: Node) -> bool:
 
 
 def _mark_terms(nodes: list[Node]) -> None:
-    """Headings are terms under "Glossary", or where many stand in alphabetical order, perhaps under their letters."""
+    """Set `is_term` on headings under "Glossary", or in a long alphabetical run, which may be divided by letter."""
     groups: dict[Node | None, list[Node]] = defaultdict(list)
     letters = {node for node in nodes if len(node.heading.name) == 1 and node.children}
     for node in (node for node in nodes if node not in letters):
         groups[next((above for above in node.path[-2::-1] if above not in letters), None)].append(node)
     for parent, group in groups.items():
-        defined = set(filter(_defines, group))
+        defined = set(filter(_has_definition, group))
         title = parent.heading.name if parent else ""
         texts = [" ".join(block.text for block in node.body) for node in group]
         is_listed = len(defined) >= _MOST_TERMS * len(group) and is_glossary(
@@ -198,7 +205,7 @@ def _mark_terms(nodes: list[Node]) -> None:
             node.is_term = node.block.found_as == "term" or (is_listed and node in defined)
 
 
-def _defines(node: Node) -> bool:
+def _has_definition(node: Node) -> bool:
     is_prose = bool(node.body) and node.body[0].kind in ("paragraph", "item") and not node.block.settled
     return is_prose and not (node.names_erratum or node.block.number or node.heading.pages)
 
@@ -222,16 +229,19 @@ def _divides_a_subject(node: Node, by_number: bool, profile: Profile) -> bool:
 
 
 def _repeats_name(node: Node, parent: Node) -> bool:
-    """ "Ranger notes" under "Ranger", in a list of units."""
+    """Whether a subheading repeats the name of a list's member, as "Ranger notes" does under "Ranger"."""
     is_member = parent.parent is not None and bool(parent.parent.lists) and not parent.lists
     return is_member and not node.style.level and words(node.heading.name)[:1] == words(parent.heading.name)[:1]
 
 
-def _with_loose_questions(sections: list[Section], ranked: set[Node], profile: Profile) -> Iterator[Section]:
-    """Questions that follow a minor heading's own text are about more than that heading."""
+def _with_rulings_reassigned(sections: list[Section], ranked: set[Node], profile: Profile) -> Iterator[Section]:
+    """Move questions and rules to the heading that they belong under.
+
+    For example, questions that follow a minor heading's own text are about more than that heading.
+    """
     for node, body in sections:
         if node and node not in ranked:
-            yield _above_label(node), body
+            yield _owner_of_faq_label(node), body
             continue
         if node and any(block.kind == "rule" for block in body):
             yield from _by_rule_number(node, body)
@@ -245,7 +255,7 @@ def _with_loose_questions(sections: list[Section], ranked: set[Node], profile: P
 
 
 def _by_rule_number(node: Node, body: list[Block]) -> Iterator[Section]:
-    """205.4 does not belong under the titled rule 205.3."""
+    """Give each rule to the section that its number falls under: 205.4 does not belong under the titled rule 205.3."""
     sections: list[Section] = [(node, [])]
     for block in body:
         owner = sections[-1][0]
@@ -262,7 +272,8 @@ def _covers(section: Node, rule: str) -> bool:
     return not number or number == rule or is_within(rule, number)
 
 
-def _above_label(label: Node) -> Node | None:
+def _owner_of_faq_label(label: Node) -> Node | None:
+    """The heading that the questions after a "FAQ" label belong under."""
     node = label.parent
     while node and node.is_subheading:
         node = node.parent
@@ -279,7 +290,10 @@ def _opens_ruling(block: Block) -> bool:
 
 
 def _owner_of(question: Block, node: Node, profile: Profile) -> Node | None:
-    """A question that is set as a heading closes what it outranks, as any heading does."""
+    """The heading that a question belongs under.
+
+    One that is styled as a heading closes the headings that it outranks.
+    """
     owner = node.parent if _heads_one_passage(node, question) else node
     style = profile.body.style("marked" if question.level else "line", question, len(question.text))
     while question.kind == "question" and style.is_display and owner and owner.style.prominence >= style.prominence:

@@ -1,4 +1,4 @@
-"""A document's own conventions. They are learnt first, and the rules then read by them."""
+"""The profile: a document's own conventions, which the parser learns first and its rules then follow."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,12 +16,13 @@ class Profile:
     markers: Markers = KNOWN_MARKERS
     body: BodyStyle = field(default_factory=lambda: BodyStyle(Look(), 0, {}, {}))
     damage: frozenset[Damage] = frozenset()
-    ways_of_asking: tuple[WayOfAsking, ...] = ()  # without a marker, the commonest first
-    answers_run_in: bool = False  # a question and its answer share a paragraph, so each bold opening is a new entry
+    ways_of_asking: tuple[WayOfAsking, ...] = ()  # the styles of its questions that have no label, commonest first
+    answers_run_in: bool = False  # a question and its answer share a paragraph, so each bold opening starts an entry
     headings_open_questions: bool = False  # most headings have a question straight after them
     has_errata: bool = False
-    heading_styles: frozenset[Style] = frozenset()  # this and the next three hold families of styles
-    erratum_styles: frozenset[Style] = frozenset()  # their headings each name what one erratum amends
-    quoted_styles: frozenset[Style] = frozenset()  # their headings are part of an erratum's new wording
-    label_styles: frozenset[Style] = frozenset()  # in an answer, these label a part of it
+    # These four hold `Style.family` values.
+    heading_styles: frozenset[Style] = frozenset()
+    erratum_styles: frozenset[Style] = frozenset()  # each heading in these names what one erratum amends
+    quoted_styles: frozenset[Style] = frozenset()  # headings in these are part of an erratum's new wording
+    label_styles: frozenset[Style] = frozenset()  # inside an answer, these are captions and not headings
     recurring_names: frozenset[str] = frozenset()  # labels such as "Special rules", which many subjects have

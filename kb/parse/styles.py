@@ -1,4 +1,4 @@
-"""How a possible heading is set, against its document's running text."""
+"""Describe the style of a possible heading, relative to the document's running text."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,9 +8,14 @@ from typing import Literal, NamedTuple
 from kb.model import Block, Look
 from kb.text.styled import BOLD, ITALIC
 
-# Marked as a heading; on a line of its own; opening with a page number; a bold or italic opening; a plain "Name:".
-Form = Literal["marked", "line", "page", "run-in", "label"]
-_FORMS: tuple[Form, ...] = ("marked", "line", "page", "label", "run-in")
+Form = Literal[
+    "marked",  # the source marks it as a heading
+    "line",  # alone on a line
+    "page",  # it cites a page
+    "run-in",  # the bold or italic opening of a paragraph
+    "label",  # a plain "Name:"
+]
+_FORMS: tuple[Form, ...] = ("marked", "line", "page", "label", "run-in")  # the most prominent first
 _SAME_SIZE = 0.9  # sizes within a tenth are one level
 _BODY_SIZES = (0.93, 1.065)  # times the commonest size
 _MOSTLY = 0.7
@@ -18,10 +23,10 @@ _UNSTATED = Look()
 
 
 class Style(NamedTuple):
-    """Each field is empty where it is as in the running text."""
+    """How a name differs from the running text. A field is empty or 0 where it does not differ."""
 
     form: Form
-    level: int = 0  # that the source gives
+    level: int = 0  # the heading level that the source gives
     size: int = 0  # -1 if smaller than the text, and from 1 up for each larger size
     emphasis: int = 0
     is_capitals: bool = False
@@ -35,18 +40,21 @@ class Style(NamedTuple):
 
     @property
     def is_display(self) -> bool:
-        """Whether it would be seen as a heading wherever it stood."""
+        """Whether it looks like a heading wherever it is: it is marked as one, or is in larger type."""
         return self.form == "marked" or self.size > 0
 
     @property
     def family(self) -> "Style":
-        """Without what varies by chance: publishers colour new text, and a full line is not seen to be centred."""
+        """The style without accidental differences.
+
+        Publishers colour new text, and a full line does not look centred.
+        """
         is_colour_alone = not (self.level or self.size or self.emphasis or self.is_capitals or self.face)
         return self._replace(is_centred=False, colour=self.colour if is_colour_alone and self.form == "line" else "")
 
     @property
     def prominence(self) -> tuple[int, ...]:
-        """The most prominent sorts first."""
+        """A sort key that puts the most prominent style first."""
         if self.form == "marked":
             return 0, self.level
         if self.size > 0:
@@ -57,15 +65,15 @@ class Style(NamedTuple):
 
 @dataclass(frozen=True)
 class BodyStyle:
-    """How the running text is set."""
+    """The style of the running text."""
 
     look: Look
-    emphasis: int  # that most of it has, and that so marks nothing
-    larger_sizes: dict[float, int]
-    page_sizes: dict[int, float]  # a crowded page may be set smaller
+    emphasis: int  # bold or italic, if most of the text has it. It then marks no heading
+    larger_sizes: dict[float, int]  # from each larger font size to its `Style.size`
+    page_sizes: dict[int, float]  # each page's commonest font size, since a crowded page may be in smaller type
 
     def style(self, form: Form, block: Block, end: int) -> Style:
-        """Of the block's text up to `end`."""
+        """The style of the block's text up to `end`."""
         if form == "marked":
             return Style(form, block.level)
         name = block.content[:end]
@@ -78,8 +86,8 @@ class BodyStyle:
             size=self.size(block),
             emphasis=emphasis,
             is_capitals=name.text.isupper() and sum(map(str.isalpha, name.text)) > 4,
-            face=look.face * (look.face != self.look.face),
-            colour=look.colour * (look.colour != self.look.colour),
+            face="" if look.face == self.look.face else look.face,
+            colour="" if look.colour == self.look.colour else look.colour,
             is_centred=look.is_centred,
         )
 
@@ -112,7 +120,7 @@ def body_of(blocks: Sequence[Block]) -> BodyStyle:
         if len(plain) > 9 and sum(block.content.is_all(style) for block in plain) > _MOSTLY * len(plain)
     )
     page_sizes = {page: size for (page, size), _ in reversed(on_pages.most_common())}
-    # A page that leaves its text's size to the browser has it at 12 points.
+    # A web page that states no size for its text gets the browser's 12 points.
     smallest = _BODY_SIZES[1] * (usual.size or 12)
     return BodyStyle(usual, emphasis, _size_levels([size for size in sizes if size > smallest]), page_sizes)
 

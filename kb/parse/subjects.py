@@ -1,4 +1,4 @@
-"""What an entry is about. Only a heading that can be trusted names a subject."""
+"""Decide which subjects an entry is about. Only a heading that can be trusted names one."""
 
 import re
 from collections.abc import Sequence
@@ -16,18 +16,21 @@ from kb.text.sentences import FUNCTION_WORDS, dangles
 from kb.text.styled import Styled
 
 _LONGEST = 14  # words
-_NAME = r"[A-Z][a-z][\w'’-]*(?: (?:of |the |and )*[A-Z][\w'’-]+){0,4}"
+_NAME = r"[A-Z][a-z][\w'’-]*(?:[ ](?:of[ ]|the[ ]|and[ ])*[A-Z][\w'’-]+){0,4}"
 _NAMED_RULE = re.compile(
-    rf"\b(?:[Ii]n|[Uu]nder|of|[Ff]or|[Ff]rom) (?:the )?(?P<placed>{_NAME})(?![\w'’-]| \d| (?:chapter|book|[Pp]hase))"
-    rf"|\b[Tt]he (?P<typed>{_NAME}) (?:special )?(?:rule|ability|skill|spell|card|entry)\b"
+    rf"""\b (?:[Ii]n|[Uu]nder|of|[Ff]or|[Ff]rom) [ ] (?:the[ ])? (?P<placed>{_NAME})                   # "in Towing"
+        (?! [\w'’-] | [ ]\d | [ ](?:chapter|book|[Pp]hase) )
+    | \b [Tt]he [ ] (?P<typed>{_NAME}) [ ] (?:special[ ])? (?:rule|ability|skill|spell|card|entry) \b  # "the Ram rule"
+    """,
+    re.VERBOSE,
 )
-_CUE = re.compile(r"(?:\b[Tt]his|[”\"»]) ([A-Za-z]+)\b")
+_CUE = re.compile(r"(?:\b[Tt]his|[”\"»]) ([A-Za-z]+)\b")  # "this spell", "“Gust” spell"
 
 
 def named(path: Sequence[Node], kinds: Kinds, distrusted: set[Node]) -> tuple[Named, ...]:
-    """The subject is the innermost heading that names one, and its kind comes from the list it is in."""
+    """The subjects of the innermost heading that names any. Their kind comes from the list that the heading is in."""
     path = [node for node in path if not node.is_subheading]
-    # "Page 12, 2nd column" and "General" say where under their heading, and not what.
+    # "Page 12, 2nd column" and "General" name no subject, so use the heading above them.
     if len(path) > 1 and not path[-1].is_term and (is_unspecific(path[-1].heading.name) or _is_place(path[-1])):
         path.pop()
     if not path or not (path[-1].block.fixes or (path[-1] not in distrusted and _is_name(path[-1]))):
@@ -42,16 +45,18 @@ def named(path: Sequence[Node], kinds: Kinds, distrusted: set[Node]) -> tuple[Na
 
 
 def of_entry(entry: Entry, first: Block, by_heading: tuple[Named, ...]) -> tuple[Named, ...]:
-    """A card is its own subject."""
+    """An entry's subjects: a card itself, the several cards that its record names, or else its heading's."""
     if (card := first.card) and entry.title:
         return (Named(entry.title, card.kind, codes=card.codes, also=card.other_names, has=card.has, is_listed=True),)
     if first.about[1:]:
-        return tuple(Named(own.name or own.code, TOPIC, is_code=not own.name) for own in first.about)
+        return tuple(
+            Named(card_ref.name or card_ref.code, TOPIC, is_code=not card_ref.name) for card_ref in first.about
+        )
     return () if first.kind in ("index", "term") or first.listings else by_heading
 
 
 def stated_subject(path: Sequence[Node], text: str) -> tuple[Named, ...]:
-    """Under a page, an erratum names its subject in its sentence: "Brass Horn should be loud", or "In Towing, add"."""
+    """The subject in an erratum's own sentence, where its heading names none: "In Towing, add" or "Horn should be"."""
     if path and not (_is_place(path[-1]) or announces_errata(path[-1].heading.name)):
         return ()
     opening = text[: errata.statement_start(text)].strip()
@@ -59,13 +64,14 @@ def stated_subject(path: Sequence[Node], text: str) -> tuple[Named, ...]:
     is_name = 0 < len(words) <= 5 and all(word[0].isupper() or word in FUNCTION_WORDS for word in words)
     if path and _is_place(path[-1]) and is_name and words[0].lower() not in (*FUNCTION_WORDS, "this", "it"):
         return (Named(opening, TOPIC),)
-    said = read_orders(Styled.of(text))[0].said if errata.sounds_like_erratum(text.lstrip("• ")) else ""
-    names = {found["placed"] or found["typed"] for found in _NAMED_RULE.finditer(said)}
+    is_erratum = errata.sounds_like_erratum(text.lstrip("• "))
+    instruction = read_orders(Styled.of(text))[0].instruction if is_erratum else ""
+    names = {found["placed"] or found["typed"] for found in _NAMED_RULE.finditer(instruction)}
     return (Named(names.pop(), TOPIC),) if len(names) == 1 else ()
 
 
 def with_cued_kind(subjects: tuple[Named, ...], text: str, kinds: Kinds) -> tuple[Named, ...]:
-    """A list of errata mixes kinds of subject, but its sentences say "this spell"."""
+    """Take the subjects' kind from words such as "this spell", since a list of errata mixes subjects of all kinds."""
     for cue in _CUE.finditer(text):
         for key, kind in kinds.items():
             if cue[1].lower() in kind.cues and (cue[1].lower() == key or cue[1][:3].lower() == key[:3]):
@@ -75,7 +81,7 @@ def with_cued_kind(subjects: tuple[Named, ...], text: str, kinds: Kinds) -> tupl
 
 def _is_place(node: Node) -> bool:
     name = node.heading.name
-    return is_place(name) or bool(page_refs.OPENS_HEADING.fullmatch(name.rstrip(",:") + ":"))
+    return is_place(name) or page_refs.is_only_page(name)
 
 
 def _is_name(node: Node) -> bool:

@@ -1,4 +1,4 @@
-"""The words and marks by which FAQs of any game show their structure."""
+"""The words and patterns that show the structure of a FAQ or a rulebook, in any game."""
 
 import re
 from collections.abc import Sequence
@@ -9,23 +9,34 @@ from kb.text.normalise import fold, words
 
 OPENS_SOURCE = re.compile(r"Source ?: (?=\S)|(?=[Pp]osted (?:on )?\w+\.? \d)")
 HEADING_NUMBER = re.compile(
-    r"\(?(?P<number>[IVXLC]{1,7}(?=\.)|\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))(?:\.\)|[.)])? +(?=\S)"
+    r"""\(? (?P<number>
+        [IVXLC]{1,7} (?=\.)       # "IV."
+        | \d{1,3} (?:\.\d{1,3})+  # "2.1"
+        | \d{1,3} (?=[.)])        # "2." or "2)"
+    ) (?: \.\) | [.)] )? [ ]+ (?=\S)""",
+    re.VERBOSE,
 )
-GLOSSARY_TERM = re.compile(r"(?P<term>[A-Z][A-Za-z0-9&/.]{0,7}) = (?P<meaning>[^\W\d_][^=+*]{1,60})")
+GLOSSARY_TERM = re.compile(r"(?P<term>[A-Z][A-Za-z0-9&/.]{0,7}) = (?P<meaning>[^\W\d_][^=+*]{1,60})")  # "MV = Move"
 
 # Labels that introduce part of a text, and so never name a subject.
 CALLOUT = re.compile(
-    r"(?:for )?(?:examples?|(?:\w+['’]s? )?notes?|warning|attention|important|caution|reminder|remember|exceptions?|tip"
-    r"|hint|n\.?b|special cases?|summary|either|add|replace|remove|delete|change|source|resolution|see|last updated?"
-    r"|e\.g|edit|update|reason|clarification|commentary|ejemplo|nota|exemple|remarque|beispiel|hinweis)"
-    r"(?: \d+)? ?(?:[:!.]|$)|for example,"
-    r"|(?:when|target|(?:side )?effects?|cost|range|duration|trigger|restrictions?|requirements?|prerequisites?) ?:",
-    re.IGNORECASE,
+    r"""(?:for[ ])? (?:
+        examples? | (?:\w+['’]s?[ ])?notes? | warning | attention | important | caution | reminder | remember
+        | exceptions? | tip | hint | n\.?b | special[ ]cases? | summary | either | add | replace | remove | delete
+        | change | source | resolution | see | last[ ]updated? | e\.g | edit | update | reason | clarification
+        | commentary | ejemplo | nota | exemple | remarque | beispiel | hinweis
+    ) (?:[ ]\d+)? [ ]? (?:[:!.]|$)
+    | for[ ]example,
+    # The fields of a card or a spell. These need a colon.
+    | (?:when|target|(?:side[ ])?effects?|cost|range|duration|trigger|restrictions?|requirements?|prerequisites?) [ ]?:
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 DATELINE = re.compile(
-    r"(?:last )?(?:updated|published|revised|version|v)\b.{0,16}\d|v\d"
-    r"|(?:\d\d?(?:st|nd|rd|th)? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?,? [’']?\d[\d, ]*$",
-    re.IGNORECASE,
+    r"""(?:last[ ])? (?:updated|published|revised|version|v) \b .{0,16} \d | v\d  # "Updated May 3", "v2"
+    | (?: \d\d? (?:st|nd|rd|th)? [ ] )?                                           # or only a date: "3rd May 2020"
+      (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) [a-z]{0,6} \.? ,? [ ] [’']? \d [\d, ]* $""",
+    re.IGNORECASE | re.VERBOSE,
 )
 SENTENCE_OPENERS = frozenset(
     "A An The If When At With In For On To This These Each Any All It Is Can Does Once During Unless".split()
@@ -42,12 +53,12 @@ _FAQ_LABELS = frozenset(
 _GLOSSARY_WORDS = frozenset(
     "glossary glossaries definitions terminology terms glossaire glossar glosario glossario".split()
 )
-_FEWEST_TERMS = 25  # of a glossary that is not called one
-_FEWEST_INITIALS = 8  # fewer names may be in order by chance
+_FEWEST_TERMS = 25  # in a glossary that has no such title
+_FEWEST_INITIALS = 8  # different beginnings. Fewer names may be in order by chance
 _NEARLY_ALL = 0.85
 _PREFACE_WORDS = frozenset("introduction preface foreword credits acknowledgements".split())
 _UNSPECIFIC = re.compile(r"general(?:ities| (?:rules|questions|notes?))?|overview|basics|other")
-# "2nd column" and "Last paragraph" say where on the page, and not what.
+# A position on a page, such as "2nd column" or "Last paragraph".
 _PLACE = re.compile(
     r"(?:(?:the|first|second|third|fourth|last|final|left|right|top|bottom|hand|\d+\w{0,2}) ){0,4}"
     r"(?:column|paragraph|para|sentence|line|bullet(?: point)?)s?(?: \d+)?"
@@ -56,14 +67,14 @@ _PLACE = re.compile(
 
 @lru_cache(maxsize=4096)
 def announces_errata(name: str) -> bool:
-    """ "FAQ and errata" does not say which of the two any one passage is."""
+    """Whether a heading says that all under it is errata. "FAQ and errata" does not."""
     found = words(name.partition("(")[0])  # a card's name may have a remark in brackets
     return not _ERRATA_WORDS.isdisjoint(found) and _FAQ_WORDS.isdisjoint(found)
 
 
 @lru_cache(maxsize=4096)
 def speaks_of_errata(name: str) -> bool:
-    """ "Errors" may be the printer's or the players'."""
+    """Whether a heading mentions errata at all. "Errors" counts, though it may mean the players' errors."""
     return not (_ERRATA_WORDS | {"errors"}).isdisjoint(words(name))
 
 
@@ -73,7 +84,7 @@ def names_a_document(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_faq_label(name: str) -> bool:
-    """A bare "FAQ" only says that questions follow."""
+    """Whether a heading, such as a bare "FAQ", only says that questions follow."""
     return " ".join(words(name)) in _FAQ_LABELS
 
 
@@ -82,18 +93,22 @@ def is_glossary_title(name: str) -> bool:
 
 
 def is_glossary(title: str, names: Sequence[str], texts: Sequence[str]) -> bool:
-    """Its title says so, or it explains many names in alphabetical order by each other, as a list of cards does not."""
+    """Whether names and their texts are a glossary.
+
+    Either the title says so, or many names are in alphabetical order and their texts mention each other. The texts in a
+    list of cards don't.
+    """
     if is_glossary_title(title):
         return len(names) > 1
     if len(names) < _FEWEST_TERMS or not is_alphabetical(names):
         return False
     terms = [fold(name).partition(" (")[0] for name in names]
     pairs = zip(terms, map(fold, texts), strict=True)
-    return sum(any(term in text and term not in own for term in terms) for own, text in pairs) >= len(names) / 2
+    return sum(any(term in text and term not in defined for term in terms) for defined, text in pairs) >= len(names) / 2
 
 
 def is_alphabetical(names: Sequence[str]) -> bool:
-    """ "Step 1" and "Step 2" are in order too, but they all begin alike."""
+    """Whether the names are mostly in alphabetical order, with varied beginnings: "Step 1", "Step 2" does not count."""
     keys = [fold(name).removeprefix("the ").lstrip("\"'[(")[:2] for name in names]
     in_order = sum(key <= following for key, following in pairwise(keys))
     return len(set(keys)) >= _FEWEST_INITIALS and in_order >= _NEARLY_ALL * (len(keys) - 1)

@@ -1,4 +1,4 @@
-"""A date, however it is written."""
+"""Find a date in text, in numbers or with an English, French or German month."""
 
 import datetime
 import re
@@ -16,10 +16,19 @@ _MONTHS = (
 _MONTH_NUMBERS = {
     name[:size]: at for at, names in enumerate(_MONTHS.split("|"), 1) for name in names.split() for size in (3, 4, 9)
 }
-_YEAR_FIRST = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d.])(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|(?<!\.)\d\d)(?!\d)")
-_NAMED = re.compile(
-    r"\b(?:(\d\d?)(?:st|nd|rd|th|er|\.)? ([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?),? ((?:19|20)\d\d)\b"
+_YEAR_FIRST = re.compile(r"(?<!\d)(?P<year>(?:19|20)\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)")
+_YEAR_LAST = re.compile(
+    r"""(?<![\d.]) (?P<first>\d\d?) (?P<separator>[-/.]) (?P<second>\d\d?) (?P=separator)
+    (?P<year> (?:19|20)\d\d | (?<!\.)\d\d ) (?!\d)  # 1.2.10 is a version or a rule, so no short year follows a dot
+    """,
+    re.VERBOSE,
+)
+_WITH_MONTH_NAME = re.compile(
+    r"""\b (?:
+        (?P<day>\d\d?) (?:st|nd|rd|th|er|\.)? [ ] (?P<month>[a-z]{3,9}) \.?           # "3rd may"
+        | (?P<month_first>[a-z]{3,9}) \.? [ ] (?P<day_second>\d\d?) (?:st|nd|rd|th)?  # "may 3rd"
+    ) ,? [ ] (?P<year>(?:19|20)\d\d) \b""",
+    re.VERBOSE,
 )
 
 
@@ -28,11 +37,11 @@ def today() -> str:
 
 
 def order_shown(text: str) -> DayOrder | None:
-    """If its first date can be read in only one order, as 16/06/23 can."""
+    """The order of day and month in the text's first date, if only one order is possible, as in 16/06/23."""
     found = None if _YEAR_FIRST.search(text) else _YEAR_LAST.search(text)
-    if not found or len(possible_days(found[0])) != 1 or int(found[1]) == int(found[3]):
+    if not found or len(possible_days(found[0])) != 1 or int(found["first"]) == int(found["second"]):
         return None
-    return "day first" if int(found[1]) > 12 else "month first"
+    return "day first" if int(found["first"]) > 12 else "month first"
 
 
 def possible_days(text: str, order: DayOrder | None = None) -> list[str]:
@@ -40,17 +49,20 @@ def possible_days(text: str, order: DayOrder | None = None) -> list[str]:
     text = fold(text)
     readings = []
     if found := _YEAR_FIRST.search(text):
-        readings = [(int(found[1]), int(found[2]), int(found[3]))]
-    elif found := _NAMED.search(text):
-        readings = [(int(found[5]), _MONTH_NUMBERS.get(found[2] or found[3], 0), int(found[1] or found[4]))]
+        readings = [(int(found["year"]), int(found["month"]), int(found["day"]))]
+    elif found := _WITH_MONTH_NAME.search(text):
+        month = _MONTH_NUMBERS.get(found["month"] or found["month_first"], 0)
+        readings = [(int(found["year"]), month, int(found["day"] or found["day_second"]))]
     elif found := _YEAR_LAST.search(text):
-        year = int(found[4]) if len(found[4]) == 4 else 1970 + (int(found[4]) + 30) % 100
-        readings = [(year, int(found[3]), int(found[1])), (year, int(found[1]), int(found[3]))]
+        year, first, second = int(found["year"]), int(found["first"]), int(found["second"])
+        if len(found["year"]) == 2:
+            year += 1900 if year >= 70 else 2000
+        readings = [(year, second, first), (year, first, second)]
         readings = {"day first": readings[:1], "month first": readings[1:], None: readings}[order]
-    return sorted({day for reading in readings if (day := _valid(*reading))})
+    return sorted({day for reading in readings if (day := _iso_date(*reading))})
 
 
-def _valid(year: int, month: int, day: int) -> str | None:
+def _iso_date(year: int, month: int, day: int) -> str | None:
     try:
         return datetime.date(year, month, day).isoformat()
     except ValueError:

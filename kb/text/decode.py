@@ -1,4 +1,4 @@
-"""Bytes to text, however the file was saved."""
+"""Decode a file's bytes, whatever their encoding, and clean up the text."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ import chardet
 
 from kb.errors import KbError
 
-_LIKE_ASCII = ("utf-7", "hz")  # their escapes, "+" and "~", are common in rules
+_LIKE_ASCII = ("utf-7", "hz")  # never guessed, since their escapes, "+" and "~", are common in rules
 _LINE_END = re.compile(r"\r\r?\n|\r")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")  # in text saved from a terminal
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")
@@ -40,15 +40,16 @@ def decode(content: bytes) -> str:
 
 
 def tidy(text: str) -> str:
+    """Normalise line ends, spaces and accents, and remove control and invisible characters."""
     if text.isascii() and text.isprintable():
         return text
     text = _LINE_END.sub("\n", _COLOUR_CODE.sub("", text))
-    # The end of a word that a soft hyphen broke moves up, so that the lines keep their numbers.
+    # Rejoin a word that a soft hyphen broke on its first line, so that line numbers don't change.
     text = _SOFT_BREAK.sub(r"\1\n", text)
     text = _INVISIBLE.sub("", _CONTROL.sub("", text))
     return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", text))
 
 
 def raised_or_lowered(digits: str, tag: str) -> str:
-    """The digits of a `sup` or `sub` element, so that 2² does not read as 22."""
+    """Write the digits of a `sup` or `sub` element as superscripts or subscripts, so that 2² does not read as 22."""
     return digits.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹" if tag == "sup" else "₀₁₂₃₄₅₆₇₈₉"))

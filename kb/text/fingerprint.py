@@ -1,4 +1,4 @@
-"""Hashes and sketches by which a wording is known again."""
+"""Hash and compare texts, so that a wording is recognised after reformatting or small edits."""
 
 import hashlib
 import re
@@ -27,14 +27,14 @@ def wording_hash(text: str, length: int = 12) -> str:
 
 
 def content_hash(text: str) -> str:
-    """The same for a whole document, which may also have been saved in an encoding that lacks some of its letters."""
+    """Like `wording_hash`, for a whole document. It also ignores a few letters that an encoding may have lost."""
     spelled = letters(text.replace("<", "xlessx").replace(">", "xmorex"))
     latin = spelled.encode("ascii", "ignore").decode()
     return short_hash(latin if len(latin) >= 0.9 * len(spelled) else spelled, 12)
 
 
 def letters(text: str) -> str:
-    """Its letters, digits and arithmetic signs alone."""
+    """Only the text's letters and digits, folded, with arithmetic signs and number separators written as letters."""
     folded = _BETWEEN_DIGITS.sub("x", _PLUS.sub("plus", _MINUS.sub("minus", fold(text))))
     return folded.translate(_NOT_LETTERS) if folded.isascii() else "".join(WORD.findall(folded))
 
@@ -52,7 +52,7 @@ def likeness(one: str, other: str) -> float:
 
 
 def sketch(text: str, size: int) -> tuple[int, ...]:
-    """The smallest hashes of a text's words and word pairs: enough to compare it, too little to read it."""
+    """A MinHash sketch: the smallest hashes of a text's words and word pairs. It allows comparing, but not reading."""
     return tuple(sorted(feature_hashes(text))[:size])
 
 

@@ -1,30 +1,30 @@
-"""Mend words that were broken at the end of a line, by how their document spells them elsewhere."""
+"""Rejoin words that were hyphenated at the end of a line, going by how the document spells them elsewhere."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from kb.text.normalise import WORD
 from kb.text.styled import Styled
 
-_WORD = re.compile(r"[^\W_]+")
 _BROKEN = re.compile(r"([^\W\d_]+)-$")
 _HALVES = re.compile(r"\b([^\W\d_]+)-\n([^\W\d_]+)")
 _COMPOUND = re.compile(r"(?=\b([^\W\d_]+-[^\W\d_]+))")
 
 
 class Spelling:
-    """`is_typeset` is whether a program may have broken any word, as in a PDF."""
+    """The words of one document. `is_typeset` says that a program may have hyphenated any word, as in a PDF."""
 
     def __init__(self, lines: Iterable[str] = (), is_typeset: bool = False) -> None:
         self._text = "\n".join(lines).lower()
         self._is_typeset = is_typeset
 
     def rejoined(self, lines: Sequence[Styled]) -> Styled:
-        """Wrapped lines as one."""
+        """Join wrapped lines into one, dropping each hyphen that only broke a word."""
         parts = [lines[0]]
         for before, line in pairwise(lines):
-            broken, rest = _BROKEN.search(before.text[-40:]), _WORD.match(line.text)
+            broken, rest = _BROKEN.search(before.text[-40:]), WORD.match(line.text)
             if not (broken and rest):
                 parts.append(Styled(" ", before.styles[-1:] or b"\0"))
             elif (rest[0].islower() or broken[1].isupper()) and self._is_one_word(broken[1].lower(), rest[0].lower()):
@@ -37,20 +37,20 @@ class Spelling:
             return False
         if first + second in self._words:
             return True
-        return self._breaks_words and not (first in self._words and second in self._words)
+        return self._uses_hyphenation and not (first in self._words and second in self._words)
 
     @cached_property
     def _words(self) -> set[str]:
-        """Without the halves of those that are broken."""
-        return set(_WORD.findall(_HALVES.sub(" ", self._text)))
+        """The document's words, without the halves of those that are broken across lines."""
+        return set(WORD.findall(_HALVES.sub(" ", self._text)))
 
     @cached_property
     def _compounds(self) -> set[str]:
         return set(_COMPOUND.findall(self._text))
 
     @cached_property
-    def _breaks_words(self) -> bool:
-        """Where hyphenation is off, every hyphen at the end of a line is a real one."""
+    def _uses_hyphenation(self) -> bool:
+        """Whether the document breaks words across lines. If not, every hyphen at the end of a line is a real one."""
         halves = _HALVES.findall(self._text)
         known_whole = sum(first + second in self._words for first, second in halves)
         known_hyphenated = sum(f"{first}-{second}" in self._compounds for first, second in halves)

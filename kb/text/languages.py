@@ -1,4 +1,4 @@
-"""What differs from one language to another: how it is recognised, its stems and its stop words."""
+"""Detect a text's language, and give each language's word stems and stop words."""
 
 import warnings
 from functools import cache, lru_cache
@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
 ENGLISH = "en"
-# These write every noun with a capital, so a capital marks no name.
+# Languages that capitalise every noun, so a capital is no sign of a name.
 CAPITALISING_NOUNS = ("de", "lb")
-# These join words without a space.
+# Languages that write compounds as one word.
 COMPOUNDING = ("da", "de", "fi", "nb", "nl", "no", "sv")
-# Snowball's lists are made for prose, and lack some of the words that open a question.
+# Extra stop words. Snowball's lists are made for prose, and lack some of the words that open a question.
 _ASKING_WORDS = {
     "de": "darf dürfen gibt geht kannst müssen passiert wann warum wer wen wieso wieviel",
     "es": "cómo cuál cuándo cuánto debe debo ocurre pasa puede pueden puedo",
@@ -53,7 +53,7 @@ def _identifier() -> "LanguageIdentifier":
 
 @lru_cache(maxsize=200_000)
 def stem(word: str, language: str = ENGLISH) -> str:
-    """By Snowball's stemmer for the language. If it has none, a word is its own stem."""
+    """The word's stem, by Snowball. In a language that has no stemmer, the word itself."""
     if not word.isalpha():
         return word
     try:
@@ -65,7 +65,7 @@ def stem(word: str, language: str = ENGLISH) -> str:
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """Folded. English has a list of our own, in which "not" and "before" still count."""
+    """The language's stop words, folded. English uses our own list, which keeps "not" and "before" searchable."""
     if primary(language) == ENGLISH:
         return STOP_WORDS
     with warnings.catch_warnings():
@@ -77,5 +77,5 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def primary(language: str) -> str:
-    """ "pt-BR" is "pt"."""
+    """The language without its region: "pt-BR" gives "pt"."""
     return language.partition("-")[0]

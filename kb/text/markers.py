@@ -1,6 +1,6 @@
-"""The labels and signs that open a question, an answer or a list item, in any format.
+"""Patterns for the labels and signs that open a question, an answer or a list item, in any file format.
 
-These need no evidence. The parser learns any other pair of labels from the document that uses it.
+The labels here are always recognised. The parser learns any other pair from the document that uses it.
 """
 
 import re
@@ -8,8 +8,13 @@ import re
 QUESTION_WORDS = ("Q", "Question", "QUESTION", "Frage", "FRAGE")
 ANSWER_WORDS = ("A", "R", "Answer", "ANSWER", "Ans", "Réponse", "RÉPONSE", "Reponse", "Antwort", "ANTWORT")
 BULLET = re.compile(r"[•·▪●◦■]")
-# Any word before a colon, and any capital before a full stop or a bracket.
-LABEL = re.compile(r"(?P<word>[^\W\d_]{1,14})(?: ?#?\d{1,3})? ?[:：]|(?P<letter>[^\W\d_a-z])\d{0,3}[.)](?= )")
+# What may be a label of the document's own.
+LABEL = re.compile(
+    r"""(?P<word>[^\W\d_]{1,14}) (?:[ ]?\#?\d{1,3})? [ ]? [:：]  # any word before a colon: "Pregunta 3:"
+    | (?P<letter>[^\W\d_a-z]) \d{0,3} [.)] (?=[ ])              # any capital before a stop or a bracket: "P3)"
+    """,
+    re.VERBOSE,
+)
 _NUMBER = r"(?:\.? ?#?\d{1,3})?"
 
 
@@ -21,16 +26,18 @@ class Markers:
         answers = _any_of([word for word in (*ANSWER_WORDS, *answer_words) if word not in question_words])
         question, answer = rf"(?:Q ?;|{asks}{_NUMBER} ?[:：])", rf"{answers}{_NUMBER} ?[:：]"
         # The looser spellings count only at the start of a line.
-        self.opens_question = re.compile(
-            rf"(?:\d{{1,3}}[.)] )?(?:(?:{question}|{asks}{_NUMBER}(?:[.)]| [-–—]) "
-            r"|Q\.?\d{1,3} (?=.{0,999}\?)|[\[(]Q[\])]|[Fq] ?:(?=.{0,999}\?)) ?)+"
+        question_at_start = (
+            question,  # "Q:", "Question 3:"
+            rf"{asks}{_NUMBER}(?:[.)]| [-–—]) ",  # "Q. ", "Q3) ", "Q - "
+            r"Q\.?\d{1,3} (?=.{0,999}\?)",  # "Q3 ", if a question mark follows
+            r"[\[(]Q[\])]",  # "[Q]"
+            r"[Fq] ?:(?=.{0,999}\?)",  # "F:" or "q:", if a question mark follows
         )
-        self.opens_answer = re.compile(
-            rf"(?:{answer}|{answers}{_NUMBER}(?:[.)]| [-–—]) "
-            rf"|A\.\d{{1,3}} |[\[(]A[\])]|a:) ?"
-        )
+        answer_at_start = (answer, rf"{answers}{_NUMBER}(?:[.)]| [-–—]) ", r"A\.\d{1,3} ", r"[\[(]A[\])]", "a:")
+        self.opens_question = re.compile(rf"(?:\d{{1,3}}[.)] )?(?:(?:{'|'.join(question_at_start)}) ?)+")
+        self.opens_answer = re.compile(rf"(?:{'|'.join(answer_at_start)}) ?")
         self.inside = re.compile(rf"(?<=[ ?.])(?:(?P<question>{question})|{answer})(?= |$)")
-        # These spellings are too like initials to count, except in a line that opens with one.
+        # "Q." and "A." look like initials, so inside a line they count only if the line also opens with one.
         self.opens_loosely = re.compile(rf"(?:{asks}|{answers})\d{{0,3}}[.)] ")
         self.loosely_inside = re.compile(
             rf"(?<=[.?!] )(?P<question>{asks}\d{{0,3}}[.)])(?= )|(?<=\? ){answers}\d{{0,3}}[.)](?= )"
@@ -40,7 +47,7 @@ class Markers:
         return bool(self.opens_question.match(text) or self.opens_answer.match(text))
 
     def within(self, text: str, start: int = 0) -> list[re.Match[str]]:
-        """The labels after `start`. A question's has the group `question`."""
+        """The labels inside the text, after `start`. A question's label has the group `question`."""
         found = list(self.inside.finditer(text, start)) if ":" in text[start:] or ";" in text else []
         if not found and self.opens_loosely.match(text):
             return list(self.loosely_inside.finditer(text, start))

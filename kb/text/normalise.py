@@ -1,4 +1,4 @@
-"""The one normaliser that index, query, linker and ids share."""
+"""Normalise words and names. The index, queries, the linker and ids all use these functions, so they agree."""
 
 import hashlib
 import re
@@ -22,7 +22,7 @@ STOP_WORDS = frozenset(
     than that the their them then there these they this those to us was we were what when where which who whose why
     will with would you your im ive youre theyre thats theres hes whats happens happen allowed able vs versus""".split()
 )
-# For the caches of what is worked out from a name. One that is smaller than a game's names would never be hit.
+# The size of caches that are keyed by a name. A cache smaller than a game's list of names would never be hit.
 MOST_NAMES = 200_000
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -49,22 +49,29 @@ def words(text: str) -> list[str]:
     return WORD.findall(fold(text))
 
 
+def padded_words(text: str) -> str:
+    """The text's words with a space on each side, so that a substring search matches only whole words."""
+    return f" {' '.join(words(text))} "
+
+
 @lru_cache(maxsize=MOST_NAMES)
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common: "Hawk’s eye/X" and "hawk's-eye" give the same key."""
+    """A key that all spellings of a name share: "Hawk’s eye/X" and "hawk's-eye" give the same one."""
     return "".join(words(re.sub(r"/ ?X$", "", name)))
 
 
 @lru_cache(maxsize=65536)
 def singular(word: str) -> str:
-    """Folded, and without a plural or possessive ending. It need not be a real word, only the same on both sides."""
+    """The word, folded and without a plural or possessive ending. It is a key for matching, and may be no real word."""
     word = fold(word).removesuffix("'s").replace("'", "")
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
     if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
         word = word[:-1]
     # "Axes" may be the plural of "Ax" or of "Axe", and "Zombies" has just become "zomby".
-    return word[:-1] if word.endswith(("xe", "che", "she", "sse")) else word[:-2] + "y" if word.endswith("ie") else word
+    if word.endswith(("xe", "che", "she", "sse")):
+        return word[:-1]
+    return word[:-2] + "y" if word.endswith("ie") else word
 
 
 def slug(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {str(number): "x" * (number // 10) + _UNITS[number % 10] for number in range(1, 40)}
-# Each folded numeral, and the same number in the other notation.
+# Maps each lower-case Roman numeral to its digits, and back.
 OTHER_NUMERAL = _ROMAN | {roman: arabic for arabic, roman in _ROMAN.items()}
 # In running text these are more often a pronoun, "versus" or a variable.
 AMBIGUOUS_NUMERALS = ("i", "v", "x")
@@ -18,7 +18,7 @@ def arabic_forms(text: str) -> list[str]:
 
 
 def with_other_numerals(name: str) -> str:
-    """The name with its numerals in the other notation. A first word is no numeral, and an X is a variable."""
+    """The name with Roman numerals in digits, and digits in Roman. The first word stays, and so does X, a variable."""
     first, *rest = name.split(" ")
     swapped = [word if word in "Xx" else OTHER_NUMERAL.get(word.lower(), word) for word in rest]
     return " ".join([first, *swapped])

@@ -2,12 +2,18 @@
 
 import re
 
-_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"|[^,\r\n]+')
-_FORMULA = re.compile(r'("?)(?=\s*[=+@＝＋＠－-]|[\t\r\n])(?!-\d+(?:\.\d+)?$)')
+_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"|[^,\r\n]+')  # in quotes, or bare
+_FORMULA = re.compile(
+    r"""("?)                        # the cell's opening quote
+    (?= \s*[=+@＝＋＠－-] | [\t\r\n] )  # a character that starts a formula
+    (?! -\d+ (?:\.\d+)? $ )         # but a negative number is safe
+    """,
+    re.VERBOSE,
+)
 
 
 def formula_safe(rows: str) -> str:
-    """Such a cell begins with an apostrophe."""
+    """Put an apostrophe before each CSV cell that a spreadsheet would run as a formula."""
 
     def marked(cell: re.Match[str]) -> str:
         formula = _FORMULA.match(cell[0])

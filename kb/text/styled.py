@@ -1,4 +1,4 @@
-"""Text that knows which of its characters are bold or italic."""
+"""A string with bold and italic flags for each character."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ _RUN = re.compile(rb"([\x01-\x03])\1*")
 
 @dataclass(frozen=True, slots=True)
 class Styled:
-    """`styles` holds one byte of flags for each character, so that slicing keeps the two in step."""
+    """Text with styles. `styles` has one byte of flags for each character, so slicing keeps the two in step."""
 
     text: str = ""
     styles: bytes = b""
@@ -35,12 +35,14 @@ class Styled:
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
-        """Stored as its text and its runs, which take far less room than a byte for each character."""
+        """Serialise as the text and its runs, which take far less room than a byte for each character."""
         from pydantic_core import core_schema
 
         return core_schema.no_info_plain_validator_function(
             lambda stored: cls.from_runs(*stored),
-            serialization=core_schema.plain_serializer_function_ser_schema(lambda own: (own.text, list(own.runs()))),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                lambda styled: (styled.text, list(styled.runs()))
+            ),
         )
 
     def __len__(self) -> int:

@@ -1,4 +1,4 @@
-"""Which words differ between an old text and a new one."""
+"""Find the words that differ between an old text and a new one."""
 
 import re
 from difflib import SequenceMatcher
@@ -6,9 +6,17 @@ from difflib import SequenceMatcher
 from kb.text.normalise import fold
 
 Span = tuple[int, int]
-# Punctuation is typography, except where it is part of a number. A word wrapped at a hyphen is still that word.
-_WORD = re.compile(r"(?:(?<![\w)])[+-](?=\d))?[^\W_]+(?:(?:['’-]|(?<=\d)[.,](?=\d))[^\W_]+)*(?:(?<=\d)[+%])?|[<>≤≥=×]")
-_READABLE = 0.5  # below this share of words in common, marks are confetti
+# Punctuation is ignored, except where it is part of a number.
+_WORD = re.compile(
+    r"""(?: (?<![\w)]) [+-] (?=\d) )?               # a number's sign
+    [^\W_]+
+    (?: (?: ['’-] | (?<=\d)[.,](?=\d) ) [^\W_]+ )*  # more of it, after an apostrophe, a hyphen or a decimal point
+    (?: (?<=\d) [+%] )?                             # "4+", "50%"
+    | [<>≤≥=×]
+    """,
+    re.VERBOSE,
+)
+_READABLE = 0.5  # with a smaller share of words in common, a marked-up diff is too scattered to read
 _LEAD_IN = 5  # words
 _LONGEST = 3000  # words; comparing takes quadratic time
 
@@ -43,4 +51,5 @@ def from_first_difference(old: str, new: str) -> str:
 
 
 def _as_compared(word: re.Match[str]) -> str:
+    """The word without case, apostrophes or hyphens, so that one that was wrapped at a hyphen is unchanged."""
     return re.sub(r"(?<=[^\W\d])['-]", "", fold(word[0]))

@@ -1,4 +1,4 @@
-"""Place each erratum on the passage that it amends, within its own edition, and apply it where that is mechanical."""
+"""Place each erratum on the passage that it amends, in its own edition, and apply it if that is unambiguous."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from kb.model.books import is_book
 from kb.model.corrections import Corrections, JoinedTexts
 from kb.model.entries import PASSAGE_KINDS
 from kb.model.pack import Pack
-from kb.text.errata.cues import pieces
+from kb.text.errata.cues import find_cues
 from kb.text.errata.orders import Order, Position
 from kb.text.errata.splitting import read_orders
 from kb.text.styled import Styled
@@ -22,10 +22,10 @@ _FEWEST_PRINTED = 3
 
 
 @dataclass
-class _Wishes:
-    """What a pack says of one document's errata, by their ids."""
+class _PackOverrides:
+    """A pack's corrections to the placing and applying of one document's errata, by erratum id."""
 
-    passages: dict[str, Entry | None] = field(default_factory=dict)  # None forbids any place
+    passages: dict[str, Entry | None] = field(default_factory=dict)  # None means that it must not be placed
     applies: dict[str, bool] = field(default_factory=dict)
 
 
@@ -40,8 +40,8 @@ def placements(documents: Sequence[Document]) -> list[tuple[Document, Entry, Pla
 
 
 def amend(documents: Sequence[Document], pack: Pack) -> list[Document]:
-    """Only the latest version of a book is amended, and by the latest version of each sheet."""
-    given, documents = documents, [_with_keys(document, at) for at, document in enumerate(documents)]
+    """Place and apply a game's errata. Only the latest version of each book and of each errata sheet takes part."""
+    given, documents = documents, [_with_temporary_ids(document, at) for at, document in enumerate(documents)]
     changed: dict[str, Entry] = {}
     failed = {}
     dates = _first_dates(documents)
@@ -52,27 +52,27 @@ def amend(documents: Sequence[Document], pack: Pack) -> list[Document]:
             targets[sheet.edition].settle(errata[0], sheet.first_day, changed)
             continue
         corrections = Corrections.of(sheet, pack)
-        wishes = _wishes(errata, books, corrections)
+        overrides = _pack_overrides(errata, books, corrections)
         failed[id(sheet)] = tuple(corrections.failed)
         index = EditionBooks(books)
         orders = [(erratum, _orders(erratum)) for erratum in errata]
-        places = index.place([(erratum, own[0]) for erratum, own in orders]) | {
-            key: index.whole(entry, is_named=True) for key, entry in wishes.passages.items() if entry
+        places = index.place([(erratum, its_orders[0]) for erratum, its_orders in orders]) | {
+            key: index.whole(entry, is_named=True) for key, entry in overrides.passages.items() if entry
         }
-        placed = [(e, order, places[e.id]) for e, order in orders if e.id in places and wishes.passages.get(e.id, True)]
-        _settle(placed, wishes, dates, changed)
-    return [
-        replace(
-            original,
-            entries=tuple(
-                _merged(e, changed.get(keyed.id)) for e, keyed in zip(original.entries, d.entries, strict=True)
-            ),
-            failed_corrections=(*original.failed_corrections, *failed.get(id(d), ())),
-        )
-        if d.latest and (changed or failed.get(id(d)))
-        else _as_placed_since(original, changed)
-        for original, d in zip(given, documents, strict=True)
-    ]
+        placed = [
+            (e, order, places[e.id]) for e, order in orders if e.id in places and overrides.passages.get(e.id, True)
+        ]
+        _apply_placed(placed, overrides, dates, changed)
+    result = []
+    for original, keyed in zip(given, documents, strict=True):
+        if keyed.latest and (changed or failed.get(id(keyed))):
+            pairs = zip(original.entries, keyed.entries, strict=True)
+            entries = tuple(_merged(entry, changed.get(keyed_entry.id)) for entry, keyed_entry in pairs)
+            failures = (*original.failed_corrections, *failed.get(id(keyed), ()))
+            result.append(replace(original, entries=entries, failed_corrections=failures))
+        else:
+            result.append(_with_latest_placements(original, changed))
+    return result
 
 
 def _orders(erratum: Entry) -> list[Order]:
@@ -81,19 +81,22 @@ def _orders(erratum: Entry) -> list[Order]:
     if erratum.new_wording and not any(order.new for order in orders):  # a table or a heading gave it
         old, new = erratum.old_wording or "", Styled.of(erratum.new_wording)
         return [Order("replace", old, new, is_clear=bool(old) and erratum.operation == "replace", quotes=(old,))]
-    # "Fords, second paragraph" says where each of them applies.
+    # A heading such as "Fords, second paragraph" gives a position for all of the orders.
     heading = erratum.headings[-1].name if erratum.headings else ""
-    above = tuple(Position(p.unit, p.place, p.length) for p in pieces(heading) if p.place is not None)
+    above = tuple(Position(p.unit, p.place, p.length) for p in find_cues(heading) if p.place is not None)
     orders = [replace(order, positions=(*above, *order.positions)) for order in orders]
-    # Only their shape says that these are a list's items, and the new wording would lose it.
+    # If the new wording is a list, don't apply it: the order's plain text would lose the list's shape.
     has_list = any(paragraph.shape != "paragraph" for paragraph in erratum.paragraphs[1:])
     is_one_item = len(erratum.paragraphs) == 2 and any(o.new_unit == "bullet" or o.positions for o in orders)
-    is_one_item = is_one_item or not orders[0].said  # its items are the labelled old and new text
+    is_one_item = is_one_item or not orders[0].instruction  # its items are the labelled old and new text
     return [replace(order, is_clear=False) for order in orders] if has_list and not is_one_item else orders
 
 
-def _as_placed_since(older: Document, changed: dict[str, Entry]) -> Document:
-    """An earlier day's reader needs its errata too. One that was reworded since is only shown beside its passage."""
+def _with_latest_placements(older: Document, changed: dict[str, Entry]) -> Document:
+    """Copy the latest placements to an older version's errata, for readers who ask about an earlier day.
+
+    An erratum that has been reworded since is only shown beside its passage.
+    """
 
     def placed(entry: Entry) -> Entry:
         if entry.kind != "erratum" or not (latest := changed.get(entry.id)):
@@ -105,8 +108,8 @@ def _as_placed_since(older: Document, changed: dict[str, Entry]) -> Document:
     return replace(older, entries=tuple(map(placed, older.entries))) if changed and not older.is_issued else older
 
 
-def _with_keys(document: Document, number: int) -> Document:
-    """A document that is only being checked has no ids yet."""
+def _with_temporary_ids(document: Document, number: int) -> Document:
+    """Give temporary ids to the entries of a document that is only being checked, and so has none."""
     if all(entry.id for entry in document.entries):
         return document
     entries = (replace(entry, id=entry.id or f"{number}/{at}") for at, entry in enumerate(document.entries))
@@ -118,7 +121,7 @@ def _merged(entry: Entry, changed: Entry | None) -> Entry:
 
 
 def _first_dates(documents: Sequence[Document]) -> dict[tuple[str, str], str | None]:
-    """An erratum dates from the first version that has it in these words."""
+    """Each erratum's date, by id and wording: its own, or that of the first version that has it in these words."""
     errata = ((d, entry) for d in reversed(documents) for entry in d.entries if entry.kind == "erratum")
     return {(entry.id, entry.wording): entry.date or document.first_day for document, entry in errata}
 
@@ -137,52 +140,60 @@ def _sheets(
             yield sheet, errata, books[sheet.edition]
 
 
-def _wishes(errata: list[Entry], books: list[tuple[Document, list[Entry]]], corrections: Corrections) -> _Wishes:
-    wishes = _Wishes()
+def _pack_overrides(
+    errata: list[Entry], books: list[tuple[Document, list[Entry]]], corrections: Corrections
+) -> _PackOverrides:
+    overrides = _PackOverrides()
     if not (listed := corrections.of_kind("place", "unplace", "apply", "unapply")):
-        return wishes
+        return overrides
     passages = [entry for _, entries in books for entry in entries]
-    own, theirs = JoinedTexts([entry.text for entry in errata]), JoinedTexts([entry.text for entry in passages])
+    errata_texts, passage_texts = (
+        JoinedTexts([entry.text for entry in errata]),
+        JoinedTexts([entry.text for entry in passages]),
+    )
     for name, correction in listed:
-        quoted = own.find(correction.old)
+        quoted = errata_texts.find(correction.old)
         if not corrections.is_single(name, correction.old, len(quoted)):
             continue
         erratum = errata[quoted[0].index].id
         if correction.kind in ("apply", "unapply"):
-            wishes.applies[erratum] = correction.kind == "apply"
+            overrides.applies[erratum] = correction.kind == "apply"
         elif correction.kind == "unplace":
-            wishes.passages[erratum] = None
-        elif corrections.is_single(name, correction.new, len(found := theirs.find(correction.new))):
-            wishes.passages[erratum] = passages[found[0].index]
-    return wishes
+            overrides.passages[erratum] = None
+        elif corrections.is_single(name, correction.new, len(found := passage_texts.find(correction.new))):
+            overrides.passages[erratum] = passages[found[0].index]
+    return overrides
 
 
-def _settle(
+def _apply_placed(
     placed: list[tuple[Entry, list[Order], ErratumPlace]],
-    wishes: _Wishes,
+    overrides: _PackOverrides,
     dates: dict[tuple[str, str], str | None],
     changed: dict[str, Entry],
 ) -> None:
+    """Apply the errata that can be applied, and put them and the passages that they amend into `changed`."""
     printed = {erratum.id for erratum, orders, place in placed if all(is_printed(o, place.entries) for o in orders)}
-    # A printing that has most of a sheet's errata has the others too, in words of its own.
+    # A printing that has most of a sheet's errata is taken to have the others too, perhaps in other words.
     is_later_printing = len(printed) >= max(_FEWEST_PRINTED, len(placed) / 2)
     for erratum, orders, place in placed:
         date, book = dates[erratum.id, erratum.wording], place.section.book
         is_outdated = is_later_printing or bool(date and book.date and book.date > date)
         placement: Placement = "printed" if erratum.id in printed else "placed"
         passage = changed.get(place.entries[0].id, place.entries[0])
-        applies = wishes.applies.get(erratum.id, placement == "placed" and not is_outdated) and not erratum.is_replaced
+        applies = (
+            overrides.applies.get(erratum.id, placement == "placed" and not is_outdated) and not erratum.is_replaced
+        )
         if applies and (amended := _amended(passage, orders, place, erratum.id, date)):
             changed[passage.id], placement = amended, "applied"
         amends = tuple(entry.id for entry in place.entries)
-        changed[erratum.id] = replace(_named_for(erratum, place), amends=amends, placement=placement)
+        changed[erratum.id] = replace(_with_passage_subjects(erratum, place), amends=amends, placement=placement)
 
 
-def _named_for(erratum: Entry, place: ErratumPlace) -> Entry:
-    """One that stands under a page, a number or a chapter is on the subject of the rule that it amends."""
-    own = place.entries[0].subjects
-    is_named = set(own) & set(erratum.subjects) or (erratum.subjects and place.is_by_heading)
-    return erratum if is_named else replace(erratum, subjects=(*own, *erratum.subjects))
+def _with_passage_subjects(erratum: Entry, place: ErratumPlace) -> Entry:
+    """Add the passage's subjects to an erratum whose heading is only a page, a number or a chapter."""
+    subjects = place.entries[0].subjects
+    is_named = set(subjects) & set(erratum.subjects) or (erratum.subjects and place.is_by_heading)
+    return erratum if is_named else replace(erratum, subjects=(*subjects, *erratum.subjects))
 
 
 def _amended(passage: Entry, orders: list[Order], place: ErratumPlace, erratum: str, date: str | None) -> Entry | None:
@@ -200,14 +211,15 @@ def _amended(passage: Entry, orders: list[Order], place: ErratumPlace, erratum: 
 
 
 def _has_one_meaning(order: Order, place: ErratumPlace, is_changed: bool) -> bool:
+    """Whether the order can mean only one thing in this passage. `is_changed` says that it is already amended."""
     counts = [position.place for position in order.positions if position.place is not None]
     is_of_whole = not (order.old or order.positions)
-    # Under "Page 9", the second paragraph is the page's, and "Change to:" may be about any part of a rule.
+    # Under "Page 9", "second paragraph" counts from the top of the page, and "Change to:" may mean any part of a rule.
     if not place.is_named and (counts or (is_of_whole and (order.extent != "part" or order.verb == "add"))):
         return False
-    if counts and is_changed:  # it may count in the text as printed, or as amended
+    if counts and is_changed:  # it might count in the printed text or in the amended text
         return False
-    # The end of a rule that has named parts may be that of its own text, or that of its last part.
+    # If a rule has named parts, its "end" may be the end of its own text or of its last part.
     reaches_the_end = is_of_whole or min(counts, default=0) < 0
     is_part = place.entries[0].headings[-1:] != (place.section.heading,)
     return not (reaches_the_end and len(place.section.entries) > 1 and not (is_part or place.is_by_words))

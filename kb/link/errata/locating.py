@@ -1,4 +1,4 @@
-"""Find the words, sentences or paragraphs of a passage that an order points at. Two matches are as bad as none."""
+"""Find the words, sentences or paragraphs of a passage that an order points at. An ambiguous match counts as none."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _ELLIPSIS = re.compile(r"…|\.\.\.")
 
 
 class Span(NamedTuple):
-    at: int  # of its paragraph
+    at: int  # the index of its paragraph
     start: int
     end: int
 
@@ -30,14 +30,19 @@ class PassageText:
         return " ".join(self.paragraphs[at].content.text[start:end] for at, start, end in spans)
 
     def label(self, at: int) -> str:
-        """The name that opens a paragraph: "Heavy" in "Heavy: It strikes last."."""
+        """The name that opens a paragraph, such as the "Heavy" of "Heavy: It strikes last"."""
         content = self.paragraphs[at].content
         bold = content.text[: content.lead(BOLD)].rstrip()
+        if bold.endswith((":", ".")) and len(bold) < len(content):
+            return bold[:-1]
         found = re.match(r"[^.:]{1,60}(?=: )", content.text)
-        return bold[:-1] if bold.endswith((":", ".")) and len(bold) < len(content) else found[0] if found else ""
+        return found[0] if found else ""
 
     def units(self, unit: Unit | None, scope: Sequence[Span]) -> list[Span]:
-        """Prices, tables and other lines that are no prose are not counted."""
+        """The bullets, paragraphs or sentences in the scope.
+
+        Prices, tables and other lines that are not prose are skipped.
+        """
         if unit == "bullet":
             return [span for span in scope if self.paragraphs[span.at].shape == "item"]
         prose = [span for span in scope if self._is_prose(span.at) or len(scope) == 1]
@@ -49,7 +54,7 @@ class PassageText:
         return self.paragraphs[at].shape != "row" and ends_sentence(self.paragraphs[at].content.text)
 
     def _sentences(self, span: Span) -> list[Span]:
-        """A bold label before the first is no part of it."""
+        """The span's sentences, without a bold label before the first."""
         at, start, end = span
         content = self.paragraphs[at].content
         if content.styles[0] & BOLD and (label := self.label(at)):
@@ -57,6 +62,7 @@ class PassageText:
         return [Span(at, start + first, start + last) for first, last in sentence_spans(content.text[start:end])]
 
     def at(self, position: Position, scope: Sequence[Span]) -> list[Span]:
+        """The units at a position in the scope. Empty unless there is exactly one match."""
         units = self.units(position.unit, scope)
         pieces = [letters(piece) for piece in _ELLIPSIS.split(position.quote)]
         holding = [span for span in units if all(piece in letters(self.text([span])) for piece in pieces)]
@@ -68,7 +74,7 @@ class PassageText:
         return counted if is_there and all(piece in letters(self.text(counted)) for piece in pieces) else []
 
     def quoted(self, quote: str, scope: Sequence[Span]) -> list[Span]:
-        """Each place that has these words. A sheet may give a capital to the first, or take it away."""
+        """Each place that has these words. Failing that, the same with the first letter in the other case."""
         before, after = r"(?<!\w)" * quote[:1].isalnum(), r"(?![\w+]|[.'’]\w)" * quote[-1:].isalnum()
         for spelling in (quote, quote[:1].swapcase() + quote[1:]) if quote else ():
             wanted = re.compile(before + pattern(spelling).pattern + after)
@@ -82,6 +88,8 @@ class PassageText:
         return []
 
     def around(self, span: Span, unit: Unit | None) -> Span:
-        """The sentence or the paragraph in which it ends."""
+        """The sentence or the paragraph in which the span ends."""
         sentences = self._sentences(self.whole[span.at]) if unit == "sentence" else []
-        return next((own for own in sentences if own.start < span.end <= own.end), self.whole[span.at])
+        return next(
+            (sentence for sentence in sentences if sentence.start < span.end <= sentence.end), self.whole[span.at]
+        )

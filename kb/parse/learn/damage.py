@@ -1,4 +1,4 @@
-"""The damage that a document shows. A repair runs only where it is needed, since it can spoil sound text."""
+"""Detect the damage that a conversion did to a document. A repair runs only if needed, as it can spoil sound text."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ def learn_line_damage(blocks: Sequence[Block], profile: Profile) -> Profile:
 
 
 def learn_heading_damage(blocks: Sequence[Block], profile: Profile) -> Profile:
-    """A converter that misjudges where headings end leaves some cut short, and some glued to their text."""
+    """Detect a converter that misjudged where headings end, leaving some cut short and some glued to their text."""
     headings = [(block, following) for block, following in pairwise(blocks) if block.kind == "heading"]
     broken = sum(_is_broken(heading, following) for heading, following in headings)
     if broken < max(_FEWEST_BROKEN, _BROKEN_SHARE * len(headings)):

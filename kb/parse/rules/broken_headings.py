@@ -1,4 +1,4 @@
-"""Rules that mend a heading that lost words to the next line, or took words from it."""
+"""Rules that repair a heading that lost words to the next line, or took words from it."""
 
 import re
 from collections.abc import Iterator
@@ -12,11 +12,12 @@ from kb.text.markers import BULLET
 from kb.text.sentences import FUNCTION_WORDS, dangles, is_finished
 from kb.text.styled import BOLD
 
+# A heading whose final "A" is a letter, and not the first word of a sentence.
 _LETTERED = re.compile(r"\b(?:appendix|annex|part|section|table|plan|scenario|type|rank|class) A$", re.IGNORECASE)
 
 
 def split_names(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """ "Wall of" on one line, and "Thorns" glued to what follows on the next."""
+    """Rejoin a heading that was split, with "Wall of" on one line and "Thorns" at the start of the next."""
     text = "\n".join(block.text for block in blocks if block.kind != "heading").lower()
     pending = list(reversed(blocks))
     while pending:
@@ -45,7 +46,7 @@ def _is_second_half(first: Block, second: Block, text: str) -> bool:
     is_group = HEADING_NUMBER.match(first.text) or _is_plural(first.text) or announces_errata(first.text)
     if is_group or names_a_document(first.text) or first.end_line == second.line:
         return False
-    # Only the last word of a name is ever carried over. A longer one stands under a group heading.
+    # Only a name's last word is ever carried over. A longer name is a heading of its own, under a group heading.
     if second.found_as == "before-question" and " " not in second.text:
         return True
     return second.found_as in ("run-in", "italic", "before-question") and f"{first.text} {second.text}".lower() in text
@@ -62,7 +63,7 @@ def _name_end(heading: Block, following: Block) -> int:
 
 
 def stolen_words(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """ "Ambush When two" over "units meet": the first words of the text were pulled onto the heading."""
+    """Give a paragraph back the first words that were pulled onto its heading: "Ambush When two" over "units meet"."""
     pending = list(reversed(blocks))
     while pending:
         block = pending.pop()
@@ -83,7 +84,7 @@ def _is_fragment(heading: Block, rest: Block, following: Block) -> bool:
 
 
 def _stolen_from(heading: Block, following: Block) -> int | None:
-    """Where the words that belong to the following paragraph begin."""
+    """Where the following paragraph's words begin in the heading. None if it has none of them."""
     opens_sentence = following.text.partition(" ")[0] in SENTENCE_OPENERS
     if following.kind != "paragraph" or opens_sentence or _LETTERED.search(heading.text):
         return None
@@ -93,7 +94,7 @@ def _stolen_from(heading: Block, following: Block) -> int | None:
     for position, word in enumerate(found[1:], 1):
         rest = [later[0] for later in found[position + 1 :]]
         after_a_name = found[position - 1][0][-1] not in ":(-–"
-        # In "Gift Of The Moon" the word after the opener has a capital too.
+        # The "The" of "Gift Of The Moon" opens no sentence, since the next word has a capital too.
         is_opener = word[0] in SENTENCE_OPENERS and after_a_name and (not rest or rest[0].islower() or goes_on)
         if is_opener or (BULLET.fullmatch(word[0]) and not rest):
             return word.start()

@@ -1,4 +1,4 @@
-"""Rules that set a document's list of contents aside, and keep what it says of the headings."""
+"""Rules that remove a document's table of contents, and keep the heading levels that it shows."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,11 +17,11 @@ _FEWEST_LINES = 3
 _FEWEST_UNTITLED = 5
 _LONGEST_LINE = 12  # words
 _MOST = 0.6
-_FRONT = 40  # blocks, among which a list without a title begins
+_FRONT = 40  # a list with no title must begin within this many blocks
 
 
 def table_of_contents(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Lines that end in rising page numbers, with at most two wrapped lines between any two."""
+    """Remove a run of lines that end in rising page numbers. Up to two wrapped lines may come between any two."""
     runs: list[list[tuple[int, str]]] = []
     for at, block in enumerate(blocks):
         is_titled = bool(runs and at - runs[-1][-1][0] <= 3) or _title_before(blocks, at) is not None
@@ -35,20 +35,20 @@ def table_of_contents(blocks: list[Block], profile: Profile) -> Iterator[Block]:
         title = _title_before(blocks, run[0][0])
         pages = [int(page) for _, page in run if page]
         rising = sum(page <= following for page, following in pairwise(pages))
-        # A price list has dot leaders too.
+        # A price list has dot leaders too, so it takes a title or rising numbers.
         if len(pages) >= _FEWEST_LINES and (title is not None or rising >= 0.8 * (len(pages) - 1)):
             listed.update(range(run[0][0] if title is None else title, run[-1][0] + 1))
     return _without(blocks, listed)
 
 
 def _title_before(blocks: Sequence[Block], start: int) -> int | None:
-    """The name of the first part may come between."""
+    """The index of a "Contents" title just before `start`. The name of the first part may come between."""
     near = range(max(0, start - 2), start)
     return next((at for at in near if len(blocks[at].content) < 20 and _CONTENTS.fullmatch(blocks[at].text)), None)
 
 
 def contents_list(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Short lines with no page numbers, most of which come again as lines of their own."""
+    """Remove a contents list that has no page numbers: short lines, most of which recur later as lines of their own."""
     titled = next((at + 1 for at, block in enumerate(blocks[:-1]) if _CONTENTS.fullmatch(block.text)), None)
     untitled = [at for at, block in enumerate(blocks[:_FRONT]) if block.kind == "item"]
     for start in [titled] if titled else untitled[:1]:
@@ -71,7 +71,7 @@ def _list_end(blocks: Sequence[Block], start: int, is_titled: bool) -> int:
 
 
 def _without(blocks: list[Block], listed: set[int]) -> Iterator[Block]:
-    """The first later line that repeats one of the list gets its level."""
+    """Drop the listed blocks. The first later line that repeats each gets its level in the list as `listed_level`."""
     levels = {_name(blocks[at]): max(1, blocks[at].level) for at in listed}
     levels.pop((), None)
     last = max(listed, default=len(blocks))

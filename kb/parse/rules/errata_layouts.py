@@ -17,31 +17,34 @@ _FEWEST_ORDERS = 2
 
 
 def old_and_new_text(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A card's name, then its new and its old text, each under a label. Neither text has headings of its own."""
+    """Find the headings in a sheet that gives a card's name, and then its labelled new and old text.
+
+    The name becomes a heading, and the labels never do.
+    """
     opened: set[str] = set()
     for block, following in with_next(blocks):
-        label = TEXT_LABEL.match(following.text) if following else None
+        next_label = TEXT_LABEL.match(following.text) if following else None
         is_name = block.kind == "paragraph" and block.text.count(" ") < 8 and any(map(str.isalpha, block.text))
-        if own := TEXT_LABEL.match(block.text):
-            opened.add(str(own.lastgroup))
+        if label_here := TEXT_LABEL.match(block.text):
+            opened.add(str(label_here.lastgroup))
         if (
-            label
+            next_label
             and is_name
-            and not own
+            and not label_here
             and len(opened) != 1
             and (not is_finished(block.text) or block.text.endswith("!"))
         ):
             block = replace(block, kind="heading", found_as="line")
-        elif own and block.kind == "heading":
+        elif label_here and block.kind == "heading":
             block = replace(block, kind="paragraph", level=0)
         opened = set() if block.kind == "heading" else opened
-        # An arrow between the two texts says nothing.
-        if not (label and not any(map(str.isalnum, block.text))):
+        # Drop an arrow between the two texts.
+        if not (next_label and not any(map(str.isalnum, block.text))):
             yield block
 
 
 def nameless_page_headings(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """ "PG. 14, ADD:" has the name of the new rule on the next line."""
+    """Join a heading such as "PG. 14, ADD:" to the next line, which has the name of the new rule."""
     pending = list(reversed(blocks))
     while pending:
         block = pending.pop()
@@ -56,9 +59,10 @@ def _is_name(block: Block) -> bool:
 
 
 def unnamed_errata(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Under a heading that names no one rule, each outermost item and each order begins an erratum.
+    """Insert a break before each erratum that has no heading of its own.
 
-    So does a paragraph that is labelled as one, wherever it stands, and each item of a list of corrections.
+    Under a heading that names no single rule, each outermost item and each order begins an erratum. Anywhere else, so
+    does a paragraph that is labelled as one, and each item in a list of corrections.
     """
     corrections = _lists_of_corrections(blocks)
     in_list, before = False, None
@@ -72,12 +76,11 @@ def unnamed_errata(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def _names_no_rule(heading: str) -> bool:
-    is_only_page = bool(page_refs.OPENS_HEADING.fullmatch(heading.rstrip(",:") + ":"))
-    return is_only_page or (announces_errata(heading) and not page_refs.IN_TEXT.search(heading))
+    return page_refs.is_only_page(heading) or (announces_errata(heading) and not page_refs.IN_TEXT.search(heading))
 
 
 def _lists_of_corrections(blocks: Sequence[Block]) -> set[int]:
-    """The outermost items of each section in which many say what a text should be, whatever its heading calls it."""
+    """The indexes of the outermost items in each section where many items read as errata, whatever its heading says."""
     sections: list[dict[int, str]] = [{}]
     in_ruling = False
     for at, block in enumerate(blocks):
@@ -96,11 +99,11 @@ def _lists_of_corrections(blocks: Sequence[Block]) -> set[int]:
 
 def _opens_item(block: Block, before: Block) -> bool:
     is_after_name = before.kind == "heading" and bool(before.marker)
-    return is_after_name or (block.kind == "item" and block.level <= 1 and not _is_announced(before))
+    return is_after_name or (block.kind == "item" and block.level <= 1 and not _introduces_wording(before))
 
 
-def _is_announced(before: Block) -> bool:
-    """Whether the list after it is an erratum's new wording."""
+def _introduces_wording(before: Block) -> bool:
+    """Whether the block is an order that ends in a colon, so that the list after it is its new wording."""
     return before.kind == "paragraph" and before.text.endswith(":") and sounds_like_erratum(before.text)
 
 
@@ -112,7 +115,7 @@ def _cites_rule(text: str) -> bool:
 
 def _begins_erratum(block: Block, before: Block, in_list: bool) -> bool:
     if block.kind == "item":
-        return in_list and block.level <= 1 and not _is_announced(before)
+        return in_list and block.level <= 1 and not _introduces_wording(before)
     if block.kind != "paragraph" or before.text.endswith(":") or before.kind == "question":
         return False
     is_wording = TEXT_LABEL.match(block.text) or (block.text[0] in OPENING_MARKS and not is_instruction(block.text))

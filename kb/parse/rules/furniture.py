@@ -1,4 +1,4 @@
-"""Rules that set aside what belongs to the printed page and not to any ruling."""
+"""Rules that remove or set apart page furniture: ornaments, running headers, sidebars and conversion leftovers."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from kb.text.sentences import is_finished
 from kb.text.styled import Styled
 
 _ORNAMENTS = frozenset("|-=_*#~ \t⚜❦❧◆◇❖✦✧⁂—–")
-_SMALL_PRINT = 0.9  # of the size of the text
+_SMALL_PRINT = 0.9  # times the size of the running text
 _TO_THE_TOP = re.compile(r"\W*(?:(?:back|return|go) to (?:the )?)?top\W{0,2}(?<!\.)", re.IGNORECASE)
 _TRAILING_PIPE = re.compile(r" ?\|$")
 _FORMULA = re.compile(r"\$(?=\S)([^$]{1,400})(?<=\S)\$")
@@ -22,7 +22,7 @@ _LATEX_SIGNS = {r"\bullet": "•", r"\times": "×", r"\leq": "≤", r"\geq": "�
 
 
 def markup(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Rules, fences, ornaments, and the pipes left behind by a table that was only there for layout."""
+    """Drop horizontal lines, fences, ornaments, "back to top" links, and the pipes that a layout table left behind."""
     for block in blocks:
         is_link_to_top = len(block.content) < 20 and _TO_THE_TOP.fullmatch(block.text) and block.kind == "paragraph"
         if block.kind != "markup" and not is_link_to_top and any(c not in _ORNAMENTS for c in block.text):
@@ -30,7 +30,7 @@ def markup(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def unreadable_tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A box whose texts form no rows is left out with its small print, and the ruling shows a picture of it."""
+    """Move a scrambled table and its small print into the block before it, as `unread`. The ruling shows a picture."""
     kept: list[Block] = []
     in_box = False
     for block in blocks:
@@ -38,7 +38,7 @@ def unreadable_tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
         in_box = block.found_as == "scrambled" or is_small
         if in_box and kept and kept[-1].kind != "heading":
             kept[-1] = replace(kept[-1], unread=(*kept[-1].unread, block.text))
-        elif in_box and kept:  # all that is under the heading
+        elif in_box and kept:  # the table is all that is under its heading
             kept.append(replace(block, kind="paragraph", content=kept[-1].content, unread=(block.text,)))
         else:
             kept.append(block)
@@ -46,9 +46,9 @@ def unreadable_tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def sidebars(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A tip or a story in white on a dark box is no part of the rule beside it. It follows that rule, by itself."""
+    """Make a sidebar, in white type on a dark box, an entry of its own after the rule that it stands beside."""
     box: list[Block] = []
-    has_text = False  # a whole page may be dark, and then white is the heading's own text
+    has_text = False  # white text straight after a heading is no sidebar, since the whole page may be dark
     for block in blocks:
         is_white = block.kind == "paragraph" and block.page and block.look and block.look.colour == "#ffffff"
         if is_white and has_text and profile.body.look.colour != "#ffffff":
@@ -69,7 +69,7 @@ def _as_sidebar(box: list[Block]) -> list[Block]:
 
 
 def running_headers(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A header printed at the top of a page lands in the middle of a sentence."""
+    """Drop a page's running header where it has landed in the middle of a sentence."""
     seen = Counter(block.text for block in blocks)
     for index, block in enumerate(blocks):
         before, after = blocks[index - 1 : index], blocks[index + 1 : index + 2]
@@ -84,7 +84,7 @@ def _is_cut(block: Block) -> bool:
 
 
 def conversion_residue(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Converters take sums and italics for LaTeX, and leave the edge of a table cell at the end of a line."""
+    """Remove what converters leave behind: LaTeX around sums and italics, and a table's bar at the end of a line."""
     for block in blocks:
         content = _without_latex(block.content) if "$" in block.text else block.content
         content = content.sub(_TRAILING_PIPE, "") if content.text.endswith("|") else content

@@ -22,16 +22,19 @@ _SEPARATOR = re.compile(r"\s*(?:[:.\t]|[-–—])?\s*")
 
 
 class _Term(NamedTuple):
-    at: int
-    form: tuple[str, int, str]
-    end: int  # of the term in its block
+    at: int  # the index of its block
+    form: tuple[str, int, str]  # its layout, and its block's level and kind
+    end: int  # where the term ends in its block
 
 
 def glossary(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Terms that the source marks as headings are left to the outline."""
+    """Turn a glossary's terms into headings.
+
+    Terms that the source already marks as headings are left to the outline.
+    """
     runs = [run for run in _runs(blocks) if _is_glossary(run, blocks)]
     terms = {term.at: term for run in runs for term in run}
-    # In plain text, nothing but its short lines shows where a glossary begins and ends.
+    # In plain text, only a short line before and after a glossary shows where it begins and ends.
     titles = {_title_before(blocks, run[0].at) for run in runs}
     edges: set[int | None] = {
         at for at in titles if at is not None and is_glossary_title(blocks[at].text) and not blocks[at].look
@@ -47,18 +50,19 @@ def glossary(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def _runs(blocks: Sequence[Block]) -> list[list[_Term]]:
-    """Names that are set alike, with no heading or long passage between them."""
+    """Group the possible terms into runs: of one form, with no heading or long passage between them."""
     runs: dict[tuple[str, int, str], list[list[_Term]]] = defaultdict(list)
     barrier = -1
     for at, block in enumerate(blocks):
-        if block.kind in ("question", "rule") or (block.kind == "heading" and len(block.text) > 1):  # not a letter
+        # one letter is a divider
+        if block.kind in ("question", "rule") or (block.kind == "heading" and len(block.text) > 1):
             barrier = at
         elif term := _term(blocks, at):
-            own = runs[term.form]
-            if not own or own[-1][-1].at < max(barrier, at - _LONGEST_DEFINITION):
-                own.append([])
-            own[-1].append(term)
-    return [run for own in runs.values() for run in own]
+            of_form = runs[term.form]
+            if not of_form or of_form[-1][-1].at < max(barrier, at - _LONGEST_DEFINITION):
+                of_form.append([])
+            of_form[-1].append(term)
+    return [run for of_form in runs.values() for run in of_form]
 
 
 def _term(blocks: Sequence[Block], at: int) -> _Term | None:
@@ -94,16 +98,21 @@ def _is_glossary(run: Sequence[_Term], blocks: Sequence[Block]) -> bool:
     if len(run) < _FEWEST_TERMS:
         return False
     definitions = [_split(blocks[term.at], term.end)[1:] or [blocks[term.at + 1]] for term in run]
-    are_sentences = sum(own.text.count(" ") > 2 and not errata.sounds_like_erratum(own.text) for (own,) in definitions)
+    are_sentences = sum(
+        definition.text.count(" ") > 2 and not errata.sounds_like_erratum(definition.text)
+        for (definition,) in definitions
+    )
     if are_sentences < len(run) / 2:
         return False
     title = _title_before(blocks, run[0].at)
     names = [blocks[term.at].text[: term.end] for term in run]
-    return is_glossary("" if title is None else blocks[title].text, names, [own.text for (own,) in definitions])
+    return is_glossary(
+        "" if title is None else blocks[title].text, names, [definition.text for (definition,) in definitions]
+    )
 
 
 def _title_before(blocks: Sequence[Block], start: int) -> int | None:
-    """A few words of introduction may come between, and a letter of the alphabet."""
+    """The index of a title shortly before `start`. An introduction or a letter of the alphabet may come between."""
     near = range(start - 1, max(-1, start - 5), -1)
     titles = (at for at in near if (blocks[at].kind == "heading" or _is_title(blocks[at])) and len(blocks[at].text) > 1)
     return next(titles, None)

@@ -18,23 +18,23 @@ from kb.text.styled import BOLD, Styled
 _NEARBY = 6  # lines
 _WIDEST_WRAP = 132
 _NARROWEST_WRAP = 36
-_OPENERS = (OPENS_SOURCE, page_refs.OPENS_HEADING)
+_OPENING_PATTERNS = (OPENS_SOURCE, page_refs.OPENS_HEADING)
 _LABEL = re.compile(r"[A-Z][^:.,;]{1,40}:(?: |$)")
 _SPACED_BULLET = re.compile(rf"(?:^|(?<= )){BULLET.pattern}(?: |$)")
 _NO_SPELLING = Spelling()
 _LONGEST_STAT = 3  # letters
-_HEADER = re.compile(r"[A-Z][A-Za-z]{0,11}(?: [A-Z][A-Za-z]{0,2}){3,14}")
-_STAT = re.compile(r"[-+]?\d?[Dd]?\d{1,3}(?:\(\d+\))?[+\"”*]?|[-–*]")
+_HEADER = re.compile(r"[A-Z][A-Za-z]{0,11}(?: [A-Z][A-Za-z]{0,2}){3,14}")  # "Name M WS BS S"
+_STAT = re.compile(r"[-+]?\d?[Dd]?\d{1,3}(?:\(\d+\))?[+\"”*]?|[-–*]")  # "4", "-1", "2D6", "3(4)", "4+", or a dash
 _TAB = re.compile(r" ?\t+ ?")
 
 
 def tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Neighbouring lines with short cells between tabs are rows. Any other tab is a space."""
+    """Make table rows of neighbouring lines that have short cells between tabs. Any other tab becomes a space."""
 
     def has_cells(block: Block) -> bool:
         if "\t" not in block.text or len(block.text) >= 120 or profile.markers.opens(block.text):
             return False
-        return not (block.number or rule_opening(block.text) or any(o.match(block.text) for o in _OPENERS))
+        return not (block.number or rule_opening(block.text) or any(o.match(block.text) for o in _OPENING_PATTERNS))
 
     for index, block in enumerate(blocks):
         if "\t" not in block.text or block.kind == "row":
@@ -46,7 +46,7 @@ def tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def lines_with_asides(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Lines one after another that each have a value at their far end are a table of two columns."""
+    """Make a table of two columns from three or more lines in a row that each have a value at their far end."""
     paired = {at for at, block in enumerate(blocks[1:]) if block.found_as == "aside"}
     rows = {at + step for at in paired if {at + 2, at + 4} <= paired for step in (0, 2, 4)}
     for at, block in enumerate(blocks):
@@ -58,8 +58,8 @@ def lines_with_asides(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def stat_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """ "M WS BS S" over "4 3 3 3" is a table, though only spaces part its cells."""
-    width = 0  # of the table that is open
+    """Make a table of lines such as "M WS BS S" over "4 3 3 3", whose cells are separated only by spaces."""
+    width = 0  # the number of values in each row of the open table
     for block, following in with_next(blocks):
         cells = _stats(block, width) if width else None
         if cells is None and following and _HEADER.fullmatch(block.text) and block.kind == "paragraph":
@@ -73,7 +73,7 @@ def stat_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def _stats(block: Block, width: int) -> list[str] | None:
-    """A name, which may be empty, and then that many values."""
+    """A row's cells: a name, which may be empty, and then `width` values. None if the block is no such row."""
     found = block.text.split()
     name, values = found[:-width], found[-width:]
     is_row = len(values) == width and len(name) < 5 and all(_STAT.fullmatch(value) for value in values)
@@ -81,9 +81,9 @@ def _stats(block: Block, width: int) -> list[str] | None:
 
 
 def wrapped_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Join the lines that an editor wrapped, and keep apart those that the writer did."""
+    """Join lines that were wrapped to fit a width, and keep the line breaks that the writer meant."""
     spelling = Spelling(block.text for block in blocks)
-    # The width of the lines nearby: text taken from a PDF has no blank lines, and columns of many widths.
+    # Measure the width from nearby lines only: text from a PDF has no blank lines, and columns of many widths.
     lengths = [len(block.text) for block in blocks]
     widths = {id(block): _width(blocks, lengths, at) for at, block in enumerate(blocks) if block.continues}
 
@@ -111,7 +111,7 @@ def _is_wrapped(before: Block, line: Block, width: int, markers: Markers) -> boo
         return False
     if before.number and before.text.isupper():  # a title, or a number alone
         return line.text.isupper() or line.text[0].islower()
-    # The next bold question, with no blank line before it.
+    # A new bold question starts a paragraph, even with no blank line before it.
     if (
         "?" in line.text[: line.content.lead(BOLD) + 1]
         and not before.content.styles[-1] & BOLD
@@ -120,16 +120,16 @@ def _is_wrapped(before: Block, line: Block, width: int, markers: Markers) -> boo
         return False
     if dangles(before.text) or line.text[0].islower():
         return True
-    if is_finished(before.text) and (_LABEL.match(line.text) or any(o.match(line.text) for o in _OPENERS)):
+    if is_finished(before.text) and (_LABEL.match(line.text) or any(o.match(line.text) for o in _OPENING_PATTERNS)):
         return False
-    # Markup took up room that we no longer see, hence the slack.
+    # Allow more slack in styled text, whose markup took up room in the source line.
     was_full = len(before.text) + len(line.text.split(" ", 1)[0]) + (12 if any(before.content.styles) else 2) >= width
     is_heading = before.content.is_all(BOLD) and not line.content.is_all(BOLD)
     return was_full and _NARROWEST_WRAP <= width <= _WIDEST_WRAP and not is_heading
 
 
 def cut_sentences(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A page or column break leaves a blank line in the middle of a sentence."""
+    """Rejoin a sentence that a page or column break split with a blank line."""
     return (join(group) for group in _groups(blocks, _is_cut))
 
 
@@ -143,7 +143,7 @@ def _is_cut(before: Block, block: Block) -> bool:
 
 
 def inline_bullets(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A list that was run into one paragraph still has its bullet signs."""
+    """Split a list that was run into one paragraph at its bullet signs."""
     for block in blocks:
         signs = list(_SPACED_BULLET.finditer(block.text)) if block.kind not in ("heading", "row", "index") else []
         if not signs or signs[0].start() or block.kind in ("question", "answer"):

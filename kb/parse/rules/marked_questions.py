@@ -19,10 +19,13 @@ _LONGEST_GLUED_NAME = 80
 
 
 def questions_and_answers(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Markers are looked for in the text, because the bold around them is broken in every way."""
+    """Split and retype blocks at their "Q:" and "A:" labels.
+
+    It goes by the text, as the bold on labels is unreliable.
+    """
     markers, awaits_answer = profile.markers, False
     for block, following in with_next(blocks):
-        # "...behind model" / "A. Or is it not?" / "A. It is."
+        # A wrapped question may have a line that begins "A.": "...behind model" / "A. Or is it not?" / "A. It is."
         still_asks = (
             block.continues and block.text.endswith("?") and following and markers.opens_answer.match(following.text)
         )
@@ -34,7 +37,7 @@ def questions_and_answers(blocks: list[Block], profile: Profile) -> Iterator[Blo
                 awaits_answer = False
                 yield replace(piece, kind="answer", content=piece.content[match.end() :], marker="", level=0)
             else:
-                # A reader may have known it for a question or an answer without any marker.
+                # The file's reader may have marked it as a question or an answer already.
                 awaits_answer = piece.kind == "question" or (awaits_answer and piece.kind != "answer")
                 yield piece
 
@@ -48,7 +51,7 @@ def _split_at_markers(block: Block, awaits_answer: bool, markers: Markers) -> It
         is_name = not start and not opening and len(before) < _LONGEST_GLUED_NAME
         is_name = is_name and bool(match["question"]) and (block.kind == "heading" or before.is_all(BOLD))
         is_bold = block.content.styles[match.start()] & BOLD
-        # "Plan A: retreat" is no answer, and neither is anything that no question waits for.
+        # Labels must alternate, so "Plan A: retreat" is no answer unless a question is waiting for one.
         in_turn = awaits_answer != bool(match["question"])
         if is_name:
             yield replace(block, kind="heading", content=before, end_line=block.line, found_as="before-question")
@@ -61,7 +64,7 @@ def _split_at_markers(block: Block, awaits_answer: bool, markers: Markers) -> It
 
 
 def question_tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A table of two columns, with a question in every row but its header."""
+    """Turn a table of two columns into questions and answers, if every row but its header has a question."""
     for is_table, group in groupby(blocks, lambda block: block.kind == "row" and block.text.count("\t") == 1):
         rows = list(group)
         body = rows[1:] if is_table and "?" not in rows[0].text else rows
@@ -75,7 +78,7 @@ def question_tables(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def source_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """ "Source: ..." says where the ruling above it comes from, and closes it."""
+    """Mark a "Source: ..." line, which is the citation of the ruling above it and ends that ruling."""
     for index, block in enumerate(blocks):
         match = OPENS_SOURCE.match(block.text)
         if match and index and block.kind == "paragraph" and blocks[index - 1].kind != "heading":
@@ -85,29 +88,33 @@ def source_lines(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def unmarked_answers(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """A marked question whose answer has no marker: it begins after the last paragraph that asks."""
+    """Find the answer of a labelled question that has no answer label.
+
+    It begins after the first paragraph with a "?".
+    """
     starts = [at for at, block in enumerate(blocks) if block.kind in ("question", "heading")]
     answers = set()
     for start, end in pairwise([*starts, len(blocks)]):
-        own = blocks[start:end]
-        if own[0].kind == "question" and all(block.kind != "answer" for block in own):
-            asked = next((at for at, block in enumerate(own) if "?" in block.text), len(own))
-            answers |= (
-                {start + asked + 1} if asked + 1 < len(own) and own[asked + 1].kind in ("paragraph", "item") else set()
-            )
+        run = blocks[start:end]
+        if run[0].kind == "question" and all(block.kind != "answer" for block in run):
+            asked = next((at for at, block in enumerate(run) if "?" in block.text), len(run))
+            if asked + 1 < len(run) and run[asked + 1].kind in ("paragraph", "item"):
+                answers.add(start + asked + 1)
     for at, block in enumerate(blocks):
         yield from as_answer(block) if at in answers else [block]
 
 
 def as_question(block: Block, start: int, end: int, level: int) -> Block:
-    """Its label and its number are no part of its text. Other answers may cite the number."""
+    """Make a question of the text from `start` to `end`. Its number is kept apart, since other answers may cite it."""
     number = _DIGITS.search(f"{block.marker} {block.text[:start]}")
-    content, own = block.content[start:end].strip(), number[0] if number else ""
-    return replace(block, kind="question", content=content, marker="", number="", question_number=own, level=level)
+    content, question_number = block.content[start:end].strip(), number[0] if number else ""
+    return replace(
+        block, kind="question", content=content, marker="", number="", question_number=question_number, level=level
+    )
 
 
 def as_answer(block: Block) -> list[Block]:
-    """A list or table keeps its shape, so an empty block opens the answer."""
+    """Make an answer of a block. A list item or a row keeps its kind, and gets an empty answer block before it."""
     if block.kind == "paragraph":
         return [replace(block, kind="answer")]
     return [replace(block, kind="answer", content=block.content[:0], marker=""), block]

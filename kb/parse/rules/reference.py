@@ -10,13 +10,15 @@ from kb.parse.vocabulary import GLOSSARY_TERM
 from kb.text import page_refs
 from kb.text.normalise import words
 
-INDEX_PAGES = re.compile(r", (?P<numbers>\d{1,4}(?:[-–] ?\d{1,4})?(?:, \d{1,4}(?:[-–] ?\d{1,4})?)*)(?= [^\Wa-z\d]|$)")
-# OCR turns the letters I and O into a bar and a zero.
+_PAGES = r"\d{1,4}(?:[-–] ?\d{1,4})?"
+# A term's pages, which the next term or the end of the text follows.
+INDEX_PAGES = re.compile(rf", (?P<numbers>{_PAGES}(?:, {_PAGES})*)(?= [^\Wa-z\d]|$)")
+# An index's letter heading. Between dashes any character counts, since OCR turns I and O into a bar and a zero.
 _LETTER = re.compile(r"[-–] ?\S ?[-–]|[A-Z]")
 
 
 def index(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Under a title with the word "index", terms and their pages, often run together, between letter headings."""
+    """Under a title with the word "index", make a block of each term and its pages, and drop the letter headings."""
     inside = False
     for position, block in enumerate(blocks):
         if inside and _LETTER.fullmatch(block.text):
@@ -43,7 +45,7 @@ def _terms(block: Block) -> Iterator[Block]:
 
 
 def abbreviations(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Two or more neighbouring lines such as "MV = Movement"."""
+    """Mark two or more neighbouring lines such as "MV = Movement" as terms."""
     defines = [block.kind in ("paragraph", "item") and bool(GLOSSARY_TERM.fullmatch(block.text)) for block in blocks]
     for position, block in enumerate(blocks):
         in_list = defines[position] and sum(defines[max(0, position - 1) : position + 2]) > 1

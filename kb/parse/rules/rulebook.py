@@ -1,4 +1,4 @@
-"""Make rules and sections of the lines that have a number, and sub-rules of the lettered items under them."""
+"""Turn numbered lines into rules and section headings, and the lettered items under them into sub-rules."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ _MOST_AFTER_LIST = 2  # paragraphs; with more, the list was only a part of its r
 _FEWEST_CITATIONS = 2
 _TABS = re.compile(r"\t+")
 
-Items = dict[int, str]  # by the position of its block, each item's number
+Items = dict[int, str]  # from a block's index to its sub-rule's number
 
 
 def numbered_rules(blocks: list[Block], profile: Profile) -> Iterator[Block]:
@@ -44,6 +44,7 @@ def numbered_rules(blocks: list[Block], profile: Profile) -> Iterator[Block]:
 
 
 def _opening(head: Block, has_text: bool, has_parts: bool, runs_on: bool, profile: Profile) -> Iterator[Block]:
+    """The first block of a numbered section, as a rule, as a heading, or as both."""
     rule = _as_rule(head, head.number)
     is_set_as_heading = head.kind == "heading" or profile.body.size(head) > 0
     length = rule.text.count(" ") + len(UNSPACED_PAIR.findall(rule.text))
@@ -54,11 +55,10 @@ def _opening(head: Block, has_text: bool, has_parts: bool, runs_on: bool, profil
         yield rule
         return
     content = Styled.join([Styled.of(with_marker(head).removesuffix(head.text)), head.content.sub(_TABS, " ")])
-    yield (
-        head
-        if head.kind == "heading"
-        else replace(head, kind="heading", content=content, marker="", level=0, found_as="line")
-    )
+    if head.kind == "heading":
+        yield head
+    else:
+        yield replace(head, kind="heading", content=content, marker="", level=0, found_as="line")
     # "702.21. Ward" is a rule that others cite, as well as the heading of those below it.
     if not (has_text or is_set_as_heading) and len(parts(head.number)) > 1:
         yield rule
@@ -79,7 +79,7 @@ def _text_start(block: Block) -> int:
 
 
 def _with_first_item_apart(section: list[Block]) -> list[Block]:
-    """ "3.7 a. A pawn moves" opens a rule and its first sub-rule."""
+    """Split a line such as "3.7 a. A pawn moves", which opens both a rule and its first sub-rule."""
     head, start = section[0], _text_start(section[0])
     item = replace(head, kind="paragraph", content=head.content[start:], marker="", number="")
     if head.kind != "heading" and _counter(item) == "a":
@@ -88,14 +88,14 @@ def _with_first_item_apart(section: list[Block]) -> list[Block]:
 
 
 def _counter(block: Block) -> str:
-    """The "b" of "(b) Text"."""
+    """An item's counter, such as the "b" of "(b) Text". Empty if it has none."""
     found = OPENING.match(with_marker(block)) if block.kind in ("paragraph", "item", "row") else None
     is_item = found and found["closer"].strip(":") and not found["label"] and not is_compound(found["number"])
     return found["number"] if found and is_item else ""
 
 
 def _sub_rule_series(sections: Sequence[list[Block]]) -> set[str]:
-    """The first counters of the lists whose items are sub-rules: "a", and any other that the book cites so."""
+    """The first counters of the lists whose items are sub-rules: "a", and any other whose items the book cites."""
     texts = (block.text[_text_start(block) :] for section in sections for block in section)
     cited = {parts(number) for text in texts for number in NUMBER.findall(text)}
     cited -= {parts(section[0].number) for section in sections}
@@ -103,13 +103,13 @@ def _sub_rule_series(sections: Sequence[list[Block]]) -> set[str]:
     for section in sections:
         items = _sub_rules(section, 0, len(section), section[0].number, {"a", "A", "i", "I", "1"})
         firsts: dict[tuple[str, ...], str] = {}
-        for own in map(parts, items.values()):
-            citations[firsts.setdefault(own[:-1], own[-1])] += own in cited
+        for counters in map(parts, items.values()):
+            citations[firsts.setdefault(counters[:-1], counters[-1])] += counters in cited
     return {"a", *(first for first, count in citations.items() if count >= _FEWEST_CITATIONS)}
 
 
 def _sub_rules(section: Sequence[Block], start: int, end: int, parent: str, series: set[str]) -> Items:
-    """The items of the one list between a rule's opening at `start` and `end`, and those of their own lists."""
+    """Number the items of the one list between the rule at `start` and `end`, and of the lists nested in it."""
     counters = {at: counter for at in range(start + 1, end) if (counter := _counter(section[at]))}
     end = next((at for at in range(start + 1, end) if section[at].kind == "heading"), end)
     first = next((at for at in counters if at < end and is_first(counters[at])), None)
@@ -125,8 +125,10 @@ def _sub_rules(section: Sequence[Block], start: int, end: int, parent: str, seri
     if sum(b.kind == "paragraph" and not (CALLOUT.match(b.text) or _counter(b)) for b in after) > _MOST_AFTER_LIST:
         return {}
     items: Items = {}
+    separator = "-" if "-" in parent else "."
+    if parent[-1].isdecimal() and counters[first] == "a":
+        separator = ""
     for at, stop in pairwise([*listed, end]):
-        is_attached = parent[-1].isdecimal() and counters[first] == "a"
-        number = f"{parent}{'' if is_attached else '-' if '-' in parent else '.'}{counters[at]}"
+        number = f"{parent}{separator}{counters[at]}"
         items |= {at: number, **_sub_rules(section, at, stop, number, series)}
     return items

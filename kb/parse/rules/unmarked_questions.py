@@ -12,28 +12,30 @@ from kb.parse.vocabulary import CALLOUT
 from kb.text.styled import BOLD, ITALIC
 
 _NUMBER = re.compile(r"\(?\d{1,3}[a-z]?[.:)]{1,2} +")
-_ENDS_ASKING = re.compile(r"\?[\"'”’»)]?(?: ?\([^()]{0,120}\))?$")
-_INLINE_ANSWER = re.compile(r"\? (?=(?:Yes|No|Oui|Non|Ja|Nein)[.,!])")
-_BARE_ANSWER = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein)[.,!][^?]*$")
-_VERDICT = re.compile(r"(?:Yes|No|Oui|Non|Ja|Nein|Sí)[.,!]")
+_ENDS_ASKING = re.compile(r"\?[\"'”’»)]?(?: ?\([^()]{0,120}\))?$")  # a quotation mark or a bracketed remark may follow
+_YES_OR_NO = "Yes|No|Oui|Non|Ja|Nein"
+_INLINE_ANSWER = re.compile(rf"\? (?=(?:{_YES_OR_NO})[.,!])")
+_BARE_ANSWER = re.compile(rf"(?:{_YES_OR_NO})[.,!][^?]*$")
+_VERDICT = re.compile(rf"(?:{_YES_OR_NO}|Sí)[.,!]")
 _QUALIFIES = re.compile(r"(?:But|However|Unless|Except|Only|Otherwise|Provided|Yes|No)\b")
 _DASH = re.compile(r" ?[-–—:] ")
 _STYLES: dict[WayOfAsking, int] = {"bold": BOLD, "italic": ITALIC}
 
 
 def questions_by_style(blocks: list[Block], profile: Profile) -> Iterator[Block]:
-    """Only in the ways that the profile has."""
+    """Mark the questions that are in one of the profile's `ways_of_asking`, and the answers after them."""
     used = profile.ways_of_asking
     has_asked = was_numbered = False
-    asking: WayOfAsking | None = None  # how the question that still waits for its answer looks
+    asking: WayOfAsking | None = None  # the style of the question that is waiting for its answer
     for block, following in with_next(blocks):
-        look = way_of_asking(block, profile)
-        # A question that has lost its style is still known by its Yes or No.
-        is_answered = has_asked and not asking and look == "plain" and following and _VERDICT.match(following.text)
+        way = way_of_asking(block, profile)
+        # A question that has lost its style is still recognised by the Yes or No after it.
+        is_answered = has_asked and not asking and way == "plain" and following and _VERDICT.match(following.text)
         # Italic sentences are mostly examples and notes, except in the midst of the questions.
         may_ask = used[0] != "italic" or (has_asked and not CALLOUT.match(block.text))
-        look = look if look in used or is_answered else _asks_without_mark(block, used[0], profile) if may_ask else None
-        has_asked = bool(look) or (has_asked and block.kind != "heading")
+        if way not in used and not is_answered:
+            way = _asks_without_mark(block, used[0], profile) if may_ask else None
+        has_asked = bool(way) or (has_asked and block.kind != "heading")
         if (
             asking is not None
             and asking in _STYLES
@@ -43,9 +45,9 @@ def questions_by_style(blocks: list[Block], profile: Profile) -> Iterator[Block]
             and not _BARE_ANSWER.match(block.text)
         ):
             yield block  # a question of several paragraphs, or with numbered parts
-        elif look and not (asking and look not in (asking, "heading") and not _is_numbered(block)):
-            pieces, was_numbered = list(_split(block, look)), _is_numbered(block)
-            asking = look if len(pieces) == 1 else None
+        elif way and not (asking and way not in (asking, "heading") and not _is_numbered(block)):
+            pieces, was_numbered = list(_split(block, way)), _is_numbered(block)
+            asking = way if len(pieces) == 1 else None
             yield from pieces
         elif asking and block.kind in ("paragraph", "item", "row"):
             asking = None
@@ -53,7 +55,7 @@ def questions_by_style(blocks: list[Block], profile: Profile) -> Iterator[Block]
         else:
             asking = None
             if "numbered" in used and _is_numbered(block):
-                # A numbered item that asks nothing.
+                # A numbered item that asks nothing still begins a new entry.
                 yield replace(block, kind="break", content=block.content[:0], found_as="style")
             yield block
 
@@ -89,7 +91,7 @@ def _styled_end(block: Block, style: int) -> int:
 
 
 def _asks_without_mark(block: Block, usual: WayOfAsking, profile: Profile) -> WayOfAsking | None:
-    """A whole sentence that looks as the questions do is one too: "Please explain how it works." """
+    """Accept a whole sentence in the questions' style though it has no "?", such as "Please explain how it works"."""
     is_sentence = block.text.count(" ") >= 5 and block.text.rstrip('"”’)').endswith((".", ":", "!"))
     is_sentence = is_sentence and not _QUALIFIES.match(block.text)
     is_styled = usual in _STYLES and block.kind == "paragraph" and block.content.is_all(_STYLES[usual])
@@ -100,16 +102,21 @@ def _is_numbered(block: Block) -> bool:
     return (block.marker[:1].isdigit() and block.level <= 1) or (not block.marker and bool(_NUMBER.match(block.text)))
 
 
-def _split(block: Block, look: WayOfAsking) -> Iterator[Block]:
+def _split(block: Block, way: WayOfAsking) -> Iterator[Block]:
     """The question without its number, and the answer if it is on the same line."""
     start = number.end() if (number := _NUMBER.match(block.text)) else 0
-    inline = _INLINE_ANSWER.search(block.text) if look != "heading" else None
-    end = _styled_end(block, _STYLES[look]) if look in _STYLES else inline.start() + 1 if inline else len(block.text)
+    inline = _INLINE_ANSWER.search(block.text) if way != "heading" else None
+    if way in _STYLES:
+        end = _styled_end(block, _STYLES[way])
+    elif inline:
+        end = inline.start() + 1
+    else:
+        end = len(block.text)
     rest = block.content[end:].strip().strip("-–:").strip()
-    has_answer = any(map(str.isalnum, rest.text)) and not _ENDS_ASKING.search(
-        f"? {rest.text}" if rest.text[0] == "(" else ""
-    )
-    level = block.level if block.kind == "heading" else 0  # the outline closes what it outranks
+    is_remark = rest.text.startswith("(") and _ENDS_ASKING.search(f"? {rest.text}")
+    has_answer = any(map(str.isalnum, rest.text)) and not is_remark
+    # kept, so that the outline can close the headings it outranks
+    level = block.level if block.kind == "heading" else 0
     yield replace(as_question(block, start, end if has_answer else len(block.text), level), found_as="style")
     if has_answer:
         yield replace(block, kind="answer", content=rest, marker="", level=0)

@@ -1,6 +1,6 @@
-"""The pieces of an erratum's order: quotations, places in the passage, and the words that relate them.
+"""Split an erratum's order into tokens, called cues: quotations, positions, verbs and linking words.
 
-An order may put these in any sequence, among any other words.
+An order may have its cues in any sequence, among any other words.
 """
 
 import re
@@ -11,7 +11,7 @@ from kb.text import page_refs
 
 Unit = Literal["paragraph", "bullet", "sentence", "occurrence"]
 
-QUOTE = "\ue000"  # stands for a quotation in an order
+QUOTE = "\ue000"  # the placeholder for a quotation in an order's text
 _ORDINALS = {
     **{word: at for at, word in enumerate("first second third fourth fifth sixth seventh eighth ninth".split())},
     **{"initial": 0, "opening": 0, "last": -1, "final": -1, "closing": -1, "penultimate": -2},
@@ -27,14 +27,16 @@ _ORDINAL = rf"(?:(?:second|next)[ -](?:to[ -]|from[ -])?last|{'|'.join(_ORDINALS
 _COUNT = rf"(?:{'|'.join(_COUNTS)}|\d)\b(?!\.\d)"
 _UNIT = r"(?:(?:bullet(?:ed)?|list)[ -](?:point|item|list)|sentence|paragraph|para|bullet|occurrence|instance|list|¶)"
 _COUNTED_UNIT = rf"(?:{_UNIT}|point|item|step)"
-# The imperatives by which errata are known. The other verbs below are as common in rules.
+# Imperatives that mark a text as an erratum. The other verbs, in `_WORDS`, are just as common in ordinary rules.
+# These go into a verbose pattern too, so each must be a single word.
 COMMANDS = {
     "add": "add|insert|append|ajoute[rz]|ergänze|añad[ae]|añadir",
     "delete": "remove|delete|ignore|strike|supprime[rz]|retire[rz]|streiche|eliminar?",
     "replace": "change|replace|swap|amend|reword|remplace[rz]|change[rz]|ersetze|ändere|cambiar?|sustitu(?:ye|ir)",
 }
+# The words of each kind of cue. The first kind that matches wins.
 _WORDS = {
-    "result": r"so(?: that)?(?: \w+){1,3} (?:reads|says)|to give|giving|leaving",
+    "result": r"so(?: that)?(?: \w+){1,3} (?:reads|says)|to give|giving|leaving",  # the amended text follows
     "add": rf"(?:{COMMANDS['add']}|prepend|tack|put|slip|stick|gain|write|pencil)(?:s|ed|ing)?"
     r"|gets|(?:is|are) missing|left out",
     "delete": rf"(?:{COMMANDS['delete']}|cut|omit|drop|erase|scrap|scratch|disregard|withdraw|lose)(?:s|e?d|ped|n)?"
@@ -45,7 +47,7 @@ _WORDS = {
     r"|correct(?:ed)?|to read|in (?:its|their) place|instead(?! of)|becomes?|make (?:it|that)|[-=]+>|[→⇒➔]",
     "should": r"(?:when|where) (?:I|we) meant|should|ought|meant|intended|supposed|now|debería|debe",
     "reads": r"reads?|reading|says?|decir",
-    "unlike": r"instead of|rather than|in place of|formerly|previously",
+    "unlike": r"instead of|rather than|in place of|formerly|previously",  # the old wording follows
     "not": r"not",
     # These make an order vague or conditional, or show that it explains its quotations and does not change them.
     "doubt": r"\w+n['’]t|cannot|never|if|unless|only|when|whenever|may|might|could|can|optional(?:ly)?|consider|except"
@@ -56,6 +58,7 @@ _WORDS = {
     "before": rf"before|above(?= {QUOTE}| the)|preceding|(?:ahead|in front) of",
     "end": r"end|bottom",
     "start": r"(?:(?<=the )|(?<=at )|(?<=very ))(?:start|beginning|top|front)|^(?:begin|open|start)(?= the)",
+    # The quotation after one of these identifies a unit: the sentence beginning “A mule”.
     "locator": r"(?:begin(?:s|ning)|start(?:s|ing)|end(?:s|ing)|open(?:s|ing))(?: with| in)?"
     r"|contain(?:s|ing)|labell?ed",
     "whole": r"whole|entire(?:ly|ty)?|in full|completely",
@@ -68,22 +71,25 @@ _WORDS = {
     r"|use|what['’]s|clarity|consistency|error|mistake|fact|(?:rule)?book|times?|places?",
 }
 _POSITION = (
+    # "second paragraph", "first and second sentences", "last two bullets"
     rf"(?P<ordinal>{_ORDINAL})(?: and (?:the )?(?P<second>{_ORDINAL})| (?P<count>{_COUNT}))? "
     rf"(?P<unit>{_COUNTED_UNIT})s?"
+    # "paragraph 2", "steps 3-4"
     rf"|(?P<unit_first>{_COUNTED_UNIT})s?\.? ?#?(?P<nth>{_COUNT})(?:(?: and |[-–])(?P<to>{_COUNT}))?"
+    # "sentence", with no number
     rf"|(?P<bare>{_UNIT})s?"
 )
 _KINDS = {
     "position": _POSITION,
     "page": rf"(?:pages? ?|pgs?\.? ?|pp?\. ?){page_refs.NUMBERS}|(?:{_ORDINAL}|left|right) (?:column|printing|edition)",
     "line": rf"{_ORDINAL} (?:{_COUNT} )?(?:line|row|word)s?",
-    "stray": _ORDINAL,
+    "stray": _ORDINAL,  # an ordinal that counts no known unit
     **_WORDS,
     "number": r"[A-Z]{0,3}\d(?:[\w.-]*\w)?",
     "word": r"\w(?:[\w'’-]*\w)?",
 }
-_PIECE = re.compile(
-    # No piece begins with a space, and saying so spares trying each kind there.
+_CUE = re.compile(
+    # No cue begins with a space. The look-ahead saves trying every kind at each space.
     rf"(?=\S)(?:(?P<quote>{QUOTE})|(?P<mark>[“”\"«»?])|(?P<stop>[,.:;()!—–]|-(?= ))|(?:"
     + "|".join(rf"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items())
     + r")(?![\w'’]|-\w))",
@@ -100,15 +106,15 @@ _MAY_BE_NAMES = ("word", "add", "delete", "replace", "doubt", "stray", "end", "a
 class Cue(NamedTuple):
     kind: str  # a key of `_KINDS`, or "quote", "mark", "stop" or "name"
     text: str
-    unit: Unit | None = None  # this and the next two are a position's
-    place: int | None = None  # from 0, or from -1 at the end
-    length: int = 1  # 0 if its units are no neighbours
+    unit: Unit | None = None  # `unit`, `place` and `length` are set only for a position
+    place: int | None = None  # an index: from 0, or from -1 at the end
+    length: int = 1  # the number of units. 0 if they are not adjacent, as in "first and third"
 
 
-@lru_cache(maxsize=1024)  # an order is read several times over
-def pieces(order: str) -> tuple[Cue, ...]:
+@lru_cache(maxsize=1024)  # the same order is read several times
+def find_cues(order: str) -> tuple[Cue, ...]:
     found = []
-    for match in _PIECE.finditer(order):
+    for match in _CUE.finditer(order):
         kind, text = str(match.lastgroup), match[0]
         is_name = text.istitle() and not _OPENS_CLAUSE.search(order[max(0, match.start() - 4) : match.start()])
         if kind == "position":
@@ -127,12 +133,18 @@ def _position(match: re.Match[str]) -> Cue:
     if match["count"]:
         length = _count(match["count"])
         return Cue("position", match[0], unit, first if first >= 0 else first + 1 - length, length)
-    last = _ordinal(match["second"]) if match["second"] else _count(match["to"]) - 1 if match["to"] else first
+    if match["second"]:
+        last = _ordinal(match["second"])
+    elif match["to"]:
+        last = _count(match["to"]) - 1
+    else:
+        last = first
     has_gap = last < first or (" and " in match[0] and last != first + 1)
     return Cue("position", match[0], unit, first, 0 if has_gap else last - first + 1)
 
 
 def _ordinal(word: str) -> int:
+    """The index that an ordinal names. The only ones missing from `_ORDINALS` mean "second to last"."""
     return int(word[0]) - 1 if word[0].isdigit() else _ORDINALS.get(word.lower(), -2)
 
 
