@@ -1,1 +1,1 @@
-"""What holds across documents and time: permanent ids, versions, editions and digests."""
+"""Track rulings across versions and editions: permanent ids, old links, diffs and digests."""

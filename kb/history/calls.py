@@ -1,42 +1,60 @@
-"""The ids and history of house rulings. An event changes with each call, so only what changed is kept."""
+"""Give ids to an event's house rulings, or calls, and keep their history.
 
-from collections import Counter, defaultdict, deque
+Every call makes a new version of the event, so only the calls that changed are stored for each.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+from rapidfuzz.distance import Indel
 
 from kb.history.diff_versions import changed
 from kb.history.ids import Identified, in_force, ledger_row, mint
 from kb.history.matching import entry_sketch
-from kb.history.same_call import is_same_matter
+from kb.history.recut import pair_equal_rows
+from kb.history.wording import leans_on_heading
 from kb.model import Comparison, Document, Entry, LedgerRow
+from kb.text.normalise import STOP_WORDS, singular, words
+from kb.text.sentences import sentence_spans
+
+# Ignored when comparing, since a correction may reverse a call. "Isn't" is the words "isn" and "t".
+_NEGATIONS = frozenset("no not never cannot t isn aren don doesn won mustn".split())
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS)}
+_SHORTEST_TYPO = 5  # letters in a word that may be misspelt
 
 
 def identify_calls(
     document: Document, ledger: Sequence[LedgerRow], taken: set[str], before: Document | None
 ) -> Identified:
-    """`before` is the version before, with its ids."""
+    """Give each call its id, and the version since which it is unchanged.
+
+    `before` is the previous version, with ids.
+    """
     ledger = in_force(ledger)
     rows = [ledger_row(entry, document.content_hash) for entry in document.entries]
-    own = [row for row in ledger if document.answers_to(row.version)]
-    held = {entry.id: entry for entry in before.entries} if before else {}
-    recorded = {row.id: row for row in reversed(own)}
-    kept = [replace(ledger_row(entry, "before"), id=entry.id) for entry in held.values()]
+    version_rows = [row for row in ledger if document.answers_to(row.version)]
+    previous = {entry.id: entry for entry in before.entries} if before else {}
+    recorded = {row.id: row for row in reversed(version_rows)}
+    previous_rows = [replace(ledger_row(entry, "before"), id=entry.id) for entry in previous.values()]
 
     known = {row.id for row in ledger}
     stated = {entry.id: at for at, entry in reversed(list(enumerate(document.entries))) if entry.id in known}
     ids = {at: ruling for ruling, at in stated.items()}
     # The ledger's other rows come last: a withdrawn call that is made again word for word gets its link back.
-    _pair_same_words(rows, [*(row for row in kept if row.id not in recorded), *own, *reversed(ledger)], ids)
-    # A version that has taken in the one before it, and so has its pin too, only added calls to that one.
+    candidates = [*(row for row in previous_rows if row.id not in recorded), *version_rows, *reversed(ledger)]
+    pair_equal_rows(rows, candidates, ids, lambda row: (row.heading, row.text))
+    # A version with several pins has absorbed the one before it. It only added calls, so none was corrected.
     if not document.pins[1:]:
-        _pair_corrected(document.entries, list(held.values()), ids)
+        _pair_corrected(document.entries, list(previous.values()), ids)
     minted = len(rows) - len(ids)
 
     entries, new_rows = [], []
     for at, entry in enumerate(document.entries):
         ruling = ids.get(at) or mint(document, entry, rows[at], taken)
-        if ruling in held and _is_same(held[ruling], entry):
-            since = held[ruling].since
+        if ruling in previous and _is_same(previous[ruling], entry):
+            since = previous[ruling].since
         elif ruling in recorded:
             since = recorded[ruling].version
         else:
@@ -47,7 +65,10 @@ def identify_calls(
 
 
 def thinned(versions: Sequence[Document]) -> list[Document]:
-    """Each call once for each wording: in the last version that had it so. One left with none gives its pins on."""
+    """Keep each wording of a call only in the last version that had it.
+
+    A version that is left with no calls is dropped, and its pins pass to the next one that is kept.
+    """
     kept: list[Document] = []
     pins: list[str] = []
     for document, following in zip(versions, [*versions[1:], None], strict=True):
@@ -62,7 +83,7 @@ def thinned(versions: Sequence[Document]) -> list[Document]:
 
 
 def corrections(versions: Sequence[Document]) -> Iterator[Comparison]:
-    """Of thinned versions: what became of each call that is no longer as it was."""
+    """The diff for each call that was later reworded or removed. `versions` are as `thinned` gives them."""
     for at, document in enumerate(versions[:-1]):
         for entry in document.entries:
             later = ((d, e) for d in versions[at + 1 :] for e in d.entries if e.id == entry.id)
@@ -75,31 +96,45 @@ def corrections(versions: Sequence[Document]) -> Iterator[Comparison]:
 
 
 def _is_same(one: Entry, other: Entry) -> bool:
-    said = ("kind", "text", "date", "named", "overrides", "see")
-    return all(getattr(one, name) == getattr(other, name) for name in said)
-
-
-def _pair_same_words(rows: Sequence[LedgerRow], known: Sequence[LedgerRow], ids: dict[int, str]) -> None:
-    waiting: dict[tuple[str, str], deque[str]] = defaultdict(deque)
-    for row in known:
-        waiting[row.heading, row.text].append(row.id)
-    used = set(ids.values())
-    for at, row in enumerate(rows):
-        queue = waiting[row.heading, row.text]
-        while at not in ids and queue:
-            if (ruling := queue.popleft()) not in used:
-                ids[at] = ruling
-                used.add(ruling)
+    fields = ("kind", "text", "date", "named", "overrides", "see")
+    return all(getattr(one, name) == getattr(other, name) for name in fields)
 
 
 def _pair_corrected(entries: Sequence[Entry], before: Sequence[Entry], ids: dict[int, str]) -> None:
-    """A call that was edited by hand keeps its id if it is about the same, and no other call could be meant.
+    """Let a call that was edited by hand keep its id, if it is on the same matter and no other call could be meant.
 
-    Its place and date show nothing: the next call of the day takes the place of one that is withdrawn.
+    Position and date are no evidence: the next call of the day takes the place of one that is withdrawn.
     """
     used = set(ids.values())
     gone = [old for old in before if old.id not in used]
     arrived = [at for at in range(len(entries)) if at not in ids]
-    pairs = [(at, old.id) for at in arrived for old in gone if is_same_matter(old, entries[at])]
+    pairs = [(at, old.id) for at in arrived for old in gone if _is_same_matter(old, entries[at])]
     places, rulings = Counter(at for at, _ in pairs), Counter(ruling for _, ruling in pairs)
     ids.update((at, ruling) for at, ruling in pairs if places[at] == rulings[ruling] == 1)
+
+
+def _is_same_matter(old: Entry, new: Entry) -> bool:
+    """Words may be added or taken out, but none replaced: a horse on a ladder is not a dwarf on a ladder."""
+    if leans_on_heading(new) and old.named and new.named and not set(old.named) & set(new.named):
+        return False
+    shorter, longer = sorted((_key_words(old), _key_words(new)), key=len)
+    return 2 * len(shorter) >= len(longer) and _is_subsequence(shorter, longer)
+
+
+def _key_words(call: Entry) -> list[str]:
+    """The words of the call's question, or else of its first sentence, without stop words and negations."""
+    start, end = next(sentence_spans(call.paragraphs[0].content.text))
+    all_words = words(call.part("question") or call.wording[start:end])
+    key_words = [word for word in all_words if word not in STOP_WORDS and word not in _NEGATIONS]
+    return [_DIGITS.get(word) or singular(word) for word in key_words or all_words]
+
+
+def _is_subsequence(shorter: Sequence[str], longer: Sequence[str]) -> bool:
+    rest = iter(longer)
+    return all(any(_is_same_word(word, other) for other in rest) for word in shorter)
+
+
+def _is_same_word(one: str, other: str) -> bool:
+    """Allow a dropped letter or swapped letters. A changed letter may make another word: "horse" and "house"."""
+    may_be_typo = one[0] == other[0] and one.isalpha() and max(len(one), len(other)) >= _SHORTEST_TYPO
+    return one == other or (may_be_typo and (Indel.distance(one, other) == 1 or sorted(one) == sorted(other)))

@@ -16,11 +16,11 @@ Ledgers = Mapping[str, Sequence[LedgerRow]]  # by document
 
 
 def comparisons(game: Game, pack: Pack, ledgers: Ledgers, memo: Memo) -> Iterator[Comparison]:
-    # No house or issued ruling is part of an edition, so neither has them compared again.
+    # Leave out house and issued rulings. They are in no edition's diff, so a change to one shouldn't redo it.
     publishers = replace(game, documents=tuple(document for document in game.documents if not document.is_written))
     their_ledgers = {document.key: ledgers.get(document.key, ()) for document in publishers.documents}
     for old, new in combinations((edition.name for edition in game.editions), 2):
-        yield memo.call((old, new), _of_editions, publishers, pack, their_ledgers, old, new)
+        yield memo.call((old, new), _edition_comparison, publishers, pack, their_ledgers, old, new)
     published = [document for document in game.documents if document.withdrawn in (None, "deleted")]
     for _, group in groupby(published, lambda document: document.key):
         versions = list(group)
@@ -28,15 +28,15 @@ def comparisons(game: Game, pack: Pack, ledgers: Ledgers, memo: Memo) -> Iterato
             yield from calls.corrections(versions)
             continue
         for before, after in pairwise(versions):
-            yield memo.on_version(_of_versions, before, after)
+            yield memo.on_version(_version_comparison, before, after)
 
 
-def _of_versions(old: Document, new: Document) -> Comparison:
+def _version_comparison(old: Document, new: Document) -> Comparison:
     return Comparison(old.address, new.address, tuple(compare_versions(old.entries, new.entries)), old.key)
 
 
-def _of_editions(game: Game, pack: Pack, ledgers: Ledgers, old: str, new: str) -> Comparison:
-    """A summary is kept only while both sides read as they did when it was written, or last checked."""
+def _edition_comparison(game: Game, pack: Pack, ledgers: Ledgers, old: str, new: str) -> Comparison:
+    """Compare two editions. A pack's summary is dropped if either side has changed since it was written or checked."""
     known = pack.changes.get(f"{old}...{new}", {})
 
     def rows(entries: Sequence[Entry]) -> list[tuple[Change, str]]:
@@ -47,12 +47,12 @@ def _of_editions(game: Game, pack: Pack, ledgers: Ledgers, old: str, new: str) -
 
     now = rows([entry for document in game.publications if document.latest for entry in document.entries])
     has_summary = any(change.summary for change, _ in now)
-    at_first = {text for _, text in rows(list(_first_texts(game, pack, ledgers)))} if has_summary else set()
+    first_hashes = {text for _, text in rows(list(_first_texts(game, pack, ledgers)))} if has_summary else set()
     keys = {subject_id(game.id, key): key for key in known}
     changes, warnings = [], []
     for change, text in now:
         key = keys.get(change.subject or "", "")
-        is_stale = change.summary and text not in at_first and text not in known[key].summary_of
+        is_stale = change.summary and text not in first_hashes and text not in known[key].summary_of
         changes.append(replace(change, summary=None) if is_stale else change)
         if is_stale:
             warnings.append(
@@ -68,7 +68,7 @@ def _first_texts(game: Game, pack: Pack, ledgers: Ledgers) -> Iterator[Entry]:
         described = pack.documents.get(key, KnownDocument()).hash
         versions = [d for d in game.documents if d.key == key and d.withdrawn in (None, "deleted")]
         first = next((version for version in versions if version.content_hash == described), versions[0])
-        # The library may lack the version that is described. Its ledger still says which words it had.
+        # The library may lack the described version, but the ledger still has the hashes of its texts.
         texts = {row.text for row in ledgers.get(key, ()) if row.version == described}
         for entry in first.entries:
             if described in (None, first.content_hash) or ledger_row(entry, first.content_hash).text in texts:

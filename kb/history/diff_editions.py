@@ -1,4 +1,4 @@
-"""What changed between two editions. Their documents differ, so entries are paired by subject and wording."""
+"""Compare two editions. They have different documents, so entries are paired by subject and wording."""
 
 import json
 from collections import defaultdict
@@ -17,7 +17,10 @@ _COMPARED = (*RULING_KINDS, "card")
 def compare_editions(
     game: str, old: Sequence[Entry], new: Sequence[Entry], known: Mapping[str, KnownChange], aliases: Mapping[str, str]
 ) -> list[Change]:
-    """A row for all that the new edition says. `aliases` gives the digest's id for an original that is not held."""
+    """The changes, covering every ruling and card of the new edition.
+
+    `known` is what the pack says about each subject. `aliases` gives a digest's id for an original that is not held.
+    """
     old = [entry for entry in old if entry.kind in _COMPARED]
     by_id, before = {entry.id: entry for entry in old}, by_subject(old)
     mentioning: dict[str | None, list[str]] = defaultdict(list)
@@ -25,49 +28,51 @@ def compare_editions(
         for mentioned in {target for _, target in entry.mentions}:
             mentioning[mentioned].append(entry.id)
 
-    def held(ids: Sequence[str]) -> list[str]:
+    def present(ids: Sequence[str]) -> list[str]:
         return [found for ruling in ids if (found := aliases.get(ruling, ruling)) in by_id]
 
-    said = {subject_id(game, subject): change for subject, change in known.items()}
+    by_pack = {subject_id(game, subject): change for subject, change in known.items()}
     changes = []
     for subject, entries in by_subject([entry for entry in new if entry.kind in _COMPARED]).items():
-        pack = said.get(subject or "", KnownChange())
-        candidates = [entry for entry in before.get(subject, []) if entry.id not in held(pack.not_old)]
+        pack = by_pack.get(subject or "", KnownChange())
+        candidates = [entry for entry in before.get(subject, []) if entry.id not in present(pack.not_old)]
         pairs = (
-            _pairs(candidates, entries) if pack.old is None else iter([([by_id[i] for i in held(pack.old)], entries)])
+            _pairs(candidates, entries)
+            if pack.old is None
+            else iter([([by_id[i] for i in present(pack.old)], entries)])
         )
         for was, now in pairs:
-            if list(map(_as_it_reads, was)) == list(map(_as_it_reads, now)):
+            if list(map(_amended_content, was)) == list(map(_amended_content, now)):
                 changes.append(replace(changed(was, now), type="moved"))
                 continue
             change = changed(was, now) if was else Change("newly-addressed", subject, (), tuple(e.id for e in now))
-            # One more answer on a subject changes no rule; new rules text may.
-            leaning = (
+            # A new question changes no rule, but new rules text may affect every old ruling on its subject.
+            related = (
                 [*(e.id for e in before.get(subject, [])), *mentioning[subject]]
                 if subject and now[0].kind != "question"
                 else []
             )
             affects = [
                 ruling
-                for ruling in (leaning if pack.affects is None else held(pack.affects))
+                for ruling in (related if pack.affects is None else present(pack.affects))
                 if ruling not in change.old
             ]
             changes.append(replace(change, summary=pack.summary, affects=tuple(dict.fromkeys(affects))))
     return changes
 
 
-def _as_it_reads(entry: Entry) -> tuple[str, object]:
+def _amended_content(entry: Entry) -> tuple[str, object]:
     return wording_hash("\n".join(paragraph.content.text for paragraph in entry.paragraphs_now)), entry.fields
 
 
 def row_hash(change: Change, entries: Mapping[str, Entry]) -> str:
-    """Of both its sides as they read. `entries` are by id."""
-    sides = [[_as_it_reads(entries[ruling]) for ruling in side] for side in (change.old, change.new)]
+    """A hash of both sides of a change, with their errata applied. `entries` are by id."""
+    sides = [[_amended_content(entries[ruling]) for ruling in side] for side in (change.old, change.new)]
     return short_hash(json.dumps(sides), 10)
 
 
 def not_addressed(old: Sequence[Entry], changes: Sequence[Change]) -> list[Change]:
-    """What only the old edition's documents speak of. Silence is no removal."""
+    """The subjects that only the old edition's documents address. Silence does not mean that a rule was removed."""
     paired = {ruling for change in changes for ruling in change.old}
     left = by_subject([entry for entry in old if entry.kind in _COMPARED and entry.id not in paired])
     return [Change("not-addressed", subject, tuple(e.id for e in entries), ()) for subject, entries in left.items()]
@@ -81,7 +86,7 @@ def by_subject(entries: Sequence[Entry]) -> dict[str | None, list[Entry]]:
 
 
 def _pairs(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[Entry]]]:
-    """Questions, cards and numbered rules pair one to one. A subject's new prose stands against its old prose."""
+    """Pair a subject's entries. Questions, cards and numbered rules pair one to one, and prose pairs as a whole."""
     singles = [entry for entry in new if entry.kind in ("question", "rule", "card") or not entry.subjects]
     scored = [
         (likeness(was.part("question") or was.wording, now.part("question") or now.wording), at, position)

@@ -1,4 +1,4 @@
-"""A digest stands in for a document until the library has the original."""
+"""Show a digest, our restatement of a document, only until the library has the original."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,7 +14,7 @@ _LINE = re.compile(r"\bline (\d+)")
 def without_spare_digests(
     documents: Sequence[Document], pack: Pack, ledgers: Mapping[str, Sequence[LedgerRow]]
 ) -> tuple[list[Document], dict[str, str]]:
-    """The documents to show, and redirects so that a link to either side works whichever one is shown."""
+    """The documents to show, and redirects between a digest's ids and its original's, so that links to either work."""
     held = {document.key for document in documents if not document.withdrawn}
     shown, redirects = [], dict[str, str]()
     for document in documents:
@@ -24,17 +24,17 @@ def without_spare_digests(
         original = pack.documents.get(document.restates, KnownDocument())
         rows = [row for row in in_force(ledgers.get(document.restates, ())) if row.version == original.hash]
         pairs = {entry.id: restated for entry in document.entries if (restated := _restated(entry, rows))}
-        # Without its pack, nothing says where its links should lead.
+        # Without the pack, nothing says where the digest's links should lead, so it stays.
         if document.restates in held and document.restates in pack.documents:
             redirects.update(pairs)
         else:
-            redirects.update({restated: own for own, restated in reversed(pairs.items())})
+            redirects.update({restated: digest_id for digest_id, restated in reversed(pairs.items())})
             shown.append(replace(document, caveats=(_caveat(original.authority),)))
     return shown, redirects
 
 
 def _restated(entry: Entry, rows: Sequence[LedgerRow]) -> str | None:
-    """The ledger knows which entry of the original lies at the line that the digest cites."""
+    """The id of the original's entry at the line that this digest entry cites, by the original's ledger `rows`."""
     cited = _LINE.search(entry.citation or "")
     return next((row.id for row in reversed(rows) if cited and row.line <= int(cited[1]) <= row.end_line), None)
 

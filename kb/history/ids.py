@@ -15,7 +15,7 @@ from kb.text.rule_numbers import COMPOUND
 
 # No vowels, so that a suffix never spells a word.
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
-# The first release took a row back by a copy of it with this kind.
+# The first release undid a row by appending a copy of it with this kind.
 _UNDONE = "undone"
 
 
@@ -27,8 +27,8 @@ class WithdrawalError(KbError):
 class Identified:
     document: Document
     new_rows: tuple[LedgerRow, ...]
-    minted: int
-    text_hashes: tuple[str, ...] = ()  # of its entries
+    minted: int  # the number of new ids
+    text_hashes: tuple[str, ...] = ()  # one for each entry
 
 
 def identify_entries(
@@ -38,8 +38,9 @@ def identify_entries(
     earlier: Sequence[Document],
     text_of: Callable[[LedgerRow], Entry | None] = lambda row: None,
 ) -> Identified:
-    """`taken` is every id that the game has ever had, and gains the new ones. `earlier` versions have their ids.
+    """Give a version's entries their ids: this version's own from the ledger, then other versions', then new ones.
 
+    `taken` is every id that the game has ever had, and the new ids are added to it. `earlier` versions have their ids.
     `text_of` gives the entry that a row of this version was published with, if the archive has it.
     """
     entry_rows = [ledger_row(entry, document.content_hash) for entry in document.entries]
@@ -48,7 +49,7 @@ def identify_entries(
     first_texts = {entry.id: entry for version in reversed(earlier) for entry in version.entries}
     ids = Recut(document.entries, entry_rows, own_rows, text_of).ids(first_texts)
     if len(ids) < len(entry_rows):
-        # An id that this version has had stays with its words here, even where those are now part of another entry.
+        # Don't offer the matcher an id of this version. It stays with its words, even if they are now in another entry.
         own_ids = {row.id for row in own_rows}
         candidates = _candidates([row for row in ledger if row.id not in own_ids], earlier, first_texts)
         order = [entry.id for entry in earlier[-1].entries] if earlier else []
@@ -74,9 +75,10 @@ def identify_entries(
 def _candidates(
     ledger: Sequence[LedgerRow], earlier: Sequence[Document], first_texts: Mapping[str, Entry]
 ) -> list[KnownEntry]:
-    """Each id in the nearest version that had it, in every way that it was cut there.
+    """The old entries to match against: each id in the nearest version that had it, in every way it was cut there.
 
-    A fix may not carry over, or be made only on the next version. The version before comes first, as it now reads.
+    Every cut counts because a fix may have been made on only one of the two versions. The previous version's entries
+    come first, as they now read.
     """
     nearest = {row.id: row.version for row in ledger}
     texts = {
@@ -88,7 +90,7 @@ def _candidates(
     found = []
     for row in (row for row in ledger if row.version == nearest[row.id]):
         text = texts.get((row.id, row.text))
-        # A fix may have taken its name away.
+        # A fix may have removed its numbered name, so fall back on its first text.
         names = (numbered_name(entry) for entry in (text, first_texts.get(row.id)) if entry)
         found.append(KnownEntry(row, text, next(filter(None, names), "")))
     standing = {entry.id: entry for entry in earlier[-1].entries} if earlier else {}
@@ -101,14 +103,14 @@ def _candidates(
 
 
 def nearest_last(ledger: Sequence[LedgerRow], versions: Sequence[Document], at: int) -> list[LedgerRow]:
-    """The rows in the order to pair the version `at` with: whenever they were recorded, the one before it last."""
+    """Sort the ledger for matching version `at`, with the rows of the version before it last."""
     ordered = [*reversed(versions[at + 1 :]), *versions[:at]]
     rank = {document.content_hash: position for position, document in enumerate(ordered, 1)}
     return sorted(ledger, key=lambda row: rank.get(row.version, 0))
 
 
 def in_force(ledger: Sequence[LedgerRow]) -> list[LedgerRow]:
-    """The ledger as it would be had the versions that were undone never been published."""
+    """The ledger without the rows that were undone."""
     undone_at = {(r.id, r.version, r.heading, r.text): at for at, r in enumerate(ledger) if r.kind == _UNDONE}
     return [r for at, r in enumerate(ledger) if at > undone_at.get((r.id, r.version, r.heading, r.text), -1)]
 
@@ -119,7 +121,7 @@ def _revived(
     every_row: Sequence[LedgerRow],
     standing: Sequence[LedgerRow],
 ) -> dict[int, str]:
-    """An undone ruling that is published again word for word gets its id back, so links made meanwhile work."""
+    """Give an undone ruling its id back if it is published again word for word, so that its old links work."""
     used = {row.id for row in standing}
     spare = {row.id: (row.heading, row.text) for row in every_row if row.id not in used}
     by_words = {words: ruling for ruling, words in spare.items()}
@@ -131,14 +133,14 @@ def _revived(
 
 
 def _last_ids(ledger: Sequence[LedgerRow], earlier: Sequence[Document]) -> set[str]:
-    """Of the version before. Its ledger rows may also be those of entries that have since been cut another way."""
+    """The ids of the previous version. Prefer its entries, since its ledger rows may include ids from an older cut."""
     if earlier and any(row.version == earlier[-1].content_hash for row in ledger):
         return {entry.id for entry in earlier[-1].entries}
     return {row.id for row in ledger if row.version == ledger[-1].version}
 
 
 def most_withdrawals(entries: int) -> int:
-    """How many of this many entries the next version may drop unasked."""
+    """How many of a version's entries the next one may drop without --allow-withdrawals."""
     return max(1, entries // 3)
 
 
@@ -153,7 +155,7 @@ def _check_is_same_document(document: Document, before: set[str], kept: set[str]
 
 def ledger_row(entry: Entry, version: str) -> LedgerRow:
     heading = " ".join([*(named.name for named in entry.named), *(h.name for h in entry.headings[-1:])])
-    # What stays when only the answer changes, or only the numbers of the rules that it cites.
+    # The gist stays the same when only the answer changes, or only the rule numbers that it cites.
     gist = COMPOUND.sub("", entry.wording) if entry.kind == "rule" else entry.part("question")
     gist = entry.title if entry.kind in ("term", "index") else gist
     hashes = wording_hash(heading, 6), wording_hash(gist, 8) if gist else "", _text_hash(entry)
@@ -165,6 +167,7 @@ def _text_hash(entry: Entry) -> str:
 
 
 def mint(document: Document, entry: Entry, entry_row: LedgerRow, taken: set[str]) -> str:
+    """Make a new id from the game, the entry's name and a hash of its words, and add it to `taken`."""
     name = (entry.named[0].name if entry.named else entry.title) or entry.kind
     stem = "-".join([document.game, *[word for word in slug(name).split("-") if word not in ("the", "of", "a")][:3]])
     seed = f"{document.game} {document.key} {entry_row.heading} {entry_row.text}".encode()

@@ -1,4 +1,4 @@
-"""Pair a version's entries with those of the other versions. The embedding model has no say in it."""
+"""Match a version's entries with those of other versions, so that they inherit ids. No embedding model is used."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -11,19 +11,20 @@ from kb.text.fingerprint import likeness, resemblance, sketch
 from kb.text.normalise import singular, words
 
 SKETCH_SIZE = 16
-# How alike two wordings must be to be one ruling.
+# How alike two wordings must be to count as one ruling, under the same heading and under another.
 _SAME_HEADING, _OTHER_HEADING = 0.4, 0.7
-_SAME_PLACE = 0.5  # of the telling words of the shorter text
-_COMMON = 50  # a word that this many entries share pairs none of them
+_REWRITTEN = 0.5  # a rewritten text keeps this share of the shorter text's longer words
+_COMMON = 50  # a key that this many entries share is too common to match by
 
 
 def entry_sketch(entry: Entry) -> tuple[int, ...]:
+    """The sketch that the ledger stores for an entry. Its hashes are cut to 16 bits."""
     return tuple(sorted({value >> 16 for value in sketch(entry.wording, SKETCH_SIZE)}))
 
 
 @dataclass(frozen=True)
 class KnownEntry:
-    """An entry as the ledger knows it, with its text if that is on file."""
+    """An entry's ledger row, with its text if the archive has it."""
 
     row: LedgerRow
     entry: Entry | None
@@ -31,7 +32,10 @@ class KnownEntry:
 
 
 class Matcher:
-    """Surest evidence first, and no id twice. `order` has the ids of the version before, as it now reads."""
+    """Pairs entries with candidates in passes, strongest evidence first, and uses no id twice.
+
+    `order` has the ids of the previous version, as it now reads.
+    """
 
     def __init__(
         self,
@@ -51,7 +55,7 @@ class Matcher:
         self._used: set[str] = set()
 
     def match(self, known: Mapping[int, str]) -> dict[int, str]:
-        """The ids by the entries' positions, with those that are `known` already."""
+        """The ids by entry index, including those that are `known` already."""
         self._ids, self._used = dict(known), set(known.values())
         self._pair_equal(lambda one: (one.row.heading, one.row.text))
         self._pair_equal(lambda one: one.row.question and (one.row.heading, one.row.question))
@@ -64,7 +68,7 @@ class Matcher:
         self._pair_by_place()
         return self._ids
 
-    def _open(self) -> Iterator[tuple[int, KnownEntry]]:
+    def _unpaired(self) -> Iterator[tuple[int, KnownEntry]]:
         return ((index, new) for index, new in enumerate(self._new) if index not in self._ids)
 
     def _unused(self) -> list[KnownEntry]:
@@ -80,33 +84,36 @@ class Matcher:
         for old in self._unused():
             if key(old):
                 waiting[key(old)].append(old)
-        for index, new in self._open() if waiting else ():
+        for index, new in self._unpaired() if waiting else ():
             equal = waiting[key(new)]
             for old in equal[:_COMMON]:
                 if old.row.id in self._used:
                     equal.remove(old)
-                elif self._may_be(index, old):
+                elif self._can_be_same(index, old):
                     self._pair(index, old)
                     break
 
-    def _stayed(self, index: int, old: KnownEntry) -> bool:
-        """Whether it is under the same heading or name. A fix may have turned one into the other."""
+    def _has_same_heading(self, index: int, old: KnownEntry) -> bool:
+        """Whether both have the same heading or numbered name. A fix may have turned a name into a heading, or back."""
         new = self._new[index]
         return new.row.heading == old.row.heading or bool(old.name and old.name == new.name)
 
-    def _may_be(self, index: int, old: KnownEntry) -> bool:
-        """Whether like words are about the same thing here as there."""
+    def _can_be_same(self, index: int, old: KnownEntry) -> bool:
+        """Whether similar words can mean the same ruling here. They may not under another heading or number."""
         if self._is_other_number(self._new[index].name, old.name):
             return False
-        if self._stayed(index, old) or not leans_on_heading(self._entries[index]):
+        if self._has_same_heading(index, old) or not leans_on_heading(self._entries[index]):
             return True
-        # It takes two of these to show that the heading was renamed or fixed, and that this is no other subject.
+        # It takes two of these three signs to show that the heading was only renamed or fixed.
         old_heading_is_gone = old.row.heading not in self._new_headings
         heading_is_new = self._new[index].row.heading not in self._old_headings
-        return old_heading_is_gone + heading_is_new + self._follows_the_same(index, old) >= 2
+        return old_heading_is_gone + heading_is_new + self._follows_same_entry(index, old) >= 2
 
     def _is_other_number(self, new: str, old: str) -> bool:
-        """Whether the one entry on "Item 12" has gone and one on "Item 57" has come. Renumbering reuses numbers."""
+        """Whether the only entry on, say, "Item 12" has gone and one on "Item 57" has appeared.
+
+        Those are different things. A mere renumbering would have reused the numbers.
+        """
         if not (new and old) or [w for w in new.split() if w.isalpha()] != [w for w in old.split() if w.isalpha()]:
             return False
         before, after = self._name_counts
@@ -118,38 +125,39 @@ class Matcher:
         named = {(old.name, old.row.id) for old in self._candidates}
         return Counter(name for name, _ in named), Counter(new.name for new in self._new)
 
-    def _follows_the_same(self, index: int, old: KnownEntry) -> bool:
+    def _follows_same_entry(self, index: int, old: KnownEntry) -> bool:
         """Whether the nearest paired entry above it is the same in both versions."""
         if old.row.id not in self._position:
             return False
         above_new = (self._ids.get(at) for at in reversed(range(index)))
         above_old = (self._order[at] for at in reversed(range(self._position[old.row.id])))
-        return next((ruling for ruling in above_new if ruling in self._position), None) == next(
-            (ruling for ruling in above_old if ruling in self._used), None
-        )
+        nearest_new = next((ruling for ruling in above_new if ruling in self._position), None)
+        nearest_old = next((ruling for ruling in above_old if ruling in self._used), None)
+        return nearest_new == nearest_old
 
     def _pair_alike(self) -> None:
+        """Pair entries with similar wording, best match first. An index of sketches picks the few worth comparing."""
         unused = self._unused()
         postings: dict[Hashable, list[int]] = defaultdict(list)
         for position, old in enumerate(unused):
             for key in _search_keys(old):
                 postings[key].append(position)
         found = []
-        for index, new in self._open() if unused else ():
+        for index, new in self._unpaired() if unused else ():
             keys = (key for key in _search_keys(new) if len(postings[key]) < _COMMON)
             for position, _ in Counter(position for key in keys for position in postings[key]).most_common(8):
-                old, stayed = unused[position], self._stayed(index, unused[position])
+                old, same_heading = unused[position], self._has_same_heading(index, unused[position])
                 whole, beginning = _likeness(self._entries[index], old)
-                least = _SAME_HEADING if stayed else _OTHER_HEADING
+                least = _SAME_HEADING if same_heading else _OTHER_HEADING
                 is_alike = beginning >= least or (whole >= least and not self._begins_elsewhere(index, old))
-                if is_alike and self._may_be(index, old):
-                    # Of the parts of a split, the first keeps the id, and not the longest.
-                    found.append((not stayed, beginning < least, -whole, index, position))
+                if is_alike and self._can_be_same(index, old):
+                    # When an entry was split, its first part keeps the id, and not its longest.
+                    found.append((not same_heading, beginning < least, -whole, index, position))
         for *_, index, position in sorted(found):
             self._pair(index, unused[position])
 
     def _begins_elsewhere(self, index: int, old: KnownEntry) -> bool:
-        """Whether its first paragraph is in one other entry. Its link then belongs there, wherever the rest went."""
+        """Whether the old entry's first paragraph is now in exactly one other entry. If so, its id belongs there."""
         holders = self._paragraphs.get(old.entry.paragraphs[0].content.text, ()) if old.entry else ()
         return len(holders) == 1 and index not in holders
 
@@ -162,11 +170,11 @@ class Matcher:
         return holders
 
     def _pair_by_name(self) -> None:
-        """The only ruling under a name, in both versions, may have grown or shrunk past any likeness."""
+        """Pair the only entry under a name in each version, even if it has grown or shrunk too much to be similar."""
         before, after = defaultdict(list), Counter(new.name or new.row.heading for new in self._new)
         for old in self._candidates:
             before[old.name or old.row.heading].append(old)
-        for index, new in list(self._open()):
+        for index, new in list(self._unpaired()):
             named = before[new.name or new.row.heading]
             if after[new.name or new.row.heading] == len({old.row.id for old in named}) == 1:
                 old, entry = named[0], self._entries[index]
@@ -174,23 +182,26 @@ class Matcher:
                     self._pair(index, old)
 
     def _pair_by_place(self) -> None:
-        """A ruling rewritten from end to end is known by its place: the one open entry between two that are paired."""
+        """Pair a fully rewritten entry by position: the only unpaired one between the same two paired entries."""
         position = self._position | {"start": -1, "end": len(self._order)}
         ids = {**self._ids, -1: "start", len(self._entries): "end"}
         cuts: dict[str, list[KnownEntry]] = defaultdict(list)
         for old in self._unused():
             cuts[old.row.id].append(old)
-        for index, _ in list(self._open()):
+        for index, _ in list(self._unpaired()):
             before, after = (position.get(ids.get(index + step, "")) for step in (-1, 1))
             for old in cuts[self._order[before + 1]] if before is not None and after == before + 2 else ():
                 is_rewriting = old.entry and _is_rewriting(old.entry.wording, self._entries[index].wording)
-                stayed = self._stayed(index, old) and not self._begins_elsewhere(index, old)
-                if is_rewriting and stayed and self._may_be(index, old):
+                same_heading = self._has_same_heading(index, old) and not self._begins_elsewhere(index, old)
+                if is_rewriting and same_heading and self._can_be_same(index, old):
                     self._pair(index, old)
 
 
 def _search_keys(one: KnownEntry) -> list[Hashable]:
-    """What two entries must share some of to be compared. The first paragraph counts apart, for a split or a join."""
+    """Two entries are compared only if they share one of these keys.
+
+    The first paragraph adds keys of its own, so that a split or a join is found.
+    """
     values = set(one.row.sketch or (entry_sketch(one.entry) if one.entry else ()))
     if one.entry:
         values.update(value >> 16 for value in sketch(one.entry.paragraphs[0].content.text, SKETCH_SIZE))
@@ -198,7 +209,7 @@ def _search_keys(one: KnownEntry) -> list[Hashable]:
 
 
 def _likeness(entry: Entry, old: KnownEntry) -> tuple[float, float]:
-    """Of the whole texts, and of as many paragraphs as both have."""
+    """The likeness of the whole texts, and of their beginnings: as many paragraphs as the shorter one has."""
     if not old.entry:
         estimate = resemblance(entry_sketch(entry), old.row.sketch, SKETCH_SIZE)
         return estimate, estimate
@@ -208,6 +219,6 @@ def _likeness(entry: Entry, old: KnownEntry) -> tuple[float, float]:
 
 
 def _is_rewriting(old: str, new: str) -> bool:
-    """Whether two texts are about the same things, in whatever order. "Can a" and "Yes" show nothing."""
+    """Whether two texts share enough words, in any order. Short words such as "can" and "yes" don't count."""
     before, after = ({singular(word) for word in words(text) if len(word) > 3} for text in (old, new))
-    return len(before & after) >= max(2, _SAME_PLACE * min(len(before), len(after)))
+    return len(before & after) >= max(2, _REWRITTEN * min(len(before), len(after)))

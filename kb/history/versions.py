@@ -1,4 +1,4 @@
-"""Order a document's versions and a game's editions, and say which entries still stand."""
+"""Order a document's versions and a game's editions, and set each entry's status."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,18 +12,18 @@ from kb.model.pack import Description, KnownDocument, Pack
 from kb.text.normalise import natural_order
 
 T = TypeVar("T")
-_NAMED = 20  # withdrawn rulings that a build lists; the diff has them all
+_NAMED = 20  # withdrawn rulings that a warning names. The diff has them all
 
 
 def is_later(one: Description | Document, other: Description | Document) -> bool:
-    """By date if both have one, or else by label if both have one."""
+    """Compare two versions by date if they have different ones, or else by label. False if neither tells."""
     if one.date and other.date and one.date != other.date:
         return one.date > other.date
     return bool(one.version and other.version) and natural_order(one.version or "") > natural_order(other.version or "")
 
 
 def oldest_first(versions: Sequence[T], described: Callable[[T], Description]) -> list[T]:
-    """They stay as given, as they arrived, except that each goes before any that is known to be later."""
+    """Keep the order of arrival, but move each version in front of any that is known to be later."""
     ordered: list[T] = []
     for version in versions:
         later = (at for at, other in enumerate(ordered) if is_later(described(other), described(version)))
@@ -32,7 +32,7 @@ def oldest_first(versions: Sequence[T], described: Callable[[T], Description]) -
 
 
 def with_status(documents: Sequence[Document], day: str) -> list[Document]:
-    """As they stand on that day. Each document's versions are together, oldest first."""
+    """Set each entry's status as of that day. Each document's versions must be together, oldest first."""
     histories = (list(versions) for _, versions in groupby(documents, lambda document: document.key))
     return [version for versions in histories for version in _with_status(as_on(day, versions))]
 
@@ -59,7 +59,7 @@ def _with_status(versions: Sequence[Document]) -> Iterator[Document]:
 
 
 def with_news(versions: Sequence[Document]) -> list[Document]:
-    """The last version, with warnings of only what has changed since the one before."""
+    """Make the last version's warnings cover only what has changed since the version before it."""
     standing = [version for version in versions if not version.withdrawn]
     if versions[-1].withdrawn or len(standing) < 2:
         return list(versions)
@@ -67,7 +67,7 @@ def with_news(versions: Sequence[Document]) -> list[Document]:
 
 
 def _compared_with(before: Document, latest: Document) -> Document:
-    """Don't warn about a correction that also failed on the previous version."""
+    """Warn about withdrawn rulings. Don't warn about a correction that also failed on the previous version."""
     standing = {entry.id for entry in latest.entries}
     stale = {failed.name for failed in before.failed_corrections if failed.is_carried}
     latest = replace(latest, failed_corrections=tuple(f for f in latest.failed_corrections if f.name not in stale))
@@ -78,7 +78,7 @@ def _compared_with(before: Document, latest: Document) -> Document:
 
 
 def with_editions(document: Document, pack: Pack) -> Document:
-    """An index may be that of another edition's book."""
+    """Set each entry's edition. The pack may say that a document's index belongs to another edition's book."""
     index_edition = pack.documents.get(document.key, KnownDocument()).index_edition or document.edition
 
     def of_edition(entry: Entry) -> Entry:
@@ -89,7 +89,7 @@ def with_editions(document: Document, pack: Pack) -> Document:
 
 
 def editions(documents: Iterable[Document], pack: Pack, memo: Memo = NO_MEMO) -> tuple[Edition, ...]:
-    """The pack's order, with any edition that it does not know put where it sorts naturally."""
+    """The game's editions in the pack's order. One that the pack does not list goes where it sorts naturally."""
     used = {name for document in documents for name in memo.on_version(_editions_in, document)}
     books = {name: known.rulebook or name for name, known in pack.editions.items()}
     order = [name for name in books if name in used or any(books.get(other) == name for other in used)]

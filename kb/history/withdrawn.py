@@ -1,4 +1,4 @@
-"""What is kept of a version that is no longer published, so that its links still answer."""
+"""Keep enough of a withdrawn version or entry for its links to still work."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ _LOST = "This library no longer has the text of this ruling."
 
 
 def was_never_shown(document: Document, ledger: Sequence[LedgerRow]) -> bool:
-    """A version that was taken out before any build has no links, so its text need not be on the site."""
+    """Whether a version was withdrawn before any build. It has no links, so its text need not be on the site."""
     return bool(document.withdrawn) and not _ids(document, ledger)
 
 
@@ -22,7 +22,7 @@ def _ids(document: Document, ledger: Sequence[LedgerRow]) -> list[str]:
 
 
 def without_text(document: Document, ledger: Sequence[LedgerRow]) -> Document:
-    """For a version whose file is gone: each id that it had gives only a notice."""
+    """For a version whose file is gone: replace its entries by a notice for each id that it had."""
     notice = _PURGED if document.withdrawn == "purged" else _LOST
     ids = _ids(document, in_force(ledger))
     paragraphs = (Paragraph(Styled.of(notice), 1, 1),)
@@ -31,23 +31,23 @@ def without_text(document: Document, ledger: Sequence[LedgerRow]) -> Document:
 
 
 def without_unseen(document: Document, ledger: Sequence[LedgerRow]) -> Document:
-    """An entry that was left out before it was ever published needs no link."""
+    """Drop the entries that an editor left out before they were ever published, since nothing links to them."""
     if all(entry.status != "withdrawn" for entry in document.entries):
         return document
     rows = [row for row in ledger if row.version == document.content_hash]
-    # A later fix may have changed its heading, and a better reader its line.
+    # Accept a match on either heading or line: a fix may have changed the one, and a better reader the other.
     shown = {(row.text, place) for row in rows for place in (row.heading, row.line)}
 
     def was_shown(entry: Entry) -> bool:
-        own = ledger_row(entry, document.content_hash)
-        return (own.text, own.heading) in shown or (own.text, own.line) in shown
+        row = ledger_row(entry, document.content_hash)
+        return (row.text, row.heading) in shown or (row.text, row.line) in shown
 
     kept = (entry for entry in document.entries if entry.status != "withdrawn" or was_shown(entry))
     return replace(document, entries=tuple(kept))
 
 
 def parted(document: Document) -> Iterator[Document]:
-    """The entries that an editor has left out, if there are any, and then the version without them."""
+    """Split a version in two: the entries that an editor has left out, if there are any, and then the rest."""
     if left_out := tuple(entry for entry in document.entries if entry.status == "withdrawn"):
         without_file = replace(document, content=b"", is_offered=False, skips=())
         yield replace(without_file, entries=left_out, former_entries=(), withdrawn="left out")
@@ -55,5 +55,5 @@ def parted(document: Document) -> Iterator[Document]:
 
 
 def without_subjects(document: Document) -> Document:
-    """A withdrawn version adds no subject to its game, and no name for other rulings to link to."""
+    """Remove a withdrawn version's subjects, so that it adds none to its game, and no name for others to link to."""
     return replace(document, entries=tuple(replace(entry, named=(), subjects=()) for entry in document.entries))
