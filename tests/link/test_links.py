@@ -63,13 +63,15 @@ SUBJECTS = [
     ],
 )
 def test_mentions(text, expected):
-    resolved = MentionResolver(Cases.of([text]), default_kinds()).resolve(text, Finder(SUBJECTS).find(text), own=())
+    resolved = MentionResolver(Cases.of([text]), default_kinds()).resolve(
+        text, Finder(SUBJECTS).find(text), entry_subjects=()
+    )
     assert [(text[mention.start : mention.end], found.id) for mention, found in resolved] == expected
 
 
 def test_an_entrys_own_subject_settles_a_shared_name():
     resolved = MentionResolver(Cases.of([]), default_kinds()).resolve(
-        "He uses Haste.", Finder(SUBJECTS).find("He uses Haste."), own=["spell Haste"]
+        "He uses Haste.", Finder(SUBJECTS).find("He uses Haste."), entry_subjects=["spell Haste"]
     )
     assert [found.id for _, found in resolved] == ["spell Haste"]
 
