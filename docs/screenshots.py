@@ -50,7 +50,7 @@ def shot(page: Page, path: str = "", top: str = "") -> Image.Image:
     """Open `path` if there is one, and scroll the element `top` to the top of the screen."""
     if path:
         page.goto(path)
-    page.wait_for_timeout(1200)  # for scripts that fill in the page
+    page.wait_for_timeout(1500)  # for scripts that fill in the page
     if top:
         page.locator(top).first.evaluate("element => scrollBy(0, element.getBoundingClientRect().top - 12)")
     return Image.open(BytesIO(page.screenshot()))
@@ -109,7 +109,6 @@ def upload(page: Page, file: str, title: str) -> None:
 
 def judges_pictures(phone: Page) -> None:
     found = shot(phone, "/search?q=does+a+mutagenic+roll+reveal+a+scout&game=confrontation&edition=2")
-    phone.locator("main a[href*='/r/']").first.click()
     press(phone, "Show the players")
     keep("find", found, shot(phone))
     card = shot(phone, "/s/harbour-card-salt-barge")
@@ -128,7 +127,9 @@ def judges_pictures(phone: Page) -> None:
     phone.get_by_role("button", name="Remove").wait_for()
     saved = shot(phone)
     phone.context.set_offline(True)
-    keep("offline", saved, shot(phone, "/search?q=salt+barge&game=harbour"))
+    phone.goto("/search?q=salt+barge&game=harbour")
+    phone.get_by_text("four crates").first.wait_for()
+    keep("offline", saved, shot(phone))
 
 
 def volunteers_pictures(desktop: Page, phone: Page) -> None:
@@ -146,8 +147,9 @@ def volunteers_pictures(desktop: Page, phone: Page) -> None:
 
     for name in ("add-a-document", "add-a-new-version", "add-a-ban-list"):
         run_example(f"volunteer/{name}.md")
-    desktop.set_viewport_size({"width": 1000, "height": 560})
-    keep("diff", shot(desktop, "/diff/harbour/1@1...1@2"))
+    desktop.goto("/diff/harbour/1@1...1@2")
+    desktop.locator("summary", has_text="Boats").click(position={"x": 4, "y": 12})
+    keep("diff", shot(desktop))
     keep("bans", shot(phone, "/search?q=is+The+Deep+banned&game=harbour"), shot(phone, "/g/harbour/format/open"))
 
 
@@ -202,9 +204,12 @@ def other_pictures(page: Page, site: str) -> None:
     Path("blog/index.html").write_text("<!doctype html>" + html.replace("https://club.example/rulings", site))
     with chromium.hosting(Path("blog").resolve()) as blog:
         page.goto(blog)
+        page.wait_for_timeout(3000)  # until the frame has its height
         page.get_by_role("link", name="Salt Barge").hover()
+        page.get_by_text("Close").wait_for()
         keep("embed", shot(page))
     run_example("volunteer/name-your-site.md")
+    page.set_viewport_size({"width": 1000, "height": 480})
     keep("name", shot(page, "/"))
 
 
@@ -225,7 +230,7 @@ def take_pictures() -> None:
             events_pictures(editor, window(browser, site), site)
             rules_teams_pictures(desktop, editor, window(browser, site))
         with serving() as site:  # with --edit, no other site may read the JSON
-            other_pictures(browser.new_page(base_url=site, viewport={"width": 1000, "height": 480}), site)
+            other_pictures(browser.new_page(base_url=site, viewport={"width": 1000, "height": 760}), site)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from contextlib import chdir
 from pathlib import Path
+from textwrap import dedent
 
 import httpx
 import pytest
@@ -15,6 +16,7 @@ from markdown_it import MarkdownIt
 import kb
 from kb.cli import main
 from kb.web.copies import saving
+from kb.web.discord.settings import read_settings
 from kb.web.hosting import team_pages
 from kb.web.routes import ROUTES
 from tests.driver import HARBOUR, KB, ROOT
@@ -164,6 +166,19 @@ def test_the_python_example_runs(capsys):
     run_example(FAQ_PAGE)
     exec(blocks("python.md", "python")[0], {})
     assert capsys.readouterr().out.endswith("Do oars float?\nYes.\n")
+
+
+def test_the_discord_example_is_a_settings_file(tmp_path):
+    example = dedent(blocks("programmer/set-up-discord.md", "yaml")[0])
+    (tmp_path / "discord.yml").write_text(example.replace("PUBLIC_KEY", "ab" * 32))
+    settings = read_settings(tmp_path / "discord.yml")
+    assert (settings.playing("123456789012345678").game, settings.playing(None).edition) == ("dark-age", "3.5")
+
+
+def test_all_that_kb_init_writes_is_documented(tmp_path):
+    assert CliRunner().invoke(main, ["init", str(tmp_path / "club")]).exit_code == 0
+    names = [path.name for path in (tmp_path / "club").iterdir()]
+    assert [name for name in names if f"`{name}" not in manual("reference/hosting.md")] == []
 
 
 def inline_tokens(page, *types):
