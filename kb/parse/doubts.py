@@ -38,7 +38,7 @@ _UNREADABLE = re.compile(r"[\ufffd\ue000-\uf8ff]")
 _BEFORE_A_RULE = re.compile(r"(?:^|[.:!。] )[\[(]?$")
 _TERM = re.compile(r"\w[^:.?]{0,40}?(?=:| [-–—] )")
 
-# What mends each kind of doubt: the corrections of docs/documents.md.
+# What mends each kind of doubt: the corrections of docs/reference/corrections.md.
 _LEVEL = "Make the missed line a heading with a `level` fix, and `same_style` for all like it"
 _NO_HEADING = "Mend it with a `misprint` fix, or make it text with `level: none`"
 _SPLIT = "Begin each entry with a `split` fix"

@@ -1,4 +1,4 @@
-"""What the settings file may say. `docs/discord.md` describes each key."""
+"""What the settings file may say. `docs/reference/discord.md` describes each key."""
 
 import re
 from pathlib import Path
