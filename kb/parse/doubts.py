@@ -41,7 +41,7 @@ _UNREADABLE = re.compile(r"[\ufffd\ue000-\uf8ff]")
 _BEFORE_A_RULE = re.compile(r"(?:^|[.:!。] )[\[(]?$")
 _TERM = re.compile(r"\w[^:.?]{0,40}?(?=:| [-–—] )")
 
-# The advice for each kind of doubt. It names the corrections in docs/documents.md.
+# The advice for each kind of doubt. It names the corrections in docs/reference/corrections.md.
 _LEVEL = "Make the missed line a heading with a `level` fix, and `same_style` for all like it"
 _NO_HEADING = "Mend it with a `misprint` fix, or make it text with `level: none`"
 _SPLIT = "Begin each entry with a `split` fix"
