@@ -15,7 +15,7 @@ __all__ = ["KbError", "Rulings", "build"]
 
 
 def __getattr__(name: str) -> object:
-    """Imported when first used, so that `kb --help` is quick."""
+    """Import the API on first use, so that `kb --help` starts quickly."""
     if name in __all__:
         return getattr(import_module("kb.api"), name)
     raise AttributeError(f"module 'kb' has no attribute {name!r}")

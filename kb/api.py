@@ -20,7 +20,7 @@ from kb.store.queries import Reader, newest_published, reading
 _Path = str | os.PathLike[str]
 
 
-class _Collecting(Progress):
+class _WarningCollector(Progress):
     def __init__(self) -> None:
         self.warnings: list[str] = []
 
@@ -29,8 +29,8 @@ class _Collecting(Progress):
 
 
 def build(sources: _Path | None = None, db: _Path = "kb.db", *, allow_withdrawals: bool = False) -> list[str]:
-    """Do what `kb build` does, and return its warnings. Bad files are raised once the rest is published."""
-    library, progress = Library.at(None if sources is None else Path(sources)), _Collecting()
+    """Do what `kb build` does, and return its warnings. Bad files raise `KbError` after the rest is published."""
+    library, progress = Library.at(None if sources is None else Path(sources)), _WarningCollector()
     library.wait_until_settled()
     if complaint := build_library(library, Path(db), progress, allow_withdrawals).complaint:
         raise KbError(complaint)
@@ -56,28 +56,28 @@ class Rulings:
         as_of: str | None = None,
         event: str | None = None,
     ) -> dict[str, Any]:
-        """As `/search.json`."""
+        """Search the rulings, and return the same data as `/search.json`."""
         with self._reading() as reader:
             return answer(reader.at(as_of, event), SearchRequest(query, game, edition, kind, limit)).as_json()
 
     def ruling(self, id: str) -> dict[str, Any] | None:
-        """Its last version that has come out, as a search result has it; or None if this library never had it."""
+        """The newest published version of a ruling, shaped like a search result. None if the id is unknown."""
         with self._reading() as reader:
             history = reader.history(leads_to(reader, id) or id)
             return in_context(reader, [newest_published(history)], None)[0].as_json() if history else None
 
     def entries(self) -> Iterator[dict[str, Any]]:
-        """As `kb export`."""
+        """Yield the entries that `kb export` writes."""
         with self._reading() as reader:
             yield from (ruling.as_json() for ruling in reader.everything())
 
     def diff(self, game: str, old: str, new: str, *, document: str | None = None) -> dict[str, Any]:
-        """As `kb diff --json`."""
+        """Compare two editions or versions, and return the same data as `kb diff --json`."""
         with self._reading() as reader:
             return diff.diff(reader, game, old, new, document).as_json()
 
     @contextmanager
     def _reading(self) -> Iterator[Reader]:
         with closing(connect(self._db)) as connection, reading(connection) as reader:
-            self._held = reader.catalogue  # what search has loaded lasts as long as this does
+            self._held = reader.catalogue  # search's cache is weakly keyed on this, so keep it alive
             yield reader

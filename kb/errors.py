@@ -8,12 +8,12 @@ from pathlib import Path
 class KbError(Exception):
     """A failure that the user can mend. Its message names the cause, and is shown without a traceback."""
 
-    files: Sequence[Path] = ()  # those of the library that are at fault, if a build can go on without them
+    files: Sequence[Path] = ()  # the library's files that caused it, if a build can go on without them
 
 
 @contextmanager
 def blaming(files: Sequence[Path]) -> Iterator[None]:
-    """Any failure inside is the fault of these files."""
+    """Set `files` on any `KbError` raised inside, so that a build can leave those files out and try again."""
     try:
         yield
     except KbError as error:

@@ -1,4 +1,15 @@
-"""Keep each step's result from one build to the next, so that a server repeats only the steps whose inputs changed."""
+"""An in-memory cache of build steps, so that a server repeats only the steps whose inputs have changed.
+
+A step is a pure function. `memo.call(name, step, *inputs)` runs it, unless the last call with that step and name had
+equal inputs. There is one slot for each step and name, and a new result overwrites the old one. So `name` only tells
+apart the uses of one step (one for each document, say), and is "" if the step runs once a build.
+
+`call`, `using` and `on_version` cache a whole result. `each` and `on_entries` cache one result for each item. `total`
+and `grouped` update a sum or an index by the parts that changed. All rest on `keep` and `kept`.
+
+Callers must follow two rules. Whatever a step reads besides its inputs must be returned by `reads`, or the result goes
+stale. And no input or result may be mutated afterwards, since the cache holds the objects themselves.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -14,65 +25,73 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 Key = TypeVar("Key")
 Inputs = TypeVarTuple("Inputs")
-_MOST_PARTS = 3  # a game's part takes about as much memory as its build did
+_MOST_PARTS = 3  # games that keep a memo. Each takes about as much memory as its build did
 _ID = attrgetter("id")
+# The name under which results for one version of a document are cached.
 name_of: Callable[[Document], Hashable] = attrgetter("key", "content_hash", "version", "withdrawn")
 
 
 class Memo:
-    """Results by name, each with all that it depends on.
+    """Cached results by name, each stored with the values that it depends on.
 
-    Those are compared for equality. Records are frozen and equality tries identity first, so whatever an earlier step
-    reused is compared at once.
+    Those values are compared with `==`, and never hashed. That is cheap: containers compare their items by identity
+    first, and a cached step returns the same object as last time, so the next step's comparison ends at once.
     """
 
     def __init__(self, keeps: bool = True, base: "Memo | None" = None) -> None:
-        """It also gives the results of its `base`."""
+        """With `keeps` false nothing is cached. A result that is missing here is looked for in `base`."""
         self.keeps, self._base = keeps, base
         self._parts: LRUCache[str, Memo] = LRUCache(_MOST_PARTS)
         self._results: dict[Hashable, tuple[object, Any]] = {}
 
     def part(self, name: str) -> "Memo":
-        """That of one game. Only the last few that were asked for are kept."""
+        """The separate memo of the game `name`. Only the most recently used games keep theirs, to limit memory."""
         return self._parts.setdefault(name, Memo()) if self.keeps else self
 
     def followed_by(self, names: Sequence[str]) -> list["Memo"]:
-        """A memo for each name, which starts from the results of the one before it. Any others are forgotten."""
+        """A chain of memos, one for each name: the first falls back on this one, and each other on the one before.
+
+        A game is linked again for each day on which a coming version starts, and most of that repeats the day before.
+        The memos are reused at the next call, and those of names that are no longer given are dropped.
+        """
         last: dict[str, Memo] = self.kept(Memo, ()) or {}
-        found, base = {}, self
+        chain, base = {}, self
         for name in names:
-            own = found[name] = last.get(name) or Memo()
-            own._base, base = base, own
-        self.keep(Memo, (), found)
-        return list(found.values())
+            memo = chain[name] = last.get(name) or Memo()
+            memo._base, base = base, memo
+        self.keep(Memo, (), chain)
+        return list(chain.values())
 
     def keep(self, name: Hashable, depends_on: object, result: object) -> None:
+        """Store a result under `name`, in place of the last one."""
         if self.keeps:
             self._results[name] = depends_on, result
 
     def kept(self, name: Hashable, depends_on: object) -> Any:
-        """None, unless a result was kept under this name that depended on the same."""
-        was, result = self._results.get(name, (None, None))
-        if was == depends_on:
+        """The result stored under `name`, here or in the base memo, if its `depends_on` was equal. Otherwise None."""
+        depended_on, result = self._results.get(name, (None, None))
+        if depended_on == depends_on:
             return result
         return self._base and self._base.kept(name, depends_on)
 
     def call(
         self, name: Hashable, step: Callable[[*Inputs], T], *inputs: *Inputs, reads: Callable[[], object] = tuple
     ) -> T:
-        """`step(*inputs)`, or the last result of that step under this name.
+        """Return `step(*inputs)`, from the cache if the last call with this step and name had equal inputs.
 
-        `reads` gives whatever else the result depends on, such as a file's state or what a method reads of its object.
+        `reads` returns whatever else the result depends on, such as a file's state, or what a closure or a method reads
+        from outside its arguments. It is compared as the inputs are.
         """
         if not self.keeps:
             return step(*inputs)
         key, depends_on = (step.__module__, step.__qualname__, name), (inputs, reads())
+        # The result is wrapped in a tuple, so that an empty one or None still counts as a hit.
         found: tuple[T] = self.kept(key, depends_on) or (step(*inputs),)
-        self._results[key] = depends_on, found  # even if it was kept, so that the next comparison is by identity
+        self._results[key] = depends_on, found  # on a hit too, so that the next comparison is by identity
         return found[0]
 
     def using(self, step: Callable[[*Inputs, "Memo"], T], *inputs: *Inputs) -> T:
-        """`call` for a step that is also given this memo, for its own smaller steps."""
+        """Like `call`, for a step whose last argument is this memo, with which it caches its own smaller steps."""
 
         def with_memo(*inputs: *Inputs) -> T:
             return step(*inputs, self)
@@ -80,7 +99,10 @@ class Memo:
         return self.call((step.__module__, step.__qualname__), with_memo, *inputs)
 
     def same(self, name: str, value: T) -> T:
-        """The last value of this name if it is equal, so that the many steps which read it compare it at once."""
+        """Return the previous object of this name if it equals `value`, and otherwise `value`.
+
+        A large value is thus compared in full once, and the many steps that depend on it compare it by identity.
+        """
         return self.call(name, _itself, value)
 
     def on_version(
@@ -90,11 +112,11 @@ class Memo:
         *inputs: *Inputs,
         reads: Callable[[], object] = tuple,
     ) -> T:
-        """`call` for a step on one version of a document."""
+        """Like `call`, for a step on one version of a document. Each version has its own slot."""
         return self.of(version).call(name_of(version), step, version, *inputs, reads=reads)
 
     def of(self, version: Document) -> "Memo":
-        """An event has a new version at each call, so nothing of it is kept."""
+        """The memo to use for this version: none for an event, which gets a new version at each judge's call."""
         return NO_MEMO if version.event else self
 
     def each(
@@ -105,66 +127,78 @@ class Memo:
         reads: Callable[[], object] = tuple,
         key: Callable[[Item], Hashable] = _ID,
     ) -> list[T]:
-        """`step` of each item, but for those that it was last given too. `key` only says where to look for one."""
+        """Return `step(item)` for each item, reusing the last call's result for each item that is unchanged.
+
+        `key` only finds the previous item to compare with, so it need not be unique. If `reads` returns something else
+        than last time, every item is done again.
+        """
         if not self.keeps:
             return list(map(step, items))
-        own_name, depends_on = (list, step.__module__, step.__qualname__, name), (reads(),)
-        last: tuple[dict[Hashable, int], Sequence[Item], list[T]] = self.kept(own_name, depends_on) or ({}, (), [])
-        places, old_items, old_results = last
+        slot, depends_on = (list, step.__module__, step.__qualname__, name), (reads(),)
+        last: tuple[dict[Hashable, int], Sequence[Item], list[T]] = self.kept(slot, depends_on) or ({}, (), [])
+        old_positions, old_items, old_results = last
         keys = list(map(key, items))
         results = [
             old_results[at] if at is not None and (old_items[at] is item or old_items[at] == item) else step(item)
-            for item, at in zip(items, map(places.get, keys), strict=True)
+            for item, at in zip(items, map(old_positions.get, keys), strict=True)
         ]
-        self.keep(own_name, depends_on, (dict(zip(keys, range(len(keys)), strict=True)), items, results))
+        self.keep(slot, depends_on, (dict(zip(keys, range(len(keys)), strict=True)), items, results))
         return results
 
     def on_entries(self, step: Callable[[Entry], T], version: Document, reads: Callable[[], object] = tuple) -> list[T]:
+        """Like `each`, for the entries of one version of a document."""
         return self.of(version).each(name_of(version), step, version.entries, reads)
 
     def total(self, name: Hashable, parts: Iterable[Mapping[str, int] | Sequence[str]]) -> Counter[str]:
-        """The sum of these counts or words, from the last one of this name."""
-        last, arrived, left, held = self._since_last((Counter, name), parts)
-        if last is not None and not (arrived or left):
+        """Add up `parts`, each a mapping of counts or a list of words, into one counter.
+
+        It starts from the last total of this name, adds the new parts and subtracts those that have gone. Parts are
+        recognised by identity, so they should be the results of cached steps.
+        """
+        last, added, removed, parts_by_id = self._since_last((Counter, name), parts)
+        if last is not None and not (added or removed):
             total: Counter[str] = last
         else:
             total = Counter(last)
-            for part in arrived:
+            for part in added:
                 total.update(part)
-            for part in left:
+            for part in removed:
                 total.subtract(part)
                 for emptied in [word for word in part if not total[word]]:
                     del total[emptied]
-        self.keep((Counter, name), (), (held, total))
+        self.keep((Counter, name), (), (parts_by_id, total))
         return total
 
     def grouped(self, name: Hashable, parts: Iterable[Mapping[Key, T]]) -> dict[Key, tuple[T, ...]]:
-        """By key, its values in all the parts, in no order. It starts from the last result of this name."""
-        last, arrived, left, held = self._since_last((dict, name), parts)
+        """Merge the mappings in `parts` into one, from each key to all its values, in no particular order.
+
+        Like `total`, it updates the last result of this name by the parts that were added or removed.
+        """
+        last, added, removed, parts_by_id = self._since_last((dict, name), parts)
         groups: dict[Key, tuple[T, ...]] = last or {}
         touched: dict[Key, list[T]] = defaultdict(list)
-        for part in arrived:
+        for part in added:
             for key, value in part.items():
                 touched[key].append(value)
-        for key in set(touched).union(*left):
+        for key in set(touched).union(*removed):
             touched[key] += groups.get(key, ())
-        for part in left:
+        for part in removed:
             for key, value in part.items():
                 touched[key].remove(value)
         groups = groups | {key: tuple(values) for key, values in touched.items()}
         for key in (key for key, values in touched.items() if not values):
             del groups[key]
-        self.keep((dict, name), (), (held, groups))
+        self.keep((dict, name), (), (parts_by_id, groups))
         return groups
 
     def _since_last(self, name: Hashable, parts: Iterable[T]) -> tuple[Any, list[T], list[T], dict[int, T]]:
-        """The last result, the parts that have arrived and left since, and all that there now are.
+        """Return the last result, the parts added since, the parts removed since, and all the parts by `id()`.
 
-        They are known by their identity. So none may change once it is given.
+        The caller stores the last of these with its result. That keeps the parts alive, so their ids are not reused.
         """
         listed = list(parts)
         new = dict(zip(map(id, listed), listed, strict=True))
-        if len(new) < len(listed):  # one that is given again is another part
+        if len(new) < len(listed):  # a part that is given twice counts twice, so its repeats are copied
             again = [copy(new[key]) for key, times in Counter(map(id, listed)).items() for _ in range(times - 1)]
             new |= {id(part): part for part in again}
         old, last = self.kept(name, ()) or ({}, None)
@@ -175,4 +209,4 @@ def _itself(value: T) -> T:
     return value
 
 
-NO_MEMO = Memo(keeps=False)  # for a process that builds once
+NO_MEMO = Memo(keeps=False)  # caches nothing: for a process that builds only once

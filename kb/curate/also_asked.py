@@ -14,17 +14,17 @@ Questions = Mapping[str, tuple[str, ...]]  # by the id of a ruling
 def with_also_asked(
     documents: Sequence[Document], kept: Iterable[AlsoAsked], redirects: Mapping[str, str], memo: Memo
 ) -> list[Document]:
-    """A ruling that is now part of another passes its questions on."""
+    """Set `also_asked` on the rulings that have kept questions. A redirected ruling's questions go to its target."""
     questions: dict[str, tuple[str, ...]] = defaultdict(tuple)
-    for own in kept:
-        ruling = redirects.get(own.ruling, own.ruling)
-        questions[ruling] = tuple(dict.fromkeys([*questions[ruling], *own.questions]))
+    for record in kept:
+        ruling = redirects.get(record.ruling, record.ruling)
+        questions[ruling] = tuple(dict.fromkeys([*questions[ruling], *record.questions]))
     if not questions:
         return list(documents)
 
     def of_version(version: Document) -> Document:
-        own = {ruling: questions[ruling] for ruling in memo.on_version(_ids, version) & questions.keys()}
-        return memo.on_version(_with_questions, version, own) if own else version
+        its_questions = {ruling: questions[ruling] for ruling in memo.on_version(_ids, version) & questions.keys()}
+        return memo.on_version(_with_questions, version, its_questions) if its_questions else version
 
     return list(map(of_version, documents))
 

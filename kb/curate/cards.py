@@ -1,4 +1,4 @@
-"""The cards of a game's lists as subjects, and the cards that a ruling's record refers to."""
+"""Make a subject of each card in a game's lists, and look up the cards that a ruling's record refers to."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,19 +12,29 @@ from kb.text.card_names import subject_key
 from kb.text.fingerprint import letters
 
 _BETWEEN_NAMES = (re.compile(r"\s*[;|\n]\s*"), re.compile(r"\s*[,;|]\s*"), re.compile(r"\s*[,;|/&]\s*| and "))
-_MARK = re.compile(r"(?<=\S)(?:\s+[(\[][^()\[\]]*[)\]]){1,3}$")  # of a printing
+_MARK = re.compile(r"(?<=\S)(?:\s+[(\[][^()\[\]]*[)\]]){1,3}$")  # up to three, as in "Ash (promo) [foil]"
 _FACE_LETTER = re.compile(r"(?<=\d)[a-d]$")
-_PRINTED_CODE = re.compile(r"(?=.*\d)(?!\d{1,3}$)[A-Za-z\d#][A-Za-z\d#/. -]{1,15}")
+_PRINTED_CODE = re.compile(
+    r"""
+    (?=.*\d)                           # has a digit,
+    (?!\d{1,3}$)                       # is more than a short number,
+    [A-Za-z\d#][A-Za-z\d#/. -]{1,15}   # and is 2 to 16 characters long, as "GD01-001" is
+    """,
+    re.VERBOSE,
+)
 _SHORT_NUMBER = re.compile(r"\d{1,3}")
 
 
 def listed_as(entry: Entry) -> Named | None:
-    """The card or group whose own entry this is."""
+    """The card or group that this entry defines, if it comes from a card list."""
     return entry.named[0] if entry.named and entry.named[0].is_listed and not entry.subjects else None
 
 
 class Cards:
-    """Different cards of one name each have a subject, and share one more, which has the name alone."""
+    """A game's cards by name and code.
+
+    Different cards with one name are namesakes. Each has its own subject, and they share another for the bare name.
+    """
 
     def __init__(self, register: Register, documents: Sequence[Document]) -> None:
         self._register = register
@@ -50,19 +60,26 @@ class Cards:
         return [subject.name for subject in subjects if subject.kind != GROUP]
 
     def of(self, named: Named) -> tuple[str, ...]:
-        """The subjects of a card's own entry."""
+        """The subjects of a card's entry: its own, and then the shared one if it has namesakes."""
         subject = self._subjects[named]
         own = next((self._own[subject, code] for code in named.codes if (subject, code) in self._own), None)
         return (own, subject) if own else (subject,)
 
     def with_namesakes(self, subjects: Sequence[str]) -> tuple[str, ...]:
-        """A ruling on a name is on each card of that name. One on a single card is also on the name's page."""
-        named = {self.shared[subject] for subject in subjects if subject in self.shared}
-        each = (own for subject in subjects if subject not in named for own in self.namesakes.get(subject, ()))
-        return tuple(dict.fromkeys([*subjects, *sorted(named), *each]))
+        """Add the related subjects: a ruling on a shared name is on each namesake, and one on a namesake is on the
+        name.
+        """
+        shared_subjects = {self.shared[subject] for subject in subjects if subject in self.shared}
+        each = (
+            namesake
+            for subject in subjects
+            if subject not in shared_subjects
+            for namesake in self.namesakes.get(subject, ())
+        )
+        return tuple(dict.fromkeys([*subjects, *sorted(shared_subjects), *each]))
 
     def find(self, reference: Reference) -> list[str]:
-        """Its subjects. The name outranks the code, which may be a number from another list."""
+        """The subjects that a reference means. Its name outranks its code, which may be a number from another list."""
         coded = self._coded(reference.code)
         is_group = any(subject in self.members for subject in coded)
         named = self._named(reference.name)
@@ -75,13 +92,15 @@ class Cards:
         return coded or self._coded(reference.name) or self._named(reference.code)
 
     def _coded(self, code: str) -> list[str]:
-        """A code that cards of several names have is no code."""
+        """The subjects with this code, or else the faces of that card. A code shared by cards of several names is
+        ignored.
+        """
         found = self._by_code.get(code.lower(), set())
         is_one_card = len({self.shared.get(subject, subject) for subject in found}) == 1
         return sorted(found if is_one_card else self._faces.get(code.lower(), ()))
 
     def _named(self, name: str) -> list[str]:
-        """One value may list several names, and a name may have a comma in it."""
+        """The subjects named in a value. It is tried whole before it is split, since a name may contain a comma."""
         if not name:
             return []
         if subjects := self._called(name):
@@ -93,7 +112,7 @@ class Cards:
         return []
 
     def _called(self, name: str) -> list[str]:
-        """With or without its article, and any mark such as "(promo)" after it."""
+        """The subjects with this one name, with or without "the" before it, or a mark such as "(promo)" after it."""
         if subject := self._register.card_called(name):
             return [subject]
         key = subject_key(name)
@@ -115,21 +134,22 @@ class Cards:
         self._register.add_codes(own, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)])
 
     def _tell_namesakes_apart(self, entries: Iterable[Entry]) -> None:
+        """Give each different card that shares its name within an edition a subject of its own."""
         by_name: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in entries:
             if (named := listed_as(entry)) and named.codes and entry.kind == "card" and entry.text != entry.title:
                 by_name[entry.edition, self._subjects[named]].append(entry)
         for (_, shared), alike in by_name.items():
             cards = list(_different_cards(alike)) if alike[1:] else []
-            for printings, label in zip(cards, _labels([own[0] for own in cards]), strict=True) if cards[1:] else ():
-                own = self._register.add_namesake(shared, label)
-                self.shared[own] = shared
-                self.namesakes[shared].append(own)
-                self._own |= {(shared, code): own for entry in printings for code in entry.named[0].codes}
+            for printings, label in zip(cards, _labels([card[0] for card in cards]), strict=True) if cards[1:] else ():
+                namesake = self._register.add_namesake(shared, label)
+                self.shared[namesake] = shared
+                self.namesakes[shared].append(namesake)
+                self._own |= {(shared, code): namesake for entry in printings for code in entry.named[0].codes}
 
 
 def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """Two are one card if they have the same text, or the same code."""
+    """Group the entries of one name into the printings of each card: those with the same text or the same code."""
     cards: dict[str, list[Entry]] = {}
     for entry in alike:
         marks = (letters(entry.wording), f"code {entry.named[0].codes[0]}")
@@ -141,7 +161,7 @@ def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _labels(cards: Sequence[Entry]) -> list[str]:
-    """What tells them apart: a printed code, or else the first short value that differs."""
+    """A distinct label for each namesake: its printed code, or else the first short field that differs, or a number."""
     rivals = [[next(filter(_PRINTED_CODE.fullmatch, card.named[0].codes), "") for card in cards]]
     rivals += [[dict(card.fields).get(name, "") for card in cards] for name, _ in cards[0].fields]
     distinct = (labels for labels in rivals if all(0 < len(label) <= 24 for label in labels))
@@ -150,7 +170,7 @@ def _labels(cards: Sequence[Entry]) -> list[str]:
 
 
 def as_rulings_if_bare(documents: Sequence[Document]) -> Iterator[Document]:
-    """A list of only names and texts holds rulings, if its names are those of the cards in a fuller list."""
+    """Turn a list of only names and texts into rulings, if most of its names are cards in a fuller list."""
     full = {
         (entry.edition, subject_key(entry.title or ""))
         for document in documents

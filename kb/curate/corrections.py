@@ -1,4 +1,4 @@
-"""Make a pack's corrections. The source's words are kept beside every repaired reading."""
+"""Apply a pack's corrections to parsed entries. The source's words are kept beside every corrected reading."""
 
 import re
 from collections.abc import Iterable
@@ -30,7 +30,7 @@ def correct(entries: Iterable[Entry], corrections: Corrections, game: str) -> li
 
 
 def _holds(entry: Entry, block: Block) -> bool:
-    """Another fix may have cut a name off the block, or put one before it."""
+    """Whether the entry contains this block. Another fix may have cut a name off the block, or put one before it."""
     texts = (paragraph.content.text for paragraph in entry.paragraphs if paragraph.line == block.line)
     return any(text in block.text or block.text in text for text in texts)
 
@@ -82,18 +82,19 @@ def _correct_headings(entries: list[Entry], corrections: Corrections) -> list[En
 
 
 def _with_headings(entry: Entry, fixes: dict[Heading, Correction]) -> Entry:
-    """A misprint is mended in the document's own words; a mistranslation only in how it is shown."""
-    own = {heading: fixes[heading] for heading in entry.headings if heading in fixes}
-    renamed = {heading.name: fix.new for heading, fix in own.items() if fix.kind == "misprint"}
+    """Apply heading fixes. A misprint changes the heading's name, and a mistranslation only how it is shown."""
+    entry_fixes = {heading: fixes[heading] for heading in entry.headings if heading in fixes}
+    renamed = {heading.name: fix.new for heading, fix in entry_fixes.items() if fix.kind == "misprint"}
     return replace(
         entry,
         headings=tuple(
-            replace(h, name=renamed.get(h.name, h.name), reading=own[h].new) if h in own else h for h in entry.headings
+            replace(h, name=renamed.get(h.name, h.name), reading=entry_fixes[h].new) if h in entry_fixes else h
+            for h in entry.headings
         ),
         named=tuple(replace(named, name=renamed.get(named.name, named.name)) for named in entry.named),
         repairs=tuple(
             Repair(heading.printed, fix.new, fix.reason)
-            for heading, fix in own.items()
+            for heading, fix in entry_fixes.items()
             if heading == entry.headings[-1]
         ),
     )

@@ -1,6 +1,6 @@
-"""From all that a game's lists and its rules team say, to each card's status over time.
+"""Work out each card's legality over time, from a game's ban lists, card lists and issued rulings.
 
-Each source first makes claims that last for a while. Where several hold at once, `_strongest` chooses.
+Each source is first turned into claims, each with a period. Where several overlap, `_strongest` chooses.
 """
 
 import calendar
@@ -30,7 +30,9 @@ class _ListedCard(NamedTuple):
 
 @dataclass(frozen=True)
 class _Claim:
-    card: _ListedCard | None  # none only says that there is such a list
+    """One source's statement of a card's status in a format, from `first_day` until `until`."""
+
+    card: _ListedCard | None  # None if the claim only records that the format has a list
     format: str | None
     listing: Listing
     version: Document
@@ -43,7 +45,10 @@ Missing = dict[tuple[str, str], dict[str, int]]  # by a version's key and hash: 
 
 
 def with_legality(documents: Sequence[Document], memo: Memo = NO_MEMO) -> tuple[list[Document], Legality]:
-    """The documents must be filed under their subjects. They come back with reports of what matches no card."""
+    """Return the documents, with warnings for names that match no card, and the game's legality.
+
+    The documents' entries must already be filed under their subjects.
+    """
     if not any(memo.on_version(_has_listings, document) for document in documents):
         return list(documents), Legality()
     standing = [document for document in documents if not (document.withdrawn or document.event)]
@@ -52,7 +57,8 @@ def with_legality(documents: Sequence[Document], memo: Memo = NO_MEMO) -> tuple[
     issued = [d for d in standing if d.is_issued and (d.key in keys or any(keys & {*e.overrides} for e in d.entries))]
     legality, missing = memo.call("", _work_out, lists, issued, today())
     reported = (
-        memo.on_version(_reported, d, own) if (own := missing.get((d.key, d.content_hash))) else d for d in documents
+        memo.on_version(_reported, d, names) if (names := missing.get((d.key, d.content_hash))) else d
+        for d in documents
     )
     return list(reported), legality
 
@@ -77,11 +83,11 @@ def _reported(document: Document, missing: dict[str, int]) -> Document:
 
 
 def _work_out(lists: Sequence[Document], issued: Sequence[Document], day: str) -> tuple[Legality, Missing]:
-    reader = _ListingResolver(lists)
-    histories = [[(d, reader.claims(d)) for d in own] for _, own in groupby(lists, lambda document: document.key)]
+    resolver = _ListingResolver(lists)
+    histories = [[(d, resolver.claims(d)) for d in group] for _, group in groupby(lists, lambda d: d.key)]
     claims = [*_of_whole_lists(histories), *(claim for history in histories for claim in _of_log(history))]
     names = {format_key(claim.format): claim.format for claim in claims}
-    claims += _of_team(issued, reader, names)
+    claims += _of_team(issued, resolver, names)
     by_card: dict[tuple[_ListedCard, str], list[_Claim]] = defaultdict(list)
     sources: dict[BanList, None] = {}
     for claim in claims:
@@ -93,9 +99,9 @@ def _work_out(lists: Sequence[Document], issued: Sequence[Document], day: str) -
         if claim.listing.until:
             is_coming = claim.listing.until > day
             sources[BanList(names[key], claim.until, claim.source, version.key, version.content_hash, is_coming)] = None
-    bans = [ban for (card, key), own in by_card.items() for ban in _periods(card, names[key], own)]
+    bans = [ban for (card, key), on_card in by_card.items() for ban in _periods(card, names[key], on_card)]
     bans.sort(key=lambda ban: (ban.name.lower(), ban.subject or "", ban.format or "", ban.first_day or ""))
-    return Legality(tuple(bans), tuple(sorted(sources, key=lambda own: own.day or ""))), reader.missing
+    return Legality(tuple(bans), tuple(sorted(sources, key=lambda source: source.day or ""))), resolver.missing
 
 
 class _ListingResolver:
@@ -112,6 +118,9 @@ class _ListingResolver:
         self._titles = {d.key: latest.get(_series(d.title), d.title) if d.first_day else d.title for d in lists}
 
     def claims(self, version: Document) -> list[_Claim]:
+        """A version's claims. A guessed section is dropped if few of its names are cards, unless the title is about
+        bans.
+        """
         found = [claim for entry in version.entries if entry.listings for claim in self._of_entry(entry, version)]
         guessed = [claim for claim in found if claim.listing.is_guess]
         for _, own in groupby(guessed, lambda claim: (claim.format, claim.listing.status)):
@@ -126,7 +135,7 @@ class _ListingResolver:
         return found
 
     def in_edition(self, name: str | None, version: Document) -> str | None:
-        """A card's subject is the same in every edition, and its lists are not."""
+        """Add the edition to a format's name if cards have several: editions share a card's subject, but not its bans."""
         return f"{name or 'All formats'}, edition {version.edition}" if self._has_editions else name
 
     def _of_entry(self, entry: Entry, version: Document) -> Iterator[_Claim]:
@@ -148,7 +157,7 @@ class _ListingResolver:
                     yield replace(claim, listing=detailed) if card and card.subject else claim
 
     def _cards(self, listing: Listing, is_by_field: bool) -> Iterator[tuple[_ListedCard | None, str]]:
-        """Each with its detail."""
+        """Yield each card that a listing means, with the detail to show beside its status."""
         detail = listing.detail
         if not listing.written:
             yield None, ""
@@ -168,6 +177,7 @@ class _ListingResolver:
 
 
 def _series(title: str) -> tuple[str, ...]:
+    """A title's words without months and numbers, which are the same for each list of a series."""
     return tuple(word for word in words(title) if word.isalpha() and word not in _MONTHS)
 
 
@@ -175,7 +185,7 @@ History = Sequence[tuple[Document, list[_Claim]]]  # one document's versions, ol
 
 
 def _of_whole_lists(histories: Iterable[History]) -> Iterator[_Claim]:
-    """A later list of a format replaces it whole. Lists of one day in different documents add up."""
+    """Date the claims of complete ban lists. A format's next list replaces the last, and lists of one day add up."""
     by_format: dict[str, dict[str, dict[str, list[_Claim]]]] = defaultdict(lambda: defaultdict(dict))
     for version, claims in (pair for history in histories for pair in history):
         own: dict[tuple[str, str], list[_Claim]] = {}
@@ -194,7 +204,7 @@ def _of_whole_lists(histories: Iterable[History]) -> Iterator[_Claim]:
 
 
 def _of_log(history: History) -> Iterator[_Claim]:
-    """Rows add up, and each ends the one before it on its card. So do the statuses in the versions of a card list."""
+    """Date the claims of a log of changes, or of a card list's versions. Each lasts until the next one on its card."""
     rows: dict[object, list[_Claim]] = {}
     for at, (version, claims) in enumerate(history):
         now: dict[object, list[_Claim]] = defaultdict(list)
@@ -206,29 +216,36 @@ def _of_log(history: History) -> Iterator[_Claim]:
             if key not in now and last.listing.status != "released":
                 ended = replace(last, listing=Listing("released"), version=version, first_day=since)
                 now[key] = [ended]
-        for key, own in now.items():
+        for key, card_claims in now.items():
             # A version that dates its rows gives the card's whole history again.
-            rows[key] = own if any(claim.listing.day for claim in own) else [*rows.get(key, ()), *own]
-    for own in rows.values():
-        own.sort(key=lambda claim: claim.first_day or "")
-        for claim, following in zip_longest(own, own[1:]):
+            rows[key] = (
+                card_claims if any(claim.listing.day for claim in card_claims) else [*rows.get(key, ()), *card_claims]
+            )
+    for card_claims in rows.values():
+        card_claims.sort(key=lambda claim: claim.first_day or "")
+        for claim, following in zip_longest(card_claims, card_claims[1:]):
             ends = [claim.listing.until, (following.first_day or "") if following else None]
             until = min((end for end in ends if end is not None), default=None)
             yield replace(claim, until=until, card=claim.card if claim.listing.status != "released" else None)
 
 
-def _of_team(issued: Sequence[Document], reader: _ListingResolver, names: dict[str, str | None]) -> list[_Claim]:
-    """A ruling lasts until it is corrected, withdrawn or replaced. Formats that only the team has join `names`."""
+def _of_team(issued: Sequence[Document], resolver: _ListingResolver, names: dict[str, str | None]) -> list[_Claim]:
+    """The claims of issued rulings, each lasting until it is corrected, withdrawn or replaced.
+
+    Formats that only the rules team mentions are added to `names`.
+    """
     claims, everywhere = [], []
     for at, version in enumerate(issued):
         ends = [d for d in issued[at + 1 :] if d.key == version.key][:1]
         ends += [d for d in issued if any(version.key in entry.overrides for entry in d.entries)]
         until = min((d.first_day or "" for d in ends), default=None)
-        for entry, listing in ((own, said) for own in version.entries for said in own.listings):
-            name = format_called(listing.format, names.values()) or reader.in_edition(listing.format or None, version)
+        for entry, listing in ((e, listed) for e in version.entries for listed in e.listings):
+            name = format_called(listing.format, names.values()) or resolver.in_edition(listing.format or None, version)
             about = entry.subjects[: sum(bool(named.kind) for named in entry.named)]
-            for subject in sorted({own for each in about for own in reader.cards.of_subject.get(each, ())}):
-                card = _ListedCard(subject, reader.cards.names[subject])
+            for subject in sorted(
+                {card_subject for each in about for card_subject in resolver.cards.of_subject.get(each, ())}
+            ):
+                card = _ListedCard(subject, resolver.cards.names[subject])
                 claim = _Claim(card, name, listing, version, version.title, version.first_day, until)
                 if listing.status == "released" and not listing.format:
                     everywhere.append(claim)
@@ -239,6 +256,7 @@ def _of_team(issued: Sequence[Document], reader: _ListingResolver, names: dict[s
 
 
 def _periods(card: _ListedCard, format_: str | None, claims: Sequence[_Claim]) -> list[Ban]:
+    """Merge one card's claims in one format into periods that don't overlap."""
     days = sorted({claim.first_day or "" for claim in claims} | {claim.until for claim in claims if claim.until})
     bans: list[Ban] = []
     for day, until in pairwise([*days, None]):
@@ -257,7 +275,7 @@ def _periods(card: _ListedCard, format_: str | None, claims: Sequence[_Claim]) -
 
 
 def _strongest(holding: Sequence[_Claim]) -> _Claim:
-    """Among lists the most severe. The team's last word outranks any list that is not later than it."""
+    """The claim that wins: the lists' most severe, unless the rules team's latest ruling is no older than that."""
     of_lists = [claim for claim in holding if not claim.version.is_issued]
     listed = max(of_lists, key=lambda claim: SEVERITY[claim.listing.status], default=None)
     ruled = max(reversed(holding), key=lambda claim: (claim.version.is_issued, claim.first_day or ""))

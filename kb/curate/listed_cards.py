@@ -1,4 +1,4 @@
-"""The cards that a ban list means. A wrong card is worse than none, so nothing is matched by likeness."""
+"""Find the cards that a ban list names. A wrong card is worse than none, so there is no fuzzy matching."""
 
 import re
 from collections import defaultdict
@@ -10,12 +10,19 @@ from kb.model.legality import Listing
 from kb.text.card_names import subject_key
 from kb.text.normalise import singular, words
 
-_REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]|\s[-–—]\s.*|\*+$")
-_CODE = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{4,}")
+_REMARK = re.compile(
+    r"""
+    \s*[(\[][^()\[\]]*[)\]]   # in brackets
+    | \s[-–—]\s.*             # after a dash
+    | \*+$                    # a footnote's stars
+    """,
+    re.VERBOSE,
+)
+_CODE = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{4,}")  # a word of four or more characters, with a digit
 
 
 class ListedCards:
-    """Each card goes by its own subject, which no other card of its name has."""
+    """Looks up cards by code, name or field. A result is a set of cards' own subjects, never one that namesakes share."""
 
     def __init__(self, cards: Iterable[Entry]) -> None:
         self._cards = [card for card in cards if card.subjects and card.named]
@@ -25,20 +32,20 @@ class ListedCards:
         self.of_subject: dict[str, set[str]] = defaultdict(set)  # a name's subject stands for each card of the name
         self.names: dict[str, str] = {}
         for card in self._cards:
-            own, named = card.subjects[0], card.named[0]
-            self.names[own] = named.name
-            self._by_name[subject_key(named.name)].add(own)
+            card_subject, named = card.subjects[0], card.named[0]
+            self.names[card_subject] = named.name
+            self._by_name[subject_key(named.name)].add(card_subject)
             for name in (*named.also, *named.name.split(" // ")):
-                self._by_other_name[subject_key(name)].add(own)
+                self._by_other_name[subject_key(name)].add(card_subject)
             for code in named.codes:
-                self._by_code[_code_key(code)].add(own)
+                self._by_code[_code_key(code)].add(card_subject)
             for subject in card.subjects:
-                self.of_subject[subject].add(own)
+                self.of_subject[subject].add(card_subject)
 
     def by_code(self, code: str) -> set[str]:
-        """A code that cards of several names have is no code."""
+        """The cards with this code. A code shared by cards of several names is ignored."""
         found = self._by_code.get(_code_key(code), set()) if code else set()
-        return found if len({self.names[own] for own in found}) == 1 else set()
+        return found if len({self.names[subject] for subject in found}) == 1 else set()
 
     def find(self, listing: Listing) -> set[str]:
         named = self._called(listing.name)
@@ -48,18 +55,18 @@ class ListedCards:
         return named or self.by_code(listing.name) or self._called(listing.code) or self._within(listing.name)
 
     def with_value(self, field: str, value: str) -> set[str]:
-        """For a list that bans, say, every card of a subtype."""
+        """The cards that have this value in a field, for a list that bans, say, every card of a subtype."""
         return self._by_value.get((_field_key(field), subject_key(value)), set())
 
     def has_field(self, field: str) -> bool:
-        return any(own == _field_key(field) for own, _ in self._by_value)
+        return any(key == _field_key(field) for key, _ in self._by_value)
 
     def _called(self, name: str) -> set[str]:
         key = subject_key(name)
         return (self._by_name.get(key) or self._by_other_name.get(key) or set()) if key else set()
 
     def _within(self, text: str) -> set[str]:
-        """A line may give a code beside the name, or a remark after it."""
+        """The cards named in a line that also has a code beside the name, or a remark after it."""
         plain = _REMARK.sub("", text)
         named = self._called(plain) or self._called(_CODE.sub("", plain))
         coded = next(filter(None, map(self.by_code, _CODE.findall(text))), set())
@@ -85,5 +92,5 @@ def _field_key(label: str) -> str:
 
 
 def _code_key(code: str) -> str:
-    """A spreadsheet drops a number's leading zeros."""
+    """A code without case or leading zeros, which a spreadsheet drops."""
     return code.lstrip("0") if code.isdecimal() else code.lower()

@@ -1,4 +1,4 @@
-"""The corrections that change how a document is cut. They are made on its blocks, before it has an outline."""
+"""Apply the corrections that change how a document is split into entries. They act on blocks, before the outline."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ _END_AN_ENTRY = ("heading", "source", "index", "term")
 
 
 def block_rule(corrections: Corrections) -> Callable[[list[Block]], Iterable[Block]]:
-    """The corrections as a rule for the parser. Each is looked for before any is made, so none moves another."""
+    """The corrections as a rule for the parser. All are located before any is applied, so that none moves another."""
 
     def pack_correction(blocks: list[Block]) -> Iterator[Block]:
         cuts: dict[int, str] = {}
@@ -42,7 +42,7 @@ def _split(pieces: list[list[Block]], at: int) -> None:
 
 
 def _join(pieces: list[list[Block]], at: int) -> None:
-    """The entry that begins here goes on from the one before. A heading between them becomes part of the text."""
+    """Join the entry that begins here to the one before. A heading between them becomes part of the text."""
     was_question = pieces[at][0].kind == "question"
     pieces[at] = [_as_text(block) for block in pieces[at]]
     for piece in reversed(pieces[:at]):
@@ -57,7 +57,7 @@ def _join(pieces: list[list[Block]], at: int) -> None:
 
 
 def _question(pieces: list[list[Block]], at: int) -> None:
-    """Its answer is what follows its question mark, or else the next paragraph."""
+    """Make this block a question. Its answer is what follows its question mark, or else the next paragraph."""
     block = replace(pieces[at][0], kind="question", level=0, found_as="")
     end = block.text.rfind("? ") + 1
     following = pieces[at + 1] if pieces[at + 1 :] else []

@@ -1,4 +1,4 @@
-"""A game's subjects, found by any of their names."""
+"""The register of a game's subjects: creates them, and finds them by any name or code."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,8 +16,15 @@ from kb.text.sentences import FUNCTION_WORDS
 
 _FACES = " // "
 # "Mirabel, Warden of Tides" and "Mirabel: The Warden".
-_WITH_TITLE = re.compile(r"([^,:]{3,30})(?:,|:| [-–]) (?:the )?[^\Wa-z\d][^,]*")
-_MACHINE_CODE = re.compile(r"[\da-f-]{20,}|[\w-]{20,}(?<=[A-Z\d])\w*", re.ASCII)
+_WITH_TITLE = re.compile(
+    r"""
+    ([^,:]{3,30})                # the short name
+    (?:,|:|\ [-–])\ (?:the\ )?   # a comma, colon or dash
+    [^\Wa-z\d][^,]*              # a title that begins with a capital
+    """,
+    re.VERBOSE,
+)
+_MACHINE_CODE = re.compile(r"[\da-f-]{20,}|[\w-]{20,}(?<=[A-Z\d])\w*", re.ASCII)  # a UUID or another long id
 
 
 class Register:
@@ -54,7 +61,10 @@ class Register:
         return found
 
     def add_card(self, named: Named) -> str:
-        """ "Ash" is not the face "Ash" of "Ash // Ember", and a group is not the card that it is named after."""
+        """Find or create the subject of a listed card or group.
+
+        Only main names match: "Ash" is not the face of "Ash // Ember". A group is not the card that it is named after.
+        """
         key = subject_key(named.name)
         alike = (self.subjects[subject] for subject in self._by_name[key].values())
         same = (s.id for s in alike if subject_key(s.name) == key and (s.kind == GROUP) == (named.kind == GROUP))
@@ -65,7 +75,7 @@ class Register:
         return found
 
     def add_namesake(self, shared: str, label: str) -> str:
-        """One of several cards that have the name of `shared`. Only that subject's name is linked."""
+        """Create a subject for one of several cards that have the name of `shared`. Mentions still link to `shared`."""
         subject = self.subjects[shared]
         own_id = f"{shared}-{slug(label)}"
         if own_id in self.subjects and subject.name not in self.subjects[own_id].search:
@@ -74,7 +84,7 @@ class Register:
         return own_id
 
     def add_unlisted(self, reference: Reference) -> str | None:
-        """For a card that no list has. It may be a subject that a pack or another document names."""
+        """Find or create the subject of a card that no list has. A pack or another document may already name it."""
         if not (name := reference.name or _code_as_name(reference.code)):
             return None
         known = (found for kind, found in self._by_name[subject_key(name)].items() if kind != GROUP)
@@ -85,15 +95,15 @@ class Register:
         self.add_search_names(subject, codes)
 
     def add_search_names(self, subject: str, names: Iterable[str]) -> None:
-        own = self.subjects[subject]
-        self.subjects[subject] = replace(own, search=_joined(own.search, names))
+        current = self.subjects[subject]
+        self.subjects[subject] = replace(current, search=_joined(current.search, names))
 
     def add_owners(self, subject: str, owners: Iterable[str]) -> None:
-        own = self.subjects[subject]
-        self.subjects[subject] = replace(own, owners=_joined(own.owners, owners))
+        current = self.subjects[subject]
+        self.subjects[subject] = replace(current, owners=_joined(current.owners, owners))
 
     def add_short_names(self) -> None:
-        """The name before a comma, where no other subject has it or begins with it."""
+        """Add "Mirabel" as a name of "Mirabel, Warden of Tides", if no other subject has that name or short name."""
         titled = {key: found[1] for key in self._created if (found := _WITH_TITLE.fullmatch(self.subjects[key].name))}
         counts = Counter(map(subject_key, titled.values()))
         for key, short in titled.items():
@@ -101,7 +111,7 @@ class Register:
                 self._add_names(key, [short])
 
     def card_called(self, name: str) -> str | None:
-        """By any of its names. Its main name comes before another card's other name."""
+        """The listed card with this name. A card's main name wins over another card's alias."""
         key = subject_key(name)
         found = [subject for subject in self._by_name.get(key, {}).values() if subject in self._listed]
         return max(found, key=lambda subject: subject_key(self.subjects[subject].name) == key, default=None)
@@ -122,7 +132,9 @@ class Register:
         )
 
     def _owner(self, name: str) -> str | None:
-        """Brackets name a unit, unless the name is of a pack's kind that no heading lists, such as an expansion."""
+        """The subject of an owner in a heading's brackets: a unit, or one of a kind without headings, such as an
+        expansion.
+        """
         kinds = self._by_name[subject_key(name)]
         group = next((subject for kind, subject in kinds.items() if kind in self._groups), None)
         return group or self.resolve(Named(name, self._owner_kind))
@@ -139,9 +151,9 @@ class Register:
         return subject.id
 
     def _add_names(self, subject: str, names: Iterable[str]) -> None:
-        own = self.subjects[subject]
-        is_new = (name for name in names if name and name_key(name) != name_key(own.name))
-        self._add(replace(own, also=_joined(own.also, is_new)))
+        current = self.subjects[subject]
+        new_names = (name for name in names if name and name_key(name) != name_key(current.name))
+        self._add(replace(current, also=_joined(current.also, new_names)))
 
     def _add(self, subject: Subject) -> None:
         self.subjects[subject.id] = subject
@@ -159,7 +171,9 @@ def _joined(held: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
 
 
 def _code_as_name(code: str) -> str | None:
-    """ "warden_of_tides" is "Warden of Tides". A printed code such as "GD01-001" stays as it is."""
+    """Make a name of a code: "warden_of_tides" gives "Warden of Tides". "GD01-001" stays, and a machine's id gives
+    None.
+    """
     if _MACHINE_CODE.fullmatch(code) and "_" not in code:
         return None
     if not SLUG.fullmatch(code):

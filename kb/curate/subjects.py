@@ -20,7 +20,7 @@ _OF_LISTS = {GROUP: Kind(name="Groups of cards"), UNLISTED: Kind(name="Cards tha
 def assign_subjects(
     game: str, documents: Sequence[Document], pack: Pack, memo: Memo = NO_MEMO
 ) -> tuple[list[Document], list[Subject]]:
-    """A subject is the pack's where it has one of that name, and otherwise new."""
+    """Return the documents with their entries filed, and the subjects. A name that the pack lacks makes a new subject."""
     # A call or an issued ruling makes no subject: a slip in its file must not move the documents' rulings.
     published = [document for document in documents if not document.is_written]
     filed, subjects = memo.using(_assign, game, published, pack)
@@ -52,6 +52,7 @@ def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) ->
         return replace(document, entries=tuple(entries))
 
     def what_filing_reads(document: Document) -> object:
+        """All that `filed` reads for this document besides the entry, so that the memo knows when to file it again."""
         wanted = memo.on_version(_unfiled, document)
         found = list(map(resolved.__getitem__, wanted))
         return wanted, found, cards.shared, cards.namesakes, memo.on_version(_has_codes, document) and register.subjects
@@ -61,7 +62,7 @@ def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) ->
 
 
 def _has_records(document: Document) -> bool:
-    """Whether it lists cards, or refers to any."""
+    """Whether the document lists cards, or refers to any."""
     return any(entry.kind == "card" or entry.about or listed_as(entry) for entry in document.entries)
 
 
@@ -70,7 +71,7 @@ def _has_codes(document: Document) -> bool:
 
 
 def _unfiled(document: Document) -> list[tuple[Named, bool]]:
-    """What the headings name of the entries that have no subject yet, each with whether its entry is a rule."""
+    """The names in the headings of entries that have no subject yet, each with whether its entry is a rule."""
     entries = (entry for entry in document.entries if not entry.subjects)
     return list(dict.fromkeys((named, _is_rule(entry)) for entry in entries for named in entry.named))
 
@@ -95,12 +96,12 @@ def _filed_under_cards(document: Document, cards: Cards, register: Register) -> 
 
 
 def _is_rule(entry: Entry) -> bool:
-    """A rulebook's section is not about a card that happens to have its name."""
+    """Whether the entry is part of a rulebook, and so is not about a card that happens to share its heading's name."""
     return entry.kind in ("rule", "term") or any(is_compound(heading.number) for heading in entry.headings[-1:])
 
 
 def _without_code(entry: Entry, subject: Subject | None) -> Entry:
-    """The card's name takes the place of its code in the entry's heading and title."""
+    """Replace a card's code with its name in the entry's heading and title. Without a card, drop both."""
     *above, last = entry.headings
     if subject is None:
         return replace(entry, headings=tuple(above), title=None)
@@ -113,19 +114,23 @@ def kinds_of(documents: Sequence[Document], pack: Pack, memo: Memo = NO_MEMO) ->
     kinds, found = pack.subject_kinds, [memo.on_version(_kinds_in, document) for document in documents]
     names = {kind: name for named, _ in found for kind, name in named.items() if kind not in (*kinds, *_OF_LISTS)}
     added = {kind: Kind(name=name or plural_name(kind), cues=(kind,)) for kind, name in names.items()}
-    return added | kinds | {key: kind for key, kind in _OF_LISTS.items() if any(key in own for _, own in found)}
+    return (
+        added
+        | kinds
+        | {key: kind for key, kind in _OF_LISTS.items() if any(key in list_kinds for _, list_kinds in found)}
+    )
 
 
 def _kinds_in(document: Document) -> tuple[dict[str, str], set[str]]:
-    """The kinds that its headings name, each with its plural if they give one, and those of lists that it is under."""
+    """The kinds that a document's headings name, each with any plural, and which kinds of `_OF_LISTS` its entries have."""
     filed = {subject for entry in document.entries for subject in entry.subjects}
     prefixes = {key: subject_id(document.game, f"{key}/") for key in _OF_LISTS}
-    of_lists = {key for key, prefix in prefixes.items() if any(own.startswith(prefix) for own in filed)}
+    of_lists = {key for key, prefix in prefixes.items() if any(subject_key.startswith(prefix) for subject_key in filed)}
     return {named.kind: named.kind_name for entry in document.entries for named in entry.named}, of_lists
 
 
 def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document], memo: Memo) -> tuple[Subject, ...]:
-    """A pack knows more names than the library may have rulings for."""
+    """The subjects that an entry is filed under or links to, and their owners. A pack may know many more."""
     uses = memo.total("subjects", (memo.on_version(_used_in, document) for document in documents))
     return memo.call("", _in_use, subjects, set(uses))
 

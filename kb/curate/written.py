@@ -29,7 +29,10 @@ class _Filing(NamedTuple):
 def file_written_rulings(
     documents: Sequence[Document], subjects: Sequence[Subject], redirects: Mapping[str, str], memo: Memo
 ) -> list[Document]:
-    """A name or an id that leads nowhere is a warning: removing a FAQ must not stop every build."""
+    """Resolve the names, ids and rule numbers in issued rulings and calls.
+
+    One that leads nowhere is only a warning, because removing a FAQ must not stop every build.
+    """
     if not any(document.is_written for document in documents):
         return list(documents)
     filer = _RulingFiler(documents, memo.call("", Names, subjects), redirects, memo)
@@ -63,17 +66,17 @@ class _RulingFiler:
         def filed(entry: Entry) -> Entry:
             warnings.extend(self._faults(entry, calls))
             # A call takes the whole place of those that it replaces.
-            line = [entry, *_replaced(entry, calls)]
-            if any(entry.id in call.overrides for call in line):
+            chain = [entry, *_replaced(entry, calls)]
+            if any(entry.id in call.overrides for call in chain):
                 warnings.append(f"overrides: {entry.id} would replace itself, so it replaces no call")
-                line = [entry]
-            overridden = self._found(ruling for call in line for ruling in call.overrides)
-            overrides = (*(call.id for call in line[1:]), *overridden)
-            see = (*overrides, *self._found((ruling for call in line for ruling in call.see), calls))
-            subjects = self._subjects([*line, *overridden.values()])
+                chain = [entry]
+            overridden = self._found(ruling for call in chain for ruling in call.overrides)
+            overrides = (*(call.id for call in chain[1:]), *overridden)
+            see = (*overrides, *self._found((ruling for call in chain for ruling in call.see), calls))
+            subjects = self._subjects([*chain, *overridden.values()])
             return replace(entry, subjects=subjects, overrides=overrides, see=tuple(dict.fromkeys(see)))
 
-        return _warning_of(replace(document, entries=tuple(map(filed, document.entries))), warnings)
+        return _with_warnings(replace(document, entries=tuple(map(filed, document.entries))), warnings)
 
     def _by_names(self, document: Document) -> _Filing:
         return self._filing(document.entries[0], document)
@@ -104,6 +107,7 @@ class _RulingFiler:
         )
 
     def _faults(self, entry: Entry, calls: Entries) -> Iterator[str]:
+        """Yield a warning for each id or name in the entry that leads nowhere."""
         for key, ids in (("overrides", entry.overrides), ("see", entry.see)):
             for ruling in (ruling for ruling in ids if not self._found([ruling], calls)):
                 is_call = any(ruling in event for event in self._events.values())
@@ -113,27 +117,35 @@ class _RulingFiler:
         yield from (f"about: “{name}” is not the name of exactly one subject" for name in unclear)
 
     def _found(self, ids: Iterable[str], calls: Entries | None = None) -> dict[str, Entry]:
+        """The entries with these ids, following redirects. Unknown ids are left out."""
         # A ruling that is now part of another still stands alone in the version that an event's cut-off may keep.
         wanted = (ruling for given in ids for ruling in (self._redirects.get(given, given), given))
         places = (*self._published, self._issued, calls or {})
-        return {own: entry for own in wanted if (entry := next((at[own] for at in places if own in at), None))}
+        return {
+            ruling_id: entry
+            for ruling_id in wanted
+            if (entry := next((at[ruling_id] for at in places if ruling_id in at), None))
+        }
 
     def _leads_back(self, start: str, ruling: str) -> bool:
+        """Whether the issued ruling `start` is `ruling`, or overrides it through any chain."""
         first = self._issued.get(start)
         return first is not None and any(own.id == ruling for own in (first, *_replaced(first, self._issued)))
 
     def _subjects(self, entries: Sequence[Entry]) -> tuple[str, ...]:
-        """Theirs, and those of whatever the issued ones among them replace."""
+        """The subjects of these entries, and of whatever the issued ones among them replace."""
         issued = [entry for entry in entries[1:] if entry.id in self._issued]
-        line = [own for entry in issued for own in (entry, *_replaced(entry, self._issued))]
-        every = [*entries, *line, *self._found(ruling for own in line for ruling in own.overrides).values()]
+        chain = [member for entry in issued for member in (entry, *_replaced(entry, self._issued))]
+        every = [*entries, *chain, *self._found(ruling for member in chain for ruling in member.overrides).values()]
         return tuple(dict.fromkeys(subject for entry in every for subject in entry.subjects or self._named(entry)))
 
     def _named(self, entry: Entry) -> list[str]:
         return [subject.id for named in entry.named if (subject := self._names.only(named.name))]
 
     def _rules(self, number: str, ruling: Document) -> dict[str, Entry]:
-        """From each book, as it was numbered when the ruling was written. A later version may give it to another."""
+        """The rule with this number in each rulebook, as numbered when the ruling was written, since books are
+        renumbered.
+        """
         key, day, found = number_key(number.rstrip(".")).lower(), max(ruling.first_day or "", ruling.seen), {}
         for versions in self._books[ruling.edition].values():
             by_then = [numbers for first_day, numbers in versions if first_day <= day]
@@ -143,7 +155,7 @@ class _RulingFiler:
 
     @cached_property
     def _books(self) -> dict[str, dict[str, list[tuple[str, Entries]]]]:
-        """By edition and key, each version's first day and its rules by number."""
+        """By edition and rulebook, each version's first day and its rules by number."""
         books: dict[str, dict[str, list[tuple[str, Entries]]]] = defaultdict(lambda: defaultdict(list))
         for book in (document for document in self._publications if not document.withdrawn):
             if numbers := self._memo.on_version(_by_number, book):
@@ -156,7 +168,7 @@ def _by_id(version: Document) -> dict[str, Entry]:
 
 
 def _by_number(version: Document) -> dict[str, Entry]:
-    """Without a number that it has twice."""
+    """A rulebook's rules by number. A number that occurs twice is left out."""
     entries, having = _by_id(version), defaultdict(list)
     for address in addresses(version.entries) if is_book(version) else ():
         having[number_key(address.number).lower()].append(entries[address.entry])
@@ -164,7 +176,7 @@ def _by_number(version: Document) -> dict[str, Entry]:
 
 
 def _replaced(entry: Entry, among: Entries) -> list[Entry]:
-    """Those that it overrides, and those that they do."""
+    """The entries of `among` that this one overrides, directly or through others."""
     replaced: dict[str, Entry] = {}
     waiting = list(entry.overrides)
     while waiting:
@@ -184,20 +196,22 @@ def _with_filing(version: Document, filing: _Filing) -> Document:
         see=filing.see,
         amends=filing.rules if entry.kind == "erratum" else (),
     )
-    return _warning_of(replace(version, entries=(filed,)), filing.warnings)
+    return _with_warnings(replace(version, entries=(filed,)), filing.warnings)
 
 
-def _warning_of(document: Document, warnings: Iterable[str]) -> Document:
-    return replace(document, warnings=(*document.warnings, *(f"{document.file_name}: {own}." for own in warnings)))
+def _with_warnings(document: Document, warnings: Iterable[str]) -> Document:
+    return replace(document, warnings=(*document.warnings, *(f"{document.file_name}: {text}." for text in warnings)))
 
 
 def _with_replaced_errata(documents: list[Document], memo: Memo) -> list[Document]:
-    """An erratum that an issued ruling replaces must not be put into its passage."""
-    replaced = {own for d in documents if d.is_issued and d.latest for entry in d.entries for own in entry.overrides}
+    """Mark the errata that an issued ruling replaces, so that they are not applied to their passages."""
+    replaced = {
+        ruling for d in documents if d.is_issued and d.latest for entry in d.entries for ruling in entry.overrides
+    }
 
     def marked(version: Document) -> Document:
-        own = replaced & memo.on_version(_errata_ids, version) if version.latest and not version.event else None
-        return memo.on_version(_with_marks, version, own) if own else version
+        errata = replaced & memo.on_version(_errata_ids, version) if version.latest and not version.event else None
+        return memo.on_version(_with_marks, version, errata) if errata else version
 
     return list(map(marked, documents)) if replaced else documents
 

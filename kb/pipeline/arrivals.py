@@ -1,4 +1,4 @@
-"""What a file that has changed means for its document: a new version, or one that it already has."""
+"""Decide what a changed file means for its document: a new version, or one that it already has."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +18,10 @@ _NAME_A_SUBJECT = ("subject", "link")
 
 
 def with_exact_hash(history: History, path: Path, document: Document) -> Document:
-    """A hash of the wording overlooks signs. Where only they differ, as in 3" and 3', the new file gets another."""
+    """Give a file a new hash if it differs from a known version only in signs, such as 3" and 3'.
+
+    The usual content hash ignores signs, so the change would otherwise be missed.
+    """
     held = history.find(document.content_hash, None)
     if not (held and held.path) or held.path.read_bytes() == document.content:
         return document
@@ -29,20 +32,23 @@ def with_exact_hash(history: History, path: Path, document: Document) -> Documen
 
 
 def described_as_before(document: Document, history: History) -> Document:
-    """A dropped-in version says its own label and date. The rest it has from the version before."""
+    """Give a dropped-in version the previous one's title, edition and authority. Its label and date stay its own."""
     last = history.versions[-1]
-    said = overlaid(last.description, history.corrected)
-    title = said.title or document.title
+    previous = overlaid(last.description, history.corrected)
+    title = previous.title or document.title
     is_untitled = title == file_stem(last.record.file)
     if has_title(document) and not history.corrected.title and (is_untitled or series(title) == series(document.title)):
         title = document.title
     return replace(
-        document, title=title, edition=said.edition or document.edition, authority=said.authority or document.authority
+        document,
+        title=title,
+        edition=previous.edition or document.edition,
+        authority=previous.authority or document.authority,
     )
 
 
 def last_good(history: History) -> Version | None:
-    """The newest version that stands and can still be read."""
+    """The newest version that has not been removed and still has a file to read."""
     standing = [version for version in history.versions if version.path and version.state == "standing"]
     if not history.is_event:
         standing = oldest_first(standing, lambda version: version.description)
@@ -50,13 +56,16 @@ def last_good(history: History) -> Version | None:
 
 
 def event_version(history: History, document: Document, read: Read) -> Version:
-    """Each change to the calls is a version. One that only adds calls takes in the one before, to save room."""
+    """Add an event's file to its history.
+
+    Each change to the calls is a new version. One that only adds calls absorbs the previous version, to save room.
+    """
     record = about(replace(document, game=history.game, key=history.key))
     last = history.versions[-1] if history.versions else None
     before = read(Source(last.path)) if last and last.path else None
     if last and before and before.content_hash == document.content_hash:
         return history.add_copy(record.model_copy(update={"hash": last.hash}), document.content)
-    used = {own for version in history.versions for own in (version.hash, *version.absorbed)}
+    used = {used_hash for version in history.versions for used_hash in (version.hash, *version.absorbed)}
     while record.hash in used:
         record = record.model_copy(update={"hash": short_hash(record.hash, _HASH_LENGTH)})
     if last and before and last.record.format > 1 and document.entries[: len(before.entries)] == before.entries:
@@ -65,7 +74,7 @@ def event_version(history: History, document: Document, read: Read) -> Version:
 
 
 def with_corrections_from(former: Pack, pack: Pack, key: str) -> Pack:
-    """For a document that has moved to another game. The former game's subjects stay behind."""
+    """Copy a moved document's corrections from its former game's pack, except those that name that game's subjects."""
     brought = former.documents.get(key, KnownDocument()).corrections
     brought = {name: correction for name, correction in brought.items() if correction.kind not in _NAME_A_SUBJECT}
     known = pack.documents.get(key, KnownDocument())

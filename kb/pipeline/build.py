@@ -50,13 +50,13 @@ class Built:
 def build_library(
     library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False, embed_later: bool = False
 ) -> Built:
-    """The one way in which anything is published."""
+    """Bring the database up to date with the library. Everything that is published goes through here."""
     with library.locked(), database.locked(db):
         files = library.stamp()
         for warning in recover(library, db):
             progress.warn(warning)
         embedder = Embedder(progress, embed_later)
-        # With any of these different, no game could be left as it is.
+        # If any of these has changed, every game must be rebuilt.
         settings = ascii([code_state(), library.mark, embedder.is_off, embedder.model_name])
         from_nothing = cache.settings_of(db) != settings
         stored = {} if from_nothing else cache.stored_reports(db)
@@ -68,13 +68,17 @@ def build_library(
 
         readings = cache.stored_readings(db)
         holdings, loaded = stock.for_building(library, readings, progress, allow_withdrawals, has_changed)
-        with_entries = [own for own in loaded if any(document.entries for document in own.documents)]
-        games = {own.id: link_game(own, holdings) for own in progress.track(with_entries, "Linking")}
+        with_entries = [
+            loaded_game for loaded_game in loaded if any(document.entries for document in loaded_game.documents)
+        ]
+        games = {
+            loaded_game.id: link_game(loaded_game, holdings) for loaded_game in progress.track(with_entries, "Linking")
+        }
         pictures = CardPictures(holdings, db, progress)
         games = {name: pictures.added_to(game) for name, game in games.items()}
-        for own in loaded:
-            _record(holdings, own)
-            reports[own.id] = GameReport.of(own, games.get(own.id), holdings)
+        for loaded_game in loaded:
+            _record(holdings, loaded_game)
+            reports[loaded_game.id] = GameReport.of(loaded_game, games.get(loaded_game.id), holdings)
         reports = {game: reports[game] for game in holdings.games}
         for warning in holdings.warnings:
             progress.warn(warning)
@@ -83,7 +87,7 @@ def build_library(
             for game in progress.track(games.values(), "Indexing"):
                 memo = library.memo.part(game.id)
                 writer.write_game(game, build_index(game, not embedder.is_off, memo), memo)
-            unchanged = reports.keys() - {own.id for own in loaded}
+            unchanged = reports.keys() - {loaded_game.id for loaded_game in loaded}
             for gone in set(writer.games()).difference(games, unchanged):
                 writer.remove_game(gone)
             if holdings.settings:
@@ -108,25 +112,31 @@ def _keep_for_next_build(
     loaded: Iterable[LoadedGame],
     reports: Mapping[str, GameReport],
 ) -> None:
+    """Write the parsed files, the originals and each game's report to the private cache."""
     with cache.keeping(db, settings, from_nothing) as keeper:
         for (game, key), used in holdings.cache.used.items():
             keeper.keep_readings(game, key, used)
-        for own in loaded:
-            keeper.keep_files(own.id, own.documents)
+        for loaded_game in loaded:
+            keeper.keep_files(loaded_game.id, loaded_game.documents)
         keeper.keep_reports({game: REPORT_JSON.dump_json(report).decode() for game, report in reports.items()})
 
 
 def is_stale(library: Library, db: Path, its_stamp: str = "") -> bool:
+    """Whether the library has changed since the database was built, or a coming version has come into force."""
     return database.built_from(db) != (its_stamp or stamp(library)) or database.has_version_come(db)
 
 
 def stamp(library: Library, files: str = "") -> str:
-    """`files` is the library's stamp from before a build, which adds to the archive and may be overtaken by an edit."""
+    """A fingerprint of the library, its archive and the model setting, which changes when a build is needed.
+
+    A build passes `files`, the library's stamp from before it began, so that an edit made meanwhile is not missed. The
+    archive is stamped afterwards, because the build itself adds to it.
+    """
     return f"{files or library.stamp()} {library.archive.stamp()} {embed.setting() == 'off'}"
 
 
 def _record(holdings: Holdings, game: LoadedGame) -> None:
-    """Ids are recorded before the database is written, so that no link is ever shown and then forgotten."""
+    """Save a game's new ids to the archive. This precedes the database, so no link is shown and then forgotten."""
     try:
         if holdings.library.read_only:
             raise PermissionError(f"{holdings.library.root} is read-only")

@@ -1,4 +1,4 @@
-"""Know a file that lacks its end, by its format's own structure. Prose has none, so it is never judged here."""
+"""Detect a truncated file by the structure of its file format. Plain prose has none, so its ending is not judged."""
 
 import io
 import zipfile
@@ -9,20 +9,20 @@ from kb.read.formats import HTML, PDF, format_of_name
 from kb.read.limits import MOST_BYTES
 from kb.read.unpacking import ZIP
 
-_PDF_TAIL = 2_048  # bytes in which its end mark lies
+_PDF_TAIL = 2_048  # a PDF's end mark lies within this many bytes of its end
 _UNFILLED = bytes(16)  # some programs give a file its whole size first, and fill it in later
 _PAGE_END = b"</html>"
 
 
 def lacks_its_end(content: bytes) -> bool:
-    """Of a PDF or an Office file. JSON that breaks off is refused when it is read."""
+    """Whether this is a truncated PDF or Office file. Truncated JSON is refused later, when it is read."""
     if PDF.has_signature(content):
         return b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
     return content.startswith(ZIP) and not zipfile.is_zipfile(io.BytesIO(content))
 
 
 def check_is_whole(path: Path, version_before: Path | None) -> None:
-    """Before it is read: PDFium and an HTML parser would make the best of half a file."""
+    """Raise `KbError` for a truncated file. PDFium and the HTML parser would read half a file without complaint."""
     if path.stat().st_size > MOST_BYTES:
         return  # reading it names the limit
     content, file_format = path.read_bytes(), format_of_name(path.name)

@@ -6,7 +6,7 @@ from kb.text.dates import today
 
 
 def in_order(history: History) -> list[Version]:
-    """Those that were taken off the site, and then the others, ending with the newest."""
+    """A document's versions: first those taken off the site, then the others from oldest to newest."""
     if history.is_event:
         return list(history.versions)
     ordered = oldest_first(history.versions, lambda version: version.description)
@@ -40,7 +40,7 @@ def arrival_days(history: History) -> dict[Version, str]:
 
 
 def version_on(history: History, day: str | None) -> Version | None:
-    """The one that counts on that day, or else today."""
+    """The version that is in force on `day`, or today if that is None."""
     arrivals = arrival_days(history)
     standing = [version for version in in_order(history) if version.state == "standing" and history.is_present]
     have_come = [v for v in standing if (arrivals.get(v) or v.description.date or "") <= (day or today())]

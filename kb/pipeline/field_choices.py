@@ -15,15 +15,17 @@ _MOST_LINES = 25  # fields in the message
 
 
 def choices_for(source: Source, document: Document, pack: Pack) -> Choices:
+    """The roles chosen for a list's fields: the pack's, overridden by those given with the file."""
     return {**pack.documents.get(document.key, KnownDocument()).fields, **dict(source.choices)}
 
 
 def interpret(contents: Contents, source: Source, document: Document, packs: Mapping[str, Pack]) -> Interpreted:
+    """Turn a file's contents into blocks, using any chosen roles. Raise `UnreadListError` if a list gives none."""
     found = contents.interpreted(choices_for(source, document, packs.get(document.game, Pack())), document.title)
     if contents.tables is None:
         return found
     if not source.key and not any(field.is_chosen for report in found.lists for field in report.fields):
-        # Which document a new file is a version of shows only in its entries. Its fields may be those of one.
+        # A new file can't be matched to its document until it is read. So try the choices of any list that fit it.
         paths = {field.path for report in found.lists for field in report.fields}
         fitting = (choices for choices in _known_choices(source, packs) if choices.keys() <= paths)
         found = contents.interpreted(choices, document.title) if (choices := next(fitting, None)) else found
@@ -41,6 +43,7 @@ def _known_choices(source: Source, packs: Mapping[str, Pack]) -> Iterator[Choice
 
 
 def _how_to_choose(lists: Sequence[ListReport], document: Document) -> str:
+    """The error message for a list that could not be read, with lines for the pack to start from."""
     fields = [field for report in lists if report.kind != "headings" for field in report.fields]
     if not fields:
         return "it has no records."

@@ -1,4 +1,4 @@
-"""Tell each version of a followed document when its address was last checked."""
+"""Mark the versions of each followed document with the last check of its web address."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,9 +11,9 @@ from kb.model import Document, Followed
 
 def with_checks(documents: Sequence[Document], histories: Iterable[History]) -> list[Document]:
     following = {history.key: Following(history) for history in histories}
-    checks = {key: own.last_check() for key, own in following.items()}
-    fetched = {(key, note.hash, note.day) for key, own in following.items() for note in own.fetched()}
-    done = []
+    checks = {key: log.last_check() for key, log in following.items()}
+    fetched = {(key, note.hash, note.day) for key, log in following.items() for note in log.fetched()}
+    marked = []
     for document in documents:
         check = checks.get(document.key)
         if check and not document.withdrawn:
@@ -23,5 +23,5 @@ def with_checks(documents: Sequence[Document], histories: Iterable[History]) -> 
         # A date that an editor has corrected since is no longer that of the download.
         if (document.key, document.content_hash, document.date) in fetched:
             document = replace(document, date_is_fetched=True)
-        done.append(document)
-    return done
+        marked.append(document)
+    return marked

@@ -1,4 +1,4 @@
-"""What a library holds: each file as a version of a document, beside the versions that only the archive still has."""
+"""Match each file of a library to a version of a document, and join those with the versions in the archive."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -36,7 +36,7 @@ MayWithdraw = Callable[[Path], bool]  # whether the user has confirmed that this
 
 
 class Holdings:
-    """Nothing is written until `save`."""
+    """The library's documents, versions, packs and issued rulings, in memory. Nothing is written until `save`."""
 
     def __init__(self, library: Library, readings: Readings, remembers: bool = False) -> None:
         self.library = library
@@ -54,8 +54,8 @@ class Holdings:
         return sorted({history.game for history in self.resolver.histories if history.versions} | self.issued.games)
 
     def of_game(self, game: str) -> list[History]:
-        own = (history for history in self.resolver.histories if history.game == game and history.versions)
-        return sorted(own, key=lambda history: history.key)
+        histories = (history for history in self.resolver.histories if history.game == game and history.versions)
+        return sorted(histories, key=lambda history: history.key)
 
     def pack(self, game: str) -> Pack:
         return self.packs.get(game, Pack())
@@ -67,10 +67,13 @@ class Holdings:
             self._bring_corrections(game)
 
     def take_stock(self, progress: Progress, may_withdraw: MayWithdraw, refused: Mapping[Path, str]) -> None:
-        """`refused` has the files that are known to be bad, each with the reason."""
+        """Scan the library, and attach each file to a known or new version of its document.
+
+        `refused` has the files that are already known to be bad, each with the reason.
+        """
         sources, waiting = self.library.sources(self.packs), []
-        self._take_teams_files([source.path for source in sources if _is_teams(source)], refused)
-        for source in sorted(filterfalse(_is_teams, sources), key=_in_turn):
+        self._read_team_files([source.path for source in sources if _is_team_file(source)], refused)
+        for source in sorted(filterfalse(_is_team_file, sources), key=_scan_order):
             if reason := source.fault or refused.get(source.path):
                 self._refuse(source, reason)
             else:
@@ -81,7 +84,7 @@ class Holdings:
             waiting = [
                 source for source in waiting if not self._attach(source, find(source, copies.matches(source.path)))
             ]
-        for source, document in sorted(self._read(progress.track(waiting, "Reading")), key=self._as_they_came):
+        for source, document in sorted(self._read(progress.track(waiting, "Reading")), key=self._arrival_order):
             try:
                 self._receive(source, document)
             except KbError as error:
@@ -91,6 +94,7 @@ class Holdings:
         self._complete_packs()
 
     def save(self, game: str, changes: Changes) -> None:
+        """Write the game's new versions, notes, issued rulings, pack and ledgers to the archive."""
         for history in self.of_game(game):
             history.save(changes)
         for ruling in self.issued.of_game(game):
@@ -100,7 +104,7 @@ class Holdings:
             self.library.archive.keep_pack(game, self.packs[game], changes)
         self.library.archive.keep_ledgers(game, self.library.folder_of(game) / "ledger", changes)
 
-    def _take_teams_files(self, paths: Sequence[Path], refused: Mapping[Path, str]) -> None:
+    def _read_team_files(self, paths: Sequence[Path], refused: Mapping[Path, str]) -> None:
         self.issued.take_stock(paths, refused)
         self.bad_files += self.issued.bad_files
         self.warnings += self.issued.warnings
@@ -113,8 +117,8 @@ class Holdings:
         found = []
         for source in sources:
             try:
-                if not source.key:  # what was added with a record arrived whole
-                    before = (arrivals.last_good(history) for history in self._in_place_of(source))
+                if not source.key:  # a file that was added with a record is known to be complete
+                    before = (arrivals.last_good(history) for history in self._histories_updated_by(source))
                     check_is_whole(source.path, next((version.path for version in before if version), None))
                 found.append((source, self.cache.read(source)))
             except KbError as error:
@@ -123,7 +127,8 @@ class Holdings:
                 self._refuse(source, f"{source.path}: it can't be read ({getattr(error, 'strerror', repr(error))}).")
         return found
 
-    def _as_they_came(self, pair: tuple[Source, Document]) -> tuple[object, ...]:
+    def _arrival_order(self, pair: tuple[Source, Document]) -> tuple[object, ...]:
+        """Sort key for new files: added ones first, then edits in place before new paths, and otherwise by age."""
         source, document = pair
         if source.key:
             return (0,)
@@ -133,6 +138,7 @@ class Holdings:
         return 1, bool(document.event), is_new_place, _is_copy(source.path), is_undated, source.path.stat().st_mtime_ns
 
     def _receive(self, source: Source, document: Document) -> None:
+        """Decide which document a newly read file belongs to, and attach it as a version."""
         if document.event:
             document = replace(document, game=self.library.game_key(document.game, self.packs))
         elif document.game in self._pack_faults:  # the bad pack may leave out some of its entries
@@ -143,6 +149,7 @@ class Holdings:
         self._attach(source, (history, version) if version else None)
 
     def _document_version(self, source: Source, document: Document, history: History) -> Version:
+        """The version that this file is. It is added to the history, with a copy for the archive, unless purged."""
         document = arrivals.with_exact_hash(history, source.path, document)
         version = history.find(document.content_hash, source.said.version)
         if version and version.state == "purged":
@@ -153,9 +160,9 @@ class Holdings:
             if history.files or (history.versions and not is_in_place):
                 self.warnings.append(f"{source.path} is a version of {document.title}, and not a new document.")
             if history.versions and not is_in_place:
-                document = replace(document, may_withdraw=True)  # its words have shown that it is no wrong file
+                document = replace(document, may_withdraw=True)  # it was matched by its text, so it is the right file
         document = replace(document, game=history.game, key=history.key)
-        if document.private_parts and not source.key:  # whoever added it with a record was told then
+        if document.private_parts and not source.key:  # `kb add` has already warned of an added file
             self.warnings.append(f"{originals.why_not_offered(document)} {originals.how_to_offer(document)}")
         record = about(document)
         if version:
@@ -165,6 +172,7 @@ class Holdings:
         return history.add_copy(record, document.content)
 
     def _described(self, source: Source, document: Document, history: History) -> Document:
+        """Fill in a dropped-in file's description from its previous version, or its edition from its path."""
         if history.versions:
             return arrivals.described_as_before(document, history)
         place = self.resolver.within_game(source.path)
@@ -179,6 +187,7 @@ class Holdings:
         return replace(document, edition=stated) if stated and document.edition == UNSTATED else document
 
     def _event_version(self, source: Source, document: Document, history: History) -> Version | None:
+        """The version that this event file is, or None if the event already has another file."""
         if history.files:
             is_same = history.files[0].read_bytes() == document.content
             advice = "" if is_same else " They differ: move over any call that you want, and delete the copy."
@@ -190,20 +199,22 @@ class Holdings:
         return arrivals.event_version(history, document, self.cache.read)
 
     def _refuse(self, source: Source, reason: str) -> None:
-        """The document whose place it has stays on the site as it was."""
+        """Report a bad file. The document that it would have updated keeps its last good version on the site."""
         self.bad_files.append(reason)
-        for history in self._in_place_of(source):
+        for history in self._histories_updated_by(source):
             if last := arrivals.last_good(history):
                 last.is_kept = True
                 history.spare_files.append(source.path)
                 self._places[history] += [] if source.key else [self.library.place_of(source.path)]
 
-    def _in_place_of(self, source: Source) -> list[History]:
+    def _histories_updated_by(self, source: Source) -> list[History]:
+        """The documents that this file would update: the one that its record names, or those last seen at its path."""
         if source.key:
             return list(filter(None, [self.resolver.named(source.game or "", source.key)]))
         return [history for history in self.resolver.histories if self.resolver.lay_here(source, history)]
 
     def _attach(self, source: Source, match: Match | None) -> bool:
+        """Record the file as a copy of the matched version. Return False if there is no match."""
         if not match:
             return False
         history, version = match
@@ -226,6 +237,7 @@ class Holdings:
         return True
 
     def _note_places(self) -> None:
+        """Note the current paths of each document whose files have moved, appeared or gone."""
         for history in self.resolver.histories:
             places = tuple(sorted(self._places[history]))
             is_only_added = history.paths is None and history.is_present and not places
@@ -233,7 +245,7 @@ class Holdings:
                 history.add_note(Note(paths=places))
 
     def _note_arrivals(self) -> None:
-        """A dropped-in file arrives when it is first seen. One that was added or archived did when its record was."""
+        """Note each new version's day of arrival: the day its record was saved, or today for a dropped-in file."""
         for history in (history for history in self.resolver.histories if not (history.is_event or history.restates)):
             for version in (version for version in history.versions if not version.arrived):
                 records = (path.with_name(RECORD) for path in (*version.copies, *version.files))
@@ -241,11 +253,11 @@ class Holdings:
                 history.add_note(Note(of=version.mark, arrived=day))
 
     def _complete_packs(self) -> None:
-        """A document is read with its corrections even after they, or it, have left the game's folder."""
+        """Restore the corrections of documents whose pack is gone, or that have moved to another game."""
         for game in self.games:
             histories = self.of_game(game)
             is_gone = not any(history.is_present for history in histories) and not self.library.has_own_pack(game)
-            with suppress(KbError):  # it is only our own copy
+            with suppress(KbError):  # an unreadable archived pack is not the user's fault
                 if is_gone and (kept := self.library.archive.last_pack(game)):
                     self.packs[game] = kept
             self._bring_corrections(game)
@@ -256,12 +268,12 @@ class Holdings:
             self.packs[game] = arrivals.with_corrections_from(former, self.pack(game), history.key)
 
 
-def _is_teams(source: Source) -> bool:
+def _is_team_file(source: Source) -> bool:
     return not source.key and written_kind(source.path.name) is not None
 
 
-def _in_turn(source: Source) -> tuple[object, ...]:
-    """Added versions in the order of their folders, and a file before its copies."""
+def _scan_order(source: Source) -> tuple[object, ...]:
+    """Sort key: added versions first, in the order of their folders, and a file before its copies."""
     return not source.key, natural_order(source.path.parent.name), _is_copy(source.path)
 
 

@@ -1,4 +1,4 @@
-"""From a game's documents to the game: its subjects, links, errata and comparisons."""
+"""Turn a game's loaded documents into a `Game`, with its subjects, links, errata and comparisons."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,7 +31,10 @@ def game_name(game: str, pack: Pack) -> str:
 
 
 def link_game(loaded: LoadedGame, holdings: Holdings) -> Game:
-    """The game as it stands today, with each entry that a coming version will change. So no rebuild is needed then."""
+    """Link the game as it stands today, and again for the first day of each coming version.
+
+    The entries that differ on those days go into `later_entries`, so that no rebuild is needed when the day comes.
+    """
     days = sorted({d.first_day for d in loaded.documents if d.is_coming and d.first_day})
     memo = holdings.library.memo.part(loaded.id)
     if days and not memo.keeps:
@@ -49,7 +52,7 @@ def link_game(loaded: LoadedGame, holdings: Holdings) -> Game:
 
 
 def _from_day(day: str, documents: Sequence[Document], memo: Memo) -> Iterator[Document]:
-    """From the documents as they stood before that day."""
+    """Update the documents, as they stood before `day`, to their status on that day."""
     for key, group in groupby(documents, lambda document: document.key):
         versions = list(group)
         has_news = any(version.is_coming and version.first_day == day for version in versions)
@@ -87,6 +90,7 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
 
 
 def _as_stored(documents: Sequence[Document], memo: Memo) -> Iterator[Document]:
+    """Thin out an event's versions, and strip the subjects from withdrawn versions unless the game has no others."""
     has_others = not all(document.withdrawn for document in documents)
     for _, group in groupby(documents, lambda document: document.key):
         versions = list(group)

@@ -75,7 +75,7 @@ def read_contents(path: Path, memo: Memo = NO_MEMO) -> tuple[bytes, Contents]:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
-    """Any failure inside names this file."""
+    """Put the file's path before the message of any error raised inside, and turn an `OSError` into a `KbError`."""
     try:
         yield
     except KbError as error:
@@ -91,17 +91,26 @@ def exact_wording(path: Path) -> str:
 
 
 def redescribed(read_as: Source, document: Document, source: Source, packs: Mapping[str, Pack]) -> Document | None:
-    """The reading under another description, or None if that would make it another reading."""
+    """Reuse a document that was parsed as `read_as` for `source`, by changing only its description.
+
+    Return None if the new description could change how the file is parsed.
+    """
     if (source.game, source.key, source.first_hash) != (document.game, document.key, document.content_hash):
         return None
     pack = packs.get(document.game, Pack())
-    said = overlaid(said_by_pack(pack, document.key, document.content_hash), source.said)
-    if not (said.title and said.edition) or chosen_in(document.lists) != choices_for(source, document, pack):
+    description = overlaid(said_by_pack(pack, document.key, document.content_hash), source.said)
+    if not (description.title and description.edition) or chosen_in(document.lists) != choices_for(
+        source, document, pack
+    ):
         return None
-    if said.title != document.title and any(own.kind == "bans" for own in document.lists):  # it may give their status
+    if description.title != document.title and any(
+        report.kind == "bans" for report in document.lists
+    ):  # it may give their status
         return None
     described = replace(
-        document, **description_of(said).model_dump(exclude={"authority"}), authority=said.authority or "official"
+        document,
+        **description_of(description).model_dump(exclude={"authority"}),
+        authority=description.authority or "official",
     )
     if Corrections.of(described, pack, source.follows) != Corrections.of(document, pack, read_as.follows):
         return None
@@ -117,7 +126,7 @@ def _warnings(source: Source, document: Document) -> tuple[str, ...]:
 
 
 def _with_cover(document: Document, source: Source, cover: Cover, pack: Pack) -> Document:
-    """What the document says of itself fills in what neither its user nor its pack has said."""
+    """Take the title, version and date from the document's cover, where neither the user nor the pack gave them."""
     known = pack.documents.get(document.key, KnownDocument())
     if source.restates or source.key or known.hash:
         return document

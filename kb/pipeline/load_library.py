@@ -1,4 +1,4 @@
-"""From a game's histories to its documents: each version read, in order, and with its ids."""
+"""Load a game's documents from their histories: read each version, put them in order, and give entries their ids."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ from kb.pipeline.load_issued import check_new_version, issued_documents
 from kb.pipeline.pinned_texts import by_row, with_former_entries
 from kb.text.dates import today
 
-_TRIED = "the last history that was tried"
+_TRIED = "the last history that was tried"  # the memo's slot for a document that is loaded on trial
 
 
 @dataclass
@@ -31,7 +31,7 @@ class LoadedHistory:
     warnings: list[str] = field(default_factory=list)
     new_rows: list[LedgerRow] = field(default_factory=list)
     new_texts: dict[str, list[KeptText]] = field(default_factory=dict)  # by the mark of their version
-    needs_ids: str | None = None  # the name of a file for which one was minted
+    needs_ids: str | None = None  # the name of a file that got a new id, if any did
 
 
 @dataclass
@@ -39,20 +39,20 @@ class LoadedGame:
     id: str
     ledgers: dict[str, list[LedgerRow]]  # by document, with the new rows
     documents: list[Document] = field(default_factory=list)  # each one's versions together, the newest last
-    unrecorded: dict[History, LoadedHistory] = field(default_factory=dict)  # those with new rows or texts
+    unrecorded: dict[History, LoadedHistory] = field(default_factory=dict)  # with rows or texts to archive
     warnings: list[str] = field(default_factory=list)
 
     @property
     def needs_ids(self) -> str | None:
-        return next((own.needs_ids for own in self.unrecorded.values() if own.needs_ids), None)
+        return next((history.needs_ids for history in self.unrecorded.values() if history.needs_ids), None)
 
 
 def load_game(holdings: Holdings, game: str, only: History | None = None) -> LoadedGame:
-    """An error that one file causes has that in its `files`."""
+    """Load all of a game's documents, or `only` one on trial. An error caused by a file names it in `files`."""
     histories, library = holdings.of_game(game), holdings.library
     loaded = LoadedGame(game, library.ledgers(game))
     # A document that has moved here has its ids in the ledger of its first game.
-    moved = {own.key: library.ledgers(own.home).get(own.key, []) for own in histories if own.home != game}
+    moved = {h.key: library.ledgers(h.home).get(h.key, []) for h in histories if h.home != game}
     every_row = [*loaded.ledgers.values(), *moved.values()]
     loaded.ledgers |= moved
     taken: set[str] = set()
@@ -60,17 +60,17 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
     for history in [only] if only else histories:
         ledger = loaded.ledgers.setdefault(history.key, [])
         read_from = _read_from(holdings, history, ledger)
-        # One that is loaded alone is being tried, and may never be published. So it takes no other's place.
-        own: LoadedHistory | None = memo.kept(history.folder, read_from) or memo.kept(_TRIED, read_from)
-        if not own:
+        # A trial may never be published, so it has its own slot in the memo, and doesn't evict the published result.
+        result: LoadedHistory | None = memo.kept(history.folder, read_from) or memo.kept(_TRIED, read_from)
+        if not result:
             taken = taken or {row.id for rows in every_row for row in rows}
-            own = _load_history(holdings, history, ledger, taken)
-        if own.new_rows or own.new_texts:
-            loaded.unrecorded[history] = own
+            result = _load_history(holdings, history, ledger, taken)
+        if result.new_rows or result.new_texts:
+            loaded.unrecorded[history] = result
         else:
-            memo.keep(_TRIED if only else history.folder, read_from, own)
-        loaded.documents += _as_of_today(own.versions, NO_MEMO if only else memo)
-        loaded.warnings += own.warnings
+            memo.keep(_TRIED if only else history.folder, read_from, result)
+        loaded.documents += _as_of_today(result.versions, NO_MEMO if only else memo)
+        loaded.warnings += result.warnings
     if not only:
         games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
         loaded.documents += _issued(holdings, loaded, memo)
@@ -91,18 +91,21 @@ def _issued(holdings: Holdings, loaded: LoadedGame, memo: Memo) -> list[Document
 
 def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
     """Put the game's new ids, texts, copies and notes into the archive."""
-    for history, own in loaded.unrecorded.items():
-        holdings.library.archive.record_ids(history, own.new_rows, changes)
+    for history, result in loaded.unrecorded.items():
+        holdings.library.archive.record_ids(history, result.new_rows, changes)
     holdings.save(loaded.id, changes)
-    for history, own in loaded.unrecorded.items():
-        for mark, texts in own.new_texts.items():
+    for history, result in loaded.unrecorded.items():
+        for mark, texts in result.new_texts.items():
             history.texts.add(mark, texts, changes)
-        # Loading it again would now give the same, with nothing new.
+        # Cache it now: loading it again would give the same versions, with nothing left to record.
         read_from = _read_from(holdings, history, loaded.ledgers[history.key])
-        holdings.library.memo.part(loaded.id).keep(history.folder, read_from, LoadedHistory(own.versions, own.warnings))
+        holdings.library.memo.part(loaded.id).keep(
+            history.folder, read_from, LoadedHistory(result.versions, result.warnings)
+        )
 
 
 def _read_from(holdings: Holdings, history: History, ledger: Sequence[LedgerRow]) -> object:
+    """Everything that loading a history depends on. While this is equal, the memo's result is still good."""
     return (
         history.folder,
         history.game,
@@ -113,6 +116,7 @@ def _read_from(holdings: Holdings, history: History, ledger: Sequence[LedgerRow]
 
 
 def _as_of_today(versions: Sequence[Document], memo: Memo) -> list[Document]:
+    """Set each version's status for today. The result is cached until one of them comes into force."""
     day = today()
 
     def marked(versions: Sequence[Document]) -> list[Document]:
@@ -122,7 +126,7 @@ def _as_of_today(versions: Sequence[Document], memo: Memo) -> list[Document]:
 
 
 def in_force(holdings: Holdings, game: str) -> Iterator[tuple[Source, Document]]:
-    """The game's documents as they now stand, without ids. One that can't be read is for the build to report."""
+    """Yield the newest version of each document, without ids. Unreadable ones are skipped: the build reports them."""
     for history in (history for history in holdings.of_game(game) if history.is_present):
         with suppress(KbError):
             if source := history.source_of(in_order(history)[-1]):
@@ -130,7 +134,7 @@ def in_force(holdings: Holdings, game: str) -> Iterator[tuple[Source, Document]]
 
 
 def _load_history(holdings: Holdings, history: History, ledger: list[LedgerRow], taken: set[str]) -> LoadedHistory:
-    """New rows are added to `ledger`, and new ids to `taken`."""
+    """Read a document's versions and give their entries ids. New rows are added to `ledger`, and new ids to `taken`."""
     loaded = LoadedHistory()
     ordered, kept = in_order(history), history.texts.by_version()
     arrived = arrival_days(history)
@@ -165,7 +169,7 @@ def _load_history(holdings: Holdings, history: History, ledger: list[LedgerRow],
 def _checked_if_newest(
     document: Document, earlier: Sequence[Document], later: Sequence[Document], ledger: Sequence[LedgerRow]
 ) -> Document:
-    """Only a version that replaces one in force can withdraw too much of it."""
+    """Turn off the check for withdrawing too many rulings, unless this version replaces one that is in force."""
     published = {row.version for row in ledger}
     is_older = any(version.content_hash in published for version in later)
     follows_removed = bool(earlier and earlier[-1].withdrawn)
@@ -178,6 +182,7 @@ def _with_left_out(versions: Sequence[Document]) -> Iterator[Document]:
 
 
 def _read(holdings: Holdings, history: History, version: Version, loaded: LoadedHistory) -> Document:
+    """Parse one version. If its file is lost, or is an unreadable old copy, return a document without entries."""
     source, document = history.source_of(version), None
     try:
         document = holdings.cache.read(source) if source else None
@@ -186,18 +191,18 @@ def _read(holdings: Holdings, history: History, version: Version, loaded: Loaded
             error.files = version.files
             raise
         loaded.warnings.append(f"{error} It is an old version, so its links will only say that its text is lost.")
-    said = version.description
+    description = version.description
     document = document or Document(
         game=history.game,
         key=history.key,
-        edition=said.edition or UNSTATED,
-        title=said.title or history.key,
+        edition=description.edition or UNSTATED,
+        title=description.title or history.key,
         file_name=version.record.file,
         content=b"",
         content_hash=version.hash,
-        version=said.version,
-        date=said.date,
-        authority=said.authority or "official",
+        version=description.version,
+        date=description.date,
+        authority=description.authority or "official",
     )
     if history.is_event:
         document = replace(document, event=replace(document.event or Event(""), key=event_address(history)))

@@ -24,7 +24,7 @@ def is_offered(document: Document, owners_choice: bool | None) -> bool:
 
 
 def why_not_offered(document: Document) -> str:
-    """For whoever adds a file that has `private_parts`."""
+    """The warning for whoever adds a file that has `private_parts`."""
     return (
         f"The site will not offer {document.file_name} for download, because it holds more than is published: "
         f"{', '.join(document.private_parts)}."

@@ -1,4 +1,4 @@
-"""Reading and parsing are half of a build, so a file that has not changed is taken from the last build's cache."""
+"""Cache parsed files between builds, since reading and parsing take half of a build's time."""
 
 import hashlib
 from collections import defaultdict
@@ -26,14 +26,20 @@ _tried: LRUCache[str, Document] = LRUCache(50_000, getsizeof=lambda document: le
 
 
 class ParseCache:
+    """Parses a file only if it is not in this build's results, the editor's trials, the memo or `kb.db.cache`."""
+
     def __init__(self, packs: Mapping[str, Pack], stored: Readings, memo: Memo, remembers: bool) -> None:
-        # By game and key, for the next build.
+        # The parsed files to store for the next build, by game and document, and then by cache key.
         self.used: dict[tuple[str, str], dict[str, Document]] = defaultdict(dict)
         self._packs, self._stored, self._memo, self._remembers = packs, stored, memo, remembers
         self._last: dict[Path, tuple[Source, Document, Pack | None]] = {}
 
     def read(self, source: Source) -> Document:
-        """A new file is read to see what it is, and then as that. Mostly the one reading serves for both."""
+        """Parse a file, or take it from a cache.
+
+        A new file is read twice: to find which document it is, and then as that document. Usually one parse does for
+        both.
+        """
         if is_event(source.path.name):
             return read_document(source, self._packs)
         document = self._from_store(source)
@@ -44,17 +50,17 @@ class ParseCache:
         return replace(document, may_withdraw=source.may_withdraw)
 
     def contents(self, source: Source) -> Comparable:
-        """Of a version in the library. Each new file is compared with every document of its game."""
+        """A known version in a form for comparing. Cached, since each new file is compared with all of its game's."""
         game, key = source.game or "", source.key or ""
         return self._memo.part(game).call(key, self._contents, source, reads=lambda: self.setting(game, key))
 
     def setting(self, game: str, key: str) -> str:
-        """What a reading depends on besides its file. A fix to one document leaves the others' readings good."""
+        """All that parsing depends on besides the file. It leaves out other documents' fixes, so those cause no parse."""
         pack = self._packs.get(game, Pack())
-        own = pack.model_dump_json(include={"documents": {key}, "kinds": True})
+        pack_json = pack.model_dump_json(include={"documents": {key}, "kinds": True})
         origins = [origin for name, origin in pack.origins.items() if name.startswith(f"{key}/")]
         recognised = [(name, known.hash, known.sketch) for name, known in pack.documents.items() if known.hash]
-        return ascii([code_state(), own, origins, recognised, list(pack.subject_kinds)])
+        return ascii([code_state(), pack_json, origins, recognised, list(pack.subject_kinds)])
 
     def _contents(self, source: Source) -> Comparable:
         return Comparable.of(self.read(source))
@@ -66,7 +72,7 @@ class ParseCache:
         return redescribed(read_as, document, source, self._packs) if pack is self._packs.get(document.game) else None
 
     def _from_store(self, source: Source) -> Document | None:
-        with suppress(OSError):  # `read_document` has the words for it
+        with suppress(OSError):  # `read_document` will report the error
             if source.game and source.key and source.path.stat().st_size <= MOST_BYTES:
                 content = source.path.read_bytes()
                 key, memo = self._key(source, content), self._memo.part(source.game)

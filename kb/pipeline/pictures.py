@@ -25,7 +25,7 @@ _ADDRESS = re.compile(r"https://(?P<host>[\w.-]+)/[^\s\\]*")  # with no password
 
 
 def pictures_state(holdings: Holdings, game: str) -> list[str]:
-    """Changes whenever the game's cards might get other pictures."""
+    """A fingerprint that changes whenever the game's cards might get other pictures."""
     return [*_hosts(holdings), *file_states(_files(holdings, game))]
 
 
@@ -34,7 +34,10 @@ def _hosts(holdings: Holdings) -> tuple[str, ...]:
 
 
 def _files(holdings: Holdings, game: str) -> list[str]:
-    """Those in its folders. A document that lies at the top of the library also has those that are no game's."""
+    """The picture files in a game's folders.
+
+    If one of its documents lies at the top of the library, pictures there and in folders of no game count too.
+    """
     library = holdings.library
     owners = {game}
     found = []
@@ -42,7 +45,7 @@ def _files(holdings: Holdings, game: str) -> list[str]:
         owners |= set(library.game_folders.values()).difference(holdings.games)
         found = pictures_in(library.root, depth=0)
     return found + [
-        path for folder, own in library.game_folders.items() if own in owners for path in pictures_in(folder)
+        path for folder, owner in library.game_folders.items() if owner in owners for path in pictures_in(folder)
     ]
 
 
@@ -53,16 +56,16 @@ class CardPictures:
     progress: Progress
 
     def are_lost(self, game: str) -> bool:
-        """Whether its published pictures have been deleted."""
+        """Whether the game has pictures, and the folder of their published copies has been deleted."""
         return not self._folder(game).is_dir() and bool(_files(self.holdings, game))
 
     def added_to(self, game: Game) -> Game:
-        """The game as it may be stored: its cards have the picture that is shown, and none that their lists name."""
+        """Set each card's picture, and drop the picture addresses that its list gave, which must not be stored."""
         files, memo = _files(self.holdings, game.id), self.holdings.library.memo.part(game.id)
         state = (_hosts(self.holdings), file_states(files))
         if files and not self._folder(game.id).is_dir():
             self._folder(game.id).mkdir(parents=True)
-            memo = NO_MEMO  # what it remembers may have been deleted
+            memo = NO_MEMO  # cached results would name copies that have been deleted
         documents = tuple(
             document
             if not document.lists
@@ -78,7 +81,7 @@ class CardPictures:
         return replace(game, documents=documents, later_entries=later_entries)
 
     def delete_unused(self, built: Sequence[Game], every_game: Collection[str]) -> None:
-        """For after the database is written."""
+        """Delete the published pictures that no card shows. Call this only after the database is written."""
         for game in (game for game in built if self._folder(game.id).is_dir()):
             used = {entry.picture for document in game.documents if document.lists for entry in document.entries}
             for path in (path for path in self._folder(game.id).iterdir() if path.name not in used):
@@ -105,7 +108,9 @@ class CardPictures:
         return next((address[0] for address in addresses if address["host"].lower() in _hosts(self.holdings)), "")
 
     def _published(self, path: Path, game: str) -> str:
-        """The name of its copy, which is made only once. A bad file is reported, and gives nothing."""
+        """Encode a picture, unless that was done before, and return the copy's name. A bad file gives a warning and ""
+        instead.
+        """
         try:
             state = path.stat()
             images.check_size(state.st_size)
@@ -126,12 +131,12 @@ def _showing(entry: Entry, picture: str) -> Entry:
 
 @lru_cache(maxsize=50_000)
 def _hash_of(path: Path, size: int, modified: int) -> str:
-    """A server reads a file again only when its size or time has changed."""
+    """Hash a file. `size` and `modified` are only part of the cache key, so that a changed file is read again."""
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 def publish_icons(db: sqlite3.Connection, root: Path, settings: Settings) -> list[str]:
-    """Returns why the logo can't be used, if so. The site then keeps the icons that it has."""
+    """Make the site's icons from its logo. If the logo can't be used, keep the old icons and return the reason."""
     colour = settings.colour or DEFAULT_COLOUR
     try:
         content = _logo_in(root, settings.logo) if settings.logo else None

@@ -1,4 +1,4 @@
-"""How a build tells of its progress. The plain one says nothing, and a terminal has bars."""
+"""Report a build's progress and warnings. The base class is silent; the command line has a subclass with bars."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sized
@@ -13,11 +13,11 @@ class Progress:
         return items
 
     def warn(self, message: str) -> None:
-        """Something that the user should know, and that does not stop the build."""
+        """Report something that the user should know, and that does not stop the build."""
 
 
 class ProgressLines(Progress):
-    """For a log. A stage that is over in a few seconds is not mentioned."""
+    """Reports progress as lines for a log. A stage that is over in a few seconds is not mentioned."""
 
     def __init__(self, say: Callable[[str], None]) -> None:
         self._say = say

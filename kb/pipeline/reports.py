@@ -1,4 +1,7 @@
-"""What a build says of each game, and whether the game has changed since. An unchanged game's report is told again."""
+"""Each game's build report: its warnings, its summary, and a stamp that shows whether the game has changed since.
+
+A build skips an unchanged game, and prints its stored report again.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -37,7 +40,7 @@ class GameReport:
 
     @classmethod
     def of(cls, loaded: LoadedGame, game: Game | None, holdings: Holdings) -> Self:
-        """Once its ids are recorded. There is no `game` if none of its documents has an entry."""
+        """Make the report, after the game's ids are recorded. `game` is None if none of its documents has an entry."""
         return cls(
             stamp=_stamp(holdings, loaded.id),
             day=today(),
@@ -47,6 +50,7 @@ class GameReport:
         )
 
     def still_holds(self, holdings: Holdings, game: str) -> bool:
+        """Whether the game is unchanged since this report, and so need not be built again."""
         has_version_come = any(day <= today() for day in self.coming_days)
         return self.day <= today() and not has_version_come and self.stamp == _stamp(holdings, game)
 

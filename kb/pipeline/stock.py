@@ -1,4 +1,4 @@
-"""Take stock of a library without its bad files. Each of their documents keeps its last good version."""
+"""Scan and load a library, leaving out its bad files. Each of their documents keeps its last good version."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -18,7 +18,7 @@ def for_building(
     allow_withdrawals: bool,
     has_changed: Callable[[Holdings, str], bool],
 ) -> tuple[Holdings, list[LoadedGame]]:
-    """Only the games that have changed are loaded."""
+    """Scan the library for a build, and load only the games that have changed."""
 
     def changed_games(holdings: Holdings) -> Iterable[str]:
         return progress.track([game for game in holdings.games if has_changed(holdings, game)], "Reading")
@@ -34,13 +34,13 @@ def for_editing(
     game: str = "",
     may_withdraw: MayWithdraw = lambda _: False,
 ) -> Holdings:
-    """Only `game` is loaded, and those with a dropped-in file that a build might refuse."""
+    """Scan the library for an edit. Load only `game`, and the games with a new file that a build might refuse."""
 
     def games_to_try(holdings: Holdings) -> Iterable[str]:
         dropped_in = (history for history in holdings.resolver.histories if history.has_unsaved_copy and history.paths)
         wanted = {game, *(history.game for history in dropped_in if history.is_event or history.versions[1:])}
         wanted |= {ruling.game for ruling in holdings.issued.histories.values() if ruling.unsaved}
-        return [own for own in holdings.games if own in wanted]
+        return [name for name in holdings.games if name in wanted]
 
     def start() -> Holdings:
         return Holdings(library.reopened(), readings, remembers=True)
@@ -54,10 +54,13 @@ def _take_stock(
     progress: Progress,
     may_withdraw: MayWithdraw,
 ) -> tuple[Holdings, list[LoadedGame]]:
-    """Some files prove bad only once they are in their document's history. Then it begins again, without them."""
+    """Scan and load until no more files are refused.
+
+    Some files prove bad only when they are loaded with their document's history. The scan then restarts without them.
+    """
     refused: dict[Path, str] = {}
     while True:
-        holdings, loaded, known = start(), [], len(refused)
+        holdings, loaded, refused_before = start(), [], len(refused)
         holdings.take_stock(progress, may_withdraw, refused)
         for game in games(holdings):
             try:
@@ -66,5 +69,5 @@ def _take_stock(
                 if set(error.files) <= refused.keys():
                     raise  # the archive is at fault, and links could not be kept
                 refused |= dict.fromkeys(error.files, str(error))
-        if len(refused) == known:
+        if len(refused) == refused_before:
             return holdings, loaded

@@ -1,4 +1,4 @@
-"""A build's vectors. `kb build` makes them all; a server leaves the new ones for later, and is up at once."""
+"""Embed a build's passages. `kb build` does it at once; a server does it in the background, so that it starts quickly."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -16,7 +16,7 @@ from kb.store.writing import RowWriter, writing
 
 RETRY_AFTER = 300  # seconds
 _HEAD_START = 1  # seconds that the first searches of a new build have the processor to themselves
-_BATCH = 32  # texts: stopping the server waits for one batch
+_BATCH = 32  # texts in a batch. Stopping the server waits for one batch
 
 
 class Embedder:
@@ -31,12 +31,12 @@ class Embedder:
             self.model_name = self._model.name if self._model else embed.name_if_here()
 
     def fill(self, writer: RowWriter, last_database: Path | None) -> None:
-        """A build from nothing still takes the vectors of the last one."""
+        """Add vectors to the database: those of `last_database` for a build from nothing, and then any still missing."""
         writer.set_model(self.model_name)
         if self.model_name and last_database:
             writer.add_vectors(self.model_name, database.stored_vectors(last_database, self.model_name))
         if self._model:
-            texts = {key: text for own in waiting(writer.db).values() for key, text in own.items()}
+            texts = {key: text for game_texts in waiting(writer.db).values() for key, text in game_texts.items()}
             embedded = self._progress.track(self._model.embed_all(texts.values()), "Embedding", len(texts))
             writer.add_vectors(self._model.name, dict(zip(texts, embedded, strict=True)))
 
@@ -79,9 +79,9 @@ def _keep_embedded(db: Path, say: Callable[[str], None], rebuilt: threading.Even
 
 
 def _embed(by_game: Waiting, db: Path, say: Callable[[str], None], stop: threading.Event) -> None:
-    """Each game is published as soon as it is done, the smallest first.
+    """Embed the waiting texts, and publish each game as soon as it is done, the smallest first.
 
-    No lock is held meanwhile, so a build may come between. What that adds is found by the next look.
+    No lock is held while embedding, so a build may run meanwhile. The next round finds the texts that it adds.
     """
     model = embed.load_model(download=True)
     assert model
@@ -111,4 +111,4 @@ def _publish(db: Path, model: str, vectors: Mapping[str, bytes]) -> None:
             writer.add_vectors(model, vectors)
         if settings:
             with cache.keeping(db, settings):
-                pass  # which notes that the next build may still go on from this database
+                pass  # opening the cache records this write, so that the next build need not start from nothing

@@ -1,4 +1,4 @@
-"""Keep a running site's database up with its library."""
+"""Rebuild a running site's database whenever its library changes."""
 
 import threading
 import time
@@ -16,7 +16,7 @@ from kb.pipeline.waking import Job, running_on_changes
 from kb.store.copy_ahead import copying_ahead
 from kb.text.dates import today
 
-# Seconds that the library must stay the same: a file that is being copied in may pause, and what is published stays.
+# Seconds without a change before a build. A file that is being copied in may pause, and publishing can't be undone.
 _SETTLING_TIME = 2
 # The library's stamp, and the day, which may be the first of a coming version. Or else no stamp, and the reason.
 _State = tuple[str, str]
@@ -47,7 +47,7 @@ class Watcher:
         return Library.at(self._sources, self._memo)
 
     def refresh(self) -> None:
-        """Rebuild, unless the library is as it was at the last attempt."""
+        """Rebuild, unless the library is unchanged since the last attempt."""
         with self.turn:
             if (state := self._state()) == self._tried:
                 return
@@ -61,13 +61,13 @@ class Watcher:
                 self._refreshed.set()
 
     def has_built(self, built: Built) -> None:
-        """Tell of any bad files, and don't try them again until the library changes."""
+        """Record a finished build and report its bad files, which are not tried again until the library changes."""
         self._tried, self.bad_files = (built.stamp, today()), built.bad_files
         if built.bad_files:
             self._say(built.complaint)
 
     def has_failed(self, error: Exception) -> None:
-        """Tell why the site is behind, and don't try again until the library changes."""
+        """Record and report a failed build, which is not tried again until the library changes."""
         self._tried = self._tried or self._state()
         self.failure = str(error) if isinstance(error, KbError | OSError) else repr(error)
         self._say(f"The site could not be rebuilt, and stays as it was.\n{self.failure}")
@@ -83,7 +83,7 @@ class Watcher:
             yield
 
     def _refresh_if_settled(self) -> float | None:
-        """Returns the seconds that a changed library must still stay as it is."""
+        """Rebuild once a changed library has stopped changing. Until then, return the seconds still to wait."""
         state, now = self._state(), time.monotonic()
         if state != self._seen:
             self._seen, self._settled_at = state, now + _SETTLING_TIME

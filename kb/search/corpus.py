@@ -1,4 +1,4 @@
-"""What search holds in memory for one game. It lasts until that game changes."""
+"""The in-memory search data of one game: passages, term statistics, names and vectors. Cached until the game changes."""
 
 import json
 import math
@@ -40,7 +40,7 @@ _loading = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Each array has one row a passage. An entry's passages are neighbours."""
+    """A game's passages as columns, with one row for each passage. The rows of one entry are consecutive."""
 
     game: Game
     postings: Postings
@@ -53,8 +53,8 @@ class Corpus:
     texts: Sequence[str]  # " heading terms | body terms "
     asked: Sequence[int]  # how many of the body's first terms are its question
     size: int  # in entries
-    holding: dict[str, int]
-    words: dict[str, int]
+    holding: dict[str, int]  # by term, how many entries contain it
+    words: dict[str, int]  # by word, how often it is used
     languages: tuple[str, ...]  # the commonest first
     word_languages: dict[str, str]  # empty where the game has only one
     name_words: frozenset[str]
@@ -63,7 +63,7 @@ class Corpus:
     plain_names: list[tuple[str, Subject, str]]  # each subject's names, after their folded words
     definitions: dict[str, list[int]]  # by subject, the rows of its card or its glossary entry
     numbered: list[NumberedRule]
-    repeats: dict[int, list[int]]  # for each entry that its document has more than once, all of them
+    repeats: dict[int, list[int]]  # by entry, the entries of its document that have the same text
     meanings: Vector | None
     gists: Vector | None  # several rows for a passage, from its place in `gist_starts` to the next one's
     gist_starts: list[int]
@@ -75,7 +75,11 @@ class Corpus:
         return math.log((self.size + 1) / (self.holding.get(term, 0) + 0.5)) / math.log((self.size + 1) / 0.5)
 
     def term(self, word: str, language: str) -> str:
-        """The word's stem. A browser has only an English stemmer, so an unknown word of another is cut by letters."""
+        """The search term for a word: its stem.
+
+        A browser has only an English stemmer. So that both sides agree, an unknown word of another language is
+        shortened letter by letter until it is a known term.
+        """
         if language == ENGLISH or word in self.words or word in stop_words(language) or not word.isalpha():
             return stem(word, language)
         shortest = max(SHORTEST_STEM, len(word) - LONGEST_ENDING)
@@ -83,7 +87,7 @@ class Corpus:
         return next((cut for cut in cuts if cut in self.holding), word)
 
     def common_terms(self, language: str) -> frozenset[str]:
-        """The terms of its stop words."""
+        """The stems of a language's stop words."""
         if language not in self._common:
             self._common[language] = frozenset(stem(word, language) for word in stop_words(language))
         return self._common[language]
@@ -93,10 +97,10 @@ class Corpus:
         return self.texts[row].partition("|")[2].split()[: self.asked[row]]
 
     def question_weight(self, row: int, language: str) -> float:
-        """Of its telling words together."""
+        """The summed weight of the words of a passage's question, without stop words."""
         if (row, language) not in self._question_weights:
-            telling = sorted(set(self.question(row)) - self.common_terms(language))
-            self._question_weights[row, language] = sum(map(self.weight, filter(is_word, telling)))
+            content_terms = sorted(set(self.question(row)) - self.common_terms(language))
+            self._question_weights[row, language] = sum(map(self.weight, filter(is_word, content_terms)))
         return self._question_weights[row, language]
 
     def rows_of(self, entry: int) -> range:
@@ -104,10 +108,11 @@ class Corpus:
         return range(self._rows_by_entry[first], self._rows_by_entry[end - 1] + 1) if first < end else range(0)
 
     def entry_text(self, entry: int) -> str:
-        """The texts of all its passages."""
+        """The texts of all of an entry's passages, joined."""
         return "".join(self.texts[row] for row in self.rows_of(entry))
 
     def in_force(self, reader: Reader) -> NDArray[np.bool_]:
+        """A mask of the passages whose document is in force for this reader."""
         wanted = np.zeros(max(reader.catalogue.documents) + 1, dtype=bool)
         wanted[reader.in_force] = True
         return wanted[self.documents]
@@ -118,7 +123,7 @@ class Corpus:
 
     @cached_property
     def has_siblings(self) -> list[bool]:
-        """Whether a passage's entry has others."""
+        """For each passage, whether its entry has other passages."""
         _, entry, counts = np.unique(self.entries, return_inverse=True, return_counts=True)
         return [count > 1 for count in counts[entry].tolist()]
 
@@ -128,7 +133,7 @@ class Corpus:
 
     @cached_property
     def asides(self) -> NDArray[np.bool_]:
-        """Passages that are no ruling."""
+        """A mask of the passages that are not rulings: index lines, notes and glossary terms."""
         return np.isin(self.kinds, ASIDE_KINDS)
 
     @cached_property
@@ -145,13 +150,13 @@ def corpus_of(reader: Reader, game: str) -> Corpus:
 
 
 def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
-    """Only the versions that have changed since the game's last corpus are read."""
+    """Build a game's corpus. Only the versions that have changed since its last corpus are read from the database."""
     db, versions = reader.db, reader.catalogue.stored[game.id].documents
     parts = passages_by_version(db, versions, memo)
     query = "SELECT uses, languages, names, entries FROM words JOIN terms USING (game) WHERE game = ?"
     uses, word_languages, name_words, holding = map(from_json, db.execute(query, [game.id]).fetchone())
     languages = _languages(versions.values(), parts)
-    short = _nicknames(game, uses, memo)
+    nicknames = _nicknames(game, uses, memo)
     has_vectors = reader.catalogue.has_vectors(game.id)
     positions = {f"{game.id}/{edition.name}": at for at, edition in enumerate(game.editions)}
     gists = list(chain(*(part.gists for part in parts))) if has_vectors else []
@@ -169,14 +174,14 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         asked=list(chain(*(part.asked for part in parts))),
         size=len(memo.total("ids", (part.ids for part in parts))),
         holding=holding,
-        words={word: 0 for names in short.values() for word in words(" ".join(names))} | uses,
+        words={word: 0 for names in nicknames.values() for word in words(" ".join(names))} | uses,
         languages=languages,
         word_languages=dict(sorted(word_languages.items())) if languages[1:] else {},
         name_words=frozenset(name_words),
         synonyms=synonyms(
             game, glossary(ruling.entry for ruling in Reader(db, reader.catalogue).of_kind(game.id, "term"))
         ),
-        names=memo.using(subject_names, game.subjects, short),
+        names=memo.using(subject_names, game.subjects, nicknames),
         plain_names=memo.using(_plain_names, game.subjects),
         definitions=_definitions(parts),
         # Rules come before the questions and errata that are numbered too.
@@ -184,7 +189,7 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         repeats=_repeats(db, parts),
         meanings=vectors("meanings", list(chain(*(part.meanings for part in parts)))) if has_vectors else None,
         gists=vectors("gists", " ".join(gists).split()) if has_vectors else None,
-        gist_starts=[0, *accumulate(own.count(" ") + 1 for own in gists)],
+        gist_starts=[0, *accumulate(hashes.count(" ") + 1 for hashes in gists)],
     )
 
 
@@ -196,11 +201,11 @@ def _languages(versions: Iterable[Document], parts: Sequence[VersionPassages]) -
 
 
 def _nicknames(game: Game, known_words: Container[str], memo: Memo) -> dict[str, list[str]]:
-    """By subject, how else players type its name. Initials that spell a word are that word."""
+    """By subject, other ways that players type its name, such as initials. Initials that spell a word are left out."""
     found = {subject: [name] for subject, name in memo.call("", spelled_out, game.subjects).items()}
-    for subject, short in memo.call("", known_by_initials, game.subjects).items():
-        if not (short in known_words or short in STOP_WORDS or is_english(short)):
-            found.setdefault(subject, []).append(short)
+    for subject, initials in memo.call("", known_by_initials, game.subjects).items():
+        if not (initials in known_words or initials in STOP_WORDS or is_english(initials)):
+            found.setdefault(subject, []).append(initials)
     return found
 
 
@@ -209,7 +214,7 @@ def _plain_names(subjects: Sequence[Subject], memo: Memo) -> list[tuple[str, Sub
 
 
 def _plain_names_of(subject: Subject) -> list[tuple[str, Subject, str]]:
-    """Each word has a space before it."""
+    """Each of a subject's names as (folded words, subject, name). Each folded word has a space before it."""
     return [(" " + " ".join(words(name)), subject, name) for name in subject.names]
 
 
@@ -222,16 +227,18 @@ def _definitions(parts: Sequence[VersionPassages]) -> dict[str, list[int]]:
 
 
 def _repeats(db: sqlite3.Connection, parts: Sequence[VersionPassages]) -> dict[int, list[int]]:
-    """A copy that has an erratum or a house ruling stays apart."""
+    """Group the entries of a document that have identical text, except any that has an erratum or a house ruling."""
     alike = [group for part in parts for group in part.alike]
     query = "SELECT ruling FROM pointers WHERE ruling IN (SELECT value FROM json_each(?))"
-    apart = {ruling for (ruling,) in db.execute(query, [json.dumps([own for group in alike for own in group])])}
+    apart = {
+        ruling for (ruling,) in db.execute(query, [json.dumps([ruling_id for group in alike for ruling_id in group])])
+    }
     groups = (sorted(entry for ruling, entry in group.items() if ruling not in apart) for group in alike)
     return {entry: group for group in groups if len(group) > 1 for entry in group}
 
 
 def _vectors(db: sqlite3.Connection, memo: Memo, model: str | None, name: str, keys: Sequence[str]) -> Vector:
-    """Those that the last matrix of this name had are taken from it."""
+    """A matrix of the vectors with these hashes. Rows are reused from the last matrix of this name where possible."""
 
     def read(wanted: Sequence[str]) -> Vector:
         rows = (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone() for key in wanted)

@@ -19,32 +19,32 @@ _USES = "SELECT coalesce(group_concat(doc), '') FROM passages_fts_uses WHERE ter
 
 class Postings:
     def __init__(self, keys: NDArray[np.int64], lengths: NDArray[np.int64]) -> None:
-        """Each passage's key in the database, and how many terms it has. A passage's place here is its row."""
+        """Take each passage's database key and its number of terms. A passage's index in these arrays is its row."""
         self.lengths, self.average_length = lengths, float(lengths.mean())
         self._rows_by_key = np.argsort(keys)
         self._keys = keys[self._rows_by_key]
         self._kept: dict[str, NDArray[np.void]] = {}
 
     def scores(self, db: sqlite3.Connection, terms: Iterable[str]) -> NDArray[np.float64]:
-        """One for each passage."""
+        """The BM25 score of every passage for these terms."""
         total = np.zeros(len(self.lengths))
         for found in (self.of(db, term) for term in terms):
             np.add.at(total, found["row"], found["score"].astype(np.float64))  # quicker than +=
         return total
 
     def shares(self, db: sqlite3.Connection, weights: Mapping[str, float]) -> NDArray[np.float64]:
-        """How much of these terms each passage holds."""
+        """For every passage, the fraction of the terms' total weight that it contains."""
         total, whole = np.zeros(len(self.lengths)), sum(weights.values())
         for term, weight in weights.items():
             total[self.of(db, term)["row"]] += weight / whole
         return total
 
     def inverse_frequency(self, passages: int) -> float:
-        """Of a term that this many passages hold."""
+        """The inverse document frequency of a term that occurs in this many passages."""
         return max(_LEAST_IDF, math.log((len(self.lengths) - passages + 0.5) / (passages + 0.5)))
 
     def of(self, db: sqlite3.Connection, term: str) -> NDArray[np.void]:
-        """The rows that hold a term, with its score in each. Only the game's own are asked for, so few are kept."""
+        """The rows that contain a term, with its score in each. Only the game's terms are asked for, so all are cached."""
         if term not in self._kept:
             rows, uses = self._uses(db, term)
             saturation = uses + K1 * (1 - B + B * self.lengths[rows] / self.average_length)

@@ -1,4 +1,4 @@
-"""The passages of one version of a document, as search holds them. A game's corpus is joined from these."""
+"""Load the passages of one version of a document for search. A game's corpus is joined from these."""
 
 import json
 import sqlite3
@@ -19,7 +19,7 @@ _PASSAGES = """
            id, subject
     FROM passages p JOIN entries e ON e.number = entry WHERE p.number BETWEEN ? AND ? ORDER BY p.number"""
 _NUMBERED = "SELECT rule_number, number, kind FROM entries WHERE document = ? AND rule_number != '' ORDER BY number"
-# Two cards or two numbered rules stay two.
+# Groups of entries with identical text. Two cards or two numbered rules are never treated as duplicates.
 _ALIKE = """
     SELECT json_group_object(id, number) FROM entries
     WHERE document = ? AND kind NOT IN ('card', 'rule', 'index', 'term')
@@ -28,13 +28,13 @@ _ALIKE = """
 
 @dataclass(frozen=True, eq=False)
 class VersionPassages:
-    """Down to `gists`, each has one item a passage."""
+    """One version's passages, as columns. The fields from `keys` to `gists` have one item for each passage."""
 
     keys: NDArray[np.int64]
     entries: NDArray[np.int64]
     paragraphs: NDArray[np.int64]
     kinds: NDArray[np.str_]
-    editions: NDArray[np.intp]  # places in `edition_ids`
+    editions: NDArray[np.intp]  # indexes into `edition_ids`
     lengths: NDArray[np.int64]  # in terms
     kind_names: Sequence[str]
     texts: Sequence[str]
@@ -53,7 +53,7 @@ class VersionPassages:
 
 
 def passages_by_version(db: sqlite3.Connection, numbers: Iterable[int], memo: Memo) -> list[VersionPassages]:
-    """Of one game's versions. Those whose rows are as they were at the last call are not read again."""
+    """Load the passages of one game's versions. A version whose revision is unchanged comes from the memo."""
     revisions = dict(db.execute("SELECT document, revision FROM version_revisions"))
     last: dict[str, VersionPassages] = memo.kept(VersionPassages, ()) or {}
     found = [(revisions[number], last.get(revisions[number]) or _read(db, number)) for number in numbers]
@@ -65,7 +65,7 @@ def _read(db: sqlite3.Connection, number: int) -> VersionPassages:
     cursor = db.execute(_PASSAGES, [number * KEYS_A_VERSION, (number + 1) * KEYS_A_VERSION - 1])
     columns = list(zip(*cursor, strict=True)) or [()] * len(cursor.description)
     keys, entries, paragraphs, kinds, editions, texts, asked, meanings, gists, ids, subjects = columns
-    edition_ids, places = np.unique(np.array(editions, np.str_), return_inverse=True)
+    edition_ids, edition_indexes = np.unique(np.array(editions, np.str_), return_inverse=True)
     numbered = [
         (NumberedRule(number_parts(cited), entry), kind) for cited, entry, kind in db.execute(_NUMBERED, [number])
     ]
@@ -74,7 +74,7 @@ def _read(db: sqlite3.Connection, number: int) -> VersionPassages:
         entries=np.array(entries, np.int64),
         paragraphs=np.array(paragraphs, np.int64),
         kinds=np.array(kinds, np.str_),
-        editions=places,
+        editions=edition_indexes,
         lengths=np.array([len(text.split()) - 1 for text in texts], np.int64),
         kind_names=list(map(sys.intern, kinds)),
         texts=texts,
@@ -83,8 +83,8 @@ def _read(db: sqlite3.Connection, number: int) -> VersionPassages:
         gists=gists,
         edition_ids=edition_ids.tolist(),
         ids=list(set(ids)),
-        definitions=[(row, own) for row, own in enumerate(subjects) if own and kinds[row] in DEFINING_KINDS],
-        rules=[own for own, kind in numbered if kind == "rule"],
-        others_numbered=[own for own, kind in numbered if kind != "rule"],
+        definitions=[(row, about) for row, about in enumerate(subjects) if about and kinds[row] in DEFINING_KINDS],
+        rules=[rule for rule, kind in numbered if kind == "rule"],
+        others_numbered=[rule for rule, kind in numbered if kind != "rule"],
         alike=[json.loads(group) for (group,) in db.execute(_ALIKE, [number])],
     )

@@ -7,7 +7,7 @@ from kb.rulings.edition_status import Standing
 
 
 def look_alike(one: Any, other: Any) -> bool:
-    """They are equal, but for which edition is played where that changes nothing."""
+    """Whether two values are equal, ignoring which edition is played wherever that shows nothing on the page."""
     if one is other:
         return True
     if type(one) is not type(other):

@@ -15,6 +15,7 @@ FOR_CRAWLERS = ("robots.txt", "sitemap.xml")
 
 
 def shared(snapshot: Snapshot) -> Iterator[File]:
+    """The embedding files, the API description and, if the site's address is known, robots.txt and the sitemap."""
     paths = ["/embed", "/embed/names.json", "/openapi.json"]
     if snapshot.urls.knows_origin:
         paths += (f"/{name}" for name in (*FOR_CRAWLERS, *sitemap.part_names(snapshot.reader)))

@@ -11,20 +11,20 @@ from kb.model import Document, Game
 from kb.model.pins import as_pin
 from kb.store.queries import Reader
 
-Replacement = tuple[str, str]  # the beginning of a path, and what that was
+Replacement = tuple[str, str]  # a path's prefix now, and its former prefix
 
 
 def former_addresses(reader: Reader, game: Game, paths: Iterable[str]) -> dict[str, str]:
-    """From each former address to the one of `paths` that it stands for."""
+    """Map each former address to the one of `paths` that it now stands for."""
     found = {path: path for path in paths if path.startswith(("/diff/", "/p/", "/d/", "/g/", "/s/"))}
-    own = set(found)
+    current = set(found)
     for replacements in (chain(_of_editions(game), _of_versions(game)), _of_games(reader, game)):
         pairs = list(dict.fromkeys(replacements))
         for path, target in list(found.items()):
             for now, before in pairs:
                 if f"{path}/".startswith(now):
                     found.setdefault(f"{path}/".replace(now, before, 1).removesuffix("/"), target)
-    return {former: path for former, path in found.items() if former not in own}
+    return {former: path for former, path in found.items() if former not in current}
 
 
 def _of_editions(game: Game) -> Iterator[Replacement]:

@@ -1,4 +1,4 @@
-"""What common static hosts would refuse or drop of a site."""
+"""Warn when a static site breaks the limits of GitHub Pages or Cloudflare."""
 
 from collections.abc import Iterator, Mapping
 

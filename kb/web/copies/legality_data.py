@@ -11,7 +11,7 @@ from kb.web.urls import Urls
 
 
 def legality_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
-    """For one table. It is empty for a game without lists, unless the event names a format."""
+    """The ban data for the reader's day and event. Empty for a game without lists, unless the event names a format."""
     check = deck_check(reader, game)
     data: dict[str, object] = {"deckCheck": vars(check)} if check else {}
     if not (lists := game.legality):
@@ -19,7 +19,9 @@ def legality_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
     day, places = legality.day_of(reader, game.id), dict[asking.LegalityLine, int]()
 
     def card(subject: str) -> dict[str, object]:
-        """Its line in each format, and the formats that are shown unasked. Most lines recur, so they go by number."""
+        """A card's status line in each format, and the formats shown by default. Lines recur, so they are sent by
+        number.
+        """
         lines = (asking.card_line(legality.status_in(lists, subject, key, day)) for key in lists.formats)
         shown = [format_key(status.format) for status in legality.statuses(reader, game, subject)]
         numbers = [places.setdefault(line, len(places)) for line in lines]

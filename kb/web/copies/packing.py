@@ -1,6 +1,6 @@
-"""A large text, compressed and still a text. `static/copy/unpack.js` reads it.
+"""Compress a text with zlib and base64, which makes a game's search data and saved copy several times smaller.
 
-A game's search data and its saved copy are several times smaller so. `static/service-worker.js` reads the copy.
+`static/copy/unpack.js` unpacks the search data, and `static/service-worker.js` the saved copy.
 """
 
 import zlib

@@ -1,4 +1,4 @@
-"""A variant of a page as the lines in which it differs. `static/copy/page.js` puts it together again."""
+"""Encode a variant of a page as a patch on the usual page's lines. `static/copy/variants.js` applies it."""
 
 COPY = "\ufdd1"  # begins a line that stands for lines START,END of the usual page
 _SHORTEST_RUN = 16  # characters: fewer are cheaper to repeat
@@ -22,6 +22,7 @@ def patch(usual: str, variant: str) -> str:
 
 
 def _shared_run(old: list[str], start: int, new: list[str], at: int) -> int:
+    """How many consecutive lines are equal, from `old[start]` and `new[at]` on."""
     length, most = 0, min(len(old) - start, len(new) - at)
     while length < most and old[start + length] == new[at + length]:
         length += 1

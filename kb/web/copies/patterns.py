@@ -8,13 +8,22 @@ import re
 _MEMBERS = {r"\w": r"\p{L}\p{N}_", r"\d": r"\p{Nd}", r"\s": r"\t-\r\x1c-\x1f\x85\p{Z}"}
 _WORD = "[" + _MEMBERS[r"\w"] + "]"
 _BOUNDARY = f"(?:(?<={_WORD})(?!{_WORD})|(?<!{_WORD})(?={_WORD}))"
-_PART = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.|\(\?P<|\(\?[^:=!<]|.", re.DOTALL)
+_PART = re.compile(
+    r"""
+    \[\^?\]?(?:\\.|[^\]\\])*\]   # a character class
+    | \\.                        # an escape
+    | \(\?P<                     # the start of a named group
+    | \(\?[^:=!<]                # the start of a group that JavaScript lacks
+    | .                          # any other character
+    """,
+    re.DOTALL | re.VERBOSE,
+)
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 _SAME_ESCAPES = "fnrtvux"
 
 
 def for_browser(pattern: re.Pattern[str]) -> dict[str, str]:
-    """The arguments of `new RegExp`. Syntax that has no translation here is refused, and never passed on."""
+    """Translate a pattern into the arguments of `new RegExp`. Syntax that has no translation raises `ValueError`."""
     if pattern.flags & ~(re.UNICODE | re.VERBOSE | re.IGNORECASE):
         raise ValueError(f"A browser can't be given the flags of {pattern!r}")
     parts = _PART.findall(pattern.pattern)

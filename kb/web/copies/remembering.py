@@ -1,4 +1,4 @@
-"""A reader for making a copy. Each page is made once for every edition, from mostly the same rulings."""
+"""A `Reader` that caches its queries, for making a copy: each page is made for every edition, from the same rulings."""
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ Results = dict[Hashable, tuple[Any, bool]]  # each with whether it read a house 
 @dataclass
 class SharedResults:
     results: dict[Hashable, Results] = field(default_factory=dict)  # by the versions that are in force
-    house_reads: int = 0  # a page that leaves this as it was has no house ruling on it
+    house_reads: int = 0  # if rendering a page doesn't raise this count, the page has no house ruling
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class RememberingReader(Reader):
         return self.once(("later", day), lambda: Reader.later(self, day))
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Run `work` once for each key. A cached result that read a house ruling counts in `house_reads` each time."""
         memory, results = self.memory, self._results
         if (known := results.get(key)) is None:
             before = memory.house_reads

@@ -1,4 +1,4 @@
-"""A game as the one file that a browser keeps. It is downloaded packed, and in parts: see `parts.py`."""
+"""Bundle a game into the one file that a browser saves. It is downloaded compressed, and in parts: see `parts.py`."""
 
 import json
 import re
@@ -21,19 +21,28 @@ _PICTURE = re.compile(r'<figure class="card-picture">.*?</figure>')
 
 
 def about(reader: Reader, game: Game) -> Response:
-    """Small enough to ask for at every visit: a browser saves the game again when `version` has changed."""
-    said = {"game": game.id, "name": game.name, "version": version_of(reader, game), "refusal": refusal(reader, game)}
-    return Response(json.dumps(said), content_type=JSON)
+    """The game's name and version as JSON. A browser asks at every visit, and saves it again if the version changed."""
+    summary = {
+        "game": game.id,
+        "name": game.name,
+        "version": version_of(reader, game),
+        "refusal": refusal(reader, game),
+    }
+    return Response(json.dumps(summary), content_type=JSON)
 
 
 def refusal(reader: Reader, game: Game) -> str | None:
+    """Why the game is too large to save, or None if it can be saved."""
     tables = (1 + len(play_choices(game))) * (1 + len(game.coming_days))
     is_too_large = sum(reader.entry_counts(game.id).values()) * tables > MOST_RENDERINGS
     return f"{game.name} is too large to save on a phone, with its editions and events." if is_too_large else None
 
 
 def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
-    """`files` are the game's own. A browser draws QR codes itself, and has no use for feeds, pictures or originals."""
+    """Pack the game's `files` with the shared pages. Feeds, pictures, originals and QR codes are left out.
+
+    A browser draws QR codes itself.
+    """
     lines, pages = Lines(), {}
     missing = ("/not-saved", snapshot.render(Page("not_saved.html", {}, dict)))
     for path, response in (missing, *snapshot.shared(), *files):
@@ -54,7 +63,7 @@ def about_view(context: RequestContext) -> Response:
 
 
 def bundle_key(reader: Reader, game: str) -> str | None:
-    """What a server keeps the copy under: the same after any build that left the game as it was."""
+    """The key under which a server caches the copy. It stays the same after a build that doesn't change the game."""
     known = reader.catalogue.games.get(game)
     return version_of(reader, known) if known else None
 

@@ -54,7 +54,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             }
             for subject in game.subjects
         ],
-        "entries": {places[own]: _entry(ruling, urls, topics.get(own, {})) for own, ruling in rulings.items()},
+        "entries": {places[key]: _entry(ruling, urls, topics.get(key, {})) for key, ruling in rulings.items()},
         "tables": _tables(reader, urls, game.id, lines, places),
         "coming": {day: _tables(reader.later(day), urls, game.id, lines, places) for day in game.coming_days},
         "lines": lines.as_json(),
@@ -70,7 +70,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         **_vocabulary(corpus),
         "rules": search_rules(game, of_cards),
         "cardFields": [
-            (name, [(value, sorted(places[entry] for entry in own)) for value, own in field.cards.items()])
+            (name, [(value, sorted(places[entry] for entry in cards)) for value, cards in field.cards.items()])
             for name, field in of_cards.items()
         ],
         "english": packed_words(english_words()) if ENGLISH in corpus.languages else "",
@@ -94,6 +94,7 @@ def _entry(ruling: Ruling, urls: Urls, topics: dict[str, str]) -> dict[str, obje
 
 
 def _tables(reader: Reader, urls: Urls, game_id: str, lines: Lines, places: Mapping[int, int]) -> dict[str, object]:
+    """The data for each table, that is, each choice of edition and event. The key "" is for no choice."""
     game = reader.catalogue.games[game_id]
     rulings = [ruling for document in game.documents for ruling in reader.of_document(document)]
     return {
@@ -113,7 +114,7 @@ def _in_play(
     lines: Lines,
     places: Mapping[int, int],
 ) -> dict[str, object]:
-    """The entries that count at one table, as they are shown there."""
+    """The entries in force for one edition and event, rendered as they are shown there."""
     context, in_force = RequestContext(Request(urls), reader, urls), set(reader.in_force)
     counting = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
 

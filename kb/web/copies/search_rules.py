@@ -99,7 +99,7 @@ def _patterns(game: Game, of_cards: CardFields) -> dict[str, re.Pattern[str]]:
 
 @cache
 def _odd_folds() -> dict[str, str]:
-    """What `fold` makes of each character for which decomposing, dropping accents and lower case are not enough."""
+    """The characters that `fold` treats differently from a browser's decomposing, dropping accents and lower-casing."""
     folds = {}
     for character in map(chr, range(0x80, 0x10000)):
         if unicodedata.category(character) in ("Cn", "Co", "Cs", "Lo"):
@@ -113,7 +113,7 @@ def _odd_folds() -> dict[str, str]:
 
 @cache
 def packed_words(words: frozenset[str]) -> str:
-    """In order, each as one digit for the letters that it shares with the last, and then its own. That halves them."""
+    """Front-code the sorted words, to halve their size: a digit for the letters shared with the last, then the rest."""
     packed = []
     for last, word in pairwise(["", *sorted(words)]):
         shared = min(9, Prefix.similarity(last, word))

@@ -45,13 +45,13 @@ File = tuple[str, Response]  # by its path, which is percent-encoded and has no 
 @dataclass(frozen=True)
 class _Rendered:
     response: Response
-    has_house_ruling: bool  # among the rulings that it was made from
+    has_house_ruling: bool  # whether rendering it read any house ruling
     page: Page | None
     asked_what_is_played: bool
 
     @cached_property
     def main(self) -> str:
-        """A document's own "<" is escaped, so these tags are ours."""
+        """The page's `<main>` element, or "" if it has none. A document's "<" is escaped, so these tags are ours."""
         page = self.response.body
         if not isinstance(page, str) or "<main" not in page:
             return ""
@@ -60,6 +60,8 @@ class _Rendered:
 
 @dataclass(frozen=True)
 class _NotingContext(RequestContext):
+    """Records in `asked` whether the view looked at the edition being played. If not, all editions get one page."""
+
     asked: list[bool] = field(default_factory=list)
 
     def remembered(self) -> tuple[str | None, str | None]:
@@ -83,11 +85,11 @@ class Snapshot:
         self.reader = RememberingReader(self.reader.db, self.reader.catalogue, memory=self._memory)
 
     def afresh(self) -> "Snapshot":
-        """One that has written nothing yet, so that no game's files depend on another's."""
+        """A new snapshot that has written nothing yet, so that no game's files depend on another's."""
         return Snapshot(self.reader, self.urls)
 
     def shared(self) -> Iterator[File]:
-        """All that belongs to no one game."""
+        """Yield the pages and static files that belong to no game."""
         yield from ((path, self.get(path)) for path in _SHARED)
         yield from self._with_variants("/new", None)
         yield from (
@@ -116,13 +118,13 @@ class Snapshot:
         return self._data.pop(path, None) or self._rendered(self.reader, path).response
 
     def render(self, page: Page) -> Response:
-        """A page that no address leads to."""
+        """Render a page that has no route, such as the 404 page."""
         return respond(self.reader, lambda _: page, Request(self.urls))
 
     def _rendered(
         self, reader: Reader, path: str, remembered: str = "", earlier: Sequence[_Rendered] = ()
     ) -> _Rendered:
-        """If the view gives what it gave for one of `earlier`, that one's markup is used again."""
+        """Run the view for `path`. If it returns the same values as for one of `earlier`, reuse that one's markup."""
         match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
         parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
         request = Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
@@ -147,6 +149,7 @@ class Snapshot:
         return not path.endswith("/original") and (self.urls.is_static or not path.endswith((".atom", ".webp")))
 
     def _starting_points(self, game: Game) -> Iterator[str]:
+        """Yield the paths from which the game's links are followed, and record aliases on the way."""
         yield f"/g/{game.id}"
         yield from (f"/g/{game.id}/format/{key}" for key in game.legality.formats)
         yield from (f"/s/{subject.id}{below}" for subject in game.subjects for below in ("", "/card"))
@@ -184,7 +187,9 @@ class Snapshot:
         yield from dict.fromkeys(former.values())
 
     def _rule_numbers(self, game: Game) -> Iterator[str]:
-        """A number that always means one rule is another address of it. Any other needs a page."""
+        """Make an alias of each rule number that always means one rule. Yield the paths of the others, which need a
+        page.
+        """
         days = [self.reader, *map(self.reader.later, game.coming_days)]
         rules: dict[str, list[str]] = {}
         for reader in days:
@@ -196,7 +201,7 @@ class Snapshot:
         return (path for path in rules if path not in plain)
 
     def _with_variants(self, path: str, game: Game | None) -> Iterator[File]:
-        """A page of no one game differs only by the day."""
+        """Yield a page and a patch for each day, edition and event that changes it. Without a game, only the day can."""
         plain = self._rendered(self.reader, path)
         if not plain.main:
             yield path, plain.response
@@ -233,7 +238,7 @@ class Snapshot:
         return Response(templating.render(leading_on, context, "bare"))
 
     def _at_each_table(self, reader: Reader, path: str, game_id: str, plain: _Rendered) -> dict[str, _Rendered]:
-        """By the choice of edition and event. `plain` is the page for none."""
+        """Render the page for each choice of edition and event. `plain` is the page for no choice."""
         game, by_choice = reader.catalogue.games[game_id], {"": plain}
         for choice, (edition, event) in reader.once(("choices", game_id), lambda: play_choices(game)).items():
             usual = by_choice.get(edition, plain)
@@ -250,6 +255,7 @@ class Snapshot:
 
 
 def _leaves_out_any(at_event: Reader, game: Game) -> bool:
+    """Whether an event's cut-off or format may change the game's pages, even those without a house ruling."""
     return bool(game.coming_days or game.legality) or any(map(at_event.is_too_late, game.documents))
 
 

@@ -31,7 +31,7 @@ _PREVIEW = re.compile(
 
 
 def write_site(db: Path, folder: Path, public_url: str | None, progress: Progress) -> int:
-    """Returns the number of files. All are made before any of the last run's is touched."""
+    """Write the site, and return its number of files. All are staged before any file of the last run is touched."""
     with closing(connect(db)) as connection, reading(connection) as reader:
         _check_is_ours(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -60,7 +60,7 @@ def _check_is_ours(folder: Path) -> None:
 
 
 def _users_own(folder: Path, before: dict[str, Written]) -> set[str]:
-    """The paths of a robots.txt or a sitemap that the user has put there, and which is never overwritten."""
+    """The paths of any robots.txt or sitemap that the user has put there. These are never overwritten."""
     ours = written.all_names(before.values())
     return {f"/{name}" for name in for_other_sites.FOR_CRAWLERS if name not in ours and (folder / name).exists()}
 
@@ -128,7 +128,7 @@ def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
 
 
 def _without_preview(file: File) -> File:
-    """No forum reads a saved copy."""
+    """Strip a page's link-preview tags, since no forum ever reads a saved copy."""
     path, response = file
     if not (_is_folder(path, response) and isinstance(response.body, str)):
         return file
@@ -143,10 +143,12 @@ def _with_json(snapshot: Snapshot, files: list[File], but: tuple[str, ...] = ())
 
 
 def _is_folder(path: str, response: Response) -> bool:
+    """Whether the response is a page that is written as `path/index.html`."""
     return response.content_type.startswith("text/html") and not path.endswith((".html", *FILES))
 
 
 def _write(folder: Path, path: str, response: Response, public_url: str | None) -> str:
+    """Write one file, with its links made relative, and return its name within the folder."""
     name = (unquote(path) + "/index.html" * _is_folder(path, response)).lstrip("/")
     body = response.body
     is_small_card = path.startswith("/s/") and path.endswith("/card")
@@ -162,6 +164,7 @@ def _write(folder: Path, path: str, response: Response, public_url: str | None) 
 
 
 def _replace(folder: Path, staged: Path, before: dict[str, Written], now: dict[str, Written]) -> None:
+    """Move the staged files into place, delete the stale ones, and record what the folder now has."""
     old_names, names = written.all_names(before.values()), written.all_names(now.values())
     written.record(folder, {"": Written("", sorted(old_names | names))}, staged)  # in case this run is cut short
     # Pages last, so that a host that is serving the folder never has a page without what it refers to.
@@ -173,7 +176,7 @@ def _replace(folder: Path, staged: Path, before: dict[str, Written], now: dict[s
     for stale in (folder / name for name in old_names - names):
         if stale.resolve().is_relative_to(folder.resolve()) and stale.is_file():
             stale.unlink()
-            with suppress(OSError):  # at the first that is not empty
+            with suppress(OSError):  # stop at the first folder that is not empty
                 for parent in stale.parents:
                     parent.rmdir()
     written.record(folder, now, staged)

@@ -1,4 +1,4 @@
-"""The version of a game's copy. It follows what the game's pages are made from, and not the build."""
+"""The version of a game's copy: a hash of what its pages are made from, so an unrelated build doesn't change it."""
 
 import hashlib
 from dataclasses import replace
@@ -12,7 +12,7 @@ from kb.store.pictures import icons_made_from
 from kb.store.queries import Reader
 from kb.text.fingerprint import short_hash
 
-# None selects a row's key, which depends on the order in which the library grew. The other tables follow from these.
+# No query selects a row's key, which depends on the order in which the library grew. Other tables derive from these.
 _IN_ORDER = "JOIN documents d ON d.number = document WHERE d.game = ? ORDER BY position"
 _SOURCES = (
     f"SELECT layout, subject FROM entries e JOIN layouts ON entry = e.number {_IN_ORDER}, entry",
@@ -40,13 +40,13 @@ def version_of(reader: Reader, game: Game) -> str:
 
 
 def _without_check_days(game: Game) -> Game:
-    """A check that found nothing new is no reason for every phone to download the game again."""
+    """Blank the days on which followed documents were checked, so that a mere check makes no phone download again."""
     documents = (replace(d, followed=replace(d.followed, checked="")) if d.followed else d for d in game.documents)
     return replace(game, documents=tuple(documents))
 
 
 @cache
 def _release() -> str:
-    """An upgrade changes the pages without a new build."""
+    """A hash of the program's own files, since an upgrade changes the pages without a new build."""
     files = (path for path in Path(__file__).parents[2].rglob("*") if path.suffix in _CODE)
     return short_hash("".join(path.read_text("utf-8") for path in sorted(files)), 16)

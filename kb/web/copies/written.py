@@ -28,11 +28,11 @@ def is_site(folder: Path) -> bool:
 
 
 def recall(folder: Path) -> dict[str, Written]:
-    """By game. The files of no one game are under the empty name."""
+    """Read what the last run wrote, by game. The files that belong to no game are under the empty name."""
     try:
         if not (folder / _RECORD).exists():
             return {"": Written("", _listed_earlier(folder))}
-        return {game: Written(**said) for game, said in json.loads((folder / _RECORD).read_bytes()).items()}
+        return {game: Written(**fields) for game, fields in json.loads((folder / _RECORD).read_bytes()).items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}
 
@@ -44,9 +44,9 @@ def _listed_earlier(folder: Path) -> list[str]:
 
 
 def record(folder: Path, games: dict[str, Written], scratch: Path) -> None:
-    """Written in `scratch` and then moved, so that a run that is cut short never leaves half a record."""
-    said = {game: asdict(written) for game, written in games.items()}
-    (scratch / _RECORD).write_text(json.dumps(said, separators=(",", ":")), "utf-8")
+    """Save the record. It is written in `scratch` and then moved, so that an interrupted run never leaves half of one."""
+    data = {game: asdict(written) for game, written in games.items()}
+    (scratch / _RECORD).write_text(json.dumps(data, separators=(",", ":")), "utf-8")
     (scratch / _RECORD).replace(folder / _RECORD)
 
 

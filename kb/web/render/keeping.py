@@ -1,4 +1,4 @@
-"""A copy keeps markup and uses it again: a ruling is on dozens of pages, and a page is made for each edition.
+"""Cache rendered fragments while a copy is made: a ruling is on dozens of pages, each made for every edition.
 
 A template asks for this in one of two ways. The markup must depend only on the arguments and the reader. So it may not
 ask the writer what the page has shown so far.
@@ -29,12 +29,12 @@ class FragmentCache:
     def section(self, name: str, *arguments: object, caller: Callable[[], str]) -> str:
         if not self.is_on:
             return caller()
-        # The arguments are kept too, so that no other object takes one of their ids.
+        # The key uses `id()`, so the arguments are stored too: that stops Python from reusing their ids.
         return self.reader.once(("markup", name, *map(_key, arguments)), lambda: (caller(), arguments))[0]
 
 
 def _key(value: Any) -> Hashable:
-    """A ruling's own hash would go through all its text."""
+    """A cheap cache key for an argument. Hashing a ruling itself would go through all its text."""
     kind = type(value)
     if kind is Ruling:
         return value.number, id(value.entry)

@@ -1,4 +1,4 @@
-"""The templates, and what every one of them can use."""
+"""Set up Jinja with the globals that every template can use, and render a page."""
 
 import re
 from collections.abc import Hashable, MutableMapping
@@ -36,7 +36,7 @@ Extent = Literal["whole", "main", "bare"]
 
 
 class _Unindented(Extension):
-    """A template's indents are for its reader. A static site would have them thousands of times."""
+    """Strip indentation from the templates. A static site would otherwise repeat it thousands of times."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         # Jinja drops the line break after a tag or a comment, so there the indent may be all that parts two words.
@@ -45,7 +45,7 @@ class _Unindented(Extension):
 
 class _Environment(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Each rendering copies them, which is slow for the usual ChainMap. Ours never change after import."""
+        """Use a plain dict: each rendering copies the globals, which is slow for Jinja's ChainMap. Ours never change."""
         return {**self.globals, **(d or {})}
 
 
@@ -106,21 +106,21 @@ def render(page: Page, context: RequestContext, extent: Extent = "whole") -> str
 
 
 def _shared_values(urls: Urls, reader: Reader) -> dict[str, Any]:
-    """What all the pages of one reader have. A copy thus defines the macros of `parts.html` only once."""
-    keeper = FragmentCache(reader, urls.is_copy)
+    """The template values shared by all of a reader's pages. A copy thus loads `parts.html`'s macros only once."""
+    fragments = FragmentCache(reader, urls.is_copy)
     values = {
         "urls": urls,
         "catalogue": reader.catalogue,
         "reader": reader,
         "write": MarkupWriter(urls, reader),
-        "kept": keeper.macro,
-        "kept_section": keeper.section,
+        "kept": fragments.macro,
+        "kept_section": fragments.section,
     }
     return {**values, "parts": _ENVIRONMENT.get_template("parts.html").make_module(values)}
 
 
 def frame(context: RequestContext, page: Page, part: str) -> Markup:
-    """The head, the header, or another part of every page. Most pages have the same ones, so they are kept."""
+    """Render a part that surrounds every page, such as the head or header. Most pages share it, so it is cached."""
     game = page.values.get("game")
     chosen = page.values.get("chosen") or _chosen(context, game)
     return _frame(
@@ -137,6 +137,7 @@ def frame(context: RequestContext, page: Page, part: str) -> Markup:
 def _frame_key(
     part: str, urls: Urls, reader: Reader, game: Game | None, chosen: object, query: object, joined: Document | None
 ) -> Hashable:
+    """The cache key of `_frame`. Only the header depends on the game, event and query."""
     events = tuple(event and event.event_address for event in (reader.event, joined))
     shown = (reader.catalogue.build, game and game.id, events, chosen, query)
     return part, urls, shown if part == "header" else reader.catalogue.menu
