@@ -79,5 +79,5 @@ class Rulings:
     @contextmanager
     def _reading(self) -> Iterator[Reader]:
         with closing(connect(self._db)) as connection, reading(connection) as reader:
-            self._held = reader.catalogue  # search's cache is weakly keyed on this, so keep it alive
+            self._held = reader.catalogue  # search's caches last only while something refers to the catalogue
             yield reader

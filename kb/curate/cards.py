@@ -41,7 +41,7 @@ class Cards:
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)  # without any mark
         self._by_code: dict[str, set[str]] = defaultdict(set)
         self._faces: dict[str, set[str]] = defaultdict(set)  # by their code without its last letter
-        self._own: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
+        self._namesake_by_code: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
         self.shared: dict[str, str] = {}  # by a namesake's subject
         self.namesakes: dict[str, list[str]] = defaultdict(list)  # by the shared subject
         self.members: dict[str, list[Reference]] = {}  # of each group, by its subject
@@ -62,8 +62,15 @@ class Cards:
     def of(self, named: Named) -> tuple[str, ...]:
         """The subjects of a card's entry: its own, and then the shared one if it has namesakes."""
         subject = self._subjects[named]
-        own = next((self._own[subject, code] for code in named.codes if (subject, code) in self._own), None)
-        return (own, subject) if own else (subject,)
+        namesake = next(
+            (
+                self._namesake_by_code[subject, code]
+                for code in named.codes
+                if (subject, code) in self._namesake_by_code
+            ),
+            None,
+        )
+        return (namesake, subject) if namesake else (subject,)
 
     def with_namesakes(self, subjects: Sequence[str]) -> tuple[str, ...]:
         """Add the related subjects: a ruling on a shared name is on each namesake, and one on a namesake is on the
@@ -80,18 +87,18 @@ class Cards:
 
     def find(self, reference: Reference) -> list[str]:
         """The subjects that a reference means. Its name outranks its code, which may be a number from another list."""
-        coded = self._coded(reference.code)
+        coded = self._find_by_code(reference.code)
         is_group = any(subject in self.members for subject in coded)
-        named = self._named(reference.name)
+        named = self._find_by_names(reference.name)
         if named and not is_group:
             return [subject for subject in coded if self.shared.get(subject) in named] or named
         if reference.name and _SHORT_NUMBER.fullmatch(reference.code):
             return []
         if reference.name and len(coded) == 1 and not is_group:  # one of the two lists has a former name
             self._register.add_search_names(coded[0], [reference.name])
-        return coded or self._coded(reference.name) or self._named(reference.code)
+        return coded or self._find_by_code(reference.name) or self._find_by_names(reference.code)
 
-    def _coded(self, code: str) -> list[str]:
+    def _find_by_code(self, code: str) -> list[str]:
         """The subjects with this code, or else the faces of that card. A code shared by cards of several names is
         ignored.
         """
@@ -99,19 +106,19 @@ class Cards:
         is_one_card = len({self.shared.get(subject, subject) for subject in found}) == 1
         return sorted(found if is_one_card else self._faces.get(code.lower(), ()))
 
-    def _named(self, name: str) -> list[str]:
+    def _find_by_names(self, name: str) -> list[str]:
         """The subjects named in a value. It is tried whole before it is split, since a name may contain a comma."""
         if not name:
             return []
-        if subjects := self._called(name):
+        if subjects := self._find_by_name(name):
             return subjects
         for between in _BETWEEN_NAMES:
-            found = [self._called(part) for part in between.split(name) if part]
-            if found[1:] and all(found):
+            found = [self._find_by_name(part) for part in between.split(name) if part]
+            if len(found) > 1 and all(found):
                 return [subject for subjects in found for subject in subjects]
         return []
 
-    def _called(self, name: str) -> list[str]:
+    def _find_by_name(self, name: str) -> list[str]:
         """The subjects with this one name, with or without "the" before it, or a mark such as "(promo)" after it."""
         if subject := self._register.card_called(name):
             return [subject]
@@ -120,7 +127,7 @@ class Cards:
         return list(next(filter(None, map(self._by_name.get, keys)), ()))
 
     def _index(self, named: Named, subject: str) -> None:
-        own = self.of(named)[0]
+        card_subject = self.of(named)[0]
         if named.kind == GROUP:
             self.members[subject] = list(named.has)
         unmarked = _MARK.sub("", named.name)
@@ -128,10 +135,10 @@ class Cards:
         if unmarked != named.name:
             self._register.add_search_names(subject, [unmarked])
         for code in map(str.lower, named.codes):
-            self._by_code[code].add(own)
+            self._by_code[code].add(card_subject)
             if _FACE_LETTER.search(code):  # a ruling on 01001 is on 01001a and 01001b
-                self._faces[code[:-1]].add(own)
-        self._register.add_codes(own, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)])
+                self._faces[code[:-1]].add(card_subject)
+        self._register.add_codes(card_subject, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)])
 
     def _tell_namesakes_apart(self, entries: Iterable[Entry]) -> None:
         """Give each different card that shares its name within an edition a subject of its own."""
@@ -140,12 +147,16 @@ class Cards:
             if (named := listed_as(entry)) and named.codes and entry.kind == "card" and entry.text != entry.title:
                 by_name[entry.edition, self._subjects[named]].append(entry)
         for (_, shared), alike in by_name.items():
-            cards = list(_different_cards(alike)) if alike[1:] else []
-            for printings, label in zip(cards, _labels([card[0] for card in cards]), strict=True) if cards[1:] else ():
+            cards = list(_different_cards(alike)) if len(alike) > 1 else []
+            if len(cards) < 2:
+                continue
+            for printings, label in zip(cards, _labels([card[0] for card in cards]), strict=True):
                 namesake = self._register.add_namesake(shared, label)
                 self.shared[namesake] = shared
                 self.namesakes[shared].append(namesake)
-                self._own |= {(shared, code): namesake for entry in printings for code in entry.named[0].codes}
+                self._namesake_by_code |= {
+                    (shared, code): namesake for entry in printings for code in entry.named[0].codes
+                }
 
 
 def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:

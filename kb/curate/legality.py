@@ -85,9 +85,12 @@ def _reported(document: Document, missing: dict[str, int]) -> Document:
 def _work_out(lists: Sequence[Document], issued: Sequence[Document], day: str) -> tuple[Legality, Missing]:
     resolver = _ListingResolver(lists)
     histories = [[(d, resolver.claims(d)) for d in group] for _, group in groupby(lists, lambda d: d.key)]
-    claims = [*_of_whole_lists(histories), *(claim for history in histories for claim in _of_log(history))]
+    claims = [
+        *_claims_of_whole_lists(histories),
+        *(claim for history in histories for claim in _claims_of_log(history)),
+    ]
     names = {format_key(claim.format): claim.format for claim in claims}
-    claims += _of_team(issued, resolver, names)
+    claims += _claims_of_team(issued, resolver, names)
     by_card: dict[tuple[_ListedCard, str], list[_Claim]] = defaultdict(list)
     sources: dict[BanList, None] = {}
     for claim in claims:
@@ -123,8 +126,8 @@ class _ListingResolver:
         """
         found = [claim for entry in version.entries if entry.listings for claim in self._of_entry(entry, version)]
         guessed = [claim for claim in found if claim.listing.is_guess]
-        for _, own in groupby(guessed, lambda claim: (claim.format, claim.listing.status)):
-            section = list(own)
+        for _, group in groupby(guessed, lambda claim: (claim.format, claim.listing.status)):
+            section = list(group)
             known = sum(bool(claim.card and claim.card.subject) for claim in section)
             if known < _CONFIRMING * len(section) and not speaks_of_bans(version.title):
                 found = [claim for claim in found if all(claim is not other for other in section)]
@@ -135,18 +138,23 @@ class _ListingResolver:
         return found
 
     def in_edition(self, name: str | None, version: Document) -> str | None:
-        """Add the edition to a format's name if cards have several: editions share a card's subject, but not its bans."""
+        """Add the edition to a format's name, if the cards have several: editions share subjects, but not bans."""
         return f"{name or 'All formats'}, edition {version.edition}" if self._has_editions else name
 
     def _of_entry(self, entry: Entry, version: Document) -> Iterator[_Claim]:
         source = entry.list_name or version.title
         if entry.kind == "card":
             card = _ListedCard(entry.subjects[0], entry.title or "") if entry.subjects else None
-            for own in entry.listings:
-                yield _Claim(card, self.in_edition(own.format or None, version), own, version, source)
+            for listed in entry.listings:
+                yield _Claim(card, self.in_edition(listed.format or None, version), listed, version, source)
             return
-        fields = {under for under in {own.under for own in entry.listings} if under and self.cards.has_field(under)}
-        named = {own: own.format or ("" if own.under in fields else format_name(own.under)) for own in entry.listings}
+        fields = {
+            under for under in {listed.under for listed in entry.listings} if under and self.cards.has_field(under)
+        }
+        named = {
+            listed: listed.format or ("" if listed.under in fields else format_name(listed.under))
+            for listed in entry.listings
+        }
         # What stands outside any format counts for all of those in its list.
         every = list(dict.fromkeys(filter(None, named.values()))) or [self._titles[version.key]]
         for listing, name in named.items():
@@ -169,7 +177,7 @@ class _ListingResolver:
             detail = ". ".join(filter(None, [detail, f"{len(found)} cards have this name, and the list may mean one"]))
         if listing.together:
             others = ((code, self.cards.find(Listing("restricted", code=code))) for code in listing.together)
-            names = [self.cards.names[min(own)] if own else code for code, own in others]
+            names = [self.cards.names[min(subjects)] if subjects else code for code, subjects in others]
             detail = f"{detail}: limited together with {', '.join(names)}"
         yield from ((_ListedCard(subject, self.cards.names[subject]), detail) for subject in sorted(found))
         if not found:
@@ -184,26 +192,28 @@ def _series(title: str) -> tuple[str, ...]:
 History = Sequence[tuple[Document, list[_Claim]]]  # one document's versions, oldest first
 
 
-def _of_whole_lists(histories: Iterable[History]) -> Iterator[_Claim]:
+def _claims_of_whole_lists(histories: Iterable[History]) -> Iterator[_Claim]:
     """Date the claims of complete ban lists. A format's next list replaces the last, and lists of one day add up."""
     by_format: dict[str, dict[str, dict[str, list[_Claim]]]] = defaultdict(lambda: defaultdict(dict))
     for version, claims in (pair for history in histories for pair in history):
-        own: dict[tuple[str, str], list[_Claim]] = {}
+        by_format_and_day: dict[tuple[str, str], list[_Claim]] = {}
         for claim in (claim for claim in claims if claim.listing.is_whole):
-            same_day = own.setdefault((format_key(claim.format), claim.listing.day or version.first_day or ""), [])
+            same_day = by_format_and_day.setdefault(
+                (format_key(claim.format), claim.listing.day or version.first_day or ""), []
+            )
             # Of two lists of one day in one file, the entry of the later comes first.
             if not same_day or same_day[0].source == claim.source:
                 same_day.append(claim)
-        for (key, day), same_day in own.items():
+        for (key, day), same_day in by_format_and_day.items():
             by_format[key][day][version.key] = same_day
     for days in by_format.values():
         in_order = sorted(days)
         for day, until in zip_longest(in_order, in_order[1:]):
-            for claim in (claim for own in days[day].values() for claim in own):
+            for claim in (claim for listed in days[day].values() for claim in listed):
                 yield replace(claim, first_day=day or None, until=until)
 
 
-def _of_log(history: History) -> Iterator[_Claim]:
+def _claims_of_log(history: History) -> Iterator[_Claim]:
     """Date the claims of a log of changes, or of a card list's versions. Each lasts until the next one on its card."""
     rows: dict[object, list[_Claim]] = {}
     for at, (version, claims) in enumerate(history):
@@ -229,7 +239,9 @@ def _of_log(history: History) -> Iterator[_Claim]:
             yield replace(claim, until=until, card=claim.card if claim.listing.status != "released" else None)
 
 
-def _of_team(issued: Sequence[Document], resolver: _ListingResolver, names: dict[str, str | None]) -> list[_Claim]:
+def _claims_of_team(
+    issued: Sequence[Document], resolver: _ListingResolver, names: dict[str, str | None]
+) -> list[_Claim]:
     """The claims of issued rulings, each lasting until it is corrected, withdrawn or replaced.
 
     Formats that only the rules team mentions are added to `names`.

@@ -22,7 +22,7 @@ _CODE = re.compile(r"(?<![\w-])(?=[\w-]*\d)[\w-]{4,}")  # a word of four or more
 
 
 class ListedCards:
-    """Looks up cards by code, name or field. A result is a set of cards' own subjects, never one that namesakes share."""
+    """Looks up cards by code, name or field. It gives each card's own subject, never one that namesakes share."""
 
     def __init__(self, cards: Iterable[Entry]) -> None:
         self._cards = [card for card in cards if card.subjects and card.named]

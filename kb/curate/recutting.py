@@ -50,9 +50,12 @@ def _join(pieces: list[list[Block]], at: int) -> None:
         piece[:] = [_as_text(b) if b.kind in _END_AN_ENTRY else b for b in piece if has_text or b.kind != "break"]
         if has_text:
             break
-    for piece in pieces[at + 1 :] if was_question else ():
+    if not was_question:
+        return
+    for piece in pieces[at + 1 :]:
         if piece and piece[0].kind in ("answer", "question", "break", *_END_AN_ENTRY):
-            piece[0] = _as_text(piece[0]) if piece[0].kind == "answer" else piece[0]
+            if piece[0].kind == "answer":
+                piece[0] = _as_text(piece[0])
             break
 
 

@@ -20,7 +20,7 @@ _OF_LISTS = {GROUP: Kind(name="Groups of cards"), UNLISTED: Kind(name="Cards tha
 def assign_subjects(
     game: str, documents: Sequence[Document], pack: Pack, memo: Memo = NO_MEMO
 ) -> tuple[list[Document], list[Subject]]:
-    """Return the documents with their entries filed, and the subjects. A name that the pack lacks makes a new subject."""
+    """File the documents' entries, and return them with the subjects. A name that the pack lacks makes a new one."""
     # A call or an issued ruling makes no subject: a slip in its file must not move the documents' rulings.
     published = [document for document in documents if not document.is_written]
     filed, subjects = memo.using(_assign, game, published, pack)
@@ -82,6 +82,7 @@ def _filed_under_cards(document: Document, cards: Cards, register: Register) -> 
     def filed(entry: Entry) -> Entry:
         if named := listed_as(entry):
             subjects = cards.of(named)
+            # A card owns the other cards that it lists, such as its skills. A group's members are not owned.
             for skill in (s for reference in named.has if named.kind != GROUP for s in cards.find(reference)):
                 register.add_owners(skill, [subjects[-1]] if skill != subjects[-1] else [])
             return replace(entry, subjects=subjects, named=(replace(named, has=()),))
@@ -122,7 +123,7 @@ def kinds_of(documents: Sequence[Document], pack: Pack, memo: Memo = NO_MEMO) ->
 
 
 def _kinds_in(document: Document) -> tuple[dict[str, str], set[str]]:
-    """The kinds that a document's headings name, each with any plural, and which kinds of `_OF_LISTS` its entries have."""
+    """The kinds that a document's headings name, each with any plural, and the kinds of `_OF_LISTS` that it uses."""
     filed = {subject for entry in document.entries for subject in entry.subjects}
     prefixes = {key: subject_id(document.game, f"{key}/") for key in _OF_LISTS}
     of_lists = {key for key, prefix in prefixes.items() if any(subject_key.startswith(prefix) for subject_key in filed)}

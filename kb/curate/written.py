@@ -82,7 +82,7 @@ class _RulingFiler:
         return self._filing(document.entries[0], document)
 
     def _filing(self, entry: Entry, document: Document) -> _Filing:
-        calls = {own: event[own] for own in entry.see for event in self._events.values() if own in event}
+        calls = {call: event[call] for call in entry.see for event in self._events.values() if call in event}
         warnings = list(self._faults(entry, calls))
         overridden = self._found(entry.overrides)
         for ruling in [ruling for ruling in overridden if self._leads_back(ruling, entry.id)]:
@@ -98,7 +98,11 @@ class _RulingFiler:
                 warnings.append(f"rules: {books} a rule {number}, so it is not linked")
         about = [(named.name, self._names.only(named.name)) for named in entry.named]
         return _Filing(
-            named=tuple(dict.fromkeys(Named(own.name, own.kind) if own else Named(name, "") for name, own in about)),
+            named=tuple(
+                dict.fromkeys(
+                    Named(subject.name, subject.kind) if subject else Named(name, "") for name, subject in about
+                )
+            ),
             subjects=self._subjects([entry, *overridden.values(), *rules.values()]),
             overrides=tuple(overridden),
             see=tuple(dict.fromkeys([*overridden, *rules, *self._found(entry.see, calls)])),
@@ -130,7 +134,7 @@ class _RulingFiler:
     def _leads_back(self, start: str, ruling: str) -> bool:
         """Whether the issued ruling `start` is `ruling`, or overrides it through any chain."""
         first = self._issued.get(start)
-        return first is not None and any(own.id == ruling for own in (first, *_replaced(first, self._issued)))
+        return first is not None and any(entry.id == ruling for entry in (first, *_replaced(first, self._issued)))
 
     def _subjects(self, entries: Sequence[Entry]) -> tuple[str, ...]:
         """The subjects of these entries, and of whatever the issued ones among them replace."""

@@ -63,7 +63,7 @@ def build_library(
         reports = {game: REPORT_JSON.validate_json(report) for game, report in stored.items()}
 
         def has_changed(holdings: Holdings, game: str) -> bool:
-            is_same = game in reports and reports[game].still_holds(holdings, game)
+            is_same = game in reports and reports[game].is_up_to_date(holdings, game)
             return not is_same or CardPictures(holdings, db, progress).are_lost(game)
 
         readings = cache.stored_readings(db)

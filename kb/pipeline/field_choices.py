@@ -28,7 +28,8 @@ def interpret(contents: Contents, source: Source, document: Document, packs: Map
         # A new file can't be matched to its document until it is read. So try the choices of any list that fit it.
         paths = {field.path for report in found.lists for field in report.fields}
         fitting = (choices for choices in _known_choices(source, packs) if choices.keys() <= paths)
-        found = contents.interpreted(choices, document.title) if (choices := next(fitting, None)) else found
+        if choices := next(fitting, None):
+            found = contents.interpreted(choices, document.title)
     if all(block.left_out for block in found.blocks):
         error = UnreadListError(_how_to_choose(found.lists, document))
         error.lists = found.lists

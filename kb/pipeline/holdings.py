@@ -205,7 +205,8 @@ class Holdings:
             if last := arrivals.last_good(history):
                 last.is_kept = True
                 history.spare_files.append(source.path)
-                self._places[history] += [] if source.key else [self.library.place_of(source.path)]
+                if not source.key:
+                    self._places[history].append(self.library.place_of(source.path))
 
     def _histories_updated_by(self, source: Source) -> list[History]:
         """The documents that this file would update: the one that its record names, or those last seen at its path."""

@@ -45,8 +45,9 @@ def link_game(loaded: LoadedGame, holdings: Holdings) -> Game:
         loaded = replace(loaded, documents=list(_from_day(day, loaded.documents, days_memo)))
         after = _curate_and_link(loaded, holdings, days_memo)
         for at, (old, new) in enumerate(zip(before.documents, after.documents, strict=True)):
-            pairs = zip(old.entries, new.entries, strict=True) if old.entries != new.entries else ()
-            later += [LaterEntry(day, at, entry) for was, entry in pairs if entry != was]
+            if old.entries != new.entries:
+                pairs = zip(old.entries, new.entries, strict=True)
+                later += [LaterEntry(day, at, entry) for was, entry in pairs if entry != was]
         before = after
     return replace(game, later_entries=tuple(later))
 
@@ -90,7 +91,7 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
 
 
 def _as_stored(documents: Sequence[Document], memo: Memo) -> Iterator[Document]:
-    """Thin out an event's versions, and strip the subjects from withdrawn versions unless the game has no others."""
+    """Keep each wording of a call once, and strip subjects from withdrawn versions unless the game has no others."""
     has_others = not all(document.withdrawn for document in documents)
     for _, group in groupby(documents, lambda document: document.key):
         versions = list(group)

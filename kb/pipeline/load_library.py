@@ -59,16 +59,16 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
     memo = library.memo.part(game)
     for history in [only] if only else histories:
         ledger = loaded.ledgers.setdefault(history.key, [])
-        read_from = _read_from(holdings, history, ledger)
+        depends_on = _dependencies_of(holdings, history, ledger)
         # A trial may never be published, so it has its own slot in the memo, and doesn't evict the published result.
-        result: LoadedHistory | None = memo.kept(history.folder, read_from) or memo.kept(_TRIED, read_from)
+        result: LoadedHistory | None = memo.kept(history.folder, depends_on) or memo.kept(_TRIED, depends_on)
         if not result:
             taken = taken or {row.id for rows in every_row for row in rows}
             result = _load_history(holdings, history, ledger, taken)
         if result.new_rows or result.new_texts:
             loaded.unrecorded[history] = result
         else:
-            memo.keep(_TRIED if only else history.folder, read_from, result)
+            memo.keep(_TRIED if only else history.folder, depends_on, result)
         loaded.documents += _as_of_today(result.versions, NO_MEMO if only else memo)
         loaded.warnings += result.warnings
     if not only:
@@ -98,13 +98,13 @@ def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
         for mark, texts in result.new_texts.items():
             history.texts.add(mark, texts, changes)
         # Cache it now: loading it again would give the same versions, with nothing left to record.
-        read_from = _read_from(holdings, history, loaded.ledgers[history.key])
+        depends_on = _dependencies_of(holdings, history, loaded.ledgers[history.key])
         holdings.library.memo.part(loaded.id).keep(
-            history.folder, read_from, LoadedHistory(result.versions, result.warnings)
+            history.folder, depends_on, LoadedHistory(result.versions, result.warnings)
         )
 
 
-def _read_from(holdings: Holdings, history: History, ledger: Sequence[LedgerRow]) -> object:
+def _dependencies_of(holdings: Holdings, history: History, ledger: Sequence[LedgerRow]) -> object:
     """Everything that loading a history depends on. While this is equal, the memo's result is still good."""
     return (
         history.folder,
@@ -151,7 +151,7 @@ def _load_history(holdings: Holdings, history: History, ledger: list[LedgerRow],
                     check_keeps_calls(done[-1], found.document)
                 done.append(found.document)
             else:
-                document = _checked_if_newest(document, done, versions[at + 1 :], ledger)
+                document = _with_withdrawal_check(document, done, versions[at + 1 :], ledger)
                 document = withdrawn.without_unseen(document, ledger)
                 earlier, published = [other for other in done if other.content], kept.get(version.mark, ())
                 rows = nearest_last(ledger, versions, at)
@@ -162,11 +162,12 @@ def _load_history(holdings: Holdings, history: History, ledger: list[LedgerRow],
                 done.append(document)
         ledger += found.new_rows
         loaded.new_rows += found.new_rows
-        loaded.needs_ids = document.file_name if found.minted else loaded.needs_ids
+        if found.minted:
+            loaded.needs_ids = document.file_name
     return replace(loaded, versions=with_news(list(_with_left_out(done))))
 
 
-def _checked_if_newest(
+def _with_withdrawal_check(
     document: Document, earlier: Sequence[Document], later: Sequence[Document], ledger: Sequence[LedgerRow]
 ) -> Document:
     """Turn off the check for withdrawing too many rulings, unless this version replaces one that is in force."""

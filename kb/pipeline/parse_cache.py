@@ -44,7 +44,7 @@ class ParseCache:
             return read_document(source, self._packs)
         document = self._from_store(source)
         if not document:
-            document = self._from_last(source) or read_document(source, self._packs, self._memo)
+            document = self._from_earlier_read(source) or read_document(source, self._packs, self._memo)
             self._keep(source, document)
         self._last[source.path] = source, document, self._packs.get(document.game)
         return replace(document, may_withdraw=source.may_withdraw)
@@ -55,7 +55,7 @@ class ParseCache:
         return self._memo.part(game).call(key, self._contents, source, reads=lambda: self.setting(game, key))
 
     def setting(self, game: str, key: str) -> str:
-        """All that parsing depends on besides the file. It leaves out other documents' fixes, so those cause no parse."""
+        """All that parsing depends on besides the file. Other documents' fixes are left out, so they cause no parse."""
         pack = self._packs.get(game, Pack())
         pack_json = pack.model_dump_json(include={"documents": {key}, "kinds": True})
         origins = [origin for name, origin in pack.origins.items() if name.startswith(f"{key}/")]
@@ -65,7 +65,7 @@ class ParseCache:
     def _contents(self, source: Source) -> Comparable:
         return Comparable.of(self.read(source))
 
-    def _from_last(self, source: Source) -> Document | None:
+    def _from_earlier_read(self, source: Source) -> Document | None:
         if source.path not in self._last:
             return None
         read_as, document, pack = self._last[source.path]
@@ -81,18 +81,18 @@ class ParseCache:
                 if not document and (stored := self._stored(key)):
                     document = entry_json.load_document(stored, content)
                 if document:
-                    self._note(source.game, source.key, source.first_hash, key, document)
+                    self._remember(source.game, source.key, source.first_hash, key, document)
                     return replace(document, seen=day_saved(source.path))
         return None
 
     def _keep(self, source: Source, document: Document) -> None:
         if source.game and source.key and source.first_hash:
             key = self._key(source, document.content)
-            self._note(source.game, source.key, source.first_hash, key, document)
+            self._remember(source.game, source.key, source.first_hash, key, document)
             if self._remembers and len(document.entries) <= _tried.maxsize:
                 _tried[key] = document
 
-    def _note(self, game: str, document_key: str, version: str | None, key: str, document: Document) -> None:
+    def _remember(self, game: str, document_key: str, version: str | None, key: str, document: Document) -> None:
         self.used[game, document_key][key] = document
         self._memo.part(game).keep((document_key, version), key, document)
 

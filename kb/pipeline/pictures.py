@@ -67,9 +67,7 @@ class CardPictures:
             self._folder(game.id).mkdir(parents=True)
             memo = NO_MEMO  # cached results would name copies that have been deleted
         documents = tuple(
-            document
-            if not document.lists
-            else memo.on_version(self._with_pictures, document, files, reads=lambda: state)
+            memo.on_version(self._with_pictures, document, files, reads=lambda: state) if document.lists else document
             for document in game.documents
         )
         changed = {later.document for later in game.later_entries}

@@ -49,7 +49,7 @@ class GameReport:
             documents=tuple(_summaries(game, holdings.library.memo.part(game.id))) if game else (),
         )
 
-    def still_holds(self, holdings: Holdings, game: str) -> bool:
+    def is_up_to_date(self, holdings: Holdings, game: str) -> bool:
         """Whether the game is unchanged since this report, and so need not be built again."""
         has_version_come = any(day <= today() for day in self.coming_days)
         return self.day <= today() and not has_version_come and self.stamp == _stamp(holdings, game)

@@ -1,4 +1,4 @@
-"""Embed a build's passages. `kb build` does it at once; a server does it in the background, so that it starts quickly."""
+"""Embed a build's passages: at once for `kb build`, and in the background for a server, so that it starts quickly."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -31,7 +31,7 @@ class Embedder:
             self.model_name = self._model.name if self._model else embed.name_if_here()
 
     def fill(self, writer: RowWriter, last_database: Path | None) -> None:
-        """Add vectors to the database: those of `last_database` for a build from nothing, and then any still missing."""
+        """Copy the vectors of `last_database`, if one is given, and embed the texts that still have none."""
         writer.set_model(self.model_name)
         if self.model_name and last_database:
             writer.add_vectors(self.model_name, database.stored_vectors(last_database, self.model_name))

@@ -1,4 +1,4 @@
-"""The in-memory search data of one game: passages, term statistics, names and vectors. Cached until the game changes."""
+"""One game's search data in memory: passages, term statistics, names and vectors. Cached until the game changes."""
 
 import json
 import math

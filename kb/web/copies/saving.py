@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from kb.errors import KbError
 from kb.model import Game
 from kb.store.queries import Reader
-from kb.web.copies.lines import Lines
-from kb.web.copies.packing import packed
+from kb.web.copies.packing import Lines, packed
 from kb.web.copies.snapshot import JSON, TEXT, File, Snapshot
 from kb.web.copies.versions import version_of
 from kb.web.playing import play_choices

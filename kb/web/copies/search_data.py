@@ -22,7 +22,7 @@ from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.text.languages import COMPOUNDING, ENGLISH, stem, stop_words
 from kb.web.copies.legality_data import legality_data
-from kb.web.copies.lines import Lines
+from kb.web.copies.packing import Lines
 from kb.web.copies.search_rules import packed_words, search_rules
 from kb.web.playing import play_choices
 from kb.web.render import templating
@@ -116,21 +116,21 @@ def _in_play(
 ) -> dict[str, object]:
     """The entries in force for one edition and event, rendered as they are shown there."""
     context, in_force = RequestContext(Request(urls), reader, urls), set(reader.in_force)
-    counting = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
+    rulings_in_force = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
 
-    def html(item: InContext, card: bool) -> list[int]:
-        values = {"item": item, "card": card, "repeats": repeats(reader, item.ruling)}
+    def html(item: InContext, is_best: bool) -> list[int]:
+        values = {"item": item, "card": is_best, "repeats": repeats(reader, item.ruling)}
         return lines.pack(templating.render(Page("fragment.html", values, dict), context))
 
     def shown(item: InContext) -> dict[str, object]:
         if item.standing.is_unremarkable:  # and so the same in every edition that has nothing to say of it
-            return reader.once(("shown", item.ruling.number), lambda: made(item))
-        return made(item)
+            return reader.once(("shown", item.ruling.number), lambda: rendered(item))
+        return rendered(item)
 
-    def made(item: InContext) -> dict[str, object]:
+    def rendered(item: InContext) -> dict[str, object]:
         return {
-            "html": html(item, card=False),
-            "card": html(item, card=True),
+            "html": html(item, is_best=False),
+            "card": html(item, is_best=True),
             "order": [places[ruling.number] for ruling in with_holding_first(reader, [item])],
             "errata": [places[erratum.number] for erratum in item.errata],
             "newer": [places[ruling.number] for ruling in item.standing.newer],
@@ -142,11 +142,11 @@ def _in_play(
     return {
         "entries": {
             places[item.ruling.number]: shown(item)
-            for item in in_context(reader, counting, edition)
+            for item in in_context(reader, rulings_in_force, edition)
             if not item.standing.is_later
         },
         "general": [places[ruling.number] for ruling in contents.general_changes(reader, game, only)] if only else [],
-        "house": [places[ruling.number] for ruling in counting if reader.is_at(ruling.document)],
+        "house": [places[ruling.number] for ruling in rulings_in_force if reader.is_at(ruling.document)],
         **legality_data(reader, urls, game),
     }
 

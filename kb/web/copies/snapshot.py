@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
-from kb.model import Game
+from kb.model import Document, Game
 from kb.model.pins import as_pin
 from kb.store.book_queries import BookQueries
 from kb.store.former_texts import former_marks, leads_to
@@ -35,6 +35,7 @@ from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import site_files
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
+# Links to the pages of rulings, subjects, events, games, documents, rulebook pages and diffs.
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
 JSON, TEXT = "application/json; charset=utf-8", "text/plain; charset=utf-8"
@@ -59,7 +60,7 @@ class _Rendered:
 
 
 @dataclass(frozen=True)
-class _NotingContext(RequestContext):
+class _RecordingContext(RequestContext):
     """Records in `asked` whether the view looked at the edition being played. If not, all editions get one page."""
 
     asked: list[bool] = field(default_factory=list)
@@ -71,6 +72,8 @@ class _NotingContext(RequestContext):
 
 @dataclass
 class Snapshot:
+    """Renders the site's pages as files, following links from each game's starting points."""
+
     reader: Reader
     urls: Urls
     # Addresses that show just what another does: a digest's id, or a pinned link to a ruling with one version.
@@ -84,7 +87,7 @@ class Snapshot:
     def __post_init__(self) -> None:
         self.reader = RememberingReader(self.reader.db, self.reader.catalogue, memory=self._memory)
 
-    def afresh(self) -> "Snapshot":
+    def fresh_copy(self) -> "Snapshot":
         """A new snapshot that has written nothing yet, so that no game's files depend on another's."""
         return Snapshot(self.reader, self.urls)
 
@@ -133,7 +136,7 @@ class Snapshot:
         asked: list[bool] = []
 
         def noted(context: RequestContext) -> Page | Response:
-            made = view(_NotingContext(context.request, context.reader, context.urls, asked))
+            made = view(_RecordingContext(context.request, context.reader, context.urls, asked))
             if not isinstance(made, Page):
                 return made
             pages.append(made)
@@ -156,13 +159,10 @@ class Snapshot:
         versions: dict[str, list[str]] = {}
         former: dict[str, str] = {}  # each address of a former text, and its usual one
         for document in game.documents:
-            # A label that no file could be named after has a pin that stands for it.
+            # Skip any label that can't be a file's name. The document has another pin that stands for it.
             pins = [pin for pin in (document.label, document.content_hash, *document.pins) if pin == as_pin(pin)]
             labels = [quote(label, safe="") for label in dict.fromkeys(pins or [document.label])]
-            pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
-            self.aliases |= {} if document.is_written else dict.fromkeys(pinned[1:], pinned[0])
-            yield from () if document.is_issued else (f"/d/{game.id}/{document.key}", pinned[0])
-            yield from [f"/e/{document.event_address}"] if document.event else ()
+            yield from self._document_paths(game, document, labels)
             for ruling in self.reader.of_document(document):
                 # A house ruling's links are pinned to the version that first had it, and not to each one since.
                 others = [ruling.entry.since] if document.event else labels
@@ -186,6 +186,16 @@ class Snapshot:
         self.aliases = {alias: self.aliases.get(to, to) for alias, to in self.aliases.items() if alias != to}
         yield from dict.fromkeys(former.values())
 
+    def _document_paths(self, game: Game, document: Document, labels: Sequence[str]) -> Iterator[str]:
+        """Yield the paths of a version's own pages. Its other labels become aliases of the first."""
+        pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
+        if not document.is_written:
+            self.aliases |= dict.fromkeys(pinned[1:], pinned[0])
+        if not document.is_issued:
+            yield from (f"/d/{game.id}/{document.key}", pinned[0])
+        if document.event:
+            yield f"/e/{document.event_address}"
+
     def _rule_numbers(self, game: Game) -> Iterator[str]:
         """Make an alias of each rule number that always means one rule. Yield the paths of the others, which need a
         page.
@@ -201,7 +211,7 @@ class Snapshot:
         return (path for path in rules if path not in plain)
 
     def _with_variants(self, path: str, game: Game | None) -> Iterator[File]:
-        """Yield a page and a patch for each day, edition and event that changes it. Without a game, only the day can."""
+        """Yield a page, and a patch for each day, edition and event that changes it. With no game, only days count."""
         plain = self._rendered(self.reader, path)
         if not plain.main:
             yield path, plain.response
@@ -243,9 +253,9 @@ class Snapshot:
         for choice, (edition, event) in reader.once(("choices", game_id), lambda: play_choices(game)).items():
             usual = by_choice.get(edition, plain)
             if event:
-                # Otherwise each past event would add to the time of every page.
+                # Render it again only if the event could change it, or each past event would slow every page.
                 there = reader.at(None, event.event_address)
-                is_usual = not (usual.has_house_ruling or there.once("differs", partial(_leaves_out_any, there, game)))
+                is_usual = not (usual.has_house_ruling or there.once("differs", partial(_may_differ_at, there, game)))
             else:
                 is_usual = not plain.asked_what_is_played
             # Templates ask the reader about the event, so only editions can share markup. They come first.
@@ -254,7 +264,7 @@ class Snapshot:
         return by_choice
 
 
-def _leaves_out_any(at_event: Reader, game: Game) -> bool:
+def _may_differ_at(at_event: Reader, game: Game) -> bool:
     """Whether an event's cut-off or format may change the game's pages, even those without a house ruling."""
     return bool(game.coming_days or game.legality) or any(map(at_event.is_too_late, game.documents))
 

@@ -16,10 +16,10 @@ from kb.pipeline.progress import Progress
 from kb.store.file import connect
 from kb.store.queries import reading
 from kb.text.fingerprint import short_hash
-from kb.web.copies import for_other_sites, host_limits, parts, saving, written
+from kb.web.copies import for_other_sites, host_limits, parts, saving, site_record
+from kb.web.copies.site_record import WrittenFiles
 from kb.web.copies.snapshot import File, Snapshot
 from kb.web.copies.versions import version_of
-from kb.web.copies.written import Written
 from kb.web.request import Page, Response
 from kb.web.urls import FILES, ORIGIN, ROOT, Urls
 
@@ -33,46 +33,46 @@ _PREVIEW = re.compile(
 def write_site(db: Path, folder: Path, public_url: str | None, progress: Progress) -> int:
     """Write the site, and return its number of files. All are staged before any file of the last run is touched."""
     with closing(connect(db)) as connection, reading(connection) as reader:
-        _check_is_ours(folder)
+        _check_folder_is_usable(folder)
         folder.mkdir(parents=True, exist_ok=True)
         snapshot, staged = Snapshot(reader, Urls(ROOT, public_url or ORIGIN, is_static=True)), folder / _STAGED
-        with FileLock(folder / written.LOCK):
+        with FileLock(folder / site_record.LOCK):
             try:
                 shutil.rmtree(staged, ignore_errors=True)
-                before = written.recall(folder)
-                theirs = _users_own(folder, before)
+                before = site_record.recall(folder)
+                theirs = _users_crawler_files(folder, before)
                 files = (file for file in _shared(snapshot) if file[0] not in theirs)
-                shared = Written("", sorted({_write(staged, *file, public_url) for file in files}))
+                shared = WrittenFiles("", sorted({_write(staged, *file, public_url) for file in files}))
                 now = {"": shared, **_write_games(snapshot, before, folder, staged, public_url, progress)}
-                _replace(folder, staged, before, now)
+                _move_into_place(folder, staged, before, now)
             finally:
                 shutil.rmtree(staged, ignore_errors=True)
-            sizes = {name: (folder / name).stat().st_size for name in sorted(written.all_names(now.values()))}
+            sizes = {name: (folder / name).stat().st_size for name in sorted(site_record.all_names(now.values()))}
     for warning in host_limits.warnings(sizes):
         progress.warn(warning)
     return len(sizes)
 
 
-def _check_is_ours(folder: Path) -> None:
-    others = (path for path in folder.glob("[!.]*") if path.name not in ("CNAME", written.LOCK))
-    if not written.is_site(folder) and (other := next(others, None)):
+def _check_folder_is_usable(folder: Path) -> None:
+    others = (path for path in folder.glob("[!.]*") if path.name not in ("CNAME", site_record.LOCK))
+    if not site_record.is_site(folder) and (other := next(others, None)):
         raise KbError(f"{folder} already holds {other.name}. Name an empty folder, or one that `kb site` wrote.")
 
 
-def _users_own(folder: Path, before: dict[str, Written]) -> set[str]:
+def _users_crawler_files(folder: Path, before: dict[str, WrittenFiles]) -> set[str]:
     """The paths of any robots.txt or sitemap that the user has put there. These are never overwritten."""
-    ours = written.all_names(before.values())
+    ours = site_record.all_names(before.values())
     return {f"/{name}" for name in for_other_sites.FOR_CRAWLERS if name not in ours and (folder / name).exists()}
 
 
 def _write_games(
     snapshot: Snapshot,
-    before: dict[str, Written],
+    before: dict[str, WrittenFiles],
     folder: Path,
     staged: Path,
     public_url: str | None,
     progress: Progress,
-) -> dict[str, Written]:
+) -> dict[str, WrittenFiles]:
     """Stages the files of each game that has changed since the last run."""
     reader, games = snapshot.reader, {}
     for game in progress.track(reader.catalogue.games.values(), "Writing"):
@@ -86,8 +86,8 @@ def _write_games(
         if last and last.made_from == made_from and last.is_still_in(folder):
             games[game.id] = last
         else:
-            names = {_write(staged, *file, public_url) for file in _of_game(snapshot.afresh(), game)}
-            games[game.id] = Written(made_from, sorted(names))
+            names = {_write(staged, *file, public_url) for file in _of_game(snapshot.fresh_copy(), game)}
+            games[game.id] = WrittenFiles(made_from, sorted(names))
     return games
 
 
@@ -123,7 +123,10 @@ def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
             Response(snapshot.reader.file(document), content_type="application/octet-stream"),
         )
         page = snapshot.render(Page("original.html", {"game": game, "document": document}, dict))
-        for label in dict.fromkeys([f"@{document.label}", f"@{document.content_hash}", *[""] * document.latest]):
+        labels = [f"@{document.label}", f"@{document.content_hash}"]
+        if document.latest:
+            labels.append("")
+        for label in dict.fromkeys(labels):
             yield f"/d/{game.id}/{quote(document.key + label, safe='@')}/original", page
 
 
@@ -136,6 +139,7 @@ def _without_preview(file: File) -> File:
 
 
 def _with_json(snapshot: Snapshot, files: list[File], but: tuple[str, ...] = ()) -> Iterator[File]:
+    """Yield each file, and after each page its JSON, except for the paths in `but`."""
     for path, response in files:
         yield path, response
         if _is_folder(path, response) and path not in but:
@@ -149,24 +153,28 @@ def _is_folder(path: str, response: Response) -> bool:
 
 def _write(folder: Path, path: str, response: Response, public_url: str | None) -> str:
     """Write one file, with its links made relative, and return its name within the folder."""
-    name = (unquote(path) + "/index.html" * _is_folder(path, response)).lstrip("/")
+    ending = "/index.html" if _is_folder(path, response) else ""
+    name = (unquote(path) + ending).lstrip("/")
     body = response.body
     is_small_card = path.startswith("/s/") and path.endswith("/card")
     if isinstance(body, str) and not (path.startswith(_FOR_SCRIPTS) or is_small_card):
         # A host shows its 404 page at any depth, so that page alone can't use relative links.
         root = urlsplit(public_url or "").path if name == "404.html" else "/".join([".."] * name.count("/")) or "."
         body = body.replace(ROOT, root)
-        body = body if name.endswith(".html") else body.replace(ORIGIN, root)
+        if not name.endswith(".html"):
+            body = body.replace(ORIGIN, root)
     target = folder / name
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(body.encode() if isinstance(body, str) else body)
     return name
 
 
-def _replace(folder: Path, staged: Path, before: dict[str, Written], now: dict[str, Written]) -> None:
+def _move_into_place(folder: Path, staged: Path, before: dict[str, WrittenFiles], now: dict[str, WrittenFiles]) -> None:
     """Move the staged files into place, delete the stale ones, and record what the folder now has."""
-    old_names, names = written.all_names(before.values()), written.all_names(now.values())
-    written.record(folder, {"": Written("", sorted(old_names | names))}, staged)  # in case this run is cut short
+    old_names, names = site_record.all_names(before.values()), site_record.all_names(now.values())
+    site_record.record(
+        folder, {"": WrittenFiles("", sorted(old_names | names))}, staged
+    )  # in case this run is cut short
     # Pages last, so that a host that is serving the folder never has a page without what it refers to.
     for name in sorted(names, key=lambda name: name.endswith("index.html")):
         source, target = staged / name, folder / name
@@ -179,4 +187,4 @@ def _replace(folder: Path, staged: Path, before: dict[str, Written], now: dict[s
             with suppress(OSError):  # stop at the first folder that is not empty
                 for parent in stale.parents:
                     parent.rmdir()
-    written.record(folder, now, staged)
+    site_record.record(folder, now, staged)

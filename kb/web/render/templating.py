@@ -45,7 +45,7 @@ class _Unindented(Extension):
 
 class _Environment(Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Use a plain dict: each rendering copies the globals, which is slow for Jinja's ChainMap. Ours never change."""
+        """Use a plain dict, since each rendering copies the globals and Jinja's ChainMap is slow to copy."""
         return {**self.globals, **(d or {})}
 
 

@@ -15,7 +15,7 @@ _EARLIER_FILES = (_EARLIER_LIST, ".rulings-site.games", ".rulings-site.lock")
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenFiles:
     made_from: str  # a hash of all that the files depend on; empty if they must always be made again
     names: list[str]
 
@@ -27,12 +27,12 @@ def is_site(folder: Path) -> bool:
     return (folder / _RECORD).exists() or (folder / _EARLIER_LIST).exists()
 
 
-def recall(folder: Path) -> dict[str, Written]:
+def recall(folder: Path) -> dict[str, WrittenFiles]:
     """Read what the last run wrote, by game. The files that belong to no game are under the empty name."""
     try:
         if not (folder / _RECORD).exists():
-            return {"": Written("", _listed_earlier(folder))}
-        return {game: Written(**fields) for game, fields in json.loads((folder / _RECORD).read_bytes()).items()}
+            return {"": WrittenFiles("", _listed_earlier(folder))}
+        return {game: WrittenFiles(**fields) for game, fields in json.loads((folder / _RECORD).read_bytes()).items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}
 
@@ -43,12 +43,12 @@ def _listed_earlier(folder: Path) -> list[str]:
     return [name for name in (*names, *_EARLIER_FILES) if name != ".nojekyll"]
 
 
-def record(folder: Path, games: dict[str, Written], scratch: Path) -> None:
-    """Save the record. It is written in `scratch` and then moved, so that an interrupted run never leaves half of one."""
+def record(folder: Path, games: dict[str, WrittenFiles], scratch: Path) -> None:
+    """Save the record by way of `scratch`, so that an interrupted run never leaves half of one."""
     data = {game: asdict(written) for game, written in games.items()}
     (scratch / _RECORD).write_text(json.dumps(data, separators=(",", ":")), "utf-8")
     (scratch / _RECORD).replace(folder / _RECORD)
 
 
-def all_names(games: Iterable[Written]) -> set[str]:
+def all_names(games: Iterable[WrittenFiles]) -> set[str]:
     return {name for game in games for name in game.names}
