@@ -41,7 +41,7 @@ class Cards:
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)  # without any mark
         self._by_code: dict[str, set[str]] = defaultdict(set)
         self._faces: dict[str, set[str]] = defaultdict(set)  # by their code without its last letter
-        self._namesake_by_code: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
+        self._namesake_of: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
         self.shared: dict[str, str] = {}  # by a namesake's subject
         self.namesakes: dict[str, list[str]] = defaultdict(list)  # by the shared subject
         self.members: dict[str, list[Reference]] = {}  # of each group, by its subject
@@ -62,15 +62,10 @@ class Cards:
     def of(self, named: Named) -> tuple[str, ...]:
         """The subjects of a card's entry: its own, and then the shared one if it has namesakes."""
         subject = self._subjects[named]
-        namesake = next(
-            (
-                self._namesake_by_code[subject, code]
-                for code in named.codes
-                if (subject, code) in self._namesake_by_code
-            ),
-            None,
-        )
-        return (namesake, subject) if namesake else (subject,)
+        for code in named.codes:
+            if namesake := self._namesake_of.get((subject, code)):
+                return namesake, subject
+        return (subject,)
 
     def with_namesakes(self, subjects: Sequence[str]) -> tuple[str, ...]:
         """Add the related subjects: a ruling on a shared name is on each namesake, and one on a namesake is on the
@@ -154,9 +149,7 @@ class Cards:
                 namesake = self._register.add_namesake(shared, label)
                 self.shared[namesake] = shared
                 self.namesakes[shared].append(namesake)
-                self._namesake_by_code |= {
-                    (shared, code): namesake for entry in printings for code in entry.named[0].codes
-                }
+                self._namesake_of |= {(shared, code): namesake for entry in printings for code in entry.named[0].codes}
 
 
 def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:

@@ -44,7 +44,7 @@ class Postings:
         return max(_LEAST_IDF, math.log((len(self.lengths) - passages + 0.5) / (passages + 0.5)))
 
     def of(self, db: sqlite3.Connection, term: str) -> NDArray[np.void]:
-        """The rows that contain a term, with its score in each. Only the game's terms are asked for, so all are kept."""
+        """The rows that contain a term, with its score in each. Cached: only the game's terms are asked for."""
         if term not in self._kept:
             rows, uses = self._uses(db, term)
             saturation = uses + K1 * (1 - B + B * self.lengths[rows] / self.average_length)
