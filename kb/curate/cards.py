@@ -1,4 +1,4 @@
-"""The cards of a game's lists as subjects, and the cards that a ruling's record refers to."""
+"""Make a subject of each card in a game's lists, and look up the cards that a ruling's record refers to."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,26 +12,36 @@ from kb.text.card_names import subject_key
 from kb.text.fingerprint import letters
 
 _BETWEEN_NAMES = (re.compile(r"\s*[;|\n]\s*"), re.compile(r"\s*[,;|]\s*"), re.compile(r"\s*[,;|/&]\s*| and "))
-_MARK = re.compile(r"(?<=\S)(?:\s+[(\[][^()\[\]]*[)\]]){1,3}$")  # of a printing
+_MARK = re.compile(r"(?<=\S)(?:\s+[(\[][^()\[\]]*[)\]]){1,3}$")  # up to three, as in "Ash (promo) [foil]"
 _FACE_LETTER = re.compile(r"(?<=\d)[a-d]$")
-_PRINTED_CODE = re.compile(r"(?=.*\d)(?!\d{1,3}$)[A-Za-z\d#][A-Za-z\d#/. -]{1,15}")
+_PRINTED_CODE = re.compile(
+    r"""
+    (?=.*\d)                           # has a digit,
+    (?!\d{1,3}$)                       # is more than a short number,
+    [A-Za-z\d#][A-Za-z\d#/. -]{1,15}   # and is 2 to 16 characters long, as "GD01-001" is
+    """,
+    re.VERBOSE,
+)
 _SHORT_NUMBER = re.compile(r"\d{1,3}")
 
 
 def listed_as(entry: Entry) -> Named | None:
-    """The card or group whose own entry this is."""
+    """The card or group that this entry defines, if it comes from a card list."""
     return entry.named[0] if entry.named and entry.named[0].is_listed and not entry.subjects else None
 
 
 class Cards:
-    """Different cards of one name each have a subject, and share one more, which has the name alone."""
+    """A game's cards by name and code.
+
+    Different cards with one name are namesakes. Each has its own subject, and they share another for the bare name.
+    """
 
     def __init__(self, register: Register, documents: Sequence[Document]) -> None:
         self._register = register
         self._by_name: dict[str, dict[str, None]] = defaultdict(dict)  # without any mark
         self._by_code: dict[str, set[str]] = defaultdict(set)
         self._faces: dict[str, set[str]] = defaultdict(set)  # by their code without its last letter
-        self._own: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
+        self._namesake_of: dict[tuple[str, str], str] = {}  # a namesake's subject, by the shared one and a code
         self.shared: dict[str, str] = {}  # by a namesake's subject
         self.namesakes: dict[str, list[str]] = defaultdict(list)  # by the shared subject
         self.members: dict[str, list[Reference]] = {}  # of each group, by its subject
@@ -50,50 +60,61 @@ class Cards:
         return [subject.name for subject in subjects if subject.kind != GROUP]
 
     def of(self, named: Named) -> tuple[str, ...]:
-        """The subjects of a card's own entry."""
+        """The subjects of a card's entry: its own, and then the shared one if it has namesakes."""
         subject = self._subjects[named]
-        own = next((self._own[subject, code] for code in named.codes if (subject, code) in self._own), None)
-        return (own, subject) if own else (subject,)
+        for code in named.codes:
+            if namesake := self._namesake_of.get((subject, code)):
+                return namesake, subject
+        return (subject,)
 
     def with_namesakes(self, subjects: Sequence[str]) -> tuple[str, ...]:
-        """A ruling on a name is on each card of that name. One on a single card is also on the name's page."""
-        named = {self.shared[subject] for subject in subjects if subject in self.shared}
-        each = (own for subject in subjects if subject not in named for own in self.namesakes.get(subject, ()))
-        return tuple(dict.fromkeys([*subjects, *sorted(named), *each]))
+        """Add the related subjects: a ruling on a shared name is on each namesake, and one on a namesake is on the
+        name.
+        """
+        shared_subjects = {self.shared[subject] for subject in subjects if subject in self.shared}
+        each = (
+            namesake
+            for subject in subjects
+            if subject not in shared_subjects
+            for namesake in self.namesakes.get(subject, ())
+        )
+        return tuple(dict.fromkeys([*subjects, *sorted(shared_subjects), *each]))
 
     def find(self, reference: Reference) -> list[str]:
-        """Its subjects. The name outranks the code, which may be a number from another list."""
-        coded = self._coded(reference.code)
+        """The subjects that a reference means. Its name outranks its code, which may be a number from another list."""
+        coded = self._find_by_code(reference.code)
         is_group = any(subject in self.members for subject in coded)
-        named = self._named(reference.name)
+        named = self._find_by_names(reference.name)
         if named and not is_group:
             return [subject for subject in coded if self.shared.get(subject) in named] or named
         if reference.name and _SHORT_NUMBER.fullmatch(reference.code):
             return []
         if reference.name and len(coded) == 1 and not is_group:  # one of the two lists has a former name
             self._register.add_search_names(coded[0], [reference.name])
-        return coded or self._coded(reference.name) or self._named(reference.code)
+        return coded or self._find_by_code(reference.name) or self._find_by_names(reference.code)
 
-    def _coded(self, code: str) -> list[str]:
-        """A code that cards of several names have is no code."""
+    def _find_by_code(self, code: str) -> list[str]:
+        """The subjects with this code, or else the faces of that card. A code shared by cards of several names is
+        ignored.
+        """
         found = self._by_code.get(code.lower(), set())
         is_one_card = len({self.shared.get(subject, subject) for subject in found}) == 1
         return sorted(found if is_one_card else self._faces.get(code.lower(), ()))
 
-    def _named(self, name: str) -> list[str]:
-        """One value may list several names, and a name may have a comma in it."""
+    def _find_by_names(self, name: str) -> list[str]:
+        """The subjects named in a value. It is tried whole before it is split, since a name may contain a comma."""
         if not name:
             return []
-        if subjects := self._called(name):
+        if subjects := self._find_by_name(name):
             return subjects
         for between in _BETWEEN_NAMES:
-            found = [self._called(part) for part in between.split(name) if part]
-            if found[1:] and all(found):
+            found = [self._find_by_name(part) for part in between.split(name) if part]
+            if len(found) > 1 and all(found):
                 return [subject for subjects in found for subject in subjects]
         return []
 
-    def _called(self, name: str) -> list[str]:
-        """With or without its article, and any mark such as "(promo)" after it."""
+    def _find_by_name(self, name: str) -> list[str]:
+        """The subjects with this one name, with or without "the" before it, or a mark such as "(promo)" after it."""
         if subject := self._register.card_called(name):
             return [subject]
         key = subject_key(name)
@@ -101,7 +122,7 @@ class Cards:
         return list(next(filter(None, map(self._by_name.get, keys)), ()))
 
     def _index(self, named: Named, subject: str) -> None:
-        own = self.of(named)[0]
+        card_subject = self.of(named)[0]
         if named.kind == GROUP:
             self.members[subject] = list(named.has)
         unmarked = _MARK.sub("", named.name)
@@ -109,27 +130,30 @@ class Cards:
         if unmarked != named.name:
             self._register.add_search_names(subject, [unmarked])
         for code in map(str.lower, named.codes):
-            self._by_code[code].add(own)
+            self._by_code[code].add(card_subject)
             if _FACE_LETTER.search(code):  # a ruling on 01001 is on 01001a and 01001b
-                self._faces[code[:-1]].add(own)
-        self._register.add_codes(own, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)])
+                self._faces[code[:-1]].add(card_subject)
+        self._register.add_codes(card_subject, [code for code in named.codes if _PRINTED_CODE.fullmatch(code)])
 
     def _tell_namesakes_apart(self, entries: Iterable[Entry]) -> None:
+        """Give each different card that shares its name within an edition a subject of its own."""
         by_name: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in entries:
             if (named := listed_as(entry)) and named.codes and entry.kind == "card" and entry.text != entry.title:
                 by_name[entry.edition, self._subjects[named]].append(entry)
         for (_, shared), alike in by_name.items():
-            cards = list(_different_cards(alike)) if alike[1:] else []
-            for printings, label in zip(cards, _labels([own[0] for own in cards]), strict=True) if cards[1:] else ():
-                own = self._register.add_namesake(shared, label)
-                self.shared[own] = shared
-                self.namesakes[shared].append(own)
-                self._own |= {(shared, code): own for entry in printings for code in entry.named[0].codes}
+            cards = list(_different_cards(alike)) if len(alike) > 1 else []
+            if len(cards) < 2:
+                continue
+            for printings, label in zip(cards, _labels([card[0] for card in cards]), strict=True):
+                namesake = self._register.add_namesake(shared, label)
+                self.shared[namesake] = shared
+                self.namesakes[shared].append(namesake)
+                self._namesake_of |= {(shared, code): namesake for entry in printings for code in entry.named[0].codes}
 
 
 def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """Two are one card if they have the same text, or the same code."""
+    """Group the entries of one name into the printings of each card: those with the same text or the same code."""
     cards: dict[str, list[Entry]] = {}
     for entry in alike:
         marks = (letters(entry.wording), f"code {entry.named[0].codes[0]}")
@@ -141,7 +165,7 @@ def _different_cards(alike: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _labels(cards: Sequence[Entry]) -> list[str]:
-    """What tells them apart: a printed code, or else the first short value that differs."""
+    """A distinct label for each namesake: its printed code, or else the first short field that differs, or a number."""
     rivals = [[next(filter(_PRINTED_CODE.fullmatch, card.named[0].codes), "") for card in cards]]
     rivals += [[dict(card.fields).get(name, "") for card in cards] for name, _ in cards[0].fields]
     distinct = (labels for labels in rivals if all(0 < len(label) <= 24 for label in labels))
@@ -150,7 +174,7 @@ def _labels(cards: Sequence[Entry]) -> list[str]:
 
 
 def as_rulings_if_bare(documents: Sequence[Document]) -> Iterator[Document]:
-    """A list of only names and texts holds rulings, if its names are those of the cards in a fuller list."""
+    """Turn a list of only names and texts into rulings, if most of its names are cards in a fuller list."""
     full = {
         (entry.edition, subject_key(entry.title or ""))
         for document in documents

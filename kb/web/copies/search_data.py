@@ -22,7 +22,7 @@ from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.text.languages import COMPOUNDING, ENGLISH, stem, stop_words
 from kb.web.copies.legality_data import legality_data
-from kb.web.copies.lines import Lines
+from kb.web.copies.packing import Lines
 from kb.web.copies.search_rules import packed_words, search_rules
 from kb.web.playing import play_choices
 from kb.web.render import templating
@@ -54,7 +54,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
             }
             for subject in game.subjects
         ],
-        "entries": {places[own]: _entry(ruling, urls, topics.get(own, {})) for own, ruling in rulings.items()},
+        "entries": {places[key]: _entry(ruling, urls, topics.get(key, {})) for key, ruling in rulings.items()},
         "tables": _tables(reader, urls, game.id, lines, places),
         "coming": {day: _tables(reader.later(day), urls, game.id, lines, places) for day in game.coming_days},
         "lines": lines.as_json(),
@@ -70,7 +70,7 @@ def search_data(reader: Reader, urls: Urls, game: Game) -> dict[str, object]:
         **_vocabulary(corpus),
         "rules": search_rules(game, of_cards),
         "cardFields": [
-            (name, [(value, sorted(places[entry] for entry in own)) for value, own in field.cards.items()])
+            (name, [(value, sorted(places[entry] for entry in cards)) for value, cards in field.cards.items()])
             for name, field in of_cards.items()
         ],
         "english": packed_words(english_words()) if ENGLISH in corpus.languages else "",
@@ -94,6 +94,7 @@ def _entry(ruling: Ruling, urls: Urls, topics: dict[str, str]) -> dict[str, obje
 
 
 def _tables(reader: Reader, urls: Urls, game_id: str, lines: Lines, places: Mapping[int, int]) -> dict[str, object]:
+    """The data for each table, that is, each choice of edition and event. The key "" is for no choice."""
     game = reader.catalogue.games[game_id]
     rulings = [ruling for document in game.documents for ruling in reader.of_document(document)]
     return {
@@ -113,23 +114,23 @@ def _in_play(
     lines: Lines,
     places: Mapping[int, int],
 ) -> dict[str, object]:
-    """The entries that count at one table, as they are shown there."""
+    """The entries in force for one edition and event, rendered as they are shown there."""
     context, in_force = RequestContext(Request(urls), reader, urls), set(reader.in_force)
-    counting = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
+    rulings_in_force = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
 
-    def html(item: InContext, card: bool) -> list[int]:
-        values = {"item": item, "card": card, "repeats": repeats(reader, item.ruling)}
+    def html(item: InContext, is_best: bool) -> list[int]:
+        values = {"item": item, "card": is_best, "repeats": repeats(reader, item.ruling)}
         return lines.pack(templating.render(Page("fragment.html", values, dict), context))
 
     def shown(item: InContext) -> dict[str, object]:
         if item.standing.is_unremarkable:  # and so the same in every edition that has nothing to say of it
-            return reader.once(("shown", item.ruling.number), lambda: made(item))
-        return made(item)
+            return reader.once(("shown", item.ruling.number), lambda: rendered(item))
+        return rendered(item)
 
-    def made(item: InContext) -> dict[str, object]:
+    def rendered(item: InContext) -> dict[str, object]:
         return {
-            "html": html(item, card=False),
-            "card": html(item, card=True),
+            "html": html(item, is_best=False),
+            "card": html(item, is_best=True),
             "order": [places[ruling.number] for ruling in with_holding_first(reader, [item])],
             "errata": [places[erratum.number] for erratum in item.errata],
             "newer": [places[ruling.number] for ruling in item.standing.newer],
@@ -141,11 +142,11 @@ def _in_play(
     return {
         "entries": {
             places[item.ruling.number]: shown(item)
-            for item in in_context(reader, counting, edition)
+            for item in in_context(reader, rulings_in_force, edition)
             if not item.standing.is_later
         },
         "general": [places[ruling.number] for ruling in contents.general_changes(reader, game, only)] if only else [],
-        "house": [places[ruling.number] for ruling in counting if reader.is_at(ruling.document)],
+        "house": [places[ruling.number] for ruling in rulings_in_force if reader.is_at(ruling.document)],
         **legality_data(reader, urls, game),
     }
 

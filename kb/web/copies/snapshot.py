@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 
 from markupsafe import escape
 
-from kb.model import Game
+from kb.model import Document, Game
 from kb.model.pins import as_pin
 from kb.store.book_queries import BookQueries
 from kb.store.former_texts import former_marks, leads_to
@@ -35,6 +35,7 @@ from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import site_files
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
+# Links to the pages of rulings, subjects, events, games, documents, rulebook pages and diffs.
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
 JSON, TEXT = "application/json; charset=utf-8", "text/plain; charset=utf-8"
@@ -45,13 +46,13 @@ File = tuple[str, Response]  # by its path, which is percent-encoded and has no 
 @dataclass(frozen=True)
 class _Rendered:
     response: Response
-    has_house_ruling: bool  # among the rulings that it was made from
+    has_house_ruling: bool  # whether rendering it read any house ruling
     page: Page | None
     asked_what_is_played: bool
 
     @cached_property
     def main(self) -> str:
-        """A document's own "<" is escaped, so these tags are ours."""
+        """The page's `<main>` element, or "" if it has none. A document's "<" is escaped, so these tags are ours."""
         page = self.response.body
         if not isinstance(page, str) or "<main" not in page:
             return ""
@@ -59,7 +60,9 @@ class _Rendered:
 
 
 @dataclass(frozen=True)
-class _NotingContext(RequestContext):
+class _RecordingContext(RequestContext):
+    """Records in `asked` whether the view looked at the edition being played. If not, all editions get one page."""
+
     asked: list[bool] = field(default_factory=list)
 
     def remembered(self) -> tuple[str | None, str | None]:
@@ -69,6 +72,8 @@ class _NotingContext(RequestContext):
 
 @dataclass
 class Snapshot:
+    """Renders the site's pages as files, following links from each game's starting points."""
+
     reader: Reader
     urls: Urls
     # Addresses that show just what another does: a digest's id, or a pinned link to a ruling with one version.
@@ -82,12 +87,12 @@ class Snapshot:
     def __post_init__(self) -> None:
         self.reader = RememberingReader(self.reader.db, self.reader.catalogue, memory=self._memory)
 
-    def afresh(self) -> "Snapshot":
-        """One that has written nothing yet, so that no game's files depend on another's."""
+    def fresh_copy(self) -> "Snapshot":
+        """A new snapshot that has written nothing yet, so that no game's files depend on another's."""
         return Snapshot(self.reader, self.urls)
 
     def shared(self) -> Iterator[File]:
-        """All that belongs to no one game."""
+        """Yield the pages and static files that belong to no game."""
         yield from ((path, self.get(path)) for path in _SHARED)
         yield from self._with_variants("/new", None)
         yield from (
@@ -116,13 +121,13 @@ class Snapshot:
         return self._data.pop(path, None) or self._rendered(self.reader, path).response
 
     def render(self, page: Page) -> Response:
-        """A page that no address leads to."""
+        """Render a page that has no route, such as the 404 page."""
         return respond(self.reader, lambda _: page, Request(self.urls))
 
     def _rendered(
         self, reader: Reader, path: str, remembered: str = "", earlier: Sequence[_Rendered] = ()
     ) -> _Rendered:
-        """If the view gives what it gave for one of `earlier`, that one's markup is used again."""
+        """Run the view for `path`. If it returns the same values as for one of `earlier`, reuse that one's markup."""
         match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
         parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
         request = Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
@@ -131,7 +136,7 @@ class Snapshot:
         asked: list[bool] = []
 
         def noted(context: RequestContext) -> Page | Response:
-            made = view(_NotingContext(context.request, context.reader, context.urls, asked))
+            made = view(_RecordingContext(context.request, context.reader, context.urls, asked))
             if not isinstance(made, Page):
                 return made
             pages.append(made)
@@ -147,19 +152,17 @@ class Snapshot:
         return not path.endswith("/original") and (self.urls.is_static or not path.endswith((".atom", ".webp")))
 
     def _starting_points(self, game: Game) -> Iterator[str]:
+        """Yield the paths from which the game's links are followed, and record aliases on the way."""
         yield f"/g/{game.id}"
         yield from (f"/g/{game.id}/format/{key}" for key in game.legality.formats)
         yield from (f"/s/{subject.id}{below}" for subject in game.subjects for below in ("", "/card"))
         versions: dict[str, list[str]] = {}
         former: dict[str, str] = {}  # each address of a former text, and its usual one
         for document in game.documents:
-            # A label that no file could be named after has a pin that stands for it.
+            # Skip any label that can't be a file's name. The document has another pin that stands for it.
             pins = [pin for pin in (document.label, document.content_hash, *document.pins) if pin == as_pin(pin)]
             labels = [quote(label, safe="") for label in dict.fromkeys(pins or [document.label])]
-            pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
-            self.aliases |= {} if document.is_written else dict.fromkeys(pinned[1:], pinned[0])
-            yield from () if document.is_issued else (f"/d/{game.id}/{document.key}", pinned[0])
-            yield from [f"/e/{document.event_address}"] if document.event else ()
+            yield from self._document_paths(game, document, labels)
             for ruling in self.reader.of_document(document):
                 # A house ruling's links are pinned to the version that first had it, and not to each one since.
                 others = [ruling.entry.since] if document.event else labels
@@ -183,8 +186,20 @@ class Snapshot:
         self.aliases = {alias: self.aliases.get(to, to) for alias, to in self.aliases.items() if alias != to}
         yield from dict.fromkeys(former.values())
 
+    def _document_paths(self, game: Game, document: Document, labels: Sequence[str]) -> Iterator[str]:
+        """Yield the paths of a version's own pages. Its other labels become aliases of the first."""
+        pinned = [f"/d/{game.id}/{document.key}@{label}" for label in labels]
+        if not document.is_written:
+            self.aliases |= dict.fromkeys(pinned[1:], pinned[0])
+        if not document.is_issued:
+            yield from (f"/d/{game.id}/{document.key}", pinned[0])
+        if document.event:
+            yield f"/e/{document.event_address}"
+
     def _rule_numbers(self, game: Game) -> Iterator[str]:
-        """A number that always means one rule is another address of it. Any other needs a page."""
+        """Make an alias of each rule number that always means one rule. Yield the paths of the others, which need a
+        page.
+        """
         days = [self.reader, *map(self.reader.later, game.coming_days)]
         rules: dict[str, list[str]] = {}
         for reader in days:
@@ -196,7 +211,7 @@ class Snapshot:
         return (path for path in rules if path not in plain)
 
     def _with_variants(self, path: str, game: Game | None) -> Iterator[File]:
-        """A page of no one game differs only by the day."""
+        """Yield a page, and a patch for each day, edition and event that changes it. With no game, only days count."""
         plain = self._rendered(self.reader, path)
         if not plain.main:
             yield path, plain.response
@@ -233,14 +248,14 @@ class Snapshot:
         return Response(templating.render(leading_on, context, "bare"))
 
     def _at_each_table(self, reader: Reader, path: str, game_id: str, plain: _Rendered) -> dict[str, _Rendered]:
-        """By the choice of edition and event. `plain` is the page for none."""
+        """Render the page for each choice of edition and event. `plain` is the page for no choice."""
         game, by_choice = reader.catalogue.games[game_id], {"": plain}
         for choice, (edition, event) in reader.once(("choices", game_id), lambda: play_choices(game)).items():
             usual = by_choice.get(edition, plain)
             if event:
-                # Otherwise each past event would add to the time of every page.
+                # Render it again only if the event could change it, or each past event would slow every page.
                 there = reader.at(None, event.event_address)
-                is_usual = not (usual.has_house_ruling or there.once("differs", partial(_leaves_out_any, there, game)))
+                is_usual = not (usual.has_house_ruling or there.once("differs", partial(_may_differ_at, there, game)))
             else:
                 is_usual = not plain.asked_what_is_played
             # Templates ask the reader about the event, so only editions can share markup. They come first.
@@ -249,7 +264,8 @@ class Snapshot:
         return by_choice
 
 
-def _leaves_out_any(at_event: Reader, game: Game) -> bool:
+def _may_differ_at(at_event: Reader, game: Game) -> bool:
+    """Whether an event's cut-off or format may change the game's pages, even those without a house ruling."""
     return bool(game.coming_days or game.legality) or any(map(at_event.is_too_late, game.documents))
 
 
