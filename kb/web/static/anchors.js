@@ -1,12 +1,12 @@
-// An address's anchor may be inside something folded, or in another chapter or page of a long text.
+// Go to the address's #anchor, even if it is inside a closed <details>, or on another page of a long text.
 
-function land() {
+function goToAnchor() {
   const anchor = decodeURIComponent(location.hash.slice(1));
   const target = document.getElementById(anchor);
   if (!target) {
     const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-anchors]"));
-    const holder = anchor && [...links].find((link) => link.dataset.anchors?.split(" ").includes(anchor));
-    return holder && location.replace(holder.href + location.hash);
+    const linkToItsPage = anchor && [...links].find((link) => link.dataset.anchors?.split(" ").includes(anchor));
+    return linkToItsPage && location.replace(linkToItsPage.href + location.hash);
   }
   for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
     if (fold.open) continue;
@@ -15,9 +15,11 @@ function land() {
   }
 }
 
-// On a wide screen the contents have a column of their own. On a phone they would cover the text.
-/** @param {HTMLDetailsElement} contents */
-function atHand(contents) {
+/**
+ * Opens the table of contents on a wide screen, where it has a column of its own. On a phone it would cover the text.
+ * @param {HTMLDetailsElement} contents
+ */
+function setUpContents(contents) {
   const wide = matchMedia("(min-width: 60rem)");
   contents.open = wide.matches;
   contents.addEventListener("click", ({ target }) => {
@@ -27,7 +29,7 @@ function atHand(contents) {
 
 export function anchors() {
   const contents = document.querySelector("details.at-hand");
-  if (contents instanceof HTMLDetailsElement) atHand(contents);
-  addEventListener("hashchange", land);
-  land();
+  if (contents instanceof HTMLDetailsElement) setUpContents(contents);
+  addEventListener("hashchange", goToAnchor);
+  goToAnchor();
 }

@@ -1,9 +1,9 @@
-// The judges' forms work without this. With it, a call can be made with no signal, and a page says when it is behind.
+// Let a judge record a call with no signal, and say when a judges' page is out of date. The forms also work without this.
 
 import { all, isCopy, keep, recall, root } from "./dom.js";
-import { ask, hold, send, showUnsent, unsent } from "./unsent-calls.js";
+import { fetchJson, send, showUnsent, storeCall, unsent } from "./unsent-calls.js";
 
-const INTERVAL = 5000; // ms between tries, and between looks for news
+const INTERVAL = 5000; // ms between tries to send, and between checks for new calls
 const KEPT = "No signal. The call is kept on this phone, and is sent when a page of this site is open with signal.";
 /** @type {Record<string, string>} */
 const RECORDED = {
@@ -16,49 +16,55 @@ const RECORDED = {
 const field = (form, name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
 /** @param {string} text */
-function say(text) {
+function showStatus(text) {
   const status = document.querySelector("form[data-record] [role=status]");
   if (status) status.textContent = text;
 }
 
-let turn = Promise.resolve();
+let queue = Promise.resolve();
 
-/** @param {boolean} refusedToo One that was refused is tried once a page: its judge may have been invited again. */
-function sendAll(refusedToo) {
-  turn = turn.then(async () => {
-    for (const call of unsent().filter(({ refusal }) => refusedToo || !refusal)) {
+/**
+ * Sends the stored calls in order, until the site can't be reached.
+ * @param {boolean} retryRefused True once for each page, because the judge may have been invited again since the refusal.
+ */
+function sendAll(retryRefused) {
+  queue = queue.then(async () => {
+    for (const call of unsent().filter(({ refusal }) => retryRefused || !refusal)) {
       const { status, refusal } = await send(call);
-      say(status ? RECORDED[status] : refusal ? `Not recorded. ${refusal}` : KEPT);
+      showStatus(status ? RECORDED[status] : refusal ? `Not recorded. ${refusal}` : KEPT);
       if (!status && !refusal) break;
     }
     showUnsent();
   });
-  return turn;
+  return queue;
 }
 
-/** @param {HTMLFormElement} form */
+/** @param {HTMLFormElement} form Its calls are stored on the phone first, and sent from there. */
 function recordThroughStorage(form) {
   field(form, "round").value ||= recall("round", "");
   form.addEventListener("submit", (event) => {
     const fields = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
-    // Where nothing can be kept, the browser posts the form itself.
-    if (!hold(form.dataset.calls ?? "", fields)) return;
+    // If storage is full or forbidden, the browser posts the form itself.
+    if (!storeCall(form.dataset.calls ?? "", fields)) return;
     event.preventDefault();
     keep("round", fields.round);
     for (const name of ["question", "answer", "table", "asked"]) field(form, name).value = "";
     field(form, "overrides").checked = false;
-    say("Sending…");
+    showStatus("Sending…");
     sendAll(false);
   });
 }
 
-/** @param {HTMLFormElement} form @param {() => Promise<boolean>} mayGo The form waits for it, and is sent if it agrees. */
-function beforeSending(form, mayGo) {
+/**
+ * Delays each submit of a form until `maySend` has finished, and cancels it if that gives false.
+ * @param {HTMLFormElement} form @param {() => Promise<boolean>} maySend
+ */
+function beforeSending(form, maySend) {
   let isAgreed = false;
   form.addEventListener("submit", async (event) => {
     if (isAgreed) return;
     event.preventDefault();
-    if (!(await mayGo())) return;
+    if (!(await maySend())) return;
     // A form can't be submitted again while its own event is still being handled.
     await new Promise((resolve) => setTimeout(resolve));
     isAgreed = true;
@@ -67,30 +73,33 @@ function beforeSending(form, mayGo) {
   });
 }
 
-/** @param {HTMLFormElement} form Its token is no good once the site has been restarted. */
+/**
+ * Fetches a new CSRF token before each submit, because the page's own is invalid once the site has been restarted.
+ * @param {HTMLFormElement} form
+ */
 function renewToken(form) {
   beforeSending(form, async () => {
-    const { csrftoken } = await ask(form.dataset.calls ?? "");
+    const { csrftoken } = await fetchJson(form.dataset.calls ?? "");
     if (csrftoken) field(form, "csrftoken").value = csrftoken;
     return true;
   });
 }
 
-/** @param {HTMLElement} notice */
-async function lookForNews(notice) {
+/** @param {HTMLElement} notice It is shown once the event has calls or questions that are newer than this page. */
+async function checkForNewCalls(notice) {
   if (!notice.hidden || document.hidden) return;
-  const { state } = await ask(notice.dataset.calls ?? "");
+  const { state } = await fetchJson(notice.dataset.calls ?? "");
   notice.hidden = !state || state === notice.dataset.state;
 }
 
-// A saved copy has no judge's parts, so the form that the site last sent is kept, and put into its pages.
+// A saved copy has no form for recording a call. So store the form that the site last sent, and add it to a copy's pages.
 function carryFormIntoCopies() {
   const sent = document.querySelector("details.recording");
   const isRuling = document.body.id === "show";
   const query = new URLSearchParams(location.search).get("q") ?? "";
-  const wouldHaveIt = isRuling || (document.body.dataset.page === "search" && query);
-  if (!isCopy && (sent || wouldHaveIt)) keep("call-form", sent?.outerHTML ?? "");
-  if (!isCopy || !wouldHaveIt) return;
+  const pageTakesForm = isRuling || (document.body.dataset.page === "search" && query);
+  if (!isCopy && (sent || pageTakesForm)) keep("call-form", sent?.outerHTML ?? "");
+  if (!isCopy || !pageTakesForm) return;
   const kept = new DOMParser().parseFromString(recall("call-form", ""), "text/html").querySelector("details");
   const form = kept?.querySelector("form");
   if (!kept || !form || !document.querySelector(`[data-at="${kept.dataset.event}"]:not([hidden])`)) return;
@@ -102,26 +111,33 @@ function carryFormIntoCopies() {
   else document.querySelector("main")?.prepend(kept);
 }
 
-/** @param {HTMLFormElement} form Whether a saved copy can answer for the game of this form's event. */
+/**
+ * Whether this browser has a saved copy of the event's game.
+ * @param {HTMLFormElement} form
+ */
 async function isSaved(form) {
   const game = form.closest("details")?.dataset.event?.split("/")[0];
-  // The service worker stays after a game is removed, and is there before a save is complete.
+  // A service worker is no proof: it stays after a game is removed, and is there before a save is complete.
   return Boolean(navigator.serviceWorker?.controller && (await caches.match(new URL(`offline/${game}/copy.json`, root))));
 }
 
-/** @param {HTMLFormElement} form With no saved copy, a search would swap this page and its form for an error. */
+/**
+ * Cancels a search when there is neither a site nor a saved copy to answer it, and opens the form for a call instead.
+ * Otherwise the browser's error page would replace the form.
+ * @param {HTMLFormElement} form
+ */
 function stayWhileOutOfReach(form) {
   const box = /** @type {HTMLFormElement} */ (document.querySelector("form.search"));
   beforeSending(box, async () => {
-    // The phone may be on the Wi-Fi while the site is down, so only an answer will do.
-    if ((await isSaved(form)) || (await ask(new URL("health", root).href)).status) return true;
+    // The phone may be on the Wi-Fi while the site is down, so ask the site itself.
+    if ((await isSaved(form)) || (await fetchJson(new URL("health", root).href)).status) return true;
     field(form, "question").value = field(form, "asked").value = field(box, "q").value;
     // The question is a new one, and not about the ruling on this page.
     field(form, "ruling").value = "";
     field(form, "overrides").closest("label")?.setAttribute("hidden", "");
     form.closest("details")?.setAttribute("open", "");
     field(form, "answer").focus();
-    say("The site can’t be reached, so nothing was searched. You can still record a call.");
+    showStatus("The site can’t be reached, so nothing was searched. You can still record a call.");
     return false;
   });
 }
@@ -132,7 +148,7 @@ export function calls() {
   all("form[data-record]").forEach(stayWhileOutOfReach);
   all("form[data-calls]:not([data-record])").forEach(renewToken);
   const repeat = async () => {
-    await Promise.all([sendAll(false), ...all("[data-state]").map(lookForNews)]);
+    await Promise.all([sendAll(false), ...all("[data-state]").map(checkForNewCalls)]);
     setTimeout(repeat, INTERVAL);
   };
   showUnsent();

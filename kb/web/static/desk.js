@@ -1,11 +1,11 @@
-// The form for a ruling works without this. With it, the preview follows the typing, and names are completed.
+// Update a ruling's preview as the writer types, and complete names. The form also works without this.
 
 import { el } from "./dom.js";
 
 const PAUSE = 350; // ms without typing
 
 /**
- * Runs `work` after a pause. An earlier run that is still waiting for the site is given up.
+ * Debounces `work`: it runs once typing has paused, and an earlier run that still waits for the site is aborted.
  * @param {(signal: AbortSignal) => Promise<void>} work
  */
 function afterPause(work) {
@@ -14,7 +14,7 @@ function afterPause(work) {
     window.clearTimeout(timer);
     running.abort();
     running = new AbortController();
-    // With no signal, the page stays as it is.
+    // If the request fails, the page stays as it is.
     timer = window.setTimeout(() => work(running.signal).catch(() => {}), PAUSE);
   };
 }
@@ -29,26 +29,29 @@ function fill(input, value) {
 }
 
 /** @param {HTMLFormElement} form @param {Element} preview */
-function follow(form, preview) {
-  const offerReplacing = () => preview.querySelectorAll("[data-replace]").forEach((button) => button.removeAttribute("hidden"));
+function keepPreviewCurrent(form, preview) {
+  const showReplaceButtons = () => preview.querySelectorAll("[data-replace]").forEach((button) => button.removeAttribute("hidden"));
   const refresh = afterPause(async (signal) => {
     const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
     const reply = await fetch(form.dataset.previewFrom ?? "", { method: "POST", body, signal });
     if (!reply.ok) return;
     preview.innerHTML = await reply.text();
-    offerReplacing();
+    showReplaceButtons();
   });
   form.addEventListener("input", refresh);
   form.querySelector("[data-needs-no-press]")?.remove();
-  offerReplacing();
+  showReplaceButtons();
   preview.addEventListener("click", ({ target }) => {
     const ruling = target instanceof HTMLElement && target.dataset.replace;
     if (ruling) fill(field(form, "overrides"), `${field(form, "overrides").value} ${ruling}`.trim());
   });
 }
 
-/** Offers names for what follows the field's last semicolon. @param {HTMLFormElement} form @param {HTMLInputElement} input */
-function complete(form, input) {
+/**
+ * Suggests names for the text after the field's last semicolon.
+ * @param {HTMLFormElement} form @param {HTMLInputElement} input
+ */
+function completeNames(form, input) {
   const offered = el("div", { className: "completions", role: "group", ariaLabel: "Names to pick", ariaLive: "polite" });
   input.closest("label")?.after(offered);
   /** @param {string} name */
@@ -64,9 +67,9 @@ function complete(form, input) {
   };
   const offer = afterPause(async (signal) => {
     const [q, game] = [input.value.split(";").at(-1)?.trim() ?? "", field(form, "play").value.split("/")[0]];
-    const asked = `${form.dataset.names}?${new URLSearchParams({ game, of: input.name, q })}`;
+    const address = `${form.dataset.names}?${new URLSearchParams({ game, of: input.name, q })}`;
     /** @type {string[]} */
-    const names = q && game ? await (await fetch(asked, { signal })).json() : [];
+    const names = q && game ? await (await fetch(address, { signal })).json() : [];
     offered.replaceChildren(...names.map(choice));
   });
   input.addEventListener("input", offer);
@@ -74,6 +77,6 @@ function complete(form, input) {
 
 const [form, preview] = [document.querySelector("[data-preview-from]"), document.querySelector("[data-preview]")];
 if (form instanceof HTMLFormElement && preview && !form.querySelector("fieldset:disabled")) {
-  follow(form, preview);
-  form.querySelectorAll("input[data-completes]").forEach((input) => complete(form, /** @type {HTMLInputElement} */ (input)));
+  keepPreviewCurrent(form, preview);
+  form.querySelectorAll("input[data-completes]").forEach((input) => completeNames(form, /** @type {HTMLInputElement} */ (input)));
 }

@@ -1,4 +1,5 @@
-// The editing pages work without this. With it, a file can be dropped anywhere, and a slow step says that it is working.
+// Accept a file that is dropped anywhere on an editing page, and say when a slow step is running.
+// The pages also work without this.
 
 /** @param {HTMLElement} zone */
 function acceptDrops(zone) {
@@ -18,7 +19,7 @@ function acceptDrops(zone) {
 }
 
 /** @param {HTMLElement} notice */
-function showWork(notice) {
+function showWhileWorking(notice) {
   /** @param {boolean} isWorking */
   const set = (isWorking) => {
     notice.hidden = !isWorking;
@@ -29,7 +30,7 @@ function showWork(notice) {
     if (notice.hidden) set(true);
     else event.preventDefault();
   });
-  // Back restores the page as it was left, and Escape stops the wait.
+  // Hide the notice after Back, which restores the page as it was left, and after Escape, which stops the request.
   window.addEventListener("pageshow", () => set(false));
   window.addEventListener("keydown", (event) => event.key === "Escape" && set(false));
 }
@@ -37,4 +38,4 @@ function showWork(notice) {
 const zone = document.querySelector("[data-drop]");
 if (zone instanceof HTMLElement) acceptDrops(zone);
 const notice = document.querySelector("[data-working]");
-if (notice instanceof HTMLElement) showWork(notice);
+if (notice instanceof HTMLElement) showWhileWorking(notice);

@@ -1,5 +1,5 @@
-// The menu of games and editions. A pick takes effect at once and is remembered, whereas an edition in an address
-// holds for that page only. The menu always reads what the page shows.
+// The menu of games and editions. A pick takes effect at once and is remembered in a cookie. An edition in an address
+// applies to that page only. The menu always shows the game and edition that the page shows.
 
 import { all, isCopy, root } from "./dom.js";
 
@@ -7,7 +7,7 @@ const DAYS = 365;
 const DAYS_AT_EVENT = 14;
 const BY_SCRIPT = "~"; // asks the server to set the cookie again, because Safari keeps a script's for only a week
 
-/** The cookie, in the form that `web/memory.py` describes. */
+/** The cookie's value, in the form that `web/memory.py` describes. */
 export function remembered() {
   const cookie = decodeURIComponent(document.cookie.match(/(?:^|; )playing=([^;]*)/)?.[1] ?? "");
   return cookie.startsWith(BY_SCRIPT) ? cookie.slice(BY_SCRIPT.length) : cookie;
@@ -20,10 +20,11 @@ function rememberedEvent() {
 }
 
 /**
+ * Writes the cookie.
  * @param {string} game Empty for all of them.
  * @param {string} edition
- * @param {string} [event] The key of the event that is being played there.
- * @param {string} [awayFrom] Or else an event of another game or edition, as GAME/EVENT.
+ * @param {string} [event] The key of the joined event, if it is of this game and edition.
+ * @param {string} [awayFrom] The joined event, if it is of another game or edition, as GAME/EVENT.
  */
 export function remember(game, edition, event, awayFrom) {
   const rest = event ? [event] : awayFrom ? ["", awayFrom] : [];
@@ -34,7 +35,7 @@ export function remember(game, edition, event, awayFrom) {
 }
 
 /**
- * Say which choice the page shows, and offer the way back to an event that it is outside.
+ * Sets the menu to the page's choice. If that is not the joined event, shows the link back to the event.
  * @param {HTMLSelectElement} menu
  * @param {string} value
  */
@@ -49,7 +50,7 @@ export function showChoice(menu, value) {
 }
 
 /**
- * The form then has no pick left to tell the server of.
+ * Sets the menu and the hidden `shown` field alike, so that the server does not take the value for a new pick.
  * @param {HTMLSelectElement} menu
  * @param {string} value
  */
@@ -71,19 +72,19 @@ function gameAndEdition(value) {
 }
 
 /**
- * The event stays remembered, and a pick of its own edition returns to it.
+ * Remembers a pick. A joined event stays in the cookie, and picking the event's edition returns to the event.
  * @param {string} value
  */
 function rememberPick(value) {
   const [game, edition] = gameAndEdition(value);
   const event = rememberedEvent();
-  const [itsGame, key] = event.split("/");
-  const isItsEdition = all("[data-at], [data-back-to]").some(({ dataset }) => (dataset.at ?? dataset.backTo) === `${value}/${key}`);
-  remember(game, edition, game === itsGame && isItsEdition ? key : "", event);
+  const [eventGame, key] = event.split("/");
+  const isEventEdition = all("[data-at], [data-back-to]").some(({ dataset }) => (dataset.at ?? dataset.backTo) === `${value}/${key}`);
+  remember(game, edition, game === eventGame && isEventEdition ? key : "", event);
 }
 
 /**
- * The address of a page of the menu's game, for the edition that the menu reads.
+ * Adds the menu's edition to an address, unless the cookie already gives that edition.
  * @param {string} path
  * @param {HTMLSelectElement} menu
  */
@@ -96,7 +97,7 @@ export function withShownEdition(path, menu) {
 }
 
 /**
- * This page's address, rid of any other edition or event that it names.
+ * This page's address for the given game and edition, without any other edition or event.
  * @param {string} game
  * @param {string} edition
  */
@@ -112,7 +113,7 @@ function addressAt(game, edition) {
 }
 
 /**
- * The address of this page for another choice. A page that belongs to another game gives way to the game's own.
+ * Where to go after a pick: this page, or the picked game's page if this one belongs to another game or to an event.
  * @param {HTMLSelectElement} menu
  */
 function addressFor(menu) {
@@ -158,37 +159,37 @@ function onPick(form, menu) {
   }
 }
 
-/** Note what was remembered when this page was shown, so that Back can tell that there has been a pick since. */
+/** Stores the cookie's value in the history entry, so that a later pick can be noticed after Back. */
 function markHistory() {
   history.replaceState({ ...history.state, remembered: remembered() }, "");
 }
 
 /**
- * After Back or Forward, a later pick outranks the page's address.
+ * After Back or Forward, applies a pick that was made since this page was shown. The pick outranks the page's address.
  * @param {HTMLSelectElement} menu
- * @param {boolean} isMade False for a copy's page that is yet to be fitted to its address.
+ * @param {boolean} needsReload False for a copy's page that has yet to read its address.
  */
-function catchUp(menu, isMade) {
-  const then = history.state?.remembered ?? remembered();
-  if (then === remembered() || document.querySelector(".editing")) return markHistory();
+function applyLaterPick(menu, needsReload) {
+  const rememberedThen = history.state?.remembered ?? remembered();
+  if (rememberedThen === remembered() || document.querySelector(".editing")) return markHistory();
   const [game, edition] = gameAndEdition(remembered());
   const { searchParams } = new URL(location.href);
-  const [ownGame] = gameAndEdition(searchParams.get("play") ?? searchParams.get("game") ?? document.documentElement.dataset.game ?? shownChoice(menu));
-  const applies = remembered() && (document.body.dataset.page === "search" || game === ownGame);
+  const [pageGame] = gameAndEdition(searchParams.get("play") ?? searchParams.get("game") ?? document.documentElement.dataset.game ?? shownChoice(menu));
+  const applies = remembered() && (document.body.dataset.page === "search" || game === pageGame);
   history.replaceState({ ...history.state, remembered: undefined }, "", applies ? addressAt(game, edition) : location.href);
-  if (isMade) location.reload();
+  if (needsReload) location.reload();
 }
 
 /** @param {HTMLFormElement} form */
 export function editionMenu(form) {
   const menu = /** @type {HTMLSelectElement} */ (form.elements.namedItem("play"));
   menu.addEventListener("change", () => onPick(form, menu));
-  // A link to a fragment makes an entry in the history that has no mark.
+  // A link to a fragment adds a history entry without the cookie's value.
   addEventListener("popstate", () => history.state?.remembered ?? markHistory());
   addEventListener("pageshow", ({ persisted }) => {
     if (!persisted) return;
     setMenu(menu, shownChoice(menu));
-    catchUp(menu, true);
+    applyLaterPick(menu, true);
   });
-  catchUp(menu, !isCopy);
+  applyLaterPick(menu, !isCopy);
 }

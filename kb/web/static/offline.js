@@ -1,21 +1,19 @@
-// The buttons that save a game, the progress of a save, and what is known of a copy. The service worker does the saving.
+// Show the buttons that save a game, a save's progress, and whether a copy is up to date. `worker/` does the saving.
 
 import { all, el, isCopy, root } from "./dom.js";
 
-/** @typedef {import("./service-worker.js").Saved} Saved */
-/** @typedef {import("./service-worker.js").Unfinished} Unfinished */
-/** @typedef {import("./service-worker.js").Message} Message */
-/** @typedef {import("./service-worker.js").Report} Report */
+/** @import { Message, Report } from "./worker/saving.js" */
+/** @import { Saved, Unfinished } from "./worker/storage.js" */
 
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
-const MOST_SILENCE = 60000; // ms after which a worker that answers nothing is given up
+const GIVE_UP_AFTER = 60000; // ms without a reply from the worker
 const { game: pageGame, saved: savedVersions } = document.documentElement.dataset;
 const isFromSavedCopy = savedVersions !== undefined;
-let shownVersions = savedVersions?.split(" "); // those that were current when this page was made
-/** @type {Report} */
-let known = { records: [], unfinished: [] };
-/** @type {Set<string>} The games that are being saved and had no copy when this page was made. */
+let shownVersions = savedVersions?.split(" "); // the saved versions when this page was loaded
+/** @type {Report} The worker's last reply. */
+let state = { records: [], unfinished: [] };
+/** @type {Set<string>} The games that are being saved and had no copy when this page was loaded. */
 const firstSaves = new Set();
 
 // What is shown
@@ -28,38 +26,38 @@ function ago(time) {
 }
 
 /** @param {string} game */
-const recordOf = (game) => known.records.find((record) => record.game === game);
+const recordOf = (game) => state.records.find((record) => record.game === game);
 /** @param {string} game */
-const saveOf = (game) => known.unfinished.find((save) => save.game === game);
+const saveOf = (game) => state.unfinished.find((save) => save.game === game);
 /** @param {Unfinished | undefined} save */
 const isRunning = (save) => Boolean(save && !save.failure);
 /** @param {Saved} record */
 const failureOf = ({ game, failure }) => (saveOf(game) ?? { failure }).failure;
 
 /** @param {Saved} record */
-function outcome(record) {
+function updateText(record) {
   if (isRunning(saveOf(record.game))) return "Saving the new version…";
   return failureOf(record) ? `The update failed. ${failureOf(record)}` : "The new version has not been saved yet.";
 }
 
 /** @param {Saved} record */
-function savedState(record) {
-  if (record.isBehind) return `The site has a newer version. ${outcome(record)}`;
-  return failureOf(record) ? outcome(record) : `Up to date as of ${ago(record.checked)}.`;
+function savedText(record) {
+  if (record.isBehind) return `The site has a newer version. ${updateText(record)}`;
+  return failureOf(record) ? updateText(record) : `Up to date as of ${ago(record.checked)}.`;
 }
 
 /** @param {Unfinished} save */
-function unfinishedState({ done, total, failure }) {
+function unfinishedText({ done, total, failure }) {
   if (!failure) return total ? "Saving…" : "Saving. The site is preparing the copy, which can take a few minutes…";
   return done ? `Not saved yet: it stopped at ${Math.floor((100 * done) / total)}%. ${failure}` : `Not saved. ${failure}`;
 }
 
-/** @param {Node | null} node @param {string} text Only a change is written, because a screen reader says each one. */
+/** @param {Node | null} node @param {string} text Written only if it differs, because a screen reader announces every write. */
 function setText(node, text) {
   if (node && node.textContent !== text) node.textContent = text;
 }
 
-/** @param {Element} status @param {string} text @param {Unfinished | undefined} save Gets a progress bar while it runs. */
+/** @param {Element} status @param {string} text @param {Unfinished | undefined} save While this runs, a progress bar is shown. */
 function showStatus(status, text, save) {
   if (!status.firstChild) status.append("");
   setText(status.firstChild, text);
@@ -83,8 +81,8 @@ function showRow(row) {
   remove.hidden = !record && !save;
   setText(start.firstChild, save?.done ? "Continue saving" : "Save");
   setText(remove.firstChild, record ? "Remove" : "Cancel");
-  if (record) showStatus(status, `Saved for offline. ${savedState(record)}`, save);
-  else showStatus(status, save ? unfinishedState(save) : "", save);
+  if (record) showStatus(status, `Saved for offline. ${savedText(record)}`, save);
+  else showStatus(status, save ? unfinishedText(save) : "", save);
   const [hidden, other] = start.hidden ? [start, remove] : [remove, start];
   if (hadFocus && hidden.hidden) other.focus({ preventScroll: true });
 }
@@ -93,34 +91,34 @@ function showRow(row) {
 
 /** @returns {Generator<Banner>} */
 function* banners() {
-  // A page of no one game may show any of them.
-  const isOwn = (/** @type {{ game: string }} */ { game }) => !pageGame || game === pageGame;
-  const own = known.records.filter(isOwn);
-  if (own.some(({ version }) => shownVersions && !shownVersions.includes(version))) {
+  // A game's page tells only of that game's copy. Any other page tells of all copies.
+  const isRelevant = (/** @type {{ game: string }} */ { game }) => !pageGame || game === pageGame;
+  const records = state.records.filter(isRelevant);
+  if (records.some(({ version }) => shownVersions && !shownVersions.includes(version))) {
     const text = "A newer version is saved. This page may be out of date.";
     yield { kind: "is-replaced", text, label: "Reload", onclick: () => location.reload() };
     return;
   }
   // A page that the site has just sent is current, so there only a failure matters.
-  const troubled = own.filter((record) => failureOf(record) || (record.isBehind && isFromSavedCopy));
+  const troubled = records.filter((record) => failureOf(record) || (record.isBehind && isFromSavedCopy));
   for (const record of troubled) {
     const age = record.isBehind ? "is out of date" : `was last checked ${ago(record.checked)}`;
-    const text = `Your copy of ${record.name ?? record.game} ${age}. ${outcome(record)}`;
+    const text = `Your copy of ${record.name ?? record.game} ${age}. ${updateText(record)}`;
     const save = saveOf(record.game);
     const label = failureOf(record) ? "Try again" : "Update";
     yield { kind: "is-behind", text, save, label: isRunning(save) ? undefined : label, onclick: refresh };
   }
-  // Someone who pressed Save and moved on must not think that the game is saved.
+  // Show unfinished saves on other pages too, or someone who pressed Save and moved on would think the game is saved.
   const inRows = all("[data-save]").map((row) => row.dataset.save);
-  for (const save of known.unfinished.filter(isOwn)) {
+  for (const save of state.unfinished.filter(isRelevant)) {
     if (recordOf(save.game) || inRows.includes(save.game)) continue;
-    const text = `${save.name}: ${unfinishedState(save)}`;
+    const text = `${save.name}: ${unfinishedText(save)}`;
     if (isRunning(save)) yield { kind: "is-saving", text, save };
     else if (save.done) yield { kind: "is-behind", text, label: "Continue", onclick: () => startSaving(save.game) };
     else yield { kind: "is-behind", text, label: "Dismiss", onclick: () => remove(save.game) };
   }
-  if (isFromSavedCopy && own.length && !troubled.length) {
-    const oldest = Math.min(...own.map(({ checked }) => checked));
+  if (isFromSavedCopy && records.length && !troubled.length) {
+    const oldest = Math.min(...records.map(({ checked }) => checked));
     yield { kind: "is-offline", text: `Offline. Your copy was up to date ${ago(oldest)}.` };
   }
 }
@@ -128,7 +126,7 @@ function* banners() {
 function showBanners() {
   const now = [...banners()];
   const words = all(".copy-state").map(({ textContent }) => textContent);
-  // The same banners are left in place, so that a button keeps its focus.
+  // Unchanged banners are left in place, so that a button keeps its focus.
   if (words.join() !== now.map(({ text, label = "" }) => text + label).join()) {
     all(".copy-state").forEach((old) => old.remove());
     for (const { kind, label, onclick } of now) {
@@ -141,9 +139,9 @@ function showBanners() {
 
 /** @param {Report} report */
 function show(report) {
-  known = report;
+  state = report;
   // A game's first copy is no reason to reload the page.
-  const first = known.records.filter(({ game }) => firstSaves.delete(game));
+  const first = state.records.filter(({ game }) => firstSaves.delete(game));
   shownVersions?.push(...first.map(({ version }) => version));
   all("[data-save]").forEach(showRow);
   showBanners();
@@ -167,22 +165,25 @@ async function send(message) {
  * Sends a message and shows the answer. A worker that the browser has ended never answers, so the message is sent again.
  * @param {Message} message
  */
-async function tell(message) {
-  const patience = message.action === "watch" ? 5000 : 20000;
-  for (let waited = 0; waited < MOST_SILENCE; waited += patience) {
-    const report = await within(patience, send(message));
+async function ask(message) {
+  const timeout = message.action === "watch" ? 5000 : 20000;
+  for (let waited = 0; waited < GIVE_UP_AFTER; waited += timeout) {
+    const report = await within(timeout, send(message));
     if (!report) continue;
-    if (report.failure) fail(report.failure, message.game);
+    if (report.failure) showFailure(report.failure, message.game);
     else show(report);
     return;
   }
-  fail("The browser stopped it.", message.game);
+  showFailure("The browser stopped it.", message.game);
 }
 
-/** @param {string} failure @param {string} [game] Shows that the save of this game has stopped, or else every save. */
-function fail(failure, game) {
-  const isMeant = (/** @type {Unfinished} */ save) => !game || save.game === game;
-  show({ ...known, unfinished: known.unfinished.map((save) => (isMeant(save) ? { ...save, failure } : save)) });
+/**
+ * Shows that this game's save has failed. With no game, every save has.
+ * @param {string} failure @param {string} [game]
+ */
+function showFailure(failure, game) {
+  const hasFailed = (/** @type {Unfinished} */ save) => !game || save.game === game;
+  show({ ...state, unfinished: state.unfinished.map((save) => (hasFailed(save) ? { ...save, failure } : save)) });
 }
 
 let isWatching = false;
@@ -191,14 +192,14 @@ let isWatching = false;
 async function watch() {
   if (isWatching) return;
   isWatching = true;
-  while (known.unfinished.some(isRunning)) await tell({ action: "watch" });
+  while (state.unfinished.some(isRunning)) await ask({ action: "watch" });
   isWatching = false;
-  shownVersions ??= known.records.map(({ version }) => version);
+  shownVersions ??= state.records.map(({ version }) => version);
 }
 
 async function refresh() {
-  await tell({ action: "check" });
-  await tell({ action: "update" });
+  await ask({ action: "check" });
+  await ask({ action: "update" });
   await watch();
 }
 
@@ -206,31 +207,31 @@ async function refresh() {
 async function startSaving(game) {
   firstSaves.add(game);
   const save = { game, name: game, done: 0, total: 0, tries: 0, ...saveOf(game), failure: null };
-  show({ ...known, unfinished: [...known.unfinished.filter((other) => other.game !== game), save] });
+  show({ ...state, unfinished: [...state.unfinished.filter((other) => other.game !== game), save] });
   navigator.storage?.persist?.();
   const registering = navigator.serviceWorker.register(new URL("service-worker.js", root)).catch(() => null);
-  if (!(await within(MOST_SILENCE, registering))) return fail("The site can’t be reached.", game);
+  if (!(await within(GIVE_UP_AFTER, registering))) return showFailure("The site can’t be reached.", game);
   if (!firstSaves.has(game)) return; // it was cancelled meanwhile
   refreshOnReturn();
-  await tell({ action: "save", game });
+  await ask({ action: "save", game });
   await watch();
 }
 
-/** @param {string} game Removes its copy, and cancels a save. */
+/** @param {string} game The game whose copy is removed, or whose save is cancelled. */
 async function remove(game) {
   const record = recordOf(game);
   if (record && !confirm(`Remove ${record.name} from this device? You will need a connection to save it again.`)) return;
   firstSaves.delete(game);
-  show({ ...known, unfinished: known.unfinished.filter((save) => save.game !== game) });
-  if (await hasWorker()) await tell({ action: "remove", game });
+  show({ ...state, unfinished: state.unfinished.filter((save) => save.game !== game) });
+  if (await hasWorker()) await ask({ action: "remove", game });
 }
 
 const refreshIfVisible = () => document.hidden || refresh();
 
-// Calling this again adds nothing, since the listeners are the same.
+// Checks for updates when the signal or the reader returns. It is safe to call twice.
 function refreshOnReturn() {
   addEventListener("online", refresh);
-  // An installed app is left open for days, and is only ever brought to the front.
+  // An installed app stays open for days without loading a page.
   document.addEventListener("visibilitychange", refreshIfVisible);
 }
 
@@ -245,14 +246,14 @@ export async function offline() {
     row.firstElementChild.addEventListener("click", () => startSaving(row.dataset.save));
     row.lastElementChild.addEventListener("click", () => remove(row.dataset.save));
   }
-  // Someone who only follows a link gets no service worker.
-  if (!(await hasWorker())) return show(known);
-  // After an upgrade of the site, the last worker may have failed where the new one will not.
+  // The worker is registered only by Save, so someone who just follows a link gets none.
+  if (!(await hasWorker())) return show(state);
+  // Check again when an upgrade brings a new worker, which may succeed where the old one failed.
   navigator.serviceWorker.addEventListener("controllerchange", refresh);
-  await tell({ action: "list" });
+  await ask({ action: "list" });
   // A static host's page may have come from the browser's cache, and be as old as the copy.
-  if (isCopy) shownVersions ??= known.records.map(({ version }) => version);
-  known.unfinished.filter(({ game }) => !recordOf(game)).forEach(({ game }) => firstSaves.add(game));
+  if (isCopy) shownVersions ??= state.records.map(({ version }) => version);
+  state.unfinished.filter(({ game }) => !recordOf(game)).forEach(({ game }) => firstSaves.add(game));
   refreshOnReturn();
   await refresh();
 }

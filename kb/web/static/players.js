@@ -4,7 +4,7 @@ import { all, keep, recall } from "./dom.js";
 
 const BLOCKS = ":scope > .prose :is(p, li, tr)";
 
-/** @param {HTMLAnchorElement} link In a list of results, or under a card. */
+/** @param {HTMLAnchorElement} link In a list of results, or under a card's text. */
 function rememberOpening(link) {
   const matched = link.dataset.matched?.split(",").map(Number) ?? [];
   keep("showing", { path: link.pathname, from: location.pathname, matched });
@@ -13,8 +13,8 @@ function rememberOpening(link) {
 function openedFromResults() {
   /** @type {{ path?: string, from?: string, matched?: number[] }} */
   const showing = recall("showing", {});
-  const isThis = location.hash === "#show" && showing.path === location.pathname && history.length > 1;
-  return isThis && document.referrer && new URL(document.referrer).pathname === showing.from ? showing : null;
+  const isThisPage = location.hash === "#show" && showing.path === location.pathname && history.length > 1;
+  return isThisPage && document.referrer && new URL(document.referrer).pathname === showing.from ? showing : null;
 }
 
 export function players() {

@@ -4,7 +4,7 @@
 /** @typedef {{ title: string, text: string, notes: string[], source: string }} Part */
 
 const DISCORD_LIMIT = 2000;
-const LONGEST_LINE = 250; // of a title or a source that stands alone on Discord
+const LONGEST_LINE = 250; // characters of the title and of the source in the shortest quote for Discord
 const TOO_LONG = "Too long for Discord. Read it whole at the link.";
 const BREAK = "\u200b"; // invisible, but enough to stop a mention, a tag or a smiley
 
@@ -13,17 +13,23 @@ const [WORD, DIGIT, SPACE] = [String.raw`\p{L}\p{N}_`, String.raw`\p{Nd}`, Strin
 const LINE_END = pattern(String.raw`\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]`);
 const OUTER_SPACE = pattern(`^[${SPACE}]+|[${SPACE}]+$`);
 
+// An address ends at a space, a bracket or a quote. Punctuation at its end belongs to the sentence.
 const NOT_IN_ADDRESS = String.raw`${SPACE}<>\[\]\\"\x60`;
 const ADDRESS = pattern(`(https?://[^${NOT_IN_ADDRESS}]*[^${NOT_IN_ADDRESS}.,;:!?)'’”])`);
 const MARKDOWN_SIGN = /[\\`*_[\]<>#|~&]/g;
+// Where a backslash keeps a line from starting a Markdown list, underline or table.
 const BLOCK_START = pattern(`^(?=[-+=]|:-)|^${DIGIT}+(?=[.)](?![^${SPACE}]))`);
+// An @ that would notify somebody.
 const MENTION = pattern(`(?<![${WORD}])@(?=[${WORD}])|@(?=everyone|here)`);
 const TAGS = `attach b c center clear code color email floatleft floatright font h heading hr i icode img indent ispoiler left
   list media o php plain q quote right s size spoiler sub sup table td th tr u url user youtube`.split(/\s+/);
-const TAG = pattern(String.raw`\[(?=/|[${WORD}]+ ?=|[${WORD}]+ [${WORD}]+=|(?:${TAGS.join("|")}|[*-])\])`, "i");
-const SMILEY = pattern(
-  String.raw`(?<!(?!${DIGIT})[${WORD}])[8B](?=-?\))|[:;](?=-?(?:[()|?]|[DPpOox](?![${WORD}])))|:(?=[${WORD}]+:)`,
-);
+const TAG_WITH_VALUE = `[${WORD}]+ ?=|[${WORD}]+ [${WORD}]+=`; // [url=…] or [img width=…]
+const BARE_TAG = String.raw`(?:${TAGS.join("|")}|[*-])\]`; // [b] or [*]
+const TAG = pattern(String.raw`\[(?=/|${TAG_WITH_VALUE}|${BARE_TAG})`, "i");
+const SUNGLASSES = String.raw`(?<!(?!${DIGIT})[${WORD}])[8B](?=-?\))`; // 8) or B-)
+const FACE = `[:;](?=-?(?:[()|?]|[DPpOox](?![${WORD}])))`; // :) or ;-P
+const EMOJI_NAME = `:(?=[${WORD}]+:)`; // :smile:
+const SMILEY = pattern(`${SUNGLASSES}|${FACE}|${EMOJI_NAME}`);
 
 /** @param {string} source */
 function pattern(source, flags = "") {
@@ -41,7 +47,7 @@ export function quotes(parts, link) {
     markdown: `${markdown(parts)}\n\n<${link}>`,
     discord: discord(parts, link),
     bbcode: `${parts.map((part) => tagged("quote", withoutTags(body(part)), part.source)).join("\n")}\n[url]${link}[/url]`,
-    // There, "<5" opens a tag that swallows the rest of the post.
+    // On BoardGameGeek, "<5" opens a tag that swallows the rest of the post.
     bgg: `${parts.map((part) => tagged("q", withoutTags(body(part)).replaceAll("<", "＜"), part.source)).join("\n")}\n${link}`,
   };
 }
@@ -57,15 +63,15 @@ function signed(part) {
 }
 
 /**
- * Half a ruling could say the opposite of the whole. So a long one loses all its text, and keeps what else fits.
+ * A quote that fits Discord's limit. A long ruling loses all its text, because half of it could say the opposite.
  * @param {Part[]} parts
  * @param {string} link
  */
 function discord(parts, link) {
   const cut = (/** @type {string} */ line) => [...line].slice(0, LONGEST_LINE).join("");
-  const bare = parts.map((part, at) => ({ ...part, text: at ? "" : TOO_LONG }));
-  const least = [{ title: cut(parts[0].title), text: TOO_LONG, notes: [], source: cut(parts[0].source) }];
-  const choices = [parts, bare, least].map((chosen) => `${markdown(chosen)}\n${link}`);
+  const withoutText = parts.map((part, at) => ({ ...part, text: at ? "" : TOO_LONG }));
+  const shortest = [{ title: cut(parts[0].title), text: TOO_LONG, notes: [], source: cut(parts[0].source) }];
+  const choices = [parts, withoutText, shortest].map((chosen) => `${markdown(chosen)}\n${link}`);
   return choices.find((quote) => quote.length <= DISCORD_LIMIT) ?? choices[2];
 }
 
@@ -95,7 +101,7 @@ function withoutTags(text) {
 }
 
 /**
- * A web address is left whole: a backslash or an invisible character in it would break the link.
+ * Escapes the text between web addresses. An address is only marked, since escaping it would break the link.
  * @param {string} text
  * @param {(words: string) => string} escape
  * @param {(address: string) => string} mark

@@ -1,4 +1,4 @@
-// Fit a list of search results to a phone: say once what all of them share, and fold the long ones.
+// Shorten a list of search results: show once the tags that all of them share, and on a phone fold the long ones.
 
 import { all, el } from "./dom.js";
 
@@ -9,18 +9,18 @@ const TALLEST = 14; // in rem: folding a shorter text would save less than its b
 const tagsOf = (result) => [...result.querySelectorAll(":scope > header .tag")];
 
 /** @param {Element[]} results */
-function sayOnce(results) {
-  const isShared = (/** @type {Element} */ tag) => results.every((result) => tagsOf(result).some((own) => own.isEqualNode(tag)));
+function showSharedTagsOnce(results) {
+  const isShared = (/** @type {Element} */ tag) => results.every((result) => tagsOf(result).some((other) => other.isEqualNode(tag)));
   const shared = tagsOf(results[0]).filter(isShared);
   if (results.length < 2 || !shared.length) return;
   for (const tag of results.flatMap(tagsOf)) {
-    if (shared.some((own) => own.isEqualNode(tag))) tag.remove();
+    if (shared.some((other) => other.isEqualNode(tag))) tag.remove();
   }
   results[0].before(el("p", { className: "shared" }, `All ${results.length} results: `, ...shared));
 }
 
 /**
- * A document's caveats stand in its first result alone, where a fold would hide them. They go above that result.
+ * Moves a document's caveats above its first result. No other result has them, and folding would hide them.
  * @param {Element} result
  */
 function liftCaveats(result) {
@@ -30,7 +30,7 @@ function liftCaveats(result) {
 }
 
 /**
- * Without the source and the closed notes at its foot: a result is not cut short for those alone.
+ * A result's height without the source and the closed notes at its foot, which alone are no reason to fold it.
  * @param {Element} result
  */
 function heightOfText(result) {
@@ -60,7 +60,7 @@ function fold(result) {
 export function results() {
   const listed = /** @type {Element[]} */ (all("main > .entry:not(.card)"));
   if (!listed.length) return;
-  sayOnce(listed);
+  showSharedTagsOnce(listed);
   if (listed.length < 2 || !matchMedia(PHONE).matches) return;
   listed.forEach(liftCaveats);
   const tallest = TALLEST * parseFloat(getComputedStyle(document.documentElement).fontSize);

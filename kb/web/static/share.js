@@ -1,4 +1,4 @@
-// The Share control: it copies the link or a quote, and remembers which the reader's forum takes.
+// The Share control: it copies the link or a quote, and remembers the format that the reader last chose.
 
 import { keep, recall, root } from "./dom.js";
 
@@ -10,7 +10,7 @@ async function copy(field) {
     await navigator.clipboard.writeText(field.value);
     return true;
   } catch {
-    // Browsers offer the clipboard only over HTTPS, and a club's laptop has none.
+    // The clipboard API needs HTTPS, which a site on a club's laptop does not have.
     field.select();
     return document.execCommand("copy");
   }
@@ -21,7 +21,7 @@ async function copy(field) {
  * @param {string} link
  */
 function frameOf(link) {
-  const [, site, page, query] = link.match(/^([^?]+)(\/[rs]\/[^/?]+)\/?(?:\?(.*))?$/) ?? [];
+  const { site, page, query } = link.match(/^(?<site>[^?]+)(?<page>\/[rs]\/[^/?]+)\/?(?:\?(?<query>.*))?$/)?.groups ?? {};
   if (!page) return "";
   const src = `${site}/embed/?of=${page.replaceAll("%", "%25")}${query ? `&${query}` : ""}`;
   const escaped = (/** @type {string} */ text) => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -36,7 +36,7 @@ export async function share(section) {
   const withOrigin = (/** @type {string} */ address) => address.replace(UNKNOWN_ORIGIN, root.href.slice(0, -1));
   const link = withOrigin(field.value);
   const pinned = withOrigin(menu.querySelector("[data-text]")?.getAttribute("data-text") ?? "");
-  const { quotes } = await import("./quotes.js"); // nothing else on the page waits for it
+  const { quotes } = await import("./quotes.js"); // loaded late, so that the rest of the page does not wait
   const frame = frameOf(link);
   if (frame) menu.add(new Option("as a frame for a web page", "frame"));
   const forum = recall("forum", "link");

@@ -6,17 +6,17 @@ import { namesIn } from "./lists.js";
 /** @typedef {import("./recognising.js").Recogniser} Recogniser */
 
 export class Army {
-  /** @type {string[]} */
+  /** @type {string[]} The list as it is shown for editing. */
   lines = [];
-  /** @type {Map<Subject, string>} Each with the words that were taken for it. */
+  /** @type {Map<Subject, string>} Each recognised subject, with the list's words for it, or "" if those are its name. */
   found = new Map();
-  /** @type {Map<string, Subject[]>} Each with what it may mean. */
+  /** @type {Map<string, Subject[]>} Each name that was not recognised, with the subjects that it may mean. */
   unknown = new Map();
-  /** @type {Map<string, string>} Each with the skills that were entered for it. */
+  /** @type {Map<string, string>} Each troop's name, with the skills that were entered for it. */
   troops = new Map();
-  /** @type {string[]} */
+  /** @type {string[]} The accepted suggestions that still apply: each a subject's id, a space, and the list's words. */
   meant = [];
-  /** @type {Map<string, { spelled: string, subjects: Subject[] }>} By the key of each name that has been met. */
+  /** @type {Map<string, { spelled: string, subjects: Subject[] }>} Each name read so far, by its key. */
   #read = new Map();
 
   /**
@@ -84,6 +84,7 @@ export class Army {
   }
 
   /**
+   * Records a name as found, or as unknown if it has no subjects.
    * @param {string} text
    * @param {Subject[]} subjects
    */
@@ -98,7 +99,7 @@ export class Army {
   }
 
   /**
-   * To leave out a suggestion that was accepted is to take that back.
+   * The suggestions that the player accepted for these words. One that has since been left out no longer counts.
    * @param {string} text
    */
   #accepted(text) {
@@ -113,7 +114,10 @@ export class Army {
     return accepted;
   }
 
-  /** @param {string} text */
+  /**
+   * Treats a line's first name as a troop, whose skills the player can enter, unless it is a subject of another kind.
+   * @param {string} text
+   */
   #addTroop(text) {
     const { spelled = text, subjects = [] } = this.#read.get(this.#key(text)) ?? {};
     const unit = subjects.find(({ kind }) => kind === this.game.ownerKind);

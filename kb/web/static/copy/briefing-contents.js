@@ -11,6 +11,7 @@ import { entriesWith } from "./recognising.js";
 /** @typedef {import("./recognising.js").Game & { entries: Record<number, Entry>, editions: string[] }} Game */
 
 /**
+ * Looks in the rulings' text for each name that was not recognised.
  * @param {Game} game
  * @param {number[]} playing The numbers of the rulings that count at the table.
  * @param {Army[]} armies
@@ -19,8 +20,8 @@ export function searchText(game, playing, armies) {
   /** @type {InText} */
   const inText = { found: new Map(), tooCommon: [] };
   for (const words of new Set(armies.flatMap(({ unknown }) => [...unknown.keys()]))) {
-    const holding = entriesWith(words, game);
-    const numbers = playing.filter((number) => holding.has(number));
+    const matching = entriesWith(words, game);
+    const numbers = playing.filter((number) => matching.has(number));
     if (numbers.length > game.rules.briefing.most.inText) inText.tooCommon.push(words);
     else if (numbers.length) inText.found.set(words, numbers);
   }
@@ -28,7 +29,7 @@ export function searchText(game, playing, armies) {
 }
 
 /**
- * A unit brings what the documents give it.
+ * An army's subjects, and those that belong to its units.
  * @param {Army} army
  * @param {Game} game
  */
@@ -38,6 +39,7 @@ function withBelongings({ subjects }, game) {
 }
 
 /**
+ * One item for each subject of the armies, and for each unknown name that was found in the text.
  * @param {Game} game
  * @param {number[]} playing
  * @param {Army[]} armies
@@ -45,17 +47,17 @@ function withBelongings({ subjects }, game) {
  * @returns {Item[]}
  */
 export function itemsOf(game, playing, armies, inText) {
-  const held = armies.map((army) => withBelongings(army, game));
-  /** @param {number} number */
+  const subjectsBySide = armies.map((army) => withBelongings(army, game));
+  /** @param {number} number Sorts a card's or term's own text first, then errata, then the rest; later editions first. */
   function order(number) {
     const { kind, edition } = game.entries[number];
     const place = ["card", "term"].includes(kind) ? 0 : kind === "erratum" ? 1 : 2;
     return place * game.editions.length - game.editions.indexOf(edition);
   }
-  const items = [...new Set(held.flat())].map((subject) => ({
+  const items = [...new Set(subjectsBySide.flat())].map((subject) => ({
     name: subject.name,
     subject,
-    sides: held.map((subjects) => subjects.includes(subject)),
+    sides: subjectsBySide.map((subjects) => subjects.includes(subject)),
     rulings: playing.filter((number) => game.entries[number].under.includes(subject.id)).sort((one, other) => order(one) - order(other)),
     mentions: playing.filter((number) => game.entries[number].mentions.includes(subject.id)),
   }));
@@ -80,7 +82,7 @@ export function meetingsOf(playing, items) {
 }
 
 /**
- * For an item that no ruling names in full, those on the sheet about what it owns or with a word of its name.
+ * Related rulings for an item that has none: those on the sheet that are about something it owns, or have a word of its name.
  * @param {Game} game
  * @param {number[]} playing
  * @param {Item} item
@@ -92,19 +94,19 @@ export function nearTo(game, playing, { name, subject, rulings, mentions }, item
   const { smallWords, most } = game.rules.briefing;
   const owned = items.filter((other) => other.subject?.owners.includes(subject.id));
   const words = game.text.wordsIn(name).filter((word) => !smallWords.includes(word));
-  const holding = words.map((word) => entriesWith(word, game)).map((entries) => playing.filter((number) => entries.has(number)));
-  const near = new Set([...owned.flatMap((other) => [...other.rulings, ...other.mentions]), ...holding.filter(({ length }) => length <= most.inText).flat()]);
+  const byWord = words.map((word) => entriesWith(word, game)).map((entries) => playing.filter((number) => entries.has(number)));
+  const near = new Set([...owned.flatMap((other) => [...other.rulings, ...other.mentions]), ...byWord.filter(({ length }) => length <= most.inText).flat()]);
   return [...sheet].filter((number) => near.has(number));
 }
 
 /**
- * A ruling stands in the first section that has it, but under its own subject before one that it only names.
+ * Numbers the rulings, and prints each in one section: the first that has it, with an item's mentions coming last.
  * @param {Game} game
  * @param {{ house: number[], meetings: number[], items: Item[], general: number[], newer: number[] }} briefing
  */
 export function layOut(game, { house, meetings, items, general, newer }) {
   const firstChoices = [house, meetings, ...items.map(({ rulings }) => rulings), general, newer];
-  /** @type {Map<number, number[]>} */
+  /** @type {Map<number, number[]>} The list in which each ruling is printed. */
   const homes = new Map();
   for (const list of [...firstChoices, ...items.map(({ mentions }) => mentions)]) {
     for (const entry of list.filter((entry) => !homes.has(entry))) homes.set(entry, list);

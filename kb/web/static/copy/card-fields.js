@@ -7,17 +7,17 @@
  * @property {{ plainWords(text: string): string[] }} text
  */
 
-/** @type {Record<string, (held: number, wanted: number) => boolean>} */
+/** @type {Record<string, (actual: number, wanted: number) => boolean>} */
 const RELATIONS = {
-  "<": (held, wanted) => held < wanted,
-  "<=": (held, wanted) => held <= wanted,
-  ">": (held, wanted) => held > wanted,
-  ">=": (held, wanted) => held >= wanted,
-  "=": (held, wanted) => held === wanted,
+  "<": (actual, wanted) => actual < wanted,
+  "<=": (actual, wanted) => actual <= wanted,
+  ">": (actual, wanted) => actual > wanted,
+  ">=": (actual, wanted) => actual >= wanted,
+  "=": (actual, wanted) => actual === wanted,
 };
 
 /**
- * The entries of the cards that match, or nothing if cards have no such field.
+ * The entries of the cards that match, or undefined if no card has that field.
  * @param {string} name @param {string} typed @param {Game} game
  */
 export function cardsWith(name, typed, game) {
@@ -29,8 +29,8 @@ export function cardsWith(name, typed, game) {
 function matches(typed, value, game) {
   const wanted = asNumber(typed, game);
   if (wanted) {
-    const held = asNumber(value, game);
-    if (held && !held.relation) return RELATIONS[wanted.relation ?? "="](Number(held.number), Number(wanted.number));
+    const actual = asNumber(value, game);
+    if (actual && !actual.relation) return RELATIONS[wanted.relation ?? "="](Number(actual.number), Number(wanted.number));
     if (wanted.relation) return typed === value;
   }
   const sought = game.text.plainWords(typed).join(" ");
@@ -44,7 +44,7 @@ function asNumber(text, game) {
 }
 
 /**
- * A copy's page has every card. Leave those that have all that its address asks for.
+ * Removes the cards that fail any `has` filter in the address. A copy's page starts with every card.
  * @param {HTMLFormElement} form
  */
 export function filterCards(form) {
@@ -55,8 +55,8 @@ export function filterCards(form) {
   for (const option of options) option.selected = true;
   const isEachKnown = wanted.every((value) => options.some((option) => option.value === value));
   for (const row of document.querySelectorAll("[data-has]")) {
-    const held = row.getAttribute("data-has")?.split(" ") ?? [];
-    if (!isEachKnown || !options.every(({ dataset }) => held.includes(dataset.choice ?? ""))) row.remove();
+    const choices = row.getAttribute("data-has")?.split(" ") ?? [];
+    if (!isEachKnown || !options.every(({ dataset }) => choices.includes(dataset.choice ?? ""))) row.remove();
   }
   for (const group of document.querySelectorAll("[data-group]")) {
     if (!group.querySelector("[data-has]")) group.remove();

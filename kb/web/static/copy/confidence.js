@@ -7,7 +7,7 @@ import { isIn, weighted } from "./measures.js";
 /**
  * @param {Game} game
  * @param {Ranking} ranking
- * @param {Hit | undefined} first It may come from further down, once a filter has been applied.
+ * @param {Hit | undefined} first The first result that is shown. After a filter, it may not be the first that was ranked.
  */
 export function confidence(game, ranking, first) {
   if (!first || ranking.isAbsentRule) return "none";
@@ -21,7 +21,7 @@ export function confidence(game, ranking, first) {
     rarest_missing: Math.max(0, ...missing.map(({ weight }) => weight)),
     lacks_a_name: Number(missing.some(({ isName, isNumber }) => isName || isNumber)),
   };
-  // A browser has no model, so words are all the evidence that there is.
+  // A browser has no embedding model, so only the words can show a match.
   if (first.measures.entry_share < limits.least_share) return "none";
   const isTested = ranking.query.language === "en" && first.measures.share <= limits.every_word;
   if (isTested && !passes(weights.likely, signs)) return "none";
@@ -29,6 +29,7 @@ export function confidence(game, ranking, first) {
 }
 
 /**
+ * The query's keywords that the entry does not have in any form.
  * @param {Game} game
  * @param {Query} query
  * @param {number} entry
@@ -39,6 +40,7 @@ export function missingWords(game, query, entry) {
 }
 
 /**
+ * Whether the weighted sum of the signs reaches the test's threshold, `needs`.
  * @param {Record<string, number>} test
  * @param {Record<string, number>} signs
  */
@@ -47,7 +49,7 @@ function passes({ needs, ...weights }, signs) {
 }
 
 /**
- * Two books of one edition may each have a rule with that number.
+ * Whether the result is its edition's only rule with the number that was typed. Two books may each have one.
  * @param {Game} game
  * @param {Ranking} ranking
  * @param {Hit} first
@@ -58,7 +60,7 @@ function isTheCitedRule({ entries }, { cited }, first) {
 }
 
 /**
- * It is the text of the card or term that the query names. A card may share its name with a word of the rules.
+ * Whether the result is the text of the card or term that the query names. A card is not, if a rule defines that name too.
  * @param {Ranking} ranking
  * @param {Hit} first
  */
@@ -68,6 +70,7 @@ function isTheNamedThing({ ranked }, first) {
 }
 
 /**
+ * How far the result's score is ahead of the next, up to `most`.
  * @param {Hit} first
  * @param {Hit[]} ranked
  * @param {number} most

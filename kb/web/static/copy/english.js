@@ -1,14 +1,14 @@
-// Which words are English, as `search/english.py` has it.
+// Recognise English words and their British or American spellings, as `search/english.py` does.
 
 export class English {
   /**
-   * @param {string} packed As `packed_words` wrote them.
+   * @param {string} packed The word list, as `packed_words` wrote it.
    * @param {[{ source: string, flags: string }, string][]} variants
    */
   constructor(packed, variants) {
     this.packed = packed;
     this.variants = variants.map(([{ source, flags }, other]) => ({ pattern: new RegExp(source, flags), other }));
-    /** @type {Set<string> | undefined} Unpacked for the first word that the game lacks. */
+    /** @type {Set<string> | undefined} Unpacked on first use, since most queries have only the game's words. */
     this.words = undefined;
   }
 
@@ -24,7 +24,7 @@ export class English {
   }
 }
 
-/** @param {string} packed */
+/** @param {string} packed Each word is a digit, for the letters that it shares with the word before, and then its other letters. */
 function unpacked(packed) {
   const words = new Set();
   let word = "";

@@ -1,4 +1,4 @@
-// Mark a query's words in a ruling, as `search/highlight.py` does: its synonyms and the subjects it names too.
+// Mark a query's words, their synonyms and the subjects that it names in a ruling, as `search/highlight.py` does.
 
 /** @import { Normaliser } from "./words.js" */
 
@@ -21,12 +21,12 @@
  * @param {Understood} query
  */
 function matches(text, game, { terms, language }) {
-  // Folding changes lengths, so each word is folded apart and keeps its own place.
+  // Folding changes lengths, so each word is folded separately and keeps its offsets in the original text.
   const found = [...text.matchAll(game.patterns.chunk)].flatMap((chunk) =>
     game.text.wordsIn(chunk[0]).map((word) => ({ word, start: chunk.index, end: chunk.index + chunk[0].length })),
   );
-  const telling = found.filter(({ word }) => !game.languages.get(language)?.stopWords.has(word));
-  const sought = telling.filter(({ word }) => [...game.languages.keys()].some((own) => terms.includes(game.term(word, own))));
+  const keywords = found.filter(({ word }) => !game.languages.get(language)?.stopWords.has(word));
+  const sought = keywords.filter(({ word }) => [...game.languages.keys()].some((code) => terms.includes(game.term(word, code))));
   const spans = sought.map(({ start, end }) => [start, end]);
   for (const { start, end, aliases } of game.synonyms.find(found.map(({ word }) => word))) {
     if (aliases.some(({ term }) => terms.includes(term))) spans.push([found[start].start, found[end - 1].end]);
@@ -52,7 +52,7 @@ function mark(node, spans) {
 }
 
 /**
- * The matches in one text node. A symbol's brackets are nodes of their own, so it is read whole.
+ * The matches in one text node. A symbol's brackets are separate nodes, so the whole symbol is matched first.
  * @param {Text} node
  * @param {Game} game
  * @param {Understood} query
@@ -65,8 +65,8 @@ function matchesIn(node, game, query) {
   before.setEndBefore(node);
   const offset = before.toString().length;
   const spans = matches(symbol.textContent ?? "", game, query);
-  const own = spans.map(([start, end]) => [Math.max(0, start - offset), Math.min(node.length, end - offset)]);
-  return own.filter(([start, end]) => start < end);
+  const inNode = spans.map(([start, end]) => [Math.max(0, start - offset), Math.min(node.length, end - offset)]);
+  return inNode.filter(([start, end]) => start < end);
 }
 
 /**

@@ -1,4 +1,5 @@
-// Answers from the ban lists, as `search/legality.py` gives them, from the data of `copies/legality_data.py`.
+// Answer "is X banned" and `is:banned` from the ban lists, as `search/legality.py` does.
+// `copies/legality_data.py` writes the data.
 
 import { el } from "../dom.js";
 
@@ -16,26 +17,35 @@ import { el } from "../dom.js";
 
 /** @param {Lists} lists */
 const filterOf = ({ filter }) => new RegExp(filter.source, filter.flags);
+/** @param {Line} line */
+const statusOf = ([, , , status]) => status;
 
 /**
- * The query without its `is:` filters, and the cards that they leave, or null if it has none.
+ * Returns the query without its `is:` filters, and the ids of the cards that pass them (null if it has no such filter).
  * @param {string} typed @param {Lists | undefined} lists @returns {[string, Set<string> | null]}
  */
 export function filtered(typed, lists) {
   const wanted = lists ? [...typed.matchAll(filterOf(lists))].map((found) => found[1].toLowerCase()) : [];
   if (!lists || !wanted.length) return [typed, null];
-  const limited = Object.entries(lists.cards).filter(([, { lines, shown }]) => shown.some((at) => wanted.includes(lists.lines[lines[at]][3].toLowerCase())));
+  const isWanted = (/** @type {number} */ line) => wanted.includes(statusOf(lists.lines[line]).toLowerCase());
+  const limited = Object.entries(lists.cards).filter(([, { lines, shown }]) => shown.some((at) => isWanted(lines[at])));
   return [typed.replace(filterOf(lists), " ").trim(), new Set(limited.map(([subject]) => subject))];
 }
 
-/** @param {string[]} rest @param {Game} game @param {Lists} lists */
+/**
+ * The format with exactly these words as its name, or else the only one whose name has them all.
+ * @param {string[]} rest @param {Game} game @param {Lists} lists
+ */
 function formatCalled(rest, game, lists) {
-  const having = lists.formats.filter(({ name }) => rest.every((word) => game.text.plainWords(name ?? "").includes(word)));
-  const same = having.find(({ name }) => game.text.plainWords(name ?? "").every((word) => rest.includes(word)));
-  return same ?? (having.length === 1 ? having[0] : undefined);
+  const candidates = lists.formats.filter(({ name }) => rest.every((word) => game.text.plainWords(name ?? "").includes(word)));
+  const same = candidates.find(({ name }) => game.text.plainWords(name ?? "").every((word) => rest.includes(word)));
+  return same ?? (candidates.length === 1 ? candidates[0] : undefined);
 }
 
-/** @param {string[]} words @param {Card[]} cards @param {Game} game @param {Lists} lists @returns {Asked | null} */
+/**
+ * Reads the words that are left once the card's name is taken out. Returns null if they ask something else.
+ * @param {string[]} words @param {Card[]} cards @param {Game} game @param {Lists} lists @returns {Asked | null}
+ */
 function withoutCard(words, cards, game, lists) {
   const asking = words.filter((word) => Object.hasOwn(lists.asking, word));
   if (!asking.length) return null;
@@ -48,7 +58,10 @@ function withoutCard(words, cards, game, lists) {
   return cards.length && isAfterIn ? { cards, statuses, isFormatUnknown: true } : null;
 }
 
-/** @param {string[]} words @param {Game} game @param {Lists} lists */
+/**
+ * Reads a query as a question about a format's list, or else about a card, trying the longest name first.
+ * @param {string[]} words @param {Game} game @param {Lists} lists
+ */
 function understand(words, game, lists) {
   if (words.length > lists.mostWords || !words.some((word) => Object.hasOwn(lists.asking, word))) return null;
   const listing = withoutCard(words, [], game, lists);
@@ -56,6 +69,7 @@ function understand(words, game, lists) {
   for (let size = words.length - 1; size > 0; size--) {
     for (let start = 0; start + size <= words.length; start++) {
       const named = game.named(words.slice(start, start + size).join(" ")).filter(({ kind }) => kind === "card");
+      // Where different cards share a name, each has its known status, and the subject for the bare name is left out.
       const cards = named.filter((card) => !named.some(({ id }) => id.startsWith(`${card.id}-`)));
       const asked = cards.length && withoutCard([...words.slice(0, start), ...words.slice(start + size)], cards, game, lists);
       if (asked) return asked;
@@ -66,9 +80,9 @@ function understand(words, game, lists) {
 
 /** @param {Card} card @param {Asked} asked @param {Lists} lists @returns {Group} */
 function ofCard(card, { format, isFormatUnknown }, lists) {
-  const own = lists.cards[card.id] ?? lists.cards[""];
-  const lines = (format ? [lists.formats.indexOf(format)] : own.shown).map((at) => lists.lines[own.lines[at]]);
-  const isUnlisted = lines.some((line) => !["Banned", "Restricted", "Legal"].includes(line[3]));
+  const listed = lists.cards[card.id] ?? lists.cards[""]; // "" stands for any card that no list has
+  const lines = (format ? [lists.formats.indexOf(format)] : listed.shown).map((at) => lists.lines[listed.lines[at]]);
+  const isUnlisted = lines.some((line) => !["Banned", "Restricted", "Legal"].includes(statusOf(line)));
   const note = [isFormatUnknown && lists.noSuchFormat, isUnlisted && lists.notAllClear].filter(Boolean).join(" ");
   return { title: card.name, subject: card.id, lines, note };
 }
@@ -79,10 +93,13 @@ export function answerFromLists(typed, game, lists) {
   if (!lists || !asked) return [];
   if (asked.cards.length) return asked.cards.map((card) => ofCard(card, asked, lists));
   const formats = asked.format ? [asked.format] : lists.formats.filter(({ format }) => !lists.played || format === lists.played);
-  return formats.map((format) => ({ ...format, lines: format.lines.filter((line) => asked.statuses.includes(line[3].toLowerCase())) }));
+  return formats.map((format) => ({ ...format, lines: format.lines.filter((line) => asked.statuses.includes(statusOf(line).toLowerCase())) }));
 }
 
-/** As the macro `status_lines` has them. @param {Line[]} lines @param {(subject: string | null, format: string | null) => string | undefined} addressOf */
+/**
+ * Makes the same HTML as the template macro `status_lines`.
+ * @param {Line[]} lines @param {(subject: string | null, format: string | null) => string | undefined} addressOf
+ */
 export function statusLines(lines, addressOf) {
   const items = lines.map(([subject, format, name, status, level, remarks]) => {
     const href = addressOf(subject, format);
@@ -95,7 +112,7 @@ export function statusLines(lines, addressOf) {
 /** @param {Group} group @param {Game} game @param {Lists} lists @param {(path: string) => string} address */
 export function groupElement({ title, subject, format, lines, note }, game, lists, address) {
   /** @param {string | null | undefined} card @param {string | null | undefined} key */
-  const addressOf = (card, key) => (card ? game.subjects.get(card)?.url : address(lists.formats.find((own) => own.format === key)?.url ?? ""));
+  const addressOf = (card, key) => (card ? game.subjects.get(card)?.url : address(lists.formats.find((known) => known.format === key)?.url ?? ""));
   const listed = lines.length ? statusLines(lines, addressOf) : el("p", {}, "No such card is on its list.");
   const heading = el("h2", {}, el("a", { href: addressOf(subject, format) }, title));
   return el("section", { className: "from-lists" }, heading, listed, ...(note ? [el("p", { className: "muted" }, note)] : []));

@@ -4,14 +4,14 @@
 /** @typedef {[number, number]} Span */
 
 /**
- * The patterns are global, and `test` would go on from where it last stopped.
+ * Whether the pattern matches. These patterns have the `g` flag, so `test` would start where it last stopped.
  * @param {string} text
  * @param {RegExp} pattern
  */
 const has = (text, pattern) => text.search(pattern) >= 0;
 
 /**
- * One label with a number may be a unit and its cost, so it takes two to make a stat line.
+ * Removes stats such as "M 4 WS 3". It takes two, because one label with a number may be a unit and its cost.
  * @param {string} line
  * @param {Game} game
  */
@@ -22,7 +22,7 @@ function withoutStats(line, game) {
 }
 
 /**
- * The line's words and numbers, and where each stretch of words starts and ends among them.
+ * Splits a line into chunks (words and numbers). A stretch is the start and end of a run of words with no number or break.
  * @param {string} line
  * @param {Game} game
  */
@@ -42,13 +42,14 @@ function chunksOf(line, { patterns }) {
       else if (!followsNumber) stretches.push([chunks.length, chunks.length + 1]);
       chunks.push(chunk);
     }
-    chunks.push(between); // the "and" that it was may be part of a name
+    chunks.push(between); // a break such as "and" is kept, since it may be part of a name
   }
   return { chunks, stretches };
 }
 
 /**
- * The name that this spells, if it has a break or a number in it. "Rope, ladder" is no "Rope ladder".
+ * The known name that the text spells, but only if that name itself has a break or a number in it.
+ * So "Rope, ladder" is not read as "Rope ladder".
  * @param {string} text
  * @param {Game} game
  */
@@ -62,7 +63,7 @@ function brokenName(text, game) {
 }
 
 /**
- * The longest known name that begins at this stretch, or else the stretch. With it, how many it takes up.
+ * Returns the longest known name that begins at this stretch, or else the stretch's own words, and how many stretches it uses.
  * @param {string[]} chunks
  * @param {Span[]} stretches
  * @param {number} position
@@ -71,7 +72,7 @@ function brokenName(text, game) {
  */
 function firstName(chunks, stretches, position, game) {
   const { joined, numbers } = game.rules.briefing.most;
-  const [start, ownEnd] = stretches[position];
+  const [start, firstEnd] = stretches[position];
   const before = chunks.slice(stretches[position - 1]?.[1] ?? 0, start).filter(Boolean);
   for (let last = Math.min(position + joined, stretches.length) - 1; last >= position; last--) {
     const end = stretches[last][1];
@@ -84,11 +85,11 @@ function firstName(chunks, stretches, position, game) {
       }
     }
   }
-  return [chunks.slice(start, ownEnd).join(" ").replace(/^[.*_ ]+|[.*_ ]+$/g, ""), 1];
+  return [chunks.slice(start, firstEnd).join(" ").replace(/^[.*_ ]+|[.*_ ]+$/g, ""), 1];
 }
 
 /**
- * What the line lists, without its counts, costs and stats. A known name keeps its own numbers and commas.
+ * The names on a line, without its counts, costs and stats. A known name keeps its own numbers and commas.
  * @param {string} line
  * @param {Game} game
  */

@@ -1,4 +1,4 @@
-// How well a passage's words fit a query, as `search/measures.py` has it.
+// Measure how well a passage's words fit a query, as `search/measures.py` does. `search/weights.py` explains each measure.
 
 import { factsOf } from "./understand.js";
 
@@ -23,7 +23,7 @@ export const isIn = ({ term, others }, text) => [term, ...others].some((form) =>
 export const termsOf = (text) => text.split(" ").filter(Boolean);
 
 /**
- * Whether it is in the text, and is not the extra term of a subject or of a group of synonyms.
+ * Whether a term is a word of the text, and not the extra term that marks a subject or a group of synonyms.
  * @param {string} term
  */
 export const isWord = (term) => !/^0[sg]/.test(term);
@@ -36,7 +36,7 @@ export class Wording {
   constructor(game, query) {
     this.game = game;
     this.query = query;
-    this.whole = sum(query.needs.map(({ weight }) => weight));
+    this.totalWeight = sum(query.needs.map(({ weight }) => weight));
     this.terms = new Set(query.needs.flatMap(({ term, others }) => [term, ...others]));
     this.subjects = query.subjects.map((id) => ` ${game.subjects.get(id)?.term} `);
   }
@@ -59,7 +59,7 @@ export class Wording {
     const defines = query.wantsDefinition && !game.asked[row] && !isFlavour && this.defines(bodyText);
     const named = subjects.length ? subjects.filter((term) => text.includes(term)).length / subjects.length : 1;
     const [share, question] = [this.share(text), this.covered(body.slice(0, game.asked[row]))];
-    // Any question but a player's comes with the start of its answer.
+    // A passage that is all question is a player's wording. A document's question comes with the start of its answer.
     const isKeptWording = game.asked[row] === body.length;
     return {
       share,
@@ -79,19 +79,25 @@ export class Wording {
     };
   }
 
-  /** @param {string} text */
+  /**
+   * The share of the query's weight that the text has, from 0 to 1.
+   * @param {string} text
+   */
   share(text) {
-    return sum(this.query.needs.filter((need) => isIn(need, text)).map(({ weight }) => weight / this.whole));
+    return sum(this.query.needs.filter((need) => isIn(need, text)).map(({ weight }) => weight / this.totalWeight));
   }
 
-  /** @param {string[]} terms */
+  /**
+   * The distinct keywords among these terms: no common words, and no extra terms.
+   * @param {string[]} terms
+   */
   telling(terms) {
     const { commonTerms } = factsOf(this.game, this.query.language);
     return [...new Set(terms)].filter((term) => !commonTerms.has(term) && isWord(term));
   }
 
   /**
-   * How much of the ruling's question the query has.
+   * The share of the ruling's question that the query has, by weight.
    * @param {string[]} question
    */
   covered(question) {
@@ -101,7 +107,7 @@ export class Wording {
   }
 
   /**
-   * Whether the heading is the very thing that is asked about.
+   * Whether the heading names exactly what the query asks about.
    * @param {string} heading
    */
   isTitle(heading) {
@@ -111,7 +117,10 @@ export class Wording {
     return telling.length === needs.length && needs.every(({ term }) => telling.includes(term));
   }
 
-  /** @param {string} body */
+  /**
+   * Whether the text defines what the query asks about, as in "X is a".
+   * @param {string} body
+   */
   defines(body) {
     const thing = this.query.needs.map(({ term }) => term).join(" ");
     return this.game.rules.definingForms.some((form) => form.every((part) => body.includes(` ${part.replace("{}", thing)} `)));

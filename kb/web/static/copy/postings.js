@@ -1,15 +1,15 @@
-// BM25 and phrases from the passages' own terms, with the results that the server gets from SQLite's FTS5.
+// Score passages with BM25 and find phrases, with the same results that the server gets from SQLite's FTS5.
 
 /**
  * @typedef {object} Index
  * @property {string[]} texts " heading terms | body terms ", one a passage.
- * @property {number[]} lengths In terms.
- * @property {[string, number][]} idf FTS5 counts over the whole library, so one game's texts can't give these two.
+ * @property {number[]} lengths Each passage's length, in terms.
+ * @property {[string, number][]} idf Each term's inverse document frequency, as the server works it out.
  * @property {number} averageLength
  */
 
 /**
- * They may overlap, because two terms share the space between them.
+ * Counts the matches, including those that overlap: two neighbouring terms share the space between them.
  * @param {string} text
  * @param {string} sought
  */
@@ -30,8 +30,8 @@ export class Postings {
     this.idf = new Map(idf);
     this.averageLength = averageLength;
     this.bm25 = bm25;
-    /** @type {Map<string, [number, number][]>} */
-    this.kept = new Map();
+    /** @type {Map<string, [number, number][]>} The rows and scores of each term that has been searched for. */
+    this.cache = new Map();
   }
 
   /**
@@ -58,8 +58,8 @@ export class Postings {
 
   /** @param {string} term */
   ofTerm(term) {
-    const found = this.kept.get(term) ?? this.rowsWith([term]).map((row) => [row, this.score(term, row)]);
-    this.kept.set(term, found);
+    const found = this.cache.get(term) ?? this.rowsWith([term]).map((row) => [row, this.score(term, row)]);
+    this.cache.set(term, found);
     return found;
   }
 

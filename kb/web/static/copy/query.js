@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Query
- * @property {string[]} words All that is to be found, phrases among it.
+ * @property {string[]} words Everything to search for, including the phrases.
  * @property {string[]} phrases
  * @property {string[]} excluded
  * @property {[string, string][]} fields
@@ -61,7 +61,7 @@ export function parseQuery(typed, patterns) {
   return query;
 }
 
-/** @type {WeakMap<RegExp, RegExp>} */
+/** @type {WeakMap<RegExp, RegExp>} A sticky copy of each pattern, which matches only at `lastIndex`. */
 const anchored = new WeakMap();
 
 /**
@@ -92,7 +92,7 @@ export function expandPages(numbers) {
 }
 
 /**
- * A digit of any script. Unicode lists each script's in a run from 0 to 9.
+ * The value of a digit in any script. Unicode lists each script's digits in order from 0 to 9.
  * @param {string} digit
  */
 function valueOf(digit) {

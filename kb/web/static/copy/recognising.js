@@ -5,12 +5,12 @@ import { slipsBetween } from "./spelling.js";
 import { singular } from "./words.js";
 
 /** @typedef {{ id: string, name: string, kind: string, label: string, names: string[], owners: string[], term: string, url: string }} Subject */
-/** @typedef {{ subject: Subject, words: string[], proper: string[] }} Name */
+/** @typedef {{ subject: Subject, words: string[], proper: string[] }} Name `proper` is "Oda" in "Oda, the Loud". */
 /**
  * What a briefing needs of the game that `game.js` loads.
  * @typedef {object} Game
  * @property {Map<string, Subject>} subjects
- * @property {number[]} asked
+ * @property {number[]} asked How many of each passage's first terms are its question.
  * @property {(text: string) => Subject[]} named
  * @property {import("./words.js").Normaliser} text
  * @property {import("./postings.js").Postings} postings
@@ -38,9 +38,9 @@ const subjectsOf = (names) => [...new Set(names.map(({ subject }) => subject))];
 /** @type {(words: string[], start: string[]) => boolean} */
 const begins = (words, start) => start.every((word, at) => words[at] === word);
 
-/** @type {(terms: string[], game: Game) => Set<number>} */
+/** @type {(terms: string[], game: Game) => Set<number>} The numbers of the entries that have these terms side by side. */
 function holding(terms, game) {
-  // A passage that is all question is a player's wording, and no part of the text.
+  // Skip a passage that is all question: it is a player's wording, and not the document's text.
   const isText = (/** @type {number} */ row) => !game.asked[row] || game.asked[row] < termsOf(game.postings.texts[row].split("|")[1]).length;
   return new Set(game.postings.rowsWith(terms).filter(isText).map((row) => game.passages[row][0]));
 }
@@ -80,24 +80,33 @@ export class Recogniser {
     return this.game.text.wordsIn(text).filter((word) => !this.rules.smallWords.includes(word)).map(singular);
   }
 
-  /** @param {string} text */
+  /**
+   * Whether the text is only a label, such as "Total" or "Spells".
+   * @param {string} text
+   */
   saysNothing(text) {
     return this.tellingWords(text).every((word) => this.rules.labelWords.includes(word)) && !this.game.named(text).length;
   }
 
-  /** @param {string} text */
+  /**
+   * The subjects with exactly this name. Otherwise the one subject, if there is just one, that it reorders, shortens or misspells.
+   * @param {string} text
+   */
   subjects(text) {
     const exact = this.game.named(text);
     const words = this.tellingWords(text);
     if (exact.length || !words.length || words.length > this.rules.limits.words) return exact;
-    const having = this.names.filter((name) => words.every((word) => name.words.includes(word)));
-    let found = subjectsOf(having.filter((name) => name.words.every((word) => words.includes(word))));
-    if (!found.length) found = this.shortened(text, words, having);
+    const candidates = this.names.filter((name) => words.every((word) => name.words.includes(word)));
+    let found = subjectsOf(candidates.filter((name) => name.words.every((word) => words.includes(word))));
+    if (!found.length) found = this.shortened(text, words, candidates);
     if (!found.length) found = this.misspelt(text, words);
     return found.length === 1 ? found : [];
   }
 
-  /** @param {string} text */
+  /**
+   * The subjects whose name has all these words, or only these words, allowing for typing mistakes.
+   * @param {string} text
+   */
   suggestions(text) {
     const words = this.tellingWords(text);
     if (words.length > this.rules.limits.words) return [];
@@ -113,13 +122,13 @@ export class Recogniser {
   }
 
   /**
-   * A unit or card by the start of its name, if the documents use those words for little else.
+   * Finds a unit or card by the start of its name, if the documents use those words for little else.
    * @param {string} text
    * @param {string[]} words
-   * @param {Name[]} having
+   * @param {Name[]} candidates
    */
-  shortened(text, words, having) {
-    const listed = having.filter(({ subject }) => this.rules.listedKinds.includes(subject.kind));
+  shortened(text, words, candidates) {
+    const listed = candidates.filter(({ subject }) => this.rules.listedKinds.includes(subject.kind));
     const proper = subjectsOf(listed.filter((name) => name.proper.length === words.length && begins(name.proper, words)));
     if (proper.length) return proper;
     const begun = listed.find((name) => begins(name.words, words) && /^\p{L}+$/u.test(name.words.join("")));
@@ -129,7 +138,7 @@ export class Recogniser {
   }
 
   /**
-   * One slip in a long name, which makes a word that no document has.
+   * Finds a long name with one typing mistake, if the text has a word that is in no document.
    * @param {string} text
    * @param {string[]} words
    */
@@ -141,7 +150,7 @@ export class Recogniser {
   }
 
   /**
-   * The words of names that this one is, begins, or may be a slip for.
+   * The words in subjects' names that begin with this word, or that it may be a typing mistake for.
    * @param {string} word
    */
   alike(word) {

@@ -1,9 +1,9 @@
-// A rule's number gives that rule with its sub-rules, as in `search/rule_numbers.py`.
+// Find a rule and its sub-rules by number, as `search/rule_numbers.py` does.
 
 /** @import { Game } from "./types.js" */
 
 /**
- * The number, if the query may be one and nothing more.
+ * Reads the whole query as a rule's number, such as "rule 6.1a". Returns null if it can't be one.
  * @param {string} typed
  * @param {Game} game
  */
@@ -16,12 +16,12 @@ export function cited(typed, game) {
 }
 
 /**
- * The rule first. A section's number has no entry of its own, and gives only its rules.
+ * The cited rule, and then its sub-rules. A section has no entry of its own, so its number gives only its rules.
  * @param {{ parts: string[] }} citation
- * @param {[string[], number][]} rules The parts of each one's number, and its entry.
+ * @param {[string[], number][]} rules Each rule's number in parts, and its entry.
  */
 export function withSubRules({ parts }, rules) {
-  const found = rules.filter(([own]) => parts.every((part, at) => own[at] === part));
+  const found = rules.filter(([number]) => parts.every((part, at) => number[at] === part));
   return found.sort(([one], [other]) => Number(one.length > parts.length) - Number(other.length > parts.length));
 }
 
@@ -29,16 +29,16 @@ const LONGEST_PART = 4;
 const MOST_DIGITS = 18;
 
 /**
- * The rules on either side of a number that none has. There are none unless it could be one of these books'.
+ * The rules before and after a number that no rule has. Empty if the number does not look like one from these books.
  * @param {{ parts: string[], hasWord: boolean, isExplicit: boolean }} citation
  * @param {[string[], number][]} rules
  */
 export function neighbours({ parts, hasWord, isExplicit }, rules) {
   const isNumber = parts.every((part) => part.length <= LONGEST_PART) && parts.some(isDigits);
   if (!(isNumber && isExplicit)) return [];
-  if (!(hasWord || rules.some(([own]) => own[0] === parts[0]))) return [];
+  if (!(hasWord || rules.some(([number]) => number[0] === parts[0]))) return [];
   const inOrder = [...rules].sort(([one], [other]) => Number(place(one) > place(other)) - Number(place(one) < place(other)));
-  const at = inOrder.filter(([own]) => place(own) < place(parts)).length;
+  const at = inOrder.filter(([number]) => place(number) < place(parts)).length;
   return inOrder.slice(Math.max(0, at - 1), at + 1);
 }
 
@@ -46,7 +46,7 @@ export function neighbours({ parts, hasWord, isExplicit }, rules) {
 const isDigits = (part) => /^\d+$/.test(part);
 
 /**
- * Text that sorts as `natural_order` does: letters before numbers, and 9 before 10.
+ * A sort key that orders as `natural_order` does: letters before numbers, and 9 before 10.
  * @param {string[]} parts
  */
 function place(parts) {

@@ -1,11 +1,11 @@
-// Mend typing slips with the game's own words, by the rules of `search/spelling.py`.
+// Correct typing mistakes ("slips") with the game's own words, by the rules of `search/spelling.py`.
 
 import SearchableMap from "../vendor/searchable-map.js";
 
 /**
  * @typedef {object} Vocabulary
- * @property {Map<string, string>} words Commonest first.
- * @property {Map<string, number>} holding
+ * @property {Map<string, string>} words Each word with its stem, commonest first.
+ * @property {Map<string, number>} holding Each term, with the number of rulings that have it.
  * @property {Set<string>} stopWords
  * @property {Record<string, RegExp>} patterns
  * @property {(word: string) => string} stem
@@ -43,11 +43,11 @@ export function slipsBetween(one, other) {
 }
 
 /**
- * The known words that may be within this many slips. The dictionary counts a swap as two edits, so each is tried.
+ * The known words that may be within this many slips. The dictionary counts a swap as two edits, so each swap is tried too.
  * @param {string} word
  * @param {number} slips
  * @param {SearchableMap} dictionary
- * @returns {[string, [number, number]][]} Each with its rank and its distance.
+ * @returns {[string, [number, number]][]} Each word, with its rank by frequency and its distance.
  */
 function roughlyNear(word, slips, dictionary) {
   const found = [...dictionary.fuzzyGet(word, slips)];
@@ -74,6 +74,7 @@ function near(word, game) {
 }
 
 /**
+ * The game's word that was probably meant. A known word or an English one is returned unchanged.
  * @param {string} word
  * @param {Vocabulary} game
  * @param {(word: string) => boolean} isEnglish
@@ -98,7 +99,7 @@ export function repair(word, game, isEnglish = () => false) {
 }
 
 /**
- * Whether it is an English word with an ending. "Armys" is a slip all the same.
+ * Whether it is an English word plus an ending. A word in "ys", such as "armys", is not.
  * @param {string} word
  * @param {Vocabulary} game
  * @param {(word: string) => boolean} isEnglish
@@ -110,7 +111,7 @@ function isInflected(word, game, isEnglish) {
 }
 
 /**
- * People seldom slip on the first letter. Most often they leave one out, or swap two.
+ * How unlikely this mistake is. People most often leave out a letter or swap two, and seldom get the first one wrong.
  * @param {string} typed
  * @param {string} meant
  */

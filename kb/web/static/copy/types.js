@@ -10,9 +10,9 @@
  * @property {Record<string, number>} letters
  * @property {Record<"ranking" | "likely", Record<string, number>>} weights
  * @property {{ shortest: number, longest: number, two_slips: number, candidates: number }} spelling
- * @property {string[]} asking
- * @property {string[]} spokenFillers
- * @property {string[]} markingNames
+ * @property {string[]} asking Stems that only ask for a definition, such as "mean".
+ * @property {string[]} spokenFillers Words to ignore, such as "okay".
+ * @property {string[]} markingNames Stems that make a name of the common word before them, as in "the Just skill".
  * @property {string[]} asideKinds
  * @property {string[]} definingKinds
  * @property {string[][]} definingForms
@@ -30,11 +30,11 @@
  * @property {Record<string, RegExp>} patterns
  * @property {[string, RegExp][]} editionPatterns
  * @property {Map<string, Language>} languages The commonest first.
- * @property {Map<string, string>} words
+ * @property {Map<string, string>} words Each word with its stem, commonest first.
  * @property {Map<string, string>} wordLanguages
  * @property {Set<string>} nameWords
  * @property {Set<string>} stopWords
- * @property {Map<string, number>} holding
+ * @property {Map<string, number>} holding Each term, with the number of rulings that have it.
  * @property {string[]} topics
  * @property {Map<string, { term: string }>} subjects
  * @property {Record<"find", (words: string[]) => Iterable<Phrase>>} names
@@ -50,12 +50,12 @@
  */
 
 /**
- * One telling word of the query.
+ * One keyword of the query.
  * @typedef {object} Need
  * @property {string} term
- * @property {string[]} others
+ * @property {string[]} others Other terms that count as this one, such as synonyms.
  * @property {number} weight
- * @property {string} typed
+ * @property {string} typed The word as the reader wrote it.
  * @property {boolean} isName
  * @property {boolean} isNumber
  */
@@ -63,14 +63,14 @@
 /**
  * @typedef {object} Query
  * @property {Need[]} needs
- * @property {string[]} terms
- * @property {string[]} sequence
- * @property {string[]} subjects
- * @property {boolean} isName
+ * @property {string[]} terms A passage with any of these is a candidate.
+ * @property {string[]} sequence The term of every word, in order.
+ * @property {string[]} subjects The ids of the subjects that it names.
+ * @property {boolean} isName It names a subject, and asks nothing more.
  * @property {boolean} wantsDefinition
  * @property {string} language
  * @property {string | null} edition
- * @property {string | null} repaired
+ * @property {string | null} repaired The query with its spelling corrected, if that changed it.
  */
 
 /** @typedef {{ number: number, row: number, kind: string, score: number, measures?: Record<string, number> }} Hit */

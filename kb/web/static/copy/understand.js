@@ -1,4 +1,4 @@
-// From the words of a query to what is searched for, as `search/understand.py` has it.
+// Turn a query's words into the terms and subjects to search for, as `search/understand.py` does.
 
 import { repair } from "./spelling.js";
 
@@ -7,7 +7,7 @@ import { repair } from "./spelling.js";
 
 /**
  * A word of the query, while it is being read.
- * @typedef {{ text: string, term: string, others: Set<string>, isTelling: boolean, namesSubject: boolean, isName: boolean }} Word
+ * @typedef {{ text: string, term: string, others: Set<string>, isKeyword: boolean, namesSubject: boolean, isName: boolean }} Word
  */
 
 /**
@@ -22,14 +22,14 @@ export function understand(text, game) {
   const found = game.text.tokens(folded);
   const words = readWords(found, game, language);
   const subjects = addAliases(words, game);
-  const telling = words.filter((word) => word.isTelling);
-  const askedAbout = telling.filter((word) => word.namesSubject || !game.rules.asking.includes(word.term));
-  const isOnly = (/** @type {string} */ id) => askedAbout.every((word) => word.others.has(game.subjects.get(id)?.term ?? ""));
-  const isName = askedAbout.length > 0 && subjects.some(isOnly);
+  const keywords = words.filter((word) => word.isKeyword);
+  const askedAbout = keywords.filter((word) => word.namesSubject || !game.rules.asking.includes(word.term));
+  const namesOnly = (/** @type {string} */ id) => askedAbout.every((word) => word.others.has(game.subjects.get(id)?.term ?? ""));
+  const isName = askedAbout.length > 0 && subjects.some(namesOnly);
   const isFew = askedAbout.length > 0 && askedAbout.length <= game.rules.most.defined;
   const wantsDefinition = isName || (isFew && folded.search(game.patterns.asksWhat) >= 0);
   const asTyped = typedForms(text, game);
-  const sought = wantsDefinition ? askedAbout : telling;
+  const sought = wantsDefinition ? askedAbout : keywords;
   const needs = [...new Map(sought.map((word) => [word.term, needOf(word, asTyped, game)])).values()];
   const joined = compounds(folded, found, game).map((word) => game.term(word, language));
   const terms = new Set([...needs.map(({ term }) => term), ...joined, ...needs.flatMap(({ others }) => others)]);
@@ -48,14 +48,14 @@ export function understand(text, game) {
 
 /**
  * @param {Game} game
- * @param {string} language One of its own.
+ * @param {string} language One of the game's languages.
  */
 export function factsOf(game, language) {
   return /** @type {Language} */ (game.languages.get(language));
 }
 
 /**
- * An edition says where to look, and is no word to look for.
+ * Takes an edition's name out of the query. It says where to look, and is not a word to search for.
  * @param {string} folded
  * @param {Game} game
  */
@@ -82,6 +82,7 @@ function languageOf(found, game) {
 }
 
 /**
+ * The query with each word's spelling corrected.
  * @param {string} typed
  * @param {Game} game
  */
@@ -107,7 +108,7 @@ function readWords(found, game, language) {
   const words = found.map(({ word }) => {
     const term = game.term(word, language);
     const others = new Set(otherForms(word, game, language).filter((form) => form !== term));
-    return { text: word, term, others, isTelling: areAllCommon || !isCommon(word), namesSubject: false, isName: false };
+    return { text: word, term, others, isKeyword: areAllCommon || !isCommon(word), namesSubject: false, isName: false };
   });
   words.slice(1).forEach((after, at) => {
     // "re roll" finds "reroll".
@@ -121,7 +122,7 @@ function readWords(found, game, language) {
 }
 
 /**
- * Its terms in the game's other languages, in another spelling, as an Arabic numeral, and in compounds.
+ * A word's terms in the game's other languages, in another spelling, as an Arabic numeral, and in compounds.
  * @param {string} word
  * @param {Game} game
  * @param {string} language
@@ -148,7 +149,7 @@ function isCompound(one, other, game) {
 }
 
 /**
- * Let each word be met by the subject or the synonym that it is part of. Returns the subjects.
+ * Finds names and synonyms in the query, and adds their terms to each word's `others`. Returns the subjects' ids.
  * @param {Word[]} words
  * @param {Game} game
  */
@@ -157,10 +158,10 @@ function addAliases(words, game) {
   const written = words.map(({ text }) => text);
   for (const { start, end, aliases } of [...game.names.find(written), ...game.synonyms.find(written)]) {
     const phrase = words.slice(start, end);
-    if (phrase.length === 1 && !phrase[0].isTelling) {
-      // "just" may be a skill, but seldom is, unless the next word says so.
+    if (phrase.length === 1 && !phrase[0].isKeyword) {
+      // A common word such as "just" counts as a name only before a word such as "skill".
       if (!game.rules.markingNames.includes(words[end]?.term)) continue;
-      phrase[0].isTelling = true;
+      phrase[0].isKeyword = true;
     }
     const named = aliases.flatMap(({ subject }) => subject ?? []);
     subjects.push(...named);
@@ -174,7 +175,7 @@ function addAliases(words, game) {
 }
 
 /**
- * Each folded word, as the reader first wrote it.
+ * Maps each folded word to the way that the reader first wrote it.
  * @param {string} text
  * @param {Game} game
  */
@@ -190,12 +191,12 @@ function typedForms(text, game) {
  * @returns {Need}
  */
 function needOf({ text, term, others, isName }, asTyped, game) {
-  // A player's word that the documents never use is as telling as what it stands for, and no more.
+  // A word that the documents never use would get the highest weight. Give it that of its commonest other form instead.
   const standsFor = game.holding.has(term) || !others.size ? [term] : [...others];
   return {
     term,
     others: [...others].sort(),
-    weight: Math.min(...standsFor.map((own) => game.weight(own))),
+    weight: Math.min(...standsFor.map((form) => game.weight(form))),
     typed: asTyped.get(text) ?? text,
     isName: isName || game.nameWords.has(text),
     isNumber: /\p{Nd}/u.test(text),
@@ -203,7 +204,7 @@ function needOf({ text, term, others, isName }, asTyped, game) {
 }
 
 /**
- * "re-roll" is also "reroll".
+ * Joins neighbouring words that may be one, so that "re-roll" also finds "reroll".
  * @param {string} folded
  * @param {Token[]} found
  * @param {Game} game

@@ -1,12 +1,12 @@
-// The other half of `copies/packing.py`.
+// Decompress a text that `copies/packing.py` packed.
 
 /**
  * @param {string} packed
  * @returns {Promise<string>}
  */
 export function unpack(packed) {
-  const letters = atob(packed);
-  const bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
+  const binary = atob(packed);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
 }

@@ -1,9 +1,9 @@
-// A copy's page as it is on another day or at another table.
+// Choose and apply a variant of a copy's page, for another day, edition or event.
 
-const COPY = "\ufdd1";
+const COPY = "\ufdd1"; // begins a patch's line that stands for a range of the page's own lines
 
 /**
- * `coming` has what takes the place of `usual` from the first day of each coming version, earliest first.
+ * Picks the value for today, by the reader's clock. `coming` maps days, earliest first, to what replaces `usual` from then on.
  * @template T
  * @param {T} usual
  * @param {Record<string, T>} coming
@@ -18,7 +18,7 @@ export function forToday(usual, coming = {}) {
 export const mainOf = (page) => page.slice(page.indexOf("<main"), page.lastIndexOf("</main>") + "</main>".length);
 
 /**
- * The other half of `copies/patches.py`.
+ * Applies a patch that `copies/patches.py` made.
  * @param {string} usual
  * @param {string} patch
  */

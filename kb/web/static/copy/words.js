@@ -1,11 +1,11 @@
-// Text to words, as `text/normalise.py` and `index/terms.py` make them, with their patterns.
+// Normalise text and split it into words, as `text/normalise.py` and `index/terms.py` do, and with their patterns.
 
 /** @typedef {{ word: string, start: number, end: number }} Token */
 
 export class Normaliser {
   /**
    * @param {Record<string, RegExp>} patterns
-   * @param {Record<string, string>} folds The characters that need more than losing their accents and case.
+   * @param {Record<string, string>} folds Replacements for characters that need more than removing accents and case.
    */
   constructor(patterns, folds) {
     this.patterns = patterns;
@@ -58,7 +58,7 @@ function withoutAccents(character) {
   return character.normalize("NFKD").replace(/[\p{Mn}\p{Cf}]/gu, "").toLowerCase();
 }
 
-/** @param {Record<string, string>} groups */
+/** @param {Record<string, string>} groups The named groups of one token. "+1" gives the words "plus1" and "1". */
 function wordsOf({ sign, signed, number, plus, unit, symbol, initials, upgraded, word }) {
   if (symbol) return [`0y${symbol.replace("/", "")}`, ...symbol.split("/")];
   if (word) return [word.replace(/'s$/, "").replaceAll("'", "")];

@@ -1,24 +1,24 @@
-// Runs inside the frame. It tells the page around it how high it is, and when Escape is pressed.
+// Runs inside an embedded frame. It tells the parent page the frame's height, and when Escape is pressed.
 
 const THIS_COMPUTER = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 const page = document.documentElement;
-let listener = "";
+let parentOrigin = "";
 
 /** @param {object} message */
-function tell(message) {
-  if (listener) parent.postMessage(message, listener);
+function tellParent(message) {
+  if (parentOrigin) parent.postMessage(message, parentOrigin);
 }
 
-const tellHeight = () => tell({ rulings: "height", height: Math.ceil(page.getBoundingClientRect().height) });
+const tellHeight = () => tellParent({ rulings: "height", height: Math.ceil(page.getBoundingClientRect().height) });
 
 addEventListener("message", ({ source, origin, data }) => {
-  // A height shows whether a card exists, so a site that is not public tells only pages on this computer.
+  // The height reveals whether a card exists, so a private site sends it only to pages on this computer.
   const mayKnow = "public" in page.dataset || THIS_COMPUTER.test(origin);
   if (source !== parent || data?.rulings !== "listening" || !mayKnow) return;
-  listener = origin === "null" ? "*" : origin;
+  parentOrigin = origin === "null" ? "*" : origin;
   tellHeight();
 });
-addEventListener("keydown", ({ key }) => key === "Escape" && tell({ rulings: "escape" }));
+addEventListener("keydown", ({ key }) => key === "Escape" && tellParent({ rulings: "escape" }));
 new ResizeObserver(tellHeight).observe(page);
 
 const empty = document.querySelector("main[data-left-out]");

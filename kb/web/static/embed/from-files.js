@@ -1,13 +1,14 @@
-// A static site has one frame for all its rulings. This fills it from the ruling's own page, as `render/framing.py` does.
+// Fill a static site's only frame page with a ruling. It is cut from the ruling's own page, as `render/framing.py` does.
 
 import { forToday, mainOf, patched } from "../copy/variants.js";
 
 const ROOT = "\ufdd0"; // stands for the site's path in a variant
+// The pages that a frame can show: r/RULING, s/SUBJECT and g/GAME/rule/NUMBER.
 const FRAMED = /^(?:[rs]|g\/[^/]+\/rule)\/[^/]+\/$/;
 const root = new URL("../..", import.meta.url);
 const parameters = new URLSearchParams(location.search);
 
-/** @param {string} html Of our own templates, which have escaped each document's words. */
+/** @param {string} html Safe to parse: it comes from our templates, which escape the documents' text. */
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 /** @param {string} text */
@@ -35,7 +36,7 @@ function wantedPage() {
 async function load(address) {
   const html = await fetchText(address);
   const page = parse(html);
-  // A pinned address may have only a short page, which lacks the variants and leads on to the full one.
+  // A pinned address may have only a short page, without the other editions. Follow its link to the full page.
   const onward = page.querySelector("script[data-to]")?.getAttribute("data-to");
   if (onward) return load(new URL(onward, address));
   const usual = page.querySelector("main");
@@ -62,7 +63,7 @@ export async function fill(empty) {
     document.title = title;
     empty.replaceWith(main);
   } catch (error) {
-    const isOurs = error instanceof Error && !(error instanceof TypeError);
-    empty.replaceChildren(notice(isOurs ? error.message : "The site can’t be reached."));
+    const hasReadableMessage = error instanceof Error && !(error instanceof TypeError);
+    empty.replaceChildren(notice(hasReadableMessage ? error.message : "The site can’t be reached."));
   }
 }

@@ -1,7 +1,7 @@
 // For other sites: a pop-up for each link to a ruling, rule or subject of this site, and a link for each [[Card name]].
 //
 // It is one classic script, since a module can't be loaded from a host that sends no CORS header. The pop-up holds the
-// site's frame, so no markup of ours enters the other page, and none of its styles reach the ruling.
+// site's frame, so our markup never enters the other page, and that page's styles never reach the ruling.
 
 (() => {
   "use strict";
@@ -14,11 +14,13 @@
   if (started in window) return;
   Object.assign(window, { [started]: true });
 
+  // The pages that a frame can show: r/RULING, s/SUBJECT and g/GAME/rule/NUMBER.
   const FRAMED = /^(?:[rs]|g\/[^/]+\/rule)\/[^/]+\/?$/;
   const NAME = /\[\[([^[\]\n]{1,200})\]\]/g;
+  // Nothing inside these is changed: code, controls and text editors.
   const LEFT_ALONE = `code, pre, kbd, samp, script, style, noscript, textarea, select, button, svg, math, [role=textbox],
     [contenteditable]:not([contenteditable=false]), .CodeMirror, .cm-editor, .monaco-editor, .ace_editor, [data-no-rulings]`;
-  const [WIDTH, FIRST_HEIGHT, HIGHEST, BAR, GAP] = [440, 160, 520, 44, 8]; // pixels
+  const [WIDTH, FIRST_HEIGHT, MAX_HEIGHT, BAR_HEIGHT, GAP] = [440, 160, 520, 44, 8]; // pixels
   const [OPEN_DELAY, CLOSE_DELAY] = [300, 400]; // ms
 
   /** @param {Element} element */
@@ -49,7 +51,7 @@
   // Names
 
   /**
-   * Case, accents and the shape of a quote or dash don't count. Signs do: "+1" is not "-1".
+   * Normalises a name's case, accents, quotes and dashes, for comparing. Signs are kept: "+1" is not "-1".
    * @param {string} name
    */
   function fold(name) {
@@ -57,7 +59,7 @@
     return plain.replace(/['‘’"“”,:]/g, "").replace(/[‐-―−]/g, "-").replace(/\s+/g, " ").trim();
   }
 
-  /** Each folded name's subject, or null if several have it. */
+  /** Maps each folded name to its subject's id, or to null if several subjects have that name. */
   async function fetchNames() {
     const address = new URL("embed/names.json", root);
     if (game) address.searchParams.set("game", game);
@@ -73,7 +75,7 @@
   }
 
   /** @type {Promise<Map<string, string | null>> | undefined} */
-  let known;
+  let fetchedNames;
 
   /** @param {Text} text */
   const mayLink = ({ parentElement: parent }) => parent && !parent.closest("a") && !isLeftAlone(parent);
@@ -81,10 +83,10 @@
   /** @param {Text} text */
   async function linkNames(text) {
     if (text.data.search(NAME) < 0 || !mayLink(text)) return;
-    known ??= fetchNames().catch(() => new Map()); // the host allows no other site to read it
-    const subjects = await known;
+    fetchedNames ??= fetchNames().catch(() => new Map()); // the host may send no CORS header
+    const subjects = await fetchedNames;
     if (!mayLink(text)) return;
-    // From the end, so that the earlier places stay right. The page's own script keeps its node.
+    // Split from the end, so that earlier offsets stay right. The first node stays, since the page's script may hold it.
     for (const { 0: whole, 1: name, index } of [...text.data.matchAll(NAME)].reverse()) {
       const id = subjects.get(fold(name));
       if (!id) continue;
@@ -104,7 +106,7 @@
   let timer = 0;
 
   /**
-   * Styles are set as properties, which a page's Content-Security-Policy allows.
+   * Makes an element with inline styles. They are set as a property, which a Content-Security-Policy does not block.
    * @template {keyof HTMLElementTagNameMap} Tag
    * @param {Tag} tag
    * @param {string} style
@@ -122,14 +124,14 @@
     const box = styled("div", `position: fixed; inset: auto; z-index: 2147483647; margin: 0; padding: 0; overflow: hidden;
       border: 1px solid #7b7b90; border-radius: 8px; box-shadow: 0 6px 24px #0005; color-scheme: light dark; background: Canvas`);
     Object.assign(box, { role: "dialog", ariaLabel: label, tabIndex: -1, popover: "manual" });
-    const button = styled("button", `display: block; height: ${BAR}px; margin-left: auto; padding: 0 16px; border: 0;
+    const button = styled("button", `display: block; height: ${BAR_HEIGHT}px; margin-left: auto; padding: 0 16px; border: 0;
       background: none; color: CanvasText; font: 600 14px system-ui, sans-serif; cursor: pointer; outline-offset: -4px`);
     Object.assign(button, { type: "button", textContent: "Close", onclick: dismiss });
     const frame = styled("iframe", "display: block; width: 100%; border: 0");
     // With `credentialless` a browser sends no cookie even where both sites share a domain.
     Object.assign(frame, { title: label, credentialless: true, referrerPolicy: "no-referrer", src: frameFor(link) });
     box.append(button, frame);
-    (link.closest("dialog") ?? document.body).append(box); // all outside a modal dialog is inert
+    (link.closest("dialog") ?? document.body).append(box); // everything outside a modal dialog is inert
     // With a `source`, Tab goes on from the pop-up to what follows the link.
     if ("showPopover" in box) Reflect.apply(box.showPopover, box, [{ source: link }]);
     link.ariaExpanded = "true";
@@ -138,20 +140,20 @@
     return shown;
   }
 
-  /** Under the link or over it, whichever has more room, and never outside the window. */
+  /** Puts the pop-up below the link, or above it if it needs more room, and keeps it inside the window. */
   function place() {
     if (!shown) return;
     const { link, box, frame } = shown;
-    const around = link.getBoundingClientRect();
-    const [above, below] = [around.top - 2 * GAP, innerHeight - around.bottom - 2 * GAP];
-    const isBelow = below >= Math.min(above, HIGHEST);
-    const height = Math.min(shown.height, HIGHEST, Math.max(FIRST_HEIGHT, (isBelow ? below : above) - BAR));
+    const linkRect = link.getBoundingClientRect();
+    const [above, below] = [linkRect.top - 2 * GAP, innerHeight - linkRect.bottom - 2 * GAP];
+    const isBelow = below >= Math.min(above, MAX_HEIGHT);
+    const height = Math.min(shown.height, MAX_HEIGHT, Math.max(FIRST_HEIGHT, (isBelow ? below : above) - BAR_HEIGHT));
     const room = document.documentElement.clientWidth;
     const width = Math.min(WIDTH, room - 2 * GAP);
     frame.style.height = `${height}px`;
     box.style.width = `${width}px`;
-    box.style.left = `${Math.max(GAP, Math.min(around.left, room - width - GAP))}px`;
-    box.style.top = `${isBelow ? around.bottom + GAP / 2 : around.top - GAP / 2 - height - BAR}px`;
+    box.style.left = `${Math.max(GAP, Math.min(linkRect.left, room - width - GAP))}px`;
+    box.style.top = `${isBelow ? linkRect.bottom + GAP / 2 : linkRect.top - GAP / 2 - height - BAR_HEIGHT}px`;
   }
 
   function close() {
@@ -162,7 +164,7 @@
     last?.link.removeAttribute("aria-expanded");
   }
 
-  /** Close it, and give the focus back to its link. */
+  /** Closes the pop-up, and gives the focus back to its link. */
   function dismiss() {
     const link = shown?.box.contains(document.activeElement) ? shown.link : null;
     close();
@@ -173,7 +175,7 @@
   const isInside = ({ target }) => target instanceof Node && Boolean(shown?.box.contains(target));
 
   /**
-   * A mouse has had its pop-up by hovering, so its click follows the link. A tap or Enter opens the pop-up first.
+   * A tap or Enter opens the pop-up, and a second one follows the link. A click follows it at once: hovering has opened it.
    * @param {MouseEvent} event
    */
   function onClick(event) {
@@ -199,7 +201,7 @@
     else if (!link && !isInside(event)) timer = window.setTimeout(close, CLOSE_DELAY);
   }
 
-  // Frames: the pop-up's, and those from Share's snippet, are made as high as their ruling.
+  // Frames. The pop-up's frame, and those pasted from Share, are resized to fit their ruling.
 
   const FRAMES = `iframe[src^="${CSS.escape(new URL("embed/", root).href)}"]`;
 
@@ -220,7 +222,7 @@
     } else if (!isLeftAlone(frame)) frame.style.height = `${data.height}px`;
   }
 
-  // The page, and each post that is added to it
+  // Scanning the page, and each post that is added to it later
 
   /** @param {Node} top */
   function scan(top) {
