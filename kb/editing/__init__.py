@@ -1,1 +1,1 @@
-"""Adding a document without a terminal: a draft, its fixes and its preview, then publishing it and undoing that."""
+"""Every change to a library: adding, checking, fixing, publishing, removing and purging, from a terminal or browser."""

@@ -1,4 +1,4 @@
-"""Add documents to the library."""
+"""Add files and downloads to the library, each as a new document or as a version of one that it has."""
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,22 +37,22 @@ from kb.text.normalise import name_key
 @dataclass(frozen=True)
 class Added:
     document: Document
-    is_new: bool  # and not a download of what the library already had
+    is_new: bool  # false for a download of a version that the library already had
     follows: str | None = None  # for a download, the address that its document is now followed at
-    pictures: int = 0  # of its cards, that were copied from beside it
+    pictures: int = 0  # how many pictures of its cards were copied with it
 
 
 def add_documents(
     library: Library,
     files: Sequence[Path],
     game: str | None,
-    said: Description,
+    stated: Description,
     allow_withdrawals: bool,
     origins: Mapping[Path, Origin],
 ) -> list[Added]:
     """Copy the files in, each with a record of what it is. If one of them is refused, none is added.
 
-    `origins` has those of the files that were downloaded.
+    `stated` is what the user typed about them. `origins` has the address of each file that was downloaded.
     """
     added = []
     with library.locked(), all_or_nothing(library.root) as changes, ExitStack() as folders:
@@ -67,18 +67,18 @@ def add_documents(
                 )
             path = folders.enter_context(_as_file(given))
             origin = origins.get(given)
-            history, document = _placed(holdings, path, game, said, origin)
+            history, document = _read_and_match(holdings, path, game, stated, origin)
             history = history or holdings.resolver.start(document.game, document.key)
             document = replace(document, may_withdraw=allow_withdrawals)
             if origin:
-                added.append(_add_download(holdings, history, path, document, said, origin, changes))
+                added.append(_add_download(holdings, history, path, document, stated, origin, changes))
             else:
                 document = add_version(holdings, history, path, document, changes)
                 added.append(Added(document, is_new=True, pictures=_copy_pictures(library, given, document, changes)))
-            if said.date and added[-1].is_new:
-                _believe_date(history, added[-1].document, changes)
+            if stated.date and added[-1].is_new:
+                _confirm_date(history, added[-1].document, changes)
         if game and added:
-            _keep_name(holdings, added[0].document.game, game, changes)
+            _store_game_name(holdings, added[0].document.game, game, changes)
     return added
 
 
@@ -91,27 +91,28 @@ def add_version(holdings: Holdings, history: History, path: Path, document: Docu
 
 
 def as_if_added(
-    holdings: Holdings, given: Path, game: str | None, said: Description, origin: Origin | None = None
+    holdings: Holdings, given: Path, game: str | None, stated: Description, origin: Origin | None = None
 ) -> Document:
+    """Read a file as `add_documents` would, without adding it."""
     with _as_file(given) as path:
-        return _placed(holdings, path, game, said, origin)[1]
+        return _read_and_match(holdings, path, game, stated, origin)[1]
 
 
 def fitted(holdings: Holdings, history: History, path: Path, document: Document) -> Document:
-    """The document as a version of this history. One that the library already has is refused."""
+    """Give the document this history's game, key and title. Refuse it if its content or its label is already there."""
     document = replace(document, game=history.game, key=history.key)
-    if held := _held(holdings, history, path, document):
-        raise KbError(f"{path} is already in the library, as {held[1].files[0].name}.")
-    for said in (version.description for version in history.versions if version.files):
-        if document.version and said.version == document.version:
+    if existing := _existing_version(holdings, history, path, document):
+        raise KbError(f"{path} is already in the library, as {existing[1].files[0].name}.")
+    for other in (version.description for version in history.versions if version.files):
+        if document.version and other.version == document.version:
             raise KbError(
-                f"{path}: {said.title} already has a version {said.version}. Give it another version or title."
+                f"{path}: {other.title} already has a version {other.version}. Give it another version or title."
             )
     return arrivals.with_exact_hash(history, path, _with_corrected_title(holdings, history, path, document))
 
 
 def stage(history: History, path: Path, document: Document) -> Version:
-    """Make it a version in memory alone, to see what a build would make of it."""
+    """Add the document to its history in memory only, to see what a build would make of it."""
     version = history.add_copy(about(document), document.content)
     version.state = "standing"
     version.files.append(path)
@@ -119,17 +120,18 @@ def stage(history: History, path: Path, document: Document) -> Version:
 
 
 def store(holdings: Holdings, history: History, record: About, content: bytes, changes: Changes) -> None:
-    held = history.find(record.hash, record.version)
-    if held and held.state == "purged":
-        history.add_note(Note(of=held.mark, state="standing"))
-    # A dropped-in file that no build has seen came first, and only the archive can say so later.
-    if held or history.paths:
+    """Write a version's file and record into the library. Adding a purged version again restores it."""
+    existing = history.find(record.hash, record.version)
+    if existing and existing.state == "purged":
+        history.add_note(Note(of=existing.mark, state="standing"))
+    # Archive any dropped-in file that no build has seen yet, so that it stays known as the earlier version.
+    if existing or history.paths:
         history.save(changes)
     holdings.library.add(record, content, changes)
 
 
 def _with_corrected_title(holdings: Holdings, history: History, path: Path, document: Document) -> Document:
-    """A correction outranks the title on the new version's cover, and any former one. Only a new title replaces it."""
+    """Use the title that an editor corrected, in place of the cover's or an earlier one. Only a new title wins."""
     if not (corrected := history.corrected.title):
         return document
     on_cover = holdings.cache.read(Source(path, game=history.game)).title
@@ -137,8 +139,8 @@ def _with_corrected_title(holdings: Holdings, history: History, path: Path, docu
     return replace(document, title=corrected) if name_key(document.title) in map(name_key, titles) else document
 
 
-def _believe_date(history: History, document: Document, changes: Changes) -> None:
-    """A date that the user typed counts, even if an earlier version has it too."""
+def _confirm_date(history: History, document: Document, changes: Changes) -> None:
+    """Record a typed date as confirmed, so that it counts even if it is no later than an earlier version's."""
     version = history.find(document.content_hash, document.version)
     if version and version in arrival_days(history):
         history.add_note(Note(of=version.mark, date=document.date))
@@ -150,20 +152,20 @@ def _add_download(
     history: History,
     path: Path,
     document: Document,
-    said: Description,
+    stated: Description,
     origin: Origin,
     changes: Changes,
 ) -> Added:
-    """What the library already has only gains the address."""
-    held = _held(holdings, history, path, replace(document, version=said.version))
-    if held:
-        history, version = held
+    """Add a download, and follow its address. If the library already has this version, only the address is added."""
+    existing = _existing_version(holdings, history, path, replace(document, version=stated.version))
+    if existing:
+        history, version = existing
         history.save(changes)  # a dropped-in file that no build has seen must keep this key
         described = version.description.model_dump(exclude_none=True)
         document = replace(document, game=history.game, key=history.key, content_hash=version.hash, **described)
-    elif _is_followed_at(history, origin) and not said.date:
+    elif _is_followed_at(history, origin) and not stated.date:
         reissue = as_reissue(document, history)
-        document = replace(reissue.document, version=said.version or reissue.document.version)
+        document = replace(reissue.document, version=stated.version or reissue.document.version)
         document = add_version(holdings, history, path, document, changes)
         if reissue.date_is_fetched:
             Following(history).note_fetched(document.content_hash, today(), changes)
@@ -175,40 +177,43 @@ def _add_download(
     if is_in_force or not following.address or _is_followed_at(history, origin):
         following.start(origin.address, changes, origin.is_public)
         following.note_check(origin, document.content_hash, changes)
-    return Added(document, is_new=not held, follows=following.address)
+    return Added(document, is_new=not existing, follows=following.address)
 
 
 def _is_followed_at(history: History, origin: Origin) -> bool:
     return bool(history.versions) and Following(history).address == without_secrets(origin.address)
 
 
-def _held(holdings: Holdings, history: History, path: Path, document: Document) -> Match | None:
-    """The version in the game's folder that is this one."""
+def _existing_version(holdings: Holdings, history: History, path: Path, document: Document) -> Match | None:
+    """Find a version in the game's folder that has the same content, unless the user is giving it a new label."""
     for other in holdings.of_game(history.game):
-        own_hash = arrivals.with_exact_hash(other, path, document).content_hash
+        exact_hash = arrivals.with_exact_hash(other, path, document).content_hash
         for version in (version for version in other.versions if version.files):
             is_relabelled = other is history and not version.may_be_called(document.version)
-            is_same = version.hash == own_hash or _has_bytes(version.files[0], document.content)
+            is_same = version.hash == exact_hash or _has_bytes(version.files[0], document.content)
             if is_same and not is_relabelled:
                 return other, version
     return None
 
 
 def _copy_pictures(library: Library, given: Path, document: Document, changes: Changes) -> int:
-    """Those beside a list that are its cards', with the folders that may tell them apart. Returns how many."""
+    """Copy the pictures of a list's cards from beside it, and return how many.
+
+    Their subfolders are kept, since those may tell two cards of one name apart.
+    """
     cards = [entry for entry in document.entries if entry.kind == "card"]
-    beside = (given if given.is_dir() else given.parent).resolve()
-    if not cards or beside.is_relative_to(library.root.resolve()):
+    folder = (given if given.is_dir() else given.parent).resolve()
+    if not cards or folder.is_relative_to(library.root.resolve()):
         return 0
-    others = [path for path in pictures_in(beside, depth=2) if not Path(path).is_relative_to(library.root.resolve())]
-    own = {path for path in files_of_cards(cards, others) if path and path.stat().st_size <= images.MOST_BYTES}
-    for path in own:
-        changes.write(library.folder_of(document.game) / "pictures" / path.relative_to(beside), path.read_bytes())
-    return len(own)
+    pictures = [path for path in pictures_in(folder, depth=2) if not Path(path).is_relative_to(library.root.resolve())]
+    of_cards = {path for path in files_of_cards(cards, pictures) if path and path.stat().st_size <= images.MOST_BYTES}
+    for path in of_cards:
+        changes.write(library.folder_of(document.game) / "pictures" / path.relative_to(folder), path.read_bytes())
+    return len(of_cards)
 
 
-def _keep_name(holdings: Holdings, game: str, name: str, changes: Changes) -> None:
-    """Where the game's key alone would not give it, in its letters or in its capitals."""
+def _store_game_name(holdings: Holdings, game: str, name: str, changes: Changes) -> None:
+    """Store the game's name as it was typed, if the name made from its key would differ in letters or capitals."""
     pack = holdings.pack(game)
     has_own_spelling = not name.islower() and name != game_name(game, pack)
     if not pack.name and (name_key(name) != name_key(game) or has_own_spelling):
@@ -216,10 +221,11 @@ def _keep_name(holdings: Holdings, game: str, name: str, changes: Changes) -> No
         write_edits(edits_file, {**read_edits(edits_file), "name": " ".join(name.split())}, changes)
 
 
-def _placed(
-    holdings: Holdings, path: Path, game: str | None, said: Description, origin: Origin | None = None
+def _read_and_match(
+    holdings: Holdings, path: Path, game: str | None, stated: Description, origin: Origin | None = None
 ) -> tuple[History | None, Document]:
-    source = Source(path, said, game and holdings.library.game_key(game, holdings.packs))
+    """Read a file, and find the history of the document that it is a version of, if there is one."""
+    source = Source(path, stated, game and holdings.library.game_key(game, holdings.packs))
     document = holdings.cache.read(source)
     if document.event:
         return None, document
@@ -227,15 +233,15 @@ def _placed(
     if not (history := history or holdings.resolver.for_added(source, document)):
         return None, document
     document = arrivals.described_as_before(replace(document, game=history.game, key=history.key), history)
-    return history, replace(document, **said.model_dump(exclude_none=True))
+    return history, replace(document, **stated.model_dump(exclude_none=True))
 
 
 def _followed_at(holdings: Holdings, source: Source, origin: Origin) -> History | None:
-    """The document that has this address, unless the user has said that it is now another's."""
-    said = source.said
+    """Find the document followed at this address, unless the user has given a title, or another game or edition."""
+    stated = source.said
     for history in (history for history in holdings.resolver.histories if _is_followed_at(history, origin)):
-        own = history.versions[-1].description
-        if source.game in (None, history.game) and said.edition in (None, own.edition) and not said.title:
+        newest = history.versions[-1].description
+        if source.game in (None, history.game) and stated.edition in (None, newest.edition) and not stated.title:
             return history
     return None
 
@@ -246,7 +252,7 @@ def _has_bytes(path: Path, content: bytes) -> bool:
 
 @contextmanager
 def _as_file(given: Path) -> Iterator[Path]:
-    """A folder of card files is one document."""
+    """Give the path of a file to read. A folder of card files is joined into one temporary file."""
     if not given.is_dir():
         yield given
         return

@@ -1,4 +1,4 @@
-"""Change a library so that all of the change can be published, or not at all."""
+"""Change a library as a transaction, which is rolled back if the result could not be published."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,10 @@ def holdings_of(library: Library, db: Path) -> Holdings:
 
 @contextmanager
 def changing(library: Library, db: Path, game: str) -> Iterator[tuple[Holdings, Changes]]:
-    """What the library held is archived first, so that whatever the change takes out can be put back."""
+    """Lock the library for a change to one game, and undo the change if it raises or leaves a new bad file.
+
+    The game is archived first, so that whatever the change removes can be restored.
+    """
     if library.read_only:
         raise KbError("The starter library can't be changed. Add a document to make your own.")
     with library.locked():
@@ -29,7 +32,7 @@ def changing(library: Library, db: Path, game: str) -> Iterator[tuple[Holdings, 
             before = stock.for_editing(library, readings, game)
             before.save(game, changes)
             yield before, changes
-            # An editor who withdraws calls means it, so the event is archived now, before a build could doubt that.
+            # Archive changed events now. A later build would take many withdrawn calls for a mistake, and refuse them.
             after = stock.for_editing(library, readings, game, may_withdraw=changes.has_touched)
             if faults := [fault for fault in after.bad_files if fault not in before.bad_files]:
                 raise KbError("\n".join(["Nothing was changed, because this could not be published:", *faults]))
@@ -38,7 +41,7 @@ def changing(library: Library, db: Path, game: str) -> Iterator[tuple[Holdings, 
 
 
 def restore_digests(library: Library, changes: Changes) -> None:
-    """A library that has just taken the starter library's place must show what that showed."""
+    """Copy the starter library's digests into a library that replaces it, so that the site still shows them."""
     for digest in STARTER.glob("*/digest/*.digest.md"):
         if not (copy := library.root / digest.relative_to(STARTER)).exists():
             changes.write(copy, digest.read_bytes())

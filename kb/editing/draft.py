@@ -1,4 +1,4 @@
-"""A file on its way into the library, and what its editor has said of it."""
+"""A draft: an uploaded file that is not yet published, with its editor's description and fixes."""
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
@@ -26,23 +26,23 @@ AUTHORITIES = ("official", "community", "house")
 class Draft:
     file_name: str
     content: bytes
-    game: str = ""  # its key, or nothing until someone has said
+    game: str = ""  # the game's key, or empty until it is chosen
     game_name: str = ""
-    said: Description = field(default_factory=Description)
-    replaces: str | None = None  # a document's key
+    description: Description = field(default_factory=Description)
+    replaces: str | None = None  # the key of the document that it is a version of
     is_older: bool = False  # it goes before that document's newest version, and replaces nothing
-    is_placed: bool = False  # it is settled whether it replaces a document or adds to them
+    is_placed: bool = False  # it has been decided whether it is a new version or a new document
     fixes: tuple[AnyFix, ...] = ()
 
     @contextmanager
     def source(self) -> Iterator[Source]:
-        """The draft as a file outside the library. A refusal names it as its editor knows it."""
+        """Write the draft to a temporary file. Errors show the uploaded name, and not the temporary path."""
         choices = next((fix.roles for fix in self.fixes if isinstance(fix, FieldChoices)), ())
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, self.file_name)
             path.write_bytes(self.content)
             try:
-                yield Source(path, self.said, self.game or None, self.replaces, choices=choices)
+                yield Source(path, self.description, self.game or None, self.replaces, choices=choices)
             except KbError as error:
                 error.args = (str(error).replace(str(path), self.file_name),)
                 raise
@@ -59,36 +59,37 @@ def uploaded(file_name: str, content: bytes) -> Draft:
 
 
 def propose(draft: Draft, packs: Mapping[str, Pack], games: Mapping[str, str]) -> Draft:
-    """The draft with all that the file says of itself. `games` has the name of each known game, by its key."""
+    """Fill in the draft's game and description from the file itself. `games` maps each known game's key to its name."""
     document = draft.read(packs)
-    opening = f" {' '.join(words(f'{document.title} {draft.file_name}'))} "
-    named = [game for game, name in games.items() if f" {' '.join(words(name))} " in opening]
+    title_and_name = f" {' '.join(words(f'{document.title} {draft.file_name}'))} "
+    named = [game for game, name in games.items() if f" {' '.join(words(name))} " in title_and_name]
     game = document.game if document.game in games else max(named, key=len, default="")
-    said = Description.model_construct(  # checked when it is confirmed
+    description = Description.model_construct(  # checked when it is confirmed
         title=document.title,
         edition=None if document.edition == UNSTATED else document.edition,
         version=document.version,
         date=document.date,
         authority=document.authority,
     )
-    return replace(draft, game=game, game_name=games.get(game, ""), said=said)
+    return replace(draft, game=game, game_name=games.get(game, ""), description=description)
 
 
 def described(
     draft: Draft, answers: Mapping[str, str], games: Mapping[str, str], new_key: Callable[[str], str]
 ) -> Draft:
-    """The draft with its editor's answers. A known game may be given by its name or its key."""
+    """Check the editor's answers, and put them into the draft. A known game may be given by its name or its key."""
     name = " ".join(answers.get("game", "").split())
     if not name_key(name):
         raise KbError("Game: say which game it is for.")
-    said = description_from(answers)
-    if not said.title:
+    description = description_from(answers)
+    if not description.title:
         raise KbError("Title: give the document a title.")
-    if said.authority not in AUTHORITIES:
+    if description.authority not in AUTHORITIES:
         raise KbError("Authority: choose who issued it.")
     game = next((key for key, known in games.items() if name_key(known) == name_key(name)), new_key(name))
-    draft = replace(draft, replaces=None, is_older=False, is_placed=False) if _has_moved(draft, game, said) else draft
-    return replace(draft, game=game, game_name=games.get(game, name), said=said)
+    if (game, description.edition) != (draft.game, draft.description.edition):
+        draft = replace(draft, replaces=None, is_older=False, is_placed=False)
+    return replace(draft, game=game, game_name=games.get(game, name), description=description)
 
 
 def description_from(answers: Mapping[str, str]) -> Description:
@@ -97,7 +98,3 @@ def description_from(answers: Mapping[str, str]) -> Description:
         return Description.model_validate(given)
     except ValidationError as error:
         raise KbError("\n".join(f"{where[0].capitalize()}: {what}." for where, what in mistakes(error))) from error
-
-
-def _has_moved(draft: Draft, game: str, said: Description) -> bool:
-    return (draft.game, draft.said.edition) != (game, said.edition)

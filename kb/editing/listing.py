@@ -1,4 +1,4 @@
-"""A game's documents and versions, as the library holds them. No file is read for this."""
+"""List and find a game's documents and versions. This uses their records, and parses no document."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -16,13 +16,15 @@ Standing = Literal["current", "coming", "replaced", "removed", "purged"]
 @dataclass(frozen=True)
 class ListedVersion:
     pin: str
-    said: Description
+    description: Description
     file_name: str
     standing: Standing
 
     @property
     def name(self) -> str:
-        return f"version {self.said.version}" if self.said.version else f"the unlabelled version {self.pin}"
+        return (
+            f"version {self.description.version}" if self.description.version else f"the unlabelled version {self.pin}"
+        )
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,12 @@ class ListedDocument:
     is_event: bool
     versions: list[ListedVersion]  # the newest first
     address: str | None  # where it is followed
-    checked: str | None
+    checked: str | None  # the day that its address was last checked
     offer_original: bool | None  # the owner's choice for its newest version
 
     @property
-    def said(self) -> Description:
-        return self.versions[0].said
+    def description(self) -> Description:
+        return self.versions[0].description
 
     @property
     def standing(self) -> Standing:
@@ -46,18 +48,18 @@ class ListedDocument:
         return "current" if self.versions[0].standing in ("current", "coming") else "removed"
 
     def name(self, pin: str | None) -> str:
-        """Of one version, or of the whole."""
+        """Name the version `pin` in words, or else the whole document."""
         chosen = next((version for version in self.versions if version.pin == pin), None)
         if chosen:
-            return f"{chosen.name} of {self.said.title}"
+            return f"{chosen.name} of {self.description.title}"
         count = len(self.versions)
         if self.is_event:
-            return f"the event {self.said.title}, with its house rulings"
-        return f"{self.said.title}, with all its {count} versions" if count > 1 else f"{self.said.title}"
+            return f"the event {self.description.title}, with its house rulings"
+        return f"{self.description.title}, with all its {count} versions" if count > 1 else f"{self.description.title}"
 
 
 def games_named(holdings: Holdings, game: str | None) -> list[str]:
-    """The one that goes by this name, or without a name all of them."""
+    """The key of the game with this name, or every game's key if no name is given."""
     games = [holdings.library.game_key(game, holdings.packs)] if game else holdings.games
     if not set(games) <= set(holdings.games):
         raise KbError(f"The library has no game {game!r}. Its games are: {', '.join(holdings.games) or 'none'}.")
@@ -87,16 +89,17 @@ def is_issued(holdings: Holdings, game: str, key: str) -> bool:
 
 
 def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:
+    """Find a document by its key, and the version `pin` if one is given. An error lists what there is."""
     if is_issued(holdings, game, key):
         raise KbError(
             f"{key} is an issued ruling, and no document. Correct it in its file, or write `withdrawn: true` there."
         )
-    own = {history.key: history for history in holdings.of_game(game) if not history.restates}
-    if not own:
+    documents = {history.key: history for history in holdings.of_game(game) if not history.restates}
+    if not documents:
         raise KbError(f"The library has no document of {game}. Its games are: {', '.join(holdings.games) or 'none'}.")
-    if key not in own:
-        raise KbError(f"{game} has no document {key!r}. Its documents are: {', '.join(own)}.")
-    history = own[key]
+    if key not in documents:
+        raise KbError(f"{game} has no document {key!r}. Its documents are: {', '.join(documents)}.")
+    history = documents[key]
     if not pin:
         return history, None
     if history.is_event:

@@ -1,4 +1,4 @@
-"""Put a logo into the library, or take it away."""
+"""Set or remove the site's logo."""
 
 from kb.editing.issuing import set_settings
 from kb.errors import KbError
@@ -6,7 +6,7 @@ from kb.library.changes import all_or_nothing
 from kb.library.folder import Library
 from kb.read import images
 
-UPLOADED = "site-logo.png"  # at the top of the library. No other file is ever replaced or deleted
+UPLOADED = "site-logo.png"  # at the top of the library; a logo under any other name is never overwritten or deleted
 
 
 def set_logo(library: Library, content: bytes) -> None:

@@ -1,4 +1,4 @@
-"""Remove and restore what is published. Each is a note in the archive, so every link still answers."""
+"""Remove, restore or stop following a published document. The archive keeps what is removed, so links still work."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from kb.pipeline.holdings import Holdings
 
 
 def remove(library: Library, db: Path, game: str, key: str, pin: str | None) -> list[Path]:
-    """One version, or without a `pin` the whole document. Returns where its unpublished files now lie."""
+    """Remove the version `pin`, or else the whole document. Returns where its unpublished files were moved to."""
     with changing(library, db, game) as (holdings, changes):
         history, version = find(holdings, game, key, pin)
         if not history.is_present or (version and version.state != "standing"):
@@ -36,21 +36,22 @@ def remove(library: Library, db: Path, game: str, key: str, pin: str | None) -> 
 
 
 def restore(library: Library, db: Path, game: str, key: str, pin: str | None) -> None:
+    """Copy the version `pin`, or else the newest, from the archive back into the library."""
     with changing(library, db, game) as (holdings, changes):
         history, version = find(holdings, game, key, pin)
         if history.is_present and (not version or version.state == "standing"):
             raise KbError("That is on the site, and needs no restoring.")
-        kept = [own for own in in_order(history) if own.state != "purged" and own.path]
-        if not kept or (version and version not in kept):
+        restorable = [each for each in in_order(history) if each.state != "purged" and each.path]
+        if not restorable or (version and version not in restorable):
             raise KbError("Its text was purged or lost, so it can't be restored. Add its file again.")
-        wanted = {version or kept[-1]}
-        if not history.is_present and kept[-1].state == "standing":
-            wanted.add(kept[-1])
+        wanted = {version or restorable[-1]}
+        if not history.is_present and restorable[-1].state == "standing":
+            wanted.add(restorable[-1])
         _restore_pack(holdings, game, changes)
-        for own in wanted:
-            if own.state == "removed":
-                history.add_note(Note(of=own.mark, state="standing"))
-            _put_back(holdings, history, own, changes)
+        for each in wanted:
+            if each.state == "removed":
+                history.add_note(Note(of=each.mark, state="standing"))
+            _put_back(holdings, history, each, changes)
         history.save(changes)
 
 
@@ -63,12 +64,20 @@ def unfollow(library: Library, db: Path, game: str, key: str) -> None:
 
 
 def take_out(
-    holdings: Holdings, history: History, version: Version, state: State, changes: Changes, is_alone: bool = True
+    holdings: Holdings,
+    history: History,
+    version: Version,
+    state: State,
+    changes: Changes,
+    restore_previous: bool = True,
 ) -> None:
-    """If the version was in force, the one before it is again. That comes first, so that a kill leaves no gap."""
-    before = [own for own in in_order(history) if own.state == "standing" and own is not version and own.path]
+    """Mark a version as removed or purged, and delete its files from the library.
+
+    If it was in force, the previous version is put back first, so that a crash never leaves the document without one.
+    """
+    before = [other for other in in_order(history) if other.state == "standing" and other is not version and other.path]
     was_in_force = history.is_present and in_order(history)[-1] is version
-    if is_alone and was_in_force and before and not before[-1].files:
+    if restore_previous and was_in_force and before and not before[-1].files:
         _put_back(holdings, history, before[-1], changes)
     if version.state != state:
         history.add_note(Note(of=version.mark, state=state))
@@ -78,12 +87,12 @@ def take_out(
 
 
 def spare_files(history: History) -> list[Path]:
-    """One whose record is bad is known only by its folder."""
+    """List the document's files that are not published. One with a bad record is known only by its folder."""
     return [file for path in history.spare_files for file in (visible_files(path) if path.is_dir() else [path])]
 
 
 def delete_with_record(path: Path, changes: Changes) -> None:
-    """The record goes last: a file without it would be taken for one that was dropped in."""
+    """Delete a file and then its record. In the other order, a crash would leave what looks like a dropped-in file."""
     changes.delete(path)
     if path.with_name(RECORD).is_file():
         changes.delete(path.with_name(RECORD))
@@ -104,7 +113,7 @@ def _put_back(holdings: Holdings, history: History, version: Version, changes: C
 
 
 def _restore_pack(holdings: Holdings, game: str, changes: Changes) -> None:
-    """If it went with the game's folder."""
+    """Restore the game's pack from the archive, if the game's folder was deleted."""
     library = holdings.library
     if not library.folder_of(game).exists() and (kept := library.archive.kept_packs(game)):
         changes.write(library.folder_of(game) / "pack.yml", kept[-1].read_bytes())

@@ -1,4 +1,4 @@
-"""What an editor sees of a reading: its headings and entries in order, and what it would change."""
+"""An editor's preview of a document: its headings and entries in order, and its diff with the previous version."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Difference:
 
     @property
     def texts(self) -> list[str]:
-        """The old side's and the new side's."""
+        """The old text and the new text."""
         return ["\n".join(map(labels.whole_text, side)) for side in (self.old, self.new)]
 
 
@@ -33,7 +33,7 @@ class PreviewRow:
     index: int
     entry: Entry | None = None
     heading: Heading | None = None
-    level: int = 0  # of a heading, from 1; 0 for one that heads no entry
+    level: int = 0  # a heading's level, from 1, or 0 if no entry is under it
 
     @property
     def line(self) -> int:
@@ -45,7 +45,7 @@ class PreviewRow:
 
     @property
     def mark(self) -> str:
-        """A split renumbers the entries after it, so a form from an older page must not be taken for another's."""
+        """Identifies the row in a form. A split renumbers later entries, so the hash stops a stale form's fix."""
         if self.heading:
             return f"h{self.line}-{short_hash(self.heading.printed, 6)}"
         return f"{self.index}-{short_hash(self.entry.text if self.entry else '', 6)}"
@@ -54,16 +54,16 @@ class PreviewRow:
 @dataclass(frozen=True)
 class Preview:
     report: Report
-    differences: list[Difference]  # flipped answers first
+    differences: list[Difference]  # reversed answers first, and moves last
 
 
 @dataclass(frozen=True)
 class PreviewContents:
-    rows: list[PreviewRow]  # whose entries are filed under their subjects
+    rows: list[PreviewRow]  # their entries have been filed under subjects
     subjects: dict[str, Subject]  # by id
 
     @classmethod
-    @lru_cache(maxsize=2)  # a fix's page, and then its form, ask for the same
+    @lru_cache(maxsize=2)  # the page for a fix and its submitted form need the same contents
     def of(cls, trial: Trial) -> "PreviewContents":
         filed, subjects = assign_subjects(trial.document.game, [trial.document, *trial.others], trial.pack)
         return cls(list(rows_of(filed[0])), {subject.id: subject for subject in subjects})
@@ -95,7 +95,7 @@ def changed_entries(before: Document, after: Document) -> int:
 
 
 def rows_of(document: Document) -> Iterator[PreviewRow]:
-    """With the headings that head nothing, which are often the ones to fix."""
+    """List the headings and entries in order. Headings with no entry are included, since they often need a fix."""
     lines = {heading.line for entry in document.entries for heading in entry.headings}
     lines |= {line for entry in document.entries for line in range(entry.line, entry.end_line + 1)}
     unused = [block for block in reversed(blocks_of(document)) if block.kind == "heading" and block.line not in lines]

@@ -1,4 +1,4 @@
-"""Put a draft into the library, and take it out again."""
+"""Publish a draft into the library, and undo that."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from kb.rulings import labels
 
 
 def publish(library: Library, db: Path, draft: Draft, allow_withdrawals: bool) -> Publication:
-    """The starter library can't be written to, so a new one takes its place, once the draft is known to be good."""
+    """Write a draft and its fixes. If the library is the read-only starter, a good draft starts a new library."""
     target = destination(library)
     if library.read_only:
         try_out(library, db, draft)
@@ -34,7 +34,7 @@ def publish(library: Library, db: Path, draft: Draft, allow_withdrawals: bool) -
             version=document.version,
             created_library=library.read_only,
         )
-        # The document goes last: until it is there, the rest changes no page and offers no Undo.
+        # Write the document last. If a crash comes before that, the other writes change no page and offer no Undo.
         journal.record(target, publication, changes)
         for path, edits in trial.edits.items():
             write_edits(path, edits, changes)
@@ -49,7 +49,7 @@ def undoable(holdings: Holdings) -> dict[Path, Publication]:
 
 
 def undo(library: Library, db: Path, mark: str) -> Publication:
-    """The version is removed as any other can be: its links say so, and it can be restored."""
+    """Undo a publication by removing its version in the usual way: its links say so, and it can be restored."""
     with changing(library, db, mark.partition(".")[0]) as (holdings, changes):
         for record, publication in undoable(holdings).items():
             if publication.mark == mark and (found := publication.published(holdings.resolver.histories)):

@@ -1,4 +1,4 @@
-"""Say where in a document a fix belongs, in a few of its words, so that the place is found in the next version too."""
+"""Choose a short quote that locates a fix in a document. Unlike a line number, it also works in the next version."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -25,12 +25,12 @@ class Quote:
 
 
 def blocks_of(document: Document) -> Sequence[Block]:
-    """As the corrections find them."""
+    """The document's blocks before any correction, which is where a quote is looked for."""
     return _blocks(document.file_name, document.content, tuple(chosen_in(document.lists).items()))
 
 
 def quote(document: Document, line: int, text: str) -> Quote:
-    """Of the paragraph or heading at that line. Words that are repeated are told apart by their heading and count."""
+    """Quote the block at this line. If none of its phrases is unique, add its heading and which match it is."""
     blocks = blocks_of(document)
     at_line = [at for at, block in enumerate(blocks) if block.line == line and block.text.strip()]
     if not at_line:
@@ -54,6 +54,7 @@ def _blocks(file_name: str, content: bytes, choices: tuple[tuple[str, FieldRole]
 
 
 def _runs(text: str, length: int) -> Iterator[str]:
+    """Cut the text into overlapping phrases of `length` words."""
     found = list(re.finditer(r"\S+", text))
     for start in range(0, len(found), length // 2):
         run = found[max(0, min(start, len(found) - length)) :][:length]

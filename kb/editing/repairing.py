@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kb.editing.changing import changing, holdings_of
-from kb.editing.fix_list import added_names
-from kb.editing.fixes import AnyFix, edits_for, name_mark
+from kb.editing.fixes import AnyFix, added_names, edits_for, name_mark
 from kb.editing.listing import find
 from kb.editing.trial import Trial, trial_of
 from kb.errors import KbError
@@ -18,7 +17,7 @@ from kb.pipeline.holdings import Holdings
 
 
 def try_fixes(library: Library, db: Path, game: str, key: str, fixes: Sequence[AnyFix] = ()) -> Trial:
-    """The version in force, as it would read with these. Nothing is written."""
+    """Read the newest version with these fixes applied. Nothing is written."""
     holdings = holdings_of(library, db)
     history, _ = find(holdings, game, key)
     version = in_order(history)[-1]
@@ -35,17 +34,22 @@ def save(library: Library, db: Path, trial: Trial) -> None:
 
 
 def take_back(library: Library, db: Path, game: str, key: str, name: str) -> None:
-    """One that is already gone is no error: the button may have been pressed twice."""
+    """Delete a fix or an added name. It may be gone already, if the button was pressed twice."""
     with changing(library, db, game) as (holdings, changes):
         _take_back_name(holdings, game, name, changes)
         pack = holdings.pack(game)
-        corrections = {(own, n): c for own, known in pack.documents.items() for n, c in known.corrections.items()}
+        corrections = {
+            (document_key, fix_name): correction
+            for document_key, document in pack.documents.items()
+            for fix_name, correction in document.corrections.items()
+        }
         if not (taken := corrections.pop((key, name), None)):
             return
         is_only_use = taken.kind == "subject" and all(other.new != taken.new for other in corrections.values())
         for path in editor_files(holdings.library, game):
             edits = read_edits(path)
             removed: list[Where] = [("documents", key, "corrections", name)]
+            # A subject that was made for this fix goes with it.
             if is_only_use and path != holdings.library.edits_file(game):
                 removed += [("subjects", *taken.new.split("/"))]
             if (kept := without_keys(edits, removed)) != edits:

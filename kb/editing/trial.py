@@ -1,4 +1,4 @@
-"""Try a draft against the library, as a build would take it. Nothing is written."""
+"""Do a dry run of publishing a draft or its fixes, to see what a build would make of them. Nothing is written."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -6,8 +6,7 @@ from pathlib import Path
 from kb.editing import add
 from kb.editing.changing import holdings_of
 from kb.editing.draft import Draft
-from kb.editing.fix_list import ListedFix, fixes_of, names_of
-from kb.editing.fixes import FieldChoices, edits_for
+from kb.editing.fixes import FieldChoices, ListedFix, edits_for, fixes_of, names_of
 from kb.errors import KbError
 from kb.history.ids import WithdrawalError
 from kb.library.edits import Edits, read_edits
@@ -27,11 +26,11 @@ from kb.rulings import labels
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    document: Document  # with its fixes made
-    replaced: Document | None
+    document: Document  # with its fixes applied
+    replaced: Document | None  # the version that it would replace
     others: list[Document]  # the rest of its game
-    pack: Pack  # as it will be
-    edits: dict[Path, Edits]  # the pack's files that change, as they will be
+    pack: Pack  # with the edits applied
+    edits: dict[Path, Edits]  # the new contents of each pack file that changes
     fixes: list[ListedFix]
     withdraws_much: bool  # a build would stop unless the editor confirms it
 
@@ -41,14 +40,14 @@ class Trial:
 
 
 def destination(library: Library) -> Library:
-    """The starter library can't be written to, and its documents don't go with it into a new one."""
+    """The library that a draft is published into: a new, empty one if this is the read-only starter library."""
     return Library(DEFAULT) if library.read_only else library
 
 
 def try_out(library: Library, db: Path, draft: Draft) -> Trial:
     holdings = holdings_of(destination(library), db)
     with draft.source() as source:
-        history, document = _placed(holdings, source)
+        history, document = _read_and_match(holdings, source)
         document = add.fitted(holdings, history, source.path, document)
         edits = _edits(holdings, draft, document)
         return trial_of(holdings, history, add.stage(history, source.path, document), edits, draft.is_older)
@@ -60,14 +59,14 @@ def trial_of(
     game = history.game
     holdings.try_edits(game, edits)
     versions, withdraws_much = _versions(holdings, history, version)
-    own = next(document for document in versions if document.label == version.label)
-    _check_place(own, versions[-1], is_older)
+    tried = next(document for document in versions if document.label == version.label)
+    _check_place(tried, versions[-1], is_older)
     pack, source = holdings.pack(game), history.source_of(version)
     fixes = list(fixes_of(holdings.cache.read(source), pack, source.follows)) if source else []
-    # One that the version before had no place for either is no news.
-    failed = {failure.name for failure in own.failed_corrections}
+    # Don't list a failed fix if it also failed on the previous version.
+    failed = {failure.name for failure in tried.failed_corrections}
     return Trial(
-        document=own,
+        document=tried,
         replaced=versions[-2] if versions[1:] and not is_older else None,
         others=[other for _, other in in_force(holdings, game) if other.key != history.key and not other.event],
         pack=pack,
@@ -81,7 +80,7 @@ def trial_of(
 
 
 def suggested_key(library: Library, db: Path, draft: Draft) -> str | None:
-    """The document that the draft seems to be a version of, by its title or else by its words."""
+    """Guess which document the draft is a version of, by its title or else by its text."""
     holdings = holdings_of(destination(library), db)
     with replace(draft, replaces=None).source() as source:
         document = holdings.cache.read(source)
@@ -90,10 +89,10 @@ def suggested_key(library: Library, db: Path, draft: Draft) -> str | None:
     return history.key if history else None
 
 
-def _placed(holdings: Holdings, source: Source) -> tuple[History, Document]:
-    """The history of the document that it replaces, or else one of its own, whatever it resembles."""
+def _read_and_match(holdings: Holdings, source: Source) -> tuple[History, Document]:
+    """Read the draft, and find the history that it joins: the one its editor chose, a removed one, or a new one."""
     resolver, document = holdings.resolver, holdings.cache.read(source)
-    # What its editor left empty is not filled in from its cover.
+    # If the editor left the label or date empty, don't take it from the cover.
     document = replace(document, version=source.said.version, date=source.said.date)
     if source.key:
         if not ((history := resolver.named(document.game, source.key)) and history.is_present):
@@ -103,6 +102,7 @@ def _placed(holdings: Holdings, source: Source) -> tuple[History, Document]:
     if history and not history.is_present:
         return history, document
     if history and history is resolver.titled(document):
+        # This raises the clearer error, if it is the very same file.
         add.fitted(holdings, history, source.path, replace(document, version=None))
         title = history.versions[-1].description.title
         raise KbError(f"There is already a document called {title}. Replace it, or give this another title.")
@@ -111,7 +111,7 @@ def _placed(holdings: Holdings, source: Source) -> tuple[History, Document]:
 
 def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, Edits]:
     library, pack = holdings.library, holdings.pack(draft.game)
-    # A new document may have been read with the choices of another that has the same fields.
+    # A new list may have borrowed the field roles of another list with the same fields. Save them as its own.
     chosen = chosen_in(document.lists)
     is_unsaved = chosen != pack.documents.get(document.key, KnownDocument()).fields
     fixes = [FieldChoices(tuple(chosen.items()))] if chosen and is_unsaved else []
@@ -123,7 +123,7 @@ def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, E
 
 
 def _versions(holdings: Holdings, history: History, version: Version) -> tuple[list[Document], bool]:
-    """Those that stand, with their ids, and whether this one withdraws too much to pass unasked."""
+    """Load the versions with their ids, and say whether this one withdraws so much that it must be confirmed."""
     try:
         loaded, withdraws_much = load_game(holdings, history.game, history), False
     except WithdrawalError:
@@ -133,6 +133,7 @@ def _versions(holdings: Holdings, history: History, version: Version) -> tuple[l
 
 
 def _check_place(document: Document, newest: Document, is_older: bool) -> None:
+    """Refuse a draft whose date or label contradicts the editor's choice of an older or a newer version."""
     if is_older and document is newest:
         raise KbError("It would count as the newest version. Give it an earlier date or version than that one has.")
     if not is_older and document is not newest:

@@ -1,4 +1,4 @@
-"""The files that editors have uploaded and not yet published. They are kept on disk, so that they outlast a restart."""
+"""Store editors' unpublished drafts on disk, so that they survive a restart."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -10,14 +10,14 @@ from kb.editing.draft import Draft
 from kb.library.files import check_format, write_atomically
 
 FORMAT = 1
-MOST_EACH = 8  # for one editor. The oldest gives way
+MOST_EACH = 8  # uploads for each editor; the oldest is then discarded
 
 
 @dataclass(frozen=True)
 class Upload:
     editor: str
-    draft: Draft | None  # without its file's content, which lies beside it
-    published: str = ""  # the mark of what it became
+    draft: Draft | None  # without its content, which is in a separate file; None once it is published
+    published: str = ""  # the mark of its publication
     format: int = FORMAT
 
 
@@ -29,7 +29,7 @@ class Uploads:
     folder: Path
 
     def open(self, editor: str, draft: Draft) -> str:
-        """Returns its token."""
+        """Store a new upload, and return the token that names it."""
         token = secrets.token_hex(8)
         write_atomically(self.folder / f"{token}.file", draft.content)
         self._write(token, Upload(editor, replace(draft, content=b"")))
@@ -38,9 +38,9 @@ class Uploads:
         return token
 
     def of(self, editor: str) -> dict[str, Upload]:
-        """By token, the last to be changed first."""
+        """An editor's uploads by token, the most recently changed first."""
         paths = sorted(self.folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
-        return {path.stem: own for path in paths if (own := self.find(path.stem)) and own.editor == editor}
+        return {path.stem: upload for path in paths if (upload := self.find(path.stem)) and upload.editor == editor}
 
     def find(self, token: str) -> Upload | None:
         path = self.folder / f"{token}.json"
@@ -61,7 +61,7 @@ class Uploads:
             self._write(token, replace(upload, draft=replace(draft, content=b"")))
 
     def mark_published(self, token: str, publication: str) -> None:
-        """The file goes, since it may hold more than is published."""
+        """Record the publication, and delete the uploaded file, which may hold more than was published."""
         if upload := self.find(token):
             self._write(token, Upload(upload.editor, None, publication))
             (self.folder / f"{token}.file").unlink()
