@@ -77,7 +77,7 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
     games = games_named(holdings, game)
     for document in (document for own in games for document in documents_of(holdings, own)):
         for version in document.versions:
-            said = version.said
+            said = version.description
             if as_json:
                 place = {"game": document.game, "document": document.key, "pin": version.pin}
                 state = {"file": version.file_name, "status": version.standing}

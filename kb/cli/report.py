@@ -8,8 +8,7 @@ import click
 
 from kb.cli.terminal import printable
 from kb.editing import add
-from kb.editing.check import Report, check
-from kb.editing.check_issued import check_issued
+from kb.editing.check import Report, check, check_issued
 from kb.errors import KbError
 from kb.library.cut_words import cut_by_comments
 from kb.library.folder import Library

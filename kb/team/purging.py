@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from kb.editing import purging
-from kb.editing.purging_issued import purge_issued
 from kb.library.folder import Library
 from kb.pipeline.load_event import event_address
 from kb.team import drafts, teams
@@ -18,7 +17,7 @@ def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> N
 
 
 def purge_ruling(library: Library, db: Path, game: str, ruling: str, pin: str | None) -> None:
-    purge_issued(library, db, game, ruling, pin)
+    purging.purge_issued(library, db, game, ruling, pin)
     store = TeamStore(library.root)
     if store.path.exists():
         drafts.forget(store, ruling, with_corrections=not pin)

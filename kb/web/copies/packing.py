@@ -1,6 +1,6 @@
 """A large text, compressed and still a text. `static/copy/unpack.js` reads it.
 
-A game's search data and its saved copy are several times smaller so. `static/service-worker.js` reads the copy.
+A game's search data and its saved copy are several times smaller so. `static/worker/downloading.js` reads the copy.
 """
 
 import zlib

@@ -1,7 +1,7 @@
 """Cut a game's copy into parts, so that a browser can show progress and resume a download.
 
-A part's name is its number and the hash of its bytes. `static/service-worker.js` checks each part against its name and
-joins those of one list, so it can never mix two versions.
+A part's name is its number and the hash of its bytes. `static/worker/downloading.js` checks each part against its
+name and joins those of one list, so it can never mix two versions.
 """
 
 import hashlib

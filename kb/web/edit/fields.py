@@ -83,7 +83,7 @@ def choose(task: EditTask) -> Page | Response:
     choices = FieldChoices(() if task.field("reset") else tuple((chosen_in(lists) | changed).items()))
     try:
         sheet.keep(choices)
-        if isinstance(sheet, DraftSheet) and not task.draft.said.title:
+        if isinstance(sheet, DraftSheet) and not task.draft.description.title:
             task.keep(propose(task.draft, task.library.packs(), task.games()))
     except UnreadListError:
         return show(task, None if isinstance(sheet, DraftSheet) else _NO_ENTRY)

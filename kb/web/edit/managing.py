@@ -93,9 +93,13 @@ def describe(task: EditTask) -> Page | Response:
 def _as_described(task: EditTask) -> dict[str, object]:
     """What the form that was sent can change."""
     listed = listing.listed(_history(task, task.holdings()))
-    if version := next((own.said for own in listed.versions if own.pin == task.field("of")), None):
+    if version := next((own.description for own in listed.versions if own.pin == task.field("of")), None):
         return {"Version": version.version, "Date": version.date}
-    return {"Title": listed.said.title, "Edition": listed.said.edition, "Authority": listed.said.authority}
+    return {
+        "Title": listed.description.title,
+        "Edition": listed.description.edition,
+        "Authority": listed.description.authority,
+    }
 
 
 def ask(task: EditTask) -> Page:

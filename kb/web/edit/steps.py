@@ -79,7 +79,9 @@ def details(task: EditTask, problem: object = None) -> Page:
     known = [(game, edition) for game, pack in task.library.packs().items() for edition in pack.editions]
     known += [(game.id, edition.name) for game in task.catalogue.games.values() for edition in game.editions]
     editions = [(edition, games[game]) for game, edition in dict.fromkeys(known) if edition != UNSTATED]
-    answers = task.form.fields if problem else {"game": draft.game_name, **draft.said.model_dump(exclude_none=True)}
+    answers = (
+        task.form.fields if problem else {"game": draft.game_name, **draft.description.model_dump(exclude_none=True)}
+    )
     return task.page(
         "details", problem, answers=answers, games=sorted(games.values()), editions=editions, authorities=AUTHORITIES
     )
@@ -127,12 +129,12 @@ def place(task: EditTask) -> Page | Response:
 def _check_names_edition(draft: Draft, game: Game | None) -> None:
     """Left without one, a new version would stand beside the old one, and nobody would be asked."""
     editions = [edition.name for edition in game.playable_editions] if game else []
-    if editions and UNSTATED not in editions and not draft.said.edition:
+    if editions and UNSTATED not in editions and not draft.description.edition:
         raise KbError(f"Edition: say which one it is for. {draft.game_name} has {', '.join(editions)} so far.")
 
 
 def _replaceable(task: EditTask) -> list[Document]:
     """A version replaces another only within an edition, and a digest gives way to its original unasked."""
-    game, edition = task.catalogue.games.get(task.draft.game), task.draft.said.edition or UNSTATED
+    game, edition = task.catalogue.games.get(task.draft.game), task.draft.description.edition or UNSTATED
     documents = game.newest_versions if game and not task.library.read_only else ()
     return [d for d in documents if d.edition == edition and d.authority != "digest"]

@@ -1,6 +1,7 @@
 """The style sheets, the scripts, the icons, and what makes the site an app."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,8 @@ _TYPES = {
     ".txt": "text/plain; charset=utf-8",
 }
 _KEPT = {"cache-control": "public, max-age=600"}
+_WORKER_MODULES = ("storage", "downloading", "saving", "answering", "main")  # each after those that it imports
+_IMPORT_OR_EXPORT = re.compile(r"^import .*\n|^export ", re.MULTILINE)
 _OF_THE_SITE = ("theme.css", "icon-192.png", "icon-512.png")  # these follow its settings
 
 
@@ -28,7 +31,7 @@ def static_files() -> dict[str, Response]:
     return {
         path.relative_to(_FOLDER).as_posix(): Response(path.read_bytes(), 200, _TYPES[path.suffix], _KEPT)
         for path in sorted(_FOLDER.rglob("*"))
-        if path.suffix in _TYPES
+        if path.suffix in _TYPES and path.parent.name != "worker"
     }
 
 
@@ -65,8 +68,14 @@ def static(context: RequestContext) -> Response:
 
 
 def service_worker(context: RequestContext) -> Response:
-    """At the top, because a worker serves only the addresses below its own."""
-    return Response(static_files()["service-worker.js"].body, content_type=_TYPES[".js"])
+    """The modules in `static/worker/`, joined into one classic script.
+
+    Many browsers can't run a module as a worker, and `importScripts` may get an old part from the HTTP cache.
+    The script is served at the top of the site, because a worker handles only the addresses below its own.
+    """
+    source = "\n".join((_FOLDER / "worker" / f"{name}.js").read_text("utf-8") for name in _WORKER_MODULES)
+    script = '"use strict";\n' + _IMPORT_OR_EXPORT.sub("", source)
+    return Response(script.encode(), content_type=_TYPES[".js"])
 
 
 def manifest(context: RequestContext) -> Response:
