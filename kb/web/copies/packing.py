@@ -5,7 +5,7 @@ from base64 import b64encode
 
 
 def packed(text: str) -> str:
-    """Compress a text with zlib and base64. `static/copy/unpack.js` and `static/service-worker.js` undo it."""
+    """Compress a text with zlib and base64. `static/copy/unpack.js` and `static/worker/downloading.js` undo it."""
     return b64encode(zlib.compress(text.encode())).decode()
 
 
