@@ -5,22 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from kb.errors import KbError
 from kb.library.changes import Changes
 from kb.library.files import check_format, in_order, next_name
-from kb.model import Entry
+from kb.model import Entry, entry_json
 
 FORMAT = 1
 _BANNER = "# rulings-kb texts, format "
 _OF = "# of "
-_ENTRY = TypeAdapter(Entry)
-# What the document says. Subjects, links and errata are the build's, and change with the rest of the library.
-_KEPT_FIELDS = {
-    "kind", "paragraphs", "headings", "title", "number", "verdict", "operation", "old_wording", "new_wording", "pages",
-    "citation", "date", "fields", "page", "repairs", "caveats",
-}  # fmt: skip
 _RESTORE = "Restore the file from a backup: it keeps the text of pinned links."
 
 
@@ -33,11 +27,11 @@ class KeptText:
 
     @classmethod
     def of(cls, entry: Entry, text_hash: str) -> Self:
-        return cls(entry.id, text_hash, _ENTRY.dump_json(entry, include=_KEPT_FIELDS, exclude_defaults=True).decode())
+        return cls(entry.id, text_hash, entry_json.dump_for_archive(entry))
 
     def entry(self) -> Entry:
         try:
-            return _ENTRY.validate_json(self.layout)
+            return entry_json.load(self.layout)
         except (ValidationError, TypeError) as error:
             raise KbError(f"{self.path}: the line of {self.id} is damaged. {_RESTORE}") from error
 

@@ -40,7 +40,7 @@ from kb.model.entries import (
     Verdict,
 )
 from kb.model.games import GAME_LISTS, Change, ChangeType, Comparison, Edition, Game, Subject, subject_id
-from kb.model.passages import Passage
+from kb.model.search_index import Passage
 
 __all__ = [
     "GAME_LISTS",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
 from kb.model.legality import Listing
 from kb.text.styled import Styled
@@ -20,7 +20,13 @@ Placement = Literal["applied", "printed", "placed"]
 RULING_KINDS = ("question", "erratum", "clarification", "rule")
 DEFINING_KINDS = ("card", "term")
 PASSAGE_KINDS = ("clarification", "rule", *DEFINING_KINDS)  # those that an erratum can be placed on
-_CODE_AND_NAME = re.compile(r"([\w.-]{1,24}) ?\| ?(\S.*)")
+_CODE_AND_NAME = re.compile(r"(?P<code>[\w.-]{1,24}) ?\| ?(?P<name>\S.*)")
+
+T = TypeVar("T")
+# Marks for the fields of `Entry`. Leave out of the archive whatever changes with the rest of the library.
+NotArchived = Annotated[T, "not archived"]
+NotInJson = Annotated[T, "not in JSON"]
+Internal = Annotated[T, "not archived", "not in JSON"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +54,9 @@ class Reference:
 
     @classmethod
     def parsed(cls, value: str, field: str = "") -> "Reference":
-        """ "100123|Ferry" gives both."""
+        """Read a name, or a code and a name as in "100123|Ferry"."""
         both = _CODE_AND_NAME.fullmatch(value)
-        return cls(both[2], both[1], field) if both else cls(value, "", field)
+        return cls(both["name"], both["code"], field) if both else cls(value, "", field)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,49 +129,55 @@ class Amendment:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """One question with its answer, erratum, rule or card. Users see it as a ruling.
+
+    Every field is stored in the database. It is also archived for pinned links, and shown in the public JSON, unless
+    its type is wrapped in `NotArchived`, `NotInJson` or `Internal`.
+    """
+
     kind: EntryKind
-    paragraphs: tuple[Paragraph, ...]
-    headings: tuple[Heading, ...] = ()
+    paragraphs: NotInJson[tuple[Paragraph, ...]]
+    headings: NotInJson[tuple[Heading, ...]] = ()
     title: str | None = None
-    named: tuple[Named, ...] = ()
+    named: Internal[tuple[Named, ...]] = ()
     number: str | None = None
     verdict: Verdict | None = None
     operation: Operation | None = None
     old_wording: str | None = None
     new_wording: str | None = None
-    pages: tuple[int, ...] = ()
+    pages: tuple[int, ...] = ()  # the rulebook's pages that it cites
     citation: str | None = None  # its closing "Source:" line
-    date: str | None = None  # its own, where its record gives one
-    overrides: tuple[str, ...] = ()  # a house ruling's, or an issued one's
-    rules: tuple[str, ...] = ()  # the numbers of the rules that an issued ruling is about
+    date: str | None = None  # if it has a date apart from its document's
+    overrides: NotArchived[tuple[str, ...]] = ()  # the rulings that a house ruling or an issued one replaces
+    rules: NotArchived[tuple[str, ...]] = ()  # the numbers of the rules that an issued ruling is about
     fields: tuple[tuple[str, str], ...] = ()  # a card's other values, by label
-    card_type: str = ""  # one of those values
-    listed_pictures: tuple[str, ...] = ()  # the files and addresses that a card's list gives. They are never stored
-    picture: str = ""  # the one that is shown: a published file's name, or an address at an allowed host
-    about: tuple[Reference, ...] = ()  # the cards that its record names, until it is filed under them
-    question_number: str | None = None  # as its FAQ prints it
-    unread: tuple[str, ...] = ()  # the scrambled words of a table of it, by which the table is found on its page
-    listings: tuple[Listing, ...] = ()  # the bans that it lists, or what a card's record says of its own status
-    list_name: str = ""  # of the ban list that it is
+    card_type: Internal[str] = ""  # the value in `fields` that is the card's type
+    listed_pictures: Internal[tuple[str, ...]] = ()  # the files and addresses in a card's list; emptied before storing
+    picture: Internal[str] = ""  # the one that is shown: a published file's name, or an address at an allowed host
+    about: Internal[tuple[Reference, ...]] = ()  # the cards that its record names, until it is filed under them
+    question_number: NotArchived[str | None] = None  # as its FAQ prints it
+    unread: Internal[tuple[str, ...]] = ()  # the words of a scrambled table, used to find the table on its page
+    listings: Internal[tuple[Listing, ...]] = ()  # the bans that it lists, or a card's own status
+    list_name: Internal[str] = ""  # if it is a ban list
     # Later stages fill in the rest.
     page: int | None = None  # of the PDF that it is in
-    printed_pages: tuple[int, ...] = ()  # the numbers that are printed on its pages there
-    edition: str = ""
-    repairs: tuple[Repair, ...] = ()
+    printed_pages: Internal[tuple[int, ...]] = ()  # the numbers that are printed on its pages of that PDF
+    edition: NotArchived[str] = ""
+    repairs: NotInJson[tuple[Repair, ...]] = ()
     caveats: tuple[str, ...] = ()
-    subjects: tuple[str, ...] = ()  # ids; one heading may name two
-    id: str = ""
-    since: str = ""  # for a house ruling, the hash of the version of its event that first had it as it is
-    pin_mark: str = ""  # follows the version in its pinned link, if that version first gave it another text
-    see: tuple[str, ...] = ()
-    also_asked: tuple[str, ...] = ()  # players' questions that it answers
-    later: str | None = None  # the id of a later ruling that asks the same about the same card
-    status: Status = "current"
-    changes_on: str | None = None  # the first day of a coming version that rewords or drops it
-    amends: tuple[str, ...] = ()  # this and `placement` are an erratum's
-    placement: Placement | None = None
-    is_replaced: bool = False  # it is an erratum that an issued ruling overrides, and so is not applied
-    amendments: tuple[Amendment, ...] = ()  # oldest first
+    subjects: NotArchived[tuple[str, ...]] = ()  # ids; one heading may name two
+    id: NotArchived[str] = ""
+    since: Internal[str] = ""  # for a house ruling, the hash of the event's first version with this wording
+    pin_mark: Internal[str] = ""  # follows the version in its pinned link, if that version first gave it another text
+    see: NotArchived[tuple[str, ...]] = ()  # the ids of the rulings that it points to
+    also_asked: NotArchived[tuple[str, ...]] = ()  # players' questions that it answers
+    later: NotArchived[str | None] = None  # the id of a later ruling that asks the same about the same card
+    status: NotArchived[Status] = "current"
+    changes_on: NotArchived[str | None] = None  # the first day of a coming version that rewords or drops it
+    amends: NotArchived[tuple[str, ...]] = ()  # the ids of the passages that an erratum changes
+    placement: NotArchived[Placement | None] = None
+    is_replaced: Internal[bool] = False  # an issued ruling overrides this erratum, so it is not applied
+    amendments: Internal[tuple[Amendment, ...]] = ()  # oldest first
 
     @property
     def line(self) -> int:
@@ -236,6 +248,14 @@ class Entry:
 
     def part(self, role: Role) -> str | None:
         return _text(paragraph for paragraph in self.paragraphs if paragraph.role == role) or None
+
+
+def _fields_without(mark: str) -> list[str]:
+    return [name for name, hint in Entry.__annotations__.items() if mark not in getattr(hint, "__metadata__", ())]
+
+
+ARCHIVED_FIELDS = set(_fields_without("not archived"))
+JSON_FIELDS = _fields_without("not in JSON")
 
 
 def _text(paragraphs: Iterable[Paragraph]) -> str:

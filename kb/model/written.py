@@ -16,6 +16,7 @@ RULING_SUFFIX, ASKED_SUFFIX = ".ruling.yml", ".asked.yml"
 _FILE_NAME = re.compile(r".*\.(?P<kind>ruling|asked)(?:[ ._(-].*)?\.ya?ml", re.IGNORECASE)
 
 TeamAuthority = Literal["official", "community"]
+_ALWAYS_HASHED = {"date", "question", "answer", "text", "about", "overrides"}
 
 
 def as_list(value: object) -> object:
@@ -46,8 +47,9 @@ class WrittenRuling(FileModel):
 
     @property
     def content(self) -> str:
-        """What is hashed of a call. Event format 1 had no `see`, and its hashes are in pinned links."""
-        return self.model_dump_json(exclude={"id"} if self.see else {"id", "see"})
+        """What is hashed of a call. Hashes are in pinned links, so any further field counts only where it is used."""
+        used = {name for name, value in self if value and name != "id"}
+        return self.model_dump_json(include=_ALWAYS_HASHED | used)
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

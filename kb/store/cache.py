@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.errors import KbError
-from kb.model import Document
-from kb.store import entry_json
+from kb.model import Document, entry_json
 from kb.store.copy_ahead import staging_path
 
 Readings = Callable[[str], str | None]  # from the hash of all that a reading depends on, to the document as JSON

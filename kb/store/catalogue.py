@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, reduce
 from itertools import groupby
@@ -11,11 +10,12 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from kb.errors import KbError
-from kb.model import Document, Edition, Event, Followed, Game, Subject
+from kb.model import Document, Edition, Game, Subject
 from kb.model.documents import as_on
 from kb.model.legality import Ban, BanList, Legality
 from kb.model.settings import Settings
 from kb.model.subject_names import Names
+from kb.store.document_rows import document_from
 from kb.store.schema import KEYS_A_VERSION, TABLES
 from kb.store.subjects import StoredSubjects, stored_subjects
 from kb.text.fingerprint import short_hash
@@ -202,13 +202,6 @@ def _edition_name(edition_id: str) -> str:
     return edition_id.partition("/")[2]
 
 
-def followed_in(row: Mapping[str, Any]) -> Followed | None:
-    """From a row of `documents`. Earlier formats lack the columns."""
-    if not row.get("address"):
-        return None
-    return Followed(row["address"], row["checked"], bool(row["was_at_address"]))
-
-
 def _documents(db: sqlite3.Connection, game: str) -> dict[int, Document]:
     rows = db.execute(f"SELECT {', '.join(_OF_A_DOCUMENT)} FROM documents WHERE game = ? ORDER BY position", [game])
     return {row[0]: _document(tuple(row)) for row in rows}
@@ -216,28 +209,4 @@ def _documents(db: sqlite3.Connection, game: str) -> dict[int, Document]:
 
 @lru_cache(maxsize=20_000)  # each issued ruling is a document, and a build changes few of them
 def _document(values: tuple[Any, ...]) -> Document:
-    row = dict(zip(_OF_A_DOCUMENT, values, strict=True))
-    return Document(
-        **{
-            name: row[name]
-            for name in ("game", "key", "title", "file_name", "version", "date", "authority", "restates", "seen")
-        },
-        edition=_edition_name(row["edition"]),
-        content=b"",
-        content_hash=row["hash"],
-        caveats=tuple(json.loads(row["caveats"])),
-        event=Event(row["event"], row["cut_off"], row["play_format"]) if row["event"] else None,
-        has_lines=bool(row["has_lines"]),
-        latest=bool(row["latest"]),
-        pins=tuple(json.loads(row["pins"])),
-        former_editions=tuple(json.loads(row["former_editions"])),
-        withdrawn=row["withdrawn"],
-        language=row["language"],
-        followed=followed_in(row),
-        date_is_fetched=bool(row["date_is_fetched"]),
-        is_offered=bool(row["is_offered"]),
-        arrived=row["arrived"],
-        is_coming=bool(row["is_coming"]),
-        is_issued=bool(row["is_issued"]),
-        reason=row["reason"],
-    )
+    return document_from(dict(zip(_OF_A_DOCUMENT, values, strict=True)))

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from kb.model import Document, Status
+from kb.model import Document, Status, entry_json
 from kb.model.pins import split_pin
-from kb.store import entry_json
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 

@@ -1,6 +1,5 @@
 """What a database published, whichever release built it. A lost archive is made again from this."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from contextlib import closing, suppress
@@ -10,13 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from kb.model import Document, Entry
-from kb.store import cache, entry_json
-from kb.store.catalogue import followed_in
+from kb.model import Document, Entry, entry_json
+from kb.store import cache
+from kb.store.document_rows import document_from
 from kb.store.file import read_only
 from kb.store.schema import format_of
 
-_AS_STORED = ("game", "key", "title", "file_name", "version", "date", "authority", "restates")
 _FIRST_WITH_FORMER_ENTRIES = 8  # of the database's formats
 
 
@@ -43,39 +41,35 @@ def issued_keys(path: Path) -> list[tuple[str, str]]:
 def documents(path: Path) -> tuple[list[Document], dict[str, str]]:
     """Each version with its file and entries, and the redirects."""
     with suppress(sqlite3.DatabaseError, ValidationError), closing(read_only(path)) as db:
-        entries = defaultdict(list)
-        for number, layout in db.execute(
-            "SELECT document, layout FROM entries JOIN layouts ON entry = number ORDER BY entry"
-        ):
-            entries[number].append(entry_json.load(layout))
-        redirects = dict(db.execute("SELECT id, ruling FROM redirects"))
-        former = defaultdict(list)
+        entries = _by_document(db, "SELECT document, layout FROM entries JOIN layouts ON entry = number ORDER BY entry")
+        former = {}
         if (format_of(db) or 0) >= _FIRST_WITH_FORMER_ENTRIES:
-            for number, layout in db.execute("SELECT document, layout FROM former_entries ORDER BY rowid"):
-                former[number].append(entry_json.load(layout))
-        db.row_factory = sqlite3.Row
-        rows = list(map(dict, db.execute("SELECT * FROM documents LEFT JOIN files ON document = number")))
-        rows.sort(key=lambda row: row.get("position", row["number"]))
-        found = [_document(row, entries[row["number"]], former[row["number"]]) for row in rows]
-        private = cache.stored_files(path)
-        return [replace(d, content=d.content or private.get(cache.version_key(d), b"")) for d in found], redirects
+            former = _by_document(db, "SELECT document, layout FROM former_entries ORDER BY rowid")
+        redirects = dict(db.execute("SELECT id, ruling FROM redirects"))
+        private_files = cache.stored_files(path)
+        found = []
+        for row in _document_rows(db):
+            document, number = document_from(row), row["number"]
+            content = row["content"] or private_files.get(cache.version_key(document), b"")
+            found.append(
+                replace(
+                    document, content=content, entries=entries.get(number, ()), former_entries=former.get(number, ())
+                )
+            )
+        return found, redirects
     return [], {}
 
 
-def _document(row: dict[str, Any], entries: list[Entry], former_entries: list[Entry]) -> Document:
-    return Document(
-        **{name: row[name] for name in _AS_STORED},
-        edition=row["edition"].partition("/")[2],
-        content=row["content"],
-        content_hash=row["hash"],
-        entries=tuple(entries),
-        former_entries=tuple(former_entries),
-        pins=tuple(json.loads(row.get("pins", "[]"))),
-        former_editions=tuple(json.loads(row.get("former_editions", "[]"))),
-        withdrawn=row.get("withdrawn"),
-        followed=followed_in(row),
-        date_is_fetched=bool(row.get("date_is_fetched")),
-        arrived=row.get("arrived"),
-        is_offered=bool(row.get("is_offered", True)),
-        is_issued=bool(row.get("is_issued")),
-    )
+def _document_rows(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    """In order, each with its file. An older database was in the order of its numbers, and offered every file."""
+    db.row_factory = sqlite3.Row
+    stored = db.execute("SELECT * FROM documents LEFT JOIN files ON document = number")
+    rows = [{"position": row["number"], "is_offered": True, **row} for row in stored]
+    return sorted(rows, key=lambda row: row["position"])
+
+
+def _by_document(db: sqlite3.Connection, query: str) -> dict[int, tuple[Entry, ...]]:
+    entries = defaultdict(list)
+    for number, layout in db.execute(query):
+        entries[number].append(entry_json.load(layout))
+    return {number: tuple(listed) for number, listed in entries.items()}

@@ -10,10 +10,9 @@ from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from kb.errors import KbError
-from kb.model import Change, Comparison, Document, Entry, Subject
+from kb.model import Change, Comparison, Document, Entry, Subject, entry_json
 from kb.model.pack import check_date
 from kb.model.pins import split_pin
-from kb.store import entry_json
 from kb.store.catalogue import Catalogue
 from kb.store.ruling import Ruling
 from kb.text.dates import today

@@ -1,25 +1,28 @@
-"""Records as table rows."""
+"""Turn a game, its subjects and its documents into table rows."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 from pydantic_core import to_json
 
 from kb.memo import Memo, name_of
-from kb.model import Document, Edition, Entry, Game, Subject
+from kb.model import Document, Edition, Entry, Game, Subject, entry_json
 from kb.model.books import addresses, is_book
-from kb.model.passages import VersionIndex
-from kb.model.search_index import SearchIndex
-from kb.store import entry_json
-from kb.store.schema import KEYS_A_VERSION
+from kb.model.search_index import SearchIndex, VersionIndex
+from kb.store import tables
+from kb.store.document_rows import document_row
+from kb.store.schema import KEYS_A_VERSION, TABLES
 from kb.text.fingerprint import short_hash
 from kb.text.rule_numbers import number_key
 
-Row = tuple[object, ...]  # with its values in the order of the schema's columns
+# Rows are made as the records of `tables.py`, and kept as plain tuples (`record[:]`), which `marshal` can write and
+# the garbage collector can skip.
+Row = tuple[object, ...]
 Rows = defaultdict[str, list[Row]]  # by table
+_TABLE_OF = {table.record: name for name, table in TABLES.items()}
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -28,54 +31,20 @@ def vector_key(text: str) -> str:
 
 
 def game_rows(game: Game, index: SearchIndex, numbers: Sequence[int], memo: Memo) -> Rows:
-    """`numbers` are those of its documents."""
-    add = Rows(list)
-    add["games"].append((game.id, game.name))
-    add["editions"] += [
-        (f"{game.id}/{e.name}", game.id, e.name, f"{game.id}/{e.rulebook}", at) for at, e in enumerate(game.editions)
-    ]
-    add["documents"] += [
-        memo.on_version(_document_row, d, game.id, numbers[at], at) for at, d in enumerate(game.documents)
-    ]
-    add["kinds"] += [(game.id, kind, label, kind == game.owner_kind) for kind, label in game.kinds.items()]
-    add["legality"] += [(game.id, *ban) for ban in game.legality.bans]
-    add["ban_lists"] += [(game.id, *own) for own in game.legality.lists]
-    add["synonyms"] += [(game.id, _json(group)) for group in game.synonyms]
-    add["redirects"] += [(*redirect, game.id) for redirect in game.redirects]
-    add["terms"].append((game.id, to_json(index.terms).decode()))
-    add["words"].append((game.id, *(to_json(own).decode() for own in index.words)))
-    changes = ((compared, change) for compared in game.comparisons for change in compared.changes)
-    for number, (compared, c) in enumerate(changes, min(numbers) * KEYS_A_VERSION):
-        sides = (compared.old, compared.new, compared.document)
-        add["changes"].append((number, game.id, *sides, c.type, c.subject, c.summary, c.reversed))
-        roles = {"old": c.old, "new": c.new, "affects": c.affects}
-        add["change_rulings"] += [(number, role, ruling) for role, rulings in roles.items() for ruling in rulings]
-    return add
+    """The rows of `GAME_TABLES`. `numbers` are those of the game's documents."""
+    rows = _by_table(_game_records(game, index, first_key=min(numbers) * KEYS_A_VERSION))
+    for position, document in enumerate(game.documents):
+        rows["documents"].append(memo.on_version(document_row, document, numbers[position], position))
+    return rows
 
 
 def subject_rows(subjects: Iterable[Subject]) -> Rows:
-    add = Rows(list)
-    for s in subjects:
-        add["subjects"].append((s.id, s.name, s.game, s.kind, s.unverified))
-        uses = {"main": (s.name,), "also": s.also, "word": s.words, "search": s.search}
-        add["names"] += [(s.id, name, use) for use, names in uses.items() for name in names]
-        add["owners"] += [(s.id, owner) for owner in s.owners]
-    return add
-
-
-def _document_row(d: Document, game: str, number: int, position: int) -> Row:
-    return (
-        number, d.title, game, f"{game}/{d.edition}", d.version, d.date, d.authority, d.file_name, d.key,
-        d.content_hash, d.restates, _json(d.caveats), d.seen, d.has_lines, is_book(d), d.latest,
-        d.event and d.event.key, d.event and d.event.cut_off, _json(d.pins), d.withdrawn, d.language,
-        *(astuple(d.followed) if d.followed else (None, None, None)), d.date_is_fetched, _json(d.former_editions),
-        d.is_offered, d.arrived, d.first_day, d.is_coming, position, d.is_issued, d.reason,
-        d.event and d.event.play_format,
-    )  # fmt: skip
+    """The rows of `SUBJECT_TABLES`."""
+    return _by_table(record for subject in subjects for record in _subject_records(subject))
 
 
 def version_rows(
-    d: Document,
+    version: Document,
     number: int,
     game: str,
     editions: Sequence[Edition],
@@ -83,56 +52,168 @@ def version_rows(
     later: Sequence[tuple[str, Entry]],
     memo: Memo,
 ) -> Rows:
-    """`later` has each entry that a coming version will change, after the day."""
-    add, first = Rows(list), number * KEYS_A_VERSION
-    if d.is_offered:
-        add["files"].append((number, d.content))
-    add["former_entries"] += [(number, e.id, e.pin_mark, entry_json.dump(e)) for e in d.former_entries]
-    add["skipped_lines"] += [(number, skip.line, skip.end_line, skip.rule) for skip in d.skips]
+    """The rows of `VERSION_TABLES`. `later` has each entry that a coming version will change, with the day."""
     books = {edition.name: f"{game}/{edition.rulebook}" for edition in editions}
-    keys = {entry.id: key for key, entry in enumerate(d.entries, first)}
+    keyed = list(enumerate(version.entries, number * KEYS_A_VERSION))
 
-    def rows_of(pair: tuple[int, Entry]) -> dict[str, tuple[Row, ...]]:
+    def rows_of(pair: tuple[int, Entry]) -> tuple[tuple[str, Row], ...]:
         key, entry = pair
-        return _entry_rows(key, entry, game, books[entry.edition], d.has_lines)
+        records = _entry_rows(key, entry, game, books[entry.edition], version.has_lines)
+        return tuple([(_TABLE_OF[type(record)], record[:]) for record in records])
 
-    keyed = list(enumerate(d.entries, first))
-    for rows in memo.of(d).each(name_of(d), rows_of, keyed, lambda: (game, books, d.has_lines), key=itemgetter(0)):
-        for table, own in rows.items():
-            add[table] += own
-    for entry in d.entries if is_book(d) else ():
-        add["printed_pages"] += [(keys[entry.id], books[entry.edition], page) for page in entry.printed_pages]
-    for cited_as, rule, parent in addresses(d.entries):
-        add["rule_numbers"].append((keys[rule], number, cited_as, parent, number_key(cited_as).lower()))
+    def depends_on() -> object:
+        return game, books, version.has_lines
+
+    rows = Rows(list)
+    for entry_rows in memo.of(version).each(name_of(version), rows_of, keyed, depends_on, key=itemgetter(0)):
+        for table, row in entry_rows:
+            rows[table].append(row)
+    keys = {entry.id: key for key, entry in keyed}
+    _by_table(_version_records(version, number, keys, books, later), rows)
+    _by_table(_search_records(index, number, keys), rows)
+    rows["pointers"] = list(dict.fromkeys(rows["pointers"]))
+    return rows
+
+
+def _by_table(records: Iterable[NamedTuple], rows: Rows | None = None) -> Rows:
+    """Add each record to its table in `rows`, as a plain tuple."""
+    rows = Rows(list) if rows is None else rows
+    for record in records:
+        rows[_TABLE_OF[type(record)]].append(record[:])
+    return rows
+
+
+def _game_records(game: Game, index: SearchIndex, first_key: int) -> Iterator[NamedTuple]:
+    yield tables.GameRow(id=game.id, name=game.name)
+    for position, edition in enumerate(game.editions):
+        yield tables.EditionRow(
+            id=f"{game.id}/{edition.name}",
+            game=game.id,
+            name=edition.name,
+            rulebook=f"{game.id}/{edition.rulebook}",
+            position=position,
+        )
+    for kind, label in game.kinds.items():
+        yield tables.KindRow(game=game.id, kind=kind, label=label, owns=kind == game.owner_kind)
+    yield from (tables.BanRow(game.id, *ban) for ban in game.legality.bans)
+    yield from (tables.BanListRow(game.id, *ban_list) for ban_list in game.legality.lists)
+    yield from (tables.SynonymRow(game=game.id, words=_json(group)) for group in game.synonyms)
+    yield from (tables.RedirectRow(id=old, ruling=new, game=game.id) for old, new in game.redirects)
+    yield tables.TermsRow(game=game.id, entries=to_json(index.terms).decode())
+    yield tables.WordsRow(game.id, **{name: to_json(value).decode() for name, value in index.words._asdict().items()})
+    changes = ((compared, change) for compared in game.comparisons for change in compared.changes)
+    for key, (compared, change) in enumerate(changes, first_key):
+        yield tables.ChangeRow(
+            number=key,
+            game=game.id,
+            old=compared.old,
+            new=compared.new,
+            document=compared.document,
+            type=change.type,
+            subject=change.subject,
+            summary=change.summary,
+            reversed=change.reversed,
+        )
+        for role, rulings in (("old", change.old), ("new", change.new), ("affects", change.affects)):
+            yield from (tables.ChangeRulingRow(key, role, ruling) for ruling in rulings)
+
+
+def _subject_records(subject: Subject) -> Iterator[NamedTuple]:
+    yield tables.SubjectRow(
+        id=subject.id, name=subject.name, game=subject.game, kind=subject.kind, unverified=subject.unverified
+    )
+    uses = {"main": (subject.name,), "also": subject.also, "word": subject.words, "search": subject.search}
+    for use, names in uses.items():
+        for name in names:
+            yield tables.NameRow(subject.id, name, use)
+    for owner in subject.owners:
+        yield tables.OwnerRow(subject.id, owner)
+
+
+def _version_records(
+    version: Document, number: int, keys: dict[str, int], books: dict[str, str], later: Sequence[tuple[str, Entry]]
+) -> Iterator[NamedTuple]:
+    """The rows that depend on more than one entry. `keys` is by entry id, and `books` by edition."""
+    if version.is_offered:
+        yield tables.FileRow(document=number, content=version.content)
+    for entry in version.former_entries:
+        yield tables.FormerEntryRow(document=number, id=entry.id, mark=entry.pin_mark, layout=entry_json.dump(entry))
+    for skip in version.skips:
+        yield tables.SkipRow(document=number, line=skip.line, end_line=skip.end_line, rule=skip.rule)
+    for entry in version.entries if is_book(version) else ():
+        for page in entry.printed_pages:
+            yield tables.PrintedPageRow(entry=keys[entry.id], rulebook=books[entry.edition], page=page)
+    for cited_as, rule, parent in addresses(version.entries):
+        key = number_key(cited_as).lower()
+        yield tables.RuleNumberRow(entry=keys[rule], document=number, number=cited_as, parent=parent, key=key)
     for day, entry in later:
-        add["later_layouts"].append((keys[entry.id], day, entry_json.dump(entry)))
-        add["pointers"] += [(keys[entry.id], target) for target in entry.see]
-    add["pointers"] = list(dict.fromkeys(add["pointers"]))
-    add["topics"] += [(keys[use.ruling], use.topic, use.relation) for use in index.topics]
-    for key, p in enumerate(index.passages, first):
-        vectors = (vector_key(p.meaning), " ".join(map(vector_key, p.gists)))
-        add["passages"].append((key, keys[p.ruling], p.paragraph, p.heading, p.body, *vectors, p.asked))
-    return add
+        yield tables.LaterLayoutRow(entry=keys[entry.id], day=day, layout=entry_json.dump(entry))
+        yield from (tables.PointerRow(keys[entry.id], target) for target in entry.see)
 
 
-def _entry_rows(key: int, e: Entry, game: str, rulebook: str, has_lines: bool) -> dict[str, tuple[Row, ...]]:
-    add, edition, subject = Rows(list), f"{game}/{e.edition}", e.main_subject
-    add["entries"].append((
-        key, e.id, e.kind, game, edition, key // KEYS_A_VERSION, subject, e.title, e.number,
-        e.part("question"), e.part("answer"), e.verdict, e.text, e.reading, e.operation, e.status,
-        _json(h.name for h in e.headings), e.citation,
-        *((e.line, e.end_line) if has_lines else (None, None)), e.page,
-    ))  # fmt: skip
-    add["layouts"].append((key, entry_json.dump(e)))
-    add["links"] += [(key, own, "under", None) for own in e.subjects]
-    add["links"] += [(key, target, "mentions", text) for text, target in e.mentions]
-    add["pointers"] += [(key, target) for target in e.see]
-    add["pages"] += [(key, rulebook, page) for page in e.pages]
-    add["card_fields"] += [(key, label, value, value == e.card_type) for label, value in e.fields]
-    if e.kind == "erratum":
-        add["errata"].append((key, game, edition, subject, e.operation, e.old_wording, e.new_wording))
-    return {table: tuple(rows) for table, rows in add.items() if rows}
+def _search_records(index: VersionIndex, number: int, keys: dict[str, int]) -> Iterator[NamedTuple]:
+    for use in index.topics:
+        yield tables.TopicRow(keys[use.ruling], use.topic, use.relation)
+    for key, passage in enumerate(index.passages, number * KEYS_A_VERSION):
+        yield tables.PassageRow(
+            number=key,
+            entry=keys[passage.ruling],
+            paragraph=passage.paragraph,
+            heading=passage.heading,
+            body=passage.body,
+            meaning=vector_key(passage.meaning),
+            gists=" ".join(map(vector_key, passage.gists)),
+            asked=passage.asked,
+        )
 
 
-def _json(values: Iterable[str]) -> str:
-    return _ENCODER.encode(list(values))
+def _entry_rows(key: int, entry: Entry, game: str, rulebook: str, has_lines: bool) -> Iterator[NamedTuple]:
+    edition = f"{game}/{entry.edition}"
+    yield tables.EntryRow(
+        number=key,
+        id=entry.id,
+        kind=entry.kind,
+        game=game,
+        edition=edition,
+        document=key // KEYS_A_VERSION,
+        subject=entry.main_subject,
+        title=entry.title,
+        rule_number=entry.number,
+        question=entry.part("question"),
+        answer=entry.part("answer"),
+        verdict=entry.verdict,
+        text=entry.text,
+        reading=entry.reading,
+        operation=entry.operation,
+        status=entry.status,
+        section=_json([heading.name for heading in entry.headings]),
+        citation=entry.citation,
+        line=entry.line if has_lines else None,
+        end_line=entry.end_line if has_lines else None,
+        page=entry.page,
+    )
+    yield tables.LayoutRow(key, entry_json.dump(entry))
+    for subject in entry.subjects:
+        yield tables.LinkRow(key, subject, "under", None)
+    for text, subject in entry.mentions:
+        yield tables.LinkRow(key, subject, "mentions", text)
+    for ruling in entry.see:
+        yield tables.PointerRow(key, ruling)
+    for page in entry.pages:
+        yield tables.CitedPageRow(key, rulebook, page)
+    for label, value in entry.fields:
+        yield tables.CardFieldRow(key, label, value, value == entry.card_type)
+    if entry.kind == "erratum":
+        yield tables.ErratumRow(
+            erratum=key,
+            game=game,
+            edition=edition,
+            subject=entry.main_subject,
+            operation=entry.operation,
+            old_wording=entry.old_wording,
+            new_wording=entry.new_wording,
+        )
+
+
+def _json(values: Sequence[str]) -> str:
+    return _ENCODER.encode(values)

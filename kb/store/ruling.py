@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from pydantic_core import to_jsonable_python
+
 from kb.model import Document, Entry, Subject
+from kb.model.entries import JSON_FIELDS
 from kb.model.legality import Ban
 
 
@@ -35,8 +38,9 @@ class Ruling:
         return self.entry.date or self.document.date
 
     def as_json(self) -> dict[str, object]:
+        """The public JSON. A field of `Entry` needs a line here only to change its place or its form."""
         entry, document, subject = self.entry, self.document, self.subject
-        return {
+        shown: dict[str, object] = {
             "id": entry.id,
             "kind": entry.kind,
             "game": document.game,
@@ -82,9 +86,11 @@ class Ruling:
             "overrides": list(entry.overrides),
             "team": document.title if document.is_issued else None,
             "reason": document.reason,
-            "rules": list(entry.rules),
-            "also_asked": list(entry.also_asked),
         }
+        for name in JSON_FIELDS:
+            if name not in shown:
+                shown[name] = to_jsonable_python(getattr(entry, name))
+        return shown
 
 
 def subject_json(subject: Subject) -> dict[str, object]:

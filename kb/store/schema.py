@@ -1,10 +1,17 @@
-"""The tables. `metadata.yml` describes them for people. Anyone may download them, so they hold only what is public."""
+"""The database's schema: each table's record (see `tables.py`), key and indexes, and how to create them.
+
+`metadata.yml` describes the tables for people. Anyone may download them, so they hold only what is public.
+"""
 
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
+from types import NoneType
+from typing import NamedTuple, get_args
 
 from sqlite_utils import Database
+
+from kb.store import tables
 
 FORMAT = 13
 # "RuKB" in the file's header, so that a build never overwrites somebody else's database.
@@ -15,7 +22,9 @@ KEYS_A_VERSION = 10_000_000
 
 # Which rows of a table belong to one game, to some subjects, or to one version.
 _OF_GAME = "game = :game"
+_OF_CHANGES = "change IN (SELECT number FROM changes WHERE game = :game)"
 _OF_SUBJECTS = "subject IN (SELECT value FROM json_each(:subjects))"
+_BY_SUBJECT_ID = "id IN (SELECT value FROM json_each(:subjects))"
 _OF_VERSION = "document = :document"
 _OF_ENTRIES = "entry BETWEEN :first AND :last"
 _BY_KEY = "number BETWEEN :first AND :last"
@@ -23,175 +32,70 @@ _BY_KEY = "number BETWEEN :first AND :last"
 
 @dataclass(frozen=True)
 class SqlTable:
-    scope: str
-    columns: dict[str, type]
+    record: type[NamedTuple]
+    scope: str = ""  # the SQL condition for the rows that are written together
     pk: str | None = None
-    refers: dict[str, str] = field(default_factory=dict)  # column to table
     indexes: tuple[tuple[str, ...], ...] = ()
     is_ordered: bool = True  # readers rely on the order in which its rows were written
     searched: tuple[str, ...] = ()  # the columns of its full-text index
     tokenizer: str = ""
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.record._fields
 
-def _text(names: str) -> dict[str, type]:
-    return dict.fromkeys(names.split(), str)
 
-
-# A table comes before any that its scope is selected from, since they are brought up to date in this order.
+# Tables are updated in this order, so a table comes before any table that its scope selects from.
 GAME_TABLES = {
-    "games": SqlTable("id = :game", _text("id name"), "id"),
-    "editions": SqlTable(
-        _OF_GAME, {**_text("id game name rulebook"), "position": int}, "id", {"game": "games", "rulebook": "editions"}
-    ),
-    "documents": SqlTable(
-        _OF_GAME,
-        {
-            "number": int,
-            **_text("title game edition version date authority file_name key hash restates caveats seen"),
-            "has_lines": int,
-            "is_book": int,
-            "latest": int,
-            **_text("event cut_off pins withdrawn language address checked"),
-            "was_at_address": int,
-            "date_is_fetched": int,
-            "former_editions": str,
-            "is_offered": int,
-            **_text("arrived first_day"),
-            "is_coming": int,
-            "position": int,
-            "is_issued": int,
-            "reason": str,
-            "play_format": str,
-        },
-        "number",
-        {"game": "games", "edition": "editions"},
-        is_ordered=False,
-    ),
-    "kinds": SqlTable(_OF_GAME, {**_text("game kind label"), "owns": int}, refers={"game": "games"}),
-    "change_rulings": SqlTable(
-        "change IN (SELECT number FROM changes WHERE game = :game)",
-        {"change": int, **_text("role ruling")},
-        refers={"change": "changes"},
-        indexes=(("change",), ("ruling",)),
-    ),
-    "changes": SqlTable(
-        _OF_GAME,
-        {"number": int, **_text("game old new document type subject summary"), "reversed": int},
-        "number",
-        {"game": "games", "subject": "subjects"},
-        (("game", "old", "new"),),
-        is_ordered=False,
-    ),
-    "redirects": SqlTable(_OF_GAME, _text("id ruling game"), refers={"game": "games"}, indexes=(("id",), ("ruling",))),
-    "legality": SqlTable(
-        _OF_GAME,
-        _text("game subject name format status first_day until detail source document"),
-        refers={"game": "games", "subject": "subjects"},
-        indexes=(("game",),),
-    ),
-    "ban_lists": SqlTable(
-        _OF_GAME, {**_text("game format day name document version"), "is_coming": int}, refers={"game": "games"}
-    ),
-    "synonyms": SqlTable(_OF_GAME, _text("game words"), refers={"game": "games"}),
-    # Each value is JSON, in no order. Any change to a game alters some counts, and search reads them all.
-    "terms": SqlTable(_OF_GAME, _text("game entries"), "game", {"game": "games"}),
-    "words": SqlTable(_OF_GAME, _text("game uses languages names"), "game", {"game": "games"}),
+    "games": SqlTable(tables.GameRow, "id = :game", pk="id"),
+    "editions": SqlTable(tables.EditionRow, _OF_GAME, pk="id"),
+    "documents": SqlTable(tables.DocumentRow, _OF_GAME, pk="number", is_ordered=False),
+    "kinds": SqlTable(tables.KindRow, _OF_GAME),
+    "change_rulings": SqlTable(tables.ChangeRulingRow, _OF_CHANGES, indexes=(("change",), ("ruling",))),
+    "changes": SqlTable(tables.ChangeRow, _OF_GAME, pk="number", indexes=(("game", "old", "new"),), is_ordered=False),
+    "redirects": SqlTable(tables.RedirectRow, _OF_GAME, indexes=(("id",), ("ruling",))),
+    "legality": SqlTable(tables.BanRow, _OF_GAME, indexes=(("game",),)),
+    "ban_lists": SqlTable(tables.BanListRow, _OF_GAME),
+    "synonyms": SqlTable(tables.SynonymRow, _OF_GAME),
+    "terms": SqlTable(tables.TermsRow, _OF_GAME, pk="game"),
+    "words": SqlTable(tables.WordsRow, _OF_GAME, pk="game"),
 }
 SUBJECT_TABLES = {
-    "names": SqlTable(_OF_SUBJECTS, _text("subject name use"), refers={"subject": "subjects"}, indexes=(("subject",),)),
-    "owners": SqlTable(
-        _OF_SUBJECTS,
-        _text("subject owner"),
-        refers={"subject": "subjects", "owner": "subjects"},
-        indexes=(("subject",),),
-    ),
-    "subjects": SqlTable(
-        "id IN (SELECT value FROM json_each(:subjects))",
-        {**_text("id name game kind"), "unverified": int},
-        "id",
-        {"game": "games"},
-        (("game",),),
-    ),
+    "names": SqlTable(tables.NameRow, _OF_SUBJECTS, indexes=(("subject",),)),
+    "owners": SqlTable(tables.OwnerRow, _OF_SUBJECTS, indexes=(("subject",),)),
+    "subjects": SqlTable(tables.SubjectRow, _BY_SUBJECT_ID, pk="id", indexes=(("game",),)),
 }
 VERSION_TABLES = {
     "entries": SqlTable(
+        tables.EntryRow,
         _BY_KEY,
-        {
-            "number": int,
-            **_text("id kind game edition"),
-            "document": int,
-            **_text("subject title rule_number question answer verdict text reading operation status section citation"),
-            "line": int,
-            "end_line": int,
-            "page": int,
-        },
-        "number",
-        {"game": "games", "edition": "editions", "document": "documents", "subject": "subjects"},
-        (("id",), ("document",), ("game", "kind")),
+        pk="number",
+        indexes=(("id",), ("document",), ("game", "kind")),
         is_ordered=False,
         # For Datasette's own search box. The site searches passages, whose terms are already normalised and stemmed.
         searched=("title", "text", "reading"),
         tokenizer="porter unicode61",
     ),
-    "links": SqlTable(
-        _OF_ENTRIES,
-        {"entry": int, **_text("subject relation text")},
-        refers={"entry": "entries", "subject": "subjects"},
-        indexes=(("entry", "subject"), ("subject", "relation", "entry")),
-    ),
-    "topics": SqlTable(
-        _OF_ENTRIES,
-        {"entry": int, **_text("subject relation")},
-        refers={"entry": "entries", "subject": "subjects"},
-        indexes=(("entry",), ("subject", "relation", "entry")),
-    ),
-    "pointers": SqlTable(
-        _OF_ENTRIES, {"entry": int, "ruling": str}, refers={"entry": "entries"}, indexes=(("entry",), ("ruling",))
-    ),
-    "pages": SqlTable(
-        _OF_ENTRIES,
-        {"entry": int, "rulebook": str, "page": int},
-        refers={"entry": "entries", "rulebook": "editions"},
-        indexes=(("entry",), ("rulebook", "page")),
-    ),
-    "printed_pages": SqlTable(
-        _OF_ENTRIES,
-        {"entry": int, "rulebook": str, "page": int},
-        refers={"entry": "entries", "rulebook": "editions"},
-        indexes=(("entry",), ("rulebook", "page")),
-    ),
-    "rule_numbers": SqlTable(
-        _OF_VERSION,
-        {"entry": int, "document": int, **_text("number parent key")},
-        refers={"entry": "entries", "document": "documents"},
-        indexes=(("document", "key"), ("document", "parent")),
-    ),
+    "links": SqlTable(tables.LinkRow, _OF_ENTRIES, indexes=(("entry", "subject"), ("subject", "relation", "entry"))),
+    "topics": SqlTable(tables.TopicRow, _OF_ENTRIES, indexes=(("entry",), ("subject", "relation", "entry"))),
+    "pointers": SqlTable(tables.PointerRow, _OF_ENTRIES, indexes=(("entry",), ("ruling",))),
+    "pages": SqlTable(tables.CitedPageRow, _OF_ENTRIES, indexes=(("entry",), ("rulebook", "page"))),
+    "printed_pages": SqlTable(tables.PrintedPageRow, _OF_ENTRIES, indexes=(("entry",), ("rulebook", "page"))),
+    "rule_numbers": SqlTable(tables.RuleNumberRow, _OF_VERSION, indexes=(("document", "key"), ("document", "parent"))),
     "card_fields": SqlTable(
-        _OF_ENTRIES,
-        {"entry": int, **_text("label value"), "is_type": int},
-        refers={"entry": "entries"},
-        indexes=(("entry",), ("label", "entry"), ("is_type", "entry")),
+        tables.CardFieldRow, _OF_ENTRIES, indexes=(("entry",), ("label", "entry"), ("is_type", "entry"))
     ),
-    "errata": SqlTable(
-        "erratum BETWEEN :first AND :last",
-        {"erratum": int, **_text("game edition subject operation old_wording new_wording")},
-        refers={"erratum": "entries", "game": "games", "edition": "editions", "subject": "subjects"},
-    ),
-    "skipped_lines": SqlTable(
-        _OF_VERSION, {"document": int, "line": int, "end_line": int, "rule": str}, refers={"document": "documents"}
-    ),
-    "files": SqlTable(_OF_VERSION, {"document": int, "content": bytes}, "document", {"document": "documents"}),
-    "layouts": SqlTable(_OF_ENTRIES, {"entry": int, "layout": str}, "entry", {"entry": "entries"}, is_ordered=False),
-    "later_layouts": SqlTable(_OF_ENTRIES, {"entry": int, **_text("day layout")}, refers={"entry": "entries"}),
-    "former_entries": SqlTable(
-        _OF_VERSION, {"document": int, **_text("id mark layout")}, refers={"document": "documents"}, indexes=(("id",),)
-    ),
+    "errata": SqlTable(tables.ErratumRow, "erratum BETWEEN :first AND :last"),
+    "skipped_lines": SqlTable(tables.SkipRow, _OF_VERSION),
+    "files": SqlTable(tables.FileRow, _OF_VERSION, pk="document"),
+    "layouts": SqlTable(tables.LayoutRow, _OF_ENTRIES, pk="entry", is_ordered=False),
+    "later_layouts": SqlTable(tables.LaterLayoutRow, _OF_ENTRIES),
+    "former_entries": SqlTable(tables.FormerEntryRow, _OF_VERSION, indexes=(("id",),)),
     "passages": SqlTable(
+        tables.PassageRow,
         _BY_KEY,
-        {"number": int, "entry": int, "paragraph": int, **_text("heading body meaning gists"), "asked": int},
-        "number",
-        {"entry": "entries"},
-        (("entry",),),
+        pk="number",
+        indexes=(("entry",),),
         is_ordered=False,
         searched=("heading", "body"),
         tokenizer="ascii",
@@ -201,19 +105,19 @@ TABLES = {
     **GAME_TABLES,
     **SUBJECT_TABLES,
     **VERSION_TABLES,
-    "vectors": SqlTable("", {"hash": str, "vector": bytes}, "hash"),
-    "unembedded": SqlTable("", _text("game hash text"), indexes=(("game", "hash"),)),
-    # A revision changes whenever any of the rows do, so whatever was worked out from them can be kept until then.
-    "game_revisions": SqlTable("", _text("game revision"), "game"),
-    "subject_revisions": SqlTable("", _text("game revision ids"), "game"),  # with the subjects' order, as JSON
-    "version_revisions": SqlTable("", {"document": int, "revision": str}, "document"),
-    "icons": SqlTable("", {**_text("name made_from"), "content": bytes}, "name"),
-    "build": SqlTable("", _text("id stamp model settings")),
+    "vectors": SqlTable(tables.VectorRow, pk="hash"),
+    "unembedded": SqlTable(tables.UnembeddedRow, indexes=(("game", "hash"),)),
+    # A revision changes whenever any of its rows do, so whatever was worked out from them can be cached until then.
+    "game_revisions": SqlTable(tables.GameRevisionRow, pk="game"),
+    "subject_revisions": SqlTable(tables.SubjectRevisionRow, pk="game"),
+    "version_revisions": SqlTable(tables.VersionRevisionRow, pk="document"),
+    "icons": SqlTable(tables.IconRow, pk="name"),
+    "build": SqlTable(tables.BuildRow),
 }
 
 
 def format_of(connection: sqlite3.Connection) -> int | None:
-    """None if this is not one of our databases."""
+    """The database's format number, or None if it is not one of ours."""
     try:
         mark, found = (
             connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
@@ -226,11 +130,28 @@ def format_of(connection: sqlite3.Connection) -> int | None:
 def create_tables(db: Database) -> None:
     db.execute(f"PRAGMA user_version = {FORMAT}")
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    referred_to = {name: set(table.refers.values()) - {name} for name, table in TABLES.items()}
+    columns = {name: _columns_of(table.record) for name, table in TABLES.items()}
+    referred_to = {name: {column.refers_to for column in columns[name]} - {"", name} for name in TABLES}
     for name in TopologicalSorter(referred_to).static_order():
-        table = TABLES[name]
-        keys = [(column, other, TABLES[other].pk or "") for column, other in table.refers.items()]
-        db.table(name).create(table.columns, pk=table.pk, foreign_keys=keys)
+        types = {column.name: column.type for column in columns[name]}
+        keys = [(c.name, c.refers_to, TABLES[c.refers_to].pk or "") for c in columns[name] if c.refers_to]
+        db.table(name).create(types, pk=TABLES[name].pk, foreign_keys=keys)
+
+
+class _SqlColumn(NamedTuple):
+    name: str
+    type: type
+    refers_to: str  # a table, if the column is a foreign key
+
+
+def _columns_of(record: type[NamedTuple]) -> list[_SqlColumn]:
+    columns = []
+    for name, annotation in record.__annotations__.items():
+        if NoneType in get_args(annotation):  # as in `str | None`
+            annotation = get_args(annotation)[0]
+        plain_type, refers_to = get_args(annotation) or (annotation, "")  # as in `Annotated[str, "games"]`
+        columns.append(_SqlColumn(name, plain_type, refers_to))
+    return columns
 
 
 def create_indexes(db: Database) -> None:

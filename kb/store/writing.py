@@ -15,8 +15,7 @@ from pathlib import Path
 
 from kb.memo import Memo
 from kb.model import Document, Edition, Entry, Game, Subject
-from kb.model.passages import VersionIndex
-from kb.model.search_index import SearchIndex
+from kb.model.search_index import SearchIndex, VersionIndex
 from kb.model.settings import Settings
 from kb.store import subjects, vectors
 from kb.store.file import replacing
@@ -118,7 +117,7 @@ class RowWriter:
 
     def _has_lost_words(self, table: str, columns: Iterable[str]) -> bool:
         """Whether the rows that were removed had any in these columns that those which were added lack."""
-        places = [list(TABLES[table].columns).index(column) for column in columns]
+        places = [TABLES[table].columns.index(column) for column in columns]
         old, new = ({str(row[at]) for row in rows[table] for at in places} for rows in (self._removed, self._added))
         lost = set(_WORD.findall(" ".join(old - new)))
         return bool(lost) and not lost.issubset(_WORD.findall(" ".join(new)))
@@ -195,7 +194,7 @@ class RowWriter:
     def _update_text_index(self, name: str, removed: Collection[Row], added: Collection[Row]) -> None:
         """A row whose other columns changed, such as its status, stays in the index as it is."""
         table = TABLES[name]
-        key_and_text = itemgetter(0, *map(list(table.columns).index, table.searched))
+        key_and_text = itemgetter(0, *map(table.columns.index, table.searched))
         old, new = set(map(key_and_text, removed)), set(map(key_and_text, added))
         leaving, arriving = sorted(old - new, key=itemgetter(0)), sorted(new - old, key=itemgetter(0))
         columns, marks = ", ".join(["rowid", *table.searched]), _marks(["rowid", *table.searched])
