@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
-from ruamel.yaml.scalarstring import LiteralScalarString
 
 from kb.editing.changing import changing, restore_digests
 from kb.errors import KbError
@@ -133,8 +132,7 @@ def _file(holdings: Holdings, game: str, key: str) -> Path:
 
 
 def _as_written(ruling: WrittenRuling) -> dict[str, object]:
-    said = ruling.model_dump(mode="json", exclude_defaults=True)
-    return {name: LiteralScalarString(value) if "\n" in value else value for name, value in said.items()}
+    return ruling.model_dump(mode="json", exclude_defaults=True)
 
 
 def _rewrite(path: Path, change: Callable[[Any, EventFile], None], changes: Changes) -> None:

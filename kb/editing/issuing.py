@@ -3,13 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import yaml
-from ruamel.yaml.scalarstring import LiteralScalarString
-
 from kb.editing.changing import restore_digests
 from kb.errors import KbError
 from kb.library.changes import Changes
-from kb.library.commented_yaml import rewriting
+from kb.library.commented_yaml import readable_yaml, rewriting
 from kb.library.files import read_model
 from kb.library.folder import DEFAULT, Library
 from kb.library.issued import FOLDER, Issued
@@ -27,13 +24,6 @@ from kb.model.written import (
     written_kind,
 )
 from kb.text.fingerprint import short_hash
-
-
-class _Dumper(yaml.SafeDumper):
-    """Writes text of several lines as it was typed."""
-
-    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
-        return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
 class RulingChangedError(KbError):
@@ -115,8 +105,7 @@ def _files(library: Library, kind: str) -> list[Path]:
 def _write(path: Path, file_format: int, held: FileModel | None, record: FileModel, changes: Changes) -> None:
     """Only the keys that differ from `held`, so that a file keeps the comments and layout that it was given by hand."""
     if not held:
-        written = {"format": file_format, **_values(record)}
-        changes.write(path, yaml.dump(written, Dumper=_Dumper, allow_unicode=True, sort_keys=False).encode())
+        changes.write(path, readable_yaml({"format": file_format, **_values(record)}).encode())
         return
     before, after = _values(held), _values(record)
     with rewriting(path, changes) as data:
@@ -124,7 +113,7 @@ def _write(path: Path, file_format: int, held: FileModel | None, record: FileMod
             data.pop(name, None)
         for name, value in after.items():
             if value != before.get(name):
-                data[name] = LiteralScalarString(value) if isinstance(value, str) and "\n" in value else value
+                data[name] = value
 
 
 def _values(record: FileModel) -> Mapping[str, object]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.library.changes import Changes
-from kb.library.commented_yaml import rewriting
+from kb.library.commented_yaml import with_data
 from kb.library.files import Where, as_yaml, read_text, read_yaml
 from kb.library.folder import Library
 from kb.library.packs import pack_files
@@ -27,25 +27,9 @@ def write_edits(path: Path, edits: Edits, changes: Changes) -> None:
         if edits:
             changes.write(path, as_yaml(FORMAT, edits))
     elif edits or comments_in(read_text(path)):
-        before = read_yaml(path, FORMAT, keep_format=True)
-        with rewriting(path, changes) as data:
-            _update(data, before, {"format": FORMAT, **edits})
+        changes.write(path, with_data(read_text(path), {"format": FORMAT, **edits}).encode())
     else:
         changes.delete(path)
-
-
-def _update(data: Any, before: Edits, after: Edits) -> None:
-    """Touch only the keys that differ. `before` is `data` as text, in which YAML's 1.10 is still "1.10"."""
-    keys = dict(zip(before, data, strict=True))
-    for name in before.keys() - after.keys():
-        del data[keys[name]]
-    for name, value in after.items():
-        key, old = keys.get(name, name), before.get(name)
-        if isinstance(value, dict) and isinstance(old, dict):
-            _update(data[key], old, value)
-        elif value != old:
-            data[key] = value
-        data.move_to_end(key)
 
 
 def fixes_file(library: Library, document: Document) -> Path:

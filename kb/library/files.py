@@ -20,7 +20,7 @@ M = TypeVar("M", bound=BaseModel)
 _NUMBERED = re.compile(r"([0-9]+)(?:-[0-9a-f]{8})?")
 
 
-class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+class TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
     """Every scalar stays text, so that edition 1.10 is not 1.1 and the name "No" is not false."""
 
     def construct_scalar(self, node: yaml.ScalarNode) -> str:
@@ -43,10 +43,14 @@ def read_text(path: Path) -> str:
         raise KbError(f"{path}: {error}") from error
 
 
-def read_yaml(path: Path, known_format: int, keep_format: bool = False) -> dict[str, Any]:
-    """A versioned YAML mapping."""
+def read_yaml(path: Path, known_format: int) -> dict[str, Any]:
+    """A YAML file's keys, without `format`, which is checked."""
+    return read_with_format(path, known_format)[1]
+
+
+def read_with_format(path: Path, known_format: int) -> tuple[int, dict[str, Any]]:
     try:
-        data = yaml.load(read_text(path), _TextLoader)
+        data = yaml.load(read_text(path), TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise KbError(f"{path}: {line}{error.problem}") from error
@@ -54,13 +58,18 @@ def read_yaml(path: Path, known_format: int, keep_format: bool = False) -> dict[
         raise KbError(f"{path}: {error}") from error
     if not isinstance(data, dict) or "format" not in data:
         raise KbError(f"{path}: format: missing. The file must begin with `format: {known_format}`.")
-    check_format(path, data["format"] if keep_format else data.pop("format"), known_format)
-    return data
+    check_format(path, data["format"], known_format)
+    return int(data.pop("format")), data
 
 
 def read_model(path: Path, known_format: int, model: type[M]) -> M:
+    return validated(path, model, read_yaml(path, known_format))
+
+
+def validated(path: Path, model: type[M], data: Mapping[str, Any]) -> M:
+    """The data of a file as a record. The error names the file, and the key of each mistake."""
     try:
-        return model.model_validate(read_yaml(path, known_format, keep_format="format" in model.model_fields))
+        return model.model_validate(data)
     except ValidationError as error:
         told = (": ".join(filter(None, [str(path), ".".join(where), what])) for where, what in mistakes(error))
         raise KbError("\n".join(told)) from error

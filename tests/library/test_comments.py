@@ -2,6 +2,11 @@
 
 import re
 
+import pytest
+import yaml
+
+from kb.library.commented_yaml import with_data
+from kb.library.files import TextLoader
 from kb.text.yaml_comments import comments_in
 from tests.driver import faq
 from tests.volunteer import Volunteer
@@ -56,3 +61,70 @@ def test_correcting_and_withdrawing_calls_loses_no_comment(library):
     volunteer.post(page, withdraw=second)
     assert [entry["text"] for entry in library.current() if entry["event"]] == ["Every table has a clock."]
     assert sorted(comments_in(path.read_text())) == sorted(comments_in(EVENT))
+
+
+BY_HAND = """---
+# Café “Ebbe”
+format: 1
+name:   'Cup'   # for now
+
+editions:
+    1.10: {}  # the blue box
+    2:
+        rulebook: 1.10
+rulings:
+- text: >
+    Hats
+    stay on.
+
+# the second day
+-   # asked twice
+    date: &day 2026-04-18
+    about: [Oars, Nets]
+- date: *day
+# The end
+"""
+
+
+def edited(text, change):
+    data = yaml.load(text, TextLoader)
+    change(data)
+    written = with_data(text, data)
+    assert yaml.load(written, TextLoader) == data
+    return written
+
+
+@pytest.mark.parametrize(
+    ("change", "old", "new", "moved"),
+    [
+        (lambda data: None, "", "", ""),
+        (lambda data: data.update(name="Cup #2"), "name:   'Cup' ", "name: 'Cup #2' ", ""),
+        (lambda data: data.update(name="A\nB"), "name:   'Cup'   # for now", "name: |-\n  A\n  B", "# for now\n"),
+        (lambda data: data.update(game="tide"), "# The end", "game: tide\n# The end", ""),
+        (lambda data: data["editions"].pop("1.10"), "    1.10: {}  # the blue box\n", "", "# the blue box\n"),
+        (lambda data: data["editions"]["2"].update(rulebook="one"), "rulebook: 1.10", "rulebook: one", ""),
+        (lambda data: data["editions"].update(new={}), "rulings:", "    new: {}\nrulings:", ""),
+        (lambda data: data["rulings"].pop(0), "- text: >\n    Hats\n    stay on.\n", "", ""),
+        (lambda data: data["rulings"].insert(0, {"text": "No"}), "rulings:\n", "rulings:\n- text: 'No'\n", ""),
+        (lambda data: data["rulings"].append({"text": "Row."}), "# The end", "- text: Row.\n# The end", ""),
+    ],
+)
+def test_an_edit_leaves_every_other_character_as_it_was(change, old, new, moved):
+    assert edited(BY_HAND, change) == BY_HAND.replace(old, new) + moved
+
+
+def test_a_key_that_is_written_again_goes_to_the_end():
+    text = "a: 1\nb: 2  # stays\nc: 3\n"
+    assert edited(text, lambda data: data.update(a=data.pop("a"))) == "b: 2  # stays\nc: 3\na: '1'\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "change"),
+    [
+        ('{"format": 1, "name": "Cup"}  # in braces', lambda data: data.update(game="tide")),
+        (BY_HAND, lambda data: data["rulings"].pop(1)),  # with the anchor that the next one needs
+        ("name: Cup\n    # indented\n", lambda data: data.update(name="Two\nlines")),
+    ],
+)
+def test_a_layout_that_cannot_be_edited_in_place_keeps_its_data_and_comments(text, change):
+    assert sorted(comments_in(edited(text, change))) == sorted(comments_in(text))
