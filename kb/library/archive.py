@@ -12,10 +12,11 @@ from typing import NamedTuple, Self
 
 from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name, states_under
-from kb.library.history import History, Version, read_log
+from kb.library.history import History, Version
 from kb.library.ledger import append_to_ledger, ledger_files, read_ledger
 from kb.library.names import FOLLOWING, folders
 from kb.library.packs import load_pack
+from kb.library.records import read_log
 from kb.memo import Memo
 from kb.model import LedgerRow
 from kb.model.corrections import EDITS, is_from_editor

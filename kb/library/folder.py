@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from kb.errors import KbError
+from kb.library import old_formats
 from kb.library.archive import Archive
 from kb.library.changes import Changes
 from kb.library.files import file_states, read_model, states_under
@@ -28,7 +29,7 @@ from kb.model.pack import Description, Pack
 from kb.model.settings import Settings
 from kb.text.decode import tidy
 from kb.text.fingerprint import short_hash
-from kb.text.normalise import name_key, slug
+from kb.text.normalise import name_key
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the starter library inside the package; a clone has it beside the package.
@@ -113,9 +114,7 @@ class Library:
             return name
         if found := next((game for known, game in named if known and name_key(known) == name_key(name)), None):
             return found
-        # Format 1 kept only the ASCII of a name.
-        is_nameless = slug(name) in self.archive.games() and not packs.get(slug(name), Pack()).name
-        return slug(name) if is_nameless else key_of(name)
+        return old_formats.game_with_old_key(name, self.archive.games(), packs) or key_of(name)
 
     def folder_of(self, game: str) -> Path:
         """Where what is added to this game goes."""
@@ -150,7 +149,7 @@ class Library:
         found |= self.archive.kept_ledgers(game, but=found)
         for key, rows in read_ledgers(self.archive.ledger_folder(game), memo).items():
             found.setdefault(key, []).extend(rows)
-        return found
+        return {key: old_formats.upgrade_ledger(rows) for key, rows in found.items()}
 
     def add(self, record: About, content: bytes, changes: Changes) -> Path:
         return store_file(self.folder_of(record.game) / "documents" / record.document, record, content, changes)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from kb.errors import KbError
+from kb.library import old_formats
 from kb.library.archive import Archive, CopyIndex
 from kb.library.history import History
 from kb.library.names import RECORD, folders, is_spare_folder, key_of, visible_files, without_copy_mark
 from kb.library.packs import pack_files
 from kb.library.records import read_about
-from kb.text.normalise import slug
 
 
 def game_folders(root: Path, archive: Archive, built_in: Collection[str]) -> dict[Path, str]:
@@ -22,8 +22,7 @@ def game_folders(root: Path, archive: Archive, built_in: Collection[str]) -> dic
     copies = CopyIndex(histories)
     for folder in strangers:
         original = key_of(without_copy_mark(folder.name))
-        # Format 1 kept only the ASCII of a name.
-        elsewhere = settled - {slug(folder.name)}
+        elsewhere = settled - {old_formats.old_game_key(folder.name)}
         formerly = _held_before(folder, histories) or _games_of_files(folder, copies) - elsewhere
         if original != found[folder] and original in {*known, *found.values()}:
             found[folder] = original

@@ -4,41 +4,16 @@ The archive keeps it as a log of copies and notes, which is only added to. Playi
 """
 
 from dataclasses import dataclass, field
-from itertools import chain, count
 from pathlib import Path
 
 from kb.library.changes import Changes
-from kb.library.files import file_states, in_order, states_under
+from kb.library.files import file_states, states_under
 from kb.library.identify import Source
-from kb.library.names import RECORD
-from kb.library.records import (
-    About,
-    Note,
-    State,
-    description_of,
-    overlaid,
-    read_about,
-    read_note,
-    store_file,
-    store_note,
-)
+from kb.library.records import About, ArchivedCopy, Log, Note, State, description_of, overlaid, store_file, store_note
 from kb.library.texts import PublishedTexts
 from kb.model.event_file import is_event
 from kb.model.pack import Description
-from kb.model.pins import as_pin
-
-Log = list[Note | tuple[About, Path]]  # notes, and copies with their records
-
-
-def read_log(folder: Path) -> Log:
-    log: Log = []
-    for path in in_order(folder.glob("*")):
-        if path.suffix == ".yml":
-            log.append(read_note(path))
-        elif (path / RECORD).is_file():
-            record = read_about(path)
-            log.append((record, path / record.file))
-    return log
+from kb.model.pins import pins_for
 
 
 @dataclass(eq=False)
@@ -58,6 +33,7 @@ class Version:
     is_kept: bool = False  # the file in its place can't be published, so its archived copy stays on the site
     arrived: str | None = None  # the day that it came into the library
     offer_original: bool | None = None  # the owner's choice
+    is_standalone: bool = False  # no later version may absorb it
 
     @property
     def is_present(self) -> bool:
@@ -102,9 +78,10 @@ class History:
     game: str
     versions: list[Version] = field(default_factory=list)  # as they arrived
     corrected: Description = field(default_factory=Description)  # what an editor said of the whole document
-    paths: tuple[str, ...] | None = None  # of its files at the last build. Format 1 did not record them
+    paths: tuple[str, ...] | None = None  # of its dropped-in files at the last build; None if none was ever noted
+    file_names: set[str] = field(default_factory=set)  # these stand in for `paths` while that is None
     spare_files: list[Path] = field(default_factory=list)  # not read: an event's copies, and bad files in its place
-    former_name: str = ""  # of its last file under format 1
+    event_address: str = ""  # for an event whose address is not made from its key
     _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)
     _absorbed_copies: list[Path] = field(default_factory=list)
 
@@ -115,7 +92,7 @@ class History:
             if isinstance(item, Note):
                 history._play_note(item)
             else:
-                history._play_copy(item[0]).copies.append(item[1])
+                history._play_archived(item)
         return history
 
     @property
@@ -206,31 +183,25 @@ class History:
         """Let a label name this version. It stays with the first that had it, since links are pinned to that."""
         if not label or label in version.pins:
             return
-        taken = {pin.casefold() for other in self.versions if other is not version for pin in other.pins}
-        pin = as_pin(label) or version.hash
-        if pin.casefold() in taken:
-            numbered = (f"{pin}-{version.hash[:4]}-{number}" for number in count(2))
-            claimed = [next(new for new in chain([f"{pin}-{version.hash[:4]}"], numbered) if new not in taken)]
-        else:
-            claimed = [pin, label]
-        version.pins = list(dict.fromkeys([*claimed, *version.pins]))
+        taken = (pin for other in self.versions if other is not version for pin in other.pins)
+        version.pins = list(dict.fromkeys([*pins_for(label, version.hash, taken), *version.pins]))
 
-    def _play_copy(self, record: About) -> Version:
+    def _play_archived(self, copy: ArchivedCopy) -> None:
+        self._play_copy(copy.record, copy.is_standalone).copies.append(copy.path)
+        self.event_address = copy.event_address or self.event_address
+        if copy.is_known_by_name:
+            self.file_names.add(copy.record.file)
+
+    def _play_copy(self, record: About, is_standalone: bool = False) -> Version:
         version = self.find(record.hash, record.version)
         if version:
             version.said = overlaid(version.said, record)
         else:
-            standing = [other for other in self.versions if other.state == "standing"]
-            version = Version(record, description_of(record), follows=standing if record.format > 1 else [])
+            follows = [] if is_standalone else [other for other in self.versions if other.state == "standing"]
+            version = Version(record, description_of(record), follows=follows, is_standalone=is_standalone)
             self.versions.append(version)
         for part in [other for other in self.versions if other.hash == record.absorbs and other is not version]:
             self._absorb(version, part)
-        if record.format == 1:
-            self.former_name = record.file
-        if record.format == 1 and record.version:
-            # That release gave a label to the last version that had it, and links were made to that one.
-            for other in self.versions:
-                other.pins = [pin for pin in other.pins if pin not in (record.version, as_pin(record.version))]
         if record.pins is None:
             self.claim(version, record.version)
         else:

@@ -7,6 +7,7 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from textwrap import fill
 
 from kb.library.names import key_of, without_copy_mark
 from kb.model import UNSTATED, Document
@@ -66,6 +67,14 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
         restates=source.restates,
         caveats=known.caveats if recognised or known.hash is None else (),
     )
+
+
+def recognition_keys(text: str) -> str:
+    """The `hash` and `sketch` by which a pack recognises this text, indented to be pasted under its document's key."""
+    values = " ".join(f"{value:x}" for value in sketch(text, SKETCH_SIZE))
+    margin = " " * 6
+    wrapped = fill(values, 120, initial_indent=margin, subsequent_indent=margin)
+    return f"    hash: {content_hash(text)}\n    sketch: >-\n{wrapped}"
 
 
 def said_by_pack(pack: Pack, key: str, own_hash: str) -> Description:

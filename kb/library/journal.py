@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from kb.library import old_formats
 from kb.library.changes import Changes
-from kb.library.files import as_yaml, in_order, next_name, read_model
+from kb.library.files import as_yaml, in_order, next_name, read_yaml, validated
 from kb.library.folder import Library
 from kb.library.history import History, Version
 from kb.model.pack import FileModel, Key
@@ -11,7 +12,7 @@ from kb.model.pack import FileModel, Key
 FORMAT = 2
 
 
-class Publication(FileModel, extra="ignore"):  # format 1 also listed what an undo had to take back
+class Publication(FileModel):
     game: Key
     document: Key
     title: str
@@ -40,7 +41,7 @@ def undoable(library: Library, histories: list[History]) -> dict[Path, Publicati
     """Each game's last publication that is still in the library, newest first."""
     last: dict[str, tuple[Path, Publication]] = {}
     for path in reversed(in_order(_folder(library).glob("*.yml"))):
-        publication = read_model(path, FORMAT, Publication)
+        publication = validated(path, Publication, old_formats.upgrade_publication(read_yaml(path, FORMAT)))
         if publication.published(histories):
             last.setdefault(publication.game, (path, publication))
     return dict(last.values())

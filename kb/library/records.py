@@ -1,11 +1,13 @@
 """A file stored with a record of what it is, and the notes of what happened to it later."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
 from kb.errors import KbError
+from kb.library import old_formats
 from kb.library.changes import Changes
-from kb.library.files import as_yaml, next_name, read_model
+from kb.library.files import as_yaml, in_order, next_name, read_model, read_with_format, validated
 from kb.library.names import RECORD, safe_name
 from kb.model import Document
 from kb.model.pack import Date, Description, Key, Text
@@ -19,16 +21,16 @@ _DESCRIBED = tuple(Description.model_fields)
 
 
 class About(Description):
-    format: int = FORMAT
+    """An `about.yml`: what the file beside it is."""
+
     game: Key
     document: Key
     file: Text
     hash: str = ""
     allow_withdrawals: bool | None = None
-    order: int | None = None  # format 1 repeats the number of its folder
     restates: Key | None = None  # for a digest, the key of its original
     absorbs: Text | None = None  # the hash of an earlier version that was only the beginning of this one
-    pins: tuple[Text, ...] | None = None  # given only when they are recovered from a database
+    pins: tuple[Text, ...] | None = None  # where they don't follow from `version`, as after recovery from a database
 
 
 class Note(Description):
@@ -41,6 +43,20 @@ class Note(Description):
     moved_to: Key | None = None  # another game
     arrived: Date | None = None  # the day that it came into the library
     offer_original: bool | None = None  # the owner's choice, whatever its file holds
+
+
+@dataclass(frozen=True)
+class ArchivedCopy:
+    """A version's file in the archive, with its record."""
+
+    record: About
+    path: Path
+    is_standalone: bool = False  # no earlier version's fixes carry over to it, and no later version absorbs it
+    is_known_by_name: bool = False  # until a note gives its document's paths, a file with its name is in its place
+    event_address: str = ""  # for an event whose address is not made from its key
+
+
+Log = list[Note | ArchivedCopy]
 
 
 def description_of(described: Description | Document) -> Description:
@@ -65,14 +81,23 @@ def about(document: Document) -> About:
 
 
 def read_about(folder: Path) -> About:
-    record = read_model(folder / RECORD, FORMAT, About)
+    return _read_copy(folder)[1].record
+
+
+def read_log(folder: Path) -> Log:
+    """A document's notes and copies in the archive, oldest first."""
+    paths = [path for path in in_order(folder.glob("*")) if path.suffix == ".yml" or (path / RECORD).is_file()]
+    copies = iter(old_formats.upgrade_copies([_read_copy(path) for path in paths if path.suffix != ".yml"]))
+    return [read_model(path, NOTE_FORMAT, Note) if path.suffix == ".yml" else next(copies) for path in paths]
+
+
+def _read_copy(folder: Path) -> tuple[int, ArchivedCopy]:
+    """The format of the folder's record, and the copy that it describes."""
+    file_format, data = read_with_format(folder / RECORD, FORMAT)
+    record = validated(folder / RECORD, About, old_formats.upgrade_about(data))
     if Path(record.file).name != record.file:
         raise KbError(f"{folder / RECORD}: file: there is no {record.file} in this folder.")
-    return record
-
-
-def read_note(path: Path) -> Note:
-    return read_model(path, NOTE_FORMAT, Note)
+    return file_format, ArchivedCopy(record, folder / record.file)
 
 
 def store_file(parent: Path, record: About, content: bytes | None, changes: Changes) -> Path:
@@ -89,4 +114,4 @@ def store_note(parent: Path, note: Note, changes: Changes) -> None:
 
 
 def _as_yaml(known_format: int, record: About | Note) -> bytes:
-    return as_yaml(known_format, record.model_dump(mode="json", exclude_none=True, exclude={"format", "order"}))
+    return as_yaml(known_format, record.model_dump(mode="json", exclude_none=True))

@@ -275,3 +275,4 @@ class LedgerRow:
     question: str
     text: str
     sketch: tuple[int, ...]
+    is_undone: bool = False  # its version counts as never published, but its id is not given to other words

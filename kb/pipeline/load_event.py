@@ -17,7 +17,7 @@ from kb.model.written import WrittenRuling
 from kb.parse.verdict import verdict
 from kb.read.limits import MOST_TEXT, check_size
 from kb.text.fingerprint import short_hash
-from kb.text.normalise import name_key, slug
+from kb.text.normalise import name_key
 from kb.text.styled import Styled
 from kb.text.yaml_comments import comments_in
 
@@ -29,8 +29,8 @@ def event_key(path: Path) -> str:
 
 
 def event_address(history: History) -> str:
-    """It stays when the file is renamed, since it may be on a poster. Under format 1 it followed the file's name."""
-    return slug(event_stem(history.former_name)) if history.former_name else history.key.removeprefix(_KEY_PREFIX)
+    """The event's name in its address. It stays when the file is renamed, since it may be on a poster."""
+    return history.event_address or history.key.removeprefix(_KEY_PREFIX)
 
 
 def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:

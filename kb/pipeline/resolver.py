@@ -80,7 +80,7 @@ class DocumentResolver:
         if history.paths is not None:
             return self._library.place_of(source.path) in history.paths
         is_in_game = history.is_event or source.folder in (None, history.game)
-        return is_in_game and any(v.record.format == 1 and v.record.file == source.path.name for v in history.versions)
+        return is_in_game and source.path.name in history.file_names
 
     def resolve(self, source: Source, document: Document) -> History:
         """The history of a file in the library, which is a new one if it is of no document so far."""
