@@ -6,12 +6,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from kb.editing.changing import changing, restore_digests
+from kb.editing.changing import changing
+from kb.editing.issuing import own_library
 from kb.errors import KbError
 from kb.library.changes import Changes
 from kb.library.commented_yaml import rewriting
 from kb.library.files import M, as_yaml, mistakes, read_model
-from kb.library.folder import DEFAULT, Library
+from kb.library.folder import Library
 from kb.library.history import History
 from kb.library.names import key_of, safe_name
 from kb.model.event_file import FORMAT, SUFFIX, EventFile
@@ -24,15 +25,16 @@ from kb.text.fingerprint import short_hash
 
 
 def checked(model: type[M], answers: Mapping[str, object]) -> M:
+    """A form's answers as a record. Mistakes are reported in sentences that name their fields."""
     try:
         return model.model_validate({name: value for name, value in answers.items() if value})
     except ValidationError as error:
-        told = (f"{where[0].replace('_', '-')}: {what}" if where else what for where, what in mistakes(error))
-        raise KbError("\n".join(f"{line[0].upper()}{line[1:]}." for line in told)) from error
+        lines = (f"{where[0].replace('_', '-')}: {what}" if where else what for where, what in mistakes(error))
+        raise KbError("\n".join(f"{line[0].upper()}{line[1:]}." for line in lines)) from error
 
 
 def mark(ruling: WrittenRuling) -> str:
-    """Stands for a ruling in a form, so that a page from before an edit can't change another."""
+    """A hash that names a ruling in a form, so that a stale page can't change the wrong one."""
     return short_hash(ruling.content, 12)
 
 
@@ -47,10 +49,8 @@ def find(holdings: Holdings, game: str, key: str) -> History | None:
 
 
 def create(library: Library, db: Path, event: EventFile) -> str:
-    """Returns its key. The starter library can't be written to, so one with the same digests takes its place."""
-    if library.read_only:
-        library = Library(DEFAULT)
-        restore_digests(library, Changes(DEFAULT))
+    """Write a new event's file, and return the event's key."""
+    library = own_library(library)
     with changing(library, db, event.game) as (holdings, changes):
         path = holdings.library.folder_of(event.game) / safe_name(f"{key_of(event.name)}{SUFFIX}")
         if find(holdings, event.game, event_key(path)) or path.exists():
@@ -60,10 +60,10 @@ def create(library: Library, db: Path, event: EventFile) -> str:
     return next(event_address(history) for history in histories if path in history.files)
 
 
-def amend(library: Library, db: Path, game: str, key: str, said: EventFile) -> None:
+def amend(library: Library, db: Path, game: str, key: str, event: EventFile) -> None:
     """Give the event another name, edition, cut-off or format. Its address stays."""
     with changing(library, db, game) as (holdings, changes):
-        terms = said.model_dump(include={"name", "edition", "cut_off", "play_format"})
+        terms = event.model_dump(include={"name", "edition", "cut_off", "play_format"})
         set_terms(_file(holdings, game, key), changes, **terms)
 
 
@@ -115,7 +115,7 @@ def revise(
         for at in reversed(range(len(marks))):
             if marks[at] in leaving and marks[at] not in wanted:
                 del rulings[at]
-        rulings.extend(_as_written(ruling) for own, ruling in wanted.items() if own not in marks)
+        rulings.extend(_as_written(ruling) for new_mark, ruling in wanted.items() if new_mark not in marks)
 
     with changing(library, db, game) as (holdings, changes):
         _rewrite(_file(holdings, game, key), change, changes)
@@ -136,6 +136,7 @@ def _as_written(ruling: WrittenRuling) -> dict[str, object]:
 
 
 def _rewrite(path: Path, change: Callable[[Any, EventFile], None], changes: Changes) -> None:
+    """Change an event's file. `change` is given its raw data to edit, and the event as it was."""
     held = read_model(path, FORMAT, EventFile)
     with rewriting(path, changes) as data:
         change(data, held)

@@ -33,12 +33,12 @@ class RulingChangedError(KbError):
 
 
 def mark(record: FileModel) -> str:
-    """Stands for a record in a form, so that a page from before a change can't undo that unseen."""
+    """A hash of the record, for a form to send back, so that a stale page can't silently undo a later change."""
     return short_hash(record.model_dump_json(exclude_defaults=True), 12)
 
 
 def own_library(library: Library) -> Library:
-    """The starter library can't be written to, so one with the same digests takes its place."""
+    """A library that can be written to. The starter library is replaced by `sources/`, with the same digests."""
     if not library.read_only:
         return library
     restore_digests(Library(DEFAULT), Changes(DEFAULT))
@@ -46,7 +46,7 @@ def own_library(library: Library) -> Library:
 
 
 def find(library: Library, ruling: str) -> tuple[IssuedRuling, Path | None]:
-    """As its file now has it, wherever that lies. If the file was deleted, its last version."""
+    """The issued ruling with this id, and its file. If the file was deleted, the ruling's last archived version."""
     issued = Issued(library.archive)
     issued.take_stock(_files(library, "ruling"), {})
     if not (history := issued.histories.get(ruling)):
@@ -57,7 +57,7 @@ def find(library: Library, ruling: str) -> tuple[IssuedRuling, Path | None]:
 
 
 def issue(library: Library, ruling: IssuedRuling, corrects: str, changes: Changes) -> Path:
-    """`corrects` is the mark of the version that it follows, if any. It is safe to do twice."""
+    """Write a ruling's file. `corrects` is the mark of the version that it replaces, if any. Safe to do twice."""
     with library.locked():
         path = library.folder_of(ruling.game) / FOLDER / f"{ruling.id}{RULING_SUFFIX}"
         current, file = find(library, ruling.id) if corrects or path.exists() else (None, None)
@@ -68,7 +68,7 @@ def issue(library: Library, ruling: IssuedRuling, corrects: str, changes: Change
 
 
 def also_asked(library: Library, ruling: str) -> dict[Path, AlsoAsked]:
-    """A bad file is left to the build to report, unless it is this ruling's own."""
+    """The files of players' wordings for a ruling. A broken file is an error here only if it names this ruling."""
     found = {}
     for path in _files(library, "asked"):
         if ruling.encode() in path.read_bytes() or ruling in path.name:
@@ -92,10 +92,12 @@ def set_also_asked(library: Library, game: str, ruling: str, questions: Sequence
             changes.delete(spare)
 
 
-def set_settings(library: Library, said: Settings) -> None:
+def set_settings(library: Library, new_settings: Settings) -> None:
     with library.locked():
         path = library.root / settings.FILE_NAME
-        _write(path, settings.FORMAT, library.settings() if path.exists() else None, said, Changes(library.root))
+        _write(
+            path, settings.FORMAT, library.settings() if path.exists() else None, new_settings, Changes(library.root)
+        )
 
 
 def _files(library: Library, kind: str) -> list[Path]:
@@ -103,7 +105,7 @@ def _files(library: Library, kind: str) -> list[Path]:
 
 
 def _write(path: Path, file_format: int, held: FileModel | None, record: FileModel, changes: Changes) -> None:
-    """Only the keys that differ from `held`, so that a file keeps the comments and layout that it was given by hand."""
+    """Write a record over `held`, changing only the keys that differ, so that comments and layout are kept."""
     if not held:
         changes.write(path, readable_yaml({"format": file_format, **_values(record)}).encode())
         return

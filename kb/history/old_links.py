@@ -17,10 +17,10 @@ _NO_TEXT = "We now read this part of the document differently, and this library 
 
 @dataclass(frozen=True)
 class _Sighting:
-    """An id in the last version that had it."""
+    """Where an id was last seen: the last version that had it, and its text there."""
 
     version: Document
-    text: Entry | None  # a library of format 1 kept none
+    text: Entry | None  # None if the archive does not have it
     holder: Entry | None  # the entry of that version in which its words begin
     is_entry: bool = False  # the holder still has this id
 
@@ -36,9 +36,9 @@ def with_old_links(
         if versions[-1].is_written:
             stored += versions
             continue
-        own_versions, own_redirects = memo.call(key, _of_document, versions, ledgers.get(key, ()))
-        stored += own_versions
-        redirects |= own_redirects
+        with_links, document_redirects = memo.call(key, _of_document, versions, ledgers.get(key, ()))
+        stored += with_links
+        redirects |= document_redirects
     return stored, redirects
 
 
@@ -48,13 +48,13 @@ def _of_document(versions: Sequence[Document], ledger: Sequence[LedgerRow]) -> t
 
 
 class _OldLinks:
-    """Of one document, whose versions end with the newest."""
+    """Works out the redirects and the kept texts of one document. Its versions are given oldest first."""
 
     def __init__(self, versions: Sequence[Document], ledger: Sequence[LedgerRow]) -> None:
         self._versions, self._latest = versions, versions[-1]
         self._standing = {entry.id: entry for entry in self._latest.entries}
         self._sightings: dict[str, _Sighting] = {}
-        self._parts: dict[tuple[str, str, str], list[Entry]] = {}  # of each former text, by version, id and mark
+        self._parts: dict[tuple[str, str, str], list[Entry]] = {}  # where each former text's words now are
         self._lost: dict[str, list[Entry]] = defaultdict(list)  # by version
         self.redirects: dict[str, str] = {}
         for version in versions:
@@ -70,7 +70,7 @@ class _OldLinks:
                 self._keep_last_text(ruling, seen)
 
     def documents(self) -> Iterator[Document]:
-        """The versions, each after the texts that only their links keep."""
+        """The versions. Before each comes a withdrawn copy, if there are texts that only old links show."""
         for version in self._versions:
             if entries := tuple(self._lost[version.label] if version.content else ()):
                 apart = replace(version, entries=entries, former_entries=(), content=b"", skips=())
@@ -78,11 +78,11 @@ class _OldLinks:
             marks = {(entry.id, entry.pin_mark) for entry in entries}
             former = (self._with_status(version, e) for e in version.former_entries if (e.id, e.pin_mark) not in marks)
             # A ruling that is now part of another was not withdrawn.
-            own = (replace(e, status="superseded") if self._is_moved(e, version) else e for e in version.entries)
-            yield replace(version, entries=tuple(own), former_entries=tuple(former))
+            current = (replace(e, status="superseded") if self._is_moved(e, version) else e for e in version.entries)
+            yield replace(version, entries=tuple(current), former_entries=tuple(former))
 
     def _keep_last_text(self, ruling: str, seen: _Sighting) -> None:
-        """Its words are nowhere now, and no entry has its id. It is stored as one that an editor left out is."""
+        """Keep a withdrawn entry for an id whose words are nowhere now, as for one that an editor left out."""
         notice = Entry("note", (Paragraph(Styled.of(_NO_TEXT), 1, 1),), edition=seen.version.edition)
         self._lost[seen.version.label].append(replace(seen.text or notice, id=ruling, status="withdrawn"))
         for pin in _pins(seen.version):
@@ -92,7 +92,7 @@ class _OldLinks:
         return entry.status == "withdrawn" and entry.id in self.redirects and not version.withdrawn
 
     def _look_in(self, version: Document, ledger: Sequence[LedgerRow]) -> None:
-        """Note each id that this version has had, and where in it the words of those that it has lost are."""
+        """Note each id that this version has ever had. For an id that it has lost, find the entry with its words."""
         self._sightings |= {entry.id: _Sighting(version, entry, entry, is_entry=True) for entry in version.entries}
         # What an editor left out is stored apart, under the same label.
         held = {entry.id for other in self._versions if other.label == version.label for entry in other.entries}
@@ -115,6 +115,7 @@ class _OldLinks:
                 self.redirects |= {f"{row.id}@{pin}": f"{holder.id}@{version.label}{holder.pin_mark}" for pin in pins}
 
     def _target(self, seen: _Sighting) -> Entry | None:
+        """The entry that an old id should redirect to, if any."""
         if seen.version is self._latest or not seen.holder:
             return seen.holder
         if self._latest.withdrawn:
@@ -126,7 +127,7 @@ class _OldLinks:
         return self._merges[seen.version.label].holder(seen.text, seen.holder)
 
     def _with_status(self, version: Document, former: Entry) -> Entry:
-        """A former text is superseded only if a later version has changed one of the entries that have its words."""
+        """Mark a former text as superseded if a later version has changed one of the entries that have its words."""
         parts = self._parts.get((version.label, former.id, former.pin_mark), [])
         is_same = all(part.id in self._standing and self._standing[part.id].wording == part.wording for part in parts)
         return former if is_same else replace(former, status="superseded")

@@ -4,14 +4,16 @@ import re
 from urllib.parse import unquote_plus, urlsplit
 
 _SECRET_NAME = re.compile(
-    r"token|secret|passw|signature|credential|session|(?:api|access|auth)key"
-    r"|(?<![a-z])(?:key|sig|sid|auth|authorization|pass|pwd|jwt|hmac)(?![a-z])",
-    re.IGNORECASE,
+    r"""
+      token|secret|passw|signature|credential|session|(?:api|access|auth)key     # anywhere in the name
+    | (?<![a-z]) (?:key|sig|sid|auth|authorization|pass|pwd|jwt|hmac) (?![a-z])  # only as a whole word
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 def without_secrets(address: str) -> str:
-    """Without a user name and password, and without parameters that are named like one. A library may be public."""
+    """Remove a user name, a password and parameters that are named like secrets, since a library may be public."""
     parts = urlsplit(address)
     host = parts.netloc.rpartition("@")[2]
     kept = [pair for pair in parts.query.split("&") if not _is_secret(pair)]

@@ -35,12 +35,12 @@ class Archive:
         return [folder.name for folder in folders(self.folder) if not folder.name.startswith("_")]
 
     def histories(self) -> list[History]:
-        kept = (folder for game in self.games() for folder in folders(self.folder / game / "documents"))
-        logs = {own: self.memo.call(own, read_log, own, reads=partial(states_under, own)) for own in kept}
+        paths = (path for game in self.games() for path in folders(self.folder / game / "documents"))
+        logs = {path: self.memo.call(path, read_log, path, reads=partial(states_under, path)) for path in paths}
         return [history for history in starmap(History.played, logs.items()) if history.versions]
 
     def stamp(self) -> str:
-        """Changes with each copy, note and check. Their names hold a hash."""
+        """A hash that changes with each copy, note and check. Their names are enough, since each holds a hash."""
         logged = [path for pattern in _LOGGED for path in _matching(str(self.folder), pattern.split("/"))]
         return short_hash(ascii(sorted(logged)), 8)
 
@@ -55,7 +55,7 @@ class Archive:
             append_to_ledger(self.ledger_folder(history.home) / history.key, rows, changes)
 
     def keep_ledgers(self, game: str, folder: Path, changes: Changes) -> None:
-        """Copy the ids that ship with a pack. They would go with its folder, and its links with them."""
+        """Archive the ledgers that ship with a pack, so that links still work if its folder is deleted."""
         for key, paths in ledger_files(folder).items():
             kept = self.folder / game / "pack-ledger" / key
             for content in map(Path.read_bytes, paths):
@@ -64,7 +64,7 @@ class Archive:
                     changes.write(kept / name, content)
 
     def kept_ledgers(self, game: str, but: Container[str]) -> dict[str, list[LedgerRow]]:
-        """A pack's ledger grows from release to release, so its copies repeat each other's rows."""
+        """The archived rows of the pack's ledgers, by document. Rows that several copies repeat are given once."""
         files = ledger_files(self.folder / game / "pack-ledger")
         return {
             key: list(dict.fromkeys(row for path in paths for row in read_ledger(path)))
@@ -73,27 +73,28 @@ class Archive:
         }
 
     def kept_packs(self, game: str) -> list[Path]:
-        """Oldest first."""
+        """The game's archived packs, oldest first."""
         return in_order((self.folder / game / "packs").glob("*.yml"))
 
     def last_pack(self, game: str) -> Pack | None:
-        """As it was before its folder was deleted, so that withdrawn rulings read as they last did."""
+        """The pack as it was last archived, so that rulings read as before if it is deleted or broken."""
         if not (kept := self.kept_packs(game)):
             return None
         return load_pack(kept[-1:])
 
     def keep_pack(self, game: str, pack: Pack, changes: Changes) -> None:
-        said = pack.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude={"origins"})
+        """Archive the pack, unless it is the same as the last archived one."""
+        data = pack.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude={"origins"})
         # Where a correction came from decides whether it carries over.
         fixes = {name: EDITS for name, origin in pack.origins.items() if is_from_editor(origin)}
-        content = as_yaml(FORMAT, {**said, "origins": fixes})
+        content = as_yaml(FORMAT, {**data, "origins": fixes})
         if [path.read_bytes() for path in self.kept_packs(game)[-1:]] != [content]:
             folder = self.folder / game / "packs"
             changes.write(folder / f"{next_name(folder, content)}.yml", content)
 
 
 def _matching(folder: str, pattern: Sequence[str]) -> list[str]:
-    """The paths in it, where "*" is any name that is not hidden. `glob` takes ten times as long."""
+    """The paths that match the pattern, where "*" is any name that is not hidden. `glob` takes ten times as long."""
     try:
         names = [name for name in os.listdir(folder) if pattern[0] in (name, "*") and name[0] != "."]  # noqa: PTH208
     except OSError:
@@ -114,14 +115,14 @@ class CopyIndex:
                     self._by_size[copy.size].append((history, version, copy))
 
     def matches(self, path: Path) -> list[tuple[History, Version]]:
-        with suppress(OSError):  # reading the document has the words for it
+        with suppress(OSError):  # the error is reported when the document is read
             file = _File.at(path)
             return [(history, version) for history, version, copy in self._by_size[file.size] if _is_copy(file, copy)]
         return []
 
 
 class _File(NamedTuple):
-    """It is unequal after any write."""
+    """A file and its state. It compares unequal after any write, so it can be a cache key."""
 
     path: Path
     size: int

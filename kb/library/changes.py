@@ -41,7 +41,7 @@ class Changes:
             self._before[path] = path.read_bytes() if path.is_file() else None
 
     def _unlink(self, path: Path) -> None:
-        """With each folder that it leaves empty."""
+        """Delete the file, and each folder that this leaves empty."""
         path.unlink(missing_ok=True)
         with suppress(OSError):
             for folder in path.relative_to(self._root).parents[:-1]:

@@ -55,7 +55,8 @@ def with_data(text: str, data: dict[str, Any]) -> str:
 
 
 def _spliced(text: str, data: dict[str, Any]) -> str:
-    splices = _splices(text, yaml.compose(text, TextLoader), yaml.load(text, TextLoader), data)
+    (root,) = yaml.compose_all(text, TextLoader)
+    splices = _splices(text, root, yaml.load(text, TextLoader), data)
     for start, end, replacement in reversed(list(splices)):
         text = text[:start] + replacement + text[end:]
     return text

@@ -8,11 +8,11 @@ import yaml
 
 from kb.library.files import read_text
 
-_WORDS = ("name", "team", "question", "questions", "answer", "text", "old", "new", "source", "reason")
+_KEYS_WITH_PROSE = ("name", "team", "question", "questions", "answer", "text", "old", "new", "source", "reason")
 
 
 def cut_by_comments(path: Path) -> Iterator[str]:
-    """YAML reads "table #4 only" as "table", and the rest as a comment."""
+    """A warning for each such place. YAML reads "table #4 only" as "table", and the rest as a comment."""
     text = read_text(path)
     if "#" not in text:
         return
@@ -20,7 +20,7 @@ def cut_by_comments(path: Path) -> Iterator[str]:
     for before, token in pairwise(yaml.scan(text, yaml.SafeLoader)):
         if isinstance(before, yaml.KeyToken):
             key = getattr(token, "value", "")
-        elif key in _WORDS and isinstance(token, yaml.ScalarToken) and token.plain:
+        elif key in _KEYS_WITH_PROSE and isinstance(token, yaml.ScalarToken) and token.plain:
             rest = lines[token.end_mark.line][token.end_mark.column :].strip()
             if rest.startswith("#"):
                 yield (

@@ -22,7 +22,7 @@ def read_edits(path: Path) -> Edits:
 
 
 def write_edits(path: Path, edits: Edits, changes: Changes) -> None:
-    """A file that is left with no key and no comment is deleted."""
+    """Make the file hold these keys, and keep its comments. If it is left with neither, it is deleted."""
     if not path.is_file():
         if edits:
             changes.write(path, as_yaml(FORMAT, edits))
@@ -33,7 +33,7 @@ def write_edits(path: Path, edits: Edits, changes: Changes) -> None:
 
 
 def fixes_file(library: Library, document: Document) -> Path:
-    """Each version's fixes have a file of their own, so that the work of two people merges."""
+    """The file of one version's fixes. Each has its own, so that the work of two people merges."""
     return library.edits_file(document.game).with_suffix(f".{document.key}.{document.content_hash}.yml")
 
 
@@ -54,7 +54,7 @@ def without_keys(edits: Edits, removed: Iterable[Where]) -> Edits:
 
 
 def _put(edits: Edits, where: Where, value: object) -> Edits:
-    """None removes the key, and with it each mapping that it leaves empty."""
+    """A copy with the value set at this path of keys. None removes the key, and each mapping that it leaves empty."""
     key, below = where[0], where[1:]
     if below:
         value = _put(edits[key] if isinstance(edits.get(key), dict) else {}, below, value) or None

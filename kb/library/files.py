@@ -1,4 +1,4 @@
-"""Read and write the library's own files, safely."""
+"""Read the library's YAML files, write files atomically, and name the files of a log."""
 
 import hashlib
 import os
@@ -71,12 +71,12 @@ def validated(path: Path, model: type[M], data: Mapping[str, Any]) -> M:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        told = (": ".join(filter(None, [str(path), ".".join(where), what])) for where, what in mistakes(error))
-        raise KbError("\n".join(told)) from error
+        lines = (": ".join(filter(None, [str(path), ".".join(where), what])) for where, what in mistakes(error))
+        raise KbError("\n".join(lines)) from error
 
 
 def check_format(path: Path, found: object, known: int) -> None:
-    """Each format can still be read by the releases that came after it."""
+    """Refuse a file whose format is newer than this release's, or is no format at all."""
     if found not in [str(number) for number in range(1, known + 1)]:
         advice = " Upgrade rulings-kb." if str(found).isdecimal() and int(str(found)) > known else ""
         raise KbError(f"{path}: format: this release reads format {known}, not {found}.{advice}")
@@ -115,7 +115,7 @@ def states_under(*folders: Path) -> list[str]:
 
 
 def _files_under(folder: Path | str) -> list[str]:
-    """`os.walk` would take twice as long."""
+    """Every file below the folder. `os.walk` would take twice as long."""
     try:
         with os.scandir(folder) as entries:
             found = [(entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries]
@@ -139,20 +139,20 @@ def as_yaml(known_format: int, data: Mapping[str, Any]) -> bytes:
 
 
 def in_order(paths: Iterable[Path]) -> list[Path]:
-    """Those that are numbered, as they arrived. After a merge two may have one number."""
+    """The paths that are named N or N-HASH, oldest first. After a merge two may have the same number."""
     numbered = [(int(found[1]), path.name, path) for path in paths if (found := _NUMBERED.fullmatch(path.stem))]
     return [path for _, _, path in sorted(numbered)]
 
 
 def next_name(parent: Path, content: bytes) -> str:
-    """The next number, and a hash: what two people add to their copies of a library never has the same name."""
+    """N-HASH for the folder's next file. The hash keeps apart what two people add to their copies of a library."""
     last = in_order(parent.glob("*"))[-1:]
     number = int(last[0].stem.partition("-")[0]) + 1 if last else 1
     return f"{number}-{hashlib.sha256(content).hexdigest()[:8]}"
 
 
 def create_folder(folder: Path, files: dict[str, bytes]) -> None:
-    """The folder appears with all its files, or not at all."""
+    """Create the folder with all its files, or not at all."""
     staged = _staging_path(folder)
     staged.mkdir(parents=True, exist_ok=True)
     try:

@@ -46,7 +46,7 @@ class Library:
 
     @classmethod
     def at(cls, root: Path | None, memo: Memo = NO_MEMO) -> "Library":
-        """With no folder named and no `sources/` here, the starter library."""
+        """The library at `root`, or else in `sources/`. If there is neither, the read-only starter library."""
         if root is None and not DEFAULT.exists():
             return cls(STARTER, read_only=True, memo=memo)
         if not (root or DEFAULT).is_dir():
@@ -59,7 +59,7 @@ class Library:
 
     @cached_property
     def game_folders(self) -> dict[Path, str]:
-        """As they were when first asked for. After a change, take `reopened()`."""
+        """The game of each top folder. This is cached, so use `reopened()` after a change."""
         return game_folders(self.root, self.archive, self._built_in.values())
 
     def reopened(self) -> "Library":
@@ -67,7 +67,7 @@ class Library:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """A second writer waits here. A library that can't be written to needs no lock."""
+        """Lock the library, so that a second writer waits. One that can't be written to needs no lock."""
         with ExitStack() as stack:
             if not self.read_only:
                 with suppress(OSError):
@@ -79,7 +79,7 @@ class Library:
         return self.packs_and_faults()[0]
 
     def packs_and_faults(self) -> tuple[dict[str, Pack], dict[str, str]]:
-        """Both by game. A game whose pack has a fault keeps the last good one."""
+        """The packs and their errors, both by game. A game whose pack has an error keeps its last good pack."""
         packs, faults = {}, {}
         for game in sorted({*self._built_in.values(), *self.game_folders.values()}):
             try:
@@ -104,7 +104,7 @@ class Library:
         return pack
 
     def has_own_pack(self, game: str) -> bool:
-        return any(pack_files(folder) for folder, own in self.game_folders.items() if own == game)
+        return any(pack_files(folder) for folder, held in self.game_folders.items() if held == game)
 
     def game_key(self, name: str, packs: Mapping[str, Pack]) -> str:
         """The game that goes by this key, name or folder; or else the key for a new one."""
@@ -117,9 +117,9 @@ class Library:
         return old_formats.game_with_old_key(name, self.archive.games(), packs) or key_of(name)
 
     def folder_of(self, game: str) -> Path:
-        """Where what is added to this game goes."""
-        own = [folder for folder, held in self.game_folders.items() if held == game]
-        return min(own, key=lambda folder: key_of(folder.name) != game, default=self.root / game)
+        """The folder that this game's new files go into."""
+        candidates = [folder for folder, held in self.game_folders.items() if held == game]
+        return min(candidates, key=lambda folder: key_of(folder.name) != game, default=self.root / game)
 
     def edits_file(self, game: str) -> Path:
         """The part of a game's pack that the editing pages write."""
@@ -159,12 +159,12 @@ class Library:
         return tidy(path.relative_to(self.root).as_posix()).strip()
 
     def stamp(self) -> str:
-        """Changes whenever a build might give another result: with the library, the built-in packs or the code."""
+        """A hash of the library, the built-in packs and the code. If it is unchanged, so is a build's result."""
         files = (path for root in {STARTER, self.root.resolve()} for path in visible_files(root))
         return f"{self.mark} {short_hash(ascii([code_state(), *file_states([*files, *pictures_in(self.root)])]), 16)}"
 
     def states_beside_documents(self, game: str) -> list[str]:
-        """Of a game's ledgers, its archived packs, and the logs of the addresses that it follows."""
+        """The file states of a game's ledgers, its archived packs, and the logs of the addresses that it follows."""
         archived = (self.archive.folder / game / name for name in ("ledger", "pack-ledger", "packs"))
         shipped = (folder / "ledger" for folder in self._pack_folders(game))
         return states_under(*archived, *shipped, self.archive.folder / FOLLOWING / game)
@@ -177,7 +177,7 @@ class Library:
 
     @property
     def mark(self) -> str:
-        """Tells the databases that were built from this folder."""
+        """A hash of the library's path, which identifies the databases that were built from it."""
         return short_hash(ascii(self.root.resolve()), 12)
 
     @cached_property
@@ -187,7 +187,7 @@ class Library:
         return {folder: key_of(folder.name) for folder in folders(STARTER) if pack_files(folder)}
 
     def _pack_folders(self, game: str) -> list[Path]:
-        return [folder for folder, own in (self._built_in | self.game_folders).items() if own == game]
+        return [folder for folder, held in (self._built_in | self.game_folders).items() if held == game]
 
     def _pack_files(self, game: str) -> list[Path]:
         return [path for folder in self._pack_folders(game) for path in pack_files(folder)]
@@ -197,7 +197,7 @@ class Library:
         game = self.game_folders.get(self.root / parts[0]) if parts else None
         if (folder / RECORD).is_file():
             try:
-                yield from _recorded(folder)
+                yield from _beside_record(folder)
             except KbError as error:
                 yield Source(folder, game=game, key=folder.parent.name, fault=str(error))
             return
@@ -214,7 +214,7 @@ class Library:
 
 @cache
 def code_state() -> str:
-    """Taken once: a server that outlives an upgrade must not stamp its builds as those of the new code."""
+    """A hash of the code's file states. It is cached, since a server that outlives an upgrade runs the old code."""
     return short_hash(ascii(file_states(PACKAGE.rglob("*.py"))), 16)
 
 
@@ -222,7 +222,7 @@ def _has_just_changed(path: Path) -> bool:
     return path.exists() and 0 <= time.time() - path.stat().st_mtime < SETTLING_TIME
 
 
-def _recorded(folder: Path) -> Iterator[Source]:
+def _beside_record(folder: Path) -> Iterator[Source]:
     """The file beside a record, under any name. There is none if it was deleted or moved away."""
     about = read_about(folder)
     files = [folder / about.file]
@@ -237,5 +237,5 @@ def _recorded(folder: Path) -> Iterator[Source]:
 
 
 def _digest(path: Path, game: str, key: str, original: Description) -> Source:
-    said = Description(title=f"Digest of {original.title or key}", edition=original.edition, authority="digest")
-    return Source(path, said, game, f"{key}-digest", restates=key)
+    described = Description(title=f"Digest of {original.title or key}", edition=original.edition, authority="digest")
+    return Source(path, described, game, f"{key}-digest", restates=key)

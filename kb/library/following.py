@@ -23,7 +23,7 @@ _Header = Annotated[str, StringConstraints(pattern=r"^[ -~]+$")]
 
 
 class Validator(FileModel):
-    """What to ask with next time, so that a file that has not changed is not sent again."""
+    """The HTTP validators to send next time, so that a file that has not changed is not downloaded again."""
 
     etag: _Header | None = None
     modified: _Header | None = None
@@ -46,7 +46,7 @@ class FollowChoice(FileModel):
 
 
 class Check(Validator):
-    """Only a check that succeeded is recorded."""
+    """One successful check of an address. Failed checks are not recorded."""
 
     address: Address
     day: Date
@@ -68,12 +68,12 @@ class Following:
 
     @property
     def address(self) -> str | None:
-        """Without its secrets."""
+        """The followed address, without its secrets."""
         return self._choice().address
 
     @property
     def whole_address(self) -> str | None:
-        """With its secrets, if this computer has them."""
+        """The followed address with its secrets, if this computer has them."""
         address = self.address
         if address and self._secret.is_file():
             whole = self._secret.read_text("utf-8").strip()
@@ -102,9 +102,8 @@ class Following:
     def start(self, address: str, changes: Changes, is_public: bool = False) -> None:
         kept = without_secrets(address)
         has_secret = kept != address
-        self._add(
-            "address", FollowChoice(address=kept, has_secret=has_secret or None, is_public=is_public or None), changes
-        )
+        choice = FollowChoice(address=kept, has_secret=has_secret or None, is_public=is_public or None)
+        self._add("address", choice, changes)
         if not has_secret:
             self._forget_secret(changes)
             return
@@ -134,7 +133,7 @@ class Following:
         return in_order((self._folder / name).glob("*.yml"))
 
     def _add(self, name: str, record: FileModel, changes: Changes) -> None:
-        """Unless it repeats the last, as a second check on one day does."""
+        """Append the record to a log, unless it repeats the last, as a second check on one day does."""
         content = as_yaml(FORMAT, record.model_dump(mode="json", exclude_none=True))
         if [path.read_bytes() for path in self._log(name)[-1:]] != [content]:
             folder = self._folder / name

@@ -1,4 +1,4 @@
-"""All that a library has published of one document.
+"""A document's history: every version of it that the library has published.
 
 The archive keeps it as a log of copies and notes, which is only added to. Playing the log gives the versions.
 """
@@ -19,14 +19,14 @@ from kb.model.pins import pins_for
 @dataclass(eq=False)
 class Version:
     record: About  # as it first arrived
-    said: Description  # by its record, its pack or its own opening lines
-    corrected: Description = field(default_factory=Description)  # by an editor
-    cleared: set[str] = field(default_factory=set)  # what an editor has said that it lacks: its "date" or "version"
+    said: Description  # its description, from its record, its pack or its own opening lines
+    corrected: Description = field(default_factory=Description)  # an editor's corrections to that
+    cleared: set[str] = field(default_factory=set)  # "date" or "version", if an editor has removed it
     editions: list[str] = field(default_factory=list)  # each that an editor has given it
     state: State = "standing"
-    pins: list[str] = field(default_factory=list)  # what names it in an address, the usual one first
+    pins: list[str] = field(default_factory=list)  # its names in addresses, the usual one first
     absorbed: list[str] = field(default_factory=list)  # the hashes of versions that were only its beginning
-    follows: list["Version"] = field(default_factory=list)  # those that stood when it arrived
+    follows: list["Version"] = field(default_factory=list)  # the earlier versions whose fixes carry over to it
     copies: list[Path] = field(default_factory=list)  # in the archive; one for each way that it was saved
     files: list[Path] = field(default_factory=list)  # in the library now; the first is the one that is read
     ignored: list[Path] = field(default_factory=list)  # files that came back after it was purged
@@ -45,7 +45,7 @@ class Version:
 
     @property
     def mark(self) -> str:
-        """Its name in notes. The same words may be issued again under another label."""
+        """The version's name in notes. It has the label too, since the same words may be issued under another."""
         return f"{self.hash} {self.record.version or ''}".strip()
 
     @property
@@ -67,8 +67,8 @@ class Version:
         return next((path for path in (*self.files, *reversed(self.copies)) if path.is_file()), None)
 
     def may_be_called(self, label: str | None) -> bool:
-        own = (self.record.version, self.said.version, self.corrected.version)
-        return label is None or label in (*own, *self.pins) or not any(own)
+        labels = (self.record.version, self.said.version, self.corrected.version)
+        return label is None or label in (*labels, *self.pins) or not any(labels)
 
 
 @dataclass(eq=False)
@@ -77,7 +77,7 @@ class History:
     key: str
     game: str
     versions: list[Version] = field(default_factory=list)  # as they arrived
-    corrected: Description = field(default_factory=Description)  # what an editor said of the whole document
+    corrected: Description = field(default_factory=Description)  # an editor's corrections to the whole document
     paths: tuple[str, ...] | None = None  # of its dropped-in files at the last build; None if none was ever noted
     file_names: set[str] = field(default_factory=set)  # these stand in for `paths` while that is None
     spare_files: list[Path] = field(default_factory=list)  # not read: an event's copies, and bad files in its place
@@ -97,6 +97,7 @@ class History:
 
     @property
     def home(self) -> str:
+        """The game that it was first published in."""
         return self.folder.parents[1].name
 
     @property
@@ -126,15 +127,15 @@ class History:
 
     @property
     def set_aside(self) -> Path:
-        """Where the files go that lay in its place when it was removed, and that are no version of it."""
+        """The folder that its `spare_files` are moved to when the document is removed."""
         return self.folder.parents[1] / "set-aside" / self.key
 
     def state(self) -> str:
-        """Changes with anything that its versions are read from: the log, saved or not, its texts and its files."""
+        """A value that changes with all that its versions are read from: its log, saved or not, texts and files."""
         unsaved = [item if isinstance(item, Note) else item[0] for item in self._unsaved]
         versions = [
-            (file_states(own.files), own.is_kept, own.said.model_dump(), own.record.allow_withdrawals)
-            for own in self.versions
+            (file_states(version.files), version.is_kept, version.said.model_dump(), version.record.allow_withdrawals)
+            for version in self.versions
         ]
         return ascii([states_under(self.folder, self.texts.folder), unsaved, versions, self.spare_files])
 
@@ -142,7 +143,7 @@ class History:
         return next((v for v in reversed(self.versions) if v.hash == content_hash and v.may_be_called(label)), None)
 
     def source_of(self, version: Version) -> Source | None:
-        """The file to read it from, if there still is one."""
+        """The file to read a version from, if there still is one."""
         if not version.path or version.state == "purged":
             return None
         follows = [] if self.is_event else [*version.follows, version]
@@ -159,7 +160,7 @@ class History:
         )
 
     def add_copy(self, record: About, content: bytes | None) -> Version:
-        """A new version, or one that it has, saved another way."""
+        """Add a new version, or another file of a known one. Nothing is written until `save`."""
         version = self._play_copy(record)
         self._unsaved.append((record, content, version))
         return version
@@ -180,7 +181,7 @@ class History:
             changes.delete(path)
 
     def claim(self, version: Version, label: str | None) -> None:
-        """Let a label name this version. It stays with the first that had it, since links are pinned to that."""
+        """Give the version a pin for this label. A pin stays with the first version that had it, for its links."""
         if not label or label in version.pins:
             return
         taken = (pin for other in self.versions if other is not version for pin in other.pins)

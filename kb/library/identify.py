@@ -1,4 +1,4 @@
-"""Say what one file is, taken alone: from what its user said, from its content, or failing those from its name.
+"""Work out one file's game, key and description: from what its user gave, from a pack, or else from its name.
 
 Whether it is a version of a document that the library already has is for `kb.pipeline.resolver` to decide.
 """
@@ -26,7 +26,7 @@ class Source:
     """A file in the library, and all that is known of it before it is opened."""
 
     path: Path
-    said: Description = field(default_factory=Description)
+    said: Description = field(default_factory=Description)  # as its user or its record gave it
     game: str | None = None  # if someone named it
     key: str | None = None
     folder: str | None = None  # the game whose folder it lies in
@@ -40,16 +40,16 @@ class Source:
 
 
 def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack]) -> Document:
-    own_hash, said = source.first_hash or content_hash(text), source.said
+    text_hash, said = source.first_hash or content_hash(text), source.said
     candidates = {game: pack for game, pack in packs.items() if source.game in (None, game) and not source.restates}
-    game, key = _recognise(own_hash, text, candidates) or (None, None)
+    game, key = _recognise(text_hash, text, candidates) or (None, None)
     recognised = key is not None and source.key in (None, key)
     stem = without_copy_mark(source.path.stem)
     game = game or source.game or source.folder or key_of(stem)
     pack = packs.get(game, Pack())
     key = source.key or key or key_for(said.title or stem, said.edition, pack)
     known = pack.documents.get(key, KnownDocument())
-    exact = said_by_pack(pack, key, own_hash)
+    exact = said_by_pack(pack, key, text_hash)
     return Document(
         game=game,
         key=key,
@@ -57,7 +57,7 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
         title=tidy(said.title or known.title or stem),
         file_name=source.path.name,
         content=content,
-        content_hash=own_hash,
+        content_hash=text_hash,
         version=said.version or exact.version,
         date=said.date or exact.date,
         authority=said.authority or known.authority or "official",
@@ -77,10 +77,10 @@ def recognition_keys(text: str) -> str:
     return f"    hash: {content_hash(text)}\n    sketch: >-\n{wrapped}"
 
 
-def said_by_pack(pack: Pack, key: str, own_hash: str) -> Description:
-    """An edited copy is the same document, but nobody can vouch for its version or its date."""
+def said_by_pack(pack: Pack, key: str, text_hash: str) -> Description:
+    """The pack's description of a document. An edited copy gets no version or date, since those may be wrong."""
     known = pack.documents.get(key, KnownDocument())
-    return known if known.hash in (None, own_hash) else known.model_copy(update={"version": None, "date": None})
+    return known if known.hash in (None, text_hash) else known.model_copy(update={"version": None, "date": None})
 
 
 def day_saved(path: Path) -> str:
@@ -88,17 +88,18 @@ def day_saved(path: Path) -> str:
 
 
 def key_for(title: str, edition: str | None, pack: Pack) -> str:
-    """Documents with one title and edition are versions of each other."""
+    """The key for a title and edition. Documents that share both are versions of each other."""
     same = (key for key, known in pack.documents.items() if (known.title, known.edition) == (title, edition))
     return next(same, key_of(f"{title} {edition or ''}"))
 
 
-def _recognise(own_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str, str] | None:
+def _recognise(text_hash: str, text: str, packs: Mapping[str, Pack]) -> tuple[str, str] | None:
+    """The game and key of the pack's document that has this hash, or else whose sketch is close enough."""
     known = {(game, key): document for game, pack in packs.items() for key, document in pack.documents.items()}
-    if exact := next((place for place, document in known.items() if document.hash == own_hash), None):
+    if exact := next((place for place, document in known.items() if document.hash == text_hash), None):
         return exact
     sketches = {place: [int(value, 16) for value in d.sketch.split()] for place, d in known.items() if d.sketch}
-    own = sketch(text, SKETCH_SIZE) if sketches else ()
-    likeness = {place: resemblance(own, other, SKETCH_SIZE) for place, other in sketches.items()}
+    text_sketch = sketch(text, SKETCH_SIZE) if sketches else ()
+    likeness = {place: resemblance(text_sketch, other, SKETCH_SIZE) for place, other in sketches.items()}
     best = max(likeness, key=likeness.__getitem__, default=None)
     return best if best and likeness[best] >= SAME_DOCUMENT else None

@@ -40,8 +40,8 @@ class IssuedVersion(FileModel):
 
     @cached_property
     def hash(self) -> str:
-        said = self.ruling.model_dump_json(exclude_defaults=True)
-        return self.purged or short_hash(f"{self.after or ''} {said}", 12)
+        as_json = self.ruling.model_dump_json(exclude_defaults=True)
+        return self.purged or short_hash(f"{self.after or ''} {as_json}", 12)
 
     @cached_property
     def content(self) -> bytes:
@@ -82,28 +82,28 @@ class Issued:
     also_asked: dict[str, list[AlsoAsked]] = field(default_factory=lambda: defaultdict(list))  # by game
     bad_files: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    files: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))  # all that have a ruling's words
+    files: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))  # by id, each file of the ruling
 
     @property
     def games(self) -> set[str]:
         return {history.game for history in self.histories.values()}
 
     def of_game(self, game: str) -> list[IssuedHistory]:
-        """In the order in which they were first issued."""
-        own = (history for history in self.histories.values() if history.game == game)
-        return sorted(own, key=lambda history: (history.versions[0].recorded, history.id))
+        """The game's issued rulings, in the order in which they were first issued."""
+        histories = (history for history in self.histories.values() if history.game == game)
+        return sorted(histories, key=lambda history: (history.versions[0].recorded, history.id))
 
     def state(self, game: str) -> object:
-        """Changes with anything that the game is built from."""
+        """A value that changes with any of the game's issued rulings or players' wordings."""
         rulings = [
-            ([(own.hash, own.purged) for own in history.versions], bool(history.file)) for history in self.of_game(game)
+            ([(v.hash, v.purged) for v in history.versions], bool(history.file)) for history in self.of_game(game)
         ]
         return rulings, self.also_asked[game]
 
     def take_stock(self, files: Iterable[Path], refused: Mapping[Path, str]) -> None:
-        """`refused` has the files that are known to be bad, each with the reason."""
+        """Read the archived versions, and then the files. `refused` has those known to be bad, with the reasons."""
         memo = self.archive.memo
-        for folder in (own for game in self.archive.games() for own in folders(self.archive.folder / game / FOLDER)):
+        for folder in (path for game in self.archive.games() for path in folders(self.archive.folder / game / FOLDER)):
             if saved := memo.call(folder, _read_versions, folder, reads=partial(states_under, folder)):
                 self.histories[folder.name] = IssuedHistory(folder, saved)
         bad = []
@@ -112,7 +112,7 @@ class Issued:
             try:
                 if path in refused:
                     raise KbError(refused[path])
-                found, warnings = memo.call(path, _read, path, reads=partial(file_states, [path]))
+                found, warnings = memo.call(path, _read_with_warnings, path, reads=partial(file_states, [path]))
                 self.warnings += warnings
                 self.files[found.ruling if isinstance(found, AlsoAsked) else found.id].append(path)
                 if isinstance(found, AlsoAsked):
@@ -140,11 +140,11 @@ class Issued:
         self.histories[ruling.id] = history
 
     def _keep_last_version(self, bad: Path) -> None:
-        """A ruling must not be withdrawn by a slip in its file. The file is known by the id in its name or its text."""
+        """Keep a ruling on the site although its file is broken. It is found by the id in the file's name or text."""
         content = b""
         with suppress(OSError):
             content = bad.read_bytes()
-        stated = [found.decode() for found in _ID.findall(content.replace(b"\0", b""))]  # UTF-16 has those
+        stated = [found.decode() for found in _ID.findall(content.replace(b"\0", b""))]  # UTF-16 has zero bytes
         for history in filter(None, map(self.histories.get, [*stated, bad.name.partition(".")[0]])):
             self.files[history.id].append(bad)
             if not history.file and written_kind(bad.name) == "ruling":
@@ -153,13 +153,13 @@ class Issued:
 
 def archived_ids(archive: Archive, game: str) -> set[str]:
     folder = archive.folder / game / FOLDER
-    return {own.name for own in folder.iterdir()} if folder.is_dir() else set()
+    return {path.name for path in folder.iterdir()} if folder.is_dir() else set()
 
 
 def restore(archive: Archive, contents: Iterable[bytes], changes: Changes) -> None:
     """Put one ruling's versions back, from the files that the archive had. Each goes after the one that it follows."""
-    said = (yaml.safe_load(content) for content in contents)
-    versions = [IssuedVersion.model_validate({k: v for k, v in own.items() if k != "format"}) for own in said]
+    loaded = (yaml.safe_load(content) for content in contents)
+    versions = [IssuedVersion.model_validate({k: v for k, v in data.items() if k != "format"}) for data in loaded]
     follows = {version.hash: version.after for version in versions}
 
     def depth(pin: str | None) -> int:
@@ -170,8 +170,7 @@ def restore(archive: Archive, contents: Iterable[bytes], changes: Changes) -> No
         IssuedHistory(folder, unsaved=version).save(changes)
 
 
-def _read(path: Path) -> tuple[IssuedRuling | AlsoAsked, list[str]]:
-    """With its warnings."""
+def _read_with_warnings(path: Path) -> tuple[IssuedRuling | AlsoAsked, list[str]]:
     return read_written(path), list(cut_by_comments(path))
 
 
@@ -184,7 +183,7 @@ def read_written(path: Path) -> IssuedRuling | AlsoAsked:
 
 
 def _read_versions(folder: Path) -> tuple[IssuedVersion, ...]:
-    """Two copies of a library may each have recorded the same version, on different days, before they were merged."""
+    """A ruling's archived versions, each once. Two copies of a library may have recorded one before a merge."""
     found: dict[str, IssuedVersion] = {}
     for path in in_order(folder.glob("*.yml")):
         version = read_model(path, VERSION_FORMAT, IssuedVersion)

@@ -1,4 +1,4 @@
-"""What the editing pages have published, so that it can be undone, even after a restart."""
+"""A log of what the editing pages have published, so that it can be undone, even after a restart."""
 
 from pathlib import Path
 
@@ -22,10 +22,11 @@ class Publication(FileModel):
 
     @property
     def mark(self) -> str:
-        """Tells it from a later one, so that a second press of Undo takes back nothing more."""
+        """Identifies this publication in a form, so that a second press of Undo takes back nothing more."""
         return f"{self.game}.{self.document}.{self.hash}.{self.version or ''}"
 
     def published(self, histories: list[History]) -> tuple[History, Version] | None:
+        """The version that it published, if that is still in the library."""
         for history in (h for h in histories if h.key == self.document and self.game in (h.game, h.home)):
             if (version := history.find(self.hash, self.version)) and version.files:
                 return history, version

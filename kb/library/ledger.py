@@ -1,4 +1,4 @@
-"""The ledger: one line for each entry of each version of a document."""
+"""Read and write ledgers, which record ids: one line for each entry of each version of a document."""
 
 import re
 from collections.abc import Iterable
@@ -14,11 +14,19 @@ from kb.model import LedgerRow
 FORMAT = 1
 _BANNER = "# rulings-kb ledger, format "
 _COLUMNS = "id\tversion\tline\tend_line\tkind\theading\tquestion\ttext\tsketch"
-_ROW = re.compile(r"([a-z0-9-]+)\s+(\w+)\s+(\d+)\s+(\d+)\s+(\w+)\s+(\w+)\s+(\w+|-)\s+(\w+)\s+((?:[0-9a-f]{4})+|-)\s*")
+_ROW = re.compile(
+    r"""
+    ([a-z0-9-]+) \s+ (\w+) \s+       # id, version
+    (\d+) \s+ (\d+) \s+ (\w+) \s+    # line, end_line, kind
+    (\w+) \s+ (\w+|-) \s+ (\w+) \s+  # the hashes of heading, question and text
+    ((?:[0-9a-f]{4})+|-) \s*         # sketch
+    """,
+    re.VERBOSE,
+)
 
 
 def read_ledgers(folder: Path, memo: Memo) -> dict[str, list[LedgerRow]]:
-    """Each document's rows, oldest first. The caller must leave them as they are."""
+    """Each document's rows, oldest first. The lists are cached, so the caller must not change them."""
 
     def rows_in(path: Path) -> list[LedgerRow]:
         return memo.call(path, read_ledger, path, reads=lambda: file_states([path]))
@@ -30,7 +38,7 @@ def read_ledgers(folder: Path, memo: Memo) -> dict[str, list[LedgerRow]]:
 
 
 def ledger_files(folder: Path) -> dict[str, list[Path]]:
-    """Each document's: KEY.tsv, and then each file in KEY/."""
+    """Each document's ledger files: KEY.tsv, and then each file in KEY/."""
     found = {path.stem: [path] for path in sorted(folder.glob("[!.]*.tsv"))}
     for document in sorted(folder.glob("[!.]*/")):
         for path in in_order(document.glob("*.tsv")):
@@ -44,10 +52,10 @@ def read_ledger(path: Path) -> list[LedgerRow]:
         raise KbError(f"{path}: line 1: a ledger begins with '{_BANNER}{FORMAT}'.")
     check_format(path, banner.removeprefix(_BANNER).strip(), FORMAT)
     rows = ((number, line) for number, line in enumerate(lines, 2) if line.split() not in ([], _COLUMNS.split()))
-    return [_trace(path, number, line) for number, line in rows if not line.startswith("#")]
+    return [_parse_row(path, number, line) for number, line in rows if not line.startswith("#")]
 
 
-def _trace(path: Path, number: int, line: str) -> LedgerRow:
+def _parse_row(path: Path, number: int, line: str) -> LedgerRow:
     if not (row := _ROW.fullmatch(line)):
         raise KbError(f"{path}: line {number} is damaged. Restore the file from a backup: it keeps links working.")
     ruling, version, first, last, kind, heading, question, text, sketch = row.groups()
@@ -56,7 +64,7 @@ def _trace(path: Path, number: int, line: str) -> LedgerRow:
 
 
 def append_to_ledger(folder: Path, rows: Iterable[LedgerRow], changes: Changes) -> None:
-    """In a file of their own, so that the additions of two people merge without a conflict."""
+    """Write the rows to a new file, so that the additions of two people merge without a conflict."""
     lines = [f"{_BANNER}{FORMAT}", _COLUMNS]
     for row in rows:
         sketch = "".join(f"{value:04x}" for value in row.sketch)

@@ -1,4 +1,4 @@
-"""What the names of files and folders tell: a key, a copy, a leftover, or an edition."""
+"""Names of files and folders: make keys and safe names, spot copies and editions, and list what a build reads."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _CLUTTER = (
 _SHORTCUTS = (".lnk", ".url", ".webloc", ".desktop", ".gdoc", ".gsheet", "zone.identifier")
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _TYPES = MimeTypes()  # Python's own table, which is the same on every computer
-_TYPES.add_type("image/webp", ".webp")  # it has this from 3.13
+_TYPES.add_type("image/webp", ".webp")  # Python has this from 3.13
 _UNFINISHED = (".crdownload", ".part", ".partial", ".download", ".opdownload", ".filepart", ".!sync", ".!qb")
 _LEFTOVERS = (*_UNFINISHED, ".tmp", ".temp", ".bak", ".old", ".orig", ".rej", ".swp", ".wbk", "~", "#")
 _COPY_MARK = re.compile(
@@ -39,7 +39,12 @@ _SPARE_FOLDERS = frozenset("old older archive archived backup backups copies dow
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _NUMBER = r"\d{1,2}(?:\.\d)?"
 _EDITION = re.compile(
-    rf"\b(?:({_NUMBER})(?:st|nd|rd|th)? ?(?:edition|ed)|(?:edition|ed) ?({_NUMBER})|({'|'.join(_ORDINALS)}) edition)\b"
+    rf"""\b(?:
+      ({_NUMBER}) (?:st|nd|rd|th)? \ ? (?:edition|ed)  # 2nd edition
+    | (?:edition|ed) \ ? ({_NUMBER})                   # edition 2
+    | ({"|".join(_ORDINALS)}) \ edition                # second edition
+    )\b""",
+    re.VERBOSE,
 )
 _EDITION_FOLDER = re.compile(rf"({_NUMBER})(?:st|nd|rd|th|e)")
 _FORBIDDEN = re.compile(r'[<>:"|?*]')  # a library may be copied to Windows
@@ -48,7 +53,7 @@ _LONGEST_STEM = 120  # bytes
 
 
 def key_of(name: str) -> str:
-    """Its slug. Where that drops letters of another script, a hash keeps two such names apart."""
+    """The name's slug. If that drops letters of another script, a hash is added to keep such names apart."""
     folded = "".join(words(name))
     if folded.isascii() or not re.search("[a-z0-9]", folded):
         return slug(name)
@@ -56,13 +61,13 @@ def key_of(name: str) -> str:
 
 
 def without_copy_mark(stem: str) -> str:
-    """Of "faq (1)", "faq - Copy" and "faq.sync-conflict-..." this is "faq"."""
+    """Turn "faq (1)", "faq - Copy" and "faq.sync-conflict-..." into "faq"."""
     shorter = _COPY_MARK.sub("", stem)
     return without_copy_mark(shorter) if shorter and shorter != stem else stem
 
 
 def is_spare_folder(name: str) -> bool:
-    """Whether people put copies aside in it. Such a folder is no game."""
+    """Whether a folder's name, such as "old" or "backup", says that it holds spare copies and is no game."""
     return name_key(name) in _SPARE_FOLDERS
 
 

@@ -20,21 +20,29 @@ from kb.model.written import written_kind
 from kb.text.normalise import name_key, slug
 
 _OPENING = 100_000  # bytes
-_STATES_FORMAT = re.compile(rb"""^[{ ]*["']?format["']?: *["']?\d{1,2}\b""", re.MULTILINE)
+_STATES_FORMAT = re.compile(rb"""^[{ ]*["']?format["']?: *["']?\d{1,2}\b""", re.MULTILINE)  # as in `format: 3`
 _OUTERMOST_KEY = re.compile(rb"^([^\s#%-][^:\n]*):", re.MULTILINE)
-# A list at the top, or as the value of an outermost key. No pack has either.
-_HOLDS_RECORDS = re.compile(rb"^(?:- |\[|[^\s#][^\n]*:[ \r]*\n(?: *#[^\n]*\n)* *- )", re.MULTILINE)
+# No pack has such a list.
+_HOLDS_RECORDS = re.compile(
+    rb"""^(?:
+      -[ ] | \[                 # a list at the top
+    | [^\s#][^\n]*: [ \r]*\n    # or an outermost key,
+      (?:[ ]*\#[^\n]*\n)*       # any comments,
+      [ ]*-[ ]                  # and a list's first item
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
 _Layers = list[tuple[Path, dict[str, Any]]]
 
 
 def pack_files(folder: Path) -> list[Path]:
-    """In the order that they overlay each other. What an editor has said comes last, and so wins."""
+    """The folder's pack files, in the order that they overlay each other. An editor's come last, and so win."""
     found = filter(is_pack_file, visible(folder))
     return sorted(found, key=lambda path: (path.name == EDITS, is_from_editor(path.name), path))
 
 
 def is_pack_file(path: Path) -> bool:
-    """A list of cards or rulings may be YAML too. A pack with a mistake in it is still a pack, and is not published."""
+    """Tell a pack from a YAML list of cards or rulings. A pack with a mistake is still a pack, and is not published."""
     if path.suffix.lower() not in (".yml", ".yaml") or is_event(path.name) or written_kind(path.name) or path.is_dir():
         return False
     with path.open("rb") as file:
@@ -42,14 +50,15 @@ def is_pack_file(path: Path) -> bool:
     if _STATES_FORMAT.search(opening) and not _HOLDS_RECORDS.search(opening):
         return True
     keys = [key.decode("latin-1") for key in _OUTERMOST_KEY.findall(opening)]
-    own = [key for key in keys if key != "name" and get_close_matches(key, ["format", *Pack.model_fields], cutoff=0.8)]
-    return len(own) * 2 >= len(set(keys) - {"name"}) and not _HOLDS_RECORDS.search(opening)
+    pack_keys = ["format", *Pack.model_fields]
+    like_pack_keys = [key for key in keys if key != "name" and get_close_matches(key, pack_keys, cutoff=0.8)]
+    return len(like_pack_keys) * 2 >= len(set(keys) - {"name"}) and not _HOLDS_RECORDS.search(opening)
 
 
 def load_pack(
     files: Sequence[Path], unsaved: Mapping[Path, dict[str, Any]] | None = None, is_checked: bool = True
 ) -> Pack:
-    """Later files overlay earlier ones, key by key. `unsaved` has files as they are about to be written."""
+    """Merge the files key by key, later over earlier. `unsaved` has files as they are about to be written."""
     layers = list(({path: read_yaml(path, FORMAT) for path in files} | dict(unsaved or {})).items())
     merged: dict[str, Any] = {}
     for _, layer in layers:
@@ -82,7 +91,7 @@ def _overlay(base: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
 
 
 def _origin(layers: _Layers, where: Where) -> Path:
-    """The last file that gives the most of this path of keys."""
+    """The file to blame for this path of keys: the last one that has the most of it."""
 
     def depth(data: object) -> int:
         for count, key in enumerate(where):

@@ -17,7 +17,7 @@ _COUNTER = re.compile(r"\d{1,3}")  # each set of cards may count from 1, so such
 
 
 def pictures_in(folder: Path | str, depth: int = 8) -> list[str]:
-    """Their paths, down to `depth` folders below. No link is followed, so nothing outside the folder is found."""
+    """The picture files, down to `depth` folders below. No link is followed, so nothing outside is found."""
     found = []
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in (entry for entry in entries if not entry.name.startswith(".")):
@@ -29,7 +29,7 @@ def pictures_in(folder: Path | str, depth: int = 8) -> list[str]:
 
 
 class _PictureFiles:
-    """What a list says is only ever looked up among these files, and never opened."""
+    """Picture files by name. A path from a card list is only looked up here, and never opened."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_stem: dict[str, list[Path]] = defaultdict(list)
@@ -38,7 +38,7 @@ class _PictureFiles:
         self._by_stem.pop("", None)
 
     def of_card(self, card: Entry, is_name_shared: bool) -> Path | None:
-        """By the file that its list names, else by its code, else by its name if no other card has that."""
+        """The file that the card's list names, else one named by its code, else by its name if that is unique."""
         codes = [code for named in card.named[:1] for code in named.codes if not _COUNTER.fullmatch(code)]
         names = [] if is_name_shared else [card.title or ""]
         by_file = (self._named(listed) for listed in card.listed_pictures)
@@ -46,7 +46,7 @@ class _PictureFiles:
         return next(filter(None, by_file), None) or next(filter(None, by_word), None)
 
     def _named(self, listed: str) -> Path | None:
-        """Of several files with that name, the one whose folders agree best: each set may have its own 1.png."""
+        """The file with this name whose folders agree best with the listed path: each set may have its own 1.png."""
         wanted = PurePosixPath(unquote(listed.partition("?")[0]).replace("\\", "/"))
         files = self._by_stem.get(name_key(wanted.stem), [])
         agreement = {path: len(list(_same_folders(wanted.parent.parts, path.parent.parts))) for path in files}
@@ -56,20 +56,20 @@ class _PictureFiles:
 
 
 def _same_folders(one: Sequence[str], other: Sequence[str]) -> Iterator[str]:
-    """From the innermost outwards."""
-    for own, theirs in zip(reversed(one), reversed(other), strict=False):
-        if own.lower() != theirs.lower():
+    """The folders that two paths share, from the innermost outwards."""
+    for name, other_name in zip(reversed(one), reversed(other), strict=False):
+        if name.lower() != other_name.lower():
             return
-        yield own
+        yield name
 
 
 def _only_one(files: Sequence[Path]) -> Path | None:
-    """A wrong picture is worse than none. Files that differ only in their format are one picture."""
+    """The file, unless several pictures match: a wrong one is worse than none. One in two formats counts once."""
     return files[0] if len({path.with_suffix("") for path in files}) == 1 else None
 
 
 def files_of_cards(cards: Sequence[Entry], paths: Iterable[str]) -> list[Path | None]:
-    """The file of each card of a list. One that would go to two is neither's, unless the list names it for both."""
+    """The picture of each card of a list. One that matches two cards is not used, unless the list names it for both."""
     files, titles = _PictureFiles(paths), Counter(name_key(card.title or "") for card in cards)
     found = [files.of_card(card, titles[name_key(card.title or "")] > 1) for card in cards]
     claims: dict[Path | None, set[tuple[str, ...]]] = defaultdict(set)

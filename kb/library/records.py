@@ -1,4 +1,4 @@
-"""A file stored with a record of what it is, and the notes of what happened to it later."""
+"""Read and write a document's records: the `about.yml` beside each file, and the notes of later changes."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,10 +34,10 @@ class About(Description):
 
 
 class Note(Description):
-    """One thing that happened to a document. What it has of a description is a correction."""
+    """One later change to a document. Any title, edition or the like that it has corrects the description."""
 
-    of: Text | None = None  # the `mark` of one version. Without it, the note is of all so far
-    cleared: tuple[Clearable, ...] | None = None  # it has none, whatever its record, its pack or its text says
+    of: Text | None = None  # the `mark` of one version. Without it, the note applies to all versions so far
+    cleared: tuple[Clearable, ...] | None = None  # remove these, whatever its record, its pack or its text says
     state: State | None = None
     paths: tuple[Text, ...] | None = None  # where its files now lie in the library
     moved_to: Key | None = None  # another game
@@ -64,8 +64,8 @@ def description_of(described: Description | Document) -> Description:
 
 
 def overlaid(base: Description, over: Description) -> Description:
-    said = {name: value for name in _DESCRIBED if (value := getattr(over, name)) is not None}
-    return base.model_copy(update=said) if said else base
+    given = {name: value for name in _DESCRIBED if (value := getattr(over, name)) is not None}
+    return base.model_copy(update=given) if given else base
 
 
 def about(document: Document) -> About:

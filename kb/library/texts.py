@@ -1,4 +1,4 @@
-"""Each text that a version's entries have been published with, so that a pinned link can keep its own."""
+"""Archive each text that an entry has been published with, so that a pinned link always shows the same one."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -37,20 +37,20 @@ class KeptText:
 
 
 class PublishedTexts:
-    """Those of one document. A version is named by its `mark`."""
+    """The archived texts of one document. A version is named by its `mark`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def by_version(self) -> dict[str, list[KeptText]]:
-        """In the order in which they were published."""
+        """Each version's texts, in the order in which they were published."""
         found: dict[str, list[KeptText]] = {}
         for path, version, lines in self._files():
-            found.setdefault(version, []).extend(_kept(path, lines))
+            found.setdefault(version, []).extend(_parse_lines(path, lines))
         return found
 
     def add(self, version: str, texts: Iterable[KeptText], changes: Changes) -> None:
-        """In a file of their own, so that the additions of two people merge without a conflict."""
+        """Write the texts to a new file, so that the additions of two people merge without a conflict."""
         lines = [f"{text.id}\t{text.hash}\t{text.layout}" for text in texts]
         if lines:
             content = "\n".join([f"{_BANNER}{FORMAT}", f"{_OF}{version}", *lines, ""]).encode()
@@ -73,7 +73,7 @@ class PublishedTexts:
             yield path, of.removeprefix(_OF).strip(), lines
 
 
-def _kept(path: Path, lines: list[str]) -> Iterator[KeptText]:
+def _parse_lines(path: Path, lines: list[str]) -> Iterator[KeptText]:
     for number, line in enumerate(lines, 3):
         match line.rstrip().split("\t"):
             case [ruling, text_hash, layout] if layout.endswith("}"):

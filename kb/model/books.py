@@ -7,13 +7,14 @@ from kb.model.documents import Document
 from kb.model.entries import PASSAGE_KINDS, Entry, Heading
 from kb.text.rule_numbers import is_within, parents
 
-_MOSTLY = 0.6
+_LEAST_SHARE_OF_PASSAGES = 0.6
 
 
 def is_book(document: Document) -> bool:
-    """Whether it is a rulebook or a card list, and not a FAQ or our own digest of one. It must have its entries."""
+    """Whether a document is a rulebook or a card list, and not a FAQ or a digest. Its entries must be loaded."""
     passages = sum(entry.kind in PASSAGE_KINDS for entry in document.entries)
-    return passages >= _MOSTLY * len(document.entries) and not (document.is_written or document.restates)
+    is_mostly_passages = passages >= _LEAST_SHARE_OF_PASSAGES * len(document.entries)
+    return is_mostly_passages and not (document.is_written or document.restates)
 
 
 class Address(NamedTuple):
@@ -23,8 +24,8 @@ class Address(NamedTuple):
 
 
 def addresses(entries: Sequence[Entry]) -> list[Address]:
-    """In the book's order. A FAQ's numbered headings have none, and nor do the numbered steps inside a rule."""
-    found: list[tuple[str, str, bool]] = []
+    """Each rule and section number, in the book's order. A FAQ's headings and the steps inside a rule don't count."""
+    found: list[tuple[str, str, bool]] = []  # the number, its entry, and whether it is a rule's
     seen: set[Heading] = set()
     for entry in (entry for entry in entries if entry.number):
         number = entry.number or ""
@@ -32,8 +33,8 @@ def addresses(entries: Sequence[Entry]) -> list[Address]:
         seen.update(entry.headings)
         # "3.7 a." opens a rule that has no words but those of its sub-rules.
         unprinted = [number[:-1]] if number[-2:-1].isdigit() and number.endswith("a") else []
-        above = [own for own in dict.fromkeys([*sections, *unprinted]) if is_within(number, own)]
-        found += [(own, entry.id, False) for own in above if not found or own != found[-1][0]]
+        above = [outer for outer in dict.fromkeys([*sections, *unprinted]) if is_within(number, outer)]
+        found += [(outer, entry.id, False) for outer in above if not found or outer != found[-1][0]]
         found.append((number, entry.id, True))
     paths = parents(number for number, _, _ in found)
     return [

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 LEAST_CONTRAST = 4.5
-_IN_THE_DARK = 7.0  # light text on a dark page needs more to look as clear
+_LEAST_DARK_CONTRAST = 7.0  # light text on a dark page needs more to look as clear
 _BLACK, _WHITE = "#000000", "#ffffff"
 # Of the backgrounds in site.css that a link may stand on, the darkest by day and the lightest by night.
 _LIGHT_PAGE, _DARK_PAGE = "#fde9e9", "#332a0e"
@@ -18,7 +18,7 @@ class Shades:
 
 
 def check_colour(typed: str) -> str:
-    """As #rrggbb. Only the light scheme can refuse a colour, since the dark one lightens it as far as it must."""
+    """Return the colour as #rrggbb, or refuse one that is too light. The dark scheme lightens any colour to fit."""
     if not (found := _HEX.fullmatch(typed.strip().lower())):
         hint = "" if typed.strip() else ", and in a YAML file it needs those quotation marks"
         raise ValueError(f'must be hexadecimal, as in "#1a5e3a"{hint}')
@@ -38,7 +38,8 @@ def light_shades(colour: str) -> Shades:
 
 
 def dark_shades(colour: str) -> Shades:
-    return Shades(accent=_shifted_until(colour, _WHITE, _DARK_PAGE, _IN_THE_DARK), bar=_mixed(colour, _BLACK, 0.35))
+    accent = _shifted_until(colour, _WHITE, _DARK_PAGE, _LEAST_DARK_CONTRAST)
+    return Shades(accent=accent, bar=_mixed(colour, _BLACK, 0.35))
 
 
 def contrast(one: str, other: str) -> float:
@@ -53,7 +54,7 @@ def _shifted_until(colour: str, towards: str, background: str, least_contrast: f
 
 def _mixed(colour: str, other: str, share: float) -> str:
     pairs = zip(_channels(colour), _channels(other), strict=True)
-    return "#" + bytes(round(own + (theirs - own) * share) for own, theirs in pairs).hex()
+    return "#" + bytes(round(start + (end - start) * share) for start, end in pairs).hex()
 
 
 def _luminance(colour: str) -> float:

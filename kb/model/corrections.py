@@ -1,4 +1,4 @@
-"""Find the one place in a document that a correction quotes."""
+"""Choose the corrections that apply to a version of a document, and find the one place that each quotes."""
 
 import re
 from bisect import bisect_right
@@ -13,7 +13,7 @@ from kb.text.normalise import name_key
 
 EDITS = "edits.yml"
 _ON_BLOCKS = ("skip", "split", "join", "question", "level", "names", "lists", "omit")
-_ON_ENTRIES = ("kind", "subject")  # these are found by their block too, if they say which match they mean
+_ON_ENTRIES = ("kind", "subject")  # these are located among the blocks only if they have a `match`
 _ALIKE = {" ": " +", "-": "[-‐‑–] ?", "'": "['’]", "’": "['’]", **dict.fromkeys('"“”', '["“”]')}
 
 
@@ -30,7 +30,7 @@ def pattern(quote: str, flags: int = 0) -> re.Pattern[str]:
 
 @dataclass(frozen=True)
 class TextSpan:
-    index: int  # of the text it is in
+    index: int  # which of the texts it is in
     start: int
     end: int
 
@@ -61,7 +61,7 @@ class Blocks:
         return next((block.text for block in reversed(self._blocks[:at]) if block.kind == "heading"), "")
 
     def find(self, quote: str, under: str | None) -> list[int]:
-        """Where the quote is a whole block, as a heading's name is, its uses in sentences don't count."""
+        """The blocks that have the quote. If it is a whole block, such as a heading, uses in sentences don't count."""
         places = self._texts.find(quote)
         if under:
             places = [place for place in places if name_key(self.heading_above(place.index)) == name_key(under)]
@@ -74,43 +74,46 @@ class Corrections:
     """The corrections of one version of one document. One that does not match exactly once is reported, not made."""
 
     listed: dict[str, Correction] = field(default_factory=dict)  # by name
-    origins: dict[str, str] = field(default_factory=dict)
-    carried: set[str] = field(default_factory=set)  # the names of those that were made on an earlier version
+    origins: dict[str, str] = field(default_factory=dict)  # by name, its file and its keys there
+    carried: set[str] = field(default_factory=set)  # the names of corrections carried over from an earlier version
     anchors: dict[str, Block] = field(default_factory=dict)  # by name, where `locate_blocks` found each
     failed: list[FailedCorrection] = field(default_factory=list)
 
     @classmethod
     def of(cls, document: Document, pack: Pack, follows: Sequence[str] = ()) -> "Corrections":
-        """An editor's fixes to the versions that it `follows` carry over."""
-        own = cls()
+        """The pack's corrections for this version, and an editor's fixes to the versions that it `follows`."""
+        chosen = cls()
         known = pack.documents.get(document.key, KnownDocument()).corrections
         age = {version: at for at, version in enumerate(follows)}
         # Oldest first, so that the later of two on one place wins.
         for name, correction in sorted(known.items(), key=lambda pair: age.get(pair[1].version or "", len(age))):
             file = pack.origins[f"{document.key}/{name}"]
-            is_own = correction.version in (document.version, document.content_hash)
-            if not is_own and correction.version in follows and is_from_editor(file):
-                own.carried.add(name)
-            if name in own.carried or (is_own if correction.version else document.described):
-                own.listed[name] = correction
-                own.origins[name] = f"{file}: documents.{document.key}.corrections.{name}"
-        return own
+            names_this_version = correction.version in (document.version, document.content_hash)
+            if not names_this_version and correction.version in follows and is_from_editor(file):
+                chosen.carried.add(name)
+            if name in chosen.carried or (names_this_version if correction.version else document.described):
+                chosen.listed[name] = correction
+                chosen.origins[name] = f"{file}: documents.{document.key}.corrections.{name}"
+        return chosen
 
     def of_kind(self, *kinds: str) -> Iterable[tuple[str, Correction]]:
         return [(name, correction) for name, correction in self.listed.items() if correction.kind in kinds]
 
     def is_single(self, name: str, quote: str, matches: int) -> bool:
+        """Whether a correction matched exactly once. If not, it is added to `failed`."""
         if matches != 1:
             self.failed.append(FailedCorrection(name, self.origins[name], quote, matches, name in self.carried))
         return matches == 1
 
     def locate(self, texts: Sequence[str], *kinds: str) -> list[tuple[Correction, TextSpan]]:
+        """Each correction of these kinds, with the place of its quote in the texts."""
         wanted = [(name, c) for name, c in self.of_kind(*kinds) if not (c.match and c.kind in _ON_ENTRIES)]
         searched = JoinedTexts(texts if wanted else ())
         found = [(name, correction, searched.find(correction.old)) for name, correction in wanted]
         return [(c, places[0]) for name, c, places in found if self.is_single(name, c.old, len(places))]
 
     def locate_blocks(self, blocks: Sequence[Block]) -> list[tuple[Correction, int]]:
+        """Each correction that changes how blocks are cut, with the index of its block."""
         wanted = [(n, c) for n, c in self.listed.items() if c.kind in _ON_BLOCKS or (c.match and c.kind in _ON_ENTRIES)]
         searched = Blocks(blocks if wanted else ())
         located = []

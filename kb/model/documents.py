@@ -1,4 +1,4 @@
-"""A document, from its blocks to its rows in the ledger."""
+"""The records of a document: its blocks, the document itself, and its rows in the ledger."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ UNSTATED = "unstated"
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """The type that most of a block is set in. Bold and italic are in its text."""
+    """The font, colour and alignment of most of a block. Bold and italic are in its `Styled` text."""
 
     size: float = 0  # points; 0 and "" are unknown
     face: str = ""
@@ -43,7 +43,7 @@ class Card:
     type: str = ""
     codes: tuple[str, ...] = ()
     other_names: tuple[str, ...] = ()
-    kind: str = ""  # of subject
+    kind: str = ""  # its kind of subject, such as "unit"
     has: tuple[Reference, ...] = ()  # a unit's skills, or a group's cards
     is_from_table_of_stats: bool = False  # no card of its list has a text
     pictures: tuple[str, ...] = ()  # file names and addresses
@@ -52,7 +52,7 @@ class Card:
 
 @dataclass(frozen=True, slots=True, order=True)
 class OutlineFix:
-    """What an editor says of a line: its "level" as a heading, or the kind of subject that it "names" or "lists"."""
+    """An editor's fix to a line: its "level" as a heading, or the kind of subject that it "names" or "lists"."""
 
     order: int  # the later of two wins
     kind: str
@@ -76,17 +76,17 @@ class Block:
     number: str = ""  # of the rule or section that it opens
     question_number: str = ""
     continues: bool = False  # no blank line parts it from the block before
-    found_as: FoundAs = ""  # if the source did not mark it
+    found_as: FoundAs = ""  # how it was recognised, if the source did not mark it
     look: Look | None = None  # where the file states it
     listed_level: int = 0  # its level among the bookmarks, or in the contents list
     page: int = 0  # of a PDF
-    settled: bool = False  # a table has said what it is, so the parser has nothing to guess
+    settled: bool = False  # its kind comes from a table's column, so the parser does not guess it
     instruction: Instruction | None = None  # where a table has columns for the old and the new wording
-    card: Card | None = None  # this and the next three are what a record says of the entry that the block opens
+    card: Card | None = None  # this and the next three come from a list's record, for the entry that the block opens
     about: tuple[Reference, ...] = ()
     date: str | None = None
     caveat: str = ""
-    listings: tuple[Listing, ...] = ()  # this and `list_name` are those of the ban list that it opens
+    listings: tuple[Listing, ...] = ()  # this and `list_name` are set if it opens a ban list
     list_name: str = ""
     unread: tuple[str, ...] = ()  # the scrambled words of a table that follows it
     printed_page: int = 0  # the number on its page
@@ -98,6 +98,7 @@ class Block:
         return self.content.text
 
     def fixed(self, kind: str) -> str:
+        """The value of the last fix of this kind, or ""."""
         return next((fix.new for fix in reversed(self.fixes) if fix.kind == kind), "") if self.fixes else ""
 
 
@@ -143,7 +144,7 @@ class FailedCorrection:
 
 @dataclass(frozen=True, slots=True)
 class Cover:
-    """What a document says of itself."""
+    """The title, version and date that a document states in its opening lines."""
 
     title: str | None = None
     version: str | None = None
@@ -160,7 +161,7 @@ class Parsed:
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    key: str  # in its address
+    key: str  # its name in its address
     cut_off: str | None = None  # later versions and documents don't count there
     play_format: str | None = None  # whose ban list counts there
 
@@ -171,7 +172,7 @@ class Followed:
 
     address: str  # as much of it as may be published
     checked: str  # the day
-    had_this_version: bool
+    had_this_version: bool  # the file at the address was this version
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,8 +205,8 @@ class Document:
     lists: tuple[ListReport, ...] = ()  # if it is a file of records
     failed_corrections: tuple[FailedCorrection, ...] = ()
     warnings: tuple[str, ...] = ()
-    pins: tuple[str, ...] = ()  # all that name it in an address besides its hash, the usual one first
-    former_editions: tuple[str, ...] = ()  # it was said to be of these, and addresses with them still lead to it
+    pins: tuple[str, ...] = ()  # its names in addresses, besides its hash; the usual one first
+    former_editions: tuple[str, ...] = ()  # those that it had before a correction; old addresses still lead to it
     withdrawn: Withdrawal | None = None
     language: str = "en"  # as HTML's `lang` has it
     followed: Followed | None = None
@@ -237,7 +238,7 @@ class Document:
 
     @property
     def label(self) -> str:
-        """What stands for this version in an address."""
+        """This version's name in an address."""
         return self.pins[0] if self.pins else self.version or self.content_hash
 
     @property
@@ -254,8 +255,8 @@ class Document:
 
 def as_on(day: str, versions: Sequence[Document]) -> list[Document]:
     """One document's versions, oldest first, each marked as in force, coming or neither on that day."""
-    have_come = [at for at, d in enumerate(versions) if not d.withdrawn and (d.first_day or "") <= day]
-    in_force = have_come[-1] if have_come else -1
+    started = [at for at, d in enumerate(versions) if not d.withdrawn and (d.first_day or "") <= day]
+    in_force = started[-1] if started else -1
     return [
         replace(version, latest=at == in_force, is_coming=at > in_force and not version.withdrawn)
         for at, version in enumerate(versions)
@@ -264,7 +265,7 @@ def as_on(day: str, versions: Sequence[Document]) -> list[Document]:
 
 @dataclass(frozen=True, slots=True)
 class LedgerRow:
-    """A ledger row: what one entry of one version looked like, without any of its sentences."""
+    """The id, place and hashes of one entry in one version. It has none of the publisher's sentences."""
 
     id: str
     version: str  # the document's content hash

@@ -1,4 +1,4 @@
-"""An entry, and what it is made of."""
+"""The record of an entry, and of its headings, paragraphs and links."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ Role = Literal["question", "answer", "body"]
 Placement = Literal["applied", "printed", "placed"]
 RULING_KINDS = ("question", "erratum", "clarification", "rule")
 DEFINING_KINDS = ("card", "term")
-PASSAGE_KINDS = ("clarification", "rule", *DEFINING_KINDS)  # those that an erratum can be placed on
+PASSAGE_KINDS = ("clarification", "rule", *DEFINING_KINDS)  # the kinds that an erratum can be placed on
 _CODE_AND_NAME = re.compile(r"(?P<code>[\w.-]{1,24}) ?\| ?(?P<name>\S.*)")
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ class Reference:
 
     name: str
     code: str = ""
-    field: str = ""  # that it stands in
+    field: str = ""  # the record's field that has it
 
     @classmethod
     def parsed(cls, value: str, field: str = "") -> "Reference":
@@ -70,7 +70,7 @@ class Named:
     codes: tuple[str, ...] = ()  # by which records refer to a card
     also: tuple[str, ...] = ()  # a card's other names, and those of its faces
     has: tuple[Reference, ...] = ()  # a unit's skills, or a group's cards
-    is_listed: bool = False  # the entry is that card's or group's own
+    is_listed: bool = False  # the entry is the card or the group itself, and not a ruling on it
     is_code: bool = False  # the record gave a code, and no name
 
 
@@ -101,7 +101,7 @@ class Paragraph:
     role: Role = "body"
     shape: Shape = "paragraph"
     marker: str = ""
-    reading: Styled | None = None
+    reading: Styled | None = None  # the content with the pack's corrections, if there are any
     links: tuple[Link, ...] = ()  # their positions are in `shown`
 
     @property
@@ -111,7 +111,7 @@ class Paragraph:
 
 @dataclass(frozen=True, slots=True)
 class Repair:
-    """A pack's correction, as the reader of an entry is told of it."""
+    """A pack's correction, as it is shown with the entry that it changed."""
 
     old: str
     new: str
@@ -198,7 +198,7 @@ class Entry:
 
     @property
     def amended(self) -> tuple[Paragraph, ...] | None:
-        """Its paragraphs with its errata applied."""
+        """The paragraphs with errata applied, or None if none was."""
         return self.amendments[-1].paragraphs if self.amendments else None
 
     @property
@@ -207,12 +207,12 @@ class Entry:
 
     @property
     def paragraphs_now(self) -> tuple[Paragraph, ...]:
-        """As amended, or else as printed."""
+        """The paragraphs with any errata applied."""
         return self.amended or self.paragraphs
 
     @property
     def bears_on(self) -> tuple[str, ...]:
-        """The rulings that an erratum goes with. A rule whose number it only cites is not among them."""
+        """The ids of the rulings that an erratum is shown with. A rule whose number it only cites is left out."""
         links = ((p.shown.text[link.start], link) for p in self.paragraphs for link in p.links if link.kind == "entry")
         cited = {link.target for first_letter, link in links if first_letter.isdigit()}
         if not cited:
@@ -226,6 +226,7 @@ class Entry:
 
     @property
     def reading(self) -> str | None:
+        """The text with the pack's corrections, or None if it has none."""
         if all(p.reading is None for p in self.paragraphs):
             return None
         return "\n".join(f"{p.marker} {p.shown.text}".lstrip() for p in self.paragraphs)

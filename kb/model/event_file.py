@@ -1,4 +1,4 @@
-"""What an event's file may say. `docs/formats.md` describes each key."""
+"""The schema and the name of an event's file. `docs/formats.md` describes each key."""
 
 import re
 from typing import Annotated
@@ -10,8 +10,14 @@ from kb.model.written import WrittenRuling, as_list
 
 FORMAT = 2
 SUFFIX = ".event.yml"
-# A browser or a sync program marks a copy before the last dot, as in "open.event (1).yml".
-_EVENT_NAME = re.compile(r"(?P<stem>.*)\.event(?P<mark>[ ._(-].*)?\.ya?ml", re.IGNORECASE)
+_EVENT_NAME = re.compile(
+    r"""
+    (?P<stem>.*) \.event
+    (?P<mark>[ ._(-].*)?  # a browser or a sync program marks a copy here, as in "open.event (1).yml"
+    \.ya?ml
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class EventFile(FileModel):
@@ -19,7 +25,7 @@ class EventFile(FileModel):
     game: Text
     edition: Label | None = None
     cut_off: Annotated[Date | None, BeforeValidator(lambda day: day or None)] = None
-    play_format: Text | None = None  # `format` is the file's own
+    play_format: Text | None = None  # not `format`, which is the file format's number
     rulings: Annotated[tuple[WrittenRuling, ...], BeforeValidator(as_list)] = ()
 
 

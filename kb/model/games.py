@@ -1,4 +1,4 @@
-"""A game, with its editions and subjects, and what changed in it."""
+"""The records of a game: its editions, subjects and diffs."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Literal
@@ -9,12 +9,12 @@ from kb.model.entries import Entry
 from kb.model.legality import Legality
 
 ChangeType = Literal["changed", "added", "removed", "moved", "newly-addressed", "not-addressed"]
-# These are pages of a game, at the addresses where its kinds of subject also are.
+# Pages at /g/GAME/NAME. Kinds of subject have such addresses too, so no kind may have one of these names.
 GAME_LISTS = ("errata", "index", "glossary")
 
 
 def subject_id(game: str, reference: str) -> str:
-    """`reference` is "kind/key", as packs write it."""
+    """The id of the subject that a pack writes as "kind/key"."""
     return f"{game}-{reference.replace('/', '-')}"
 
 
@@ -25,7 +25,7 @@ class Subject:
     kind: str
     name: str
     also: tuple[str, ...] = ()  # other names that documents use
-    words: tuple[str, ...] = ()  # these name it even in lower case
+    words: tuple[str, ...] = ()  # names that are linked even in lower case
     search: tuple[str, ...] = ()  # names that only players use: searched for, never linked
     unverified: bool = False  # no document that we hold gives the main name
     owners: tuple[str, ...] = ()  # subject ids
@@ -55,7 +55,7 @@ class Change:
 
     @property
     def id(self) -> str:
-        """A row is known by a ruling in it, so its address lasts as that ruling's does."""
+        """The id of its first ruling, so that the row's address lasts as long as that ruling's."""
         return (self.new or self.old)[0]
 
     def as_json(self) -> dict[str, object]:
@@ -64,10 +64,12 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """The diff of two editions, or of two versions of a document."""
+
     old: str  # this and `new` are editions, or versions written EDITION@VERSION
     new: str
     changes: tuple[Change, ...]
-    document: str | None = None  # its key, for versions
+    document: str | None = None  # the document's key, if versions are compared
     warnings: tuple[str, ...] = ()  # for the build, and not stored
 
 
@@ -91,7 +93,7 @@ class Game:
     documents: tuple[Document, ...]
     subjects: tuple[Subject, ...]
     synonyms: tuple[tuple[str, ...], ...] = ()
-    redirects: tuple[tuple[str, str], ...] = ()  # from an id that is not on the site to the one that stands for it
+    redirects: tuple[tuple[str, str], ...] = ()  # from an id that is gone to the one that its link now leads to
     comparisons: tuple[Comparison, ...] = ()
     owner_kind: str = ""  # the kind that armies are made of
     later_entries: tuple[LaterEntry, ...] = ()
@@ -113,22 +115,22 @@ class Game:
 
     @property
     def newest_versions(self) -> list[Document]:
-        """The last of each publication, whether it is in force or still coming."""
+        """The last version of each publisher's document, whether it is in force or still coming."""
         return list({document.key: document for document in self.publications}.values())
 
     @property
     def coming_days(self) -> list[str]:
         days = [document.first_day for document in self.documents if document.is_coming]
-        return sorted(set(filter(None, [*days, *(own.day for own in self.legality.lists if own.is_coming)])))
+        return sorted(set(filter(None, [*days, *(bans.day for bans in self.legality.lists if bans.is_coming)])))
 
     @property
     def is_withdrawn(self) -> bool:
-        """All its documents are gone, and it is kept only for its links."""
+        """Whether all its documents are gone, so that it is kept only for its links."""
         return all(document.withdrawn for document in self.documents)
 
     @property
     def playable_editions(self) -> list[Edition]:
-        """Without those whose documents are all gone, or that only an event's earlier versions were of."""
+        """The editions, except any that only withdrawn documents or an event's earlier versions have."""
         standing = (d for d in self.documents if not d.withdrawn and (d.latest or not d.event))
         gone = {d.edition for d in self.documents} - {d.edition for d in standing}
         return [edition for edition in self.editions if edition.name not in gone]
@@ -145,7 +147,7 @@ class Game:
         )
 
     def edition_asked_for(self, name: str) -> Edition:
-        """A link may have a name that has been corrected since. It leads to the edition that its documents now have."""
+        """The edition in a link. If its name has been corrected since, the edition that its documents now have."""
         moved = [document.edition for document in self.documents if name in document.former_editions]
         if moved and all(edition.name != name for edition in self.playable_editions):
             return self.edition(moved[-1])

@@ -34,14 +34,13 @@ def default_kinds() -> Kinds:
 
 
 def owner_kind(kinds: Kinds) -> str:
-    """A pack's kind comes before the default one."""
-    return max(
-        (key for key, kind in kinds.items() if kind.owns), key=lambda key: key not in default_kinds(), default=TOPIC
-    )
+    """The kind of subject that armies are made of. A pack's kind is preferred to the default one."""
+    owning = [key for key, kind in kinds.items() if kind.owns]
+    return max(owning, key=lambda key: key not in default_kinds(), default=TOPIC)
 
 
 def plural_name(key: str) -> str:
-    """For a kind that is used, and has not been named."""
+    """A name for a kind that a pack uses without naming it: "war-engine" gives "War engines"."""
     name = key.replace("-", " ").capitalize()
     if name.endswith("y") and name[-2:-1] not in "aeiou":
         return name[:-1] + "ies"

@@ -74,7 +74,7 @@ def format_key(name: str | None) -> str:
 
 @dataclass(frozen=True)
 class Legality:
-    """Of one game."""
+    """One game's bans and ban lists."""
 
     bans: tuple[Ban, ...] = ()
     lists: tuple[BanList, ...] = ()  # oldest first
@@ -84,8 +84,8 @@ class Legality:
 
     @cached_property
     def formats(self) -> dict[str, str | None]:
-        """Their names, by key."""
-        return dict(sorted({format_key(own.format): own.format for own in self.lists}.items()))
+        """Each format's name, by its key."""
+        return dict(sorted({format_key(listed.format): listed.format for listed in self.lists}.items()))
 
     @cached_property
     def by_card(self) -> dict[str, tuple[Ban, ...]]:
@@ -93,21 +93,21 @@ class Legality:
         for ban in self.bans:
             if ban.subject:
                 grouped[ban.subject].append(ban)
-        return {subject: tuple(own) for subject, own in grouped.items()}
+        return {subject: tuple(bans) for subject, bans in grouped.items()}
 
     @cached_property
     def limits(self) -> tuple[Ban, ...]:
-        """All but those that say "legal", of which a card list may have very many."""
+        """The bans and restrictions, without the rows that say "legal", of which there may be very many."""
         return tuple(ban for ban in self.bans if ban.status != "legal")
 
     @cached_property
     def first_days(self) -> dict[str, str]:
-        """Of each format's first list, by its key. An undated list counts on any day."""
-        return {format_key(own.format): own.day or "" for own in reversed(self.lists)}
+        """The day of each format's first list, by the format's key. An undated list counts on any day."""
+        return {format_key(listed.format): listed.day or "" for listed in reversed(self.lists)}
 
     @cached_property
     def kept(self) -> dict[str, Any]:
-        """For what readers work out from it."""
+        """A cache for results that are worked out from these bans."""
         return {}
 
     def has_list(self, key: str, day: str) -> bool:

@@ -43,16 +43,17 @@ class ListReport:
 
 
 class UnreadListError(KbError):
-    """Nothing shows which of a list's fields holds what. A volunteer can say."""
+    """The roles of a list's fields could not be worked out. A volunteer can choose them."""
 
     lists: Sequence[ListReport] = ()
 
 
 def chosen_in(lists: Sequence[ListReport]) -> dict[str, FieldRole]:
+    """The roles that a volunteer chose, by each field's path."""
     return {field.path: field.role for report in lists for field in report.fields if field.is_chosen}
 
 
 def example(field: FieldReport) -> str:
-    """One of its values, short enough for the end of a line."""
+    """One of the field's values, short enough for the end of a line."""
     value = " ".join(next(filter(None, field.samples), "").split())
     return value if len(value) <= _LONGEST_SAMPLE else f"{value[:_LONGEST_SAMPLE].rstrip()}…"

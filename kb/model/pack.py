@@ -1,4 +1,4 @@
-"""What a game pack may say. `docs/formats.md` describes each key."""
+"""The schema of a game pack. `docs/formats.md` describes each key."""
 
 import datetime
 from typing import Annotated, Literal, Self, get_args
@@ -13,7 +13,7 @@ FORMAT = 3
 
 
 def _check_label(label: str) -> str:
-    """Editions go into addresses, where these signs have a meaning."""
+    """Refuse an edition's name that can't be part of an address."""
     if not label[:1].isalnum() or len(label) > 40 or ".." in label or not label.isprintable():
         raise ValueError("must begin with a letter or digit, be at most 40 characters long, and not hold '..'")
     if forbidden := set(label) & set("/\\@?#%"):
@@ -50,7 +50,7 @@ _WITHOUT_NEW = ("skip", "split", "unlink", "unplace", "apply", "unapply", "join"
 
 
 class FileModel(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)  # a command uses only a few of them
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)  # for a quick start: few are used
 
 
 class Correction(FileModel):
@@ -62,7 +62,7 @@ class Correction(FileModel):
     # Where the words are repeated: the heading above them, and which of their matches there it is, as "2 of 3".
     under: Text | None = None
     match: Annotated[str, StringConstraints(pattern=r"^[1-9][0-9]* of [1-9][0-9]*$")] | None = None
-    same_style: bool = False  # it holds for every line that is set as this one is
+    same_style: bool = False  # it applies to every line in the same style
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -78,7 +78,7 @@ class Correction(FileModel):
 
 
 class Description(FileModel):
-    """What someone has said a document is."""
+    """A document's title, edition, version, date and authority, as far as someone has given them."""
 
     title: Text | None = None
     edition: Label | None = None
@@ -134,8 +134,8 @@ class Pack(FileModel):
     def subject_kinds(self) -> Kinds:
         """The default kinds with the pack's own. Topics stay last."""
         kinds = dict(default_kinds())
-        for key, own in self.kinds.items():
-            given = {"name": own} if isinstance(own, str) else own.model_dump(exclude_unset=True)
+        for key, kind in self.kinds.items():
+            given = {"name": kind} if isinstance(kind, str) else kind.model_dump(exclude_unset=True)
             kinds[key] = kinds[key].model_copy(update=given) if key in kinds else Kind.model_validate(given)
         kinds |= {key: Kind(name=plural_name(key)) for key in self.subjects if key not in kinds}
         return {key: kinds[key] for key in sorted(kinds, key=lambda key: key == TOPIC)}

@@ -1,4 +1,4 @@
-"""What `site.yml`, at the top of a library, may say. All of it is public. `docs/formats.md` describes each key."""
+"""The schema of `site.yml`, at the top of a library. All of it is public. `docs/formats.md` describes each key."""
 
 import re
 from typing import Annotated
@@ -14,7 +14,8 @@ FORMAT = 1
 FILE_NAME = "site.yml"
 DEFAULT_COLOUR = "#23225f"
 LONGEST_NAME, LONGEST_TEXT, MOST_LISTED = 60, 600, 12
-_HOST = re.compile(r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]*")
+_HOST_PART = r"[a-z0-9](?:[a-z0-9-]*[a-z0-9])?"
+_HOST = re.compile(rf"(?:{_HOST_PART}\.)+[a-z][a-z0-9-]*")
 
 
 def _check_address(address: str) -> str:
@@ -35,14 +36,14 @@ def _check_link(address: str) -> str:
 
 
 def _check_host(host: str) -> str:
-    """It goes into the Content-Security-Policy, so nothing but one whole name will do."""
+    """Accept only one plain host name, because it goes into the Content-Security-Policy."""
     if not _HOST.fullmatch(host.lower()):
         raise ValueError(f"{host} must be a host's name alone, such as images.example.org")
     return host.lower()
 
 
 Name = Annotated[Text, StringConstraints(max_length=LONGEST_NAME), AfterValidator(lambda name: " ".join(name.split()))]
-Words = Annotated[Text, StringConstraints(max_length=LONGEST_TEXT)]
+LongText = Annotated[Text, StringConstraints(max_length=LONGEST_TEXT)]
 
 
 class FooterLink(FileModel):
@@ -61,9 +62,9 @@ class Settings(FileModel):
     name: Name = "Rulings"
     logo: Text | None = None  # its file, from the top of the library
     colour: Annotated[str, AfterValidator(check_colour)] | None = None
-    welcome: Words | None = None
+    welcome: LongText | None = None
     links: tuple[FooterLink, ...] = Field(default=(), max_length=MOST_LISTED)  # these and the credits are the footer
-    credits: Words | None = None
+    credits: LongText | None = None
     picture_hosts: tuple[Annotated[Text, AfterValidator(_check_host)], ...] = Field(default=(), max_length=MOST_LISTED)
     team: Signature = Signature()
     teams: dict[Key, Signature] = Field(default_factory=dict)  # for the games that have a team of their own

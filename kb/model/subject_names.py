@@ -8,7 +8,7 @@ from kb.text.normalise import name_key
 
 
 def label(subject: Subject) -> str:
-    """How a menu offers it. A skill and a spell may share a name."""
+    """The subject's name in a menu. Its kind is added, because a skill and a spell may share a name."""
     return f"{subject.name} ({subject.kind.replace('-', ' ')})"
 
 
@@ -22,10 +22,11 @@ class Names:
                 self._named[name_key(name)][subject.id] = subject
 
     def all(self, text: str) -> list[Subject]:
-        """By its id, by its label, or by any of its names."""
+        """The subject with this id or label, or else all that have this name."""
         key = name_key(text)
-        exact = self._exact.get(text) or self._exact.get(key)
-        return [exact] if exact else list(self._named.get(key, {}).values()) if key else []
+        if exact := self._exact.get(text) or self._exact.get(key):
+            return [exact]
+        return list(self._named.get(key, {}).values()) if key else []
 
     def only(self, text: str) -> Subject | None:
         found = self.all(text)

@@ -1,4 +1,4 @@
-"""What a rules team or a judge writes in the library: a ruling, and the ways in which players ask for one.
+"""The schemas of what a rules team or a judge writes: a ruling, and players' wordings of its question.
 
 `docs/formats.md` describes each key.
 """
@@ -12,16 +12,24 @@ from kb.model.pack import Date, FileModel, Key, Label, Text
 
 RULING_FORMAT, ASKED_FORMAT = 1, 1
 RULING_SUFFIX, ASKED_SUFFIX = ".ruling.yml", ".asked.yml"
-# A browser or a sync program marks a copy before the last dot, as in "one.ruling (1).yml".
-_FILE_NAME = re.compile(r".*\.(?P<kind>ruling|asked)(?:[ ._(-].*)?\.ya?ml", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"""
+    .* \.(?P<kind>ruling|asked)
+    (?:[ ._(-].*)?  # a browser or a sync program marks a copy here, as in "one.ruling (1).yml"
+    \.ya?ml
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 TeamAuthority = Literal["official", "community"]
 _ALWAYS_HASHED = {"date", "question", "answer", "text", "about", "overrides"}
 
 
 def as_list(value: object) -> object:
-    """One value needs no brackets, and a key with nothing after it is an empty list."""
-    return ([value] if value else []) if isinstance(value, str) else value
+    """Read a single YAML value as a list of one, and a key with nothing after it as an empty list."""
+    if isinstance(value, str):
+        return [value] if value else []
+    return value
 
 
 Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
@@ -34,7 +42,7 @@ def written_kind(file_name: str) -> str | None:
 
 
 class WrittenRuling(FileModel):
-    """A judge's call, as its event's file has it. An issued ruling is the same, with a wider reach."""
+    """A judge's call, as its event's file has it. An issued ruling has these keys too."""
 
     id: Key | None = None  # keeps its link through any rewording
     date: Date  # from which it counts
@@ -43,7 +51,7 @@ class WrittenRuling(FileModel):
     text: Text | None = None  # a statement that answers no one question
     about: Texts = ()  # the names of subjects
     overrides: Texts = ()  # the rulings that it replaces
-    see: Texts = ()  # those that it was made on, and leaves standing
+    see: Texts = ()  # the rulings that it refers to, and does not replace
 
     @property
     def content(self) -> str:

@@ -11,17 +11,17 @@ from kb.model import Document
 from kb.text.fingerprint import resemblance, sketch, wording_hash
 from kb.text.normalise import words
 
-# The share of the older one's entries that the newer must still have.
+# The share of the older file's entries that the newer must still have, if their file names agree and otherwise.
 _SAME_NAME, _SAME_TITLE = 0.25, 0.5
 # Sheets for two armies may share their general questions, so under other titles nearly all must agree.
 _OTHER_TITLE = 0.8
 _MONTHS = {name.lower() for name in (*calendar.month_name, *calendar.month_abbr) if name}
-_OF_A_RELEASE = _MONTHS | {"version", "rev", "revised", "update", "updated", "new", "final", "latest", "old"}
+_RELEASE_WORDS = _MONTHS | {"version", "rev", "revised", "update", "updated", "new", "final", "latest", "old"}
 
 
 @dataclass(frozen=True)
 class Comparable:
-    """What is compared of a document."""
+    """The parts of a document that are compared."""
 
     name: tuple[str, ...]  # this and `title` are without dates and numbers
     title: tuple[str, ...]  # empty if it has only its file's name
@@ -47,12 +47,13 @@ class Comparable:
         )
 
     def share_in(self, other: "Comparable") -> float:
+        """The share of this document's entries whose question or words the other has."""
         held = {value for pair in other.entries for value in pair}
         return sum(not held.isdisjoint(pair) for pair in self.entries) / max(1, len(self.entries))
 
 
 def likeness(older: Comparable, newer: Comparable) -> float:
-    """From 0 to 1, and 0 unless they are one document."""
+    """How alike two files are, from 0 to 1. It is 0 unless they are versions of one document."""
     kept = older.share_in(newer)
     is_titled_apart = bool(older.title and newer.title) and older.title != newer.title and older.name != newer.name
     if is_titled_apart and min(kept, newer.share_in(older)) < _OTHER_TITLE:
@@ -63,8 +64,8 @@ def likeness(older: Comparable, newer: Comparable) -> float:
 
 
 def series(name: str) -> tuple[str, ...]:
-    """What "FAQ, May 2026" and "FAQ v2 (June)" have in common."""
-    return tuple(word for word in words(name) if word.isalpha() and word not in _OF_A_RELEASE)
+    """A name's words without dates and versions: what "FAQ, May 2026" and "FAQ v2 (June)" have in common."""
+    return tuple(word for word in words(name) if word.isalpha() and word not in _RELEASE_WORDS)
 
 
 def file_stem(file_name: str) -> str:

@@ -1,4 +1,4 @@
-"""From an event's file to a document of house rulings, which then gets its ids and history as any other does."""
+"""Read an event's file as a document of house rulings, which then gets its ids and history as any other does."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -40,24 +40,24 @@ def read_event(source: Source, packs: Mapping[str, Pack]) -> Document:
         content = path.read_bytes()
     except (KbError, OSError) as error:
         raise KbError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-    said = read_model(path, FORMAT, EventFile)
-    named = (game for game, pack in packs.items() if name_key(pack.name or "") == name_key(said.game))
-    edition = said.edition or UNSTATED
-    calls = " ".join(ruling.content for ruling in said.rulings)
+    event = read_model(path, FORMAT, EventFile)
+    named = (game for game, pack in packs.items() if name_key(pack.name or "") == name_key(event.game))
+    edition = event.edition or UNSTATED
+    calls = " ".join(ruling.content for ruling in event.rulings)
     return Document(
-        game=source.game or next(named, said.game),
+        game=source.game or next(named, event.game),
         key=source.key or _KEY_PREFIX + event_key(path),
         edition=edition,
-        title=" ".join(said.name.split()),
+        title=" ".join(event.name.split()),
         file_name=path.name,
         content=content,
         content_hash=source.first_hash or short_hash(calls, 12),
         authority="house",
-        event=Event(event_key(path), said.cut_off, said.play_format),
+        event=Event(event_key(path), event.cut_off, event.play_format),
         may_withdraw=source.may_withdraw,
         seen=day_saved(path),
         has_lines=False,
-        entries=tuple(_entry(ruling, place, edition) for place, ruling in enumerate(said.rulings, 1)),
+        entries=tuple(_entry(ruling, place, edition) for place, ruling in enumerate(event.rulings, 1)),
         private_parts=("comment",) if comments_in(read_text(path)) else (),
         warnings=tuple(cut_by_comments(path)),
     )
@@ -92,7 +92,7 @@ def ruling_id(pasted: str) -> str:
 
 
 def check_keeps_calls(before: Document, event: Document) -> None:
-    """A file that has lost many of its calls was probably cut short, or overwritten by mistake."""
+    """Refuse a file that has lost many of its calls: it was probably cut short, or overwritten by mistake."""
     lost = {entry.id for entry in before.entries} - {entry.id for entry in event.entries}
     if len(lost) > most_withdrawals(len(before.entries)) and not (event.may_withdraw or before.withdrawn):
         raise KbError(
@@ -102,10 +102,10 @@ def check_keeps_calls(before: Document, event: Document) -> None:
 
 
 def check_events(histories: Sequence[History], documents: Sequence[Document], games: Sequence[str]) -> list[str]:
-    """Returns the warnings for one game's events.
+    """Check the game and edition of one game's events, and return the warnings.
 
-    A slip in a new event's game or edition would make a new one, so it is an error. An event whose documents have
-    gone since is only warned of.
+    A typo there would create a game or an edition, so in a new event it is an error. If an event's documents were
+    removed later, that is only a warning.
     """
     published = [document for document in documents if not (document.event or document.withdrawn)]
     editions = list(dict.fromkeys(name for d in published for name in (d.edition, *(e.edition for e in d.entries))))
@@ -115,7 +115,8 @@ def check_events(histories: Sequence[History], documents: Sequence[Document], ga
         path = [*history.files, *history.spare_files][0]
         with blaming([path]):
             if event.edition in editions:
-                warnings += [f"{path}: {warning}" for warning in filter(None, [cut_off_warning(event, published)])]
+                if warning := cut_off_warning(event, published):
+                    warnings.append(f"{path}: {warning}")
             elif any(version.copies and version.record.edition == event.edition for version in history.versions):
                 warnings.append(f"{path}: the library no longer has a document for this event's game and edition.")
             elif editions:

@@ -1,4 +1,4 @@
-"""From an issued ruling's versions to documents of one entry, which are then dated, linked and searched as any are."""
+"""Turn each version of an issued ruling into a document of one entry, to be dated, linked and searched as any is."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from kb.text.styled import BOLD, Styled
 
 
 def issued_documents(versions: Sequence[IssuedVersion], is_present: bool) -> list[Document]:
-    """Those that never counted or were purged, and then the others, ending with the newest."""
+    """A document for each version. Those that never counted or were purged come first, and the newest last."""
     documents: list[Document] = []
     for version in versions:
         # After a merge, a version may have been recorded earlier than the one before it.
@@ -55,9 +55,12 @@ def issued_entry(ruling: IssuedRuling) -> Entry:
     question, answer = _paragraphs(ruling.question, "question"), _paragraphs(ruling.answer, "answer")
     old, new = _paragraphs(ruling.old, "body"), _paragraphs(ruling.new, "body")
     wordings = (*_labelled("Old wording:" if new else "Delete:", old), *_labelled("New wording:", new))
+    listings: tuple[Listing, ...] = ()
+    if ruling.legality:
+        listings = (Listing(ruling.legality, format=ruling.play_format or "", detail=ruling.limit or ""),)
     return Entry(
         "erratum" if ruling.is_erratum else "question" if ruling.question else "clarification",
-        (*_status(ruling), *question, *answer, *wordings, *_paragraphs(ruling.text, "body")),
+        (*_legality_sentence(ruling), *question, *answer, *wordings, *_paragraphs(ruling.text, "body")),
         named=tuple(Named(name, "topic") for name in ruling.about),
         verdict=verdict(_plain(question), _plain(answer)),
         operation=("replace-part" if old and new else "amend") if ruling.is_erratum else None,
@@ -70,18 +73,16 @@ def issued_entry(ruling: IssuedRuling) -> Entry:
         overrides=tuple(map(ruling_id, ruling.overrides)),
         see=tuple(map(ruling_id, ruling.see)),
         rules=tuple(dict.fromkeys(ruling.rules)),
-        listings=(Listing(ruling.legality, format=ruling.play_format or "", detail=ruling.limit or ""),)
-        if ruling.legality
-        else (),
+        listings=listings,
     )
 
 
-def _status(ruling: IssuedRuling) -> list[Paragraph]:
+def _legality_sentence(ruling: IssuedRuling) -> list[Paragraph]:
     if not ruling.legality:
         return []
-    said = "No longer banned or restricted" if ruling.legality == "released" else ruling.legality.capitalize()
+    status = "No longer banned or restricted" if ruling.legality == "released" else ruling.legality.capitalize()
     limit = f": {ruling.limit.rstrip('.')}" if ruling.limit else ""
-    sentence = f"{said} in {ruling.play_format or 'every format'}{limit}."
+    sentence = f"{status} in {ruling.play_format or 'every format'}{limit}."
     return [Paragraph(Styled.of(" ".join(sentence.split()), BOLD), 1, 1)]
 
 
@@ -94,7 +95,7 @@ def _plain(paragraphs: Sequence[Paragraph]) -> str:
 
 
 def _labelled(label: str, wording: Sequence[Paragraph]) -> list[Paragraph]:
-    """In quotation marks, so that it is plain where the wording ends and the explanation begins."""
+    """The wording after its label. Plain text is put in quotation marks, to show where the explanation begins."""
     if not wording:
         return []
     opening, quoted = Styled.of(label, BOLD), list(wording)
@@ -106,7 +107,7 @@ def _labelled(label: str, wording: Sequence[Paragraph]) -> list[Paragraph]:
 
 
 def check_new_version(history: IssuedHistory, editions: Sequence[str], is_taken: bool) -> None:
-    """`editions` are those of the game's documents. A slip in a ruling's edition would make a new one."""
+    """Refuse a ruling whose id is taken, or whose edition is not in `editions`: a typo would create an edition."""
     ruling, path = history.versions[-1].ruling, history.file or Path()
     with blaming([path]):
         if is_taken:

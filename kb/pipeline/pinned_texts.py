@@ -10,7 +10,7 @@ from kb.text.fingerprint import letters
 
 
 def by_row(kept: Sequence[KeptText]) -> Callable[[LedgerRow], Entry | None]:
-    """Looks up the entry that a ledger row was published with."""
+    """A function that looks up the entry that a ledger row was published with."""
     texts = {(text.id, text.hash): text for text in kept}
     return lambda row: text.entry() if (text := texts.get((row.id, row.text))) else None
 
@@ -35,8 +35,8 @@ def with_former_entries(
     for entry, text_hash in zip(document.entries, text_hashes, strict=True):
         if not unused.pop((entry.id, text_hash), None):
             new.append(KeptText.of(entry, text_hash))
-        own_mark = mark(entry.id, text_hash)
-        entries.append(replace(entry, pin_mark=own_mark) if own_mark else entry)
+        pin_mark = mark(entry.id, text_hash)
+        entries.append(replace(entry, pin_mark=pin_mark) if pin_mark else entry)
     former = (
         replace(text.entry(), id=text.id, pin_mark=mark(text.id, text.hash), edition=document.edition)
         for text in unused.values()
@@ -45,7 +45,7 @@ def with_former_entries(
 
 
 def _public(former: Sequence[Entry], document: Document) -> tuple[Entry, ...]:
-    """Without the texts in which an earlier release published words that the file hides."""
+    """The former texts, except any in which an earlier release published words that the file hides."""
     hidden = [letters(skip.text) for skip in document.skips if former and skip.rule in document.private_parts]
     if not any(hidden):
         return tuple(former)

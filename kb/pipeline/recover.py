@@ -20,11 +20,11 @@ from kb.model import Document, Entry, LedgerRow
 from kb.store import cache, published
 from kb.store import file as database
 
-_NAMED = 20
+_MOST_NAMED = 20  # in a warning
 
 
 def recover(library: Library, db: Path) -> list[str]:
-    """Returns a warning if anything was recovered."""
+    """Restore the histories and ids that the database has and the archive lacks. Returns warnings that say so."""
     if library.read_only:
         return []
     archive, keys, rulings = library.archive, published.document_keys(db), published.issued_keys(db)
@@ -35,44 +35,44 @@ def recover(library: Library, db: Path) -> list[str]:
     if not (lost or lost_rulings):
         return []
     documents, redirects = published.documents(db)
-    if not _is_of(library, db, documents):
+    if not _was_built_from(library, db, documents):
         return []
     changes = Changes(library.root)
     try:
         for game, key in lost:
             versions = [document for document in documents if (document.game, document.key) == (game, key)]
             history = histories.get((game, key)) or archive.new_history(game, key)
-            archive.record_ids(history, _rows(versions, redirects), changes)
+            archive.record_ids(history, _ledger_rows(versions, redirects), changes)
             if not history.versions:
                 _restore(history, versions)
                 history.save(changes)
                 _restore_texts(history, versions, changes)
                 _restore_following(history, versions, changes)
-        beyond_help = _restore_issued(library, lost_rulings, documents, changes)
+        unrecoverable = _restore_issued(library, lost_rulings, documents, changes)
     except OSError:
         changes.take_back()  # the build says so if it needs an id that it can't record
         return []
     warnings = []
-    if recovered := ["/".join(key) for key in lost] + [key for key in lost_rulings if key not in beyond_help]:
+    if recovered := ["/".join(key) for key in lost] + [key for key in lost_rulings if key not in unrecoverable]:
         warnings.append(
             f"{archive.folder} had lost the history of {_listed(recovered)}. It was recovered from {db}, so links "
             "still work. Keep that folder with the library, and back it up. To begin a library afresh, delete the "
             "database too."
         )
-    if beyond_help:
+    if unrecoverable:
         warnings.append(
-            f"{archive.folder} has lost the history of {_listed(beyond_help)}, and so has {cache.cache_path(db)}. "
+            f"{archive.folder} has lost the history of {_listed(unrecoverable)}, and so has {cache.cache_path(db)}. "
             "Links to their earlier versions will not work until that folder is restored from a backup."
         )
     return warnings
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else "")
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else "")
 
 
 def _restore_issued(library: Library, ids: Iterable[str], documents: Iterable[Document], changes: Changes) -> list[str]:
-    """From the archive's own files, which are kept in the database's cache. Returns the ids of those that it lacks."""
+    """Restore issued rulings from the copies of their files in the cache. Returns the ids of those that it lacks."""
     files: dict[str, list[bytes]] = {ruling: [] for ruling in ids}
     for document in (document for document in documents if document.is_issued and document.key in files):
         files[document.key].append(document.content)
@@ -82,14 +82,14 @@ def _restore_issued(library: Library, ids: Iterable[str], documents: Iterable[Do
 
 
 def _has_ids(library: Library, history: History, entries: int) -> bool:
-    own = library.archive.ledger_folder(history.home) / history.key
-    if not entries or own.is_dir() or own.with_name(f"{history.key}.tsv").exists():
+    ledger = library.archive.ledger_folder(history.home) / history.key
+    if not entries or ledger.is_dir() or ledger.with_name(f"{history.key}.tsv").exists():
         return True
     return bool(library.ledgers(history.home).get(history.key))
 
 
-def _is_of(library: Library, db: Path, documents: Sequence[Document]) -> bool:
-    """The database may be that of another library, whose documents must stay out of this one."""
+def _was_built_from(library: Library, db: Path, documents: Sequence[Document]) -> bool:
+    """Whether the database is this library's. Another library's documents must stay out of it."""
     if (database.built_from(db) or "").startswith(library.mark):
         return True
     if library.archive.games():
@@ -103,8 +103,8 @@ def _is_of(library: Library, db: Path, documents: Sequence[Document]) -> bool:
     )
 
 
-def _rows(versions: Iterable[Document], redirects: dict[str, str]) -> list[LedgerRow]:
-    """An id that led to another ruling gets a row like that one's, and so leads there again."""
+def _ledger_rows(versions: Iterable[Document], redirects: dict[str, str]) -> list[LedgerRow]:
+    """A ledger row for each entry. A redirect is restored by copying its target's row under the old id."""
     led_to = defaultdict(list)
     for old, new in redirects.items():
         led_to[new].append(old.partition("@")[0])
@@ -127,14 +127,14 @@ def _restore(history: History, versions: Iterable[Document]) -> None:
 
 
 def _as_corrected(document: Document, version: Version) -> Iterator[Note]:
-    """What an editor corrected is not in the library's own records."""
+    """Notes that restore what an editor corrected, which the library's remaining records don't say."""
     for edition in document.former_editions:
         yield Note(of=version.mark, edition=edition)
-    said = version.said.model_dump()
+    described = version.said.model_dump()
     if document.version not in document.pins:
-        del said["version"]  # the note would claim a label that another version has
+        del described["version"]  # the note would claim a label that another version has
     cleared = tuple(name for name in OF_A_VERSION if getattr(document, name) is None)
-    yield Note(of=version.mark, cleared=cleared or None, **said)
+    yield Note(of=version.mark, cleared=cleared or None, **described)
     # Its file may have been withheld by its owner, and not for what it holds.
     is_withheld = not (document.is_offered or document.withdrawn)
     yield Note(of=version.mark, arrived=document.arrived, offer_original=False if is_withheld else None)
@@ -144,8 +144,8 @@ def _restore_texts(history: History, versions: Sequence[Document], changes: Chan
     if history.is_event:
         return
     for version in (version for version in history.versions if version.path):
-        own = (d for d in versions if d.content_hash == version.hash and d.version == version.record.version)
-        entries = [entry for d in own for entry in (*d.former_entries, *d.entries)]
+        same = (d for d in versions if d.content_hash == version.hash and d.version == version.record.version)
+        entries = [entry for d in same for entry in (*d.former_entries, *d.entries)]
         # The text without a mark must be the first of its id.
         entries.sort(key=lambda entry: bool(entry.pin_mark))
         texts = (KeptText.of(_unlinked(entry), ledger_row(entry, version.hash).text) for entry in entries)
@@ -157,7 +157,7 @@ def _unlinked(entry: Entry) -> Entry:
 
 
 def _restore_following(history: History, versions: Iterable[Document], changes: Changes) -> None:
-    """An address of which the site gave only the host can't be followed again."""
+    """Restore download dates and the followed address, unless the site showed only its host."""
     following = Following(history)
     for document in versions:
         if document.date_is_fetched and document.date:

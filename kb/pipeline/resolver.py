@@ -34,23 +34,20 @@ class DocumentResolver:
         self._renamed: dict[str, str] = {}  # from the game that a new folder's name gives, to the one that it holds
 
     def named(self, game: str, key: str) -> History | None:
-        """A document that has moved is also found under the game that it was first published in."""
+        """The document with this key. One that has moved is also found under the game that it was first in."""
         same_key = [history for history in self.histories if history.key == key]
         return next(chain((h for h in same_key if h.game == game), (h for h in same_key if h.home == game)), None)
 
     def titled(self, document: Document) -> History | None:
-        """The same game, edition and title make versions of one document."""
+        """The document with the same game, edition and title, of which this one is then a version."""
         wanted = (document.edition, name_key(document.title))
         same = [
-            history
-            for history in self.histories
-            if history.game == document.game and not (history.is_event or history.restates)
-            if wanted in _titles(history)
+            history for history in self._documents() if history.game == document.game and wanted in _titles(history)
         ]
         return max(same, key=lambda history: bool(history.files), default=None)
 
     def start(self, game: str, *keys: str) -> History:
-        """A new document, under the first of these keys that is free, or else the last with a number."""
+        """Start a new document, under the first of these keys that is free, or else the last with a number."""
         numbered = (f"{keys[-1]}-{number}" for number in count(2))
         key = next(key for key in chain(keys, numbered) if not self.named(game, key))
         self.histories.append(self._library.archive.new_history(game, key))
@@ -60,16 +57,16 @@ class DocumentResolver:
         """Of the versions that have this file's bytes, the one whose file it has always been."""
         for history, version in _usable(source, matches):
             if source.key:
-                is_own = history is self.named(source.game or "", source.key)
-                is_own = is_own and version.may_be_called(source.said.version)
+                is_its_file = history is self.named(source.game or "", source.key)
+                is_its_file = is_its_file and version.may_be_called(source.said.version)
             else:
-                is_own = self.lay_here(source, history)
-            if is_own:
+                is_its_file = self.lay_here(source, history)
+            if is_its_file:
                 return history, version
         return None
 
     def moved_copy(self, source: Source, matches: Iterable[Match]) -> Match | None:
-        """The same for a file that was renamed, moved or copied within its game."""
+        """Of the versions that have this file's bytes, the one that was renamed, moved or copied within its game."""
         if source.key or is_event(source.path.name):
             return None
         within = [match for match in matches if source.folder in (None, match[0].game)]
@@ -77,6 +74,7 @@ class DocumentResolver:
         return min(allowed, key=lambda match: bool(match[0].files), default=None)
 
     def lay_here(self, source: Source, history: History) -> bool:
+        """Whether a file of this document had the same path at the last build."""
         if history.paths is not None:
             return self._library.place_of(source.path) in history.paths
         is_in_game = history.is_event or source.folder in (None, history.game)
@@ -87,22 +85,22 @@ class DocumentResolver:
         if source.key or self._is_recognised(document):
             return self.named(document.game, document.key) or self.start(document.game, document.key)
         game = self._renamed.get(document.game, document.game)
-        found = (
-            self._event(source, document) if document.event else self._document(source, replace(document, game=game))
-        )
+        if document.event:
+            found = self._match_event(source, document)
+        else:
+            found = self._match_document(source, replace(document, game=game))
         if not found:
             return self.start(game, document.key, *self._keys_by_folder(source, document))
         if source.folder and not document.event and found.game != game:
-            self._follow(found, game)
+            self._note_move(found, game)
         return found
 
     def for_added(self, source: Source, document: Document) -> History | None:
         """The document that a file from outside the library is a version of, given what its user has said."""
-        documents = [history for history in self.histories if not (history.is_event or history.restates)]
         edition = source.said.edition
         possible = [
             history
-            for history in documents
+            for history in self._documents()
             if source.game in (None, history.game) and edition in (None, history.versions[-1].description.edition)
         ]
         same_key = self.named(document.game, document.key)
@@ -117,12 +115,16 @@ class DocumentResolver:
     def most_alike(self, document: Document, candidates: Iterable[History]) -> History | None:
         if not (others := [history for history in candidates if not history.restates]):
             return None
-        own = Comparable.of(document)
-        scores = {history: self._likeness(document, own, history) for history in others}
+        contents = Comparable.of(document)
+        scores = {history: self._likeness(document, contents, history) for history in others}
         return max((history for history in scores if scores[history]), key=scores.__getitem__, default=None)
 
+    def _documents(self) -> list[History]:
+        """The histories, without events and digests."""
+        return [history for history in self.histories if not (history.is_event or history.restates)]
+
     def _contents_of(self, history: History) -> Comparable | None:
-        """Of its last version that can be read."""
+        """The contents of the document's last version that can be read."""
         version = _last_readable(history)
         if not (version and (source := history.source_of(version))):
             return None
@@ -133,8 +135,9 @@ class DocumentResolver:
                 return None  # it is reported when its own document is loaded
         return self._contents[version]
 
-    def _document(self, source: Source, document: Document) -> History | None:
-        documents = [history for history in self.histories if not (history.is_event or history.restates)]
+    def _match_document(self, source: Source, document: Document) -> History | None:
+        """The known document that a dropped-in file is a version of, by the surest evidence that there is."""
+        documents = self._documents()
         here = [history for history in documents if self.lay_here(source, history)]
         here = [history for history in here if not self._was_twin(source, history)]
         same_words = [history for history in documents if history.find(document.content_hash, None)]
@@ -148,6 +151,7 @@ class DocumentResolver:
         )
 
     def _may_join(self, source: Source, document: Document, history: History) -> bool:
+        """Whether the file's game and edition allow it to be a version of this document."""
         has_just_gone = not history.files and history.paths != ()
         if source.folder and history.game != document.game and not has_just_gone:
             return False
@@ -160,27 +164,27 @@ class DocumentResolver:
         stated = edition_in(self.within_game(source.path))
         if not (stated and history.versions):
             return False
-        theirs = {history.versions[-1].description.edition}
-        theirs |= {edition_in(self.within_game(path)) for path in history.files}
-        return stated not in theirs and (bool(history.files) or theirs != {UNSTATED})
+        editions = {history.versions[-1].description.edition}
+        editions |= {edition_in(self.within_game(path)) for path in history.files}
+        return stated not in editions and (bool(history.files) or editions != {UNSTATED})
 
     def _was_twin(self, source: Source, history: History) -> bool:
-        """A second edition often begins as a copy of the first, and is its duplicate until it is edited."""
+        """Whether the file was a twin of one that is still in place: a second edition often begins as such a copy."""
         unmoved = [path for path in history.files if self._library.place_of(path) in (history.paths or ())]
         return self._is_twin(source, unmoved)
 
     def _is_twin(self, source: Source, files: Iterable[Path]) -> bool:
-        """One name in two folders of a game is how people keep two editions apart."""
+        """Whether one of the files has the same name in another folder, which is how people keep editions apart."""
         name = file_stem(source.path.name)
         for path in (path for path in files if file_stem(path.name) == name):
-            own, other = (place.relative_to(self._library.root).parent.parts for place in (source.path, path))
-            is_aside = any(is_spare_folder(part) or part == "documents" for part in (*own, *other))
-            if own and other and own[1:] != other[1:] and not is_aside:
+            first, second = (place.relative_to(self._library.root).parent.parts for place in (source.path, path))
+            is_aside = any(is_spare_folder(part) or part == "documents" for part in (*first, *second))
+            if first and second and first[1:] != second[1:] and not is_aside:
                 return True
         return False
 
-    def _event(self, source: Source, document: Document) -> History | None:
-        """Last year's file is often copied to begin this year's, so two events are never one by their words alone."""
+    def _match_event(self, source: Source, document: Document) -> History | None:
+        """The known event that a file is. The same words are not enough, since last year's file is often copied."""
         events = [history for history in self.histories if history.is_event]
         of_game = [history for history in events if history.game == document.game]
         key = event_key(source.path)
@@ -193,17 +197,17 @@ class DocumentResolver:
         found = next(chain(with_copy, renamed, here, namesakes, same_address), None)
         return found or self.most_alike(document, (history for history in lost if history.paths != ()))
 
-    def _likeness(self, document: Document, own: Comparable, history: History) -> float:
+    def _likeness(self, document: Document, contents: Comparable, history: History) -> float:
         version, held = _last_readable(history), self._contents_of(history)
         if not (version and held):
             return 0
-        return likeness(own, held) if is_later(version.description, document) else likeness(held, own)
+        return likeness(contents, held) if is_later(version.description, document) else likeness(held, contents)
 
-    def _follow(self, history: History, game: str) -> None:
-        """Its file is now in another game's folder: a folder that was renamed, or a game that it belongs to."""
-        if not any(other.game == game for other in self.histories) and not any(
-            other.files for other in self.histories if other.game == history.game
-        ):
+    def _note_move(self, history: History, game: str) -> None:
+        """Deal with a file that is now in another game's folder: the folder was renamed, or the document moved."""
+        is_new_game = not any(other.game == game for other in self.histories)
+        old_game_has_files = any(other.files for other in self.histories if other.game == history.game)
+        if is_new_game and not old_game_has_files:
             self._renamed[game] = history.game
         elif self.named(game, history.key) in (None, history):
             history.add_note(Note(moved_to=game))
@@ -224,14 +228,14 @@ class DocumentResolver:
 
 
 def _usable(source: Source, matches: Iterable[Match]) -> Iterator[Match]:
-    """An event that is put back as it once was has changed again, so only its last copy counts."""
+    """The matches, but of an event only its last version: putting back an older file is a new change."""
     return (match for match in matches if not is_event(source.path.name) or match[1] is match[0].versions[-1])
 
 
 def _titles(history: History) -> set[tuple[str | None, str]]:
-    """Its edition with each title that it has had."""
+    """Each title that the document has had, paired with its present edition."""
     edition = history.versions[-1].description.edition
-    titles = (said.title for version in history.versions for said in (version.said, version.corrected))
+    titles = (given.title for version in history.versions for given in (version.said, version.corrected))
     return {(edition, name_key(title)) for title in titles if title}
 
 

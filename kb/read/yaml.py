@@ -1,4 +1,4 @@
-"""The text of YAML to values. It is built from the parser's events, so that what aliases stand for is counted."""
+"""Parse YAML into values. They are built from the parser's events, so that size limits count what aliases expand to."""
 
 from dataclasses import dataclass, field
 
@@ -32,7 +32,7 @@ class _SizedValue:
 
 
 def yaml_values(text: str) -> list[Value]:
-    """One for each of its documents."""
+    """The value of each YAML document in the text."""
     try:
         return _values(text)
     except yaml.MarkedYAMLError as error:
@@ -68,11 +68,11 @@ def _values(text: str) -> list[Value]:
 
 
 def _mapping(members: list[Value]) -> Value:
-    """Its own keys win over those that it merges in."""
+    """Pair up keys and values, and apply merge keys ("<<"). The mapping's own keys win over merged ones."""
     pairs = [(str(key), value) for key, value in zip(members[::2], members[1::2], strict=True)]
     merged: dict[str, Value] = {}
     for value in (value for key, value in pairs if key == _MERGE):
         for other in reversed(value) if isinstance(value, list) else [value]:
             merged.update(other if isinstance(other, tuple) else ())
-    own = dict(pairs)
-    return (*(pair for pair in pairs if pair[0] != _MERGE), *(pair for pair in merged.items() if pair[0] not in own))
+    stated = dict(pairs)
+    return (*(pair for pair in pairs if pair[0] != _MERGE), *(pair for pair in merged.items() if pair[0] not in stated))

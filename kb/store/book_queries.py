@@ -25,12 +25,12 @@ class BookQueries:
     reader: Reader
 
     def with_number(self, game: str, number: str) -> list[Ruling]:
-        """From each of the game's books that has it. A section's number gives its first entry."""
+        """The rule with this number in each of the game's books. A section's number gives its first entry."""
         rows = f"rule_numbers WHERE document IN ({self._in_force(game)}) AND key = ?"
         return self._rulings(rows, number_key(number).lower())
 
     def nearest_numbers(self, game: str, number: str) -> list[Ruling]:
-        """Of a number that no book has, the rules that would stand before and after it."""
+        """The rules that would come before and after a number that no book has."""
         query = f"SELECT number, entry FROM rule_numbers WHERE document IN ({self._in_force(game)}) AND parent NOT NULL"
         order_of = self.reader.catalogue.order_of
         rules = sorted(self.reader.db.execute(query), key=lambda row: (natural_order(row[0]), order_of(row[1])))
@@ -38,32 +38,30 @@ class BookQueries:
         return self.reader.numbered(entry for _, entry in rules[max(0, at - 1) : at + 1])
 
     def numbers(self, document: Document) -> dict[str, str]:
-        """Each with its ruling's id."""
+        """Each rule number of the document, with its ruling's id."""
         query = "SELECT r.number, e.id FROM rule_numbers r JOIN entries e ON e.number = r.entry WHERE r.document = ?"
         return dict(self.reader.db.execute(query, [self.reader.catalogue.number_of(document)]))
 
     def surroundings(self, rule: Ruling) -> Surroundings | None:
         if rule.entry.kind != "rule" or not rule.entry.number:
             return None
-        own, in_book = (
-            rule.entry.number,
-            f"rule_numbers WHERE document = {self.reader.catalogue.number_of(rule.document)}",
-        )
+        number = rule.entry.number
+        in_book = f"rule_numbers WHERE document = {self.reader.catalogue.number_of(rule.document)}"
         query = f"SELECT parent FROM {in_book} AND key = ? AND entry = ?"
-        (parent,) = self.reader.db.execute(query, [number_key(own).lower(), rule.number]).fetchone() or (None,)
+        (parent,) = self.reader.db.execute(query, [number_key(number).lower(), rule.number]).fetchone() or (None,)
 
         def first(where: str, *values: object) -> Ruling | None:
             return next(iter(self._rulings(f"{in_book} AND {where} LIMIT 1", *values)), None)
 
         return Surroundings(
             first("key = ? AND parent IS NOT NULL", number_key(parent or "").lower()),
-            self._rulings(f"{in_book} AND parent = ?", own),
+            self._rulings(f"{in_book} AND parent = ?", number),
             first("parent = ? AND entry < ? ORDER BY entry DESC", parent, rule.number),
             first("parent = ? AND entry > ? ORDER BY entry", parent, rule.number),
         )
 
     def on_page(self, game: str, rulebook: str, page: int) -> list[Ruling]:
-        """The passages that are printed there, in whole or in part."""
+        """The passages that are printed on this page of the rulebook, in whole or in part."""
         rows = f"{self._pages(game)} AND p.page = ?"
         return self._rulings(rows, f"{game}/{rulebook}", page)
 
@@ -72,7 +70,7 @@ class BookQueries:
         return [page for (page,) in self.reader.db.execute(query, [f"{game}/{rulebook}"])]
 
     def card_types(self, game: str) -> dict[str, str]:
-        """By subject. The newest list has the last word."""
+        """Each card's type, by its subject's id. Where lists differ, the newest wins."""
         query = f"""
             SELECT entry, subject, value FROM card_fields JOIN entries e ON e.number = entry
             WHERE is_type = 1 AND document IN ({self._in_force(game)})"""
@@ -80,7 +78,7 @@ class BookQueries:
         return {subject: value for _, subject, value in rows}
 
     def shared_names(self, game: str) -> set[str]:
-        """The subjects that only stand for several cards of one name."""
+        """The ids of the subjects that are no card themselves, but group several cards of one name."""
         query = f"""
             SELECT l.subject FROM entries e JOIN links l ON l.entry = e.number AND relation = 'under'
             WHERE kind = 'card' AND document IN ({self._in_force(game)})

@@ -1,4 +1,4 @@
-"""A build's private file, beside the database. It is never served, and may be deleted.
+"""The build cache: a private SQLite file beside the database. It is never served, and may be deleted.
 
 It holds what each game was last built from, with that build's warnings; each file as it was parsed; and the originals
 that the site does not offer, for recovering a lost archive. All may have text that was left out of the site, so none
@@ -37,41 +37,40 @@ def stored_readings(db: Path) -> Readings:
 
 
 def stored_files(db: Path) -> dict[str, bytes]:
-    """By `version_key`."""
+    """The originals that the site does not offer, by `version_key`."""
     return _pairs(db, "SELECT version, content FROM files")
 
 
 def settings_of(db: Path) -> str | None:
-    """Those of the last build. None if anything else has touched the database since, as it can't be built on then."""
+    """The last build's settings. None if anything else has touched the database since, so a build must start afresh."""
     return _pairs(db, "SELECT state, settings FROM written").get(_state(db)) if db.exists() else None
 
 
 def stored_reports(db: Path) -> dict[str, str]:
-    """By game."""
+    """The report of each game's last build."""
     return _pairs(db, "SELECT game, report FROM games")
 
 
 class CacheWriter:
-    """Writes to the cache."""
-
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 
     def keep_reports(self, reports: Mapping[str, str]) -> None:
-        """Of every game. All that was kept of any other is deleted."""
+        """Store the report of every game, and delete all that is cached of any other game."""
         self._db.execute("DELETE FROM games")
         self._db.executemany("INSERT INTO games VALUES (?, ?)", reports.items())
         for table in ("readings", "files"):
             self._db.execute(f"DELETE FROM {table} WHERE game NOT IN (SELECT game FROM games)")
 
     def keep_readings(self, game: str, key: str, readings: Mapping[str, Document]) -> None:
-        """Of one document, in place of those that it had."""
+        """Replace the parsed versions of one document."""
         held = {row[0] for row in self._db.execute("SELECT hash FROM readings WHERE game = ? AND key = ?", [game, key])}
         self._db.executemany("DELETE FROM readings WHERE hash = ?", zip(held - readings.keys()))
-        new = ((own, game, key, entry_json.dump_document(readings[own])) for own in readings.keys() - held)
+        new = ((name, game, key, entry_json.dump_document(readings[name])) for name in readings.keys() - held)
         self._db.executemany("INSERT OR REPLACE INTO readings VALUES (?, ?, ?, ?)", new)
 
     def keep_files(self, game: str, documents: Iterable[Document]) -> None:
+        """Replace the game's cached originals with those of these documents that the site does not offer."""
         files = {version_key(d): d.content for d in documents if d.content and not d.is_offered}
         held = {version for (version,) in self._db.execute("SELECT version FROM files WHERE game = ?", [game])}
         self._db.executemany("DELETE FROM files WHERE version = ?", zip(held - files.keys()))
@@ -81,7 +80,7 @@ class CacheWriter:
 
 @contextmanager
 def keeping(db: Path, settings: str, from_nothing: bool = False) -> Iterator[CacheWriter]:
-    """For just after the database is written. After a kill between the two, the next build starts from nothing."""
+    """Write the cache, just after the database. After a kill between the two, the next build starts from nothing."""
     if from_nothing:
         discard(db)
     try:
@@ -109,7 +108,7 @@ def _state(db: Path) -> str:
 
 
 def _pairs(db: Path, query: str, *values: str) -> dict[str, Any]:
-    """Nothing, if the cache is missing or damaged. Whoever deletes the database wants a build from nothing."""
+    """A query's two columns as a dict. It is empty if the cache is missing or damaged, or the database was deleted."""
     if not (db.exists() and cache_path(db).exists()):
         return {}
     try:

@@ -1,4 +1,4 @@
-"""The small facts of one build, held in memory: games, editions, documents and subjects."""
+"""The catalogue: one build's games, editions, documents and subjects, held in memory."""
 
 import json
 import sqlite3
@@ -23,7 +23,7 @@ from kb.text.fingerprint import short_hash
 
 @dataclass(frozen=True, eq=False)
 class StoredGame:
-    """One game's part of a catalogue. Every build that leaves the game as it was shares it."""
+    """One game's part of a catalogue. It is reused for every build that leaves the game unchanged."""
 
     revision: str  # it changes with any of the game's rows, and when a coming version's day arrives
     game: Game  # its documents have no content or entries: those stay in the database
@@ -35,48 +35,48 @@ class StoredGame:
 
     @cached_property
     def numbers(self) -> dict[int, int]:
-        """By the identity of a document."""
+        """Each document's number, by its `id()`."""
         return {id(document): number for number, document in self.documents.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     build: str  # it changes with each build that changes a game, and with `since`
-    since: str  # the first day of the last version that has come since its game was built, or nothing
+    since: str  # the latest day on which a coming version has come into force since the build, or ""
     model: str | None
     settings: Settings
     stored: dict[str, StoredGame]  # in the order of their ids
 
     @classmethod
     def on(cls, db: sqlite3.Connection, day: str) -> "Catalogue":
-        """Shared for as long as anyone holds it."""
-        build, model, said, since = db.execute(
-            f"SELECT id, model, settings, ({_LAST_COME}) FROM build", [day]
+        """The catalogue as of this day. One object is shared for as long as anyone holds it."""
+        build, model, settings, since = db.execute(
+            f"SELECT id, model, settings, ({_LAST_STARTED}) FROM build", [day]
         ).fetchone()
         name = f"{build}-{since}" if since else build
         if not (catalogue := _held.get(name)):
-            query = f"SELECT game, revision, ({_LAST_COME} AND game = r.game) FROM game_revisions r ORDER BY game"
+            query = f"SELECT game, revision, ({_LAST_STARTED} AND game = r.game) FROM game_revisions r ORDER BY game"
             stored = {row[0]: _stored_game(db, *row) for row in db.execute(query, [day]).fetchall()}
-            catalogue = _held[name] = cls(name, since or "", model, Settings.model_validate_json(said), stored)
+            catalogue = _held[name] = cls(name, since or "", model, Settings.model_validate_json(settings), stored)
         return catalogue
 
     @cached_property
     def games(self) -> dict[str, Game]:
-        """In the order of their names."""
-        return {own.game.id: own.game for own in sorted(self.stored.values(), key=lambda own: own.game.name)}
+        """The games by id, in the order of their names."""
+        return {game.id: game for game in sorted((part.game for part in self.stored.values()), key=lambda g: g.name)}
 
     @cached_property
     def documents(self) -> dict[int, Document]:
-        """By number. Their order is that of this mapping, and not that of the numbers."""
-        return {number: document for own in self.stored.values() for number, document in own.documents.items()}
+        """The documents by number, in their proper order, which is not that of the numbers."""
+        return {number: document for part in self.stored.values() for number, document in part.documents.items()}
 
     @cached_property
     def subjects(self) -> dict[str, Subject]:
-        return reduce(ior, (own.subjects.by_id for own in self.stored.values()), {})
+        return reduce(ior, (part.subjects.by_id for part in self.stored.values()), {})
 
     @cached_property
     def positions(self) -> dict[int, int]:
-        """By a document's number, its place among them all."""
+        """Each document's place in that order, by its number."""
         return {number: position for position, number in enumerate(self.documents)}
 
     @cached_property
@@ -97,14 +97,14 @@ class Catalogue:
         return self.stored[game].revision
 
     def revision_of(self, document: Document) -> tuple[str, int]:
-        """A key under which to keep what is worked out from one version."""
+        """A cache key for results that are worked out from one version."""
         return self.revision(document.game), self.number_of(document)
 
     def has_vectors(self, game: str) -> bool:
         return self.model is not None and self.stored[game].is_embedded
 
     def subject(self, wanted: str) -> Subject | None:
-        """An id holds a kind, which a better reading or a pack may change. An old id finds the one of that name."""
+        """The subject with this id. An id includes a kind, which may change, so an old id is matched by its name."""
         if wanted in self.subjects:
             return self.subjects[wanted]
         renamed = [subject for subject in self.subjects.values() if self._had_id(subject, wanted)]
@@ -127,7 +127,7 @@ class Catalogue:
         return self.games[game]
 
     def event(self, address: str) -> Document:
-        """`address` is GAME/EVENT."""
+        """The event whose address is GAME/EVENT."""
         game, _, key = address.partition("/")
         if game not in self.games or key not in self.games[game].events:
             raise KbError(f"There is no event {address!r} here. An event is written GAME/EVENT, as in its address.")
@@ -135,12 +135,12 @@ class Catalogue:
 
     @cached_property
     def names(self) -> dict[str, Names]:
-        return {game: own.subjects.names for game, own in self.stored.items()}
+        return {game: part.subjects.names for game, part in self.stored.items()}
 
     @cached_property
     def unembedded(self) -> frozenset[str]:
         """The games that still lack some of their vectors."""
-        return frozenset(game for game, own in self.stored.items() if not own.is_embedded)
+        return frozenset(game for game, part in self.stored.items() if not part.is_embedded)
 
     def is_book(self, document: Document) -> bool:
         return self.number_of(document) in self.stored[document.game].books
@@ -150,7 +150,7 @@ class Catalogue:
 
 
 _OF_A_DOCUMENT = [column for column in TABLES["documents"].columns if column != "position"]
-_LAST_COME = """
+_LAST_STARTED = """
     SELECT max(first_day) FROM (
         SELECT game, first_day FROM documents WHERE is_coming UNION ALL SELECT game, day FROM ban_lists WHERE is_coming
     ) WHERE first_day <= ?"""
@@ -174,7 +174,7 @@ def _stored_game(db: sqlite3.Connection, game: str, revision: str, since: str | 
     subjects = stored_subjects(db, game)
     editions = rows("SELECT name, rulebook FROM editions WHERE game = ? ORDER BY position")
     kinds = rows("SELECT kind, label, owns FROM kinds WHERE game = ? ORDER BY rowid")
-    whole = Game(
+    record = Game(
         game,
         name=rows("SELECT name FROM games WHERE id = ?")[0][0],
         editions=tuple(Edition(edition, _edition_name(book)) for edition, book in editions),
@@ -194,7 +194,8 @@ def _stored_game(db: sqlite3.Connection, game: str, revision: str, since: str | 
     later = "SELECT entry, day, layout FROM later_layouts JOIN entries ON number = entry WHERE +game = ? ORDER BY day"
     for entry, day, layout in rows(later):
         later_layouts.setdefault(entry, []).append((day, layout))
-    stored = _held_games[revision] = StoredGame(revision, whole, documents, books, is_embedded, later_layouts, subjects)
+    stored = StoredGame(revision, record, documents, books, is_embedded, later_layouts, subjects)
+    _held_games[revision] = stored
     return stored
 
 

@@ -24,7 +24,7 @@ def staging_path(path: Path) -> Path:
 
 @contextmanager
 def copying_ahead(path: Path) -> Iterator[None]:
-    """For a server: each of its writes to this database then leaves a copy for the next."""
+    """While this is open, as in a server, each write to the database leaves a copy ready for the next."""
     path = path.resolve()
     _copies[path] = None
     try:
@@ -35,15 +35,15 @@ def copying_ahead(path: Path) -> Iterator[None]:
 
 
 def begin(path: Path) -> None:
-    """With the database locked. Both files are opened now, so another writer may replace or delete either at will."""
+    """Start a copy, under the database's lock. Both files are opened now, so a later writer may replace either."""
     if path in _copies:
-        with suppress(OSError):  # the next write has the words for it
+        with suppress(OSError):  # the next write reports the error
             files = path.open("rb"), staging_path(path).open("xb")
             _copies[path] = _copier.submit(_copy, *files)
 
 
 def take(path: Path) -> bool:
-    """With the database locked. Whether the staging file is now a whole copy of it."""
+    """Wait for the copy, under the database's lock. Returns whether the staging file is whole and up to date."""
     if copy := _copies.get(path):
         _copies[path] = None
     return _is_ready(path, copy)

@@ -1,4 +1,4 @@
-"""The texts that pinned links keep from before a correction. Nothing else on the site shows them."""
+"""Look up the texts that pinned links keep from before a correction. Nothing else on the site shows them."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ _CAVEAT = "This text is from before we corrected how the document was read, and 
 
 
 def former_text(reader: Reader, ruling_id: str, pin: str) -> Ruling | None:
-    """What the link ID@PIN was made for, if that version no longer reads so."""
+    """The text that the link ID@PIN was made for, if that version has been corrected since."""
     if not pin:
         return None
     label, mark = split_pin(pin)
@@ -27,13 +27,13 @@ def former_text(reader: Reader, ruling_id: str, pin: str) -> Ruling | None:
 
 
 def former_marks(reader: Reader, document: Document) -> list[tuple[str, str]]:
-    """The id and the mark of each that this version has."""
+    """The id and the pin's mark of each former text of this version."""
     query = "SELECT id, mark FROM former_entries WHERE document = ?"
     return reader.db.execute(query, [reader.catalogue.number_of(document)]).fetchall()
 
 
 def leads_to(reader: Reader, ruling_id: str) -> str | None:
-    """The ruling that now has this one's words, unless a version that counts for this reader still has it apart."""
+    """The id that this one redirects to. None if a version that counts for this reader still has the ruling."""
     target, history = reader.redirect(ruling_id), reader.history(ruling_id)
     if not (target and history):
         return target

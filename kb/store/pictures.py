@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def pictures_folder(db: Path) -> Path:
-    """It has a folder for each game that has pictures."""
+    """The folder of cards' pictures, with a subfolder for each game that has any."""
     return db.resolve().with_name(db.resolve().name + ".pictures")
 
 

@@ -1,4 +1,4 @@
-"""What a database published, whichever release built it. A lost archive is made again from this."""
+"""Read the documents of a database of any format, so that a lost archive can be recovered from them."""
 
 import sqlite3
 from collections import defaultdict
@@ -19,7 +19,7 @@ _FIRST_WITH_FORMER_ENTRIES = 8  # of the database's formats
 
 
 def document_keys(path: Path) -> dict[tuple[str, str], int]:
-    """Each document's game and key, and how many entries it has. A digest that is as it came needs no archive."""
+    """Each document's count of entries, by game and key. An unchanged digest needs no archive, and is left out."""
     query = """
         SELECT d.game, d.key, sum((SELECT count(*) FROM entries WHERE document = d.number)) FROM documents d
         WHERE file_name NOT LIKE '%.ruling.yml'

@@ -1,4 +1,4 @@
-"""The queries that pages and commands need."""
+"""`Reader`: the queries that pages and commands make, limited to the versions that are in force."""
 
 import json
 import sqlite3
@@ -31,7 +31,7 @@ class Move(NamedTuple):
 
 @contextmanager
 def reading(db: sqlite3.Connection) -> Iterator["Reader"]:
-    """All that is read inside comes from one build, even where another is copied into the same file."""
+    """A reader in one transaction, so that it sees one build even if another is copied into the same file."""
     db.execute("BEGIN")
     try:
         yield Reader(db, Catalogue.on(db, today()))
@@ -49,11 +49,11 @@ class Reader:
     event: Document | None = None
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Work that depends only on `key` and on the versions in force. A reader that makes many pages may keep it."""
+        """Run `work`, which depends only on `key` and the versions in force. A subclass may cache the result."""
         return work()
 
     def at(self, as_of: str | None, event: str | None) -> "Reader":
-        """The same on that day, or at the event GAME/EVENT."""
+        """A reader for that day, or for the event GAME/EVENT."""
         try:
             day = check_date(as_of) if as_of else None
         except ValueError as error:
@@ -61,16 +61,16 @@ class Reader:
         return replace(self, as_of=day, event=self.catalogue.event(event) if event else None)
 
     def later(self, day: str) -> "Reader":
-        """The same, as it will read when that day is today."""
+        """This reader as it will be when that day is today."""
         return replace(self, catalogue=Catalogue.on(self.db, day))
 
     def day(self, game: str) -> str | None:
         """The last day whose documents count for this game."""
-        at = self.event.event if self.event and self.event.game == game else None
-        return self.as_of or (at.cut_off if at else None)
+        event = self.event.event if self.event and self.event.game == game else None
+        return self.as_of or (event.cut_off if event else None)
 
     def is_too_late(self, document: Document) -> bool:
-        """A date never hides a version that has no first day."""
+        """Whether the version starts after this reader's day. One with no first day never does."""
         if day := self.day(document.game):
             return (document.first_day or "") > day
         return document.is_coming
@@ -114,7 +114,7 @@ class Reader:
             yield from self._select("e.document = ?", number)
 
     def numbered(self, numbers: Iterable[int]) -> list[Ruling]:
-        """In the order given."""
+        """The rulings with these entry numbers, in the order given."""
         if not (wanted := list(numbers)):
             return []
         found = {r.number: r for r in self._select("e.number IN (SELECT value FROM json_each(?))", json.dumps(wanted))}
@@ -132,8 +132,8 @@ class Reader:
         """The ruling as that version now reads. A house ruling is stored only in the last that had it unchanged."""
         pin, _ = split_pin(pin)
         if history and (last := history[-1].document).event:
-            own = (d for d in self.catalogue.games[last.game].documents if d.key == last.key and d.answers_to(pin))
-            if version := next(own, None):
+            matching = (d for d in self.catalogue.games[last.game].documents if d.key == last.key and d.answers_to(pin))
+            if version := next(matching, None):
                 position = self.catalogue.positions[self.catalogue.number_of(version)]
                 return next((r for r in history if self.catalogue.order_of(r.number)[0] >= position), None)
         return next((ruling for ruling in reversed(history) if ruling.document.answers_to(pin)), None)
@@ -163,16 +163,16 @@ class Reader:
         return list(self._select(f"e.number IN ({pointers}) AND {self._in_force}", json.dumps(list(ids))))
 
     def of_edition(self, game: str, edition: str) -> list[Ruling]:
-        """What its documents say, without the calls of events and the rulings of a team."""
+        """The rulings of an edition's documents, without the calls of events and the rulings of a team."""
         found = self._select(f"e.game = ? AND e.edition = ? AND {self._in_force}", game, f"{game}/{edition}")
         return [ruling for ruling in found if not ruling.document.is_written]
 
     def issued(self, game: str) -> list[Ruling]:
-        """The rulings of its team that are in force."""
+        """The rulings that the game's rules team has issued and that are in force."""
         return list(self._select(f"e.document IN ({_ISSUED}) AND {self._in_force}", game))
 
     def issued_numbers(self, game: str) -> dict[int, int]:
-        """By each issued version, the number of its entry. A withdrawal has none."""
+        """The entry's number for each issued version's number. A withdrawal has no entry."""
         return dict(self.db.execute(f"SELECT document, number FROM entries WHERE document IN ({_ISSUED})", [game]))
 
     def coming_instead(self, ruling: str) -> list[Ruling]:
@@ -187,7 +187,7 @@ class Reader:
         return list(self._select(f"e.game = ? AND e.kind = ? AND {self._in_force}", game, kind))
 
     def of_subject(self, subject: str, relation: str) -> list[Ruling]:
-        """`relation` is "under" for its own entries, or "mentions"."""
+        """The rulings that are filed "under" a subject, or that each "mentions" it, as `relation` says."""
         linked = "SELECT entry FROM links WHERE subject = ? AND relation = ?"
         return list(self._select(f"e.number IN ({linked}) AND {self._in_force}", subject, relation))
 
@@ -214,14 +214,11 @@ class Reader:
         return [(self.catalogue.subjects[other], shared) for other, shared in self.db.execute(query, [subject, limit])]
 
     def entry_counts(self, game: str) -> dict[str, int]:
-        return dict(
-            self.db.execute(
-                f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {self._in_force} GROUP BY 1", [game]
-            )
-        )
+        query = f"SELECT kind, count(*) FROM entries e WHERE game = ? AND {self._in_force} GROUP BY 1"
+        return dict(self.db.execute(query, [game]))
 
     def changes(self, game: str, old: str, new: str, document: str | None = None) -> list[Change]:
-        """Between two editions, or between neighbouring versions of one document."""
+        """The changes between two editions, or between neighbouring versions of one document."""
         found = self._changes("game = ? AND old = ? AND new = ? AND document IS ?", game, old, new, document)
         return [change for compared in found for change in compared.changes]
 
@@ -235,16 +232,13 @@ class Reader:
         query = f"""
             SELECT number, old, new, document, type, subject, summary, reversed
             FROM changes WHERE {where} ORDER BY game, number"""
+        of_change = "SELECT role, ruling FROM change_rulings WHERE change = ? ORDER BY rowid"
         for number, old, new, document, kind, subject, summary, flipped in self.db.execute(query, values).fetchall():
-            rows = self.db.execute(
-                "SELECT role, ruling FROM change_rulings WHERE change = ? ORDER BY rowid", [number]
-            ).fetchall()
-            was, now, affects = (
-                tuple(ruling for role, ruling in rows if role == wanted) for wanted in ("old", "new", "affects")
-            )
-            found.append(
-                Comparison(old, new, (Change(kind, subject, was, now, bool(flipped), affects, summary),), document)
-            )
+            ids: dict[str, tuple[str, ...]] = {"old": (), "new": (), "affects": ()}
+            for role, ruling in self.db.execute(of_change, [number]):
+                ids[role] += (ruling,)
+            change = Change(kind, subject, ids["old"], ids["new"], bool(flipped), ids["affects"], summary)
+            found.append(Comparison(old, new, (change,), document))
         return found
 
     def file(self, document: Document) -> bytes:
@@ -265,20 +259,20 @@ class Reader:
                 if first_day <= max(self.catalogue.since, day or ""):
                     stored = layout
             entry = _as_amended_by(day, entry_json.load(stored))
-            subjects = tuple(self.catalogue.subjects[own] for own in entry.subjects)
+            subjects = tuple(self.catalogue.subjects[subject] for subject in entry.subjects)
             by_card = self.catalogue.stored[version.game].game.legality.by_card if entry.kind == "card" else {}
             yield Ruling(number, entry, version, subjects, legality=by_card.get(entry.main_subject or "", ()))
 
 
 def newest_published(history: Sequence[Ruling]) -> Ruling:
-    """Of a ruling's versions the last, without those that are still coming unless it has no other."""
+    """A ruling's newest version that has come into force, or its first if all are still coming."""
     if history[-1].document.is_issued:  # one that was replaced before its day never came out
         history = [ruling for ruling in history if not ruling.document.withdrawn] or history
     return next((ruling for ruling in reversed(history) if not ruling.document.is_coming), history[0])
 
 
 def _as_amended_by(day: str | None, entry: Entry) -> Entry:
-    """Each amendment's text includes those before it, so none counts after the first that is too late."""
+    """The entry with the amendments made by that day. Each includes the earlier ones, so the first late one ends it."""
     if not (day and entry.amendments):
         return entry
     return replace(entry, amendments=tuple(takewhile(lambda made: (made.date or "") <= day, entry.amendments)))

@@ -11,9 +11,9 @@ from kb.model.legality import Ban
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """An entry, with what is needed to say what it is."""
+    """An entry, with its document and subjects."""
 
-    number: int
+    number: int  # the entry's key in the database
     entry: Entry
     document: Document
     subjects: tuple[Subject, ...]
@@ -30,7 +30,7 @@ class Ruling:
 
     @property
     def pin(self) -> str:
-        """What follows the id in a link that keeps this text."""
+        """The PIN of the link ID@PIN that always shows this text."""
         return self.document.label + self.entry.pin_mark
 
     @property

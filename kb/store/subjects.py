@@ -1,4 +1,4 @@
-"""A game's stored subjects. They are read from the database only if this process does not hold them already."""
+"""Read a game's subjects from the database, unless this process holds them already."""
 
 import json
 import sqlite3
@@ -14,7 +14,7 @@ from kb.store.schema import TABLES
 
 @dataclass(frozen=True, eq=False)
 class StoredSubjects:
-    """A game's subjects. Every build that leaves them as they were shares this."""
+    """A game's subjects. One object is reused for every build that leaves them unchanged."""
 
     listed: tuple[Subject, ...]
 

@@ -13,7 +13,7 @@ Waiting = dict[str, dict[str, str]]  # by game, each text by its hash
 
 def wait_for(db: sqlite3.Connection, game: str, passages: Iterable[Passage]) -> None:
     """Note each text of these passages that has no vector. With the model turned off they have no texts."""
-    texts = {vector_key(text): text for own in passages if own.gists for text in (own.meaning, *own.gists)}
+    texts = {vector_key(text): text for p in passages if p.gists for text in (p.meaning, *p.gists)}
     query = """
         INSERT INTO unembedded SELECT ?1, key, value FROM json_each(?2)
         WHERE key NOT IN (SELECT hash FROM vectors) AND key NOT IN (SELECT hash FROM unembedded WHERE game = ?1)"""
@@ -21,7 +21,7 @@ def wait_for(db: sqlite3.Connection, game: str, passages: Iterable[Passage]) -> 
 
 
 def waiting(db: sqlite3.Connection) -> Waiting:
-    """The game that needs the fewest comes first."""
+    """The texts that have no vector yet. The game with the fewest comes first."""
     found: Waiting = defaultdict(dict)
     for game, key, text in db.execute("SELECT game, hash, text FROM unembedded"):
         found[game][key] = text
@@ -29,7 +29,7 @@ def waiting(db: sqlite3.Connection) -> Waiting:
 
 
 def add(db: sqlite3.Connection, made: Mapping[str, bytes]) -> set[str]:
-    """Keep those that a text still waits for. Returns their games."""
+    """Store the vectors that a text still waits for. Returns the games of those texts."""
     arrived = [row for row in db.execute("SELECT rowid, game, hash FROM unembedded") if row[2] in made]
     db.executemany("DELETE FROM unembedded WHERE rowid = ?", ((rowid,) for rowid, _, _ in arrived))
     db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", ((key, made[key]) for _, _, key in arrived))

@@ -36,7 +36,7 @@ _WORD = re.compile(r"\b(?!0[sg])\w+")  # the search term of a subject or of some
 
 @contextmanager
 def writing(path: Path, from_nothing: bool = False) -> Iterator["RowWriter"]:
-    """The changes are made in a copy, which takes the file's place once they are all done."""
+    """Yield a writer on a copy of the database, which takes the file's place once all is written."""
     with replacing(path, as_copy=not from_nothing) as db, db.atomic():
         if from_nothing:
             create_tables(db)
@@ -63,8 +63,8 @@ class RowWriter:
         changes = self.db.total_changes
         numbers = self._number_versions(game.id, game.documents)
         later: dict[int, list[tuple[str, Entry]]] = defaultdict(list)
-        for own in game.later_entries:
-            later[own.document].append((own.day, own.entry))
+        for coming in game.later_entries:
+            later[coming.document].append((coming.day, coming.entry))
         for at, (version, number) in enumerate(zip(game.documents, numbers, strict=True)):
             inputs = (version, number, game.id, game.editions, index.versions[at], later[at], memo)
             # The memo knows what this process wrote last. Another may have written the database since.
@@ -96,17 +96,17 @@ class RowWriter:
         self.db.execute("UPDATE build SET model = ?1 WHERE model IS NOT ?1", [model])
 
     def set_settings(self, settings: Settings) -> None:
-        said = settings.model_dump_json(exclude_defaults=True)
-        self.db.execute("UPDATE build SET settings = ?1, id = ?2 WHERE settings != ?1", [said, uuid.uuid4().hex])
+        as_json = settings.model_dump_json(exclude_defaults=True)
+        self.db.execute("UPDATE build SET settings = ?1, id = ?2 WHERE settings != ?1", [as_json, uuid.uuid4().hex])
 
     def set_stamp(self, stamp: str) -> None:
         self.db.execute("UPDATE build SET stamp = ?1 WHERE stamp != ?1", [stamp])
 
     def erase_removed_text(self) -> None:
-        """Anyone may download the file, so text that has left the site must leave nothing in it.
+        """Erase removed text from the full-text indexes and the vectors, because anyone may download the file.
 
         FTS5 only marks a row as deleted until its index is merged, and a vector is shared by all passages of one text.
-        Both take time in step with the library, so they are seen to only if something is really gone.
+        Cleaning either takes longer as the library grows, so it is done only if some words are really gone.
         """
         for name, table in TABLES.items():
             if self._has_lost_words(name, table.searched):
@@ -116,14 +116,14 @@ class RowWriter:
                 self._revise(game)
 
     def _has_lost_words(self, table: str, columns: Iterable[str]) -> bool:
-        """Whether the rows that were removed had any in these columns that those which were added lack."""
+        """Whether the removed rows had words in these columns that the added rows lack."""
         places = [TABLES[table].columns.index(column) for column in columns]
         old, new = ({str(row[at]) for row in rows[table] for at in places} for rows in (self._removed, self._added))
         lost = set(_WORD.findall(" ".join(old - new)))
         return bool(lost) and not lost.issubset(_WORD.findall(" ".join(new)))
 
     def _number_versions(self, game: str, versions: Sequence[Document]) -> list[int]:
-        """Each keeps the number that it has. Stored versions that are not among these are deleted."""
+        """Give each version its stored number, or a new one. Stored versions that are not among these are deleted."""
         stored: dict[tuple[str, str, bool], list[int]] = defaultdict(list)
         query = "SELECT number, key, hash, withdrawn FROM documents WHERE game = ? ORDER BY position"
         for number, key, content_hash, withdrawn in self.db.execute(query, [game]):
@@ -141,8 +141,10 @@ class RowWriter:
         old, new = subjects.stored_subjects(self.db, game), StoredSubjects(listed)
         if old.listed == listed:
             return old
-        changed = [own for own in listed if (was := old.by_id.get(own.id)) is not own and was != own]
-        touched = [*(own.id for own in changed), *(old.by_id.keys() - new.by_id.keys())]
+        changed = [
+            subject for subject in listed if (was := old.by_id.get(subject.id)) is not subject and was != subject
+        ]
+        touched = [*(subject.id for subject in changed), *(old.by_id.keys() - new.by_id.keys())]
         rows = subject_rows(changed)
         for table in SUBJECT_TABLES:
             self._sync(table, {"subjects": json.dumps(touched)}, rows[table])
@@ -161,7 +163,7 @@ class RowWriter:
         later: Sequence[tuple[str, Entry]],
         memo: Memo,
     ) -> str:
-        """Returns its revision."""
+        """Write the version's rows, if they differ from the stored ones. Returns its revision."""
         rows = version_rows(version, number, game, editions, index, later, memo)
         revision = _revision(rows)
         if revision != self._revisions.get(number):
@@ -187,17 +189,17 @@ class RowWriter:
         removed = {rowid: row for rowid, row in stored.items() if row not in kept}
         added = [row for row in rows if row not in kept] if kept else rows
         self.db.executemany(f"DELETE FROM {name} WHERE rowid = ?", zip(removed))
-        self.db.executemany(f"INSERT INTO {name} VALUES ({_marks(table.columns)})", added)
+        self.db.executemany(f"INSERT INTO {name} VALUES ({_placeholders(table.columns)})", added)
         if table.searched and not self._from_nothing:
             self._update_text_index(name, removed.values(), added)
 
     def _update_text_index(self, name: str, removed: Collection[Row], added: Collection[Row]) -> None:
-        """A row whose other columns changed, such as its status, stays in the index as it is."""
+        """Update the full-text index. A row whose searched columns are unchanged stays in it as it is."""
         table = TABLES[name]
         key_and_text = itemgetter(0, *map(table.columns.index, table.searched))
         old, new = set(map(key_and_text, removed)), set(map(key_and_text, added))
         leaving, arriving = sorted(old - new, key=itemgetter(0)), sorted(new - old, key=itemgetter(0))
-        columns, marks = ", ".join(["rowid", *table.searched]), _marks(["rowid", *table.searched])
+        columns, marks = ", ".join(["rowid", *table.searched]), _placeholders(["rowid", *table.searched])
         self.db.executemany(f"INSERT INTO {name}_fts ({name}_fts, {columns}) VALUES ('delete', {marks})", leaving)
         self.db.executemany(f"INSERT INTO {name}_fts ({columns}) VALUES ({marks})", arriving)
         self._removed[name] += removed
@@ -209,9 +211,9 @@ class RowWriter:
 
 
 def _revision(rows: Rows) -> str:
-    """A hash of them. Version 2 of `marshal` is the last whose bytes depend on the values alone."""
+    """A hash of the rows. Version 2 of `marshal` is the last whose bytes depend on the values alone."""
     return hashlib.sha256(marshal.dumps([item for item in rows.items() if item[1]], 2)).hexdigest()[:16]
 
 
-def _marks(columns: Iterable[str]) -> str:
+def _placeholders(columns: Iterable[str]) -> str:
     return ", ".join("?" for _ in columns)

@@ -8,7 +8,7 @@ _COMMENT = re.compile(r"#.*")
 
 
 def comments_in(text: str) -> list[str]:
-    """Each comment of valid YAML. A "#" inside a value is none."""
+    """Each comment of valid YAML. A "#" inside a value does not begin one."""
     if "#" not in text:
         return []
     outside_values, end = [], 0
