@@ -19,7 +19,10 @@ _Splice = tuple[int, int, str]  # the start and end of some characters, and thei
 
 
 class _Dumper(yaml.SafeDumper):
-    """Writes text of several lines as it was typed."""
+    """Writes text of several lines as it was typed, and indents a list under its key."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
 
     def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, tidy(value), "|" if "\n" in value else style)
