@@ -70,13 +70,17 @@ def build(sources: Path | None, db: Path, allow_withdrawals: bool) -> None:
 @options.sources
 @click.option("--game", help="The game that the files are for, so that their errata can be placed in its books.")
 @click.option("--edition", help="The edition that they are for.")
-def check(files: tuple[Path, ...], sources: Path | None, game: str | None, edition: str | None) -> None:
+@click.option("--sketch", is_flag=True, help="Only print the lines by which a game pack recognises each file.")
+def check(files: tuple[Path, ...], sources: Path | None, game: str | None, edition: str | None, sketch: bool) -> None:
     """Show how these files are read, or all those in the library. Writes nothing."""
     from kb.cli.describe import description
-    from kb.cli.report import check_and_report
+    from kb.cli.report import check_and_report, print_sketches
     from kb.library.folder import Library
 
-    check_and_report(Library.at(sources), files, game, description({"edition": edition}))
+    if sketch:
+        print_sketches(files)
+    else:
+        check_and_report(Library.at(sources), files, game, description({"edition": edition}))
 
 
 @main.command()

@@ -53,6 +53,13 @@ def check_and_report(library: Library, files: Sequence[Path], game: str | None, 
         raise KbError("\n".join(failures))
 
 
+def print_sketches(files: Sequence[Path]) -> None:
+    if not files:
+        raise KbError("--sketch needs a file, as in `kb check faq.pdf --sketch`.")
+    for path in files:
+        click.echo(printable(f"    # {path.name}\n{add.pack_keys(path)}"))
+
+
 def _of_issued(holdings: Holdings, game: str) -> str:
     checked = check_issued(holdings, game).values()
     counts = Counter(own.standing for own in checked)

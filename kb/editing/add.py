@@ -14,7 +14,7 @@ from kb.library.edits import read_edits, write_edits
 from kb.library.folder import Library
 from kb.library.following import Following, Origin
 from kb.library.history import History, Version
-from kb.library.identify import Source
+from kb.library.identify import Source, recognition_keys
 from kb.library.names import safe_name
 from kb.library.pictures import files_of_cards, pictures_in
 from kb.library.records import About, Note, about
@@ -26,6 +26,7 @@ from kb.pipeline import arrivals, stock
 from kb.pipeline.dating import arrival_days, in_order
 from kb.pipeline.holdings import Holdings
 from kb.pipeline.link_game import game_name
+from kb.pipeline.load_document import read_contents
 from kb.pipeline.load_library import load_game
 from kb.pipeline.resolver import Match
 from kb.read import images
@@ -95,6 +96,12 @@ def as_if_added(
 ) -> Document:
     with _as_file(given) as path:
         return _placed(holdings, path, game, said, origin)[1]
+
+
+def pack_keys(given: Path) -> str:
+    """The lines of a pack that recognise this file, or this folder of card files."""
+    with _as_file(given) as path:
+        return recognition_keys(read_contents(path)[1].wording)
 
 
 def fitted(holdings: Holdings, history: History, path: Path, document: Document) -> Document:

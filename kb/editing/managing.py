@@ -11,7 +11,7 @@ from kb.library.folder import Library
 from kb.library.following import Following
 from kb.library.history import History, Version
 from kb.library.names import RECORD, visible_files
-from kb.library.records import FORMAT, Note, State
+from kb.library.records import Note, State
 from kb.pipeline.dating import in_order
 from kb.pipeline.holdings import Holdings
 
@@ -93,7 +93,7 @@ def _put_back(holdings: Holdings, history: History, version: Version, changes: C
     if not (path := version.path):
         return
     if not history.is_event:
-        record = version.record.model_copy(update={"game": history.game, "file": path.name, "format": FORMAT})
+        record = version.record.model_copy(update={"game": history.game, "file": path.name})
         holdings.library.add(record.model_copy(update={"absorbs": None, "pins": None}), path.read_bytes(), changes)
         return
     target = holdings.library.folder_of(history.game) / path.name

@@ -19,7 +19,8 @@ from kb.library.edits import Edits, read_edits, without_keys, write_edits
 from kb.library.files import Where, delete_staged
 from kb.library.folder import Library
 from kb.library.history import History, Version
-from kb.library.names import RECORD, visible_files
+from kb.library.names import visible_files
+from kb.library.old_formats import undone_folders
 from kb.library.packs import pack_files
 from kb.library.records import read_about
 from kb.model.corrections import is_from_editor
@@ -53,11 +54,10 @@ def _unpublished_files(history: History, version: Version | None) -> Iterator[Pa
     # What lay in its place is an edit of the last version, and has nothing to do with an older one.
     if version in (None, history.versions[-1]):
         yield from (*managing.spare_files(history), *visible_files(history.set_aside))
-    # The first release kept what was undone here.
-    for record in (history.folder.parents[1] / "undone" / history.key).glob(f"*/{RECORD}"):
-        about = read_about(record.parent)
+    for folder in undone_folders(history.folder):
+        about = read_about(folder)
         if not version or about.hash == version.hash:
-            yield record.with_name(about.file)
+            yield folder / about.file
 
 
 @dataclass(frozen=True)

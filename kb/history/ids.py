@@ -15,8 +15,6 @@ from kb.text.rule_numbers import COMPOUND
 
 # No vowels, so that a suffix never spells a word.
 _ALPHABET = "23456789bcdfghjkmnpqrstvwxz"
-# The first release took a row back by a copy of it with this kind.
-_UNDONE = "undone"
 
 
 class WithdrawalError(KbError):
@@ -109,8 +107,7 @@ def nearest_last(ledger: Sequence[LedgerRow], versions: Sequence[Document], at: 
 
 def in_force(ledger: Sequence[LedgerRow]) -> list[LedgerRow]:
     """The ledger as it would be had the versions that were undone never been published."""
-    undone_at = {(r.id, r.version, r.heading, r.text): at for at, r in enumerate(ledger) if r.kind == _UNDONE}
-    return [r for at, r in enumerate(ledger) if at > undone_at.get((r.id, r.version, r.heading, r.text), -1)]
+    return [row for row in ledger if not row.is_undone]
 
 
 def _revived(

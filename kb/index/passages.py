@@ -14,8 +14,7 @@ from kb.index.topics import topic_uses
 from kb.index.vocabulary import Vocabulary, cases_in, vocabulary_of, words_of
 from kb.memo import Memo, name_of
 from kb.model import Document, Entry, Game, Paragraph, Passage, Subject
-from kb.model.passages import VersionIndex
-from kb.model.search_index import SearchIndex
+from kb.model.search_index import SearchIndex, VersionIndex
 from kb.text.languages import stem
 from kb.text.normalise import fold
 from kb.text.numerals import arabic_forms

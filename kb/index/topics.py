@@ -12,7 +12,7 @@ from kb.index.terms import terms, words_in
 from kb.memo import Memo
 from kb.model import Document, Entry, Paragraph, Subject
 from kb.model.kinds import TOPIC
-from kb.model.passages import TopicRelation, TopicUse
+from kb.model.search_index import TopicRelation, TopicUse
 from kb.text.languages import stop_words
 from kb.text.normalise import MOST_NAMES
 

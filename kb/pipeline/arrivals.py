@@ -59,7 +59,7 @@ def event_version(history: History, document: Document, read: Read) -> Version:
     used = {own for version in history.versions for own in (version.hash, *version.absorbed)}
     while record.hash in used:
         record = record.model_copy(update={"hash": short_hash(record.hash, _HASH_LENGTH)})
-    if last and before and last.record.format > 1 and document.entries[: len(before.entries)] == before.entries:
+    if last and before and not last.is_standalone and document.entries[: len(before.entries)] == before.entries:
         record = record.model_copy(update={"absorbs": last.hash})
     return history.add_copy(record, document.content)
 

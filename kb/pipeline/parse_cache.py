@@ -12,13 +12,12 @@ from cachetools import LRUCache
 from kb.library.folder import code_state
 from kb.library.identify import Source, day_saved
 from kb.memo import Memo
-from kb.model import Document
+from kb.model import Document, entry_json
 from kb.model.event_file import is_event
 from kb.model.pack import Pack
 from kb.pipeline.likeness import Comparable
 from kb.pipeline.load_document import read_document, redescribed
 from kb.read.limits import MOST_BYTES
-from kb.store import entry_json
 from kb.store.cache import Readings
 
 # An editor's change is tried before it is made, and the build that follows need not read the same again.
