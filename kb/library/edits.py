@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from kb.library.changes import Changes
-from kb.library.commented_yaml import rewriting
+from kb.library.commented_yaml import with_data
 from kb.library.files import Where, as_yaml, read_text, read_yaml
 from kb.library.folder import Library
 from kb.library.packs import pack_files
@@ -22,34 +22,18 @@ def read_edits(path: Path) -> Edits:
 
 
 def write_edits(path: Path, edits: Edits, changes: Changes) -> None:
-    """A file that is left with no key and no comment is deleted."""
+    """Make the file hold these keys, and keep its comments. If it is left with neither, it is deleted."""
     if not path.is_file():
         if edits:
             changes.write(path, as_yaml(FORMAT, edits))
     elif edits or comments_in(read_text(path)):
-        before = read_yaml(path, FORMAT, keep_format=True)
-        with rewriting(path, changes) as data:
-            _update(data, before, {"format": FORMAT, **edits})
+        changes.write(path, with_data(read_text(path), {"format": FORMAT, **edits}).encode())
     else:
         changes.delete(path)
 
 
-def _update(data: Any, before: Edits, after: Edits) -> None:
-    """Touch only the keys that differ. `before` is `data` as text, in which YAML's 1.10 is still "1.10"."""
-    keys = dict(zip(before, data, strict=True))
-    for name in before.keys() - after.keys():
-        del data[keys[name]]
-    for name, value in after.items():
-        key, old = keys.get(name, name), before.get(name)
-        if isinstance(value, dict) and isinstance(old, dict):
-            _update(data[key], old, value)
-        elif value != old:
-            data[key] = value
-        data.move_to_end(key)
-
-
 def fixes_file(library: Library, document: Document) -> Path:
-    """Each version's fixes have a file of their own, so that the work of two people merges."""
+    """The file of one version's fixes. Each has its own, so that the work of two people merges."""
     return library.edits_file(document.game).with_suffix(f".{document.key}.{document.content_hash}.yml")
 
 
@@ -70,7 +54,7 @@ def without_keys(edits: Edits, removed: Iterable[Where]) -> Edits:
 
 
 def _put(edits: Edits, where: Where, value: object) -> Edits:
-    """None removes the key, and with it each mapping that it leaves empty."""
+    """A copy with the value set at this path of keys. None removes the key, and each mapping that it leaves empty."""
     key, below = where[0], where[1:]
     if below:
         value = _put(edits[key] if isinstance(edits.get(key), dict) else {}, below, value) or None

@@ -1,4 +1,4 @@
-"""Read and write the library's own files, safely."""
+"""Read the library's YAML files, write files atomically, and name the files of a log."""
 
 import hashlib
 import os
@@ -20,7 +20,7 @@ M = TypeVar("M", bound=BaseModel)
 _NUMBERED = re.compile(r"([0-9]+)(?:-[0-9a-f]{8})?")
 
 
-class _TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
+class TextLoader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]
     """Every scalar stays text, so that edition 1.10 is not 1.1 and the name "No" is not false."""
 
     def construct_scalar(self, node: yaml.ScalarNode) -> str:
@@ -43,10 +43,14 @@ def read_text(path: Path) -> str:
         raise KbError(f"{path}: {error}") from error
 
 
-def read_yaml(path: Path, known_format: int, keep_format: bool = False) -> dict[str, Any]:
-    """A versioned YAML mapping."""
+def read_yaml(path: Path, known_format: int) -> dict[str, Any]:
+    """A YAML file's keys, without `format`, which is checked."""
+    return read_with_format(path, known_format)[1]
+
+
+def read_with_format(path: Path, known_format: int) -> tuple[int, dict[str, Any]]:
     try:
-        data = yaml.load(read_text(path), _TextLoader)
+        data = yaml.load(read_text(path), TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise KbError(f"{path}: {line}{error.problem}") from error
@@ -54,20 +58,25 @@ def read_yaml(path: Path, known_format: int, keep_format: bool = False) -> dict[
         raise KbError(f"{path}: {error}") from error
     if not isinstance(data, dict) or "format" not in data:
         raise KbError(f"{path}: format: missing. The file must begin with `format: {known_format}`.")
-    check_format(path, data["format"] if keep_format else data.pop("format"), known_format)
-    return data
+    check_format(path, data["format"], known_format)
+    return int(data.pop("format")), data
 
 
 def read_model(path: Path, known_format: int, model: type[M]) -> M:
+    return validated(path, model, read_yaml(path, known_format))
+
+
+def validated(path: Path, model: type[M], data: Mapping[str, Any]) -> M:
+    """The data of a file as a record. The error names the file, and the key of each mistake."""
     try:
-        return model.model_validate(read_yaml(path, known_format, keep_format="format" in model.model_fields))
+        return model.model_validate(data)
     except ValidationError as error:
-        told = (": ".join(filter(None, [str(path), ".".join(where), what])) for where, what in mistakes(error))
-        raise KbError("\n".join(told)) from error
+        lines = (": ".join(filter(None, [str(path), ".".join(where), what])) for where, what in mistakes(error))
+        raise KbError("\n".join(lines)) from error
 
 
 def check_format(path: Path, found: object, known: int) -> None:
-    """Each format can still be read by the releases that came after it."""
+    """Refuse a file whose format is newer than this release's, or is no format at all."""
     if found not in [str(number) for number in range(1, known + 1)]:
         advice = " Upgrade rulings-kb." if str(found).isdecimal() and int(str(found)) > known else ""
         raise KbError(f"{path}: format: this release reads format {known}, not {found}.{advice}")
@@ -106,7 +115,7 @@ def states_under(*folders: Path) -> list[str]:
 
 
 def _files_under(folder: Path | str) -> list[str]:
-    """`os.walk` would take twice as long."""
+    """Every file below the folder. `os.walk` would take twice as long."""
     try:
         with os.scandir(folder) as entries:
             found = [(entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries]
@@ -130,20 +139,20 @@ def as_yaml(known_format: int, data: Mapping[str, Any]) -> bytes:
 
 
 def in_order(paths: Iterable[Path]) -> list[Path]:
-    """Those that are numbered, as they arrived. After a merge two may have one number."""
+    """The paths that are named N or N-HASH, oldest first. After a merge two may have the same number."""
     numbered = [(int(found[1]), path.name, path) for path in paths if (found := _NUMBERED.fullmatch(path.stem))]
     return [path for _, _, path in sorted(numbered)]
 
 
 def next_name(parent: Path, content: bytes) -> str:
-    """The next number, and a hash: what two people add to their copies of a library never has the same name."""
+    """N-HASH for the folder's next file. The hash keeps apart what two people add to their copies of a library."""
     last = in_order(parent.glob("*"))[-1:]
     number = int(last[0].stem.partition("-")[0]) + 1 if last else 1
     return f"{number}-{hashlib.sha256(content).hexdigest()[:8]}"
 
 
 def create_folder(folder: Path, files: dict[str, bytes]) -> None:
-    """The folder appears with all its files, or not at all."""
+    """Create the folder with all its files, or not at all."""
     staged = _staging_path(folder)
     staged.mkdir(parents=True, exist_ok=True)
     try:

@@ -1,26 +1,20 @@
-"""Each text that a version's entries have been published with, so that a pinned link can keep its own."""
+"""Archive each text that an entry has been published with, so that a pinned link always shows the same one."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from kb.errors import KbError
 from kb.library.changes import Changes
 from kb.library.files import check_format, in_order, next_name
-from kb.model import Entry
+from kb.model import Entry, entry_json
 
 FORMAT = 1
 _BANNER = "# rulings-kb texts, format "
 _OF = "# of "
-_ENTRY = TypeAdapter(Entry)
-# What the document says. Subjects, links and errata are the build's, and change with the rest of the library.
-_KEPT_FIELDS = {
-    "kind", "paragraphs", "headings", "title", "number", "verdict", "operation", "old_wording", "new_wording", "pages",
-    "citation", "date", "fields", "page", "repairs", "caveats",
-}  # fmt: skip
 _RESTORE = "Restore the file from a backup: it keeps the text of pinned links."
 
 
@@ -33,30 +27,30 @@ class KeptText:
 
     @classmethod
     def of(cls, entry: Entry, text_hash: str) -> Self:
-        return cls(entry.id, text_hash, _ENTRY.dump_json(entry, include=_KEPT_FIELDS, exclude_defaults=True).decode())
+        return cls(entry.id, text_hash, entry_json.dump_for_archive(entry))
 
     def entry(self) -> Entry:
         try:
-            return _ENTRY.validate_json(self.layout)
+            return entry_json.load(self.layout)
         except (ValidationError, TypeError) as error:
             raise KbError(f"{self.path}: the line of {self.id} is damaged. {_RESTORE}") from error
 
 
 class PublishedTexts:
-    """Those of one document. A version is named by its `mark`."""
+    """The archived texts of one document. A version is named by its `mark`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def by_version(self) -> dict[str, list[KeptText]]:
-        """In the order in which they were published."""
+        """Each version's texts, in the order in which they were published."""
         found: dict[str, list[KeptText]] = {}
         for path, version, lines in self._files():
-            found.setdefault(version, []).extend(_kept(path, lines))
+            found.setdefault(version, []).extend(_parse_lines(path, lines))
         return found
 
     def add(self, version: str, texts: Iterable[KeptText], changes: Changes) -> None:
-        """In a file of their own, so that the additions of two people merge without a conflict."""
+        """Write the texts to a new file, so that the additions of two people merge without a conflict."""
         lines = [f"{text.id}\t{text.hash}\t{text.layout}" for text in texts]
         if lines:
             content = "\n".join([f"{_BANNER}{FORMAT}", f"{_OF}{version}", *lines, ""]).encode()
@@ -79,7 +73,7 @@ class PublishedTexts:
             yield path, of.removeprefix(_OF).strip(), lines
 
 
-def _kept(path: Path, lines: list[str]) -> Iterator[KeptText]:
+def _parse_lines(path: Path, lines: list[str]) -> Iterator[KeptText]:
     for number, line in enumerate(lines, 3):
         match line.rstrip().split("\t"):
             case [ruling, text_hash, layout] if layout.endswith("}"):

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
+from pydantic_core import to_jsonable_python
+
 from kb.model import Document, Entry, Subject
+from kb.model.entries import JSON_FIELDS
 from kb.model.legality import Ban
 
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """An entry, with what is needed to say what it is."""
+    """An entry, with its document and subjects."""
 
-    number: int
+    number: int  # the entry's key in the database
     entry: Entry
     document: Document
     subjects: tuple[Subject, ...]
@@ -27,7 +30,7 @@ class Ruling:
 
     @property
     def pin(self) -> str:
-        """What follows the id in a link that keeps this text."""
+        """The PIN of the link ID@PIN that always shows this text."""
         return self.document.label + self.entry.pin_mark
 
     @property
@@ -35,8 +38,9 @@ class Ruling:
         return self.entry.date or self.document.date
 
     def as_json(self) -> dict[str, object]:
+        """The public JSON. A field of `Entry` needs a line here only to change its place or its form."""
         entry, document, subject = self.entry, self.document, self.subject
-        return {
+        shown: dict[str, object] = {
             "id": entry.id,
             "kind": entry.kind,
             "game": document.game,
@@ -82,9 +86,11 @@ class Ruling:
             "overrides": list(entry.overrides),
             "team": document.title if document.is_issued else None,
             "reason": document.reason,
-            "rules": list(entry.rules),
-            "also_asked": list(entry.also_asked),
         }
+        for name in JSON_FIELDS:
+            if name not in shown:
+                shown[name] = to_jsonable_python(getattr(entry, name))
+        return shown
 
 
 def subject_json(subject: Subject) -> dict[str, object]:
