@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from kb.cli import adding, discord, managing, options, people, team
+from kb.cli import adding, managing, options, people, team
 from kb.cli.terminal import printable
 from kb.errors import KbError
 
@@ -22,25 +22,24 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # a terminal may lack some of a document's letters
+            sys.stdout.reconfigure(errors="replace")  # a terminal's encoding may lack some characters
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            # The reader, such as `head`, has had enough. Keep Python from complaining as it exits.
+            # The pipe's reader, such as `head`, has closed it. Keep Python from printing an error as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
         except KbError as error:
             raise click.ClickException(printable(error)) from error
         except OSError as error:
-            raise click.ClickException(
-                printable(f"{error.filename}: {error.strerror}" if error.filename else error)
-            ) from error
+            message = f"{error.filename}: {error.strerror}" if error.filename else error
+            raise click.ClickException(printable(message)) from error
 
 
 def collect_seldom() -> None:
-    """A build makes millions of records that it keeps, and hardly any cycles.
+    """Run the garbage collector less often: a build makes millions of long-lived records, and hardly any cycles.
 
-    At Python's own 700, the collector walks them over and over: a tenth of a build, and pauses in a large server.
+    At the default threshold of 700 it takes a tenth of a build's time, and causes pauses in a large server.
     """
     gc.set_threshold(50_000)
 
@@ -199,10 +198,27 @@ def export(db: Path) -> None:
             _print_json(ruling.as_json())
 
 
-for command in (*adding.COMMANDS, *discord.COMMANDS, *managing.COMMANDS, people.people, team.team):
+@main.group()
+def discord() -> None:
+    """Set up the /ruling command on Discord."""
+
+
+@discord.command()
+def register() -> None:
+    """Add /ruling to the application whose bot token is in KB_DISCORD_TOKEN. Its other commands stay."""
+    from kb.web.discord import registration
+
+    # No option takes the token, since a shell's history would keep it.
+    application = registration.register(os.environ.get(registration.TOKEN_VARIABLE, "").strip())
+    click.echo(printable(f"Registered /ruling for {application.name}."))
+    click.echo(printable(f"Its public key, for the settings file: {application.verify_key}"))
+    click.echo(f"To add it to a server, open {application.install_link}")
+
+
+for command in (*adding.COMMANDS, *managing.COMMANDS, people.people, team.team):
     main.add_command(command)
 
 
 def _print_json(value: object) -> None:
-    """As UTF-8, whatever the terminal's encoding is."""
+    """Print JSON as UTF-8, whatever the terminal's encoding is."""
     sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")

@@ -27,7 +27,7 @@ _timeout = click.option(
 
 
 class _FileOrAddress(click.Path):
-    """A `Path`, or for an address its text."""
+    """An argument that is a `Path`, or a web address, which stays a string."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if isinstance(value, str) and _ADDRESS.match(value):
@@ -56,7 +56,7 @@ def add(
     anyway: bool,
     allow_withdrawals: bool,
     timeout: float,
-    **said: str | None,
+    **details: str | None,
 ) -> None:
     """Copy documents into the library, and record what they are.
 
@@ -66,15 +66,15 @@ def add(
     from kb.editing.add import add_documents
     from kb.following.download import first_download
 
-    described, paths, origins = description(said), [], {}
+    described, paths, origins = description(details), [], {}
     with ExitStack() as downloads:
         for given in files:
             if isinstance(given, Path):
                 paths.append(given)
                 continue
-            found = first_download(given, timeout, is_public=public_address, anyway=anyway)
-            paths.append(downloads.enter_context(found.as_file()))
-            origins[paths[-1]] = found.origin
+            download = first_download(given, timeout, is_public=public_address, anyway=anyway)
+            paths.append(downloads.enter_context(download.as_file()))
+            origins[paths[-1]] = download.origin
         library = library_to_add_to(sources)
         game, described = with_answers(library, paths, game, described, origins)
         results = add_documents(library, paths, game, described, allow_withdrawals, origins)

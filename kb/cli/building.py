@@ -1,4 +1,4 @@
-"""A build's progress and its closing table. Titles go through `Text`, so that they are never read as markup."""
+"""Print a build's progress and summary table. Titles go through `Text`, so that rich never reads them as markup."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -35,6 +35,7 @@ class _Bars(Progress):
 
 @contextmanager
 def reporting() -> Iterator[Progress]:
+    """Report progress on stderr: as bars at a terminal, and otherwise as lines."""
     errors = Console(stderr=True)
     if not errors.is_terminal:
         yield ProgressLines(lambda line: errors.print(Text(printable(line)), soft_wrap=True))

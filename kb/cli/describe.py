@@ -1,4 +1,4 @@
-"""Find out from the user what a document is."""
+"""Get a document's game, edition and other details from options, or by asking the user."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -33,15 +33,15 @@ def library_to_add_to(sources: Path | None) -> Library:
 
 
 def with_answers(
-    library: Library, files: Sequence[Path], game: str | None, said: Description, origins: Mapping[Path, Origin]
+    library: Library, files: Sequence[Path], game: str | None, details: Description, origins: Mapping[Path, Origin]
 ) -> tuple[str | None, Description]:
     """At a terminal, ask for the game and edition of documents that neither a pack nor the library knows."""
-    if (game and said.edition) or not sys.stdin.isatty():
-        return game, said
+    if (game and details.edition) or not sys.stdin.isatty():
+        return game, details
     holdings = stock.for_editing(library)
-    guesses = [as_if_added(holdings, path, game, said, origins.get(path)) for path in files]
+    guesses = [as_if_added(holdings, path, game, details, origins.get(path)) for path in files]
     if any(guess.edition != UNSTATED for guess in guesses):
-        return game, said
+        return game, details
     game = game or click.prompt("Which game is it for?", default=guesses[0].game, err=True)
-    edition = said.edition or click.prompt("Which edition?", default=UNSTATED, err=True)
-    return game, description({**said.model_dump(), "edition": edition})
+    edition = details.edition or click.prompt("Which edition?", default=UNSTATED, err=True)
+    return game, description({**details.model_dump(), "edition": edition})

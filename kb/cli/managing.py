@@ -21,6 +21,8 @@ _yes = click.option("--yes", is_flag=True, help="Don't ask first.")
 
 @dataclass(frozen=True)
 class _Target:
+    """The document, version or issued ruling that a command acts on."""
+
     library: "Library"
     db: Path
     game: str
@@ -34,8 +36,8 @@ class _Target:
         return self.library, self.db, self.game, self.key, self.pin
 
 
-def _on_a_document(command: Callable[..., str], or_issued: bool = False) -> Callable[..., None]:
-    """Gives a command its document, and afterwards brings the database up to date."""
+def _takes_document(command: Callable[..., str], or_issued: bool = False) -> Callable[..., None]:
+    """Decorate a command: turn its GAME and DOCUMENT arguments into a `_Target`, and rebuild afterwards."""
 
     @click.argument("game")
     @click.argument("document", metavar="DOCUMENT[@VERSION]")
@@ -75,17 +77,17 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
 
     holdings = stock.for_editing(Library.at(sources))
     games = games_named(holdings, game)
-    for document in (document for own in games for document in documents_of(holdings, own)):
+    for document in (document for key in games for document in documents_of(holdings, key)):
         for version in document.versions:
-            said = version.said
+            details = version.said
             if as_json:
                 place = {"game": document.game, "document": document.key, "pin": version.pin}
                 state = {"file": version.file_name, "status": version.standing}
                 followed = {"address": document.address, "checked": document.checked}
-                click.echo(json.dumps({**place, **said.model_dump(), **state, **followed}))
+                click.echo(json.dumps({**place, **details.model_dump(), **state, **followed}))
                 continue
             address = document.key if document.is_event else f"{document.key}@{version.pin}"
-            facts = f"{said.title}, edition {said.edition}, {said.date or 'undated'}, {said.authority}"
+            facts = f"{details.title}, edition {details.edition}, {details.date or 'undated'}, {details.authority}"
             line = f"{document.game} {address}: {facts} ({version.standing})"
             if document.address and version is document.versions[0]:
                 line += f", follows {document.address} (checked {document.checked or 'never'})"
@@ -93,7 +95,7 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
 
 
 @click.command()
-@_on_a_document
+@_takes_document
 @click.option("--title")
 @click.option("--edition")
 @click.option("--version", help="Another label for this version. Links pinned to the old one keep working.")
@@ -107,18 +109,22 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
 )
 @_yes
 def describe(
-    target: _Target, clear: tuple[Literal["date", "version"], ...], original: str | None, yes: bool, **said: str | None
+    target: _Target,
+    clear: tuple[Literal["date", "version"], ...],
+    original: str | None,
+    yes: bool,
+    **details: str | None,
 ) -> str:
     """Correct what a document is said to be. It asks first if that changes which versions count."""
     from kb.cli.describe import description
     from kb.editing import describing
 
-    if both := next((name for name in clear if said[name]), None):
+    if both := next((name for name in clear if details[name]), None):
         raise click.UsageError(f"Give --{both} or --clear {both}, and not both.")
-    if not (clear or original or any(said.values())):
+    if not (clear or original or any(details.values())):
         raise click.UsageError("Say what to correct, as with --title or --date.")
     offer = describing.ORIGINAL_CHOICES.get(original or "")
-    correct = partial(describing.describe, *target.place, description(said), clear, offer)
+    correct = partial(describing.describe, *target.place, description(details), clear, offer)
     try:
         correct(is_confirmed=yes)
     except describing.UnconfirmedError as error:
@@ -143,7 +149,7 @@ def rename(game: str, name: str, sources: Path | None, db: Path) -> None:
 
 
 @click.command()
-@_on_a_document
+@_takes_document
 @_yes
 def remove(target: _Target, yes: bool) -> str:
     """Take a document, a version or an event off the site. Its links show it as withdrawn."""
@@ -158,7 +164,7 @@ def remove(target: _Target, yes: bool) -> str:
 
 
 @click.command()
-@_on_a_document
+@_takes_document
 def restore(target: _Target) -> str:
     """Bring back what was removed, undone or deleted."""
     from kb.editing import managing
@@ -168,7 +174,7 @@ def restore(target: _Target) -> str:
 
 
 @click.command()
-@partial(_on_a_document, or_issued=True)
+@partial(_takes_document, or_issued=True)
 @_yes
 def purge(target: _Target, yes: bool) -> str:
     """Delete the text of a document or an issued ruling for good, from the archive too. Its links then say so."""
@@ -182,7 +188,7 @@ def purge(target: _Target, yes: bool) -> str:
 
 
 @click.command()
-@_on_a_document
+@_takes_document
 def unfollow(target: _Target) -> str:
     """Stop checking a document's address. The document stays."""
     from kb.editing import managing
@@ -194,7 +200,7 @@ def unfollow(target: _Target) -> str:
 
 
 def _finish(message: str, library: "Library", db: Path) -> None:
-    """The message waits until the site shows what it says."""
+    """Rebuild, and only then print the message, so that it is already true of the site."""
     try:
         rebuild(library, db)
     except KbError as error:
@@ -205,7 +211,7 @@ def _finish(message: str, library: "Library", db: Path) -> None:
 
 
 def rebuild(library: "Library", db: Path) -> None:
-    """If there is a database. A bad file is only warned of, since this command is not about it."""
+    """Rebuild the database, if there is one. A bad file only gives a warning, since the command is not about it."""
     from kb.cli.building import reporting
     from kb.pipeline.build import build_library
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from kb.team.sign_ins import Invitation
     from kb.team.store import TeamStore
 
-_TERMINAL = "The terminal"  # in the log
+_TERMINAL = "The terminal"  # who the activity log says did it
 
 
 @click.group()
@@ -51,9 +51,9 @@ def invite(name: str, sources: Path | None, public_url: str | None, role: str | 
         invitation, is_new = sign_ins.invite(db, name, grant, site)
         if role and not is_new:
             team.give_role(db, team.add(db, name), grant)
-        said = f"as {grant.role}{scope and f' of {scope}'}" if role or is_new else "again"
-        activity.note(db, _TERMINAL, f"Invited {invitation.name} {said}")
-    print_invitation(invitation, f"{invitation.name} is invited {said}")
+        how = f"as {grant.role}{scope and f' of {scope}'}" if role or is_new else "again"
+        activity.note(db, _TERMINAL, f"Invited {invitation.name} {how}")
+    print_invitation(invitation, f"{invitation.name} is invited {how}")
 
 
 @people.command("list")
@@ -87,7 +87,7 @@ def revoke(name: str, sources: Path | None, keep_role: bool) -> None:
 
 
 def print_invitation(invitation: "Invitation", about: str) -> None:
-    """Only the link goes to a pipe."""
+    """Print the link, and at a terminal its QR code. The remark goes to stderr, so a pipe gets only the link."""
     import segno
 
     if sys.stdout.isatty():

@@ -24,19 +24,19 @@ from kb.pipeline.load_library import in_force
 from kb.rulings import labels
 
 
-def check_and_report(library: Library, files: Sequence[Path], game: str | None, said: Description) -> None:
-    """With no files, the whole library. A bad file does not keep the others from being shown."""
+def check_and_report(library: Library, files: Sequence[Path], game: str | None, details: Description) -> None:
+    """Check these files, or the whole library if there are none. A bad file does not stop the others."""
     holdings = stock.for_editing(library)
-    held = _held(holdings)
+    sources = _library_sources(holdings)
     failures = [] if files else list(holdings.bad_files)
     by_game: dict[str, dict[Path, Document]] = defaultdict(dict)
-    for path in files or [source.path for source in held.values()]:
+    for path in files or [source.path for source in sources.values()]:
         try:
             if written_kind(path.name):
-                click.echo(printable(_of_teams_file(holdings, path)))
+                click.echo(printable(_written_file_report(holdings, path)))
                 continue
-            source = held.get(path.resolve())
-            document = holdings.cache.read(source) if source else add.as_if_added(holdings, path, game, said)
+            source = sources.get(path.resolve())
+            document = holdings.cache.read(source) if source else add.as_if_added(holdings, path, game, details)
             by_game[document.game][path] = document
         except KbError as error:
             failures.append(str(error))
@@ -46,43 +46,48 @@ def check_and_report(library: Library, files: Sequence[Path], game: str | None, 
         for path, report in zip(documents, check(list(documents.values()), others, holdings.pack(key)), strict=True):
             click.echo(printable(_as_text(str(path), report)))
     for key in () if files else sorted(holdings.issued.games):
-        click.echo(printable(_of_issued(holdings, key)))
+        click.echo(printable(_issued_summary(holdings, key)))
     for warning in () if files else holdings.issued.warnings:
         click.echo(printable(warning))
     if failures:
         raise KbError("\n".join(failures))
 
 
-def _of_issued(holdings: Holdings, game: str) -> str:
+def _issued_summary(holdings: Holdings, game: str) -> str:
     checked = check_issued(holdings, game).values()
-    counts = Counter(own.standing for own in checked)
-    remarks = [f"    {remark}" for own in checked for remark in own.remarks]
+    counts = Counter(ruling.standing for ruling in checked)
+    remarks = [f"    {remark}" for ruling in checked for remark in ruling.remarks]
     tally = ", ".join(f"{count:,} {standing}" for standing, count in counts.items()) or "none"
     return "\n".join(
         [f"Issued rulings of {game}", f"  {tally}", f"  Warnings:{'' if remarks else ' none'}", *remarks, ""]
     )
 
 
-def _of_teams_file(holdings: Holdings, path: Path) -> str:
-    """One that is in the library is checked with its game, and any other alone."""
-    said = read_written(path)
-    held = (own for own in holdings.issued.histories.values() if own.file and own.file.resolve() == path.resolve())
+def _written_file_report(holdings: Holdings, path: Path) -> str:
+    """Check a file that a rules team wrote: with its game if it is in the library, and otherwise alone."""
+    written = read_written(path)
+    matching = (
+        issued
+        for issued in holdings.issued.histories.values()
+        if issued.file and issued.file.resolve() == path.resolve()
+    )
     if faults := [fault for fault in holdings.bad_files if _is_about(fault, path)]:
         raise KbError(faults[0])
-    history = next(held, None)
-    checked = check_issued(holdings, said.game).get(history.id) if history else None
-    about = f"{checked.version.title} · {said.game} · {checked.standing}" if checked else "Its form is right."
+    history = next(matching, None)
+    checked = check_issued(holdings, written.game).get(history.id) if history else None
+    about = f"{checked.version.title} · {written.game} · {checked.standing}" if checked else "Its form is right."
     remarks = [*(checked.remarks if checked else ()), *cut_by_comments(path)]
     return "\n".join([str(path), *(f"  {line}" for line in (about, *remarks)), ""])
 
 
 def _is_about(fault: str, path: Path) -> bool:
-    named, found, _ = fault.partition(path.name)
-    return bool(found) and Path(named + found).resolve() == path.resolve()
+    """Whether an error message begins with the path of this file."""
+    folder, name, _ = fault.partition(path.name)
+    return bool(name) and Path(folder + name).resolve() == path.resolve()
 
 
-def _held(holdings: Holdings) -> dict[Path, Source]:
-    """Each file of the library, as a build would read it."""
+def _library_sources(holdings: Holdings) -> dict[Path, Source]:
+    """Each file of the library by its path, as a build would read it."""
     present = ((h, version) for h in holdings.resolver.histories for version in h.versions if version.files)
     sources = (history.source_of(version) for history, version in present)
     return {source.path.resolve(): source for source in sources if source}
@@ -90,13 +95,13 @@ def _held(holdings: Holdings) -> dict[Path, Source]:
 
 def _as_text(name: str, report: Report) -> str:
     document = report.document
-    sections = {
-        f"Fields of {labels.count(own.records, 'record')}{f' in {own.path}' if own.path else ''} ({own.kind})": [
+    sections = {}
+    for table in document.lists:
+        path = f" in {table.path}" if table.path else ""
+        sections[f"Fields of {labels.count(table.records, 'record')}{path} ({table.kind})"] = [
             f"{field.path}: {field.outcome}{' (chosen)' if field.is_chosen and not field.reason else ''}"
-            for field in own.fields
+            for field in table.fields
         ]
-        for own in document.lists
-    }
     sections |= {
         "Outline": [f"{'  ' * depth}{heading} ({count})" for depth, heading, count in report.outline],
         "Doubtful places": [f"{where}: {reason}" for _, where, reason in report.doubts],
@@ -105,15 +110,13 @@ def _as_text(name: str, report: Report) -> str:
     }
     for label, errata in report.errata.items():
         sections[f"{label} ({len(errata)})"] = [f"{where}: {words}" for _, where, words in errata]
+    counts = (labels.count(count, "index term" if kind == "index" else kind) for kind, count in report.counts.items())
     lines = [
         name,
         f"  {labels.title(document)} · {document.game}, edition {document.edition} · {labels.date(document)}",
-        "  "
-        + ", ".join(
-            labels.count(count, "index term" if kind == "index" else kind) for kind, count in report.counts.items()
-        ),
+        f"  {', '.join(counts)}",
+        f"  Reading: {document.grade}",
     ]
-    lines.append(f"  Reading: {document.grade}")
     lines += [f"    {where}: {reason}" for _, where, reason in report.faults]
     lines += [f"  {originals.why_not_offered(document)}"] if document.private_parts else []
     for label, rows in sections.items():

@@ -1,4 +1,4 @@
-"""Answers and diffs in the terminal. Words from documents go through `Text`, so that they are never read as markup."""
+"""Print search results and diffs. Documents' words go through `Text`, so that rich never reads them as markup."""
 
 from rich.console import Console
 from rich.padding import Padding
@@ -26,8 +26,8 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
     if answer.confidence == "none":
         console.print(f"{labels.CONFIDENCES['none']}." + (" The nearest:\n" if answer.hits else ""))
     for position, hit in enumerate(answer.hits, 1):
-        is_card = answer.confidence == "answer" and position == 1
-        label = f"{labels.CONFIDENCES['answer']}: " if is_card else f"{position}. "
+        is_best_match = answer.confidence == "answer" and position == 1
+        label = f"{labels.CONFIDENCES['answer']}: " if is_best_match else f"{position}. "
         console.print(Text(label + labels.heading(hit.ruling), "bold"))
         if position == 1 and answer.missing:
             console.print(Text(f"   Not in this ruling: {printable(', '.join(answer.missing))}", "yellow"))

@@ -19,10 +19,11 @@ from kb.rulings import labels
 
 
 def followed(library: Library, db: Path, game: str | None, key: str | None) -> list[History]:
+    """The documents that follow a web address: all of them, a game's, or the one with this key."""
     holdings = holdings_of(library, db)
     games = games_named(holdings, game)
     if not key:
-        return [history for own in games for history in holdings.of_game(own) if Following(history).address]
+        return [history for game_key in games for history in holdings.of_game(game_key) if Following(history).address]
     history, _ = find(holdings, games[0], key)
     if not Following(history).address:
         raise KbError(f"{key} is not followed. Give its address to `kb add`.")
@@ -30,7 +31,7 @@ def followed(library: Library, db: Path, game: str | None, key: str | None) -> l
 
 
 def update_and_report(library: Library, db: Path, history: History, seconds: float, allow_withdrawals: bool) -> bool:
-    """Whether all went well. A failure is only reported, so that the other documents are still checked."""
+    """Update one document, and return whether that worked. A failure is printed, so the others are still checked."""
     name = f"{in_order(history)[-1].description.title} ({history.game} {history.key})"
     try:
         if reason := reason_to_skip(history):
@@ -41,13 +42,13 @@ def update_and_report(library: Library, db: Path, history: History, seconds: flo
         click.echo(printable(f"Failed: {name}: {' '.join(str(error).split())}"), err=True)
         return False
     if found:
-        click.echo(printable("\n".join([f"Updated {name}: {_what_it_is(found)}", *_changes(found)])))
+        click.echo(printable("\n".join([f"Updated {name}: {_version_and_date(found)}", *_changes(found)])))
     else:
         click.echo(printable(f"Unchanged: {name}"))
     return True
 
 
-def _what_it_is(found: NewVersion) -> str:
+def _version_and_date(found: NewVersion) -> str:
     label = f"version {found.new.version}" if found.new.version else "a version without a new label"
     return f"{label}, {labels.date(found.new)}"
 

@@ -1,1 +1,1 @@
-"""An event's team of judges: who is signed in, the calls that they record, and the questions that found no ruling."""
+"""The team's private records: people and sign-ins, draft rulings, players' questions, and judges' calls."""

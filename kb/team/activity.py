@@ -1,4 +1,4 @@
-"""Who did what. It names rulings by their ids, and never quotes a player."""
+"""The activity log of who did what. It names rulings by id, and never quotes a player."""
 
 import sqlite3
 from collections.abc import Callable
@@ -12,7 +12,7 @@ class Activity:
     id: int
     made: str
     name: str
-    game: str  # or nothing, for the site's people and settings
+    game: str  # empty for a change to the site's people or settings
     what: str
     ruling: str
 
@@ -23,5 +23,5 @@ def note(db: sqlite3.Connection, name: str, what: str, game: str = "", ruling: s
 
 
 def newest_first(store: TeamStore, may_see: Callable[[str], bool]) -> list[Activity]:
-    """`may_see` is given each one's game."""
+    """The log's rows for the games that `may_see` accepts."""
     return [Activity(**row) for row in store.rows("SELECT * FROM activity ORDER BY id DESC") if may_see(row["game"])]

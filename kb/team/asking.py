@@ -1,4 +1,4 @@
-"""Players' questions to the rules team. Nothing is kept of who asked, and only the hash of each private link."""
+"""Players' questions to the rules team. Who asked is not stored, and a private link is stored only as a hash."""
 
 import base64
 import hashlib
@@ -15,7 +15,7 @@ from kb.team.typed import paragraphs
 
 LONGEST_QUESTION = LONGEST_NOTE = 1000
 MOST_OPEN, MOST_IN_AN_HOUR = 500, 100
-KEPT_DAYS = 90  # once it is closed
+KEPT_DAYS = 90  # after a question is closed
 _COLUMNS = "id, game, edition, question, asked, closed, closed_by, ruling, note"
 
 
@@ -32,7 +32,7 @@ class PlayerQuestion:
     asked: str
     closed: str | None
     closed_by: str | None
-    ruling: str | None  # that answers it. A closed question without one was declined
+    ruling: str | None  # the id of its answer. A closed question without one was declined
     note: str | None
 
 
@@ -41,9 +41,12 @@ def new_key() -> str:
 
 
 def link_for(key: str, game: str, question: str) -> str:
-    """The secret in its private link. `key` is random and comes with the form, so sending that twice gives one link."""
-    said = f"{key if len(key) >= 32 else new_key()} {game} {question}"
-    return base64.urlsafe_b64encode(hashlib.sha256(said.encode(errors="replace")).digest()[:18]).decode()
+    """Make the secret for a question's private link.
+
+    `key` is random and comes with the form, so a form that is sent twice gives the same link.
+    """
+    seed = f"{key if len(key) >= 32 else new_key()} {game} {question}"
+    return base64.urlsafe_b64encode(hashlib.sha256(seed.encode(errors="replace")).digest()[:18]).decode()
 
 
 def checked(question: str) -> str:
@@ -53,37 +56,35 @@ def checked(question: str) -> str:
 
 
 def ask(store: TeamStore, link: str, game: str, edition: str, question: str) -> None:
-    """The limits hold for the whole site, since the address of a visitor behind a proxy can't always be trusted."""
+    """Store a question. The limits are site-wide, because a visitor's IP address behind a proxy can't be trusted."""
     with store.writing() as db:
         if db.execute("SELECT count(*) FROM asked WHERE closed IS NULL").fetchone()[0] >= MOST_OPEN:
             raise QueueFullError("The rules team has too many open questions to take another. Try again in a few days.")
-        lately = "SELECT count(*) FROM asked WHERE julianday(asked) > julianday('now', '-1 hour')"
-        if db.execute(lately).fetchone()[0] >= MOST_IN_AN_HOUR:
+        in_last_hour = "SELECT count(*) FROM asked WHERE julianday(asked) > julianday('now', '-1 hour')"
+        if db.execute(in_last_hour).fetchone()[0] >= MOST_IN_AN_HOUR:
             raise QueueFullError("The site has had too many questions in the last hour. Try again later.")
         row = [hashed(link), game, edition, question, timestamp()]
         db.execute("INSERT OR IGNORE INTO asked (hash, game, edition, question, asked) VALUES (?, ?, ?, ?, ?)", row)
 
 
 def at_link(store: TeamStore, link: str) -> PlayerQuestion | None:
-    return next(
-        (PlayerQuestion(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked WHERE hash = ?", hashed(link))),
-        None,
-    )
+    rows = store.rows(f"SELECT {_COLUMNS} FROM asked WHERE hash = ?", hashed(link))
+    return PlayerQuestion(**rows[0]) if rows else None
 
 
 def all_asked(store: TeamStore) -> list[PlayerQuestion]:
-    """Oldest first."""
+    """Every question, oldest first."""
     return [PlayerQuestion(**row) for row in store.rows(f"SELECT {_COLUMNS} FROM asked ORDER BY id")]
 
 
 def numbered(store: TeamStore, numbers: str, game: str) -> list[PlayerQuestion]:
-    """Those of this game whose numbers are in the text, with spaces between."""
+    """The game's questions whose ids are in `numbers`, separated by spaces."""
     wanted = numbers.split()
-    return [own for own in all_asked(store) if str(own.id) in wanted and own.game == game] if wanted else []
+    return [asked for asked in all_asked(store) if str(asked.id) in wanted and asked.game == game] if wanted else []
 
 
 def close(db: sqlite3.Connection, questions: Iterable[int], name: str, ruling: str | None, note: str = "") -> int:
-    """Returns how many were still open. One that someone else has closed keeps their answer."""
+    """Close questions, and return how many were still open. One that is already closed keeps its answer."""
     query = "UPDATE asked SET closed = ?, closed_by = ?, ruling = ?, note = ? WHERE id = ? AND closed IS NULL"
     return db.executemany(query, [(timestamp(), name, ruling, note, question) for question in questions]).rowcount
 
@@ -93,12 +94,15 @@ def reopen(db: sqlite3.Connection, question: int) -> None:
 
 
 def delete_expired(store: TeamStore) -> None:
-    """It looks first, because a write would wake the server's other jobs, and this one again."""
+    """Delete the questions that were closed over KEPT_DAYS ago.
+
+    It checks before it writes, because any write wakes the server's background jobs, including this one.
+    """
     expired = "FROM asked WHERE julianday(closed) < julianday(?)"
     limit = timestamp(datetime.now() - timedelta(days=KEPT_DAYS))
     if store.rows(f"SELECT 1 {expired} LIMIT 1", limit):
         with store.writing() as db:
-            # The draft that answered one began with its words.
+            # A draft that answered a question began as a copy of the player's words, so it is deleted too.
             answered = "instr(' ' || json_extract(fields, '$.answers') || ' ', ' ' || asked.id || ' ')"
             db.execute(
                 f"DELETE FROM drafts WHERE status = 'published' AND EXISTS (SELECT 1 {expired} AND {answered})", [limit]

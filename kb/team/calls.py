@@ -13,7 +13,7 @@ from kb.team.people import LONGEST_NAME
 from kb.team.sign_ins import EVENT_DAYS
 from kb.team.store import TeamStore, timestamp
 from kb.team.teams import open_team
-from kb.team.typed import one_line, paragraphs
+from kb.team.typed import one_line, paragraphs, whole_number
 
 Status = Literal["waiting", "approved", "withdrawn"]
 LONGEST_QUESTION, LONGEST_ANSWER, LONGEST_PLACE = 2000, 4000, 20
@@ -25,17 +25,17 @@ _LONGEST_ID = 200
 class Call:
     id: int
     event: str
-    fingerprint: str  # the same each time that one call is sent
+    fingerprint: str  # a hash of the form, to recognise a call that is sent twice
     judge: str
     made: str
     question: str
     answer: str
     at_table: str
     in_round: str
-    ruling: str  # the id of the one that the judge started from, if any
-    overrides: bool  # that ruling
+    ruling: str  # the id of the ruling that the judge started from, if any
+    overrides: bool  # whether the call overrides that ruling
     status: Status
-    house_ruling: str | None  # its id, while the event's file has it
+    house_ruling: str | None  # the call's id as a house ruling, while it is in the event's file
 
     @property
     def day(self) -> str:
@@ -47,8 +47,8 @@ class Call:
 
 
 def record(store: TeamStore, event: str, judge: str, is_head: bool, form: Mapping[str, str]) -> Call:
-    """A form that is sent again, as when its reply was lost, gives the same call."""
-    said = {
+    """Store a call. A form that is sent again, as after a lost reply, returns the same call."""
+    fields = {
         "question": paragraphs(form.get("question", ""), "The question", LONGEST_QUESTION),
         "answer": paragraphs(form.get("answer", ""), "The call", LONGEST_ANSWER),
         "at_table": one_line(form.get("table", ""), "Table", LONGEST_PLACE),
@@ -56,14 +56,14 @@ def record(store: TeamStore, event: str, judge: str, is_head: bool, form: Mappin
         "ruling": one_line(form.get("ruling", ""), "The ruling", _LONGEST_ID),
         "overrides": bool(form.get("overrides") and form.get("ruling")),
     }
-    if not said["answer"]:
+    if not fields["answer"]:
         raise KbError("The call: say what was ruled.")
-    if not said["question"]:
+    if not fields["question"]:
         raise KbError("The question: say what was asked, so that the other judges can find the call.")
-    fingerprint = hashlib.sha256(json.dumps([form.get("key", ""), said]).encode()).hexdigest()
-    same = "SELECT * FROM calls WHERE event = ? AND fingerprint = ?"
+    fingerprint = hashlib.sha256(json.dumps([form.get("key", ""), fields]).encode()).hexdigest()
+    by_fingerprint = "SELECT * FROM calls WHERE event = ? AND fingerprint = ?"
     with store.writing() as db:
-        if sent_before := db.execute(same, [event, fingerprint]).fetchone():
+        if sent_before := db.execute(by_fingerprint, [event, fingerprint]).fetchone():
             return Call(**sent_before)
         team = open_team(db, event)
         _check_writer(form, judge)
@@ -71,30 +71,29 @@ def record(store: TeamStore, event: str, judge: str, is_head: bool, form: Mappin
             raise KbError(f"An event’s log holds at most {MOST_CALLS:,} calls.")
         status = "approved" if is_head or not team.needs_approval else "waiting"
         row = {
-            **said,
+            **fields,
             "event": event,
             "fingerprint": fingerprint,
             "judge": judge,
-            "made": _made(form),
+            "made": _time_made(form),
             "status": status,
         }
         db.execute(f"INSERT INTO calls ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values()))
         questions.settle(db, event, form.get("asked", ""), form.get("question", ""))
-        return Call(**db.execute(same, [event, fingerprint]).fetchone())
+        return Call(**db.execute(by_fingerprint, [event, fingerprint]).fetchone())
 
 
 def _check_writer(form: Mapping[str, str], judge: str) -> None:
-    """A phone may keep a call until someone else has signed in on it."""
+    """Refuse a call that another judge wrote. An offline phone may hold it until someone else has signed in."""
     writer = one_line(form.get("judge", judge), "The judge", LONGEST_NAME)
     if writer.casefold() != judge.casefold():
         raise KbError(f"{writer} wrote this call, and {judge} is now signed in on this phone.")
 
 
-def _made(form: Mapping[str, str]) -> str:
-    """A phone says how long it has kept the call, and not when it was made: its clock may be wrong."""
-    age = form.get("age", "")
-    seconds = int(age) if age.isdecimal() and len(age) < 10 else 0
-    return timestamp(datetime.now().astimezone() - min(timedelta(seconds=seconds), timedelta(days=EVENT_DAYS)))
+def _time_made(form: Mapping[str, str]) -> str:
+    """When the call was made. A phone sends the call's age instead of a time, because its clock may be wrong."""
+    age = min(timedelta(seconds=whole_number(form.get("age", ""))), timedelta(days=EVENT_DAYS))
+    return timestamp(datetime.now().astimezone() - age)
 
 
 def decide(store: TeamStore, event: str, call: int, status: Status) -> None:
@@ -104,18 +103,19 @@ def decide(store: TeamStore, event: str, call: int, status: Status) -> None:
 
 
 def calls_of(store: TeamStore, event: str) -> list[Call]:
-    """In the order in which they arrived."""
+    """All the event's calls, in order of arrival."""
     return [Call(**row) for row in store.rows("SELECT * FROM calls WHERE event = ? ORDER BY id", event)]
 
 
 def standing(store: TeamStore, event: str, with_waiting: bool) -> list[Call]:
+    """The event's approved calls, and optionally those that wait for approval."""
     query = """SELECT * FROM calls WHERE event = ?
         AND (status = 'approved' OR (status = 'waiting' AND ?)) ORDER BY id"""
     return [Call(**row) for row in store.rows(query, event, with_waiting)]
 
 
 def to_file(store: TeamStore) -> list[Call]:
-    """Of every event: the calls that its file must gain or lose."""
+    """The calls of all events that must be added to their event's file, or taken out of it."""
     query = "SELECT * FROM calls WHERE (status = 'approved') = (house_ruling IS NULL) ORDER BY id"
     return [Call(**row) for row in store.rows(query)]
 

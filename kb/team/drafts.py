@@ -10,7 +10,7 @@ from typing import Any, Literal
 from kb.errors import KbError
 from kb.team.store import TeamStore, timestamp
 
-# "publishing" lasts from the editor's decision until the site has it. A server that was killed meanwhile finishes it.
+# "publishing" lasts from the editor's decision until the ruling is on the site. A restarted server finishes the job.
 Status = Literal["draft", "proposed", "publishing", "published", "discarded"]
 OPEN: tuple[Status, ...] = ("draft", "proposed")
 LONGEST_COMMENT = 4000
@@ -18,21 +18,21 @@ LONGEST_COMMENT = 4000
 
 @dataclass(frozen=True)
 class RulingDraft:
-    id: str  # given with its empty form, so that a form which is sent twice makes one draft
+    id: str  # comes with the empty form, so that a form which is sent twice makes one draft
     game: str
     status: Status
-    fields: Mapping[str, str]  # of the form, as they were typed
+    fields: Mapping[str, str]  # the form's fields, as typed
     revision: int
     author: int | None
     author_name: str
     changed_by: str
     changed: str
-    ruling: str = ""  # the id that it is published with
+    ruling: str = ""  # the id of the published ruling
     record: str = ""  # that ruling as JSON, once an editor has decided to publish it
 
     @property
     def title(self) -> str:
-        """Of its fields, those of the kind that is chosen."""
+        """The first filled field of the chosen kind of ruling."""
         kind = self.fields.get("kind", "question")
         names = {"question": ("question", "answer"), "erratum": ("new", "old")}.get(kind, ("text",))
         return next(filter(None, map(self.fields.get, names)), "")
@@ -47,7 +47,7 @@ class Comment:
 
 class ChangedMeanwhileError(KbError):
     def __init__(self, stored: RulingDraft) -> None:
-        done = "changed" if stored.status in OPEN else "discarded" if stored.status == "discarded" else "published"
+        done = {"draft": "changed", "proposed": "changed", "discarded": "discarded"}.get(stored.status, "published")
         super().__init__(f"{stored.changed_by} {done} this draft while you were writing, so yours is not saved yet.")
         self.stored = stored
 
@@ -65,13 +65,16 @@ def find(store: TeamStore, draft: str) -> RulingDraft | None:
 
 
 def with_status(store: TeamStore, *statuses: Status) -> list[RulingDraft]:
-    """The last to be changed first."""
+    """The drafts with any of these statuses, most recently changed first."""
     query = "SELECT * FROM drafts WHERE status IN (SELECT value FROM json_each(?)) ORDER BY changed DESC, rowid DESC"
     return list(map(_draft, store.rows(query, json.dumps(statuses))))
 
 
 def save(db: sqlite3.Connection, draft: RulingDraft) -> bool:
-    """`draft.revision` is the one that its writer saw. Returns whether anything changed."""
+    """Store a draft, and return whether anything changed.
+
+    `draft.revision` is the revision that its writer last saw, so that no one else's edit is overwritten.
+    """
     row = db.execute("SELECT * FROM drafts WHERE id = ?", [draft.id]).fetchone()
     stored = _draft(dict(row)) if row else None
     if stored and stored.fields == draft.fields:
@@ -97,7 +100,7 @@ def set_status(db: sqlite3.Connection, draft: str, status: Status, only_from: St
 
 
 def discard(db: sqlite3.Connection, draft: RulingDraft, name: str) -> None:
-    """Its words go, since they may be a player's."""
+    """Mark a draft as discarded, and erase its text and comments, which may quote a player."""
     row = db.execute("SELECT * FROM drafts WHERE id = ?", [draft.id]).fetchone()
     if row["status"] not in (*OPEN, "discarded") or row["revision"] != draft.revision:
         raise ChangedMeanwhileError(_draft(dict(row)))
@@ -106,14 +109,14 @@ def discard(db: sqlite3.Connection, draft: RulingDraft, name: str) -> None:
 
 
 def forget(store: TeamStore, ruling: str, with_corrections: bool) -> None:
-    """Delete the drafts that became this ruling, with their comments, and perhaps those that are to correct it."""
+    """Delete the drafts that became this ruling, with their comments, and optionally drafts that correct it."""
     became, corrects = "ruling = ?1 AND status = 'published'", "json_extract(fields, '$.corrects') = ?1"
     with store.writing() as db:
         db.execute(f"DELETE FROM drafts WHERE ({became}) OR (?2 AND {corrects})", [ruling, with_corrections])
 
 
 def comment(db: sqlite3.Connection, draft: str, name: str, text: str) -> bool:
-    """Returns false for a form that was sent twice."""
+    """Add a comment. Return False if it repeats the writer's last one, as when a form is sent twice."""
     last = db.execute(
         "SELECT text FROM comments WHERE draft = ? AND name = ? ORDER BY id DESC", [draft, name]
     ).fetchone()

@@ -13,7 +13,7 @@ MOST_JUDGES = 200
 
 
 def invite(store: TeamStore, event: str, name: str, as_head: bool = False) -> Invitation:
-    """A name that the event has is the same judge, on one more phone. A head judge stays one."""
+    """Invite a judge. A name that the event already has is the same judge on another phone, and is never demoted."""
     with store.writing() as db:
         team, person = open_team(db, event), people.add(db, name)
         known = dict(map(tuple, db.execute("SELECT person, role FROM roles WHERE scope = ?", [event])))
@@ -29,6 +29,6 @@ def judges_of(store: TeamStore, event: str) -> list[Person]:
 
 
 def revoke(store: TeamStore, event: str, judge: int) -> None:
-    """Their calls stay in the log."""
+    """Take a judge off the event. Their calls stay in the log."""
     with store.writing() as db:
         people.take_role(db, judge, event)

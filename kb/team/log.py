@@ -14,7 +14,7 @@ _COLUMNS = "time judge table round question call status started_from overrides h
 
 
 @dataclass(frozen=True)
-class Logged:
+class LoggedCall:
     call: Call
     published: Ruling | None  # the house ruling that it became, which may have been corrected or withdrawn since
 
@@ -34,23 +34,23 @@ class Logged:
         return "corrected" if self.is_corrected else "approved"
 
 
-def log_of(store: TeamStore, reader: Reader, event: str) -> list[Logged]:
-    """Oldest first."""
+def log_of(store: TeamStore, reader: Reader, event: str) -> list[LoggedCall]:
+    """The event's calls with their house rulings, oldest first."""
     logged = []
     for call in sorted(calls_of(store, event), key=lambda call: call.made):
         history = reader.history(call.house_ruling) if call.house_ruling else []
-        logged.append(Logged(call, history[-1] if history else None))
+        logged.append(LoggedCall(call, history[-1] if history else None))
     return logged
 
 
-def as_csv(log: list[Logged]) -> bytes:
-    """With a byte order mark, or Excel would misread every accent."""
-    written = io.StringIO()
-    writer = csv.writer(written)
+def as_csv(log: list[LoggedCall]) -> bytes:
+    """The log as CSV. It has a byte order mark, or Excel would misread every accent."""
+    output = io.StringIO()
+    writer = csv.writer(output)
     writer.writerow(_COLUMNS)
     for logged in log:
         call = logged.call
         where = [call.made, call.judge, call.at_table, call.in_round]
         links = [call.ruling, "yes" if call.overrides else "", call.house_ruling]
         writer.writerow([*where, call.question, call.answer, logged.status, *links])
-    return formula_safe(written.getvalue()).encode("utf-8-sig")
+    return formula_safe(output.getvalue()).encode("utf-8-sig")

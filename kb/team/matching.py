@@ -1,4 +1,4 @@
-"""Find the calls that bear on a search. They are few, so each is compared with the query, with no index."""
+"""Find the calls that match a search. They are few, so each is compared with the query, with no index."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -15,19 +15,22 @@ from kb.search.understand import understand
 from kb.team.calls import MOST_CALLS, Call
 
 MOST_SHOWN = 5
-# A call is shown whole and never as the answer, so a spare one costs less than a missed one.
-_LEAST_SHARE = 0.5  # of the query's telling words, by weight
-_LEAST_LIKENESS = 0.5  # of the two questions' meanings
-_CLOSE = 1.4  # times either of those
+# The thresholds are low: a call is shown whole and never as the best match, so an extra one does little harm.
+_LEAST_SHARE = 0.5  # of the query's keywords, by weight
+_LEAST_LIKENESS = 0.5  # the cosine similarity of the query and the call's question
+_CLOSE = 1.4  # a close match scores this many times either threshold
 
 
 class Matches(NamedTuple):
     close: list[Call]  # the best first
-    loose: list[Call]  # which should not push the documents' rulings off the screen
+    loose: list[Call]  # weaker matches, which should not push the documents' rulings off the screen
 
 
 def matching(calls: Sequence[Call], found: Answer, ranking: Ranking, model: Model | None) -> Matches:
-    """A call that overrides a result, or was made on the first, is close whatever its words."""
+    """Sort the matching calls into close and loose.
+
+    A call that overrides a result, or was made on the first result, is close whatever its words.
+    """
     scores = {call: _score(call, ranking, model) for call in calls}
     alike = sorted((call for call in reversed(calls) if scores[call] >= 1), key=lambda call: -scores[call])[:MOST_SHOWN]
     if found.confidence == "none":
@@ -39,7 +42,7 @@ def matching(calls: Sequence[Call], found: Answer, ranking: Ranking, model: Mode
 
 
 def _score(call: Call, ranking: Ranking, model: Model | None) -> float:
-    """1 or more is a match."""
+    """How well the call matches the query, by words or by meaning. A score of 1 or more is a match."""
     needs = ranking.query.needs
     if not needs:
         return 0
@@ -51,12 +54,12 @@ def _score(call: Call, ranking: Ranking, model: Model | None) -> float:
     return max(share / _LEAST_SHARE, likeness / _LEAST_LIKENESS)
 
 
-# By the game and not the corpus, which each build replaces: keeping that would keep the whole build.
+# The key has the game's id instead of the corpus, which would keep an old build in memory.
 @cached(LRUCache(MOST_CALLS), key=lambda corpus, text: (corpus.game.id, text), lock=Lock())
 def _terms(corpus: Corpus, text: str) -> str:
-    """Read as a query is, so that both have the same names, synonyms and mended spellings."""
-    read = understand(text, corpus)
-    return f" {' '.join([*read.sequence, *read.terms])} "
+    """A text's search terms. It is parsed as a query, to get the same names, synonyms and spelling corrections."""
+    query = understand(text, corpus)
+    return f" {' '.join([*query.sequence, *query.terms])} "
 
 
 @lru_cache(maxsize=MOST_CALLS)

@@ -25,7 +25,7 @@ class LastOwnerError(KbError):
 class Device:
     id: int
     name: str
-    event: str  # the only one at which its sign-in is good, if any
+    event: str  # the event that its sign-in is limited to, or "" for the whole site
     used: float
 
     @property
@@ -39,7 +39,7 @@ class Person:
     name: str
     grants: tuple[Grant, ...]
     devices: tuple[Device, ...]
-    invited_to: tuple[str, ...]  # of each invitation that is still good: its event, or "" for the site
+    invited_to: tuple[str, ...]  # for each unexpired invitation, its event, or "" for the site
 
     def role_at(self, scope: str) -> str | None:
         return next((grant.role for grant in self.grants if grant.scope == scope), None)
@@ -61,9 +61,9 @@ def everyone(store: TeamStore) -> list[Person]:
         Person(
             row["id"],
             row["name"],
-            tuple(Grant(own["role"], own["scope"]) for own in roles if own["person"] == row["id"]),
-            tuple(Device(o["id"], o["device"], o["event"], o["used"]) for o in sign_ins if o["person"] == row["id"]),
-            tuple(own["event"] for own in invitations if own["person"] == row["id"]),
+            tuple(Grant(item["role"], item["scope"]) for item in roles if item["person"] == row["id"]),
+            tuple(Device(s["id"], s["device"], s["event"], s["used"]) for s in sign_ins if s["person"] == row["id"]),
+            tuple(item["event"] for item in invitations if item["person"] == row["id"]),
         )
         for row in store.rows("SELECT * FROM people ORDER BY id")
     ]
@@ -86,7 +86,7 @@ def has_team(store: TeamStore) -> bool:
 
 
 def add(db: sqlite3.Connection, name: str) -> int:
-    """A name that the site has is the same person."""
+    """Add a person, or find the one who has this name, and return their id."""
     name = one_line(name, "Name", LONGEST_NAME)
     if not name:
         raise KbError("Name: say who the invitation is for.")
@@ -103,7 +103,10 @@ def check_site_role(grant: Grant) -> Grant:
 
 
 def give_role(db: sqlite3.Connection, person: int, grant: Grant) -> None:
-    """It takes the place of their role in that scope. Roles add up, so one in a game can't take anything away."""
+    """Set a person's role in one scope, replacing any that they had there.
+
+    Roles add up, so a role in one game can't reduce a site-wide role.
+    """
     row = db.execute("SELECT role FROM roles WHERE person = ? AND scope = ''", [person]).fetchone()
     if row and grant.scope and not grant.is_of_event and includes(row["role"], grant.role):
         raise KbError(f"They are {row['role']} of every game, which already allows that. Change that role first.")
@@ -112,7 +115,10 @@ def give_role(db: sqlite3.Connection, person: int, grant: Grant) -> None:
 
 
 def take_role(db: sqlite3.Connection, person: int, scope: str) -> None:
-    """Sign-ins and invitations that no role is left for go with it, so that a later role does not revive them."""
+    """Remove a person's role in one scope.
+
+    The sign-ins and invitations that depended on it are deleted, so that a later role does not revive them.
+    """
     with keeping_an_owner(db):
         db.execute("DELETE FROM roles WHERE person = ? AND scope = ?", [person, scope])
     left = [Grant(*row) for row in db.execute("SELECT role, scope FROM roles WHERE person = ?", [person])]
@@ -125,14 +131,14 @@ def take_role(db: sqlite3.Connection, person: int, scope: str) -> None:
 
 
 def remove(db: sqlite3.Connection, person: int) -> None:
-    """What they wrote stays, under their name."""
+    """Delete a person. What they wrote stays, under their name."""
     with keeping_an_owner(db):
         db.execute("DELETE FROM people WHERE id = ?", [person])
 
 
-def sign_out(db: sqlite3.Connection, person: int, device: int, is_meant: bool = False) -> None:
-    """`is_meant` allows even the last owner's last device, which may have been stolen."""
-    with keeping_an_owner(db, is_meant):
+def sign_out(db: sqlite3.Connection, person: int, device: int, is_confirmed: bool = False) -> None:
+    """Sign one device out. `is_confirmed` allows even the last owner's last device, which may have been stolen."""
+    with keeping_an_owner(db, is_confirmed):
         db.execute("DELETE FROM sign_ins WHERE person = ? AND id = ?", [person, device])
 
 
@@ -143,7 +149,10 @@ def sign_out_everywhere(db: sqlite3.Connection, person: int) -> None:
 
 @contextmanager
 def keeping_an_owner(db: sqlite3.Connection, may_lose: bool = False) -> Iterator[None]:
-    """An owner who is only invited does not count: the invitation may never arrive."""
+    """Raise LastOwnerError if the block removes the last owner, or the last owner who is signed in.
+
+    An owner who is only invited is not enough: the invitation may never arrive.
+    """
 
     def counts() -> tuple[bool, bool]:
         owners = db.execute("SELECT count(*) FROM roles WHERE role = 'owner'").fetchone()[0]

@@ -17,7 +17,7 @@ from kb.team.store import TeamStore
 
 
 def finish(store: TeamStore, watcher: Watcher, draft: RulingDraft) -> None:
-    """A draft that is refused goes back to the editors."""
+    """Write a draft's ruling and rebuild the site. If that fails, the draft becomes a proposal again."""
     ruling = IssuedRuling.model_validate_json(draft.record)
     try:
         _write_and_build(watcher, ruling, draft.fields.get("base", ""))
@@ -29,14 +29,14 @@ def finish(store: TeamStore, watcher: Watcher, draft: RulingDraft) -> None:
     with store.writing() as db:
         if drafts.set_status(db, draft.id, "published", only_from="publishing"):
             activity.note(db, draft.changed_by, f"{done} a ruling", ruling.game, ruling.id)
-            answered = [own.id for own in asking.numbered(store, draft.fields.get("answers", ""), ruling.game)]
+            answered = [asked.id for asked in asking.numbered(store, draft.fields.get("answers", ""), ruling.game)]
             asking.close(db, answered, draft.changed_by, ruling.id)
 
 
 def finish_interrupted(store: TeamStore, watcher: Watcher) -> None:
-    """For when a server starts."""
+    """Finish publishing the drafts that a stopped server left half done. It runs at start-up."""
     for draft in reversed(drafts.with_status(store, "publishing")):
-        with suppress(KbError, OSError):  # it is among the proposals again
+        with suppress(KbError, OSError):  # `finish` has made it a proposal again
             finish(store, watcher, draft)
 
 

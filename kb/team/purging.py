@@ -1,4 +1,4 @@
-"""Purge a document or an issued ruling, with the copies of its words that the team's records have."""
+"""Purge a document or an issued ruling, along with any copy of its text in the team's records."""
 
 from pathlib import Path
 

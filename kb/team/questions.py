@@ -1,4 +1,4 @@
-"""The questions that signed-in judges searched for, and that found no ruling."""
+"""The searches of signed-in judges that found no ruling. Players' questions are in `asking.py`."""
 
 import sqlite3
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Question:
 
 
 def keep(store: TeamStore, event: str, judge: str, question: str) -> None:
-    """Past the limit, the one that was last asked longest ago gives way."""
+    """Record an unanswered question, or count it again. Past the limit, the least recently asked is dropped."""
     question = " ".join(tidy(question).split())
     if not (words := _words(question)):
         return
@@ -46,7 +46,7 @@ def dismiss(store: TeamStore, event: str, question: int) -> None:
 
 
 def settle(db: sqlite3.Connection, event: str, *wordings: str) -> None:
-    """A call has answered it."""
+    """Delete the questions with these wordings, now that a call has answered them."""
     db.executemany("DELETE FROM questions WHERE event = ? AND words = ?", [(event, _words(text)) for text in wordings])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Datasette's permissions. The resource of the first is the site, of the next two a game, and of the rest GAME/EVENT.
+# Datasette permissions. MANAGE_SITE applies to the site, PUBLISH and DRAFT to a game, and the rest to a GAME/EVENT.
 MANAGE_SITE, PUBLISH, DRAFT = "manage-site", "publish-rulings", "draft-rulings"
 VIEW_CALLS, RECORD_CALL, MANAGE_TEAM = "view-calls", "record-call", "manage-team"
 OF_SITE, OF_EVENT = (MANAGE_SITE, PUBLISH, DRAFT), (VIEW_CALLS, RECORD_CALL, MANAGE_TEAM)
@@ -32,12 +32,13 @@ class Grant(NamedTuple):
 
 
 def includes(role: str, other: str) -> bool:
+    """Whether `role` allows all that `other` does."""
     return set(_ALLOWS[role]) >= set(_ALLOWS[other])
 
 
 def allows(grants: Iterable[Grant], action: str, resource: str, is_closed: bool = False) -> bool:
-    """After an event is closed, those who lead it can still read and settle its log."""
-    actions = {own for grant in grants if grant.covers(resource) for own in _ALLOWS[grant.role]}
+    """Whether the grants allow an action. At a closed event only its leaders keep access, and nobody records calls."""
+    actions = {allowed for grant in grants if grant.covers(resource) for allowed in _ALLOWS[grant.role]}
     if is_closed:
         actions = actions - {RECORD_CALL} if MANAGE_TEAM in actions else set()
     return action in actions

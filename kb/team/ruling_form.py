@@ -1,4 +1,4 @@
-"""From the fields of the desk's form to an issued ruling, and back."""
+"""Convert the desk's form to an issued ruling, and a ruling back to the form's fields."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from kb.editing import issuing
 from kb.editing.house import checked
 from kb.errors import KbError
-from kb.model import UNSTATED, Game, Paragraph, Subject, subject_names
+from kb.model import UNSTATED, Game, Subject, subject_names
 from kb.model.kinds import CARD
 from kb.model.settings import Settings
 from kb.model.written import IssuedRuling
@@ -27,15 +27,15 @@ KINDS = {
     "legality": "A ban, restriction or release",
 }
 LONGEST_TEXT, LONGEST_LINE = 8000, 500
-# The fields of each kind: the key of the ruling that each fills, and its label.
-_WORDS = {
+# For each kind of ruling, its text fields: the form's name -> the ruling's key, and the label.
+_TEXT_FIELDS = {
     "question": {"question": ("question", "Question"), "answer": ("answer", "Answer")},
     "statement": {"text": ("text", "Statement")},
     "erratum": {"old": ("old", "Old wording"), "new": ("new", "New wording"), "note": ("text", "Explanation")},
     "legality": {"why": ("text", "Why")},
 }
-# `corrects` is the id of the ruling that it corrects, and `base` the mark of that when the correction was begun.
-# `answers` has the numbers of the players' questions that it answers.
+# `corrects` is the id of the ruling being corrected, and `base` its hash (`issuing.mark`) when the correction began.
+# `answers` has the ids of the players' questions that the ruling answers.
 FIELDS = (
     *("play", "kind", "question", "answer", "text", "old", "new", "note", "about", "rules", "source", "date"),
     *("overrides", "see", "reason", "withdrawn", "corrects", "base", "answers"),
@@ -48,7 +48,7 @@ Fields = Mapping[str, str]
 
 
 def fields_in(form: Fields) -> dict[str, str]:
-    """A browser sends each line break as two characters."""
+    """The form's known, non-empty fields, with the browser's CRLF line breaks as LF."""
     return {name: form[name].replace("\r\n", "\n") for name in FIELDS if form.get(name)}
 
 
@@ -56,12 +56,13 @@ def game_of(fields: Fields) -> str:
     return fields.get("play", "").partition("/")[0]
 
 
-def listed(text: str) -> list[str]:
-    return list(dict.fromkeys(name for part in re.split("[;\n]", text) if (name := " ".join(part.split()))))
+def _split_list(text: str) -> list[str]:
+    names = (" ".join(part.split()) for part in re.split("[;\n]", text))
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def ruling_from(reader: Reader, fields: Fields, draft: str, corrected: IssuedRuling | None) -> IssuedRuling:
-    """A name, a number or a link that leads nowhere is refused here, while its writer can still mend it."""
+    """Validate the form and make its ruling. An unknown name, rule number or link is refused while it can be fixed."""
     reason = one_line(fields.get("reason", ""), "Reason", LONGEST_LINE)
     if corrected and fields.get("withdrawn"):
         return corrected.model_copy(update={"withdrawn": True, "reason": reason or None})
@@ -70,8 +71,8 @@ def ruling_from(reader: Reader, fields: Fields, draft: str, corrected: IssuedRul
     game = reader.catalogue.game(game_of(fields))
     edition = game.edition(fields["play"].partition("/")[2]).name
     about = _subjects(reader, game, fields)
-    said = {
-        **_words(fields),
+    values = {
+        **_texts(fields),
         **(_legality(reader, game, fields, about) if fields.get("kind") == "legality" else {}),
         **_signature(reader.catalogue.settings, game.id, corrected),
         "id": corrected.id if corrected else _new_id(game.id, about, draft),
@@ -81,13 +82,13 @@ def ruling_from(reader: Reader, fields: Fields, draft: str, corrected: IssuedRul
         "about": about,
         "rules": _rules(reader, game, fields),
         "source": one_line(fields.get("source", ""), "Source", LONGEST_LINE),
-        "overrides": _linked(reader, game, fields.get("overrides", "")),
+        "overrides": _replaced_ids(reader, game, fields.get("overrides", "")),
         "see": fields.get("see", "").split(),
         "reason": reason if corrected else None,
     }
-    if fields.get("kind") == "erratum" and not (about or said["rules"]):
+    if fields.get("kind") == "erratum" and not (about or values["rules"]):
         raise KbError("An erratum needs the card or the rule that it changes. Name it under About or Rules.")
-    ruling = checked(IssuedRuling, said)
+    ruling = checked(IssuedRuling, values)
     if ruling.id in ruling.overrides:
         raise KbError("Replaces: a ruling can’t replace itself.")
     if not issued_entry(ruling).paragraphs:
@@ -102,17 +103,19 @@ def check_is_correction(ruling: IssuedRuling, corrected: IssuedRuling) -> None:
         raise KbError("Nothing but the reason has changed.")
 
 
-def _words(fields: Fields) -> dict[str, str]:
+def _texts(fields: Fields) -> dict[str, str]:
     kind = fields.get("kind", "question")
     if kind not in KINDS:
         raise KbError("Choose what kind of ruling it is.")
-    words = {key: markdown(fields.get(name, ""), label, LONGEST_TEXT) for name, (key, label) in _WORDS[kind].items()}
+    texts = {
+        key: markdown(fields.get(name, ""), label, LONGEST_TEXT) for name, (key, label) in _TEXT_FIELDS[kind].items()
+    }
     if kind == "erratum":
-        if not (words["old"] or words["new"]):
+        if not (texts["old"] or texts["new"]):
             raise KbError("An erratum needs its old wording, its new wording, or both.")
-    elif empty := [label for key, label in _WORDS[kind].values() if not words[key]]:
+    elif empty := [label for key, label in _TEXT_FIELDS[kind].values() if not texts[key]]:
         raise KbError(f"{empty[0]}: it is empty.")
-    return words
+    return texts
 
 
 def _legality(reader: Reader, game: Game, fields: Fields, about: list[str]) -> dict[str, str]:
@@ -128,15 +131,17 @@ def _legality(reader: Reader, game: Game, fields: Fields, about: list[str]) -> d
     played = game.legality.format_called(typed) or typed
     for name in about if status == "released" and not fields.get("corrects") else ():
         card, day = named(name)[0].id, fields.get("date", "")
-        own = (ban for ban in game.legality.limits if ban.subject == card and (not ban.until or ban.until > day))
-        if not any(not played or ban.format == played for ban in own):
+        active_bans = (
+            ban for ban in game.legality.limits if ban.subject == card and (not ban.until or ban.until > day)
+        )
+        if not any(not played or ban.format == played for ban in active_bans):
             where = f"the list of {played}. Leave Format empty to lift a ban that names none" if played else "any list"
             raise KbError(f"About: “{name}” is not on {where}.")
     return {"legality": status, "play_format": played, "limit": limit}
 
 
 def _signature(settings: Settings, game: str, corrected: IssuedRuling | None) -> dict[str, str]:
-    """A ruling that was written by hand keeps its own team, unless the site has named one."""
+    """The team and authority that sign the ruling. A correction keeps its own, unless the settings name a team."""
     team = settings.team_of(game)
     if corrected and team == Settings().team:
         return {"team": corrected.team, "authority": corrected.authority}
@@ -144,7 +149,7 @@ def _signature(settings: Settings, game: str, corrected: IssuedRuling | None) ->
 
 
 def _subjects(reader: Reader, game: Game, fields: Fields) -> list[str]:
-    names = listed(fields.get("about", ""))
+    names = _split_list(fields.get("about", ""))
     for name in names:
         found = reader.catalogue.names[game.id].all(name)
         if len(found) > 1:
@@ -155,14 +160,14 @@ def _subjects(reader: Reader, game: Game, fields: Fields) -> list[str]:
 
 
 def _rules(reader: Reader, game: Game, fields: Fields) -> list[str]:
-    numbers = listed(fields.get("rules", "").replace(",", ";"))
+    numbers = _split_list(fields.get("rules", "").replace(",", ";"))
     for number in numbers:
         if not BookQueries(reader).with_number(game.id, number):
             raise KbError(f"Rules: no rulebook of {game.name} has a rule {number}.")
     return numbers
 
 
-def _linked(reader: Reader, game: Game, links: str) -> list[str]:
+def _replaced_ids(reader: Reader, game: Game, links: str) -> list[str]:
     ids = list(dict.fromkeys(ruling_id(link) for link in re.findall(r"[^\s,;]+", links)))
     for wanted in ids:
         documents = [ruling.document for ruling in reader.history(reader.redirect(wanted) or wanted)]
@@ -172,26 +177,27 @@ def _linked(reader: Reader, game: Game, links: str) -> list[str]:
 
 
 def _new_id(game: str, about: list[str], draft: str) -> str:
-    """It ends in six letters, and one that is minted for a document's entry in four, so the two never clash."""
+    """Make a ruling's id. It ends in six letters and a document entry's id in four, so the two never clash."""
     name = slug(about[0].partition(" (")[0]).split("-")[:3] if about else ["ruling"]
     letters = (_ID_LETTERS[byte % len(_ID_LETTERS)] for byte in hashlib.sha256(draft.encode()).digest()[:6])
     return "-".join([game, *name, "".join(letters)])
 
 
 def name_of(reader: Reader, subject: Subject) -> str:
-    """The plainest that means no other subject, and that has no semicolon to part it."""
-    names = (subject.name, subject_names.label(subject))
-    return next(
-        (n for n in names if ";" not in n and reader.catalogue.names[subject.game].only(n) == subject), subject.id
-    )
+    """The simplest unambiguous name of a subject. It has no semicolon, since that separates names in the form."""
+    for name in (subject.name, subject_names.label(subject)):
+        if ";" not in name and reader.catalogue.names[subject.game].only(name) == subject:
+            return name
+    return subject.id
 
 
 def to_correct(ruling: IssuedRuling) -> dict[str, str]:
+    """The form's fields for a correction of this ruling."""
     kind = "erratum" if ruling.is_erratum else "question" if ruling.question else "statement"
     kind = "legality" if ruling.legality else kind
     return {
         **{name: value for name in ("legality", "play_format", "limit") if (value := getattr(ruling, name))},
-        **{name: getattr(ruling, key) or "" for name, (key, _) in _WORDS[kind].items()},
+        **{name: getattr(ruling, key) or "" for name, (key, _) in _TEXT_FIELDS[kind].items()},
         "play": f"{ruling.game}/{ruling.edition or UNSTATED}",
         "kind": kind,
         "about": "; ".join(ruling.about),
@@ -206,33 +212,33 @@ def to_correct(ruling: IssuedRuling) -> dict[str, str]:
 
 
 def to_replace(reader: Reader, ruling: Ruling) -> dict[str, str]:
-    """A new ruling on the same subjects."""
+    """The form's fields for a new ruling that replaces this one, on the same subjects."""
     return {
         "play": f"{ruling.document.game}/{ruling.entry.edition}",
         "question": _escaped(ruling, "question"),
-        "about": "; ".join(name_of(reader, own) for own in ruling.subjects),
+        "about": "; ".join(name_of(reader, subject) for subject in ruling.subjects),
         "overrides": ruling.id,
     }
 
 
 def to_raise(reader: Reader, call: Ruling) -> dict[str, str]:
-    """An event's call, as a ruling for every table."""
-    standing = [other.id for other in reader.current(call.entry.overrides) if not other.document.event]
+    """The form's fields for issuing an event's call as a ruling for everyone."""
+    overridden = [other.id for other in reader.current(call.entry.overrides) if not other.document.event]
     return {
         **to_replace(reader, call),
         "kind": "question" if call.entry.kind == "question" else "statement",
         "answer": _escaped(call, "answer"),
         "text": _escaped(call, "body"),
         "source": f"First called at {call.document.title}",
-        "overrides": " ".join(standing),
+        "overrides": " ".join(overridden),
     }
 
 
 def as_markdown(plain: str) -> str:
-    """So that 2*D6*3 stays as it was typed."""
+    """Escape plain text as Markdown, so that 2*D6*3 stays as it was typed."""
     return re.sub(r"[\\*_~<\[]|^[#>]", r"\\\g<0>", plain, flags=re.MULTILINE)
 
 
 def _escaped(ruling: Ruling, role: str) -> str:
-    own: list[Paragraph] = [paragraph for paragraph in ruling.entry.paragraphs if paragraph.role == role]
-    return "\n\n".join(as_markdown(paragraph.shown.text) for paragraph in own)
+    paragraphs = (paragraph for paragraph in ruling.entry.paragraphs if paragraph.role == role)
+    return "\n\n".join(as_markdown(paragraph.shown.text) for paragraph in paragraphs)

@@ -1,4 +1,4 @@
-"""The tables of the team store. Each step makes the next format from the one before, and a new store takes them all."""
+"""The team store's tables, as migrations. Each step upgrades one format to the next, and a new store runs them all."""
 
 _EVENTS = """
 CREATE TABLE teams (
@@ -48,7 +48,7 @@ CREATE TABLE questions (
 );
 """
 
-# Judges become people of the site, each with a role at one event and a sign-in that is good only there.
+# Judges become people of the site, each with a role at one event and a sign-in that is valid only there.
 _PEOPLE = """
 CREATE TABLE people (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, name_key TEXT NOT NULL UNIQUE);
 CREATE TABLE roles (

@@ -14,7 +14,7 @@ from kb.team.schema import FORMAT, STEPS
 
 
 def make_private(folder: Path) -> Path:
-    """Only its owner can open it, and its own rule keeps it out of git wherever it lies."""
+    """Create a folder that only its owner can open, with its own .gitignore to keep it out of git."""
     folder.mkdir(mode=0o700, exist_ok=True)
     if not (folder / ".gitignore").exists():
         (folder / ".gitignore").write_text("*\n", encoding="utf-8")
@@ -30,7 +30,7 @@ class TeamStore:
         return self.library / ".team" / "team.db"
 
     def rows(self, query: str, *values: object) -> list[dict[str, Any]]:
-        """There are none until something is first written."""
+        """Run a query. It returns no rows if the file has not been created yet."""
         if not self.path.exists():
             return []
         with self._connected() as db:
@@ -38,7 +38,7 @@ class TeamStore:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. Another thread's or process's waits for it."""
+        """Open a write transaction. Other threads and processes wait for it to end."""
         make_private(self.path.parent)
         with self._connected() as db, db:
             db.execute("PRAGMA foreign_keys = ON")
@@ -64,7 +64,10 @@ class TeamStore:
         return found
 
     def _upgrade(self, db: sqlite3.Connection) -> None:
-        """In one transaction. The format is read again inside it, since another process may have been quicker."""
+        """Run the missing migrations in one transaction.
+
+        The format is read again inside it, since another process may have upgraded first.
+        """
         db.create_function("casefold", 1, str.casefold)
         with db:
             db.execute("BEGIN IMMEDIATE")
@@ -74,9 +77,9 @@ class TeamStore:
 
 
 class StoreError(KbError):
-    """The fault is not in what was sent, so it is worth sending again."""
+    """The store can't be used. The request is not at fault, so it is worth sending again."""
 
 
 def timestamp(moment: datetime | None = None) -> str:
-    """In the server's time zone, whose day is that of a house ruling."""
+    """An ISO timestamp in the server's time zone, which decides a house ruling's date."""
     return (moment or datetime.now()).astimezone().isoformat(timespec="seconds")

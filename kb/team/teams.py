@@ -12,10 +12,10 @@ from kb.team.store import TeamStore
 class Team:
     event: str  # GAME/EVENT
     site: str  # the address at which phones reach the site
-    is_in_hall: bool  # `kb serve --edit` listens there itself
+    is_in_hall: bool  # `kb serve --edit` itself listens at that address, on the hall's network
     is_open: bool
     needs_approval: bool
-    failure: str | None  # why the event's file is behind its calls
+    failure: str | None  # why calls could not be written to the event's file
 
 
 def all_teams(store: TeamStore) -> tuple[Team, ...]:
@@ -30,7 +30,7 @@ def team_of(store: TeamStore, event: str) -> Team:
 
 
 def open_event(store: TeamStore, event: str, site: str, is_in_hall: bool = False) -> None:
-    """One that was open before keeps its judges and its log."""
+    """Open an event to judges. A reopened event keeps its judges and its log."""
     with store.writing() as db:
         db.execute(
             """INSERT INTO teams (event, site, is_in_hall, is_open) VALUES (?, ?, ?, 1)
@@ -47,7 +47,7 @@ def close_event(store: TeamStore, event: str) -> None:
 
 
 def forget(store: TeamStore, event: str) -> None:
-    """Delete all that is kept of an event."""
+    """Delete all the records of an event."""
     with store.writing() as db:
         for row in db.execute("SELECT person FROM roles WHERE scope = ?", [event]).fetchall():
             people.take_role(db, row["person"], event)
@@ -56,7 +56,7 @@ def forget(store: TeamStore, event: str) -> None:
 
 
 def set_approval(store: TeamStore, event: str, is_needed: bool) -> None:
-    """Calls that are waiting go on waiting."""
+    """Set whether new calls need the head judge's approval. Calls that are already waiting still need it."""
     with store.writing() as db:
         db.execute("UPDATE teams SET needs_approval = ? WHERE event = ?", [is_needed, event])
 
@@ -67,7 +67,7 @@ def set_failure(store: TeamStore, event: str, failure: str | None) -> None:
 
 
 def open_team(db: sqlite3.Connection, event: str) -> Team:
-    """For a write, which must not slip in after the event is closed."""
+    """The team of an open event. It is read inside the caller's transaction, so no write lands after closing."""
     row = db.execute("SELECT * FROM teams WHERE event = ? AND is_open", [event]).fetchone()
     if not row:
         raise KbError("This event is not open to judges.")

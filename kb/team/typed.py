@@ -1,4 +1,4 @@
-"""What someone has typed, tidied and within its limit."""
+"""Clean up text that was typed into a form, and check its length."""
 
 from kb.errors import KbError
 from kb.text.decode import tidy
@@ -14,8 +14,13 @@ def paragraphs(text: str, label: str, most: int) -> str:
 
 
 def markdown(text: str, label: str, most: int) -> str:
-    """With its blank lines and indents, which have a meaning there."""
+    """Clean up Markdown, keeping its blank lines and indents, which have a meaning there."""
     return _within("\n".join(line.rstrip() for line in tidy(text).split("\n")).strip(), label, most)
+
+
+def whole_number(text: str) -> int:
+    """The number in a field or a parameter, or 0 if it has none of a sensible size."""
+    return int(text) if text.isdecimal() and len(text) < 10 else 0
 
 
 def _within(text: str, label: str, most: int) -> str:

@@ -1,4 +1,4 @@
-"""The Discord channel that is told what is new. Its address is a secret: it is never shown again, or logged."""
+"""Store the Discord webhook that news is posted to. Its address is a secret: it is never shown again, or logged."""
 
 import re
 from collections.abc import Iterable
@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from kb.errors import KbError
 from kb.team.store import TeamStore
 
-# Only the end is kept, so the server can be made to post to no other host.
+# Only the part after /webhooks/ is stored, so the server can't be made to post to another host.
 _ADDRESS = re.compile(
-    r"https://(?:\w+\.)?discord(?:app)?\.com/api(?:/v\d+)?/webhooks/(\d+/[\w-]+(?:\?thread_id=\d+)?)", re.ASCII
+    r"""
+    https:// (?:\w+\.)? discord(?:app)?\.com /api (?:/v\d+)? /webhooks/
+    ( \d+ / [\w-]+ (?:\?thread_id=\d+)? )  # the id, the token, and perhaps a thread
+    """,
+    re.ASCII | re.VERBOSE,
 )
 
 
 @dataclass(frozen=True)
 class Webhook:
-    address: str  # below Discord's /webhooks/
+    address: str  # the part after Discord's /webhooks/
     failure: str | None  # why the last post did not arrive
 
 
@@ -24,7 +28,7 @@ def find(store: TeamStore) -> Webhook | None:
 
 
 def connect(store: TeamStore, pasted: str, old_news: Iterable[str]) -> None:
-    """`old_news` has the keys of all that has happened so far, which the channel is not told."""
+    """Store a webhook. `old_news` has the keys of all the news so far, which is marked as already announced."""
     if not (found := _ADDRESS.fullmatch(pasted.strip())):
         raise KbError(
             "Webhook: paste the address that Discord gives, which begins with https://discord.com/api/webhooks/."
