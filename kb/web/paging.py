@@ -1,4 +1,4 @@
-"""A long list in pages of a size that a phone can load."""
+"""Split a long list into pages that are small enough for a phone to load."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -8,8 +8,8 @@ from kb.store.ruling import Ruling
 from kb.web.request import NotFoundError
 
 Item = TypeVar("Item")
-_PAGE = 90_000  # bytes, as `weight` guesses them
-_AROUND_A_RULING = 1200
+_PAGE = 90_000  # bytes, as `weight` estimates them
+_AROUND_A_RULING = 1200  # bytes of markup
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Paged(Generic[Item]):
 
 
 def weight(ruling: Ruling) -> int:
-    """Links and marks about double a text."""
+    """Estimate the bytes of a ruling's HTML. Links and marks roughly double its text."""
     return _AROUND_A_RULING + 2 * len(ruling.entry.text)
 
 
@@ -46,5 +46,5 @@ def paged(
 
 
 def page_parts(number: int) -> tuple[object, ...]:
-    """What a page adds to its list's address."""
+    """The path segments that a page number adds to its list's address."""
     return ("page", number) if number > 1 else ()

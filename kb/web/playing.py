@@ -1,24 +1,24 @@
-"""What is on the table: a game, an edition, and perhaps an event or an earlier day. A cookie remembers it."""
+"""Work out what is being played: the game, the edition, and perhaps an event or a past day. A cookie remembers it."""
 
 from dataclasses import replace
 from urllib.parse import quote
 
 from kb.model import Document, Game
-from kb.web.memory import PlayingCookie
+from kb.web.playing_cookie import PlayingCookie
 from kb.web.request import RequestContext
 
 COOKIE = "playing"
-_DAYS, _DAYS_AT_EVENT = 365, 14  # a forgotten cut-off would hide newer errata
+_DAYS, _DAYS_AT_EVENT = 365, 14  # shorter at an event, whose cut-off would go on hiding newer errata
 
 
 def play_choices(game: Game) -> dict[str, tuple[str, Document | None]]:
-    """Each edition and event that a copy of the site can be set to, by the name that follows the game in the cookie."""
+    """The editions and events that a copy of the site can be set to, keyed as they follow the game in the cookie."""
     editions = {edition.name: (edition.name, None) for edition in game.playable_editions if len(game.editions) > 1}
     return {**editions, **{f"{event.edition}/{key}": (event.edition, event) for key, event in game.events.items()}}
 
 
 def with_playing(context: RequestContext) -> RequestContext:
-    """The context, with a reader that sees only the documents that count there."""
+    """The context with a reader that sees only the documents in force for the request's day and event."""
     if play := context.get("play"):
         game, _, edition = play.partition("/")
         parameters = {
@@ -38,11 +38,11 @@ def _event(context: RequestContext) -> str | None:
         return None if context.deleted_event() else context.event().event_address
     if address := context.get("event"):
         return None if address == "none" else address
-    memory, event = PlayingCookie.read(context.request.remembered), remembered_event(context)
-    if context.request.as_json or memory.is_away or not event:
+    cookie, event = PlayingCookie.read(context.request.remembered), remembered_event(context)
+    if context.request.as_json or cookie.is_away or not event:
         return None
     # A page that asks for another game, or for another edition of this one, is outside the event.
-    is_same = context.get("game") in (None, memory.game) and context.get("edition") in (None, memory.edition)
+    is_same = context.get("game") in (None, cookie.game) and context.get("edition") in (None, cookie.edition)
     return event.event_address if is_same else None
 
 
@@ -55,8 +55,8 @@ def remembered_event(context: RequestContext) -> Document | None:
     return game.events.get(key) if game else None
 
 
-def remembering(context: RequestContext, game: str | None, edition: str | None) -> dict[str, str]:
-    """The header that makes the browser remember this pick beside its event, unless it does already."""
+def cookie_headers(context: RequestContext, game: str | None, edition: str | None) -> dict[str, str]:
+    """The Set-Cookie header that remembers this game and edition, and any joined event. Empty if nothing changes."""
     event = remembered_event(context)
     is_away = event is not None and (event.game, event.edition) != (game, edition)
     choice = PlayingCookie(game or "all", edition or "", (event and event.event_address) or "", is_away).written()
@@ -68,8 +68,11 @@ def remembering(context: RequestContext, game: str | None, edition: str | None) 
     }
 
 
-def keeping(context: RequestContext) -> dict[str, str]:
-    """The header for any page: its address may join or leave an event, and a script's cookie is set again to last."""
+def renewed_cookie_headers(context: RequestContext) -> dict[str, str]:
+    """The Set-Cookie header for any page, if its address joins or leaves an event.
+
+    A cookie that a script set is also set again, since Safari would keep it for only a week.
+    """
     if context.get("event") or PlayingCookie.read(context.request.remembered).is_by_script:
-        return remembering(context, *context.remembered())
+        return cookie_headers(context, *context.remembered())
     return {}

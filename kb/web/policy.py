@@ -1,4 +1,4 @@
-"""What a browser may do with our pages: load nothing from another host, and run nothing that is written in a page."""
+"""The security headers. A page may load nothing from another host, and may run no inline script or style."""
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -1,4 +1,4 @@
-"""What a view is given, and what it gives back."""
+"""The request that a view is given, and the page or response that it returns."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from kb.errors import KbError
 from kb.model import Document, Game, Subject
 from kb.store.queries import Reader
-from kb.web.memory import PlayingCookie
-from kb.web.team.roles import Judging
+from kb.web.playing_cookie import PlayingCookie
+from kb.web.team.judging import Judging
 from kb.web.urls import Urls
 from kb.web.visitor import Visitor
 
@@ -18,7 +18,7 @@ class NotFoundError(KbError):
 
 @dataclass(frozen=True)
 class Editor:
-    """A visitor who may use the desk or the editing pages, and what they must be told."""
+    """A visitor who may use the desk or the editing pages, and the problems that they must be shown."""
 
     visitor: Visitor
     failure: str | None = None  # why the last rebuild failed
@@ -29,14 +29,14 @@ class Editor:
 @dataclass(frozen=True)
 class Request:
     urls: Urls
-    parts: Mapping[str, str] = field(default_factory=dict)  # of the path
+    parts: Mapping[str, str] = field(default_factory=dict)  # the route's named groups
     parameters: Mapping[str, str] = field(default_factory=dict)
-    repeated: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the same, with every value of each
-    remembered: str = ""  # from the cookie
+    repeated: Mapping[str, Sequence[str]] = field(default_factory=dict)  # `parameters`, with all the values of each
+    remembered: str = ""  # the value of the "playing" cookie
     as_json: bool = False
     editor: Editor | None = None
-    has_desk: bool = False  # someone is there to answer players' questions
-    judging: Judging | None = None  # where an event has been opened to judges
+    has_desk: bool = False  # whether a team is there to answer players' questions
+    judging: Judging | None = None  # only on pages that show calls, if the site has a team store
 
 
 @dataclass(frozen=True)
@@ -83,21 +83,21 @@ class RequestContext:
         return versions[-1] if versions and key not in self.game().events else None
 
     def remembered(self) -> tuple[str | None, str | None]:
-        """The game and edition last chosen, if the library still has them. JSON depends on its address alone."""
+        """The game and edition last chosen, if the library still has them. A JSON request ignores the cookie."""
         if self.reader.event:
             return self.reader.event.game, self.reader.event.edition
-        memory = PlayingCookie.read(self.request.remembered)
-        if self.request.as_json or not (game := self.reader.catalogue.games.get(memory.game)):
+        cookie = PlayingCookie.read(self.request.remembered)
+        if self.request.as_json or not (game := self.reader.catalogue.games.get(cookie.game)):
             return None, None
-        return game.id, memory.edition if any(known.name == memory.edition for known in game.editions) else None
+        return game.id, cookie.edition if any(known.name == cookie.edition for known in game.editions) else None
 
     def chosen_game(self) -> Game:
-        """For a page that needs one: the game asked for, or last played, or else the first."""
+        """The game for a page that needs one: the one asked for, or last played, or else the first."""
         catalogue = self.reader.catalogue
         return catalogue.game(self.get("game") or self.remembered()[0] or next(iter(catalogue.games), ""))
 
     def playing(self, game: Game) -> str | None:
-        """The edition of this game that is on the table."""
+        """The edition of this game that is being played, or None for all of them."""
         if edition := self.get("edition"):
             return None if edition == "all" else game.edition_asked_for(edition).name
         remembered, edition = self.remembered()
@@ -127,7 +127,7 @@ class Response:
     status: int = 200
     content_type: str = "text/html; charset=utf-8"
     headers: dict[str, str] = field(default_factory=dict)
-    game: str | None = None  # if it is made from that game alone
+    game: str | None = None  # set if it depends on that game alone, for the page cache
 
 
 def error_page(status: int, message: str) -> Page:

@@ -1,11 +1,11 @@
-"""Which view answers which address, and how its page becomes a reply."""
+"""The public routes, and the function that turns a view's page into a response."""
 
 import json
 
 from kb.errors import KbError
 from kb.model import Game
 from kb.store.queries import Reader
-from kb.web.playing import keeping, with_playing
+from kb.web.playing import renewed_cookie_headers, with_playing
 from kb.web.render import templating
 from kb.web.request import NotFoundError, Page, Request, RequestContext, Response, View, error_page
 from kb.web.views import (
@@ -24,7 +24,6 @@ from kb.web.views import (
     news,
     openapi,
     pictures,
-    printed,
     rulebook,
     ruling,
     search,
@@ -41,7 +40,7 @@ _EVENT = rf"/e/{_GAME}/(?P<event>[^/.]+)"
 ROUTES: list[tuple[str, View]] = [
     (rf"^/r/(?P<ruling>[^/]+?){_JSON}", ruling.ruling),
     (r"^/r/(?P<ruling>[^/]+)/qr\.svg$", ruling.code),
-    (r"^/r/(?P<ruling>[^/]+)/page\.webp$", printed.printed),
+    (r"^/r/(?P<ruling>[^/]+)/page\.webp$", pictures.printed),
     (rf"^/search{_JSON}", search.search),
     (r"^/suggest\.json$", search.suggestions),
     (r"^/opensearch\.xml$", search.description),
@@ -51,7 +50,7 @@ ROUTES: list[tuple[str, View]] = [
     (rf"^/offline{_JSON}", browse.offline),
     (rf"^/s/(?P<subject>[^/]+?){_JSON}", subject.subject),
     (rf"^/s/(?P<subject>[^/]+){_PAGE}{_JSON}", subject.subject),
-    (rf"^/s/(?P<subject>[^/]+)/card{_JSON}", subject.card),
+    (rf"^/s/(?P<subject>[^/]+)/card{_JSON}", subject.popup),
     (rf"^/between{_JSON}", subject.between),
     (rf"^/briefing{_JSON}", briefing.briefing),
     (rf"^{_EVENT}{_JSON}", event.event),
@@ -97,7 +96,7 @@ def respond(reader: Reader, view: View, request: Request) -> Response:
     try:
         context = with_playing(context)
         page = view(context)
-        headers = keeping(context) if page.content_type.startswith("text/html") else {}
+        headers = renewed_cookie_headers(context) if page.content_type.startswith("text/html") else {}
     except KbError as error:
         page = error_page(404 if isinstance(error, NotFoundError) else 400, str(error))
     if isinstance(page, Response):

@@ -1,4 +1,4 @@
-"""What a step of the desk, the editing pages or the judges' pages is given."""
+"""`Step`, a handler of the desk, the editing pages or the judges' pages, and `Task`, the request that it is given."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -17,6 +17,7 @@ from kb.store.catalogue import Catalogue
 from kb.store.queries import Reader
 from kb.team import activity, people
 from kb.team.store import TeamStore
+from kb.team.typed import whole_number
 from kb.text.fingerprint import short_hash
 from kb.web.hosting.hall import Hall
 from kb.web.request import Editor, Page, Request, RequestContext, Response
@@ -34,7 +35,7 @@ class RefusedError(KbError):
 
 @dataclass
 class Desk:
-    """What `kb serve` has and plain Datasette lacks: a library to write to."""
+    """The state that `kb serve` adds to plain Datasette so that people can write: the library, uploads and hall."""
 
     watcher: Watcher
     uploads: Uploads
@@ -49,13 +50,16 @@ class Desk:
 
     @property
     def is_staffed(self) -> bool:
-        """Whether anyone can use it. Every page asks, so a yes is remembered."""
-        with suppress(KbError):  # the team's pages say why, and the site goes on
+        """Whether anyone can use the desk. Every page asks, so a yes is cached."""
+        with suppress(KbError):  # the team's pages show the error, and the public pages still work
             self._had_team = self.store.path.exists() and (self._had_team or people.has_team(self.store))
         return self._had_team or self.hall is not None
 
     def editor(self, visitor: Visitor) -> Editor | None:
-        """What a build reports may name any game's files, so it is only for those who edit them all."""
+        """The visitor as an editor, if they are one.
+
+        Only editors of all games see build errors, which name any files.
+        """
         if not visitor.may_draft():
             return None
         if not visitor.may_publish(""):
@@ -64,7 +68,7 @@ class Desk:
         return Editor(visitor, self.watcher.failure, tuple(self.watcher.bad_files), hall_failure)
 
     def trial(self, subject: object, make: Callable[[], Trial]) -> Trial:
-        """The last few are kept, since each fix and each page of a preview would otherwise read the file again."""
+        """Cache the last few trial readings, or each fix and each page of a preview would read the file again."""
         key = (subject, stamp(self.watcher.library()))
         found = next((trial for tried, trial in self._trials if tried == key), None) or make()
         self._trials = [*(pair for pair in self._trials if pair[0] != key), (key, found)][-_MOST_TRIALS:]
@@ -73,7 +77,7 @@ class Desk:
 
 @dataclass(frozen=True)
 class Sent:
-    """What the browser has sent, besides the address."""
+    """What the browser sent besides the address: the form, any file, cookies and headers."""
 
     fields: Mapping[str, str] = field(default_factory=dict)
     file_name: str = ""
@@ -90,7 +94,7 @@ class Task:
     visitor: Visitor
     form: Sent
     csrf_token: Callable[[], str]  # calling it sets a cookie
-    count_attempt: Callable[[], None]  # against the step's limit for one address
+    count_attempt: Callable[[], None]  # counts one attempt against the step's rate limit
 
     @property
     def request(self) -> Request:
@@ -117,16 +121,15 @@ class Task:
         return self.desk.store
 
     def own_library(self) -> Library:
-        """For before a write, to the library or to the store in it."""
+        """The library to write to. If it is the read-only starter library, a writable one is created first."""
         return own_library(self.library)
 
     def field(self, name: str) -> str:
         return self.form.fields.get(name, "")
 
     def number(self, name: str) -> int:
-        """The id in this field of the form, or 0, which nothing has."""
-        value = self.field(name)
-        return int(value) if value.isdecimal() and len(value) < 10 else 0
+        """The id in this field of the form, or 0, which is never an id."""
+        return whole_number(self.field(name))
 
     def require(self, permission: str, game: str) -> None:
         if not self.visitor.may(permission, game):
@@ -137,7 +140,7 @@ class Task:
             activity.note(db, self.visitor.name, what, game, ruling)
 
     def page(self, template: str, problem: object = None, **values: object) -> Page:
-        """With a problem, the page is that of a refused form."""
+        """Make a page of this section. With a `problem`, it shows a refused form and has status 400."""
         common = {"problem": problem and str(problem), "visitor": self.visitor, "csrf": self.csrf_token, "seen": seen}
         return Page(f"{self.section}/{template}.html", {**common, **values}, dict, 400 if problem else 200)
 
@@ -148,7 +151,10 @@ class Task:
         return Page("edit/confirm.html", page.values, dict)
 
     def changed_meanwhile(self, now: Mapping[str, object], back: str) -> Page | None:
-        """If the form was shown with other values than these, a page that says so and can send it again."""
+        """Detect an edit conflict.
+
+        If the values have changed since the form was shown, return a page that says so and offers to save anyway.
+        """
         if self.field("seen") in ("", seen(*now.values())):
             return None
         theirs = "\n".join(f"{label}: {value or 'none'}" for label, value in now.items())
@@ -158,12 +164,12 @@ class Task:
         return Page(page.template, page.values, dict, 409)
 
     def go(self, *parts: str, fragment: str = "", **parameters: object) -> Response:
-        """After a form, so that reloading the next page does not send it again."""
+        """Redirect after a form, so that reloading the next page does not post it again."""
         return see_other(self.request.urls.path(self.section, *parts, **parameters) + (fragment and f"#{fragment}"))
 
 
 def seen(*values: object) -> str:
-    """Stands for what a form was shown with."""
+    """A hash of the values that a form was shown with, for `Task.changed_meanwhile`."""
     return short_hash(ascii([str(value or "") for value in values]), 12)
 
 
@@ -174,7 +180,7 @@ def see_other(address: str, cookie: str | None = None) -> Response:
 class Step(NamedTuple):
     run: Callable[[Task], Page | Response]
     needs: str  # a permission, for the game or event in the address if it has one
-    # Whose threads run it. A step that reads or changes the library's files waits for any build, and the others don't.
+    # The thread pool that runs it. A "library" step uses the library's files, and so waits for any build.
     lane: Literal["team", "desk", "library"] = "desk"
     limit: Literal["posts", "typing", "guesses", "questions"] = "posts"
 

@@ -1,4 +1,4 @@
-"""Every address of the site."""
+"""Build the site's addresses."""
 
 import re
 from dataclasses import dataclass
@@ -12,10 +12,10 @@ from kb.model import Document, Game
 from kb.store.ruling import Ruling
 from kb.text.normalise import slug
 
-# A copy of the site may be put anywhere. These stand for its path and its address, until those are known.
+# A copy of the site may be put anywhere. These are placeholders for its path and its address, until those are known.
 ROOT, ORIGIN = "\ufdd0", "https://the-browser-fills-in-the-address-of-this-site.invalid"
 FILES = (".json", ".atom", ".xml", ".svg", ".js", ".webmanifest")
-_HARMLESS = (".pdf", ".txt", ".md", ".csv", ".docx", ".xlsx", ".json")
+_HARMLESS_SUFFIXES = (".pdf", ".txt", ".md", ".csv", ".docx", ".xlsx", ".json")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Urls:
         return self.ruling(f"{ruling.id}@{ruling.pin}", *below)
 
     def link_to(self, ruling: Ruling) -> str:
-        """Pinned, if the plain link would show another version."""
+        """A ruling's link. It is pinned to its version if the plain link would show another."""
         is_plain = (ruling.document.latest or self.as_of) and not ruling.corrected_to
         return self.ruling(ruling.id) if is_plain else self.pinned(ruling)
 
@@ -61,7 +61,10 @@ class Urls:
         return self.path("g", game, "format", key, *filter(None, [day]))
 
     def listing(self, game: Game, name: str, page: int = 1) -> str:
-        """The game's "new" or "rulings". A kind of subject that has that name keeps the shorter address."""
+        """The address of a game's "new" or "rulings" list.
+
+        If a kind of subject has the same name, the list's first page has its number too.
+        """
         return self.path("g", game.id, name, *(("page", page) if page > 1 or name in game.kinds else ()))
 
     def document(self, document: Document) -> str:
@@ -73,9 +76,9 @@ class Urls:
 
     def original(self, document: Document, page: int | None = None) -> str:
         path = self.path("d", document.game, f"{document.key}@{document.label}", "original")
-        return (
-            path + (_on_static_host(document.file_name) if self.is_static else "") + (f"#page={page}" if page else "")
-        )
+        if self.is_static:
+            path += _static_file_name(document.file_name)
+        return f"{path}#page={page}" if page else path
 
     def page(self, game: str, rulebook: str, page: int | str) -> str:
         return self.path("p", game, rulebook, page)
@@ -84,7 +87,10 @@ class Urls:
         return self.path("diff", game, f"{old}...{new}", *filter(None, [row]), **parameters)
 
     def frame(self, page: str, **parameters: str) -> str:
-        """`page` is a path below the site's own. With the slash, the address suits a static host too."""
+        """The address of a page's frame.
+
+        `page` is a path below the site's. The slash in /embed/ suits a static host.
+        """
         return f"{self.prefix}/embed/?{urlencode({'of': page.rstrip('/'), **parameters}, safe='/@')}"
 
     def oembed(self, path: str) -> str | None:
@@ -132,7 +138,9 @@ def checked_origin(public_url: str) -> str:
     return public_url.rstrip("/")
 
 
-def _on_static_host(file_name: str) -> str:
-    """There a file's ending decides how it is served, and a saved web page must never run as ours."""
+def _static_file_name(file_name: str) -> str:
+    """A safe name for an original on a static host, which serves by suffix. A saved web page must not run as ours."""
     name = PurePath(file_name.lower())
-    return slug(name.stem) + (name.suffix if name.suffix in _HARMLESS else ".txt" if "htm" in name.suffix else ".bin")
+    return slug(name.stem) + (
+        name.suffix if name.suffix in _HARMLESS_SUFFIXES else ".txt" if "htm" in name.suffix else ".bin"
+    )

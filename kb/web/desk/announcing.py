@@ -16,14 +16,14 @@ from kb.web.discord.messages import Json
 from kb.web.discord.news import announcement
 from kb.web.urls import Urls
 
-_TIMEOUT, _BETWEEN_POSTS, _AFTER_FAILURE = 20, 2, 120  # seconds. A channel takes about 30 posts a minute
+_TIMEOUT, _BETWEEN_POSTS, _AFTER_FAILURE = 20, 2, 120  # seconds. Discord allows a channel about 30 posts a minute
 _GONE = "Discord no longer has that webhook. Make a new one, and paste its address here."
 
 
 def all_news(reader: Reader) -> list[NewsItem]:
-    """Oldest first, and without their rulings."""
+    """The news of every game, oldest first, with its rulings not yet loaded."""
     items = (item for game in reader.catalogue.games for item in reversed(unread_news(reader, game)))
-    # A file that is added may hold years of ban lists.
+    # A new file may hold years of ban lists. Leave out the changes from before its date, or before it was added.
     items = (item for item in items if not item.change or item.day >= min(item.document.seen, item.document.date or ""))
     return sorted(items, key=lambda item: (item.is_coming, item.day))
 
@@ -32,7 +32,7 @@ class Announcer:
     def __init__(self, store: TeamStore, db: Path, public_url: str) -> None:
         self._store, self._db, self._urls = store, db, Urls(origin=public_url.rstrip("/"))
         self._not_before = 0.0
-        self._nothing_new_in = ""  # a build
+        self._nothing_new_in = ""  # the last build in which all was announced
         self._address = ""
 
     def announce(self) -> float | None:
@@ -52,14 +52,14 @@ class Announcer:
         with closing(connect(self._db)) as connection, reading(connection) as reader:
             if reader.catalogue.build == self._nothing_new_in:
                 return None
-            told = webhook.announced(self._store)
-            for item in with_rulings(reader, [item for item in all_news(reader) if item.key not in told][:1]):
+            announced = webhook.announced(self._store)
+            for item in with_rulings(reader, [item for item in all_news(reader) if item.key not in announced][:1]):
                 return item.key, announcement(reader, self._urls, item)
             self._nothing_new_in = reader.catalogue.build
             return None
 
     def _post(self, address: str, key: str, message: Json) -> float:
-        """An error's own words may quote the address, so they are not kept."""
+        """Post a message, and return the seconds to wait. An error's text is not stored: it may quote the address."""
         try:
             with httpx.Client(timeout=_TIMEOUT) as client:
                 reply = client.post(f"{registration.API}/webhooks/{address}", json=message)
@@ -68,11 +68,10 @@ class Announcer:
             return _AFTER_FAILURE
         status = reply.status_code
         if status == httpx.codes.TOO_MANY_REQUESTS:
-            asked = reply.headers.get("retry-after", "")
-            return max(_BETWEEN_POSTS, int(asked)) if asked.isdecimal() else _AFTER_FAILURE
-        if (
-            reply.is_success or status == httpx.codes.BAD_REQUEST
-        ):  # one message that it refuses must not hold up the rest
+            retry_after = reply.headers.get("retry-after", "")
+            return max(_BETWEEN_POSTS, int(retry_after)) if retry_after.isdecimal() else _AFTER_FAILURE
+        # A message that Discord rejects counts as sent, so that it does not hold up the rest.
+        if reply.is_success or status == httpx.codes.BAD_REQUEST:
             webhook.note_sent(self._store, key)
         if reply.is_success:
             return _BETWEEN_POSTS

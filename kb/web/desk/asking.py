@@ -10,39 +10,38 @@ from kb.team.store import StoreError
 from kb.web.request import NotFoundError, Page, Response
 from kb.web.task import Task, see_other
 
-# Only these pages are sent it, so the rest of the site is cached for a player who has asked as for any other.
+# The cookie holds a player's private links. Its path is /ask, so the rest of the site can still be cached for them.
 _COOKIE, _COOKIE_DAYS, _MOST_REMEMBERED = "asked", 400, 20
 
 
-def _is_on(task: Task) -> bool:
+def _takes_questions(task: Task) -> bool:
     return task.catalogue.settings.asking and task.desk.is_staffed
 
 
-def _links(task: Task) -> list[str]:
-    return [
-        link
-        for link in task.form.cookies.get(_COOKIE, "").split(".")
-        if link.replace("-", "").replace("_", "").isalnum()
-    ]
+def _remembered_links(task: Task) -> list[str]:
+    links = task.form.cookies.get(_COOKIE, "").split(".")
+    return [link for link in links if link.replace("-", "").replace("_", "").isalnum()]
 
 
 def form(task: Task, problem: object = None) -> Page:
-    earlier = {link: asked for link in _links(task)[:_MOST_REMEMBERED] if (asked := asking.at_link(task.store, link))}
-    if not (_is_on(task) or earlier):
+    earlier = {
+        link: asked
+        for link in _remembered_links(task)[:_MOST_REMEMBERED]
+        if (asked := asking.at_link(task.store, link))
+    }
+    if not (_takes_questions(task) or earlier):
         raise NotFoundError("This site takes no questions.")
     games = [game for game in task.catalogue.games.values() if not game.is_withdrawn]
     game, edition = task.context.remembered()
     if asked_for := task.context.get("game"):
         game, edition = asked_for, task.context.get("edition")
+    choices = (f"{g.id}/{edition or g.playable_editions[-1].name}" for g in games if g.id == game or len(games) == 1)
     return task.page(
         "ask",
         problem,
-        is_on=_is_on(task),
+        is_on=_takes_questions(task),
         games=games,
-        play=task.field("play")
-        or next(
-            (f"{g.id}/{edition or g.playable_editions[-1].name}" for g in games if g.id == game or not games[1:]), ""
-        ),
+        play=task.field("play") or next(choices, ""),
         question=task.field("question") or (task.context.get("q") or "")[: asking.LONGEST_QUESTION],
         key=asking.new_key(),
         earlier=earlier,
@@ -52,7 +51,7 @@ def form(task: Task, problem: object = None) -> Page:
 
 
 def ask(task: Task) -> Page | Response:
-    if not _is_on(task):
+    if not _takes_questions(task):
         raise NotFoundError("This site takes no questions.")
     game, _, edition = task.field("play").partition("/")
     try:
@@ -69,7 +68,10 @@ def ask(task: Task) -> Page | Response:
     except KbError as error:
         page = form(task, error)
         return Page(page.template, page.values, dict, 429 if isinstance(error, QueueFullError) else 400)
-    here, remembered = task.request.urls.path("ask"), list(dict.fromkeys([link, *_links(task)]))[:_MOST_REMEMBERED]
+    here, remembered = (
+        task.request.urls.path("ask"),
+        list(dict.fromkeys([link, *_remembered_links(task)]))[:_MOST_REMEMBERED],
+    )
     cookie = (
         f"{_COOKIE}={'.'.join(remembered)}; Max-Age={_COOKIE_DAYS * 24 * 3600}; Path={here}; HttpOnly; SameSite=Lax"
     )
@@ -84,16 +86,16 @@ def answer(task: Task) -> Page:
         )
     address = task.request.urls.absolute(task.request.urls.path("ask", link))
     return task.page(
-        "answer", asked=asked, rulings=_answering(task, asked), address=address, kept_days=asking.KEPT_DAYS
+        "answer", asked=asked, rulings=_answer_rulings(task, asked), address=address, kept_days=asking.KEPT_DAYS
     )
 
 
-def _answering(task: Task, asked: PlayerQuestion) -> list[InContext]:
-    """Its ruling as that stands today, after any that has taken its place since."""
+def _answer_rulings(task: Task, asked: PlayerQuestion) -> list[InContext]:
+    """The current text of the ruling that answered a question, preceded by any that has since replaced it."""
     reader, wanted = task.reader, asked.ruling or ""
     if not (history := reader.history(reader.redirect(wanted) or wanted)):
         return []
     editions = reader.catalogue.games[history[-1].document.game].editions
     played = asked.edition if any(edition.name == asked.edition for edition in editions) else None
-    (own,) = in_context(reader, [newest_published(history)], played)
-    return [*in_context(reader, holding_instead(reader, own), played), own]
+    (item,) = in_context(reader, [newest_published(history)], played)
+    return [*in_context(reader, holding_instead(reader, item), played), item]

@@ -1,4 +1,4 @@
-"""The one form for a ruling: begin it, save it, comment on it, propose it and publish it."""
+"""The form for a ruling: start a draft, save it, comment on it, propose it and publish it."""
 
 from dataclasses import replace
 
@@ -18,32 +18,34 @@ from kb.web.desk import preview
 from kb.web.request import NotFoundError, Page, Response
 from kb.web.task import RefusedError, Task, seen
 
+_STATUS_AFTER: dict[str, Status] = {"propose": "proposed", "back": "draft"}  # by the button that was pressed
+
 
 def new(task: Task) -> Page:
-    fields = {"play": _usual_edition(task), **_to_begin_with(task)}
+    fields = {"play": _usual_edition(task), **_initial_fields(task)}
     if game := ruling_form.game_of(fields):
         task.require(DRAFT, game)
     return _form(task, RulingDraft(drafts.new_id(), game, "draft", fields, 0, task.visitor.person, "", "", ""))
 
 
-def _to_begin_with(task: Task) -> Fields:
-    """What the page that led here has asked for."""
-    asked = task.context.get
-    if ruling := asked("correct"):
+def _initial_fields(task: Task) -> Fields:
+    """Fill the form in from the address: a ruling to correct or replace, a call to issue, or questions to answer."""
+    parameter = task.context.get
+    if ruling := parameter("correct"):
         return ruling_form.to_correct(issuing.find(task.library, ruling)[0])
-    if ruling := asked("raise"):
+    if ruling := parameter("raise"):
         return ruling_form.to_raise(task.reader, _ruling(task, ruling))
-    if ruling := asked("replace"):
+    if ruling := parameter("replace"):
         return ruling_form.to_replace(task.reader, _ruling(task, ruling))
-    if questions := asking.numbered(task.store, " ".join(task.context.all("answers")), asked("game") or ""):
+    if questions := asking.numbered(task.store, " ".join(task.context.all("answers")), parameter("game") or ""):
         first = questions[0]
-        numbers = " ".join(str(own.id) for own in questions)
+        numbers = " ".join(str(question.id) for question in questions)
         return {
             "play": f"{first.game}/{first.edition}",
             "question": ruling_form.as_markdown(first.question),
             "answers": numbers,
         }
-    return {"question": ruling_form.as_markdown(asked("question") or "")}
+    return {"question": ruling_form.as_markdown(parameter("question") or "")}
 
 
 def _ruling(task: Task, wanted: str) -> Ruling:
@@ -53,7 +55,10 @@ def _ruling(task: Task, wanted: str) -> Ruling:
 
 
 def _usual_edition(task: Task) -> str:
-    """The newest of the game that is asked for or being played, or of the only one that they write for."""
+    """The form's default GAME/EDITION.
+
+    It is the newest edition of the writer's only game, or else of the one that is asked for or being played.
+    """
     games = {
         key: game
         for key, game in task.catalogue.games.items()
@@ -64,15 +69,15 @@ def _usual_edition(task: Task) -> str:
 
 
 def show(task: Task) -> Page:
-    stored = _stored(task)
+    stored = _stored_draft(task)
     if not stored or stored.status == "discarded":
         raise NotFoundError("There is no such draft. It may have been discarded.")
     return _form(task, stored, is_as_stored=True)
 
 
 def save(task: Task) -> Page | Response:
-    """Every button but Publish. A comment is sent with the form, so that pressing one button loses nothing typed."""
-    typed, action = _typed(task), task.field("do")
+    """Handle every button but Publish. A comment is sent with the whole form, so no button loses what was typed."""
+    typed, action = _posted_draft(task), task.field("do")
     if action == "preview":
         return _form(task, typed)
     try:
@@ -80,8 +85,7 @@ def save(task: Task) -> Page | Response:
             return _discard(task, typed)
         if action == "propose":
             preview.checked_ruling(task, typed.fields, typed.id, is_final=True)
-        status: Status = "proposed" if action == "propose" else "draft" if action == "back" else typed.status
-        _store(task, replace(typed, status=status))
+        _store(task, replace(typed, status=_STATUS_AFTER.get(action, typed.status)))
     except (StoreError, RefusedError):
         raise
     except KbError as error:
@@ -90,11 +94,11 @@ def save(task: Task) -> Page | Response:
 
 
 def publish(task: Task) -> Page | Response:
-    typed = _typed(task)
+    typed = _posted_draft(task)
     if typed.game:
         task.require(PUBLISH, typed.game)
     try:
-        stored = _stored(task)
+        stored = _stored_draft(task)
         if not (stored and stored.status in ("publishing", "published") and stored.fields == typed.fields):
             ruling = preview.checked_ruling(task, typed.fields, typed.id, is_final=True)
             stored = replace(typed, status="publishing", ruling=ruling.id, record=ruling.model_dump_json())
@@ -108,7 +112,7 @@ def publish(task: Task) -> Page | Response:
     return task.go(published=stored.ruling)
 
 
-def _stored(task: Task) -> RulingDraft | None:
+def _stored_draft(task: Task) -> RulingDraft | None:
     if stored := drafts.find(task.store, task.request.parts["draft"]):
         task.require(DRAFT, stored.game)
     return stored
@@ -118,10 +122,10 @@ def _may_change(task: Task, draft: RulingDraft) -> bool:
     return draft.author == task.visitor.person or task.visitor.may_publish(draft.game)
 
 
-def _typed(task: Task) -> RulingDraft:
-    """The draft as the form has it. Someone who only comments has the stored one, which may be newer."""
-    stored, fields, visitor = _stored(task), ruling_form.fields_in(task.form.fields), task.visitor
-    is_untouched = task.field("shown") == _mark(fields)
+def _posted_draft(task: Task) -> RulingDraft:
+    """The draft as posted. For someone who only comments it is the stored draft, which may be newer."""
+    stored, fields, visitor = _stored_draft(task), ruling_form.fields_in(task.form.fields), task.visitor
+    is_untouched = task.field("shown") == _fields_hash(fields)
     if stored and task.field("do") == "comment" and (is_untouched or not _may_change(task, stored)):
         return stored
     if stored and not _may_change(task, stored):
@@ -137,7 +141,7 @@ def _typed(task: Task) -> RulingDraft:
     )
 
 
-def _mark(fields: Fields) -> str:
+def _fields_hash(fields: Fields) -> str:
     return seen(*sorted(fields.items()))
 
 
@@ -148,15 +152,14 @@ def _store(task: Task, draft: RulingDraft) -> None:
     task.own_library()
     with task.store.writing() as db:
         if _may_change(task, draft) and drafts.save(db, draft) and draft.status in drafts.OPEN:
-            activity.note(
-                db, name, "Proposed a ruling" if task.field("do") == "propose" else "Saved a draft", draft.game
-            )
+            what = "Proposed a ruling" if task.field("do") == "propose" else "Saved a draft"
+            activity.note(db, name, what, draft.game)
         if comment and drafts.comment(db, draft.id, name, comment):
             activity.note(db, name, "Commented on a draft", draft.game)
 
 
 def _discard(task: Task, typed: RulingDraft) -> Page | Response:
-    if not (stored := _stored(task)):
+    if not (stored := _stored_draft(task)):
         return task.go()
     if not task.field("confirmed"):
         fields = {"do": "discard", "revision": task.field("revision"), "confirmed": "yes"}
@@ -172,8 +175,11 @@ def _discard(task: Task, typed: RulingDraft) -> Page | Response:
 
 
 def _refused(task: Task, typed: RulingDraft, error: Exception) -> Page:
-    """The form as it was typed. After a clash it shows the other's words, and sending it again overrules them."""
-    stored, theirs = _stored(task), None
+    """Show the form again as it was typed, with the error.
+
+    After an edit conflict it also shows the other person's text, and sending it again overwrites that.
+    """
+    stored, theirs = _stored_draft(task), None
     if stored and stored.fields == typed.fields:  # it was saved before the library refused it
         typed = replace(typed, revision=stored.revision)
     if isinstance(error, RulingChangedError):
@@ -187,13 +193,13 @@ def _refused(task: Task, typed: RulingDraft, error: Exception) -> Page:
     elif isinstance(error, ChangedMeanwhileError):
         theirs, typed = dict(error.stored.fields), replace(typed, revision=error.stored.revision)
         if error.stored.status not in drafts.OPEN:
-            typed = _begun_again(task, typed, error.stored)
+            typed = _as_new_draft(task, typed, error.stored)
     page = _form(task, typed, error, theirs)
     return replace(page, status=409) if theirs is not None else page
 
 
-def _begun_again(task: Task, typed: RulingDraft, closed: RulingDraft) -> RulingDraft:
-    """A new draft with the same words. If the old one was published it corrects that, and does not double it."""
+def _as_new_draft(task: Task, typed: RulingDraft, closed: RulingDraft) -> RulingDraft:
+    """Copy the typed text into a new draft. If the old one was published, the new one corrects that ruling."""
     fields = dict(typed.fields)
     if closed.status != "discarded":
         fields |= {"corrects": closed.ruling, "base": issuing.mark(IssuedRuling.model_validate_json(closed.record))}
@@ -205,20 +211,22 @@ def _form(
 ) -> Page:
     fields, corrected = draft.fields, task.reader.history(draft.fields.get("corrects", ""))[-1:]
     asked = asking.numbered(task.store, fields.get("answers", ""), draft.game)
+    if theirs:  # only the fields that differ are shown
+        differing = (name for name in ruling_form.FIELDS if theirs.get(name, "") != fields.get(name, ""))
+        theirs = {name: theirs.get(name, "") for name in differing}
     return task.page(
         "ruling",
         problem,
         own=draft,
         typed=fields,
-        theirs=theirs
-        and {name: theirs.get(name, "") for name in ruling_form.FIELDS if theirs.get(name, "") != fields.get(name, "")},
+        theirs=theirs,
         may_change=_may_change(task, draft) and draft.status in drafts.OPEN,
         games=[game for game in task.catalogue.games.values() if task.visitor.may_draft(game.id)],
         kinds=ruling_form.KINDS,
         longest=ruling_form.LONGEST_TEXT,
-        shown_as=_mark(fields) if is_as_stored else "",
+        shown_as=_fields_hash(fields) if is_as_stored else "",
         is_withdrawn=any(ruling.entry.status == "withdrawn" for ruling in corrected),
-        questions=[own for own in asked if not own.closed],
+        questions=[question for question in asked if not question.closed],
         comments=drafts.comments_on(task.store, draft.id),
         comment=task.field("comment"),
         done=task.context.get("done"),

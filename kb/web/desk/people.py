@@ -1,4 +1,4 @@
-"""The owner's page of the site's people, and each person's own."""
+"""The owner's page for managing people, and each person's account page."""
 
 from dataclasses import replace
 
@@ -60,7 +60,7 @@ def _invite(task: Task) -> Page:
 
 
 def _invitation(task: Task, invitation: Invitation, back: str, keeps_role: bool = False) -> Page:
-    """The reply is the only place where it is ever shown."""
+    """Show a new invitation. This is the only time that it is shown, since only its hash is stored."""
     return task.page(
         "invitation", invitation=invitation, code=qr.inline(invitation.link), back=back, keeps_role=keeps_role
     )
@@ -82,10 +82,10 @@ def _change_roles(task: Task, person: Person) -> None:
 
 
 def _sign_out(task: Task, person: Person, back: str) -> Page | None:
-    """Returns a page if it has to ask first."""
+    """Sign a device out. If it is the last on which an owner is signed in, return a page that asks first."""
     try:
         with task.store.writing() as db:
-            people.sign_out(db, person.id, task.number("device"), is_meant=bool(task.field("confirmed")))
+            people.sign_out(db, person.id, task.number("device"), is_confirmed=bool(task.field("confirmed")))
             activity.note(db, task.visitor.name, f"Signed out a device of {person.name}")
     except LastOwnerError:
         fields, address = {**task.form.fields, "confirmed": "yes"}, task.request.urls.path("desk", back)
@@ -98,11 +98,11 @@ def account(task: Task) -> Page | Response:
         return see_other(task.request.urls.path("desk"))
     person = people.find(task.store, task.visitor.person or 0)
     open_events = {team.event for team in all_teams(task.store) if team.is_open}
-    events = [event for game in task.catalogue.games.values() for event in game.events.values()]
     judged = [
-        e
-        for e in events
-        if e.event_address in open_events and allows(person.grants, RECORD_CALL, e.event_address or "")
+        event
+        for game in task.catalogue.games.values()
+        for event in game.events.values()
+        if event.event_address in open_events and allows(person.grants, RECORD_CALL, event.event_address or "")
     ]
     return task.page("account", person=person, events=judged)
 
@@ -110,10 +110,10 @@ def account(task: Task) -> Page | Response:
 def change_account(task: Task) -> Page | Response:
     person = people.find(task.store, task.visitor.person or 0)
     if "device" in task.form.fields:
-        is_this = task.number("device") == task.visitor.sign_in
-        return _sign_out(task, person, "account") or (
-            see_other(task.request.urls.path()) if is_this else task.go("account")
-        )
+        if confirmation := _sign_out(task, person, "account"):
+            return confirmation
+        is_this_device = task.number("device") == task.visitor.sign_in
+        return see_other(task.request.urls.path()) if is_this_device else task.go("account")
     with task.store.writing() as db:
         invitation = sign_ins.invitation(db, person.id, task.request.urls.origin)
         activity.note(db, person.name, "Made an invitation for another device")

@@ -1,4 +1,4 @@
-"""What stands beside the form while someone types: the ruling as it will appear, those like it, and names to pick."""
+"""The live preview beside the desk's form: the ruling as it will appear, similar rulings, and name completion."""
 
 import json
 from dataclasses import replace
@@ -30,7 +30,7 @@ _MOST_SIMILAR, _MOST_NAMES = 4, 8
 
 
 def checked_ruling(task: Task, fields: Fields, draft: str, is_final: bool = False) -> IssuedRuling:
-    """Until it `is_final`, a correction may lack its reason, and be out of date."""
+    """Validate the form and make its ruling. Unless `is_final`, a correction may have no reason, or be out of date."""
     corrected = issuing.find(task.library, fields["corrects"])[0] if fields.get("corrects") else None
     if corrected and corrected.game != ruling_form.game_of(fields):
         raise KbError("Game: a correction can’t move a ruling to another game.")
@@ -43,18 +43,19 @@ def checked_ruling(task: Task, fields: Fields, draft: str, is_final: bool = Fals
 
 
 def values(task: Task, fields: Fields, draft: str) -> dict[str, object]:
-    """For `preview.html`."""
-    shown, lacks = None, None
+    """The values for `preview.html`."""
+    shown, preview_error = None, None
     try:
         shown = _as_it_will_appear(task.reader, checked_ruling(task, fields, draft))
     except KbError as error:
-        lacks = str(error)
+        preview_error = str(error)
     words = " ".join(fields.get(name, "") for name in ("question", "text", "old", "new")).strip()
-    found = nearest(task.reader, words or fields.get("about", ""), *fields.get("play", "/").partition("/")[::2])
+    game, _, edition = fields.get("play", "").partition("/")
+    found = nearest(task.reader, words or fields.get("about", ""), game, edition)
     replaced = [task.reader.history(ruling) for ruling in shown.entry.overrides] if shown else []
     return {
         "shown": shown,
-        "lacks": lacks,
+        "preview_error": preview_error,
         "passages": _passages(task.reader, shown) if shown and shown.entry.kind == "erratum" else [],
         "replaced": [newest_published(history) for history in replaced if history],
         "similar": [item for item in found if item.ruling.id != fields.get("corrects")],
@@ -70,34 +71,32 @@ def _as_it_will_appear(reader: Reader, ruling: IssuedRuling) -> Ruling:
 
 
 def _passages(reader: Reader, erratum: Ruling) -> list[tuple[Ruling, bool]]:
-    """Those that it would be placed on, as they would then read. Each says whether its words would be changed."""
+    """The passages that an erratum would be placed on, as they would then read, each with whether it would change."""
     game, entry = erratum.document.game, erratum.entry
     rules = [rule for number in entry.rules for rule in BookQueries(reader).with_number(game, number)]
-    under = (own for subject in entry.subjects for own in reader.of_subject(subject, "under"))
+    under = (text for subject in entry.subjects for text in reader.of_subject(subject, "under"))
     found = {
-        own.id: own
-        for own in (*rules, *under)
-        if own.entry.kind in PASSAGE_KINDS
-        and own.entry.edition == entry.edition
-        and reader.catalogue.is_book(own.document)
+        text.id: text
+        for text in (*rules, *under)
+        if text.entry.kind in PASSAGE_KINDS
+        and text.entry.edition == entry.edition
+        and reader.catalogue.is_book(text.document)
     }
     changed: dict[str, Entry] = {}
-    targets = ErratumTargets((own.document, [own.entry]) for own in found.values())
+    targets = ErratumTargets((text.document, [text.entry]) for text in found.values())
     targets.settle(replace(entry, amends=tuple(rule.id for rule in rules)), erratum.document.first_day, changed)
-    return [
-        (replace(found[own], entry=changed.get(own, found[own].entry)), own in changed)
-        for own in changed[entry.id].amends
-    ]
+    amended = (found[ruling] for ruling in changed[entry.id].amends)
+    return [(replace(text, entry=changed.get(text.id, text.entry)), text.id in changed) for text in amended]
 
 
 def nearest(reader: Reader, words: str, game: str, edition: str) -> list[InContext]:
-    """With the rulings that are still coming, which the team must not contradict either."""
+    """Search for similar rulings. Those not yet in force are included, since the team must not contradict them."""
     known = reader.catalogue.games.get(game)
     if not (known and words.strip()):
         return []
-    played = edition if any(own.name == edition for own in known.editions) else None
-    in_the_end = reader.at(max(known.coming_days, default=None), None)
-    return answer(in_the_end, SearchRequest(words[:LONGEST], game, played, limit=_MOST_SIMILAR)).hits
+    played = edition if any(other.name == edition for other in known.editions) else None
+    with_coming = reader.at(max(known.coming_days, default=None), None)
+    return answer(with_coming, SearchRequest(words[:LONGEST], game, played, limit=_MOST_SIMILAR)).hits
 
 
 def while_typing(task: Task) -> Page:
@@ -108,7 +107,7 @@ def while_typing(task: Task) -> Page:
 
 
 def names(task: Task) -> Response:
-    """The subjects, or the rule numbers, that begin as what is being typed."""
+    """Autocomplete: the subjects' names, or the rule numbers, that begin with what was typed."""
     game, typed = task.catalogue.game(task.context.get("game") or ""), task.context.get("q") or ""
     if task.context.get("of") == "rules":
         books = (d for d in game.publications if d.latest and task.catalogue.is_book(d))

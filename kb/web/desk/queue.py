@@ -1,4 +1,4 @@
-"""The queue of players' questions, and the wordings that are kept from it."""
+"""The queue of players' questions, and the "also asked as" wordings that editors save from them."""
 
 from kb.editing import issuing
 from kb.errors import KbError
@@ -11,22 +11,23 @@ from kb.team.asking import PlayerQuestion
 from kb.team.grouping import grouped
 from kb.team.roles import PUBLISH
 from kb.team.store import StoreError
-from kb.team.typed import one_line, paragraphs
+from kb.team.typed import one_line, paragraphs, whole_number
 from kb.web.desk.preview import nearest
 from kb.web.request import NotFoundError, Page, Response
 from kb.web.task import RefusedError, Task
 
-_PAGE_SIZE, _MOST_CLOSED = 10, 30  # groups, and questions
+_PAGE_SIZE, _MOST_CLOSED = 10, 30  # groups on a page, and closed questions that are listed
 LONGEST_WORDING, MOST_WORDINGS = 300, 50
 
 
 def show(task: Task, problem: object = None) -> Page:
-    own = [asked for asked in asking.all_asked(task.store) if task.visitor.may_draft(asked.game)]
-    groups = grouped(task.reader, [asked for asked in own if not asked.closed])
-    start = task.context.get("start") or ""
-    first = int(start) if start.isdecimal() and len(start) < 5 and int(start) < len(groups) else 0
+    questions = [asked for asked in asking.all_asked(task.store) if task.visitor.may_draft(asked.game)]
+    groups = grouped(task.reader, [asked for asked in questions if not asked.closed])
+    start = whole_number(task.context.get("start") or "")
+    first = start if start < len(groups) else 0
     shown = groups[first : first + _PAGE_SIZE]
     being_answered = drafts.with_status(task.store, *drafts.OPEN)
+    closed = sorted((asked for asked in questions if asked.closed), key=lambda asked: asked.closed or "", reverse=True)
     return task.page(
         "questions",
         problem,
@@ -35,9 +36,7 @@ def show(task: Task, problem: object = None) -> Page:
         first=first,
         following=first + _PAGE_SIZE if groups[first + _PAGE_SIZE :] else None,
         draft_of={number: draft for draft in being_answered for number in draft.fields.get("answers", "").split()},
-        closed=sorted((asked for asked in own if asked.closed), key=lambda a: a.closed or "", reverse=True)[
-            :_MOST_CLOSED
-        ],
+        closed=closed[:_MOST_CLOSED],
         typed=task.form.fields,
         done=task.context.get("done"),
         longest=LONGEST_WORDING,
@@ -76,7 +75,7 @@ def _reopen(task: Task, asked: PlayerQuestion) -> None:
 
 
 def _chosen(task: Task, game: str) -> Ruling:
-    """A link that is pasted outranks a ruling that is picked."""
+    """The ruling that the editor chose as the answer. A pasted link wins over a picked ruling."""
     wanted = ruling_id(task.field("link").strip() or task.field("ruling"))
     if not wanted:
         raise KbError("Pick the ruling that answers it, or paste its link.")
@@ -98,14 +97,14 @@ def _close(task: Task, questions: list[PlayerQuestion], ruling: Ruling | None) -
             f"{other.closed_by} has just closed “{other.question}”, so yours is not sent. It is below, to open again."
         )
     if ruling and task.field("keep"):
-        _keep(task, ruling, [*issuing.questions_of(task.library, ruling.id), task.field("wording")])
+        _save_wordings(task, ruling, [*issuing.questions_of(task.library, ruling.id), task.field("wording")])
     with task.store.writing() as db:
         if count := asking.close(db, (asked.id for asked in questions), task.visitor.name, answer, note):
             what = f"{'Answered' if ruling else 'Declined'} {count} question{'s' * (count > 1)}"
             activity.note(db, task.visitor.name, what, game, answer or "")
 
 
-def _keep(task: Task, ruling: Ruling, typed: list[str]) -> None:
+def _save_wordings(task: Task, ruling: Ruling, typed: list[str]) -> None:
     kept = list(dict.fromkeys(filter(None, (one_line(line, "Also asked as", LONGEST_WORDING) for line in typed))))
     if len(kept) > MOST_WORDINGS:
         raise KbError(f"Also asked as: a ruling may have at most {MOST_WORDINGS} wordings.")
@@ -130,14 +129,12 @@ def wordings(task: Task, problem: object = None) -> Page:
 
 def reword(task: Task) -> Page | Response:
     ruling = _ruling_in_path(task)
-    kept, back = (
-        "\n".join(issuing.questions_of(task.library, ruling.id)),
-        task.request.urls.path("desk", "also-asked", ruling.id),
-    )
-    if told := task.changed_meanwhile({"Also asked as": kept}, back):
-        return told
+    kept = "\n".join(issuing.questions_of(task.library, ruling.id))
+    back = task.request.urls.path("desk", "also-asked", ruling.id)
+    if conflict := task.changed_meanwhile({"Also asked as": kept}, back):
+        return conflict
     try:
-        _keep(task, ruling, task.field("questions").splitlines())
+        _save_wordings(task, ruling, task.field("questions").splitlines())
     except KbError as error:
         return wordings(task, error)
     return task.go("also-asked", ruling.id, done="saved")

@@ -1,4 +1,4 @@
-"""The addresses of the desk, and what each step needs."""
+"""The desk's routes, and the permission that each needs."""
 
 from kb.team.roles import DRAFT, MANAGE_SITE, PUBLISH
 from kb.web.desk import asking, drafting, overview, people, preview, queue, settings, signing_in
@@ -7,7 +7,7 @@ from kb.web.team.routes import EVENT
 
 _DRAFT = r"^/desk/drafts/(?P<draft>[0-9a-f]{1,16})"
 _JOIN = Step(signing_in.join, ANYONE, limit="guesses")
-# An invitation needs no permission: it is one.
+# Anyone may open an invitation: its code is the credential.
 _INVITATION = {"GET": Step(signing_in.offer, ANYONE, limit="guesses"), "POST": _JOIN}
 
 ROUTES: Routes = [

@@ -14,11 +14,11 @@ _LONGEST_NAME = 100
 
 
 def show(task: Task, problem: object = None) -> Page:
-    held = task.library.settings()
+    current = task.library.settings()
     sent = task.form.fields if problem else {}
-    typed = {**_as_fields(held), **({"asking": ""} if "name" in sent else {}), **sent}
+    typed = {**_as_fields(current), **({"asking": ""} if "name" in sent else {}), **sent}
     hook = webhook.find(task.store)
-    shown_with = {"team": seen(*_team_described(held).values()), "site": seen(*_site_described(held).values())}
+    shown_with = {"team": seen(*_team_described(current).values()), "site": seen(*_site_described(current).values())}
     if "seen" in sent:
         shown_with["site" if "site_name" in sent else "team"] = sent["seen"]
     return task.page(
@@ -26,7 +26,7 @@ def show(task: Task, problem: object = None) -> Page:
         problem,
         typed=typed,
         shown_with=shown_with,
-        has_logo=bool(held.logo),
+        has_logo=bool(current.logo),
         is_connected=hook is not None,
         failure=hook and hook.failure,
         is_secure=task.desk.is_secure,
@@ -35,7 +35,7 @@ def show(task: Task, problem: object = None) -> Page:
 
 
 def change(task: Task) -> Page | Response:
-    held, back = task.library.settings(), task.request.urls.path("desk", "settings")
+    current, back = task.library.settings(), task.request.urls.path("desk", "settings")
     described, from_form = (
         (_site_described, _site_from_form) if "site_name" in task.form.fields else (_team_described, _team_from_form)
     )
@@ -44,10 +44,10 @@ def change(task: Task) -> Page | Response:
             _change_webhook(task)
         elif "logo_action" in task.form.fields:
             _change_logo(task)
-        elif told := task.changed_meanwhile(described(held), back):
-            return told
+        elif conflict := task.changed_meanwhile(described(current), back):
+            return conflict
         else:
-            issuing.set_settings(task.own_library(), checked(Settings, {**dict(held), **from_form(task, held)}))
+            issuing.set_settings(task.own_library(), checked(Settings, {**dict(current), **from_form(task, current)}))
             task.log("Changed the settings")
             task.desk.watcher.refresh()
     except KbError as error:
@@ -78,35 +78,44 @@ def _change_webhook(task: Task) -> None:
         raise KbError("Links on Discord need the site’s public address. Start the server with --public-url.")
 
 
-def _as_fields(held: Settings) -> dict[str, str]:
+def _as_fields(current: Settings) -> dict[str, str]:
     fields = {
-        "site_name": held.name,
-        "colour": held.colour or "",
-        "welcome": held.welcome or "",
-        "links": "\n".join(f"{link.label} {link.address}" for link in held.links),
-        "credits": held.credits or "",
-        "picture_hosts": " ".join(held.picture_hosts),
-        "asking": "on" * held.asking,
-        "ask_address": held.ask_address or "",
+        "site_name": current.name,
+        "colour": current.colour or "",
+        "welcome": current.welcome or "",
+        "links": "\n".join(f"{link.label} {link.address}" for link in current.links),
+        "credits": current.credits or "",
+        "picture_hosts": " ".join(current.picture_hosts),
+        "asking": "on" * current.asking,
+        "ask_address": current.ask_address or "",
     }
-    for suffix, team in {"": held.team, **{f"-{game}": own for game, own in held.teams.items()}}.items():
+    for suffix, team in {
+        "": current.team,
+        **{f"-{game}": signature for game, signature in current.teams.items()},
+    }.items():
         fields |= {f"name{suffix}": team.name, f"authority{suffix}": team.authority}
     return fields
 
 
-def _team_described(held: Settings) -> dict[str, object]:
-    teams = {"Team": held.team, **{f"Team of {game}": own for game, own in held.teams.items()}}
+def _team_described(current: Settings) -> dict[str, object]:
+    """The team form's settings by label, for detecting and showing an edit conflict."""
+    teams = {"Team": current.team, **{f"Team of {game}": signature for game, signature in current.teams.items()}}
     signed = {label: f"{team.name} ({team.authority})" for label, team in teams.items()}
-    return {**signed, "Players may ask": "yes" if held.asking else "no", "Address for questions": held.ask_address}
+    return {
+        **signed,
+        "Players may ask": "yes" if current.asking else "no",
+        "Address for questions": current.ask_address,
+    }
 
 
-def _site_described(held: Settings) -> dict[str, object]:
-    fields = _as_fields(held)
+def _site_described(current: Settings) -> dict[str, object]:
+    """The same for the site form."""
+    fields = _as_fields(current)
     names = ("site_name", "colour", "welcome", "links", "credits", "picture_hosts")
     return {name.replace("_", " ").capitalize(): fields[name] for name in names}
 
 
-def _site_from_form(task: Task, held: Settings) -> dict[str, object]:
+def _site_from_form(task: Task, current: Settings) -> dict[str, object]:
     lines = paragraphs(task.field("links"), "Links", 10 * LONGEST_TEXT).splitlines()
     if unnamed := next((line for line in lines if " " not in line), None):
         raise KbError(f"Links: write each link’s words and then its address, unlike “{unnamed}”.")
@@ -120,12 +129,12 @@ def _site_from_form(task: Task, held: Settings) -> dict[str, object]:
     }
 
 
-def _team_from_form(task: Task, held: Settings) -> dict[str, object]:
+def _team_from_form(task: Task, current: Settings) -> dict[str, object]:
     def signature(suffix: str) -> Signature:
         name = one_line(task.field(f"name{suffix}"), "Name", _LONGEST_NAME)
         return checked(Signature, {"name": name, "authority": task.field(f"authority{suffix}")})
 
-    teams = {game: team for game, team in held.teams.items() if f"name-{game}" not in task.form.fields}
+    teams = {game: team for game, team in current.teams.items() if f"name-{game}" not in task.form.fields}
     teams |= {game: signature(f"-{game}") for game in task.catalogue.games if task.field(f"name-{game}").strip()}
-    said = {"team": signature(""), "teams": teams, "asking": bool(task.field("asking"))}
-    return {**said, "ask_address": task.field("ask_address").strip()}
+    fields = {"team": signature(""), "teams": teams, "asking": bool(task.field("asking"))}
+    return {**fields, "ask_address": task.field("ask_address").strip()}

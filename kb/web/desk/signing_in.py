@@ -1,4 +1,4 @@
-"""Use an invitation: from its link, or by pasting its code, which an app on a phone's home screen needs."""
+"""Sign in with an invitation: by its link, or by pasting its code, as an app on a phone's home screen must."""
 
 from dataclasses import replace
 
@@ -8,16 +8,9 @@ from kb.web.request import NotFoundError, Page, Response
 from kb.web.task import RefusedError, Task, see_other
 from kb.web.visitor import COOKIE
 
-_COOKIE_DAYS = 400  # the most that browsers allow. The site decides how long a sign-in lasts
-# Words of a User-Agent, each before any that it also has.
-_SYSTEMS = {
-    "iPhone": "iPhone",
-    "iPad": "iPad",
-    "Android": "Android",
-    "Windows": "Windows",
-    "Mac": "Mac",
-    "Linux": "Linux",
-}
+_COOKIE_DAYS = 400  # the most that browsers allow. The server decides when a sign-in expires
+# Words to look for in a User-Agent. Order matters: Android's also says Linux, and Chrome's also says Safari.
+_SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
 _BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
 
 
@@ -35,7 +28,7 @@ def offer(task: Task) -> Page:
 
 
 def join(task: Task) -> Page | Response:
-    """A judge's event comes next, whose page sets the phone to it."""
+    """Accept an invitation and set the cookie. A judge goes on to the event's page, which sets the phone to it."""
     pasted = task.field("code").strip().rstrip("/").rpartition("/")[2]
     code, urls = task.request.parts.get("code") or pasted, task.request.urls
     try:
@@ -75,6 +68,6 @@ def _invited(task: Task, code: str) -> Invited:
 
 
 def _device(user_agent: str) -> str:
-    """Enough for someone to tell their devices apart."""
-    system = next((name for word, name in _SYSTEMS.items() if word in user_agent), "Device")
+    """A short name such as "Android, Chrome", for people to tell their devices apart."""
+    system = next((name for name in _SYSTEMS if name in user_agent), "Device")
     return ", ".join([system, *[name for word, name in _BROWSERS.items() if word in user_agent][:1]])

@@ -1,1 +1,1 @@
-"""The `/ruling` command of a Discord application. `hosting/discord_endpoint.py` gives it its address."""
+"""The `/ruling` command of a Discord application. `hosting/discord_endpoint.py` serves it."""

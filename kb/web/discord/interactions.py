@@ -1,4 +1,4 @@
-"""The command as Discord knows it, what Discord sends when it is used, and the response to each kind."""
+"""The command's definition, the interactions that Discord sends, and the response to each kind."""
 
 from enum import IntEnum
 
@@ -9,9 +9,9 @@ from kb.search.query import LONGEST
 from kb.store.queries import Reader
 from kb.web.discord.choices import autocomplete
 from kb.web.discord.messages import Json, Message, shortened
+from kb.web.discord.play_context import play_context_for
 from kb.web.discord.replies import reply
 from kb.web.discord.settings import Playing
-from kb.web.discord.table import table_for
 from kb.web.render import forums
 from kb.web.urls import Urls
 
@@ -46,7 +46,7 @@ class InteractionType(IntEnum):
 
 class _Option(BaseModel):
     name: str
-    value: object = None  # another command's may be a number
+    value: object = None  # another command's option may be a number
 
 
 class _Data(BaseModel):
@@ -56,7 +56,7 @@ class _Data(BaseModel):
 
 
 class Interaction(BaseModel):
-    """The few fields that are needed. Nothing is read of who asked."""
+    """The few fields of an interaction that we need. Nothing about the user is read."""
 
     type: InteractionType
     guild_id: str | None = None
@@ -75,16 +75,16 @@ class Interaction(BaseModel):
 
 def respond(reader: Reader, interaction: Interaction, playing: Playing, urls: Urls) -> Json:
     try:
-        table = table_for(reader, playing, urls)
+        play = play_context_for(reader, playing, urls)
         if interaction.type == InteractionType.AUTOCOMPLETE:
-            return {"type": _CHOICES, "data": {"choices": autocomplete(table, interaction.text)}}
-        return {"type": _MESSAGE, "data": reply(table, interaction.text).as_json()}
+            return {"type": _CHOICES, "data": {"choices": autocomplete(play, interaction.text)}}
+        return {"type": _MESSAGE, "data": reply(play, interaction.text).as_json()}
     except KbError as error:
         return declined(interaction, str(error))
 
 
 def declined(interaction: Interaction, problem: str) -> Json:
-    """Only the one who asked is told. Autocomplete has no way to tell them, and offers nothing."""
+    """An error that only the user sees. Autocomplete can't show one, so it offers no choices."""
     if interaction.type == InteractionType.AUTOCOMPLETE:
         return {"type": _CHOICES, "data": {"choices": []}}
     message = Message(forums.discord(shortened(problem, _MAX_PROBLEM)), is_private=True)

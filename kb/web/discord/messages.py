@@ -1,4 +1,4 @@
-"""A message as Discord takes it, and the limits that it must keep to."""
+"""A message in Discord's JSON format, and Discord's size limits."""
 
 import re
 from collections.abc import Sequence
@@ -14,14 +14,14 @@ MAX_VALUE = 100  # of a choice's name or value, or of a button's id
 MAX_BUTTONS = 5  # in a row
 _ACTION_ROW, _BUTTON, _GREY = 1, 2, 2
 _EPHEMERAL = 64
-# Where a long text may go on in the next embed. After a space, a sign or a digit could begin a list.
+# Where to split a long text, best first. A letter must follow a space, since a sign or a digit could begin a list.
 _BREAKS = (re.compile(r"\n"), re.compile(r"(?<=[.!?]) (?=[^\W\d_])"), re.compile(r" (?=[^\W\d_])"))
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
 class Embed:
-    """It has no title, since Discord allows one too few characters to hold a ruling's whole."""
+    """A block of a message. It has no title, since Discord's limit for one is too short for a ruling's."""
 
     description: str  # Markdown
     footer: str = ""  # plain text
@@ -69,7 +69,7 @@ class Message:
 
 
 def embeds_of(description: str, footer: str = "") -> list[Embed]:
-    """One embed, or two if the text is too long for one. What needs three is too long for a message."""
+    """Put a text in one embed, or two if it is too long. A text that needs three would not fit in a message."""
     if discord_length(description) > MAX_DESCRIPTION:
         room = _start_of(description, MAX_DESCRIPTION)
         earliest = MAX_IN_EMBEDS - MAX_DESCRIPTION  # so that the rest has room too
@@ -81,7 +81,7 @@ def embeds_of(description: str, footer: str = "") -> list[Embed]:
 
 
 def shortened(text: str, limit: int) -> str:
-    """On one line. It is for titles, and never for an answer."""
+    """Put a text on one line, and cut it to the limit. Use it for titles, and never for an answer."""
     line = " ".join(_UNPRINTABLE.sub(" ", text).split())
     if discord_length(line) <= limit:
         return line
@@ -89,7 +89,7 @@ def shortened(text: str, limit: int) -> str:
 
 
 def as_typed(text: str, limit: int) -> str:
-    """A reader's words, as code. There even an address is no link, so nobody can make the site vouch for one."""
+    """Format a user's words as code. A web address in code is no link, so nobody can make the bot post one."""
     return "`" + (shortened(text, limit).replace("`", "'") or " ") + "`"
 
 

@@ -3,11 +3,11 @@
 from kb.rulings import labels
 from kb.rulings.news import NewsItem
 from kb.store.queries import Reader
+from kb.web.discord.embeds import as_embeds
 from kb.web.discord.messages import Json, Message, shortened
-from kb.web.discord.table import PlayContext
-from kb.web.discord.whole import as_embeds
+from kb.web.discord.play_context import PlayContext
 from kb.web.render import forums
-from kb.web.render.news import quoted, told
+from kb.web.render.news import news_view, quoted
 from kb.web.render.quotes import TOO_LONG
 from kb.web.urls import Urls
 
@@ -15,16 +15,16 @@ _MAX_NAME, _MAX_TITLE, _MAX_REASON = 100, 200, 400  # characters. Escaped, they 
 
 
 def announcement(reader: Reader, urls: Urls, item: NewsItem) -> Json:
-    """The whole ruling if it fits, and otherwise only its title. It mentions nobody."""
-    document, own = item.document, told(reader, urls, item)
+    """The message for a news item, with the whole ruling if it fits and otherwise its title. It mentions nobody."""
+    document, view = item.document, news_view(reader, urls, item)
     game = reader.catalogue.games[document.game]
     played = _escaped(labels.edition(game.name, document.edition), _MAX_NAME)
     signed = [_escaped(document.title, _MAX_NAME)] if item.ruling else []
     heading = " · ".join([f"**{item.headline}**", played, *signed, labels.AUTHORITIES[document.authority]])
-    title, link = _escaped(item.title, _MAX_TITLE), f"<{urls.absolute(own.path)}>"
-    changes = own.changes and _escaped(own.changes, _MAX_REASON)
-    remarks = [changes, own.since, item.reason and f"Reason: {_escaped(item.reason, _MAX_REASON)}"]
-    changed = own.diff and f"[What changed](<{urls.absolute(own.diff)}>)"
+    title, link = _escaped(item.title, _MAX_TITLE), f"<{urls.absolute(view.path)}>"
+    changes = view.changes and _escaped(view.changes, _MAX_REASON)
+    remarks = [changes, view.since, item.reason and f"Reason: {_escaped(item.reason, _MAX_REASON)}"]
+    changed = view.diff and f"[What changed](<{urls.absolute(view.diff)}>)"
     embeds = as_embeds(PlayContext(reader, game, None, urls), quoted(reader, item))
     candidates = [
         Message(_lines(heading, None if embeds else title, *remarks, changed, None if embeds else link), embeds),

@@ -1,4 +1,4 @@
-"""Tell Discord of the command."""
+"""Register the `/ruling` command with Discord."""
 
 import re
 from typing import Annotated
@@ -31,10 +31,10 @@ class _Refusal(BaseModel):
 
 
 def register(token: str) -> Application:
-    """POST adds or updates this one command, whereas PUT would delete the application's others."""
+    """Add or update the command. This uses POST, because PUT would delete the application's other commands."""
     if not token:
         raise KbError(f"Set {TOKEN_VARIABLE} to the bot's token. {_WHERE_FROM}")
-    # The error for a header that can't be sent would quote it.
+    # Checked here, because httpx's error for an invalid header would print the token.
     if not re.fullmatch(r"[!-~]+", token):
         raise KbError(f"{TOKEN_VARIABLE} has a space or another character that no token has. {_WHERE_FROM}")
     headers = {"authorization": f"Bot {token}", "user-agent": "DiscordBot (rulings-kb, 1)"}

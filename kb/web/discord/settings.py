@@ -1,4 +1,4 @@
-"""What the settings file may say. `docs/discord.md` describes each key."""
+"""The schema of the Discord settings file. `docs/discord.md` describes each key."""
 
 import re
 from pathlib import Path
@@ -48,7 +48,7 @@ class DiscordSettings(FileModel):
     servers: dict[Annotated[str, AfterValidator(_check_server_id)], Playing] = Field(default_factory=dict)
 
     def playing(self, server: str | None) -> Playing:
-        """A direct message has no server."""
+        """What this server plays. A direct message has no server, and gets the default."""
         return self.servers.get(server or "", self.default)
 
 

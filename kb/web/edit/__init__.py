@@ -1,1 +1,1 @@
-"""The editing pages. They wrap Datasette under `kb serve --edit`, and are no part of the plugin."""
+"""The editing pages, which add and manage documents and events. Only `kb serve` has them, and not plain Datasette."""

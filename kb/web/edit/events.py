@@ -1,4 +1,4 @@
-"""The pages that make an event, and record, correct or withdraw its house rulings."""
+"""The pages that make an event, manage its house rulings, and open it to judges."""
 
 import datetime
 import re
@@ -14,11 +14,13 @@ from kb.model.event_file import FORMAT, EventFile
 from kb.model.written import WrittenRuling
 from kb.pipeline.load_event import cut_off_warning, ruling_id
 from kb.team.roles import PUBLISH
+from kb.team.teams import all_teams, close_event, open_event
 from kb.text.decode import tidy
 from kb.web.edit.task import EditTask
+from kb.web.hosting.hall import own_addresses
 from kb.web.request import NotFoundError, Page, Response
 
-_CARRIED = ("question", "overrides")  # from the page where the judge chose to make a call
+_CARRIED = ("question", "overrides")  # parameters passed on from the page where the judge began a call
 
 
 def start(task: EditTask, problem: object = None) -> Page:
@@ -34,9 +36,9 @@ def create(task: EditTask) -> Page | Response:
     if game:
         task.require(PUBLISH, game)
     try:
-        said = {"name": _typed(task, "name"), "game": task.catalogue.game(game).id, "cut_off": task.field("cut_off")}
-        said["play_format"] = _typed(task, "play_format")
-        event = house.checked(EventFile, {**said, "edition": task.catalogue.game(game).edition(edition).name})
+        fields = {"name": _typed(task, "name"), "game": task.catalogue.game(game).id, "cut_off": task.field("cut_off")}
+        fields["play_format"] = _typed(task, "play_format")
+        event = house.checked(EventFile, {**fields, "edition": task.catalogue.game(game).edition(edition).name})
         key = house.create(task.library, task.db, event)
     except KbError as error:
         return start(task, error)
@@ -87,10 +89,10 @@ def change(task: EditTask) -> Page | Response:
     game, key = task.request.parts["game"], task.request.parts["event"]
     try:
         if task.field("terms"):
-            if told := _changed_meanwhile(task):
-                return told
-            said = {name: _typed(task, name) for name in ("name", "edition", "cut_off", "play_format")}
-            house.amend(task.library, task.db, game, key, house.checked(EventFile, {**said, "game": game}))
+            if conflict := _changed_meanwhile(task):
+                return conflict
+            fields = {name: _typed(task, name) for name in ("name", "edition", "cut_off", "play_format")}
+            house.amend(task.library, task.db, game, key, house.checked(EventFile, {**fields, "game": game}))
             done = "saved"
         elif task.field("withdraw"):
             house.record(task.library, task.db, game, key, None, task.field("withdraw"))
@@ -122,7 +124,7 @@ def _history(task: EditTask) -> History:
 
 
 def _withdrawn(task: EditTask, document_key: str) -> dict[str, Entry]:
-    """By id, the last text of each call that the event no longer has."""
+    """The last text of each of the event's withdrawn calls, by id."""
     game = task.catalogue.game(task.request.parts["game"])
     versions = [document for document in game.documents if document.key == document_key and not document.withdrawn]
     entries = (ruling.entry for document in versions for ruling in task.reader.of_document(document))
@@ -144,12 +146,9 @@ def _typed(task: EditTask, name: str) -> str:
 
 
 def _ruling(task: EditTask) -> WrittenRuling:
-    """A name or a link that leads nowhere is refused here, while its writer can still mend it."""
-    game, question, answer = (
-        task.catalogue.game(task.request.parts["game"]),
-        _typed(task, "question"),
-        _typed(task, "answer"),
-    )
+    """Validate the form and make its house ruling. An unknown name or link is refused while it can be fixed."""
+    game = task.catalogue.game(task.request.parts["game"])
+    question, answer = _typed(task, "question"), _typed(task, "answer")
     if not answer:
         raise KbError("The call: say what was ruled.")
     about = [name.strip() for name in _typed(task, "about").split(";") if name.strip()]
@@ -161,7 +160,7 @@ def _ruling(task: EditTask) -> WrittenRuling:
 
 
 def _linked(task: EditTask, name: str) -> list[str]:
-    """The ids of the links in this field. Each is of an official ruling, or of one of the event's own calls."""
+    """The ruling ids of the links in this field. Each must be of the game's documents, or of this event's calls."""
     game, key = task.catalogue.game(task.request.parts["game"]), task.request.parts["event"]
     ids = [ruling_id(link) for link in re.findall(r"[^\s,;]+", task.field(name))]
     for wanted in ids:
@@ -172,3 +171,39 @@ def _linked(task: EditTask, name: str) -> list[str]:
                 "Paste the link from the ruling’s page."
             )
     return ids
+
+
+def show_hall(task: EditTask, problem: object = None) -> Page:
+    """The page that opens an event to judges, on a hall's network or at the site's public address, and closes it."""
+    address = _event_address(task)
+    teams = all_teams(task.store)
+    return task.page(
+        "hall",
+        problem,
+        event=task.catalogue.event(address),
+        team=next((team for team in teams if team.event == address and team.is_open), None),
+        addresses=own_addresses() if task.desk.hall else None,
+        typed=task.field("address"),
+    )
+
+
+def change_hall(task: EditTask) -> Page | Response:
+    address, hall = _event_address(task), task.desk.hall
+    task.catalogue.event(address)
+    try:
+        if task.field("close"):
+            close_event(task.store, address)
+        elif hall:
+            hall.open(address, task.field("address"))
+        else:
+            open_event(task.store, address, task.request.urls.origin)
+    except KbError as error:
+        return show_hall(task, error)
+    if hall:
+        hall.refresh()
+    task.log(f"{'Closed' if task.field('close') else 'Opened'} {address} to judges", task.request.parts["game"])
+    return task.go("events", *address.split("/"), "hall")
+
+
+def _event_address(task: EditTask) -> str:
+    return f"{task.request.parts['game']}/{task.request.parts['event']}"

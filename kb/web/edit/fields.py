@@ -1,4 +1,4 @@
-"""Show what each field of a list was taken for, and let the editor give it another role."""
+"""The page that shows the role guessed for each field of a list, and lets the editor change it."""
 
 from collections.abc import Sequence
 from typing import cast, get_args
@@ -8,11 +8,11 @@ from kb.editing.fixes import FieldChoices
 from kb.errors import KbError
 from kb.model import Document
 from kb.model.lists import FieldRole, ListReport, UnreadListError, chosen_in
-from kb.web.edit.sheets import DraftSheet, Sheet, sheet_of
+from kb.web.edit.targets import DraftTarget, FixTarget, target_of
 from kb.web.edit.task import EditTask
 from kb.web.request import Page, Response
 
-# By the heading in the menu: each role, and its words there.
+# The menu of roles: under each heading, each role with its label.
 MENU: dict[str, dict[FieldRole, str]] = {
     "Of a card": {
         "name": "Name",
@@ -61,19 +61,19 @@ _NO_ENTRY = "With those roles the list would have no entry, so nothing was chang
 
 
 def show(task: EditTask, problem: object = None) -> Page:
-    sheet = sheet_of(task)
+    target = target_of(task)
     try:
-        lists, document = _reading(sheet)
+        lists, document = _lists_and_document(target)
     except KbError as error:
-        return task.page("refused" if isinstance(sheet, DraftSheet) else "error", error)
-    is_new = isinstance(sheet, DraftSheet) and not task.draft.is_placed
-    onward = task.request.urls.path("edit", *sheet.address[: 1 if is_new else None])
-    return task.page("fields", problem, **values(sheet, lists, document), onward=document and onward)
+        return task.page("refused" if isinstance(target, DraftTarget) else "error", error)
+    is_new = isinstance(target, DraftTarget) and not task.draft.is_placed
+    onward = task.request.urls.path("edit", *target.address[: 1 if is_new else None])
+    return task.page("fields", problem, **values(target, lists, document), onward=document and onward)
 
 
 def choose(task: EditTask) -> Page | Response:
-    sheet = sheet_of(task)
-    lists, _ = _reading(sheet)
+    target = target_of(task)
+    lists, _ = _lists_and_document(target)
     posted = {field: task.field(f"role:{field.path}") for report in lists for field in report.fields}
     changed = {
         field.path: cast(FieldRole, role)
@@ -82,35 +82,35 @@ def choose(task: EditTask) -> Page | Response:
     }
     choices = FieldChoices(() if task.field("reset") else tuple((chosen_in(lists) | changed).items()))
     try:
-        sheet.keep(choices)
-        if isinstance(sheet, DraftSheet) and not task.draft.said.title:
+        target.keep(choices)
+        if isinstance(target, DraftTarget) and not task.draft.said.title:
             task.keep(propose(task.draft, task.library.packs(), task.games()))
     except UnreadListError:
-        return show(task, None if isinstance(sheet, DraftSheet) else _NO_ENTRY)
+        return show(task, None if isinstance(target, DraftTarget) else _NO_ENTRY)
     except KbError as error:
         return show(task, error)
     if task.field("from") == "preview":
-        return task.go(*sheet.address, fragment="fields")
-    return task.go(*sheet.address[:-1], "fields")
+        return task.go(*target.address, fragment="fields")
+    return task.go(*target.address[:-1], "fields")
 
 
-def values(sheet: Sheet, lists: Sequence[ListReport], document: Document | None) -> dict[str, object]:
+def values(target: FixTarget, lists: Sequence[ListReport], document: Document | None) -> dict[str, object]:
     wanted = {line for report in lists for line in report.sample_lines}
     entries = reversed(document.entries) if document else ()
     return {
         "lists": lists,
         "results": {entry.line: entry for entry in entries if entry.line in wanted},
         "menu": MENU,
-        "fields_address": sheet.task.request.urls.path("edit", *sheet.address[:-1], "fields"),
+        "fields_address": target.task.request.urls.path("edit", *target.address[:-1], "fields"),
     }
 
 
-def _reading(sheet: Sheet) -> tuple[Sequence[ListReport], Document | None]:
-    """There is no document while the list can't be understood."""
-    task = sheet.task
+def _lists_and_document(target: FixTarget) -> tuple[Sequence[ListReport], Document | None]:
+    """The reports on the file's lists, and its document, which is None if the lists can't be understood."""
+    task = target.task
     try:
-        is_new = isinstance(sheet, DraftSheet) and not task.draft.is_placed
-        document = task.draft.read(task.library.packs()) if is_new else sheet.trial().document
+        is_new = isinstance(target, DraftTarget) and not task.draft.is_placed
+        document = task.draft.read(task.library.packs()) if is_new else target.trial().document
     except UnreadListError as error:
         return error.lists, None
     return document.lists, document

@@ -1,4 +1,4 @@
-"""From the form that an editor sent about one entry or heading, to a fix."""
+"""Turn the form that an editor sent about one entry or heading into a fix."""
 
 from collections.abc import Mapping
 
@@ -16,19 +16,19 @@ LEVELS = ("1", "2", "3", "4", "5", "6")
 
 def fix_from(fields: Mapping[str, str], row: PreviewRow, document: Document, reading: PreviewContents) -> AnyFix:
     kind = fields.get("fix", "")
-    said = {name: " ".join(tidy(value).split()) for name, value in fields.items()}
+    values = {name: " ".join(tidy(value).split()) for name, value in fields.items()}
     if kind == "name":
-        return _other_name(subject_of(row, reading), said.get("name", ""), reading)
-    place, same_style = _place(row, document, said.get("paragraph", "0")), bool(said.get("same_style"))
+        return _other_name(subject_of(row, reading), values.get("name", ""), reading)
+    place, same_style = _place(row, document, values.get("paragraph", "0")), bool(values.get("same_style"))
     match kind:
-        case "level" if said.get("level") in ("none", *LEVELS):
-            return Fix(kind, place, said["level"], same_style=same_style)
+        case "level" if values.get("level") in ("none", *LEVELS):
+            return Fix(kind, place, values["level"], same_style=same_style)
         case "names" | "lists" if row.heading:
-            return Fix(kind, place, _subject_kind(said.get("subject_kind", "")), same_style=same_style)
-        case "kind" if row.entry and said.get("kind") in KINDS:
-            return Fix(kind, place, said["kind"])
+            return Fix(kind, place, _subject_kind(values.get("subject_kind", "")), same_style=same_style)
+        case "kind" if row.entry and values.get("kind") in KINDS:
+            return Fix(kind, place, values["kind"])
         case "subject" if row.entry:
-            return Fix(kind, place, _name(said.get("subject", "")), said.get("subject_kind", ""))
+            return Fix(kind, place, _name(values.get("subject", "")), values.get("subject_kind", ""))
         case "split" | "join" | "omit" if row.entry:
             return Fix(kind, place)
         case "question":
@@ -45,7 +45,7 @@ def subject_of(row: PreviewRow, reading: PreviewContents) -> Subject | None:
 def _place(row: PreviewRow, document: Document, paragraph: str) -> Quote:
     if row.heading:
         return quote(document, row.line, row.heading.printed)
-    paragraphs = {str(at): own for at, own in enumerate(row.entry.paragraphs if row.entry else ())}
+    paragraphs = {str(at): item for at, item in enumerate(row.entry.paragraphs if row.entry else ())}
     if paragraph not in paragraphs:
         raise KbError("Choose one of the entry’s paragraphs.")
     return quote(document, paragraphs[paragraph].line, paragraphs[paragraph].content.text)

@@ -30,9 +30,9 @@ _DONE = {"describe": "Saved.", "remove": "Removed.", "restore": "Restored.", "pu
 
 def games(task: EditTask) -> Page:
     holdings = task.holdings()
-    own = filter(task.visitor.may_publish, holdings.games)
-    held = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in own}
-    return task.page("games", games={key: pair for key, pair in held.items() if pair[1]})
+    editable = filter(task.visitor.may_publish, holdings.games)
+    listed = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in editable}
+    return task.page("games", games={key: pair for key, pair in listed.items() if pair[1]})
 
 
 def game(task: EditTask, problem: object = None) -> Page:
@@ -46,8 +46,8 @@ def game(task: EditTask, problem: object = None) -> Page:
 def rename(task: EditTask) -> Page | Response:
     key = task.request.parts["game"]
     name = game_name(key, task.library.packs().get(key, Pack()))
-    if told := task.changed_meanwhile({"Name": name}, task.request.urls.path("edit", "library", key)):
-        return told
+    if conflict := task.changed_meanwhile({"Name": name}, task.request.urls.path("edit", "library", key)):
+        return conflict
     try:
         describing.rename_game(task.library, task.db, key, task.field("name"))
     except KbError as error:
@@ -75,13 +75,15 @@ def document(task: EditTask, problem: object = None) -> Page:
 
 def describe(task: EditTask) -> Page | Response:
     fields, back = task.form.fields, task.request.urls.path("edit", "library", *_place(task))
-    if "seen" in fields and (told := task.changed_meanwhile(_as_described(task), back)):
-        return told
+    if "seen" in fields and (conflict := task.changed_meanwhile(_as_described(task), back)):
+        return conflict
     emptied = [name for name in OF_A_VERSION if name in fields and not fields[name].strip()]
     offer, is_confirmed = describing.ORIGINAL_CHOICES.get(task.field("original")), bool(task.field("confirmed"))
     try:
-        said = description_from(fields)
-        describing.describe(task.library, task.db, *_place(task), task.field("of"), said, emptied, offer, is_confirmed)
+        details = description_from(fields)
+        describing.describe(
+            task.library, task.db, *_place(task), task.field("of"), details, emptied, offer, is_confirmed
+        )
     except describing.UnconfirmedError as error:
         question = "This correction changes which rulings count."
         return task.confirm(question, str(error), "Save", back, {**fields, "confirmed": "yes"})
@@ -91,9 +93,9 @@ def describe(task: EditTask) -> Page | Response:
 
 
 def _as_described(task: EditTask) -> dict[str, object]:
-    """What the form that was sent can change."""
+    """The current values of what the posted form can change, for detecting an edit conflict."""
     listed = listing.listed(_history(task, task.holdings()))
-    if version := next((own.said for own in listed.versions if own.pin == task.field("of")), None):
+    if version := next((other.said for other in listed.versions if other.pin == task.field("of")), None):
         return {"Version": version.version, "Date": version.date}
     return {"Title": listed.said.title, "Edition": listed.said.edition, "Authority": listed.said.authority}
 
@@ -119,7 +121,7 @@ def act(task: EditTask) -> Page | Response:
 
 
 def _private_parts(holdings: Holdings, history: History) -> tuple[str, ...]:
-    """Of its newest version."""
+    """What the newest version's file holds besides its published text."""
     with suppress(KbError):  # the build says why it can't be read
         if source := history.source_of(in_order(history)[-1]):
             return holdings.cache.read(source).private_parts

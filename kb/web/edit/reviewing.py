@@ -1,4 +1,4 @@
-"""Look a reading over and fix it: a draft's before it is published, or a document's at any time."""
+"""The pages that review and fix how a document was read, either before it is published or after."""
 
 from kb.curate.subjects import kinds_of
 from kb.editing import fixes, publishing
@@ -6,9 +6,10 @@ from kb.editing.preview import PreviewContents, PreviewRow, changed_entries, pre
 from kb.editing.trial import Trial
 from kb.errors import KbError
 from kb.model.lists import UnreadListError
+from kb.team.typed import whole_number
 from kb.web.edit import fields
 from kb.web.edit.fix_forms import LEVELS, fix_from, subject_of
-from kb.web.edit.sheets import Sheet, sheet_of
+from kb.web.edit.targets import FixTarget, target_of
 from kb.web.edit.task import EditTask
 from kb.web.request import Page, Response
 
@@ -19,30 +20,30 @@ _STALE = "That entry has changed since the page was shown. Here is the document 
 def show(task: EditTask, problem: object = None) -> Page | Response:
     if _is_unplaced(task):
         return task.go(task.token)
-    sheet, asked = sheet_of(task), task.request.parameters
+    target, asked = target_of(task), task.request.parameters
     try:
-        trial = sheet.trial()
+        trial = target.trial()
     except UnreadListError:
-        return task.go(*sheet.address[:-1], "fields")
+        return task.go(*target.address[:-1], "fields")
     except KbError as error:
         return task.page("refused" if "draft" in task.request.parts else "error", error)
     reading = PreviewContents.of(trial)
     if not problem and {"fix", "ruling", "heading"} & asked.keys():
-        if row := _asked_for(task, reading):
-            return _fix_page(sheet, trial, reading, row)
+        if row := _requested_row(task, reading):
+            return _fix_page(target, trial, reading, row)
         problem = _STALE
     pages = range(1, _page_of(reading.rows[-1]) + 1)
-    page = min(max(1, _number(asked.get("page", ""))), pages[-1])
+    page = min(max(1, whole_number(asked.get("page", ""))), pages[-1])
     return task.page(
         "preview",
         problem,
-        **_values(sheet, trial, reading),
-        **fields.values(sheet, trial.document.lists, trial.document),
+        **_values(target, trial, reading),
+        **fields.values(target, trial.document.lists, trial.document),
         shown=preview(trial),
         rows=[row for row in reading.rows if _page_of(row) == page],
         page=page,
         pages=pages,
-        fixed=(asked.get("at"), _number(asked.get("fixed", ""))),
+        fixed=(asked.get("at"), whole_number(asked.get("fixed", ""))),
         leaves_starter=task.library.read_only,
     )
 
@@ -50,23 +51,23 @@ def show(task: EditTask, problem: object = None) -> Page | Response:
 def fix(task: EditTask) -> Page | Response:
     if _is_unplaced(task):
         return task.go(task.token)
-    sheet = sheet_of(task)
+    target = target_of(task)
     if name := task.field("remove"):
-        sheet.take_back(name)
-        return task.go(*sheet.address, fragment="fixes", page=task.request.parameters.get("page"))
-    before = sheet.trial()
+        target.take_back(name)
+        return task.go(*target.address, fragment="fixes", page=task.request.parameters.get("page"))
+    before = target.trial()
     reading = PreviewContents.of(before)
     if not (row := next((row for row in reading.rows if row.mark == task.field("entry")), None)):
         return show(task, _STALE)
     try:
         made = fix_from(task.form.fields, row, before.document, reading)
-        after = sheet.trial(made)
-        changed = _checked(made, before, after)
-        sheet.keep(made)
+        after = target.trial(made)
+        changed = _count_changes(made, before, after)
+        target.keep(made)
     except KbError as error:
-        return _fix_page(sheet, before, reading, row, error)
+        return _fix_page(target, before, reading, row, error)
     row = row_at(list(rows_of(after.document)), row.line)
-    return task.go(*sheet.address, fragment=row.anchor, page=_page_of(row), at=row.anchor, fixed=changed)
+    return task.go(*target.address, fragment=row.anchor, page=_page_of(row), at=row.anchor, fixed=changed)
 
 
 def publish(task: EditTask) -> Page | Response:
@@ -84,8 +85,8 @@ def publish(task: EditTask) -> Page | Response:
     return task.go(published=publication.mark)
 
 
-def _checked(made: fixes.AnyFix, before: Trial, after: Trial) -> int:
-    """How many entries the fix changes. The parser has the last word on whether it can be made."""
+def _count_changes(made: fixes.AnyFix, before: Trial, after: Trial) -> int:
+    """Count the entries that a fix changes. Refuse one that the parser could not apply, or that changes nothing."""
     for failed in after.document.failed_corrections:
         if failed.name == made.name(after.document):
             raise KbError(f"The fix was {failed.reason}.")
@@ -98,8 +99,8 @@ def _checked(made: fixes.AnyFix, before: Trial, after: Trial) -> int:
     return changed
 
 
-def _asked_for(task: EditTask, reading: PreviewContents) -> PreviewRow | None:
-    """By its mark in the preview, or by its id or line on the site."""
+def _requested_row(task: EditTask, reading: PreviewContents) -> PreviewRow | None:
+    """The row that the address names: by its mark in the preview, or from the site by a ruling's id or a line."""
     asked = task.request.parameters
     for row in reading.rows:
         if row.mark == asked.get("fix") or (row.entry and row.entry.id == asked.get("ruling")):
@@ -109,12 +110,14 @@ def _asked_for(task: EditTask, reading: PreviewContents) -> PreviewRow | None:
     return None
 
 
-def _fix_page(sheet: Sheet, trial: Trial, reading: PreviewContents, row: PreviewRow, problem: object = None) -> Page:
+def _fix_page(
+    target: FixTarget, trial: Trial, reading: PreviewContents, row: PreviewRow, problem: object = None
+) -> Page:
     earlier = [other.entry for other in reading.rows if other.entry and other.index == row.index - 1]
-    return sheet.task.page(
+    return target.task.page(
         "fix",
         problem,
-        **_values(sheet, trial, reading),
+        **_values(target, trial, reading),
         row=row,
         before=next(iter(earlier), None),
         subject=subject_of(row, reading),
@@ -124,22 +127,19 @@ def _fix_page(sheet: Sheet, trial: Trial, reading: PreviewContents, row: Preview
     )
 
 
-def _values(sheet: Sheet, trial: Trial, reading: PreviewContents) -> dict[str, object]:
-    urls = sheet.task.request.urls
+def _values(target: FixTarget, trial: Trial, reading: PreviewContents) -> dict[str, object]:
+    urls = target.task.request.urls
 
     def link_to(row: PreviewRow) -> str:
-        return f"{urls.path('edit', *sheet.address, page=_page_of(row))}#{row.anchor}"
+        return f"{urls.path('edit', *target.address, page=_page_of(row))}#{row.anchor}"
 
-    return {"trial": trial, "reading": reading, "here": urls.path("edit", *sheet.address), "link_to": link_to}
+    return {"trial": trial, "reading": reading, "here": urls.path("edit", *target.address), "link_to": link_to}
 
 
 def _is_unplaced(task: EditTask) -> bool:
+    """Whether this is a draft that has yet to be placed, as a new document or a version of one."""
     return "draft" in task.request.parts and not task.draft.is_placed
 
 
 def _page_of(row: PreviewRow) -> int:
     return row.index // _PAGE_SIZE + 1
-
-
-def _number(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 10 else 0

@@ -1,4 +1,4 @@
-"""What a step of the editing pages is given."""
+"""The `Task` of the editing pages, which adds the uploaded draft."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +33,10 @@ class EditTask(Task):
 
     @cached_property
     def _drafts(self) -> list[Draft]:
-        """As it was read, and then as each step has left it. Someone else's is only for the editors of its game."""
+        """The draft as it was loaded, then after each change.
+
+        Only an editor of its game may open a draft that is placed, or that someone else uploaded.
+        """
         upload, draft = self.desk.uploads.find(self.token), self.desk.uploads.draft(self.token)
         if not (upload and draft):
             raise NotFoundError("That draft is gone: it was published or discarded.")
@@ -42,10 +45,10 @@ class EditTask(Task):
         return [draft]
 
     def games(self) -> dict[str, str]:
-        """By key, the name of each game that is on the site or has a pack."""
+        """The name of each game that is on the site or has a pack, by key."""
         packed = {game: game_name(game, pack) for game, pack in self.library.packs().items()}
         return {**packed, **{game.id: game.name for game in self.catalogue.games.values()}}
 
     def page(self, template: str, problem: object = None, **values: object) -> Page:
-        own = {"token": self.token, "draft": self.draft} if "draft" in self.request.parts else {}
-        return super().page(template, problem, **{**own, **values})
+        of_draft = {"token": self.token, "draft": self.draft} if "draft" in self.request.parts else {}
+        return super().page(template, problem, **{**of_draft, **values})

@@ -1,4 +1,4 @@
-"""Who may see what. Datasette leaves it to a plugin to obey its `allow` rules."""
+"""Check who may view the site. Datasette leaves it to a plugin to enforce `allow` rules on its own pages."""
 
 from typing import Any
 
@@ -12,14 +12,14 @@ class Access:
         self._guarded = [name for name, table in described.items() if name.lower() in TABLES and "allow" in table]
 
     async def may_view(self, actor: object, files_too: bool = False) -> bool:
-        """A page may draw on any table but `files`."""
+        """Whether the actor may view every table that a page can use. Only an original file's address uses `files`."""
         allowed = self._datasette.permission_allowed
         for table in (table for table in self._guarded if files_too or table.lower() != "files"):
             if not await allowed(actor, "view-table", (self._database, table), default=True):
                 return False
         for action, resource in (("view-database", self._database), ("view-instance", None)):
-            if (said := await allowed(actor, action, resource, default=None)) is not None:
-                return bool(said)
+            if (verdict := await allowed(actor, action, resource, default=None)) is not None:
+                return bool(verdict)
         return True
 
     async def may_download(self, actor: object) -> bool:

@@ -12,7 +12,7 @@ from kb.team.roles import Grant
 from kb.team.teams import all_teams
 from kb.web.hosting.asgi import Scope
 from kb.web.hosting.local import why_not_local
-from kb.web.team.roles import Judging, Role
+from kb.web.team.judging import JudgeRole, Judging
 from kb.web.visitor import COOKIE, Visitor
 
 if TYPE_CHECKING:  # plain Datasette has no desk, and need not import the build
@@ -23,7 +23,7 @@ _AT_THE_COMPUTER = {"id": None, "person": None, "name": "This computer", "event"
 
 
 def desk_of(datasette: Any) -> Desk | None:
-    """Only that of `kb serve` has one."""
+    """The desk, which only the Datasette that `kb serve` runs has."""
     return getattr(datasette, "desk", None)
 
 
@@ -32,20 +32,18 @@ def is_local(desk: Desk, scope: Scope) -> bool:
 
 
 def actor_of(desk: Desk, scope: Scope) -> Actor | None:
-    """One browser may hold a sign-in to the site, and one to each of several events. That to the site comes first."""
+    """The actor of a request. A browser may be signed in to the site and to several events; the site comes first."""
     if is_local(desk, scope):
         return {"id": "local", "name": _AT_THE_COMPUTER["name"], "sign_ins": [_AT_THE_COMPUTER]}
     if not (secret := DatasetteRequest(scope, None).cookies.get(COOKIE)):
         return None
     try:
         found = sign_ins.signed_in(desk.store, secret, desk.is_secure)
-    except KbError:  # the team's pages say why, and the site goes on
+    except KbError:  # the team's pages show the error, and the public pages still work
         return None
-    return (
-        {"id": f"person-{found[0].person}", "name": found[0].name, "sign_ins": list(map(vars, found))}
-        if found
-        else None
-    )
+    if not found:
+        return None
+    return {"id": f"person-{found[0].person}", "name": found[0].name, "sign_ins": list(map(vars, found))}
 
 
 def grants_of(actor: Actor | None) -> list[Grant]:
@@ -70,13 +68,16 @@ async def visitor_of(datasette: Any, actor: Actor | None) -> Visitor:
 
 
 async def judging_of(datasette: Any, desk: Desk, request: Any) -> Judging:
+    """The teams of all events, and the visitor's role at each that they may see."""
     teams, actor, found = all_teams(desk.store), request.actor, []
-    held = {sign_in["event"]: sign_in for sign_in in (actor or {}).get("sign_ins", ())}
+    by_event = {sign_in["event"]: sign_in for sign_in in (actor or {}).get("sign_ins", ())}
     for event in (team.event for team in teams):
-        own = held.get(event) or held.get("")
-        if own and await datasette.permission_allowed(actor, roles.VIEW_CALLS, event):
+        sign_in_here = by_event.get(event) or by_event.get("")
+        if sign_in_here and await datasette.permission_allowed(actor, roles.VIEW_CALLS, event):
             may_record = await datasette.permission_allowed(actor, roles.RECORD_CALL, event)
             may_manage = await datasette.permission_allowed(actor, roles.MANAGE_TEAM, event)
-            name = own["name"] if own["person"] else "Head judge"
-            found.append(Role(event, name, own["person"], may_record, may_manage, is_of_event=event in held))
+            name = sign_in_here["name"] if sign_in_here["person"] else "Head judge"
+            found.append(
+                JudgeRole(event, name, sign_in_here["person"], may_record, may_manage, is_of_event=event in by_event)
+            )
     return Judging(desk.store, teams, tuple(found), request.scope["csrftoken"])

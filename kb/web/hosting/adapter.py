@@ -1,4 +1,4 @@
-"""From Datasette's request to a view, and from the view's reply back."""
+"""Call a view from Datasette: check access, convert the request and the response, and cache pages."""
 
 import asyncio
 import sqlite3
@@ -28,7 +28,7 @@ from kb.web.policy import HEADERS
 from kb.web.render import templating
 from kb.web.request import Page, Request, RequestContext, Response, View
 from kb.web.routes import ROUTES, respond
-from kb.web.team.roles import Judging
+from kb.web.team.judging import Judging
 from kb.web.urls import Urls
 from kb.web.views import assets, document, embedding, event, housekeeping, ruling, search
 from kb.web.views.pictures import with_picture_hosts
@@ -38,23 +38,23 @@ _SEARCHING = (ruling.ruling, search.search, search.suggestions)
 _QUICK = (*_SEARCHING, housekeeping.health, assets.static)
 _WITH_CALLS = (ruling.ruling, search.search, event.event, event.poster, event.code)
 _POLICY = "content-security-policy"
-_PUBLIC = {view for _, view in ROUTES}  # the others give a saved copy, or a 404
+_PUBLIC = {view for _, view in ROUTES}  # the other views serve a saved copy, or a 404
 _LARGE = 100_000  # characters
 
 
-class _Kept(NamedTuple):
+class _CachedResponse(NamedTuple):
     response: Response
     made_from: object
 
 
-def _size(kept: _Kept) -> int:
-    return getsizeof(kept.response.body) + 1000
+def _size(entry: _CachedResponse) -> int:
+    return getsizeof(entry.response.body) + 1000
 
 
-# Apart, so that no crawl can push out a copy that took many seconds to make.
-_PAGES: LRUCache[Hashable, _Kept] = LRUCache(32_000_000, _size)
-_COPIES: LRUCache[Hashable, _Kept] = LRUCache(128_000_000, _size)
-_keeping = threading.Lock()
+# Two caches, so that a crawler can't evict a saved copy that took many seconds to make.
+_PAGES: LRUCache[Hashable, _CachedResponse] = LRUCache(32_000_000, _size)
+_COPIES: LRUCache[Hashable, _CachedResponse] = LRUCache(128_000_000, _size)
+_cache_lock = threading.Lock()
 
 
 class Adapter:
@@ -68,32 +68,34 @@ class Adapter:
         lane: Lane = "copies" if view is bundle_view else "quick" if view in _QUICK else "pages"
 
         async def handle(request: Any) -> Any:
-            actor = None if view is embedding.frame else request.actor  # a frame shows only what a stranger may see
+            actor = None if view is embedding.frame else request.actor  # a frame shows only what is public
             if view is not assets.static and not await self._access.may_view(actor, view is document.original):
                 return DatasetteResponse.text("You may not view this site.", status=403)
-            shared = await self._cross_origin(request, view)
-            if request.method == "OPTIONS" and "access-control-allow-origin" in shared:
-                return DatasetteResponse("", 204, shared | cross_origin.PREFLIGHT)
+            cors_headers = await self._cross_origin(request, view)
+            if request.method == "OPTIONS" and "access-control-allow-origin" in cors_headers:
+                return DatasetteResponse("", 204, cors_headers | cross_origin.PREFLIGHT)
             if request.method not in ("GET", "HEAD"):
                 return DatasetteResponse.text("This site is read-only.", status=405, headers={"allow": "GET, HEAD"})
             judging = await self._judging(request) if view in _WITH_CALLS else None
             visitor = await visitor_of(self._datasette, actor)
-            own, build = self.request(request, visitor, judging), self._database.build
-            whole = (
+            our_request, build = self.request(request, visitor, judging), self._database.build
+            cache_key = (
                 request.path,
                 request.query_string,
-                own.urls,
-                own.remembered,
-                own.editor,
-                own.has_desk,
+                our_request.urls,
+                our_request.remembered,
+                our_request.editor,
+                our_request.has_desk,
                 judging and judging.teams,
             )
             response = await build.run(
-                lane, lambda connection: _response(connection, build.catalogue, view, own, whole), view in _SEARCHING
+                lane,
+                lambda connection: _cached_response(connection, build.catalogue, view, our_request, cache_key),
+                view in _SEARCHING,
             )
             if view is bundle_view and response.status == 200:
-                response = await asyncio.to_thread(parts.pick, response, own.parts.get("part"))
-            headers, settings = response.headers | shared, build.catalogue.settings
+                response = await asyncio.to_thread(parts.pick, response, our_request.parts.get("part"))
+            headers, settings = response.headers | cors_headers, build.catalogue.settings
             if settings.picture_hosts:
                 headers[_POLICY] = with_picture_hosts(headers.get(_POLICY, HEADERS[_POLICY]), settings)
             return DatasetteResponse(response.body, response.status, headers, response.content_type)
@@ -102,7 +104,7 @@ class Adapter:
 
     async def _cross_origin(self, request: Any, view: View) -> dict[str, str]:
         """The headers that let another site's script read the reply."""
-        if view is assets.static:  # the same on every site, and a script tag sends no cookie only with CORS
+        if view is assets.static:  # these are public, and a `crossorigin` script tag needs CORS
             return {"access-control-allow-origin": "*"}
         is_json = request.path.endswith(".json") or view is housekeeping.health
         if not (is_json and view in _PUBLIC and await self._access.may_view(None)):
@@ -111,15 +113,15 @@ class Adapter:
         return cross_origin.headers_for(request.headers.get("origin", ""), self._public_url, is_editing)
 
     async def frame(self, request: Any) -> dict[str, Markup]:
-        """The site's head and header, for Datasette's own pages. The header names games, so it obeys the rules too."""
-        own = Request(self._urls(request), remembered=request.scope.get(REMEMBERED, ""))
-        parts = ["head", "site_name"] + (
-            ["header", "site_footer"] if await self._access.may_view(request.actor) else []
-        )
+        """The site's head and header, for Datasette's own pages. The header names games, so it needs permission."""
+        our_request = Request(self._urls(request), remembered=request.scope.get(REMEMBERED, ""))
+        parts = ["head", "site_name"]
+        if await self._access.may_view(request.actor):
+            parts += ["header", "site_footer"]
 
         def render(connection: sqlite3.Connection) -> dict[str, Markup]:
             with reading(connection) as reader:
-                context, page = RequestContext(own, reader, own.urls), Page("", {}, dict)
+                context, page = RequestContext(our_request, reader, our_request.urls), Page("", {}, dict)
                 return {f"site_{part.removeprefix('site_')}": templating.frame(context, page, part) for part in parts}
 
         return await self._database.build.run("pages", render)
@@ -133,7 +135,7 @@ class Adapter:
             return None
         try:
             return await judging_of(self._datasette, self._desk, request)
-        except KbError:  # the judges' pages say why, and the site goes on
+        except KbError:  # the judges' pages show the error, and the public pages still work
             return None
 
     def request(self, request: Any, visitor: Visitor, judging: Judging | None = None) -> Request:
@@ -152,28 +154,31 @@ class Adapter:
         )
 
 
-def _response(
+def _cached_response(
     connection: sqlite3.Connection, catalogue: Catalogue, view: View, request: Request, key: Hashable
 ) -> Response:
-    kept = _PAGES
+    cache = _PAGES
     if view is bundle_view:
-        # A saved copy is the same whoever asks, so that no query string or cookie can force another.
+        # A saved copy's key ignores the query string and cookies, so that nobody can force it to be made again.
         with reading(connection) as reader:
-            kept, key = _COPIES, bundle_key(reader, request.parts["game"])
-    with _keeping:
-        last = kept.get(key)
-    if last and (kept is _COPIES or last.made_from == _made_from(catalogue, last.response.game)):
-        return last.response
+            cache, key = _COPIES, bundle_key(reader, request.parts["game"])
+    with _cache_lock:
+        hit = cache.get(key)
+    if hit and (cache is _COPIES or hit.made_from == _made_from(catalogue, hit.response.game)):
+        return hit.response
     with reading(connection) as reader:
         response = respond(reader, view, request)
-    # A link on a busy forum brings many to one page, whereas few type the same query.
+    # Small pages with parameters are not cached: many people follow one link, but few type the same query.
     is_worth_it = len(response.body) > _LARGE or not request.parameters or view is embedding.frame
     if is_worth_it and response.status == 200 and "cache-control" not in response.headers:
-        with _keeping, suppress(ValueError):  # if it is larger than all the room
-            kept[key] = _Kept(response, _made_from(catalogue, response.game))
+        with _cache_lock, suppress(ValueError):  # if it is larger than the whole cache
+            cache[key] = _CachedResponse(response, _made_from(catalogue, response.game))
     return response
 
 
 def _made_from(catalogue: Catalogue, game: str | None) -> object:
-    """A page of one game shows nothing of the others but the header's menu, and so outlasts their other changes."""
+    """What a cached page depends on.
+
+    One game's page shows other games only in the header's menu, so it survives their other changes.
+    """
     return (catalogue.revision(game), catalogue.menu) if game in catalogue.stored else catalogue.build

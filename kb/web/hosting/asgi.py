@@ -1,4 +1,4 @@
-"""The shapes of ASGI, for the code that wraps Datasette."""
+"""ASGI types and helpers, for the code that wraps Datasette."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
@@ -12,16 +12,16 @@ Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 PLUGIN = "rulings-kb"  # our key in Datasette's metadata
-FILE = "kb.file"  # the key in a request's scope
+FILE = "kb.file"  # the scope's key for an uploaded file
 
 
 def headers_of(message: Message) -> dict[str, str]:
-    """Of a request's scope, or of the start of a reply."""
+    """The headers of a request's scope, or of a response's start message."""
     return {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in message["headers"]}
 
 
 async def body_of(headers: Mapping[str, str], receive: Receive, most: int) -> bytes | None:
-    """None as soon as it is known to be too large."""
+    """Read a request's body. Return None as soon as it is known to exceed `most` bytes."""
     announced, body = int(headers.get("content-length", 0)), bytearray()
     while max(announced, len(body)) <= most:
         message = await receive()

@@ -1,7 +1,7 @@
 """Which other sites' scripts may read the site's JSON (CORS).
 
-A browser lends any page its place on the network. So a site with no public address, whose library may be private, is
-not opened to the web: a page from anywhere could read it through the browser of someone who can reach it.
+A site with no public address may have a private library, so it is not opened to the web. Otherwise any page could read
+it through the browser of someone on its network.
 """
 
 import re
@@ -17,12 +17,12 @@ PREFLIGHT = {
 
 
 def headers_for(origin: str, public_url: str, is_editing: bool) -> dict[str, str]:
-    """For JSON that a stranger may see. Credentials are never allowed, so no page can read what a sign-in gets."""
+    """The CORS headers for public JSON. Credentials are never allowed, so no page can read what needs a sign-in."""
     if is_editing:
         return {}
     if public_url and not Urls(origin=public_url).is_local:
         return _allowing("*")
-    # Whatever serves a page on this computer could have asked the site itself.
+    # A page served from this computer is allowed, since its server could read the site directly anyway.
     return {"vary": "Origin", **(_allowing(origin) if _THIS_COMPUTER.fullmatch(origin) else {})}
 
 

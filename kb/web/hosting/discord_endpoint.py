@@ -1,19 +1,22 @@
-"""The address to which Discord sends each use of `/ruling`."""
+"""The endpoint to which Discord posts each use of `/ruling`."""
 
 import asyncio
 import os
 import sqlite3
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 from datasette import Response
+from nacl.exceptions import BadSignatureError
+from nacl.signing import VerifyKey
 from pydantic import ValidationError
 
 from kb.errors import KbError
 from kb.store.queries import reading
-from kb.web.discord import interactions, signature
+from kb.web.discord import interactions
 from kb.web.discord.interactions import Interaction, InteractionType
 from kb.web.discord.messages import Json
 from kb.web.discord.settings import VARIABLE, DiscordSettings, read_settings
@@ -25,6 +28,7 @@ from kb.web.urls import Urls, checked_origin
 
 ROUTE = r"^/discord/interactions$"
 DEADLINE = 2.4  # seconds, of the 3 that Discord waits
+MAX_AGE = 300  # seconds that a signature's time may be from our clock, either way
 
 
 def handler(datasette: Any, database: LiveDatabase) -> Callable[[Any], Awaitable[Any]]:
@@ -33,7 +37,7 @@ def handler(datasette: Any, database: LiveDatabase) -> Callable[[Any], Awaitable
     try:
         return _Endpoint(datasette, database, read_settings(Path(path))).handle
     except KbError as error:
-        raise click.ClickException(str(error)) from error  # which `datasette` too prints with no traceback
+        raise click.ClickException(str(error)) from error  # so that `datasette` also prints no traceback
 
 
 async def _not_set_up(request: Any) -> Any:
@@ -58,7 +62,7 @@ class _Endpoint:
         body = await body_of(headers_of(request.scope), request.receive, MAX_BODY)  # plain Datasette has no limit
         if body is None:
             return Response.text(TOO_LARGE, status=413)
-        if refusal := signature.refusal(self._settings.public_key, headers_of(request.scope), body):
+        if refusal := _signature_error(self._settings.public_key, headers_of(request.scope), body):
             return Response.text(refusal, status=401)
         try:
             interaction = Interaction.model_validate_json(body)
@@ -77,7 +81,7 @@ class _Endpoint:
                 playing = self._settings.playing(interaction.guild_id)
                 return interactions.respond(reader, interaction, playing, self._urls)
 
-        # In a thread, which goes on loading the game after the deadline, so that the next try is quick.
+        # The thread goes on loading the game after the deadline, so that the next try is quick.
         try:
             return await asyncio.wait_for(self._database.build.run("pages", respond), DEADLINE)
         except TimeoutError:
@@ -85,7 +89,23 @@ class _Endpoint:
             return interactions.declined(interaction, problem)
 
     async def _may_view(self, server: str | None) -> bool:
-        """The actor has no `id`, so that a rule for anyone who is signed in does not let in every Discord server."""
+        """Whether this Discord server may see the rulings.
+
+        Its actor has no `id`, so that an `allow` rule for anyone who is signed in does not admit every server.
+        """
         if await self._access.may_view(None):
             return True
         return server is not None and await self._access.may_view({"discord_server": server})
+
+
+def _signature_error(public_key: str, headers: Mapping[str, str], body: bytes) -> str | None:
+    """Why a request is not from Discord, or is a replay; None if it is genuine. Header names are in lower case."""
+    timestamp, signature = headers.get("x-signature-timestamp", ""), headers.get("x-signature-ed25519", "")
+    try:
+        VerifyKey(bytes.fromhex(public_key)).verify(timestamp.encode() + body, bytes.fromhex(signature))
+        age = abs(int(time.time()) - int(timestamp))
+    except (BadSignatureError, ValueError):
+        return "The signature is missing, or is not that of the application in the settings."
+    if age > MAX_AGE:
+        return f"The signature's time is over {MAX_AGE} seconds from this server's clock."
+    return None

@@ -1,4 +1,4 @@
-"""The database as a file. Datasette offers only one that never changes."""
+"""Serve the database as a download. Datasette does that only for an immutable one."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

@@ -1,6 +1,6 @@
 """Serve the site on a hall's network, beside editing pages that stay on loopback.
 
-Each address has a Datasette of its own, at which only a sign-in to an event counts.
+Each address has its own Datasette, which accepts only sign-ins to events.
 """
 
 import socket
@@ -23,13 +23,13 @@ _RETRY_AFTER = 1  # seconds
 
 
 def own_addresses() -> dict[str, str]:
-    """By this computer's address on each private network, the name of its adapter."""
+    """This computer's address on each private network, with the name of its adapter."""
     found = {}
     for adapter in ifaddr.get_adapters():
-        for address in (IPv4Address(own.ip) for own in adapter.ips if isinstance(own.ip, str)):
+        for address in (IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
             if address.is_private and not (address.is_loopback or address.is_link_local):
                 found[str(address)] = adapter.nice_name
-    # A router or a hotspot most often gives 192.168, and containers take 172.
+    # The likeliest first: routers and hotspots mostly give 192.168, and containers use 172.
     return dict(sorted(found.items(), key=lambda item: (not item[0].startswith("192."), item[0].startswith("172."))))
 
 
@@ -70,7 +70,7 @@ class Hall:
             self.failure = failure
 
     def keep_listening(self) -> float | None:
-        """Refresh, and ask to run again soon if an address failed: no file changes when the hall's network is back."""
+        """A background job that refreshes. After a failure it retries soon, as nothing signals the network's return."""
         self.refresh()
         return _RETRY_AFTER if self.failure else None
 

@@ -1,6 +1,6 @@
 """The hooks that Datasette calls. They do nothing unless one of its databases is a rulings database.
 
-Each imports what it needs when it runs, so that any other use of Datasette starts no slower for this plugin.
+Each imports what it needs when it runs, so that the plugin does not slow down other uses of Datasette.
 """
 
 import re
@@ -16,17 +16,17 @@ from datasette.utils import tilde_encode
 
 from kb.store.schema import FORMAT, format_of
 
-_has_rulings: WeakKeyDictionary[Any, str | None] = WeakKeyDictionary()
+_database_names: WeakKeyDictionary[Any, str | None] = WeakKeyDictionary()
 
 
 def _rulings_database(datasette: Any) -> Any:
-    if datasette not in _has_rulings:
-        _has_rulings[datasette] = None
-        if stock := next(filter(_is_ours, datasette.databases.values()), None):
+    if datasette not in _database_names:
+        _database_names[datasette] = None
+        if original := next(filter(_is_ours, datasette.databases.values()), None):
             from kb.web.hosting.live_database import LiveDatabase
 
-            _has_rulings[datasette] = LiveDatabase(datasette, stock).name
-    return datasette.databases.get(_has_rulings[datasette])
+            _database_names[datasette] = LiveDatabase(datasette, original).name
+    return datasette.databases.get(_database_names[datasette])
 
 
 def _is_ours(database: Any) -> bool:
@@ -50,12 +50,17 @@ def register_routes(datasette: Any) -> list[tuple[str, Callable[..., Awaitable[A
 
     adapter = Adapter(datasette, database)
     # Any address that is not Datasette's gets our own 404 page, which says what to do next.
-    theirs = ["-", "favicon", *(known.route for known in datasette.databases.values()), *dict(datasette.static_mounts)]
-    elsewhere = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in theirs)})(?:[/.]|$))"
+    reserved = [
+        "-",
+        "favicon",
+        *(known.route for known in datasette.databases.values()),
+        *dict(datasette.static_mounts),
+    ]
+    any_other_path = rf"^/(?!(?:{'|'.join(re.escape(tilde_encode(name)) for name in reserved)})(?:[/.]|$))"
     return [
         *_team_routes(datasette, database),
         (discord_endpoint.ROUTE, discord_endpoint.handler(datasette, database)),
-        *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (elsewhere, not_found))),
+        *((pattern, adapter.handler(view)) for pattern, view in (*ROUTES, *saving.ROUTES, (any_other_path, not_found))),
         (rf"^/{re.escape(tilde_encode(database.route))}\.db$", download.handler(datasette, database)),
     ]
 
@@ -76,7 +81,7 @@ def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
         return lambda app: app
     from kb.web.hosting.middleware import Gate
 
-    # Finding rich installed, Datasette prints pages of locals for every 404, and fails outright on some.
+    # If rich is installed, Datasette prints pages of locals for every 404, and crashes on some.
     handle_exception.rich = None
     return lambda app: Gate(app, database)
 
@@ -88,13 +93,13 @@ def actor_from_request(datasette: Any, request: Any) -> dict[str, Any] | None:
     from kb.web.hosting.actors import actor_of, desk_of
 
     desk = desk_of(datasette)
-    # Datasette forbids a browser to keep what an actor gets, even the style sheet.
+    # Static files get no actor, because Datasette forbids caching of any response to an actor.
     return actor_of(desk, request.scope) if desk and not request.path.startswith("/static/") else None
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def skip_csrf(datasette: Any, scope: dict[str, Any]) -> bool:
-    """A request from this computer has shown its origin. A player's question uses no authority that could be abused."""
+    """Skip the token for a local request, whose origin is checked, and a player's question, which needs no sign-in."""
     if not _rulings_database(datasette):
         return False
     from kb.web.hosting.actors import desk_of, is_local

@@ -1,4 +1,4 @@
-"""Take a port, and serve on it."""
+"""Open a listening socket, and make the uvicorn server for it."""
 
 import errno
 import socket
@@ -10,7 +10,7 @@ from kb.web.hosting.asgi import App
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Take the port before a build, so that nobody waits for one only to hear that the port is taken."""
+    """Open the port. This is done before a build, so that a port in use is reported at once."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -23,7 +23,7 @@ from kb.store.queries import reading
 from kb.text.dates import today
 
 T = TypeVar("T")
-# Each kind of work has its own threads, so that a slow kind can't keep a judge waiting. Quick work needs none.
+# A lane is a thread pool for one kind of work, so slow work can't keep a judge waiting. "quick" runs on the event loop.
 Lane = Literal["quick", "pages", "copies", "team", "desk", "library", "datasette"]
 _THREADS: dict[Lane, int] = {"quick": 1, "pages": 2, "copies": 1, "team": 1, "desk": 2, "library": 1, "datasette": 3}
 _EXECUTORS = {lane: ThreadPoolExecutor(threads, f"kb-{lane}") for lane, threads in _THREADS.items() if lane != "quick"}
@@ -41,7 +41,7 @@ def _warm_up(connection: sqlite3.Connection) -> None:
 
 
 class Build:
-    """One build, held open. Every connection is made at once, since the path may soon lead to another file."""
+    """One build of the database, held open. All connections are made at once, since the file may soon be replaced."""
 
     def __init__(self, path: Path, prepare_for_datasette: Callable[[sqlite3.Connection], None]) -> None:
         self._connections: dict[Lane, SimpleQueue[sqlite3.Connection]] = {lane: SimpleQueue() for lane in _THREADS}
@@ -58,11 +58,14 @@ class Build:
                     prepare_for_datasette(connection)
             with self._connection("pages") as connection, reading(connection) as reader:
                 self.catalogue = reader.catalogue  # held, so that it is loaded only once
-            self.is_whole = _identity(path.stat()) == self.identity
+            self.is_consistent = _identity(path.stat()) == self.identity  # every connection has the same file
             weakref.finalize(self, opened.pop_all().close)
 
     async def run(self, lane: Lane, work: Callable[[sqlite3.Connection], T], searches: bool = True) -> T:
-        """Quick work that `searches` first waits, off the event loop, for the model and the indexes to be loaded."""
+        """Run `work` with a connection of this lane.
+
+        Quick work that `searches` first waits, off the event loop, for the model and the indexes to load.
+        """
 
         def connected() -> T:
             with self._connection(lane) as connection:
@@ -73,7 +76,7 @@ class Build:
         if searches and not self._is_warm:
             await self.run("pages", _warm_up)
             self._is_warm = True
-        # A millisecond's work takes half as long again if it is handed to a thread and back.
+        # Handing a millisecond's work to a thread and back would add half to its time.
         return connected()
 
     def read(self, offset: int, size: int) -> bytes:
@@ -91,14 +94,14 @@ class Build:
 
 
 class LiveDatabase(Database):  # type: ignore[misc]
-    """Datasette's own keeps one connection a thread for good, and would go on reading a file that was replaced."""
+    """A database that follows new builds. Datasette's own never reconnects, so it would keep reading the old file."""
 
-    def __init__(self, datasette: Any, stock: Any) -> None:
-        super().__init__(datasette, stock.path, stock.is_mutable)
-        datasette.remove_database(stock.name)
-        datasette.add_database(self, stock.name, stock.route)
+    def __init__(self, datasette: Any, original: Any) -> None:
+        super().__init__(datasette, original.path, original.is_mutable)
+        datasette.remove_database(original.name)
+        datasette.add_database(self, original.name, original.route)
         self._pinned: ContextVar[Build | None] = ContextVar("build", default=None)
-        self._path = Path(stock.path)
+        self._path = Path(original.path)
         self._latest = self._open()
         self._seen = self._latest.identity, today()
 
@@ -108,10 +111,10 @@ class LiveDatabase(Database):  # type: ignore[misc]
 
     @contextmanager
     def pinned(self) -> Iterator[None]:
-        """All that one request reads inside comes from the build that is newest now."""
+        """Within this block, a request reads only from the build that is newest now."""
         # If the file is gone, damaged or of another release, the last good one goes on being served.
         with suppress(OSError, KbError, sqlite3.DatabaseError):
-            # A new day may be the first of a coming version.
+            # Also reopen on a new day, when a coming version may take effect.
             if (seen := (_identity(self._path.stat()), today())) != self._seen:
                 self._latest = self._open()
                 self._seen = seen
@@ -125,6 +128,6 @@ class LiveDatabase(Database):  # type: ignore[misc]
         return await self.build.run("datasette", fn)
 
     def _open(self) -> Build:
-        while not (build := Build(self._path, lambda db: self.ds._prepare_connection(db, self.name))).is_whole:
+        while not (build := Build(self._path, lambda db: self.ds._prepare_connection(db, self.name))).is_consistent:
             pass  # it was replaced again while it was being opened
         return build

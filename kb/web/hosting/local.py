@@ -1,16 +1,22 @@
-"""Who needs no sign-in under `kb serve --edit`: a browser on this computer, on a page of this site."""
+"""Recognise the requests that need no sign-in under `kb serve --edit`: from this computer, and this site's pages."""
 
 import re
 from ipaddress import ip_address
 
 from kb.web.hosting.asgi import Scope, headers_of
 
-_HOST = re.compile(r"(?:\[(?P<bracketed>[0-9a-f:]+)\]|(?P<name>[a-z0-9.]+))(?::(?P<port>[0-9]{1,5}))?")
+_HOST = re.compile(
+    r"""
+    (?: \[ (?P<bracketed> [0-9a-f:]+ ) \] | (?P<name> [a-z0-9.]+ ) )  # an IPv6 address, or a name or IPv4 address
+    (?: : (?P<port> [0-9]{1,5} ) )?
+    """,
+    re.VERBOSE,
+)
 _FORWARDING = ("forwarded", "x-forwarded-", "x-real-ip", "via")
 
 
 def is_loopback(host: str) -> bool:
-    """No name is looked up, because its owner could point it at this computer."""
+    """Whether a host is this computer. DNS is not asked, because a name's owner could point it here."""
     try:
         return ip_address(host).is_loopback
     except ValueError:
@@ -29,7 +35,7 @@ def why_not_local(scope: Scope) -> str | None:
         parts and is_loopback(parts["bracketed"] or parts["name"]) and int(parts["port"] or 80) == scope["server"][1]
     ):
         return "Editing is only possible at the address that the site gave when it started."
-    # A browser names the page that a form was sent from. It need not for a link, which changes nothing.
+    # A browser sends Origin with every form. It may leave it out for a link, which changes nothing.
     origin = headers.get("origin")
     if origin != f"http://{host}" and (origin is not None or scope["method"] not in ("GET", "HEAD")):
         return "Editing is only possible from this site's own pages."

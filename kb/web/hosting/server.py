@@ -49,23 +49,23 @@ class _Site(Datasette):  # type: ignore[misc]
 
 
 def site(db: Path, public_url: str | None = None, desk: Desk | None = None, secret: str | None = None) -> Any:
-    """With a `desk`, people may sign in and write."""
+    """Make the Datasette for a database. With a `desk`, people may sign in and write."""
     metadata = yaml.safe_load(_METADATA.read_text(encoding="utf-8"))
-    settings, own = {}, {}
+    settings, plugin_config = {}, {}
     if public_url:
-        own["public_url"] = checked_origin(public_url)
+        plugin_config["public_url"] = checked_origin(public_url)
         settings["base_url"] = urlsplit(public_url).path.rstrip("/") + "/"
-    metadata["plugins"] = {PLUGIN: own}
+    metadata["plugins"] = {PLUGIN: plugin_config}
     # Datasette names a database after its file, and metadata.yml describes one called kb.
     metadata["databases"] = {db.stem: metadata["databases"]["kb"]}
     return _Site(desk, [str(db)], metadata=metadata, settings=settings, secret=secret)
 
 
 def app_for(watcher: Watcher, public_url: str | None, hall: Hall | None = None) -> App:
-    """With a `hall`, whoever uses this computer may edit."""
+    """Make the ASGI app of `kb serve`. With a `hall`, whoever uses this computer may edit."""
     private = watcher.db.with_name(f"{watcher.db.name}.private")
     desk = Desk(watcher, Uploads(private / "uploads"), hall, is_secure=(public_url or "").startswith("https://"))
-    datasette = site(watcher.db, public_url, desk, _kept_secret(private))
+    datasette = site(watcher.db, public_url, desk, _stored_secret(private))
 
     def largest_file(scope: Scope) -> int:
         uploads = {"edit": (PUBLISH, limits.MOST_BYTES), "desk/settings": (MANAGE_SITE, images.MOST_BYTES)}
@@ -78,8 +78,8 @@ def app_for(watcher: Watcher, public_url: str | None, hall: Hall | None = None) 
     return BodyLimit(datasette.app(), largest_file)
 
 
-def _kept_secret(private: Path) -> str | None:
-    """Datasette signs its CSRF tokens with it, so with a new one every open form would be refused."""
+def _stored_secret(private: Path) -> str | None:
+    """The secret that signs CSRF tokens. It is stored so that a restart does not invalidate every open form."""
     with suppress(OSError):  # a site that can't write has no forms
         path = make_private(private) / "secret"
         if not path.exists():
@@ -89,7 +89,7 @@ def _kept_secret(private: Path) -> str | None:
 
 
 def check_may_edit(host: str, public_url: str | None) -> None:
-    """With --edit this computer needs no sign-in, so nobody else may be able to pass for it."""
+    """Refuse --edit on a site that others can reach, since it lets this computer edit with no sign-in."""
     if not is_loopback(host):
         raise KbError(f"--edit is for this computer alone, and others could reach {host}. Leave out --edit or --host.")
     if public_url:
@@ -113,7 +113,7 @@ def run(
         jobs.append(hall.keep_listening)
     if public_url:
         jobs.append(Announcer(store, watcher.db, public_url).announce)
-    # A request gives up the interpreter at each row that it reads, and a rebuild would keep it for 5 ms every time.
+    # A request releases the GIL at each row that it reads, and by default a rebuild would then hold it for 5 ms.
     sys.setswitchinterval(0.0002)
     with suppress(KeyboardInterrupt):
         say(f"Serving {address} (Ctrl+C stops it)")

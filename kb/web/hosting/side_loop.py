@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 async def on_side_loop(app: App, scope: Scope, receive: Receive, send: Send) -> None:
-    """`receive` and `send` still run on the server's loop, which owns the connection."""
+    """Run the app on the second loop. `receive` and `send` stay on the server's loop, which owns the connection."""
     main = asyncio.get_running_loop()
     await _on(_side_loop(), app(scope, lambda: _on(main, receive()), lambda message: _on(main, send(message))))
 

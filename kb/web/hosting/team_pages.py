@@ -1,6 +1,6 @@
-"""Answer every address that may write: the desk's, the editing pages' and the judges'.
+"""Handle every route that may write: those of the desk, the editing pages and the judges' pages.
 
-Datasette has checked the CSRF token, and knows the actor.
+By this point Datasette has checked the CSRF token and identified the actor.
 """
 
 import sqlite3
@@ -37,7 +37,7 @@ from kb.web.team import routes as judges_routes
 from kb.web.visitor import Visitor
 
 ROUTES = [*judges_routes.ROUTES, *desk_routes.ROUTES, *edit_routes.ROUTES]
-# The first two count one person's posts. The others count what a step says, by the address that it came from.
+# Rate limits. The first two count a person's posts. The others count a step's `count_attempt` calls, by IP address.
 LIMITS = {
     "posts": (parse("60/minute"), "You have sent too much in one minute. Wait, and send it again."),
     "typing": (parse("300/minute"), "You have sent too much in one minute. Wait, and send it again."),
@@ -60,33 +60,35 @@ class TeamPages:
             if not await self._access.may_view(request.actor):
                 return DatasetteResponse.text("You may not view this site.", status=403)
             visitor = await visitor_of(self._datasette, request.actor)
-            own = self._adapter.request(request, visitor)
+            our_request = self._adapter.request(request, visitor)
             try:
-                response = await self._answer(request, own, visitor, methods)
+                response = await self._answer(request, our_request, visitor, methods)
             except (KbError, OSError) as error:
-                response = await self._refusal(own, error)
+                response = await self._refusal(our_request, error)
             headers = {**response.headers, "cache-control": "no-store"}
             return DatasetteResponse(response.body, response.status, headers, response.content_type)
 
         return handle
 
-    async def _answer(self, request: Any, own: Request, visitor: Visitor, methods: Mapping[str, Step]) -> Response:
+    async def _answer(
+        self, request: Any, our_request: Request, visitor: Visitor, methods: Mapping[str, Step]
+    ) -> Response:
         method = "GET" if request.method == "HEAD" else request.method
         step = methods.get(method) or next(iter(methods.values()))
-        self._check_allowed(request, own, visitor, step.needs)
+        self._check_allowed(request, our_request, visitor, step.needs)
         if method not in methods:
             raise RefusedError(405, "Use the page’s buttons.", {"allow": ", ".join(methods)})
-        # A form from another site comes without cookies, and Datasette lets such a one pass.
+        # A form from another site comes without cookies, and Datasette skips its CSRF check for those.
         if method == "POST" and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
             raise RefusedError(403, "That is only possible from this site’s own pages.")
-        count_attempt = self._limited(request, visitor, step, method)
+        count_attempt = self._check_rate_limit(request, visitor, step, method)
         if step.needs in OF_EVENT:
-            own = replace(own, judging=await judging_of(self._datasette, self._desk, request))
-        sent, build = await _sent(request), self._database.build
+            our_request = replace(our_request, judging=await judging_of(self._datasette, self._desk, request))
+        sent, build = await _read_form(request), self._database.build
 
         def work(connection: sqlite3.Connection) -> Response:
-            # No transaction is open, since a step may rebuild the site. The build that it reads stays as it is.
-            context = RequestContext(own, Reader(connection, build.catalogue), own.urls)
+            # No read transaction is opened, since a step may rebuild the site. This build's file never changes.
+            context = RequestContext(our_request, Reader(connection, build.catalogue), our_request.urls)
             task = Task(self._desk, context, visitor, sent, request.scope["csrftoken"], count_attempt)
             with self._desk.watcher.turn if step.lane == "library" else nullcontext():
                 page = step.run(task)
@@ -94,11 +96,11 @@ class TeamPages:
 
         return await build.run(step.lane, work)
 
-    def _check_allowed(self, request: Any, own: Request, visitor: Visitor, needs: str) -> None:
-        """A step at an event checks its own, since it has to say whether the event is closed."""
+    def _check_allowed(self, request: Any, our_request: Request, visitor: Visitor, needs: str) -> None:
+        """Refuse a visitor who lacks the permission. An event's steps check their own, to say if it is closed."""
         if needs in (ANYONE, *OF_EVENT) or (needs == SIGNED_IN and visitor.sign_in):
             return
-        if needs in OF_SITE and visitor.may(needs, own.parts.get("game")):
+        if needs in OF_SITE and visitor.may(needs, our_request.parts.get("game")):
             return
         if self._desk.hall:
             raise RefusedError(403, why_not_local(request.scope) or "This computer needs no sign-in.")
@@ -110,11 +112,11 @@ class TeamPages:
             raise RefusedError(403, "Your role does not allow that.")
         raise RefusedError(403, "This page is for the rules team, and you are not signed in.")
 
-    def _limited(self, request: Any, visitor: Visitor, step: Step, method: str) -> Callable[[], None]:
-        """Returns what counts one attempt from the visitor's address."""
+    def _check_rate_limit(self, request: Any, visitor: Visitor, step: Step, method: str) -> Callable[[], None]:
+        """Refuse a request that is over its rate limit. Return a function that counts one more attempt."""
         limit, message = LIMITS[step.limit]
         if step.limit in ("guesses", "questions"):
-            key = _address_of(request)
+            key = _client_address(request)
             is_within = self._limiter.test(limit, step.limit, key)
         else:
             key = str(visitor.person)
@@ -127,23 +129,20 @@ class TeamPages:
 
         return count_attempt
 
-    async def _refusal(self, own: Request, error: Exception) -> Response:
-        status = 404 if isinstance(error, NotFoundError) else 503 if isinstance(error, StoreError) else 400
-        page = error_page(status, str(error))
+    async def _refusal(self, our_request: Request, error: Exception) -> Response:
         if isinstance(error, RefusedError):
-            page = error_page(error.status, str(error))
-            page = Page(
-                "desk/refused.html" if error.status == 403 else page.template,
-                page.values,
-                page.data,
-                page.status,
-                headers=error.headers,
-            )
+            page = replace(error_page(error.status, str(error)), headers=error.headers)
+            if error.status == 403:
+                page = replace(page, template="desk/refused.html")
+        elif isinstance(error, NotFoundError):
+            page = error_page(404, str(error))
+        else:
+            page = error_page(503 if isinstance(error, StoreError) else 400, str(error))
         build = self._database.build
 
         def work(connection: sqlite3.Connection) -> Response:
             return respond(
-                Reader(connection, build.catalogue), lambda context: page, replace(own, parts={}, parameters={})
+                Reader(connection, build.catalogue), lambda context: page, replace(our_request, parts={}, parameters={})
             )
 
         return await build.run("team", work)
@@ -155,8 +154,11 @@ def _response(page: Page | Response, context: RequestContext) -> Response:
     return Response(templating.render(page, context), page.status, page.content_type, page.headers)
 
 
-def _address_of(request: Any) -> str:
-    """uvicorn takes it from a proxy's X-Forwarded-For. One household has all the addresses of an IPv6 network."""
+def _client_address(request: Any) -> str:
+    """The IP address that rate limits count by, which uvicorn takes from a proxy's X-Forwarded-For.
+
+    For IPv6 it is the /64 network, since one household has all of that.
+    """
     address = str((request.scope.get("client") or [""])[0])
     try:
         return str(ip_network(f"{address}/64", strict=False)) if ":" in address and "." not in address else address
@@ -164,7 +166,7 @@ def _address_of(request: Any) -> str:
         return ""
 
 
-async def _sent(request: Any) -> Sent:
+async def _read_form(request: Any) -> Sent:
     try:
         fields = await request.post_vars() if request.method == "POST" else {}
     except UnicodeDecodeError as error:

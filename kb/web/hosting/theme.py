@@ -1,4 +1,4 @@
-"""Datasette's own pages, in the site's look and under its Content-Security-Policy."""
+"""Restyle Datasette's own pages, and make them obey the site's Content-Security-Policy."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from pathlib import Path
 import datasette
 from jinja2 import BaseLoader, Environment
 
-_STOCK = str(Path(datasette.__file__).parent)
+_DATASETTE_FOLDER = str(Path(datasette.__file__).parent)
 _BASE = Path(__file__).parents[1] / "templates" / "kb" / "datasette.html"
 _LABELS = {
     "_filter_column": "Column",
@@ -15,26 +15,32 @@ _LABELS = {
     "_filter_value": "Value",
     "_sort": "Sort by",
 }
-# These are made in Datasette's templates before any data is in them. Its pages work without their scripts.
+_SCRIPTS_AND_STYLES = r"""(?sx)
+      <(script|style)\b .*? </\1>
+    | \ style=" (?: \{\{.*?\}\} | [^"] )* "  # a Jinja expression in it may have quotes
+    | <link\ rel="stylesheet" [^>]* >
+"""
+_UNLABELLED_CONTROL = r"""(?x)
+    <(?:select|input)\b [^>]*?
+    \ name=" (_filter_column|_filter_op|_filter_value|_sort) (?: _\{\{ [^"]* )? "  # perhaps numbered by Jinja
+"""
+# Edits to the source of Datasette's templates, so they never touch data. Its pages work without their scripts.
 _EDITS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
-    (r'(?s)<(script|style)\b.*?</\1>| style="(?:\{\{.*?\}\}|[^"])*"|<link rel="stylesheet"[^>]*>', ""),
-    (
-        r'<(?:select|input)\b[^>]*? name="(_filter_column|_filter_op|_filter_value|_sort)(?:_\{\{[^"]*)?"',
-        lambda m: f'{m[0]} aria-label="{_LABELS[m[1]]}"',
-    ),
+    (_SCRIPTS_AND_STYLES, ""),
+    (_UNLABELLED_CONTROL, lambda m: f'{m[0]} aria-label="{_LABELS[m[1]]}"'),
     ('<div class="table-wrapper">', '<div class="table-wrapper" tabindex="0">'),
 ]
 
 
 class ThemedLoader(BaseLoader):
-    """A template that the host or another plugin supplies is left as it is."""
+    """Edit Datasette's templates as they are loaded. One from the host or another plugin is left unchanged."""
 
-    def __init__(self, stock: BaseLoader) -> None:
-        self._stock = stock
+    def __init__(self, original: BaseLoader) -> None:
+        self._original = original
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str | None, Callable[[], bool] | None]:
-        source, file_name, is_fresh = self._stock.get_source(environment, template)
-        if not (file_name or "").startswith(_STOCK):
+        source, file_name, is_fresh = self._original.get_source(environment, template)
+        if not (file_name or "").startswith(_DATASETTE_FOLDER):
             return source, file_name, is_fresh
         if template.removeprefix("default:") == "base.html":
             return _BASE.read_text("utf-8"), str(_BASE), None
@@ -43,4 +49,4 @@ class ThemedLoader(BaseLoader):
         return source, file_name, is_fresh
 
     def list_templates(self) -> list[str]:
-        return self._stock.list_templates()
+        return self._original.list_templates()

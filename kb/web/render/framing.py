@@ -46,7 +46,7 @@ def oembed(
     main: LexborNode,
     most: tuple[int, int] = (WIDTH, HIGHEST),
 ) -> dict[str, object]:
-    """`address` is the frame's, and `most` the greatest width and height that the other site takes."""
+    """A frame's oEmbed data. `address` is the frame's, and `most` is the other site's greatest width and height."""
     most_width, most_height = most
     width = min(WIDTH, most_width)
     height = min(_height(main, width), most_height)
@@ -64,7 +64,7 @@ def oembed(
 
 
 def _height(main: LexborNode, width: int) -> int:
-    """An estimate from the text. A frame that is too low scrolls."""
+    """Estimate the frame's height from its text. If that is too low, the frame scrolls."""
     blocks = main.css("h1, h2, h3, p, li, tr, dl, summary, .tag")
     lines = sum(ceil(len(block.text()) * _LETTER / width) for block in blocks)
     return max(LOWEST, min(HIGHEST, _MARGINS + lines * _LINE))

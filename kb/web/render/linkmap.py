@@ -22,14 +22,9 @@ class Spoke:
 def spokes(neighbours: Sequence[tuple[Subject, int]]) -> tuple[list[Spoke], int]:
     """The spokes and the map's height. A thicker line stands for more shared rulings."""
     rows, most = (len(neighbours) + 1) // 2, max((shared for _, shared in neighbours), default=1)
-    return [
-        Spoke(
-            subject,
-            cut(subject.name, 24),
-            WIDTH / 2 + (_REACH if at % 2 else -_REACH),
-            _ROW * (at // 2 + 0.5),
-            1 + 5 * shared / most,
-            not at % 2,
-        )
-        for at, (subject, shared) in enumerate(neighbours)
-    ], rows * _ROW
+    placed = []
+    for at, (subject, shared) in enumerate(neighbours):
+        is_left = at % 2 == 0
+        x, y = WIDTH / 2 + (-_REACH if is_left else _REACH), _ROW * (at // 2 + 0.5)
+        placed.append(Spoke(subject, cut(subject.name, 24), x, y, 1 + 5 * shared / most, is_left))
+    return placed, rows * _ROW

@@ -1,4 +1,4 @@
-"""An entry's paragraphs as HTML. The text is cut at every boundary and escaped first, and tags go round the pieces."""
+"""Render an entry's paragraphs as HTML. The text is cut at every tag's edge and escaped before any tag is added."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,45 +18,58 @@ from kb.text.styled import BOLD, ITALIC, Styled
 from kb.text.word_diff import Span, differences
 from kb.web.urls import Urls
 
-_Tag = tuple[int, int, str, str]  # start, end, opening and closing
-_WEB_ADDRESS = re.compile(r"(https?://[\w.-]+(?::\d+)?(?:/(?:[^\s<>\"]*[^\s<>\".,;)])?)?(?![\w@:-]))")
+_WEB_ADDRESS = re.compile(
+    r"""(
+    https?:// [\w.-]+ (?::\d+)?
+    (?: / (?: [^\s<>"]* [^\s<>".,;)] )? )?  # a path, without closing punctuation
+    (?! [\w@:-] )                           # not the user name in https://user@host
+    )""",
+    re.VERBOSE,
+)
 _BRACED = re.compile(r"\{[^{}\s]{1,12}\}")
 
 
+class _Tag(NamedTuple):
+    start: int
+    end: int
+    opening: str
+    closing: str
+
+
 def _tagged(text: str, tags: Sequence[_Tag]) -> str:
-    """Tags listed first lie outermost, and are not broken by those inside them."""
-    cuts = sorted({0, len(text), *(edge for start, end, _, _ in tags for edge in (start, end))})
+    """Escape a text and wrap spans of it in tags. Earlier tags lie outermost, and are not split by later ones."""
+    cuts = sorted({0, len(text), *(edge for tag in tags for edge in (tag.start, tag.end))})
     parts: list[str] = []
-    is_open: list[_Tag] = []
+    open_tags: list[_Tag] = []
     for start, end in pairwise(cuts):
-        wanted = [tag for tag in tags if tag[0] <= start and end <= tag[1]]
-        kept = next(
-            (at for at, (one, other) in enumerate(zip(is_open, wanted, strict=False)) if one != other),
-            min(len(is_open), len(wanted)),
+        wanted = [tag for tag in tags if tag.start <= start and end <= tag.end]
+        staying_open = next(
+            (at for at, (one, other) in enumerate(zip(open_tags, wanted, strict=False)) if one != other),
+            min(len(open_tags), len(wanted)),
         )
         parts += [
-            *(tag[3] for tag in reversed(is_open[kept:])),
-            *(tag[2] for tag in wanted[kept:]),
+            *(tag.closing for tag in reversed(open_tags[staying_open:])),
+            *(tag.opening for tag in wanted[staying_open:]),
             escape(text[start:end]),
         ]
-        is_open = wanted
-    return "".join([*parts, *(tag[3] for tag in reversed(is_open))])
+        open_tags = wanted
+    return "".join([*parts, *(tag.closing for tag in reversed(open_tags))])
 
 
 def _wrapped(spans: Sequence[Span], element: str) -> list[_Tag]:
-    return [(start, end, f"<{element}>", f"</{element}>") for start, end in dict.fromkeys(spans)]
+    return [_Tag(start, end, f"<{element}>", f"</{element}>") for start, end in dict.fromkeys(spans)]
 
 
 def _symbol(start: int, end: int) -> list[_Tag]:
-    """Its brackets are out of sight, and are still copied with the text."""
-    brackets = [(at, at + 1, '<span class="bracket">', "</span>") for at in (start, end - 1)]
-    return [(start, end, '<span class="symbol">', "</span>"), *brackets]
+    """The tags for a game symbol. Its brackets are hidden, but are still copied with the text."""
+    brackets = [_Tag(at, at + 1, '<span class="bracket">', "</span>") for at in (start, end - 1)]
+    return [_Tag(start, end, '<span class="symbol">', "</span>"), *brackets]
 
 
 def _typed_addresses(text: str) -> list[_Tag]:
-    """A rules team's links show their whole address."""
+    """Link tags for the web addresses in a rules team's text. Each link shows its whole address."""
     opening = Markup('<a href="{}" rel="nofollow noopener noreferrer">')
-    return [(*found.span(), str(opening.format(found[0])), "</a>") for found in _WEB_ADDRESS.finditer(text)]
+    return [_Tag(*found.span(), str(opening.format(found[0])), "</a>") for found in _WEB_ADDRESS.finditer(text)]
 
 
 def _styles(styled: Styled) -> Iterator[_Tag]:
@@ -66,7 +79,7 @@ def _styles(styled: Styled) -> Iterator[_Tag]:
 
 
 def _blocks(paragraphs: Sequence[tuple[Paragraph, str]]) -> Markup:
-    """Each comes with its HTML."""
+    """Join paragraphs, each given with its HTML, into tables, lists and <p> elements."""
     parts = []
     for shape, rows in groupby(paragraphs, lambda row: row[0].shape):
         if shape == "row":
@@ -81,7 +94,7 @@ def _blocks(paragraphs: Sequence[tuple[Paragraph, str]]) -> Markup:
 
 
 class InList(NamedTuple):
-    """What a ruling in a list has to say of its source."""
+    """Which details of its source a ruling in a list must give."""
 
     names_document: bool
     gives_caveats: bool
@@ -92,23 +105,23 @@ class MarkupWriter:
     urls: Urls
     reader: Reader
     _meanings: dict[str, str] = field(default_factory=dict)
-    _met: set[str] = field(default_factory=set)
-    _listed: Document | None = None
+    _shown: set[str] = field(default_factory=set)
+    _last_document: Document | None = None
 
     def start_page(self) -> None:
-        self._met.clear()
-        self._listed = None
+        self._shown.clear()
+        self._last_document = None
 
     def is_first(self, ruling: str) -> bool:
-        """Whether the page has yet to show this ruling beside another."""
-        is_new = ruling not in self._met
-        self._met.add(ruling)
+        """Whether this is the first time that the page shows this ruling beside another. Asking marks it as shown."""
+        is_new = ruling not in self._shown
+        self._shown.add(ruling)
         return is_new
 
     def next_in_list(self, ruling: Ruling) -> InList:
         """A list names a document where it changes, and gives its caveats once. `copy/sources.js` does the same."""
-        document, before = ruling.document, self._listed
-        self._listed = document
+        document, before = ruling.document, self._last_document
+        self._last_document = document
         has_new_caveats = document.caveats and self.is_first(f"document {self.reader.catalogue.number_of(document)}")
         return InList(names_document=before is not document, gives_caveats=bool(has_new_caveats))
 
@@ -125,7 +138,10 @@ class MarkupWriter:
         ranking: Ranking | None = None,
         only: Sequence[int] = (),
     ) -> Markup:
-        """The repaired reading, as amended. A subject is linked where it is first named, and not again."""
+        """A ruling's text as HTML, with repairs and errata applied.
+
+        A subject is linked only where it is first named.
+        """
         seen: set[str] = set()
         rows = []
         for index, paragraph in enumerate(ruling.entry.paragraphs_now):
@@ -133,7 +149,8 @@ class MarkupWriter:
                 continue
             links = []
             for link in paragraph.links:
-                links += [link] if link.kind != "subject" or link.target not in seen else []
+                if link.kind != "subject" or link.target not in seen:
+                    links.append(link)
                 seen.add(link.target)
             if role in (None, paragraph.role):
                 marks = _wrapped(matches(paragraph, ranking) if ranking else [], "mark")
@@ -142,7 +159,7 @@ class MarkupWriter:
                 linking = (tag for link in apart for tag in self._link(ruling, link))
                 tags = [*typed, *linking, *marks, *_styles(paragraph.shown)]
                 # A tag can't span cells.
-                tags = [tag for tag in tags if "\t" not in paragraph.shown.text[tag[0] : tag[1]]]
+                tags = [tag for tag in tags if "\t" not in paragraph.shown.text[tag.start : tag.end]]
                 rows.append((paragraph, _tagged(paragraph.shown.text, tags)))
         if ruling.entry.kind == "rule" and rows and not only and rows[0][0].shape == "paragraph" and rows[0][0].marker:
             first, html = rows[0]
@@ -164,11 +181,11 @@ class MarkupWriter:
         return Markup(before), Markup(after)
 
     def value(self, text: str) -> Markup:
-        """One of a card's values, which may be in symbols."""
+        """A card's field as HTML, with any symbols marked up."""
         return Markup(_tagged(text, [tag for found in _BRACED.finditer(text) for tag in _symbol(*found.span())]))
 
     def citation(self, text: str) -> Markup:
-        """With each web address as a link, which shows only its host."""
+        """A citation as HTML. Each web address becomes a link that shows only its host."""
         parts = []
         for at, part in enumerate(_WEB_ADDRESS.split(text)):
             link = Markup('<a href="{}" rel="nofollow noopener noreferrer">{}</a>')
@@ -178,12 +195,12 @@ class MarkupWriter:
     def _link(self, ruling: Ruling, link: Link) -> list[_Tag]:
         if link.kind == "symbol":
             return _symbol(link.start, link.end)
-        return [(link.start, link.end, *self._anchor(ruling, link))]
+        return [_Tag(link.start, link.end, *self._anchor(ruling, link))]
 
     def _anchor(self, ruling: Ruling, link: Link) -> tuple[str, str]:
         if link.kind == "subject":
-            card = escape(self.urls.path("s", link.target, "card"))
-            return f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{card}">', "</a>"
+            popup = escape(self.urls.path("s", link.target, "card"))
+            return f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{popup}">', "</a>"
         if link.kind == "term":
             meaning = escape(self._meaning(link.target))
             opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}">'

@@ -1,4 +1,4 @@
-"""Where an item of news leads, and what is said with it, the same on a page, in the feed and on Discord."""
+"""A news item's link and remarks, shared by the pages, the feed and Discord."""
 
 from dataclasses import dataclass
 
@@ -15,37 +15,37 @@ _MOST_NAMED = 8  # cards of each kind of change
 
 
 @dataclass(frozen=True)
-class Told:
+class NewsView:
     item: NewsItem
     path: str
-    diff: str | None  # its address, if a correction changed the words
-    changes: str | None  # how many, for a document's new version
-    since: str | None  # what has become of the ruling
+    diff: str | None  # the diff's address, if a correction changed the words
+    changes: str | None  # a summary of the changes in a new version or ban list
+    since: str | None  # such as "Corrected since"
 
 
-def told(reader: Reader, urls: Urls, item: NewsItem) -> Told:
+def news_view(reader: Reader, urls: Urls, item: NewsItem) -> NewsView:
     document, before = item.document, item.before
     if item.change:
         path = urls.format(document.game, item.change.key, item.day)
-        return Told(item, path, None, ". ".join(item.change.lines(_MOST_NAMED)), None)
+        return NewsView(item, path, None, ". ".join(item.change.lines(_MOST_NAMED)), None)
     changes = _changes(reader, item)
     if not item.ruling:
         if not before:
-            return Told(item, urls.document(document), None, None, None)
+            return NewsView(item, urls.document(document), None, None, None)
         path = urls.diff(document.game, before.address, document.address, document=document.key)
-        return Told(item, path, None, labels.changes(changes), None)
+        return NewsView(item, path, None, labels.changes(changes), None)
     ruling, diff = item.ruling, None
     if before and changes:
         diff = urls.diff(document.game, before.address, document.address, ruling.id, document=document.key)
     if item.what == "withdrawn":
         path = urls.ruling(ruling.id) if document.latest else urls.pinned(ruling)
-        return Told(item, path, None, None, None if document.latest else "Issued again since")
+        return NewsView(item, path, None, None, None if document.latest else "Issued again since")
     since = {"superseded": "Corrected since", "withdrawn": "Withdrawn since"}.get(ruling.entry.status)
-    return Told(item, urls.link_to(ruling), diff, None, since)
+    return NewsView(item, urls.link_to(ruling), diff, None, since)
 
 
 def quoted(reader: Reader, item: NewsItem) -> list[quotes.Part]:
-    """The ruling that it announces, with its warnings and any official text that it contradicts.
+    """Quote the item's ruling, with its warnings and any official text that it contradicts.
 
     A text that no longer holds is not quoted: the link leads to it.
     """

@@ -1,4 +1,4 @@
-"""What a forum or chat shows under a pasted link. The question may be cut; an answer never is."""
+"""The preview that a forum or chat shows under a pasted link. A question may be cut short, but never an answer."""
 
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
@@ -19,7 +19,7 @@ def cut(text: str, limit: int) -> str:
 
 
 def preview(title: str, text: str, source: str, path: str) -> LinkPreview:
-    """`text` is shown whole, or else the preview says that it is too long."""
+    """Make a preview that shows `text` whole, or else says that it is too long."""
     whole = " ".join(f"{text} ({source})".split())
     fits = len(whole.encode()) <= DESCRIPTION_LIMIT
     return LinkPreview(
@@ -32,13 +32,12 @@ def preview(title: str, text: str, source: str, path: str) -> LinkPreview:
 def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> LinkPreview:
     ruling, entry = shown.ruling, shown.ruling.entry
     document, later = ruling.document, [*shown.standing.newer, *shown.standing.to_come]
+    authority = {"official": "official" if document.is_issued else None, "house": "house ruling"}
     marks = [
         labels.edition(catalogue.games[document.game].name, entry.edition),
         labels.date(ruling),
         cut(document.title, _TEAM) if document.is_issued else None,
-        {"official": "official" if document.is_issued else None, "house": "house ruling"}.get(
-            document.authority, document.authority
-        ),
+        authority.get(document.authority, document.authority),
         cut(f"only at {document.title}", TITLE_LIMIT) if document.event else None,
         entry.status if entry.status in ("superseded", "withdrawn", "coming") else None,
         "departs from the official text" if shown.contradicted else None,
@@ -53,10 +52,9 @@ def of_ruling(shown: InContext, catalogue: Catalogue, path: str) -> LinkPreview:
     source = ", ".join(filter(None, marks))
     question, answer = labels.question_text(entry), labels.answer_text(entry)
     heading = "House ruling, " * (document.authority == "house") + labels.heading(ruling)
-    if shown.replacements:  # a preview is read at a glance, and its answer would be taken as the one that holds
-        text = (
-            f"Replaced by a ruling of {cut(labels.team(shown.replacements[0].document), TITLE_LIMIT)}: open the link."
-        )
+    if shown.replacements:  # give no answer, since at a glance it would be taken for the current one
+        team = cut(labels.team(shown.replacements[0].document), TITLE_LIMIT)
+        text = f"Replaced by a ruling of {team}: open the link."
         return preview(f"{heading}: {question}" if question else heading, text, source, path)
     if not answer:
         return preview(heading, labels.whole_text(entry), source, path)

@@ -14,12 +14,12 @@ def code(link: str) -> Response:
 
 
 def inline(link: str) -> Markup:
-    """For a secret link, which must have no address of its own to be fetched from."""
+    """A QR code as inline SVG. A secret link needs this, since an image's address would give the secret away."""
     return Markup(_drawn(link).decode())
 
 
 def _drawn(link: str) -> bytes:
-    """Black on white in any colour scheme, since some scanners can't read the reverse."""
+    """Draw the SVG, black on white in any colour scheme, since some scanners can't read the reverse."""
     drawn = io.BytesIO()
     try:
         segno.make_qr(link, error="m").save(drawn, kind="svg", light="#fff", omitsize=True, xmldecl=False)

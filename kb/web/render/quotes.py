@@ -1,6 +1,6 @@
 """A ruling as text to paste into a forum, with every warning that its page has.
 
-A page carries only the parts, and `static/quotes.js` makes the same quotes of them.
+A page carries only the parts, and `static/quotes.js` builds the same quotes from them.
 """
 
 from collections.abc import Iterable, Sequence
@@ -36,7 +36,7 @@ class Part:
     text: str
     notes: tuple[str, ...]
     source: str
-    ruling: Ruling | None = field(default=None, compare=False)  # that it quotes
+    ruling: Ruling | None = field(default=None, compare=False)  # the ruling that it quotes
 
     @property
     def body(self) -> str:
@@ -55,7 +55,7 @@ class Quotes:
 
     @property
     def texts(self) -> dict[str, str]:
-        """By format."""
+        """The quote in each format."""
         parts, link, markdown = self.parts, self.link, _markdown(self.parts)
         discord = f"{markdown}\n{link}"
         return {
@@ -68,7 +68,7 @@ class Quotes:
 
     @property
     def fits_discord(self) -> bool:
-        """If not, that quote has the link and no ruling. Most are so short that they need not be made to tell."""
+        """Whether the Discord quote can hold the text. A cheap upper bound settles it for most rulings."""
         at_most = sum(forums.longest_markdown(p.signed) for p in self.parts) + forums.discord_length(self.link)
         return at_most <= _DISCORD_LIMIT or _fits_discord(f"{_markdown(self.parts)}\n{self.link}")
 
@@ -77,7 +77,7 @@ class Quotes:
 
 
 def part(ruling: Ruling, catalogue: Catalogue, label: str = "", notes: Sequence[str] | None = None) -> Part:
-    """`notes` are its warnings at this table. Without them it has those that hold at any table."""
+    """One ruling as a part of a quote. `notes` are its warnings in context; the default is those that always apply."""
     entry = ruling.entry
     title = labels.heading(ruling)
     if entry.kind == "erratum":
@@ -99,7 +99,7 @@ def _erratum_part(erratum: Ruling, item: InContext, catalogue: Catalogue) -> Par
 
 
 def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> list[Part]:
-    """What holds at this table, then the ruling, then its errata and what else its page shows beside it."""
+    """A ruling's quote: whatever overrides it here, then the ruling, then its errata and other related texts."""
     catalogue, ruling = reader.catalogue, shown.ruling
     holding = in_context(reader, holding_instead(reader, shown), shown.standing.played)
     parts = []
@@ -107,8 +107,8 @@ def parts_of(shown: InContext, reader: Reader, notes: Sequence[str] = ()) -> lis
         parts.append(part(item.ruling, catalogue, why_it_holds(reader, item.ruling, ruling), warnings(reader, item)))
     label = why_it_follows(ruling) if holding else ""
     parts.append(part(ruling, catalogue, label, [*notes, *warnings(reader, shown)]))
-    own = {item.ruling.id for item in (shown, *holding)}
-    parts += [p for p in official_parts([shown, *holding], reader) if p.ruling and p.ruling.id not in own]
+    quoted_ids = {item.ruling.id for item in (shown, *holding)}
+    parts += [p for p in official_parts([shown, *holding], reader) if p.ruling and p.ruling.id not in quoted_ids]
     parts = with_errata(parts, [shown, *holding], reader)
     if not shown.standing.played:
         parts += [part(newer, catalogue, f"In edition {newer.entry.edition}") for newer in shown.standing.newer]
@@ -129,7 +129,7 @@ def with_errata(parts: Sequence[Part], items: Sequence[InContext], reader: Reade
 
 
 def sub_rule_parts(shown: InContext, reader: Reader) -> list[Part]:
-    """A rule may only lead into its sub-rules. These are all of them, in the book's order."""
+    """The parts of all a rule's sub-rules, in the book's order. A rule may be only a lead-in to them."""
     around = BookQueries(reader).surroundings(shown.ruling)
     parts = []
     for sub_rule in in_context(reader, around.sub_rules, shown.standing.played) if around else ():
@@ -138,7 +138,7 @@ def sub_rule_parts(shown: InContext, reader: Reader) -> list[Part]:
 
 
 def joined(parts: Iterable[Part]) -> list[Part]:
-    """Each ruling once. Sub-rules run on from their rule, so that its title, notes and source are given once."""
+    """Drop repeated rulings, and merge sub-rules into their rule, so that its title, notes and source come once."""
     kept: list[Part] = []
     for quoted in _each_once(parts):
         if kept and _can_run_on(kept[-1], quoted):
@@ -149,7 +149,7 @@ def joined(parts: Iterable[Part]) -> list[Part]:
 
 
 def _each_once(parts: Iterable[Part]) -> Iterable[Part]:
-    """A ruling stays where it first comes. A former text has the number of its correction, but another pin."""
+    """Keep the first part for each ruling. A former text shares its correction's number, so the pin is compared too."""
     first: dict[object, Part] = {}
     for quoted in parts:
         first.setdefault((quoted.ruling.number, quoted.ruling.pin) if quoted.ruling else quoted, quoted)
@@ -179,7 +179,10 @@ def _fits_discord(text: str) -> bool:
 
 
 def _without_text(parts: Sequence[Part], link: str) -> str:
-    """Half a ruling could say the opposite of the whole. The titles and warnings stay, if they fit."""
+    """The quote for a ruling that is too long for Discord: titles and warnings if they fit, and the link.
+
+    The text is never cut, because half a ruling could say the opposite of the whole.
+    """
     bare = [replace(parts[0], text=TOO_LONG), *(replace(other, text="") for other in parts[1:])]
     if _fits_discord(quote := f"{_markdown(bare)}\n{link}"):
         return quote

@@ -1,4 +1,4 @@
-"""What a search or a ruling's page shows of the calls at the reader's event."""
+"""The judges' calls that are shown on a search, a ruling or an event's page."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from kb.team.calls import Call
 from kb.team.matching import matching
 from kb.team.store import StoreError
 from kb.web.request import RequestContext
-from kb.web.team.roles import Judging, Role
+from kb.web.team.judging import JudgeRole, Judging
 
 _IN_SIGHT = 2  # results on a phone's first screen
 
@@ -24,10 +24,10 @@ _IN_SIGHT = 2  # results on a phone's first screen
 class AtEvent:
     event: Document
     judging: Judging
-    role: Role | None
+    role: JudgeRole | None
     calls: list[Call]
-    house_rulings: Sequence[Ruling] = ()  # that calls have become
-    loose: "AtEvent | None" = None  # those that a search is only somewhat like
+    house_rulings: Sequence[Ruling] = ()  # calls that have been filed
+    loose: "AtEvent | None" = None  # the calls that match a search only loosely
 
     @property
     def count(self) -> int:
@@ -39,7 +39,7 @@ class AtEvent:
 
 
 def headers(at: AtEvent | None) -> dict[str, str]:
-    """Such a page changes between builds, so the server must not keep it."""
+    """Turn caching off for a page with calls, since it changes between builds."""
     return {"cache-control": "no-cache"} if at else {}
 
 
@@ -49,7 +49,10 @@ def on_ruling(context: RequestContext, ruling: str) -> AtEvent | None:
 
 
 def on_search(context: RequestContext, query: str, found: Answer) -> AtEvent | None:
-    """A signed-in judge's question that finds nothing is kept for the head judge. Nobody else's is."""
+    """The calls that match a search.
+
+    If nothing is found, a signed-in judge's question is saved for the head judge. Nobody else's is.
+    """
     at = _at_event(context)
     if not (at and query and found.game and found.game.id == at.event.game):
         return None
@@ -59,13 +62,16 @@ def on_search(context: RequestContext, query: str, found: Answer) -> AtEvent | N
     at = replace(_above_results(context, at, close, found), loose=_above_results(context, at, loose, found))
     is_unanswered = found.confidence == "none" and not at.count and not context.get("kind")
     if is_unanswered and at.role and at.role.judge and at.may_record:
-        with suppress(StoreError):  # the search is worth more than the note of it
+        with suppress(StoreError):  # failing to save it must not fail the search
             questions.keep(at.judging.store, at.role.event, at.role.name, query[:LONGEST])
     return at
 
 
 def _above_results(context: RequestContext, at: AtEvent, alike: Sequence[Call], found: Answer) -> AtEvent:
-    """A call that was found while it waited must not sink out of sight once it is one ruling among thousands."""
+    """The matching calls to show above the results.
+
+    A filed call is shown there too, unless it is among the first results, or it could be lost among thousands.
+    """
     first = found.hits[:_IN_SIGHT] if found.confidence != "none" else []
     in_sight = {ruling.id for hit in first for ruling in (hit.ruling, *hit.house_rulings)}
     filed = context.reader.current(call.house_ruling for call in alike if call.house_ruling)

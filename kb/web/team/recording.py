@@ -40,13 +40,13 @@ def record(task: TeamTask) -> Page | Response:
 
 
 def sign_out(task: TeamTask) -> Response:
-    """Only this phone, and only at this event."""
+    """Sign this phone out of this event alone."""
     sign_ins.end(task.store, task.form.cookies.get(COOKIE, ""), task.team.event)
     return task.go()
 
 
 def state(task: TeamTask) -> str:
-    """Changes when a page that is open has fallen behind."""
+    """A summary of the log that an open page polls, to tell when it is out of date."""
     statuses = [call.status for call in calls.calls_of(task.store, task.team.event)]
     counts = [statuses.count(status) for status in ("waiting", "approved", "withdrawn")]
     if task.role.may_manage:

@@ -1,4 +1,4 @@
-"""The addresses of the judges' pages, and the permission that each step needs."""
+"""The routes of the judges' pages, and the permission that each needs."""
 
 from collections.abc import Callable
 
@@ -7,8 +7,8 @@ from kb.team.store import StoreError
 from kb.web.request import Page, RequestContext, Response, error_page
 from kb.web.routes import respond
 from kb.web.task import RefusedError, Routes, Step, Task
-from kb.web.team import leading, recording
-from kb.web.team.roles import Role
+from kb.web.team import head_judge, recording
+from kb.web.team.judging import JudgeRole
 from kb.web.team.task import TeamTask
 
 
@@ -20,7 +20,7 @@ def _step(run: Callable[[TeamTask], Page | Response], permission: str) -> Step:
         role = _permitted(judging.role(event), permission, team.is_open)
 
         def view(context: RequestContext) -> Page | Response:
-            context.event()  # before anything is written: it may have been deleted
+            context.event()  # raises before anything is written, if the event has been deleted
             try:
                 return run(TeamTask(**{**vars(task), "context": context}, team=team, role=role))
             except StoreError as error:
@@ -31,7 +31,7 @@ def _step(run: Callable[[TeamTask], Page | Response], permission: str) -> Step:
     return Step(at_event, permission, "team")
 
 
-def _permitted(role: Role | None, permission: str, is_open: bool) -> Role:
+def _permitted(role: JudgeRole | None, permission: str, is_open: bool) -> JudgeRole:
     if not is_open and (not role or permission == RECORD_CALL):
         raise RefusedError(403, "This event is closed to judges.")
     if not role or (permission == RECORD_CALL and not role.may_record):
@@ -42,15 +42,15 @@ def _permitted(role: Role | None, permission: str, is_open: bool) -> Role:
 
 
 EVENT = r"^/e/(?P<game>[^/.]+)/(?P<event>[^/.]+)"
-_TEAM = _step(leading.team, MANAGE_TEAM)
+_TEAM = _step(head_judge.team, MANAGE_TEAM)
 ROUTES: Routes = [
     (rf"{EVENT}/sign-out$", {"POST": _step(recording.sign_out, VIEW_CALLS)}),
     (
         rf"{EVENT}/calls(?:\.json)?$",
         {"GET": _step(recording.show, VIEW_CALLS), "POST": _step(recording.record, RECORD_CALL)},
     ),
-    (rf"{EVENT}/log$", {"GET": _step(leading.log, MANAGE_TEAM), "POST": _step(leading.decide, MANAGE_TEAM)}),
-    (rf"{EVENT}/log\.csv$", {"GET": _step(leading.export, MANAGE_TEAM)}),
-    (rf"{EVENT}/team$", {"GET": _TEAM, "POST": _step(leading.change_team, MANAGE_TEAM)}),
-    (rf"{EVENT}/invite$", {"GET": _TEAM, "POST": _step(leading.invite, MANAGE_TEAM)}),
+    (rf"{EVENT}/log$", {"GET": _step(head_judge.log, MANAGE_TEAM), "POST": _step(head_judge.decide, MANAGE_TEAM)}),
+    (rf"{EVENT}/log\.csv$", {"GET": _step(head_judge.export, MANAGE_TEAM)}),
+    (rf"{EVENT}/team$", {"GET": _TEAM, "POST": _step(head_judge.change_team, MANAGE_TEAM)}),
+    (rf"{EVENT}/invite$", {"GET": _TEAM, "POST": _step(head_judge.invite, MANAGE_TEAM)}),
 ]

@@ -1,18 +1,18 @@
-"""What a step of the judges' pages is given."""
+"""The `Task` of the judges' pages, which adds the event's team and the visitor's role."""
 
 from dataclasses import dataclass, replace
 
 from kb.team.teams import Team
 from kb.web.request import Page, Response
 from kb.web.task import Task, see_other
-from kb.web.team.roles import Role
+from kb.web.team.judging import JudgeRole
 
 
 @dataclass(frozen=True)
 class TeamTask(Task):
     section = "team"
     team: Team
-    role: Role
+    role: JudgeRole
 
     def page(self, template: str, problem: object = None, data: object = None, **values: object) -> Page:
         common = {"game": self.context.game(), "event": self.context.event(), "team": self.team, "role": self.role}
@@ -20,10 +20,9 @@ class TeamTask(Task):
         return replace(page, data=lambda: {"error": str(problem)} if problem else data)
 
     def go(self, *parts: str, fragment: str = "", **parameters: object) -> Response:
-        """To a page of the event."""
+        """Redirect to a page of the event."""
         return see_other(self.request.urls.path("e", *self.team.event.split("/"), *parts, **parameters))
 
     def log_at_event(self, what: str) -> None:
-        replace(self, visitor=replace(self.visitor, name=self.role.name)).log(
-            f"{what} at {self.context.event().title}", self.request.parts["game"]
-        )
+        as_judge = replace(self, visitor=replace(self.visitor, name=self.role.name))
+        as_judge.log(f"{what} at {self.context.event().title}", self.request.parts["game"])

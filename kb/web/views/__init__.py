@@ -1,1 +1,1 @@
-"""One function a page: from a visit to what the page shows, for a template and as JSON."""
+"""The public pages. A view is a function from a request to the values for its template and its JSON."""

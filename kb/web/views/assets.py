@@ -1,4 +1,4 @@
-"""The style sheets, the scripts, the icons, and what makes the site an app."""
+"""Serve the style sheets, scripts and icons, and the manifest and service worker that make the site an app."""
 
 import json
 from functools import cache
@@ -18,30 +18,30 @@ _TYPES = {
     ".png": "image/png",
     ".txt": "text/plain; charset=utf-8",
 }
-_KEPT = {"cache-control": "public, max-age=600"}
-_OF_THE_SITE = ("theme.css", "icon-192.png", "icon-512.png")  # these follow its settings
+_CACHED = {"cache-control": "public, max-age=600"}
+_CUSTOM_FILES = ("theme.css", "icon-192.png", "icon-512.png")  # these depend on the site's colour and logo
 
 
 @cache
 def static_files() -> dict[str, Response]:
-    """Read once, so that an address is only ever looked up and never opened."""
+    """Every static file, by name. They are read once, so that a requested path is never opened on disk."""
     return {
-        path.relative_to(_FOLDER).as_posix(): Response(path.read_bytes(), 200, _TYPES[path.suffix], _KEPT)
+        path.relative_to(_FOLDER).as_posix(): Response(path.read_bytes(), 200, _TYPES[path.suffix], _CACHED)
         for path in sorted(_FOLDER.rglob("*"))
         if path.suffix in _TYPES
     }
 
 
 def site_files(reader: Reader) -> dict[str, Response]:
-    """The static files, with the site's own in the place of ours."""
-    return static_files() | {name: file for name in _OF_THE_SITE if (file := _own_file(reader, name))}
+    """The static files, with the site's custom theme and icons in place of the defaults."""
+    return static_files() | {name: file for name in _CUSTOM_FILES if (file := _custom_file(reader, name))}
 
 
-def _own_file(reader: Reader, name: str) -> Response | None:
+def _custom_file(reader: Reader, name: str) -> Response | None:
     settings = reader.catalogue.settings
     if name == "theme.css":
-        return Response(_theme(settings.colour), 200, _TYPES[".css"], _KEPT) if settings.colour else None
-    content = icon(reader.db, name) if name in _OF_THE_SITE else None
+        return Response(_theme(settings.colour), 200, _TYPES[".css"], _CACHED) if settings.colour else None
+    content = icon(reader.db, name) if name in _CUSTOM_FILES else None
     return Response(content, content_type=_TYPES[".png"]) if content else None
 
 
@@ -59,13 +59,13 @@ def description(settings: Settings) -> str:
 
 def static(context: RequestContext) -> Response:
     name = context.request.parts["name"]
-    if found := _own_file(context.reader, name) or static_files().get(name):
+    if found := _custom_file(context.reader, name) or static_files().get(name):
         return found
     raise NotFoundError("There is no such file.")
 
 
 def service_worker(context: RequestContext) -> Response:
-    """At the top, because a worker serves only the addresses below its own."""
+    """Serve the worker at the site's root, because it controls only the addresses below its own."""
     return Response(static_files()["service-worker.js"].body, content_type=_TYPES[".js"])
 
 

@@ -1,4 +1,4 @@
-"""The briefing: say what is in two armies or decks, confirm what was recognised, and read what bears on them."""
+"""The briefing's page: enter two armies or decks, confirm what was recognised, and read the rulings on them."""
 
 from kb.briefing.armies import MOST_CHARACTERS, Army, Entered, read_army
 from kb.briefing.contents import Briefing, InText, brief, search_text
@@ -83,7 +83,7 @@ def _check_json(check: DeckCheck | None, armies: dict[str, Army]) -> dict[str, o
 
 
 def _named(army: Army) -> list[str]:
-    """With the list's own words, so that a wrong guess can be seen on the print too."""
+    """An army's subjects by name, with the list's own wording, so that a wrong guess shows on the printout too."""
     return [f"{s.name} (for “{army.found[s]}”)" if army.found[s] else s.name for s in army.subjects]
 
 

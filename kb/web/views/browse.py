@@ -1,27 +1,33 @@
-"""The pages that lead to the rulings: a game, and its lists."""
+"""A game's page, and its lists: the A to Z, the index, the glossary and the errata."""
 
 from collections import Counter, defaultdict
 from itertools import combinations, groupby
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from kb.model import Document, Game, Subject
 from kb.model.kinds import CARD
 from kb.rulings import labels
 from kb.rulings.annotated import in_context
 from kb.rulings.card_face import main_type
+from kb.rulings.contents import anchor, contents
 from kb.rulings.naming import Naming
 from kb.store.book_queries import BookQueries
+from kb.store.queries import Reader
 from kb.store.ruling import Ruling, subject_json
 from kb.web.paging import page_parts, paged, weight
 from kb.web.render import previews
 from kb.web.request import NotFoundError, Page, RequestContext
-from kb.web.views import overview
+from kb.web.urls import Urls
 from kb.web.views.card_filter import CardFilter, card_filter
 
 _NO_TYPE = "Type not known"
+_MOST_LATEST, _MOST_HEADINGS = 6, 24
 
 
 def starred(context: RequestContext) -> Page:
-    """The browser fills it in, and tells the server nothing."""
+    """An empty page that the browser fills in. The server never learns what is starred."""
     return Page("starred.html", {}, dict)
 
 
@@ -39,7 +45,7 @@ def game(context: RequestContext) -> Page:
 
 
 def game_values(context: RequestContext, found: Game) -> dict[str, object]:
-    """For `game_overview.html`."""
+    """The values for `game_overview.html`."""
     books = dict.fromkeys(edition.rulebook for edition in found.editions)
     pages = {book: cited for book in books if (cited := context.reader.cited_pages(found.id, book))}
     editions = dict.fromkeys(document.edition for document in found.publications if document.latest)
@@ -51,9 +57,60 @@ def game_values(context: RequestContext, found: Game) -> dict[str, object]:
         "diffs": list(combinations(editions, 2)),
         "pages": pages,
         "publications": found.publications,
-        "rulebooks": overview.rulebooks(context.reader, context.urls, found),
-        "latest": overview.latest_rulings(context.reader, found),
+        "rulebooks": _rulebooks(context.reader, context.urls, found),
+        "latest": _latest_rulings(context.reader, found),
     }
+
+
+def _rulebooks(reader: Reader, urls: Urls, game: Game) -> list[tuple[Document, list[tuple[str, str]]]]:
+    """The rulebooks in force, newest edition first, each with the titles and addresses of its main headings."""
+    catalogue, in_force = reader.catalogue, set(reader.in_force)
+    books = (d for d in game.publications if catalogue.is_book(d) and catalogue.number_of(d) in in_force)
+    found = [(book, _main_headings(reader, urls, book)) for book in books if not _is_card_list(reader, book)]
+    return sorted(found, key=lambda pair: -game.position(pair[0].edition))
+
+
+def _is_card_list(reader: Reader, book: Document) -> bool:
+    query = "SELECT avg(kind = 'card') > 0.5 FROM entries WHERE document = ?"
+    return bool(reader.db.execute(query, [reader.catalogue.number_of(book)]).fetchone()[0])
+
+
+def _main_headings(reader: Reader, urls: Urls, book: Document) -> list[tuple[str, str]]:
+    """The headings of the highest level that has several. A heading alone at its level is the book's title."""
+    chapters = contents(reader, book)
+    at_depth = Counter(depth for chapter in chapters for depth, _ in chapter.headings)
+    top = min((depth for depth, count in at_depth.items() if count > 1), default=None)
+    return [
+        (heading.shown, f"{urls.chapter(book, chapter.number if chapters[1:] else None)}#{anchor((depth, heading))}")
+        for chapter in chapters
+        for depth, heading in chapter.headings
+        if depth == top
+    ][:_MOST_HEADINGS]
+
+
+def _latest_rulings(reader: Reader, game: Game) -> list[Ruling]:
+    """The newest rulings that have their own date, as those from the rules team or from a list do."""
+    in_force = set(reader.in_force)
+    dated = [
+        number
+        for day, number, document in _dated_rulings(reader, game.id)
+        if document in in_force and _is_reached(reader, day)
+    ]
+    return reader.numbered(dated[:_MOST_LATEST])
+
+
+def _is_reached(reader: Reader, day: str) -> bool:
+    return not reader.as_of or day <= reader.as_of
+
+
+@cached(LRUCache(16), key=lambda reader, game: reader.catalogue.revision(game), lock=Lock())
+def _dated_rulings(reader: Reader, game: str) -> list[tuple[str, int, int]]:
+    query = """
+        SELECT iif(is_issued, d.date, json_extract(layout, '$.date')) AS day, e.number, d.number
+        FROM entries e JOIN documents d ON d.number = document JOIN layouts ON entry = e.number
+        WHERE e.game = ? AND kind IN ('question', 'clarification', 'erratum') AND event IS NULL AND day NOT NULL
+        ORDER BY day DESC, position DESC, e.number"""
+    return reader.db.execute(query, [game]).fetchall()
 
 
 def game_json(context: RequestContext, game: Game) -> dict[str, object]:
@@ -69,25 +126,12 @@ def game_json(context: RequestContext, game: Game) -> dict[str, object]:
 
 
 def document_json(document: Document) -> dict[str, object]:
-    names = (
-        "key",
-        "title",
-        "game",
-        "edition",
-        "version",
-        "label",
-        "date",
-        "authority",
-        "language",
-        "file_name",
-        "caveats",
-        "latest",
-    )
+    names = "key title game edition version label date authority language file_name caveats latest".split()
     return {**{name: getattr(document, name) for name in names}, "counts_from": document.first_day}
 
 
 def is_a_kind(context: RequestContext) -> bool:
-    """Whether an address that is usually one of a game's other lists is that of a kind of its subjects."""
+    """Whether the path names a kind of subject, which wins over a list of the same name, such as "rulings"."""
     parts = context.request.parts
     return parts["kind"] in context.game().kinds and not ("page" in parts or "whole" in parts)
 
@@ -102,8 +146,8 @@ def a_to_z(context: RequestContext) -> Page:
     subjects = sorted(listed, key=lambda subject: labels.alphabetical(subject.name))
     owned = Counter(owner for subject in game.subjects for owner in subject.owners)
     menus = card_filter(context.reader, game.id, context.all("has")) if kind == CARD else CardFilter([], [])
-    left = menus.left_of([subject.id for subject in subjects])
-    rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects if s.id in left]
+    matching = menus.matching([subject.id for subject in subjects])
+    rows = [(s, own_counts[s.id], mentions[s.id], owned[s.id]) for s in subjects if s.id in matching]
     types = BookQueries(context.reader).card_types(game.id) if kind == CARD else {}
 
     def group_of(subject: Subject) -> str:
@@ -156,8 +200,8 @@ def errata(context: RequestContext) -> Page:
     jumps: dict[str, dict[int, str]] = defaultdict(dict)  # by edition and rulebook page
     for (number, address), listed in zip(pages.links, pages.pages, strict=True):
         for ruling in (ruling for ruling in listed if ruling.entry.pages):
-            anchor = f"{'' if number == pages.number else address}#{ruling.id}"
-            jumps[ruling.entry.edition].setdefault(ruling.entry.pages[0], anchor)
+            link = f"{'' if number == pages.number else address}#{ruling.id}"
+            jumps[ruling.entry.edition].setdefault(ruling.entry.pages[0], link)
     values = {
         "game": game,
         "editions": [(name, list(group)) for name, group in groupby(pages.items, lambda r: r.entry.edition)],

@@ -1,4 +1,4 @@
-"""The menus over a game's cards, and the cards that a choice leaves."""
+"""The menus that filter a game's cards by their fields."""
 
 import math
 from collections import defaultdict
@@ -14,7 +14,7 @@ _MOST_MENUS, _MOST_CHOICES = 12, 150
 
 @dataclass(frozen=True)
 class FilterValue:
-    number: int  # short, for a copy's page to give with each card
+    number: int  # a short id, which a copy's page lists with each card
     key: str  # as in the address: "cost:3"
     value: str
     subjects: frozenset[str]
@@ -29,12 +29,12 @@ class CardFilter:
     def choices(self) -> list[FilterValue]:
         return [choice for _, choices in self.menus for choice in choices]
 
-    def left_of(self, subjects: Collection[str]) -> set[str]:
+    def matching(self, subjects: Collection[str]) -> set[str]:
         having = {choice.key: choice.subjects for choice in self.choices}
         return set(subjects).intersection(*(having.get(key, ()) for key in self.chosen))
 
     def numbers(self) -> dict[str, list[int]]:
-        """By subject, the choices that it has."""
+        """The numbers of each subject's values, by subject id."""
         found = defaultdict(list)
         for choice in self.choices:
             for subject in choice.subjects:
@@ -43,12 +43,12 @@ class CardFilter:
 
 
 def card_filter(reader: Reader, game: str, chosen: Collection[str]) -> CardFilter:
-    """A field gets a menu if it sorts cards into groups. The type comes first, then those that say the most."""
+    """Make a menu for each field that sorts cards into groups. The type comes first, then the most informative."""
     subjects = _cards_in_force(reader, game)
     offered: list[tuple[str, str, dict[str, frozenset[str]]]] = []
     for name, field in card_fields(reader, game).items():
-        having = {value: frozenset(subjects[e] for e in own if e in subjects) for value, own in field.cards.items()}
-        having = {value: own for value, own in having.items() if own}
+        having = {value: frozenset(subjects[e] for e in cards if e in subjects) for value, cards in field.cards.items()}
+        having = {value: cards for value, cards in having.items() if cards}
         is_repeat = any(having == other for _, _, other in offered)
         if not is_repeat and _sorts_into_groups(having.values(), len(subjects)):
             offered.append((name, field.label, having))
@@ -64,18 +64,18 @@ def card_filter(reader: Reader, game: str, chosen: Collection[str]) -> CardFilte
 
 
 def _sorts_into_groups(groups: Collection[frozenset[str]], cards: int) -> bool:
-    """A code does not, since few cards share one. Nor does a value that every card has."""
+    """Whether a field is worth a menu. A code is not, since few cards share one, nor is a value that all cards have."""
     are_shared = 4 * len(groups) <= 3 * sum(map(len, groups))
     return len(groups) <= _MOST_CHOICES and are_shared and any(len(group) < cards for group in groups)
 
 
 def _information(groups: Collection[frozenset[str]], cards: int) -> float:
-    """Entropy: high for a field that many cards have, and that parts them evenly."""
+    """A field's entropy. It is high if many cards have the field, and it splits them evenly."""
     return sum(len(group) * math.log(cards / len(group)) for group in groups)
 
 
 def _cards_in_force(reader: Reader, game: str) -> dict[int, str]:
-    """Each card's subject, by its entry. The newest list has the last word."""
+    """Map each card's entry number to its subject. If several lists have a card, the newest wins."""
     in_force = set(reader.in_force)
     query = "SELECT number, subject, document FROM entries WHERE game = ? AND kind = 'card' AND subject NOT NULL"
     rows = sorted(reader.db.execute(query, [game]), key=lambda row: reader.catalogue.order_of(row[0]))

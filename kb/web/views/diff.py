@@ -22,8 +22,8 @@ from kb.web.request import LinkPreview, NotFoundError, Page, RequestContext
 
 _FLIPPED = "The answer flipped"
 _MOST_PLACES = 40
-_GIST = 110  # bytes, as is the next
-_UNFOLDING = 400_000  # of rows that unfold in place; the rest lead to their own pages
+_GIST = 110  # bytes
+_UNFOLDING = 400_000  # bytes of rows that unfold in place. The rest link to their own pages
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class DiffRow:
 
     @property
     def gist(self) -> str:
-        """Enough to know it by, and never an answer."""
+        """A few words that identify the change. They never give an answer."""
         entry = [*self.new, *self.old][0].entry
         if known_by := self.change.summary or labels.question_text(entry):
             return known_by
@@ -57,7 +57,7 @@ def whole(context: RequestContext) -> Page:
         places[_FLIPPED if row.change.reversed else _chapter([*row.new, *row.old][0])].append(row)
     if len(places) > _MOST_PLACES:  # as in a card list, where each card is a chapter
         places = {name: list(group) for name, group in groupby(sorted(real, key=_by_label), lambda row: row.label)}
-    listed = [row for own in places.values() for row in own]
+    listed = [row for in_place in places.values() for row in in_place]
     sizes = accumulate(sum(map(weight, (*row.old, *row.new))) for row in listed)
     title = f"{found.game.name}: {_title(found)}"
     path = context.urls.diff(found.game.id, found.old.address, found.new.address, document=context.get("document"))
@@ -88,7 +88,7 @@ def whole(context: RequestContext) -> Page:
 
 def row(context: RequestContext) -> Page:
     found, catalogue, wanted = _diff(context), context.reader.catalogue, context.request.parts["row"]
-    # A link made where only the digest was held, or only the original, still finds its row.
+    # Follow a redirect, so that a link made on a site with only the digest, or only the original, finds its row.
     ids = {wanted, context.reader.redirect(wanted)}
     is_elsewhere = not found.of_editions and ids.isdisjoint({*found.old.rulings, *found.new.rulings})
     if is_elsewhere and (history := context.reader.history(wanted)):
@@ -123,7 +123,7 @@ def row(context: RequestContext) -> Page:
 
 
 def _quoted_sides(found: Diff, shown: DiffRow, catalogue: Catalogue) -> list[quotes.Part]:
-    """Both sides, a silent one too, after what the page says of the change."""
+    """A change as a quote: the page's remarks, then the old and the new side, even if one says nothing."""
     notes = [f"Our summary: {shown.change.summary}"] if shown.change.summary else []
     if skipped := found.skipped_editions:
         notes.append(skipped)
@@ -144,11 +144,11 @@ def _diff(context: RequestContext, document: str | None = None) -> Diff:
     reader, parts = context.reader, context.request.parts
     document = document or context.get("document")
     try:
-        return _kept(reader, parts["game"], parts["old"], parts["new"], document)
+        return _cached_diff(reader, parts["game"], parts["old"], parts["new"], document)
     except KbError as error:
         for move in (move for move in reader.moves() if move.home == parts["game"] and document in (None, move.key)):
             with suppress(KbError):
-                return _kept(reader, move.game, parts["old"], parts["new"], move.key)
+                return _cached_diff(reader, move.game, parts["old"], parts["new"], move.key)
         raise NotFoundError(str(error)) from error
 
 
@@ -158,8 +158,8 @@ def _diff_key(reader: Reader, game: str, *sides: str | None) -> tuple[object, ..
 
 
 @cached(LRUCache(8), key=_diff_key, lock=Lock())
-def _kept(reader: Reader, game: str, old: str, new: str, document: str | None) -> Diff:
-    """Each row's page needs the whole diff, and a crawler asks for every row."""
+def _cached_diff(reader: Reader, game: str, old: str, new: str, document: str | None) -> Diff:
+    """The diff is cached because each row's page needs all of it, and a crawler asks for every row."""
     return diff(reader, game, old, new, document)
 
 

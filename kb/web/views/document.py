@@ -1,4 +1,4 @@
-"""A document, in its own order."""
+"""A document's pages: its contents, its chapters and its original file."""
 
 from dataclasses import asdict, replace
 from urllib.parse import quote, urlsplit
@@ -13,19 +13,19 @@ from kb.web.request import NotFoundError, Page, RequestContext, Response, redire
 from kb.web.views.browse import document_json
 
 
-def _asked_for(context: RequestContext) -> Document:
-    """The version in the address. A document that has moved to another game is still found at its old one."""
+def _requested_version(context: RequestContext) -> Document:
+    """The version that the address names. A document that moved to another game is still found at its old address."""
     reader, catalogue = context.reader, context.reader.catalogue
     key, _, pinned = context.request.parts["document"].partition("@")
     moved = reader.redirect(f"{context.request.parts['game']}/{key}")
     game = catalogue.games[moved.partition("/")[0]] if moved else context.game()
-    versions = [held for held in game.documents if held.key == key]
+    versions = [version for version in game.documents if version.key == key]
     if pinned:
-        wanted = [held for held in versions if held.answers_to(pinned)]
+        wanted = [version for version in versions if version.answers_to(pinned)]
     else:
         in_force = [catalogue.documents[number] for number in reader.in_force if catalogue.documents[number].key == key]
-        published = [held for held in versions if not held.withdrawn]
-        wanted = [held for held in versions if held in in_force] or published[:1] or versions
+        published = [version for version in versions if not version.withdrawn]
+        wanted = [version for version in versions if version in in_force] or published[:1] or versions
     if not wanted:
         raise NotFoundError(f"This library has no such document for {game.name}.")
     return wanted[-1]
@@ -33,7 +33,7 @@ def _asked_for(context: RequestContext) -> Document:
 
 def original(context: RequestContext) -> Response:
     """The file as it was added. Only a PDF is shown in the browser: a saved web page must never run as ours."""
-    found = _asked_for(context)
+    found = _requested_version(context)
     if not found.is_offered:
         raise NotFoundError("This site does not offer that file.")
     content = context.reader.file(found)
@@ -46,22 +46,26 @@ def original(context: RequestContext) -> Response:
 
 
 def document(context: RequestContext) -> Page | Response:
-    found = _asked_for(context)
+    found = _requested_version(context)
     return _to_its_ruling(context, found) if found.is_issued else version_page(context, found)
 
 
 def _to_its_ruling(context: RequestContext, issued: Document) -> Response:
-    """An issued ruling is stored as a document, but has no page as one."""
+    """Redirect to an issued ruling's page. It is stored as a document, but has no document page."""
     return redirect(context.urls.path("r", issued.key + ".json" * context.request.as_json))
 
 
 def version_page(context: RequestContext, found: Document) -> Page:
-    """A short document whole, and a long one's contents."""
+    """A version's page: the whole text if it is short, and otherwise its contents."""
     reader, game = context.reader, context.reader.catalogue.games[found.game]
-    versions = [held for held in game.documents if held.key == found.key and (held is found or not held.withdrawn)]
+    versions = [
+        version
+        for version in game.documents
+        if version.key == found.key and (version is found or not version.withdrawn)
+    ]
     rulings, skipped = reader.of_document(found), reader.skipped_lines(found)
     values = {
-        **_reading(context, found, rulings if len(chapters(reader, found)) < 2 else []),
+        **_text_values(context, found, rulings if len(chapters(reader, found)) < 2 else []),
         "versions": versions,
         "skipped": skipped,
         "followed_host": found.followed and urlsplit(found.followed.address).netloc,
@@ -80,18 +84,18 @@ def version_page(context: RequestContext, found: Document) -> Page:
 
 
 def chapter(context: RequestContext) -> Page | Response:
-    found, number = _asked_for(context), int(context.request.parts["chapter"])
+    found, number = _requested_version(context), int(context.request.parts["chapter"])
     if found.is_issued:
         return _to_its_ruling(context, found)
-    held = chapters(context.reader, found)
-    if not 1 <= number <= len(held):
-        raise NotFoundError(f"{found.title} has no such chapter. Its last is {len(held)}.")
-    rulings = context.reader.numbered(held[number - 1].entries)
-    values = {**_reading(context, found, rulings), "chapter": contents(context.reader, found)[number - 1]}
+    all_chapters = chapters(context.reader, found)
+    if not 1 <= number <= len(all_chapters):
+        raise NotFoundError(f"{found.title} has no such chapter. Its last is {len(all_chapters)}.")
+    rulings = context.reader.numbered(all_chapters[number - 1].entries)
+    values = {**_text_values(context, found, rulings), "chapter": contents(context.reader, found)[number - 1]}
     return Page("chapter.html", values, lambda: {"rulings": [ruling.id for ruling in rulings]})
 
 
-def _reading(context: RequestContext, found: Document, rulings: list[Ruling]) -> dict[str, object]:
+def _text_values(context: RequestContext, found: Document, rulings: list[Ruling]) -> dict[str, object]:
     reader, game = context.reader, context.reader.catalogue.games[found.game]
     as_printed = context.get("text") == "printed"
     shown = [replace(r, entry=replace(r.entry, amendments=())) for r in rulings] if as_printed else rulings

@@ -21,7 +21,7 @@ _FRAMED: list[tuple[str, View]] = [
     (r"/s/(?P<subject>[^/]+)/?", subject.subject),
     (r"/g/(?P<game>[^/.]+)/rule/(?P<number>[^/]{1,40})/?", rulebook.rule),
 ]
-_KEPT = ("edition", "as_of")  # a frame is never at an event, since it has no banner to say so
+_PASSED_ON = ("edition", "as_of")  # not "event", since a frame has no banner to say that it is at one
 _MOST_REDIRECTS = 5
 _NOT_FRAMED = "Only a ruling, a rule, a card or another subject of this site can be shown here."
 
@@ -42,7 +42,7 @@ def frame(context: RequestContext) -> Response:
     if context.urls.is_static:
         return Response(templating.render(Page("embed.html", {**values, "left_out": framing.LEFT_OUT}, dict), context))
     try:
-        framed = _framed(context, context.get("of") or "", _kept(dict(context.request.parameters)))
+        framed = _framed(context, context.get("of") or "", _passed_on(dict(context.request.parameters)))
         values |= {"title": framed.title, "main": Markup(framed.main.html or ""), "full_page": framed.full_page}
         status = framed.status
     except KbError as error:
@@ -51,7 +51,7 @@ def frame(context: RequestContext) -> Response:
 
 
 def oembed(context: RequestContext) -> Page:
-    """For the page in the path, or else for `url`, which is only compared with the site's address and never fetched."""
+    """The oEmbed of the page in the path, or of `url`. That is only compared with the site's address, never fetched."""
     urls = context.urls
     if context.get("format") not in (None, "json"):
         return error_page(501, "The only format is json.")
@@ -60,7 +60,7 @@ def oembed(context: RequestContext) -> Page:
         path = urls.path(parts["section"], parts["name"], as_of=None).removeprefix(urls.prefix)
     else:
         path, parameters = _on_this_site(context.get("url") or "", urls.origin)
-    kept = _kept(parameters)
+    kept = _passed_on(parameters)
     framed = _framed(context, path, kept)
     if framed.status != 200:
         raise NotFoundError(_NOT_FRAMED)
@@ -70,7 +70,7 @@ def oembed(context: RequestContext) -> Page:
 
 
 def names(context: RequestContext) -> Response:
-    """Each subject's names, by game and id. The last has its kind, to tell two subjects of one name apart."""
+    """Each subject's names, by game and id. The last name includes its kind, to tell namesakes apart."""
     wanted = context.get("game")
     catalogue = context.reader.catalogue
     games = [catalogue.game(wanted)] if wanted else catalogue.games.values()
@@ -83,12 +83,12 @@ def names(context: RequestContext) -> Response:
     return Response(body, content_type="application/json; charset=utf-8")
 
 
-def _kept(parameters: dict[str, str]) -> dict[str, str]:
-    return {name: parameters[name] for name in _KEPT if parameters.get(name)}
+def _passed_on(parameters: dict[str, str]) -> dict[str, str]:
+    return {name: parameters[name] for name in _PASSED_ON if parameters.get(name)}
 
 
 def _on_this_site(url: str, origin: str) -> tuple[str, dict[str, str]]:
-    """Its path below the site's own, and its parameters. An old link may have http for https."""
+    """Split a URL of this site into its path and parameters. The scheme is ignored: an old link may have http."""
     address, site = url.partition("://")[2], origin.partition("://")[2]
     if not address.startswith(f"{site}/"):
         raise NotFoundError("Give the address of a page of this site as url.")
@@ -104,7 +104,7 @@ def _limit(context: RequestContext, parameter: str, otherwise: int) -> int:
 
 
 def _framed(context: RequestContext, path: str, parameters: dict[str, str]) -> _Framed:
-    """The page as a stranger gets it: with no cookie, no sign-in and no event."""
+    """Render a page for a frame, as an anonymous visitor sees it: with no cookie, sign-in or event."""
     urls = replace(context.urls, as_of=None)
     for _ in range(_MOST_REDIRECTS):
         view, parts = _view_at(path)

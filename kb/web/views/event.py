@@ -1,10 +1,10 @@
-"""An event's page, which puts a phone at that event, and its poster."""
+"""An event's page, which sets a phone to that event, and its poster."""
 
 from dataclasses import replace
 
 from kb.rulings import labels
 from kb.rulings.annotated import in_context
-from kb.web.playing import remembering
+from kb.web.playing import cookie_headers
 from kb.web.render import previews, qr
 from kb.web.request import Page, RequestContext, Response
 from kb.web.team import at_event
@@ -23,7 +23,7 @@ def event(context: RequestContext) -> Page:
     ]
     at = at_event.on_event(context)
     values = {
-        **_facts(context),
+        **_common_values(context),
         "at_event": at,
         "rulings": rulings,
         "documents": documents,
@@ -41,14 +41,14 @@ def event(context: RequestContext) -> Page:
         "event.html",
         values,
         lambda: {**data, "rulings": [ruling.as_json() for ruling in rulings]},
-        headers={**remembering(context, game.id, found.edition), **at_event.headers(at)},
+        headers={**cookie_headers(context, game.id, found.edition), **at_event.headers(at)},
     )
 
 
 def poster(context: RequestContext) -> Page:
     urls = _for_phones(context)
     link = urls.absolute(urls.event(context.event()))
-    values = {**_facts(context), "link": link, "is_open": urls is not context.urls}
+    values = {**_common_values(context), "link": link, "is_open": urls is not context.urls}
     return Page("poster.html", values, lambda: {"name": context.event().title, "url": link})
 
 
@@ -58,13 +58,13 @@ def code(context: RequestContext) -> Response:
 
 
 def _for_phones(context: RequestContext) -> Urls:
-    """An open event has an address that phones can reach, wherever its poster is looked at."""
+    """The addresses for a poster. An open event's use the site that phones can reach, wherever the poster is viewed."""
     judging = context.request.judging
     team = judging and judging.team(context.event().event_address)
     return replace(context.urls, origin=team.site) if team and team.is_open else context.urls
 
 
-def _facts(context: RequestContext) -> dict[str, object]:
+def _common_values(context: RequestContext) -> dict[str, object]:
     game, found = context.game(), context.event()
     calls = labels.count(len(context.reader.of_document(found)), "house ruling")
     text = f"The rulings that count at this event, with {calls}."

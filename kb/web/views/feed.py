@@ -11,10 +11,10 @@ from kb.rulings.legality import ListChange
 from kb.rulings.news import NewsItem, unread_news, with_rulings
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
-from kb.web.render.news import quoted, told
+from kb.web.render.news import news_view, quoted
 from kb.web.request import NotFoundError, Page, RequestContext
 
-_ISSUED = 200  # items on issued rulings; What's new has the older ones
+_ISSUED = 200  # the most items on issued rulings, and on ban lists. What's new has the older ones
 _CARDS = 100  # named for each kind of change to a ban list
 _LISTED = 20  # rulings in one item; its link leads to them all
 _LONGEST = 1200  # characters. A longer ruling is only named, because a cut one might lose an "unless"
@@ -31,9 +31,9 @@ class FeedItem:
 
 def feed(context: RequestContext) -> Page:
     game = context.game()
-    # Of an event's earlier versions only the calls that were changed are kept.
+    # Only an event's newest version is listed, since its earlier ones store only the calls that changed.
     documents = [*game.publications, *game.events.values()]
-    items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
+    items = [_of_document(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
     news = unread_news(context.reader, game.id)
     issued = [item for item in news if item.document.is_issued][:_ISSUED]
     items += [_of_list(context, game, item, item.change) for item in news if item.change][:_ISSUED]
@@ -46,30 +46,33 @@ def feed(context: RequestContext) -> Page:
 
 
 def _id(context: RequestContext, game: Game, *parts: str) -> str:
-    """Made from the site's address, so that a reader who follows two clubs' feeds for one game gets both."""
+    """An Atom id. It includes the site's address, so that someone who follows two sites for one game gets both."""
     return uuid5(NAMESPACE_URL, "/".join([context.urls.origin, game.id, *parts])).urn
 
 
-def _item(context: RequestContext, game: Game, document: Document, before: Document | None) -> FeedItem:
-    path, headline, said = _changed(context, game, document, before) or _added(context, document)
+def _of_document(context: RequestContext, game: Game, document: Document, before: Document | None) -> FeedItem:
+    path, headline, paragraphs = _changed(context, game, document, before) or _added(context, document)
     item_id = _id(context, game, document.key, document.content_hash, document.label)
     about = f"{labels.edition(game.name, document.edition)} · {labels.AUTHORITIES[document.authority]}."
     if document.is_coming:
         headline = f"{headline}, {labels.date(document)}"
-    text = "\n\n".join([f"{headline[0].upper()}{headline[1:]}. {about}", *said])
+    text = "\n\n".join([f"{headline[0].upper()}{headline[1:]}. {about}", *paragraphs])
     day = document.seen if document.is_coming else document.first_day or document.seen
     return FeedItem(item_id, day, path, f"{labels.title(document)}: {headline}", text)
 
 
 def _of_ruling(context: RequestContext, game: Game, item: NewsItem) -> FeedItem:
-    """One that is coming keeps its id on its day, and is then dated that day."""
-    document, own = item.document, told(context.reader, context.urls, item)
+    """The item for an issued ruling. A coming one keeps its id when it takes effect, and then gets that date."""
+    document, view = item.document, news_view(context.reader, context.urls, item)
     about = [labels.edition(game.name, document.edition), document.title, labels.AUTHORITIES[document.authority]]
-    said = [f"{item.headline}. {' · '.join(about)}.", item.reason and f"Reason: {item.reason}"]
-    said += [own.since and f"{own.since}. Open the link.", *(part.body for part in quoted(context.reader, item))]
+    paragraphs = [f"{item.headline}. {' · '.join(about)}.", item.reason and f"Reason: {item.reason}"]
+    paragraphs += [
+        view.since and f"{view.since}. Open the link.",
+        *(part.body for part in quoted(context.reader, item)),
+    ]
     day = document.seen if item.is_coming else item.day
     item_id = _id(context, game, document.key, document.content_hash)
-    return FeedItem(item_id, day, own.path, f"{item.headline}: {item.title}", "\n\n".join(filter(None, said)))
+    return FeedItem(item_id, day, view.path, f"{item.headline}: {item.title}", "\n\n".join(filter(None, paragraphs)))
 
 
 def _of_list(context: RequestContext, game: Game, item: NewsItem, change: ListChange) -> FeedItem:
@@ -93,19 +96,19 @@ def _changed(
     if not (changes or is_version):
         return None
     changes.sort(key=lambda change: (not change.reversed, not change.new))
-    said = [_change(reader, change, document, is_version) for change in changes[:_LISTED]]
+    paragraphs = [_change(reader, change, document, is_version) for change in changes[:_LISTED]]
     path = context.urls.diff(game.id, old, new, document=document.key if is_version else None)
-    return path, labels.changes(changes), [*said, *_more(changes)]
+    return path, labels.changes(changes), [*paragraphs, *_more(changes)]
 
 
 def _change(reader: Reader, change: Change, document: Document, is_version: bool) -> str:
-    """With the words that this version gave it, which a later one may have changed again."""
+    """Describe a change in this version's wording, which a later version may have changed again."""
     label = labels.change(change, not is_version)
     if not change.new:
         return f"{label}: {labels.title_of(reader.history(change.id)[-1])}"
     histories = [reader.history(ruling) for ruling in change.new]
     rulings = [reader.pinned(history, document.label) or history[-1] for history in histories]
-    return f"{label}: " + "\n".join(map(_ruled, rulings))
+    return f"{label}: " + "\n".join(map(_ruling_text, rulings))
 
 
 def _added(context: RequestContext, document: Document) -> tuple[str, str, list[str]]:
@@ -113,10 +116,10 @@ def _added(context: RequestContext, document: Document) -> tuple[str, str, list[
     rulings = [ruling for ruling in entries if ruling.entry.kind in RULING_KINDS]
     tally = labels.tally(entries)
     headline = f"an event, with {labels.count(len(entries), 'house ruling')}" if document.event else f"added {tally}"
-    return context.urls.document(document), headline, [*map(_ruled, rulings[:_LISTED]), *_more(rulings)]
+    return context.urls.document(document), headline, [*map(_ruling_text, rulings[:_LISTED]), *_more(rulings)]
 
 
-def _ruled(ruling: Ruling) -> str:
+def _ruling_text(ruling: Ruling) -> str:
     text = labels.whole_text(ruling.entry)
     if ruling.document.withdrawn or len(text) > _LONGEST:
         return f"{labels.title_of(ruling)}\nOpen the link to read it."

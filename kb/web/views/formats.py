@@ -21,7 +21,7 @@ def format_page(context: RequestContext) -> Page:
     since = _day(context.get("since")) or (by_then[-2].day if by_then[1:] else None)
     changed = legality.shifts(lists, key, since, day) if since else []
     bans = legality.on_list(lists, key, day)
-    sources = [own for own in legality.lists_of(lists, key) if (own.day or "") <= day]
+    sources = [ban_list for ban_list in legality.lists_of(lists, key) if (ban_list.day or "") <= day]
     documents = {(d.key, d.content_hash): d for d in game.documents if not d.withdrawn}
     counts = [f"{sum(ban.status == word for ban in bans)} {word}" for word in legality.LEVELS]
     path = context.urls.format(game.id, key, asked)

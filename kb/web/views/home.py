@@ -16,9 +16,9 @@ _EXAMPLES, _NEWS = 3, 5
 
 
 @dataclass(frozen=True)
-class News:
+class DocumentUpdate:
     document: Document
-    before: Document | None  # its last version
+    before: Document | None  # the version before it
     changes: int
     flipped: int
 
@@ -37,29 +37,29 @@ def home(context: RequestContext) -> Page:
         "games": [(game, reader.entry_counts(game.id)) for game in games],
         "digests": [game for game in games if any(document.restates for document in game.publications)],
         "examples": [(r, labels.question_text(r.entry).rstrip(" ?") + "?") for r in in_turn if r][:_EXAMPLES],
-        "ruled": [own for own in news.latest(context, _NEWS, with_coming=False) if own.item.ruling],
-        "news": [_news(reader, document) for document in newest],
+        "ruled": [view for view in news.latest(context, _NEWS, with_coming=False) if view.item.ruling],
+        "news": [_update_of(reader, document) for document in newest],
     }
     return Page("home.html", values, lambda: {"games": [game_json(context, game) for game in games]})
 
 
 def _examples(reader: Reader, game: Game) -> list[Ruling]:
-    """Short questions on different subjects. One that names its subject makes sense away from its heading."""
+    """Short questions on different subjects. Each names its subject, so it makes sense without its heading."""
     documents = reader.catalogue.documents
-    own = [at for at in reader.in_force if documents[at].game == game.id and not documents[at].event]
+    numbers = [at for at in reader.in_force if documents[at].game == game.id and not documents[at].event]
     query = f"""
         SELECT e.number, min(e.id) FROM entries e JOIN subjects s ON s.id = e.subject
-        WHERE e.document IN ({",".join(map(str, own))}) AND e.kind = 'question' AND e.reading IS NULL
+        WHERE e.document IN ({",".join(map(str, numbers))}) AND e.kind = 'question' AND e.reading IS NULL
           AND length(question) BETWEEN 25 AND 90 AND question LIKE '%?' AND instr(lower(question), lower(s.name))
         GROUP BY e.subject ORDER BY total(verdict IS NOT NULL) > 0 DESC, count(*) DESC, 2 LIMIT {_EXAMPLES}"""
     return reader.numbered(number for number, _ in reader.db.execute(query))
 
 
-def _news(reader: Reader, document: Document) -> News:
+def _update_of(reader: Reader, document: Document) -> DocumentUpdate:
     versions = reader.catalogue.games[document.game].documents
     earlier = [d for d in versions if d.key == document.key and not (d.latest or d.is_coming or d.withdrawn)]
     if not earlier:
-        return News(document, None, 0, 0)
+        return DocumentUpdate(document, None, 0, 0)
     changes = reader.changes(document.game, earlier[-1].address, document.address, document.key)
     real = [change for change in changes if change.type != "moved"]
-    return News(document, earlier[-1], len(real), sum(change.reversed for change in real))
+    return DocumentUpdate(document, earlier[-1], len(real), sum(change.reversed for change in real))

@@ -1,4 +1,4 @@
-"""Addresses for machines: a monitor's, a crawler's, and those that a static host has added a slash to."""
+"""The health check, robots.txt, and the redirect for an address with a trailing slash."""
 
 import json
 from urllib.parse import urlencode, urlsplit
@@ -7,13 +7,13 @@ from kb.web.request import RequestContext, Response, redirect
 
 
 def health(context: RequestContext) -> Response:
-    """That it answers shows that the database can be read."""
-    said = json.dumps({"status": "ok", "build": context.reader.catalogue.build})
-    return Response(said, content_type="application/json; charset=utf-8", headers={"cache-control": "no-store"})
+    """The health check. Any answer shows that the database can be read."""
+    body = json.dumps({"status": "ok", "build": context.reader.catalogue.build})
+    return Response(body, content_type="application/json; charset=utf-8", headers={"cache-control": "no-store"})
 
 
 def robots(context: RequestContext) -> Response:
-    """These have endless addresses, and nothing that a ruling's own page lacks."""
+    """Keep crawlers off the pages that have endless addresses, and nothing that a ruling's own page lacks."""
     endless = ("search", "suggest.json", "between", "briefing", "offline", context.urls.database)
     prefix = urlsplit(context.urls.origin).path if context.urls.is_static else context.urls.prefix
     lines = [

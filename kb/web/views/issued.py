@@ -16,12 +16,12 @@ _GENERAL = "General"
 
 
 def faq(context: RequestContext) -> Page:
-    """Only what holds: not what is coming, withdrawn or replaced. One page may have it all, for printing."""
+    """The issued rulings in force, without those that are coming, withdrawn or replaced. /all has them on one page."""
     if browse.is_a_kind(context):
         return browse.a_to_z(context)
     reader, urls, game, parts = context.reader, context.urls, context.game(), context.request.parts
     played = context.playing(game)
-    rulings = reader.once(("faq", game.id, played), lambda: _holding(context, game, played))
+    rulings = reader.once(("faq", game.id, played), lambda: _in_force(context, game, played))
     size = (lambda _: 0) if "whole" in parts else weight
     pages = paged(rulings, size, parts.get("page"), lambda at: urls.listing(game, "rulings", at))
     teams = list(dict.fromkeys(labels.team(ruling.document) for ruling in rulings))
@@ -54,7 +54,7 @@ def faq(context: RequestContext) -> Page:
     return Page("issued.html", values, data)
 
 
-def _holding(context: RequestContext, game: Game, played: str | None) -> list[Ruling]:
+def _in_force(context: RequestContext, game: Game, played: str | None) -> list[Ruling]:
     def place(ruling: Ruling) -> tuple[object, ...]:
         heading = natural_order(labels.alphabetical(_heading(ruling)))
         return -game.position(ruling.entry.edition), heading, ruling.entry.kind != "erratum", ruling.date
@@ -66,6 +66,6 @@ def _holding(context: RequestContext, game: Game, played: str | None) -> list[Ru
 
 
 def _heading(ruling: Ruling) -> str:
-    """Empty for one that is about nothing in particular."""
+    """The ruling's heading, or "" if it names no subject or rule."""
     entry = ruling.entry
     return labels.heading(ruling) if entry.named or entry.rules or entry.subjects else ""

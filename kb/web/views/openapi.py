@@ -36,11 +36,16 @@ def _source() -> Any:
 
 def _operation(path: str, route: dict[str, Any]) -> Schema:
     def parameter(name: str, place: str) -> Schema:
-        said = {"name": name, "in": place, "description": _source()["parameters"][name], "schema": {"type": "string"}}
-        return {**said, "required": True} if place == "path" else said
+        described = {
+            "name": name,
+            "in": place,
+            "description": _source()["parameters"][name],
+            "schema": {"type": "string"},
+        }
+        return {**described, "required": True} if place == "path" else described
 
-    def reply(said: str, shape: object) -> Schema:
-        return {"description": said, "content": {"application/json": {"schema": _schema(shape)}}}
+    def reply(text: str, shape: object) -> Schema:
+        return {"description": text, "content": {"application/json": {"schema": _schema(shape)}}}
 
     return {
         "summary": route["is"],
@@ -82,8 +87,8 @@ def _named(name: str) -> Schema:
 
 def _object(fields: dict[str, Any]) -> Schema:
     while base := fields.get("extends"):
-        own = {name: shape for name, shape in fields.items() if name != "extends"}
-        fields = {**_source()["shapes"][base], **own}
+        added = {name: shape for name, shape in fields.items() if name != "extends"}
+        fields = {**_source()["shapes"][base], **added}
     return {
         "type": "object",
         "properties": {name.removesuffix("?"): _schema(shape) for name, shape in fields.items()},

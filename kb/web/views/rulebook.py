@@ -1,4 +1,4 @@
-"""Two ways into a rulebook: by a rule's number, and by a page's."""
+"""Look a rulebook up by rule number, or by page number."""
 
 from itertools import groupby
 
@@ -42,8 +42,8 @@ def page(context: RequestContext) -> Page:
         rulebook = _book_now(game, rulebook)
     if rulebook not in (edition.rulebook for edition in game.editions):
         raise NotFoundError(f"{game.name} has no such rulebook here.")
-    played, held = context.playing(game), books.pages(game.id, rulebook)
-    known = [*reader.cited_pages(game.id, rulebook), *held]
+    played, book_pages = context.playing(game), books.pages(game.id, rulebook)
+    known = [*reader.cited_pages(game.id, rulebook), *book_pages]
     rulings, passages = reader.on_page(game.id, rulebook, number), books.on_page(game.id, rulebook, number)
     entries = sorted((r for r in rulings if r.entry.kind != "index"), key=lambda r: r.entry.kind != "erratum")
     printed = groupby(in_context(reader, passages, played), lambda item: item.ruling.document)
@@ -51,7 +51,7 @@ def page(context: RequestContext) -> Page:
         "game": game,
         "rulebook": rulebook,
         "page": number,
-        "holds_book": bool(held),
+        "holds_book": bool(book_pages),
         "books": [(book, list(items)) for book, items in printed],
         "index": [ruling for ruling in rulings if ruling.entry.kind == "index"],
         "entries": in_context(reader, entries, played),

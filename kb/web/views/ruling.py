@@ -1,4 +1,4 @@
-"""One ruling, at the address that lasts."""
+"""A ruling's page, at its permanent address."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from kb.store.former_texts import former_text, leads_to
 from kb.store.queries import Reader, newest_published
 from kb.store.ruling import Ruling
 from kb.web.render import previews, qr, quotes
-from kb.web.render.news import told
+from kb.web.render.news import news_view
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
 from kb.web.team import at_event
 
@@ -31,7 +31,7 @@ def ruling(context: RequestContext) -> Page | Response:
         return redirect(urls.path("r", target + ".json" * context.request.as_json, **kept))
     found = former or _version(context, history, pinned)
     game, newest = catalogue.games[found.document.game], newest_published(history or [found])
-    (own,) = in_context(reader, [found], context.playing(game))
+    (viewed,) = in_context(reader, [found], context.playing(game))
     # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
     plain = replace(urls, as_of=None)
     name = f"{found.id}@{found.pin}" if pinned or found is not newest else found.id
@@ -40,20 +40,20 @@ def ruling(context: RequestContext) -> Page | Response:
     to_come = {(document.key, document.address) for document in game.documents if document.is_coming}
     parts = successors(found.id, (event for event in events if (event.document, event.new) not in to_come))
     split_into = reader.current(parts)
-    whole = [*quotes.parts_of(own, reader, split_notes(split_into)), *quotes.sub_rule_parts(own, reader)]
+    whole = [*quotes.parts_of(viewed, reader, split_notes(split_into)), *quotes.sub_rule_parts(viewed, reader)]
     quoted = quotes.Quotes(quotes.joined(whole), urls.absolute(path))
     alike = related(reader, found, 5)
-    instead = holding_instead(reader, own)
-    holding = in_context(reader, instead, own.standing.played) if instead else []
-    placed = [erratum for erratum in own.errata if bearing(erratum, found) == "placed"]
+    instead = holding_instead(reader, viewed)
+    holding = in_context(reader, instead, viewed.standing.played) if instead else []
+    placed = [erratum for erratum in viewed.errata if bearing(erratum, found) == "placed"]
     around = BookQueries(reader).surroundings(found)
     at = at_event.on_ruling(context, found.id)
     steps = history_of(reader, found) if found.document.is_issued else []
-    references = reader.once(("references", found.number, found.pin), lambda: _references(reader, own))
+    references = reader.once(("references", found.number, found.pin), lambda: _references(reader, viewed))
     values = {
         "at_event": at,
         "game": game,
-        "own": own,
+        "own": viewed,
         "history": history,
         "newest": newest,
         "coming": next(
@@ -62,15 +62,15 @@ def ruling(context: RequestContext) -> Page | Response:
         "events": events,
         "holding": holding,
         "placed": placed,
-        "is_pair": bool((own.standing.newer and not holding) or placed or found.entry.amends),
+        "is_pair": bool((viewed.standing.newer and not holding) or placed or found.entry.amends),
         "split_into": split_into,
-        "steps": [told(reader, urls, step) for step in steps],
+        "steps": [news_view(reader, urls, step) for step in steps],
         "coming_instead": [r for r in reader.coming_instead(found.id) if reader.is_too_late(r.document)],
-        "on_the_rule": _on_the_rule(reader, own, references["cited_by"]),
+        "on_the_rule": _on_the_rule(reader, viewed, references["cited_by"]),
         **references,
-        **_in_its_book(reader, own, around),
+        **_in_its_book(reader, viewed, around),
         "related": alike,
-        "preview": previews.of_ruling(own, catalogue, path),
+        "preview": previews.of_ruling(viewed, catalogue, path),
         "quotes": quoted,
         "code": plain.ruling(name, "qr.svg"),
         "pinned_link": urls.absolute(plain.ruling(f"{found.id}@{found.entry.since or found.pin}")),
@@ -78,7 +78,7 @@ def ruling(context: RequestContext) -> Page | Response:
 
     def data() -> dict[str, object]:
         return {
-            **own.as_json(),
+            **viewed.as_json(),
             "url": urls.absolute(path),
             "history": list(map(_history_json, history)),
             "withdrawal": next(
@@ -90,7 +90,7 @@ def ruling(context: RequestContext) -> Page | Response:
             "quotes": quoted.texts,
             "parent": around.parent.id if around and around.parent else None,
             "sub_rules": [rule.id for rule in around.sub_rules] if around else [],
-            "cited_by": [other.id for other in _citing(reader, own)],
+            "cited_by": [other.id for other in _citing(reader, viewed)],
         }
 
     return Page("ruling.html", values, data, headers=at_event.headers(at))
@@ -98,46 +98,54 @@ def ruling(context: RequestContext) -> Page | Response:
 
 def _history_json(version: Ruling) -> dict[str, object]:
     document = version.document
-    said = {"version": document.label, "pin": version.pin, "date": version.date, "text": version.entry.text}
-    return {**said, "counts_from": document.first_day, "reason": document.reason} if document.is_issued else {**said}
+    data: dict[str, object] = {
+        "version": document.label,
+        "pin": version.pin,
+        "date": version.date,
+        "text": version.entry.text,
+    }
+    return {**data, "counts_from": document.first_day, "reason": document.reason} if document.is_issued else data
 
 
-def _on_the_rule(reader: Reader, own: InContext, citing: list[Ruling]) -> list[InContext]:
+def _on_the_rule(reader: Reader, viewed: InContext, citing: list[Ruling]) -> list[InContext]:
     """The issued rulings that are about a rule, or cite it, newest first."""
-    issued = [other for other in citing if other.document.is_issued and own.ruling.entry.number]
+    issued = [other for other in citing if other.document.is_issued and viewed.ruling.entry.number]
     newest_first = sorted(issued, key=lambda other: other.date or "", reverse=True)
-    shown = in_play(reader, newest_first, own.standing.played) if issued else []
+    shown = in_play(reader, newest_first, viewed.standing.played) if issued else []
     return [item for item in shown if not item.replacements][:_MOST_ON_A_RULE]
 
 
 def _leads_to(reader: Reader, ruling_id: str, pinned: str, history: list[Ruling]) -> str | None:
-    """An entry that was joined to another in one version may still stand alone in the others."""
+    """The id that an address redirects to, if any.
+
+    An entry that was merged into another in one version may still exist in the others.
+    """
     if not pinned:
         return leads_to(reader, ruling_id)
     return reader.redirect(f"{ruling_id}@{split_pin(pinned)[0]}") or (None if history else reader.redirect(ruling_id))
 
 
-def _references(reader: Reader, own: InContext) -> dict[str, list[Ruling]]:
-    entry = own.ruling.entry
+def _references(reader: Reader, viewed: InContext) -> dict[str, list[Ruling]]:
+    entry = viewed.ruling.entry
     others = [other for other in reader.current(entry.see) if other.id not in (entry.id, *entry.overrides)]
     bears_on = entry.bears_on if entry.kind == "erratum" else ()
     return {
         "passages": [other for other in others if other.id in entry.amends],
         "borne_on": [other for other in others if other.id in bears_on and other.id not in entry.amends],
         "see": [other for other in others if other.id not in bears_on],
-        "cited_by": _citing(reader, own),
+        "cited_by": _citing(reader, viewed),
     }
 
 
-def _citing(reader: Reader, own: InContext) -> list[Ruling]:
-    """Rulings come before the book's own cross-references."""
-    shown = {own.ruling.id, *(other.id for other in (*own.errata, *own.house_rulings, *own.replacements))}
-    citing = (other for other in reader.pointing_at([own.ruling.id]) if other.id not in shown)
-    return sorted(citing, key=lambda other: other.document is own.ruling.document)
+def _citing(reader: Reader, viewed: InContext) -> list[Ruling]:
+    """The entries that cite this one. Those of other documents come before the book's own cross-references."""
+    shown = {viewed.ruling.id, *(other.id for other in (*viewed.errata, *viewed.house_rulings, *viewed.replacements))}
+    citing = (other for other in reader.pointing_at([viewed.ruling.id]) if other.id not in shown)
+    return sorted(citing, key=lambda other: other.document is viewed.ruling.document)
 
 
-def _in_its_book(reader: Reader, own: InContext, around: Surroundings | None) -> dict[str, object]:
-    played = own.standing.played
+def _in_its_book(reader: Reader, viewed: InContext, around: Surroundings | None) -> dict[str, object]:
+    played = viewed.standing.played
     return {
         "around": around,
         "parent": in_context(reader, [around.parent], played)[0] if around and around.parent else None,

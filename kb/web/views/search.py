@@ -9,7 +9,7 @@ from kb.search.query import LONGEST
 from kb.search.suggest import matching_subjects, suggest
 from kb.store.queries import Reader
 from kb.store.ruling import subject_json
-from kb.web.playing import remembering
+from kb.web.playing import cookie_headers
 from kb.web.request import Page, RequestContext, Response, redirect
 from kb.web.team import at_event
 
@@ -18,8 +18,8 @@ SHORTEST_BEGUN = 3  # characters that may be the start of a subject's name
 
 
 def search(context: RequestContext) -> Page | Response:
-    if not context.request.as_json and (address := _with_choice(context)):
-        return redirect(address, _remembering_pick(context))
+    if not context.request.as_json and (address := _explicit_address(context)):
+        return redirect(address, _pick_cookie(context))
     wanted = _search_request(context)
     found = answer(context.reader, wanted)
     game, at = found.game, at_event.on_search(context, wanted.query, found)
@@ -38,7 +38,7 @@ def search(context: RequestContext) -> Page | Response:
 
 
 def _subjects(context: RequestContext, query: str, found: Answer) -> list[Subject]:
-    """Those whose name is being typed; or, where no ruling was found, those that the query names."""
+    """The subjects to offer: those whose name is being typed, or if no ruling was found, those that the query names."""
     catalogue = context.reader.catalogue
     games = [catalogue.games[game] for game in found.rankings]
     begun = []
@@ -48,8 +48,8 @@ def _subjects(context: RequestContext, query: str, found: Answer) -> list[Subjec
     return begun or [catalogue.subjects[subject] for subject in named[:MOST_CHIPS] if found.confidence == "none"]
 
 
-def _with_choice(context: RequestContext) -> str | None:
-    """The address with the game and edition in it, if they came from the box's menu or from memory."""
+def _explicit_address(context: RequestContext) -> str | None:
+    """The address to redirect to, naming the game and edition, if they came from the menu or the cookie."""
     game, edition = context.get("game"), context.get("edition")
     if not game and (remembered := context.remembered())[0]:
         game, edition = remembered[0], edition or remembered[1]
@@ -59,13 +59,13 @@ def _with_choice(context: RequestContext) -> str | None:
     return context.urls.path("search", q=context.get("q"), game=game, edition=edition, **kept)
 
 
-def _remembering_pick(context: RequestContext) -> dict[str, str]:
-    """With no script, a pick is known by the menu's differing from what its form was shown with."""
+def _pick_cookie(context: RequestContext) -> dict[str, str]:
+    """Remember a pick from the menu. Without a script, a pick is known by `play` differing from the hidden `shown`."""
     play, shown = context.get("play"), context.get("shown")
     if not (play and shown) or play == shown:
         return {}
     game, edition = scope(context.reader, context.get("game"), context.get("edition"))
-    return remembering(context, game.id if game else None, edition)
+    return cookie_headers(context, game.id if game else None, edition)
 
 
 def _search_request(context: RequestContext) -> SearchRequest:
@@ -87,7 +87,7 @@ def suggestions(context: RequestContext) -> Page:
                 "matched": name,
                 "game": games[subject.game].name,
                 "url": context.urls.subject(subject.id),
-                "marks": [said for said, _ in legality.marks(context.reader, games[subject.game], subject.id)],
+                "marks": [label for label, _ in legality.marks(context.reader, games[subject.game], subject.id)],
             }
             for subject, name in subjects
         ],
@@ -100,7 +100,7 @@ def suggestions(context: RequestContext) -> Page:
 
 
 def suggestion(reader: Reader, item: InContext) -> dict[str, object]:
-    """A ruling by its question, or by its subject if it asks none. It never gives the answer."""
+    """A ruling as a suggestion: its question, or its title if it has none. It never gives the answer."""
     ruling = item.ruling
     marks = [mark.text for mark in warnings.marks(reader, item)]
     if ruling.document.authority == "house":

@@ -23,12 +23,12 @@ def part(context: RequestContext) -> Page:
 
 
 def part_names(reader: Reader) -> list[str]:
-    """They are at the top of the site, because a sitemap may list only what is below its own folder."""
+    """The parts' file names. They are at the site's root, because a sitemap may list only what is below it."""
     return [f"sitemap-{at + 1}.xml" for at in range(ceil(len(_pages(reader)) / PART_SIZE))]
 
 
 def _pages(reader: Reader) -> list[tuple[str, ...]]:
-    """Each as the parts of its path. What is withdrawn keeps its address, but is not offered to search engines."""
+    """Each page's path segments. Withdrawn pages keep their addresses, but are not offered to search engines."""
     games = [game for game in reader.catalogue.games.values() if not game.is_withdrawn]
     return [
         (),

@@ -1,4 +1,4 @@
-"""A subject's page, its card, and the rulings where two subjects meet."""
+"""A subject's page, its pop-up, and the rulings that name two subjects."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -87,7 +87,7 @@ def subject(context: RequestContext) -> Page:
 
 
 def _in_any_edition(reader: Reader, found: Subject) -> tuple[list[Ruling], list[Ruling], dict[int, int]]:
-    """Its own rulings, the others that name it, and by number the paragraph in which each of those first does."""
+    """A subject's own rulings, the others that name it, and for each of those the first paragraph that does."""
     naming = Naming(reader, reader.catalogue.games[found.game], None)
     others = naming.elsewhere(found)
     first_mentions = {ruling.number: _first_mention(ruling, found) for ruling in others}
@@ -95,7 +95,7 @@ def _in_any_edition(reader: Reader, found: Subject) -> tuple[list[Ruling], list[
 
 
 def _quoted(context: RequestContext, found: Subject, items: Sequence[InContext]) -> quotes.Quotes:
-    """An erratum under a card's name may change its text, even if it could not be placed there."""
+    """The quote of a subject's text. It has all the errata under its name, since even an unplaced one may change it."""
     parts = quotes.joined(quoted for item in items for quoted in quotes.parts_of(item, context.reader))
     return quotes.Quotes(parts, context.urls.absolute(context.urls.subject(found.id)))
 
@@ -116,7 +116,7 @@ def _first_mention(ruling: Ruling, found: Subject) -> int:
 def _by_edition(
     game: Game, own: Sequence[InContext], elsewhere: Sequence[InContext]
 ) -> list[tuple[str, list[InContext], int]]:
-    """Each edition that has documents, its rulings on the subject, and how many others name it. Silence shows too."""
+    """For each edition with documents, even a silent one: its rulings on the subject, and how many others name it."""
     editions = dict.fromkeys(document.edition for document in game.publications if document.latest)
     if len(editions) < 2:
         return []
@@ -130,7 +130,7 @@ def _by_edition(
 def _gist(
     found: Subject, own: Sequence[InContext], elsewhere: Sequence[InContext], definitions: Sequence[InContext]
 ) -> str:
-    """A subject with one short ruling or definition is previewed with it; any other with what there is to find."""
+    """The text of a subject's link preview: its one short definition or ruling, or else a count of its rulings."""
     defined = labels.whole_text(definitions[0].ruling.entry) if len(definitions) == 1 else ""
     if defined and _stands_alone(definitions[0]) and len(defined.encode()) < _SHORT_DEFINITION:
         return f"{defined} {labels.count(len(own) - 1, 'ruling')}."
@@ -143,12 +143,14 @@ def _gist(
 
 
 def _stands_alone(item: InContext) -> bool:
+    """Whether a ruling can be shown with no warning or other text beside it."""
     ruling = item.ruling
     is_overridden = item.house_rulings or item.replacements or item.standing.newer
     return not (item.errata or is_overridden or ruling.entry.caveats or ruling.document.is_written)
 
 
-def card(context: RequestContext) -> Page:
+def popup(context: RequestContext) -> Page:
+    """The summary that opens when a subject's link is tapped or hovered over."""
     found = context.subject()
     game = context.reader.catalogue.games[found.game]
     naming = Naming(context.reader, game, context.playing(game))
@@ -162,7 +164,7 @@ def card(context: RequestContext) -> Page:
         "mentions": mentions,
     }
     return Page(
-        "card.html", values, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
+        "popup.html", values, lambda: {**subject_json(found), "rulings": [r.id for r in own], "mentions": mentions}
     )
 
 
@@ -213,6 +215,6 @@ def between(context: RequestContext) -> Page:
 
 
 def _own_first(rulings: list[Ruling], *pair: Subject) -> list[Ruling]:
-    """A ruling under one of the two is more likely to be about both than a long text that names each in passing."""
+    """Put rulings filed under either subject first: a long text may name both only in passing."""
     ids = {found.id for found in pair}
     return sorted(rulings, key=lambda ruling: ids.isdisjoint(ruling.entry.subjects))

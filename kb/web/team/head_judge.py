@@ -1,4 +1,4 @@
-"""The head judge's pages: the log, and the team."""
+"""The head judge's pages: the log of calls, and the team."""
 
 from kb.errors import KbError
 from kb.team import calls, judges, people, questions, teams
@@ -70,7 +70,7 @@ def change_team(task: TeamTask) -> Page | Response:
 
 
 def invite(task: TeamTask) -> Page:
-    """The reply is the only place where the invitation is ever shown."""
+    """Invite a judge. This is the only time that the invitation is shown, since only its hash is stored."""
     try:
         invitation = judges.invite(task.store, task.team.event, task.field("name"), "head" in task.form.fields)
     except KbError as error:

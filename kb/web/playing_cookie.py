@@ -1,4 +1,4 @@
-"""What a browser remembers in its cookie. `static/menu.js` reads and writes the same text."""
+"""The cookie that remembers the game, edition and event. `static/menu.js` reads and writes the same text."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ _BY_SCRIPT = "~"
 
 @dataclass(frozen=True)
 class PlayingCookie:
-    """Written GAME/EDITION, or GAME/EDITION/EVENT at an event, or GAME/EDITION//GAME/EVENT away from one."""
+    """Written as GAME/EDITION, or GAME/EDITION/EVENT at an event, or GAME/EDITION//GAME/EVENT when away from one."""
 
     game: str = ""  # or "all"
     edition: str = ""  # empty for all of them

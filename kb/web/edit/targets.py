@@ -1,4 +1,4 @@
-"""What the preview shows and fixes: a draft, whose fixes wait with it, or a published document."""
+"""What the preview shows and fixes: a draft, which stores its fixes until it is published, or a published document."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
@@ -10,17 +10,17 @@ from kb.web.edit.task import EditTask
 
 
 @dataclass(frozen=True)
-class Sheet(ABC):
+class FixTarget(ABC):
     task: EditTask
 
     @property
     @abstractmethod
     def address(self) -> tuple[str, ...]:
-        """Of its preview, below /edit."""
+        """The path of its preview, below /edit."""
 
     @abstractmethod
     def trial(self, fix: AnyFix | None = None) -> Trial:
-        """As it reads, or would read with one more fix."""
+        """Read the document, optionally with one more fix, and save nothing."""
 
     @abstractmethod
     def keep(self, fix: AnyFix) -> None: ...
@@ -29,7 +29,7 @@ class Sheet(ABC):
     def take_back(self, name: str) -> None: ...
 
 
-class DraftSheet(Sheet):
+class DraftTarget(FixTarget):
     @property
     def address(self) -> tuple[str, ...]:
         return self.task.token, "preview"
@@ -47,7 +47,7 @@ class DraftSheet(Sheet):
         self.task.keep(replace(self.task.draft, fixes=kept))
 
 
-class PublishedSheet(Sheet):
+class PublishedTarget(FixTarget):
     @property
     def _place(self) -> tuple[str, str]:
         return self.task.request.parts["game"], self.task.request.parts["document"]
@@ -76,5 +76,5 @@ class PublishedSheet(Sheet):
         self.task.desk.watcher.refresh()
 
 
-def sheet_of(task: EditTask) -> Sheet:
-    return DraftSheet(task) if "draft" in task.request.parts else PublishedSheet(task)
+def target_of(task: EditTask) -> FixTarget:
+    return DraftTarget(task) if "draft" in task.request.parts else PublishedTarget(task)

@@ -1,4 +1,4 @@
-"""The steps before the preview: choose a file, say what it is, and say where it goes. The first page also undoes."""
+"""The pages before the preview: upload a file, describe it, and say what it replaces. The first also offers Undo."""
 
 from dataclasses import replace
 from functools import partial
@@ -17,7 +17,9 @@ from kb.web.request import Page, Response
 
 
 def start(task: EditTask, problem: object = None) -> Page:
-    publications = [own for own in publishing.undoable(task.holdings()).values() if task.visitor.may_publish(own.game)]
+    publications = [
+        item for item in publishing.undoable(task.holdings()).values() if task.visitor.may_publish(item.game)
+    ]
     uploads = task.desk.uploads.of(task.visitor.name)
     return task.page(
         "start",
@@ -38,16 +40,16 @@ def upload(task: EditTask) -> Page | Response:
         draft = uploaded(task.form.file_name, task.form.content)
         draft = propose(draft, task.library.packs(), task.games())
     except UnreadListError as error:
-        return (
-            task.go(task.desk.uploads.open(task.visitor.name, draft), "fields") if error.lists else start(task, error)
-        )
+        if not error.lists:
+            return start(task, error)
+        return task.go(task.desk.uploads.open(task.visitor.name, draft), "fields")
     except KbError as error:
         return start(task, error)
     return task.go(task.desk.uploads.open(task.visitor.name, draft))
 
 
 def discard(task: EditTask) -> Response:
-    if task.draft:
+    if task.draft:  # reading it checks that the visitor may edit it
         task.desk.uploads.discard(task.token)
     return task.go()
 
@@ -107,7 +109,7 @@ def question(task: EditTask, problem: object = None) -> Page:
     if draft.is_placed:
         choice = f"{'older' if draft.is_older else 'replace'}:{draft.replaces}" if draft.replaces else "add"
     else:
-        # If it is like none of them, nothing is chosen: either mistake would leave wrong rulings standing.
+        # If it resembles no document, nothing is preselected: either wrong guess would leave wrong rulings in force.
         choice = f"replace:{suggested_key(task.library, task.db, draft)}"
     return task.page("place", problem, documents=_replaceable(task), choice=choice)
 
@@ -125,14 +127,14 @@ def place(task: EditTask) -> Page | Response:
 
 
 def _check_names_edition(draft: Draft, game: Game | None) -> None:
-    """Left without one, a new version would stand beside the old one, and nobody would be asked."""
+    """Require an edition if the game has editions. Without one, a new version would silently sit beside the old one."""
     editions = [edition.name for edition in game.playable_editions] if game else []
     if editions and UNSTATED not in editions and not draft.said.edition:
         raise KbError(f"Edition: say which one it is for. {draft.game_name} has {', '.join(editions)} so far.")
 
 
 def _replaceable(task: EditTask) -> list[Document]:
-    """A version replaces another only within an edition, and a digest gives way to its original unasked."""
+    """The documents that the draft could replace: those of its edition. A digest is replaced without asking."""
     game, edition = task.catalogue.games.get(task.draft.game), task.draft.said.edition or UNSTATED
     documents = game.newest_versions if game and not task.library.read_only else ()
     return [d for d in documents if d.edition == edition and d.authority != "digest"]

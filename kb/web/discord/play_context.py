@@ -1,4 +1,4 @@
-"""What a Discord server plays, as found in the library, and links that show the site at that same table."""
+"""The game, edition and event that a Discord server plays, and links that open the site set to them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,8 +60,8 @@ class PlayContext:
         return f"{address}?{urlencode(parameters)}" if parameters else address
 
 
-def table_for(reader: Reader, playing: Playing, urls: Urls) -> PlayContext:
-    """A game may be given by its id or by its name."""
+def play_context_for(reader: Reader, playing: Playing, urls: Urls) -> PlayContext:
+    """Look a server's settings up in the library. A game may be given by its id or by its name."""
     ids = {game.name.casefold(): game.id for game in reader.catalogue.games.values()}
     game = playing.game
     if game and game not in reader.catalogue.games:
