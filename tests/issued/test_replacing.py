@@ -2,8 +2,8 @@
 
 import re
 
+from kb.web.discord.play_context import PlayContext
 from kb.web.discord.replies import reply
-from kb.web.discord.table import PlayContext
 from kb.web.urls import Urls
 from tests.issued.team import RAMMING, reader_of
 

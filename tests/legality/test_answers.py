@@ -9,8 +9,8 @@ from kb.errors import KbError
 from kb.library.files import as_yaml
 from kb.store.queries import reading
 from kb.team import ruling_form
+from kb.web.discord.play_context import PlayContext
 from kb.web.discord.replies import reply
-from kb.web.discord.table import PlayContext
 from kb.web.urls import Urls
 from tests.driver import words_of
 from tests.legality.lists import CARDS, SPRING, SUMMER, add, rows, with_lists

@@ -22,6 +22,7 @@ ENOUGH = 10  # records. With fewer, it is chance whether values repeat
 _LONGEST_NAME = 100  # characters
 _SAME_SENTENCE = 90  # of 100
 _NUMBER = re.compile(r"\d+")
+_SYMBOL = re.compile(r"\[[\w-]+\]|\{[^{}\s]+\}")
 
 
 @dataclass(eq=False)
@@ -179,4 +180,7 @@ def says_the_same(one: Sequence[str], other: Sequence[str]) -> bool:
     if first.replace(" ", "") == second.replace(" ", ""):
         return bool(first)
     has_same_numbers = _NUMBER.findall(first) == _NUMBER.findall(second)
-    return first.count(" ") > 3 and has_same_numbers and fuzz.ratio(first[:2000], second[:2000]) >= _SAME_SENTENCE
+    # In a short text one letter may be a real difference, unless one copy has symbols and the other spells them out.
+    spells_out_symbols = any(map(_SYMBOL.search, one)) != any(map(_SYMBOL.search, other))
+    may_differ = first.count(" ") > 3 or spells_out_symbols
+    return may_differ and has_same_numbers and fuzz.ratio(first[:2000], second[:2000]) >= _SAME_SENTENCE

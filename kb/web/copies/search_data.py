@@ -117,8 +117,8 @@ def _in_play(
     context, in_force = RequestContext(Request(urls), reader, urls), set(reader.in_force)
     counting = [ruling for ruling in rulings if reader.catalogue.number_of(ruling.document) in in_force]
 
-    def html(item: InContext, card: bool) -> list[int]:
-        values = {"item": item, "card": card, "repeats": repeats(reader, item.ruling)}
+    def html(item: InContext, best_match: bool) -> list[int]:
+        values = {"item": item, "best_match": best_match, "repeats": repeats(reader, item.ruling)}
         return lines.pack(templating.render(Page("fragment.html", values, dict), context))
 
     def shown(item: InContext) -> dict[str, object]:
@@ -128,8 +128,8 @@ def _in_play(
 
     def made(item: InContext) -> dict[str, object]:
         return {
-            "html": html(item, card=False),
-            "card": html(item, card=True),
+            "html": html(item, best_match=False),
+            "card": html(item, best_match=True),
             "order": [places[ruling.number] for ruling in with_holding_first(reader, [item])],
             "errata": [places[erratum.number] for erratum in item.errata],
             "newer": [places[ruling.number] for ruling in item.standing.newer],

@@ -7,7 +7,7 @@ const DAYS = 365;
 const DAYS_AT_EVENT = 14;
 const BY_SCRIPT = "~"; // asks the server to set the cookie again, because Safari keeps a script's for only a week
 
-/** The cookie, in the form that `web/memory.py` describes. */
+/** The cookie, in the form that `web/playing_cookie.py` describes. */
 export function remembered() {
   const cookie = decodeURIComponent(document.cookie.match(/(?:^|; )playing=([^;]*)/)?.[1] ?? "");
   return cookie.startsWith(BY_SCRIPT) ? cookie.slice(BY_SCRIPT.length) : cookie;

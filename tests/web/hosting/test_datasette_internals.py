@@ -230,7 +230,7 @@ def test_csv_is_sent_one_whole_row_to_a_message(path, query):
     messages = [list(csv.reader(io.StringIO(body.decode(errors="replace"), newline=""))) for body in bodies if body]
     wanted = [[["id", "text"]], *([[str(number), text]] for number, text in NOTES)]
     is_row_by_row = messages == wanted
-    assert is_row_by_row, changed("no longer sends CSV a row at a time", "csv_safety.py")
+    assert is_row_by_row, changed("no longer sends CSV a row at a time", "middleware.py")
 
 
 def test_csv_is_only_served_at_addresses_that_end_in_csv(stock):
