@@ -1,23 +1,25 @@
-"""Find every run of words that could name a subject, in one pass however many names there are."""
+"""Find every run of words that could name a subject. The time taken does not grow with the number of names."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
-
-from ahocorasick_rs import AhoCorasick
 
 from kb.memo import Memo
 from kb.model import Subject
 from kb.text.normalise import MOST_NAMES, singular
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W\d_]+)*")
-_WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")
-# Anything else between two words ends a name.
+_WORDS_AND_GAPS = re.compile(f"({WORD.pattern})")  # splits a text into gap, word, gap, ..., word, gap
+# What may stand between two words of a name. Any other gap is a break, and matches only a name that has one there.
 _JOINERS = frozenset({" ", "-", "‑", "/", ".", ": ", "' ", "’ ", "- "})
+_BREAK = "|"
+
+Spelling = tuple[str, ...]  # a name's words in the singular. One that follows a break begins with `_BREAK`
+SubjectNames = tuple[Subject, list[list[str]]]  # a subject, and the words of some of its names
+Possible = tuple[list[Subject], list[str]]  # the subjects that a text may name, and their one-word names
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,87 +36,98 @@ class Mention:
     is_one_word: bool
 
 
-Spelled = tuple[Subject, list[list[str]]]  # with the words of some of its names
-Possible = tuple[list[Subject], list[str]]
-
-
 def name_words(text: str) -> set[str]:
-    """Its words in the form in which names are matched."""
+    """The text's words, in the form in which names are matched."""
     return set(map(singular, set(WORD.findall(text))))
 
 
 class Finder:
     def __init__(self, subjects: Iterable[Subject]) -> None:
-        named: dict[str, dict[str, NamedSubject]] = defaultdict(dict)
+        named: dict[Spelling, dict[str, NamedSubject]] = defaultdict(dict)
         for subject in subjects:
             for any_case, names in ((False, (subject.name, *subject.also)), (True, subject.words)):
                 for spelling in (spelling for name in names for spelling in _spellings(name)):
                     named[spelling][subject.id] = NamedSubject(subject, any_case)
-        self._candidates = [tuple(candidates.values()) for candidates in named.values()]
-        self._matcher = AhoCorasick(list(named) or ["<>"])
+        self._candidates = {spelling: tuple(candidates.values()) for spelling, candidates in named.items()}
+        self._unfinished = {spelling[:length] for spelling in named for length in range(1, len(spelling))}
+        self._first_words = {spelling[0] for spelling in named}
 
     def find(self, text: str) -> list[Mention]:
-        """The longest name wins: "Wall of Thorns" is no mention of Thorns. In a tie the later does, as in English."""
+        """The mentions in the text, in order and without overlaps.
+
+        The longest name wins: "Wall of Thorns" is no mention of Thorns. In a tie the later one does, as in English.
+        """
         pieces = _WORDS_AND_GAPS.split(text)
-        parts = list(map(_searchable, pieces[::2], pieces[1::2]))
-        if not (matches := self._matcher.find_matches_as_indexes("".join(parts), overlapping=True)):
+        words = list(map(singular, pieces[1::2]))
+        if self._first_words.isdisjoint(words):
             return []
-        ends, edges = list(accumulate(map(len, parts))), list(accumulate(map(len, pieces)))
-        found = [
-            (range(bisect_right(ends, start), bisect_left(ends, stop) + 1), pattern) for pattern, start, stop in matches
-        ]
+        offsets = list(accumulate(map(len, pieces)))
         mentions, taken = [], set[int]()
-        for covered, pattern in sorted(found, key=lambda match: (-len(match[0]), -match[0].start)):
+        for first, spelling in sorted(self._matches(words, pieces[::2]), key=lambda m: (-len(m[1]), -m[0])):
+            covered = range(first, first + len(spelling))
             if taken.isdisjoint(covered):
                 taken.update(covered)
-                start, end = edges[2 * covered[0]], edges[2 * covered[-1] + 1]
-                end -= 2 * text.endswith(("'s", "’s"), start, end)
-                mentions.append(Mention(start, end, self._candidates[pattern], len(covered) == 1))
+                start, end = offsets[2 * first], offsets[2 * covered[-1] + 1]
+                if text.endswith(("'s", "’s"), start, end):
+                    end -= 2
+                mentions.append(Mention(start, end, self._candidates[spelling], len(spelling) == 1))
         return sorted(mentions, key=lambda mention: mention.start)
+
+    def _matches(self, words: Sequence[str], gaps: Sequence[str]) -> Iterator[tuple[int, Spelling]]:
+        """Every name among the words, with the position of its first word. Each gap comes before its word."""
+        for first in [at for at, word in enumerate(words) if word in self._first_words]:
+            run: Spelling = (words[first],)
+            while True:
+                if run in self._candidates:
+                    yield first, run
+                following = first + len(run)
+                if run not in self._unfinished or following == len(words):
+                    break
+                run += (_after(gaps[following], words[following]),)
 
 
 class Spellings:
-    """The words of a game's names. They tell which few of its subjects a text needs a `Finder` for."""
+    """A game's names by their first word, to tell which few subjects a text needs a `Finder` for."""
 
     def __init__(self, subjects: Sequence[Subject], memo: Memo) -> None:
         self._by_word = memo.grouped(Spellings, memo.each("", _by_first_word, subjects))
 
     def among(self, words: set[str]) -> Possible:
-        """The subjects that have a name with no other `name_words`, and those of the names that are one word."""
-        begun = (own for word in self._by_word.keys() & words for own in self._by_word[word])
+        """The subjects that have a name made only of these `name_words`, and those names that are one word."""
+        begun = (subject_names for word in self._by_word.keys() & words for subject_names in self._by_word[word])
         found = [(subject, name) for subject, names in begun for name in names if words.issuperset(name)]
         by_id = {subject.id: subject for subject, _ in found}
         return [by_id[key] for key in sorted(by_id)], sorted({name[0] for _, name in found if len(name) == 1})
 
     def unlike(self, other: "Spellings") -> set[str]:
-        """The first words of the names that differ."""
-        own, others = self._by_word, other._by_word
-        return {word for word, names in own.items() if names != others.get(word)} | (others.keys() - own.keys())
+        """The first words of the names that differ between the two."""
+        ours, theirs = self._by_word, other._by_word
+        return {word for word, names in ours.items() if names != theirs.get(word)} | (theirs.keys() - ours.keys())
 
 
-def _by_first_word(subject: Subject) -> dict[str, Spelled]:
-    found: dict[str, Spelled] = {}
-    for pattern in (own for name in (subject.name, *subject.also, *subject.words) for own in _spellings(name)):
-        words = pattern.replace("|", "")[1:-1].split("><")
-        found.setdefault(words[0], (subject, []))[1].append(words)
+def _by_first_word(subject: Subject) -> dict[str, SubjectNames]:
+    found: dict[str, SubjectNames] = {}
+    for name in (subject.name, *subject.also, *subject.words):
+        for spelling in _spellings(name):
+            found.setdefault(spelling[0], (subject, []))[1].append([word.removeprefix(_BREAK) for word in spelling])
     return found
 
 
-@lru_cache(maxsize=65536)
-def _searchable(gap: str, word: str) -> str:
-    return f"{'' if gap in _JOINERS else '|'}<{singular(word)}>"
+def _after(gap: str, word: str) -> str:
+    """The word as a `Spelling` has it after this gap."""
+    return word if gap in _JOINERS else _BREAK + word
 
 
 @lru_cache(maxsize=MOST_NAMES)
-def _spellings(name: str) -> tuple[str, ...]:
-    """Each word between brackets, so that only whole words match; and two words also run together."""
-    found = WORD.findall(re.sub(r"/ ?X$", "", name))
-    if sum(map(len, found)) <= 2:
+def _spellings(name: str) -> tuple[Spelling, ...]:
+    """How a text may write the name: as plain words, with its punctuation, or run together."""
+    words = WORD.findall(re.sub(r"/ ?X$", "", name))
+    if sum(map(len, words)) <= 2:
         return ()
-    spellings = ["".join(f"<{singular(word)}>" for word in found)]
-    # "Dr. Hale" and "Mirabel, Warden of Tides" have signs that would end another name.
+    # "Dr. Hale" and "Mirabel, Warden of Tides" have punctuation that would end another name.
     pieces = _WORDS_AND_GAPS.split(name)
-    spellings.append("".join(map(_searchable, pieces[::2], pieces[1::2])).removeprefix("|"))
-    if len(found) == 2 or (len(found) > 2 and all(len(word) == 1 for word in found)):
-        spellings.append(f"<{singular(''.join(found))}>")
+    punctuated = (singular(pieces[1]), *map(_after, pieces[2::2], map(singular, pieces[3::2])))
+    spellings = [tuple(map(singular, words)), punctuated]
+    if len(words) == 2 or (len(words) > 2 and all(len(word) == 1 for word in words)):
+        spellings.append((singular("".join(words)),))
     return tuple(dict.fromkeys(spellings))
