@@ -42,18 +42,35 @@ def narrow(
         elif name in of_cards:
             allowed = allowed & np.isin(corpus.entries, list(of_cards[name].matching(value)))
             continue
-        if not select or name not in ("kind", "page"):
+        if not select or name not in ("kind", "page"):  # a subject's name also ranks the results
             text += f" {value}"
     if required:
-        allowed = allowed & _in_all(db, corpus, required)
-    if excluded := {spelling for phrase in query.excluded if terms(phrase) for spelling in _spellings(corpus, phrase)}:
-        allowed = allowed & ~_in_all(db, corpus, {_holding(excluded)})
+        allowed = allowed & _selected(db, corpus, required, "INTERSECT")
+    allowed = _without_excluded(db, corpus, query, allowed, of_cards)
     for spellings in phrases[1:]:
         allowed = _also_holding(corpus, spellings, allowed)
     return text.strip(), allowed
 
 
+def _without_excluded(
+    db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask, of_cards: CardFields
+) -> Mask:
+    """Take out the entries that have a -word, and those that a -field would find without its minus sign."""
+    selects, phrases = set(), list(query.excluded)
+    for name, value in dict.fromkeys(query.excluded_fields):
+        if select := _field(corpus, name, value):
+            selects.add(select)
+        elif name in of_cards:
+            allowed = allowed & ~np.isin(corpus.entries, list(of_cards[name].matching(value)))
+        else:
+            phrases.append(value)
+    if spellings := {spelling for phrase in phrases if terms(phrase) for spelling in _spellings(corpus, phrase)}:
+        selects.add(_holding(spellings))
+    return allowed & ~_selected(db, corpus, selects, "UNION") if selects else allowed
+
+
 def _field(corpus: Corpus, name: str, value: str) -> Select | None:
+    """The entries that a page:, kind: or subject field finds. None if its value names nothing that we know."""
     if name == "page":
         pages = ",".join(map(str, expand(value[:LONGEST_PAGE_LIST])))
         return (f"SELECT entry FROM pages WHERE page IN ({pages})", ()) if pages else None
@@ -94,7 +111,7 @@ def _also_holding(corpus: Corpus, spellings: Iterable[str], allowed: Mask) -> Ma
     return allowed & np.isin(corpus.entries, corpus.entries[found])
 
 
-def _in_all(db: sqlite3.Connection, corpus: Corpus, selects: set[Select]) -> Mask:
-    statement = " INTERSECT ".join(query for query, _ in selects)
+def _selected(db: sqlite3.Connection, corpus: Corpus, selects: set[Select], operator: str) -> Mask:
+    statement = f" {operator} ".join(query for query, _ in selects)
     rows = db.execute(statement, [parameter for _, parameters in selects for parameter in parameters])
     return np.isin(corpus.entries, [row[0] for row in rows])

@@ -25,7 +25,8 @@ class Query:
     text: str = ""  # all that is to be found, as plain words
     phrases: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
-    fields: list[tuple[str, str]] = field(default_factory=list)
+    fields: list[tuple[str, str]] = field(default_factory=list)  # each a name and a value
+    excluded_fields: list[tuple[str, str]] = field(default_factory=list)
 
 
 def check_length(typed: str) -> None:
@@ -66,16 +67,25 @@ def _collect(tree: whoosh_query.Query) -> Query:
     while pending:
         node = pending.pop()
         if isinstance(node, whoosh_query.Not):
-            query.excluded += [_words(leaf) for leaf in node.query.leaves()]
+            for leaf in node.query.leaves():
+                if name := _field_name(leaf):
+                    query.excluded_fields.append((name, _words(leaf)))
+                else:
+                    query.excluded.append(_words(leaf))
         elif not node.is_leaf():
             pending += reversed(list(node.children()))
-        elif node.field() not in ("text", None):
-            query.fields.append((node.field().lower(), _words(node)))
+        elif name := _field_name(node):
+            query.fields.append((name, _words(node)))
         else:
             wanted.append(_words(node))
-            query.phrases += [_words(node)] if isinstance(node, whoosh_query.Phrase) else []
+            if isinstance(node, whoosh_query.Phrase):
+                query.phrases.append(_words(node))
     query.text = " ".join(wanted)
     return query
+
+
+def _field_name(leaf: whoosh_query.Query) -> str | None:
+    return None if leaf.field() in ("text", None) else str(leaf.field()).lower()
 
 
 def _words(leaf: whoosh_query.Query) -> str:
