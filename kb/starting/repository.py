@@ -1,4 +1,4 @@
-"""The files of a new repository."""
+"""Write the files of a new repository, for `kb init`."""
 
 import re
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 from kb.errors import KbError
 from kb.library.addresses import without_secrets
 from kb.library.changes import all_or_nothing
+from kb.starting.pins import constraints
 from kb.starting.wheel import installed_wheel
 
 WARNING = (
@@ -26,9 +27,10 @@ _WHEEL_NAME = re.compile(r"rulings_kb-[\w.+!-]+\.whl")
 
 
 def create(folder: Path, install_from: str | None) -> list[str]:
-    """Returns the names of the files. If any of them is already there, none is written."""
+    """Write the files, and return their names. If any of them is already there, none is written."""
     files = {name: _template(template) for name, template in _TEMPLATES.items()}
     files |= _installation(install_from)
+    files["constraints.txt"] = constraints("rulings-kb")
     if taken := [name for name in files if _is_taken(folder, name)]:
         raise KbError(f"{folder} already has {', '.join(taken)}. Nothing was written: name a new folder.")
     with all_or_nothing(folder) as changes:
@@ -50,7 +52,10 @@ def _is_taken(folder: Path, name: str) -> bool:
 
 
 def _installation(install_from: str | None) -> dict[str, bytes]:
-    """The program is in no package index, so its bare name would install whatever a stranger had put there."""
+    """The files that tell the workflow where to get the program.
+
+    The program is in no package index, so its bare name would install whatever a stranger had put there.
+    """
     if install_from and _INSTALLABLE.fullmatch(install_from):
         if without_secrets(install_from) != install_from:
             raise KbError("--install-from: the address has a password or token, which the repository would publish.")

@@ -5,12 +5,14 @@ import os
 import shutil
 import subprocess
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
 
+from kb.starting.pins import constraints
 from kb.starting.repository import WORKFLOW
 from tests.driver import KB, ROOT, Scratch, faq
 from tests.publisher import publishing, reply, tide_faq
@@ -90,6 +92,36 @@ def test_the_workflow_can_install_from_an_address_or_a_wheel_but_never_by_name(c
     ):
         assert cause in library.fails("init", library.root / "c", "--install-from", source)
     assert not (library.root / "c").exists()
+
+
+@pytest.mark.parametrize("options", [[], ["--install-from", "git+https://git.example/kb.git@v1"]])
+def test_the_workflow_pins_every_dependency_at_its_installed_version(library, options):
+    library.ok("init", library.root, *options)
+    assert "-r requirements.txt -c constraints.txt" in (library.root / WORKFLOW).read_text()
+    pins = set((library.root / "constraints.txt").read_text().splitlines())
+    direct, indirect, of_an_extra = "datasette", "asgi-csrf", "socksio"
+    assert {f"{name}=={version(name)}" for name in (direct, indirect, of_an_extra)} <= pins
+    assert not [pin for pin in pins if pin.startswith(("pytest", "rulings"))]
+
+
+def test_the_pins_are_for_ubuntu_whatever_this_computer_is(tmp_path, monkeypatch):
+    installed = {
+        "boat 1": ["Oar_Lock[spare]", "sail; sys_platform == 'win32'", "keel; sys_platform == 'linux'"],
+        "oar_lock 2+mac": ["boat-hook; extra == 'spare'", "sail; extra == 'other'"],
+        "boat_hook 3": ["oar-lock"],
+        "sail 4": [],
+    }
+    for package, requirements in installed.items():
+        name, number = package.split()
+        lines = [f"Name: {name}", f"Version: {number}", *(f"Requires-Dist: {line}" for line in requirements)]
+        (tmp_path / f"{name}-{number}.dist-info").mkdir()
+        (tmp_path / f"{name}-{number}.dist-info/METADATA").write_text("\n".join(lines))
+    monkeypatch.syspath_prepend(tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", "win32")
+        _, hook, keel, lock = constraints("boat").decode().splitlines()
+    assert (hook, lock) == ("boat-hook==3", "oar-lock==2")
+    assert keel.startswith("# keel is not pinned")
 
 
 class Run:

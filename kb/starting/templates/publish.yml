@@ -44,7 +44,7 @@ jobs:
         uses: actions/configure-pages@v6
 
       - name: Install rulings-kb
-        run: python -m pip install --quiet -r requirements.txt
+        run: python -m pip install --quiet -r requirements.txt -c constraints.txt
 
       # The feed and the home page date an undated document by its file, and git keeps no such times.
       - name: Date each file by its commit
