@@ -1,4 +1,4 @@
-"""Text to vectors, for the build and for queries. Everything works without them, only less well."""
+"""Turn text into vectors with the embedding model. Without the model, search goes by words alone."""
 
 import hashlib
 import logging
@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +20,26 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # The search weights were fitted to this commit, and a later one would change every vector.
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
-_LONGEST = 256  # tokens: the length that the model was trained to read
-_PATIENCE = 5  # seconds to wait for the hub's first answer
+_MOST_TOKENS = 256  # the length that the model was trained to read
+_HUB_TIMEOUT = 5  # seconds to wait for the hub's first answer
+_RUNTIME = ("onnxruntime", "tokenizers", "huggingface_hub")  # pyproject.toml says where these are not installed
+NO_RUNTIME = (
+    "onnxruntime, tokenizers and huggingface-hub are not all installed, as on Python 3.15 or a computer that "
+    "onnxruntime has no build for. To search by meaning too, install rulings-kb with 64-bit Python 3.11 to 3.13"
+)
 
 
 class ModelUnavailableError(Exception):
-    """The hub can't be reached, and there is no copy here."""
+    """The model can't be run on this computer, or has not been downloaded and can't be."""
 
 
 class Model:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer
+        except ImportError as error:  # installed, but a system library that it needs may be missing
+            raise ModelUnavailableError(f"its runtime can't be loaded ({error})") from error
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
@@ -42,19 +51,20 @@ class Model:
         except Exception as error:  # both libraries raise bare exceptions
             raise KbError(f"The model in {tokenizer.parent} can't be loaded: {error}") from error
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_LONGEST)
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._inputs = [given.name for given in self._session.get_inputs()]
-        self.name = _name(weights)
+        self.name = _model_name(weights)
 
     def embed(self, text: str) -> Vector:
-        """One text at a time: in a batch, an int8 model's result depends on the other texts."""
+        """The text's vector. Texts are not batched, since an int8 model's result would depend on the others."""
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-        given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._session.run(None, {name: given[name] for name in self._inputs})[0][0].mean(axis=0)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0].mean(axis=0)
         vector: Vector = mean / np.linalg.norm(mean)
         return vector
 
     def embed_all(self, texts: Iterable[str], spare_cores: int = 0) -> Iterator[bytes]:
+        """The texts' vectors in their stored form, in order."""
         pool = ThreadPoolExecutor(max(1, min(8, (os.cpu_count() or 1) - spare_cores)))
         try:
             yield from pool.map(lambda text: self.embed(text).astype("<f2").tobytes(), texts)
@@ -68,13 +78,29 @@ def stack(stored: Iterable[bytes], count: int) -> Vector:
 
 
 def setting() -> str:
-    """KB_MODEL: "off", a folder that holds the model, or nothing for the hub's."""
+    """Which model to use: "off", a folder that holds it, or "" for the hub's. Without its runtime it is "off"."""
+    return "off" if lacks_runtime() else _requested()
+
+
+def lacks_runtime() -> bool:
+    """Whether the user wants the model, but the packages that run it are not installed."""
+    return not _has_runtime() and _requested() != "off"
+
+
+@cache
+def _has_runtime() -> bool:
+    return all(map(find_spec, _RUNTIME))
+
+
+def _requested() -> str:
     value = os.environ.get("KB_MODEL", "").strip()
     return "off" if value.lower() == "off" else value
 
 
 def load_model(download: bool) -> Model | None:
-    """None if the model is turned off."""
+    """The model, or None if the user has turned it off."""
+    if lacks_runtime():
+        raise ModelUnavailableError(NO_RUNTIME)
     chosen = setting()
     if chosen == "off":
         return None
@@ -88,11 +114,11 @@ def name_if_here() -> str | None:
         weights, _ = _in_folder(Path(chosen).expanduser()) if chosen else _from_hub(download=False)
     except ModelUnavailableError:
         return None
-    return _name(weights)
+    return _model_name(weights)
 
 
 @cache
-def _name(weights: Path) -> str:
+def _model_name(weights: Path) -> str:
     with weights.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
@@ -132,13 +158,13 @@ def _from_hub(download: bool) -> tuple[Path, Path]:
 
 
 def _offered_revision() -> str:
-    """The pinned one, unless the hub is a mirror that has only the main branch."""
+    """The revision to download: the pinned one, unless the hub is a mirror that has only the main branch."""
     import huggingface_hub as hub
     from huggingface_hub.errors import HfHubHTTPError
 
     # Ask once with a short limit, because a download retries for a long while before it gives up.
     try:
-        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _TOKENIZER, revision=REVISION), timeout=_PATIENCE)
+        hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _TOKENIZER, revision=REVISION), timeout=_HUB_TIMEOUT)
     except HfHubHTTPError as error:
         if error.response is None or error.response.status_code not in (403, 404):
             raise

@@ -1,11 +1,13 @@
-"""The database file: open it, replace it, and take from the old one what a rebuild can use again."""
+"""The database file: open it, lock it, replace it, and read what a rebuild can reuse from the old one."""
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from filelock import FileLock
 from sqlite_utils import Database
@@ -16,11 +18,11 @@ from kb.store.copy_ahead import staging_path
 from kb.store.schema import APPLICATION_ID, FORMAT, format_of
 from kb.text.dates import today
 
-_WAIT = 60  # seconds that a reader waits for a build to be copied in
+_BUSY_TIMEOUT = 60  # seconds that a reader waits for a build to be copied in
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """For reading, by one thread at a time."""
+    """Open the database for reading, by one thread at a time. It must be of this release's format."""
     if not path.is_file():
         raise KbError(f"There is no database at {path}. Run `kb build` first.")
     connection = read_only(path)
@@ -31,21 +33,32 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", _WAIT, uri=True, check_same_thread=False)
+    return sqlite3.connect(read_only_uri(path.resolve()), _BUSY_TIMEOUT, uri=True, check_same_thread=False)
+
+
+def read_only_uri(path: PurePath) -> str:
+    """The SQLite URI of an absolute path.
+
+    For a Windows share, `Path.as_uri` gives file://server/share, which SQLite refuses. It takes file:////server/share.
+    """
+    written = path.as_posix()
+    if not written.startswith("/"):  # it begins with a drive's letter
+        written = f"/{written}"
+    return f"file://{quote(os.fsencode(written), safe='/:')}?mode=ro"
 
 
 def built_from(path: Path) -> str | None:
     """The stamp of the library that the database was built from."""
-    return _kept(path, "SELECT 'stamp', stamp FROM build").get("stamp")
+    return _read_pairs(path, "SELECT 'stamp', stamp FROM build").get("stamp")
 
 
 def has_version_come(path: Path) -> bool:
-    """Whether a version that was still coming at the build counts by now."""
-    return any(day <= today() for day in _kept(path, "SELECT first_day, 1 FROM documents WHERE is_coming"))
+    """Whether a version that was dated in the future at the last build has come into force."""
+    return any(day <= today() for day in _read_pairs(path, "SELECT first_day, 1 FROM documents WHERE is_coming"))
 
 
 def stored_vectors(path: Path, model: str) -> dict[str, bytes]:
-    """From a database of any format, so that an upgrade does not embed the library again."""
+    """The model's vectors by hash, from a database of any format, so that an upgrade need not embed again."""
     try:
         with closing(read_only(path)) as connection:
             return dict(connection.execute("SELECT hash, vector FROM vectors, build WHERE build.model = ?", [model]))
@@ -57,12 +70,12 @@ def unembedded(path: Path) -> vectors.Waiting:
     return _if_readable(path, vectors.waiting)
 
 
-def _kept(path: Path, query: str) -> dict[str, Any]:
+def _read_pairs(path: Path, query: str) -> dict[str, Any]:
     return _if_readable(path, lambda connection: dict(connection.execute(query)))
 
 
 def _if_readable(path: Path, read: Callable[[sqlite3.Connection], dict[str, Any]]) -> dict[str, Any]:
-    """Nothing, if the database is missing, damaged or of another format."""
+    """What `read` returns, or {} if the database is missing, damaged or of another format."""
     try:
         with closing(connect(path)) as connection:
             return read(connection)
@@ -72,11 +85,12 @@ def _if_readable(path: Path, read: Callable[[sqlite3.Connection], dict[str, Any]
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """A second writer waits here. Anything at this path that a build did not make is left alone."""
+    """Hold the lock for writing the database. Refuse a file at this path that a build did not make."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(path.name + ".lock")):
         if path.exists() and path.stat().st_size:
             with path.open("rb") as file:
+                # SQLite's header has the application id in bytes 68 to 71.
                 if file.read(72)[68:] != APPLICATION_ID.to_bytes(4):
                     raise KbError(f"{path} is not a rulings database. Move it, or name another file with --db.")
         yield
@@ -121,14 +135,14 @@ def _not_written(path: Path, cause: object) -> KbError:
 
 
 def _publish(staged: Path, path: Path) -> None:
-    """A rename is whole or not at all, even if the build is killed, and keeps no reader waiting."""
+    """Put the staged file in the database's place. A rename is atomic, and keeps no reader waiting."""
     if path.exists():
         shutil.copymode(path, staged)
     try:
         staged.replace(path)
     except OSError:
         # Windows won't replace a file that a server has open, nor will a container one that is mounted alone.
-        with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(path, timeout=_WAIT)) as live:
+        with closing(sqlite3.connect(staged)) as source, closing(sqlite3.connect(path, timeout=_BUSY_TIMEOUT)) as live:
             source.backup(live)
     else:
         path.with_name(path.name + "-journal").unlink(missing_ok=True)  # it would be played back into the new file
