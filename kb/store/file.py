@@ -33,7 +33,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(read_only_uri(path.resolve()), _BUSY_TIMEOUT, uri=True, check_same_thread=False)
+    return sqlite3.connect(read_only_uri(path.resolve()), timeout=_BUSY_TIMEOUT, uri=True, check_same_thread=False)
 
 
 def read_only_uri(path: PurePath) -> str:
