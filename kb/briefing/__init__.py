@@ -1,1 +1,1 @@
-"""What a head judge reads before a game: the rulings that bear on two armies."""
+"""A briefing: the rulings that matter to two armies or decks, for a head judge to read before their game."""

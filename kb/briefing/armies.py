@@ -15,11 +15,11 @@ MOST_CHARACTERS, MOST_ITEMS = 6000, 100  # for each army
 
 @dataclass(frozen=True)
 class Entered:
-    """One army as the form or an address gives it. The list is read afresh each time, so it can always be edited."""
+    """One army, as the form or a URL gives it. The list is parsed again each time, so it can always be edited."""
 
     lists: Sequence[str]  # each line is a subject's id, or a line of a list
-    unknown: Sequence[str]  # never taken for a subject
-    left_out: Sequence[str]  # ids
+    unknown: Sequence[str]  # words that are never taken for a subject
+    left_out: Sequence[str]  # the ids of subjects that the user chose to leave out
     meant: Sequence[str]  # suggestions that were accepted, each an id, a space, and the list's words
     skills: dict[str, str]  # by troop
 
@@ -36,11 +36,11 @@ class Entered:
 
 @dataclass
 class Army:
-    """A name from the list is behind a subject in `found`, or is in `unknown`, and never both."""
+    """A parsed list. Each name on it gives a subject in `found`, or else is in `unknown`."""
 
     lines: list[str] = field(default_factory=list)  # the list, to be edited
     found: dict[Subject, str] = field(default_factory=dict)  # each with the words that were taken for it
-    unknown: dict[str, list[Subject]] = field(default_factory=dict)  # each with what it may mean
+    unknown: dict[str, list[Subject]] = field(default_factory=dict)  # each with suggestions for what it may mean
     troops: dict[str, str] = field(default_factory=dict)  # each with the skills that were entered for it
     meant: list[str] = field(default_factory=list)  # those of `Entered.meant` that still apply
     left_out: Sequence[str] = ()
@@ -54,13 +54,13 @@ def read_army(entered: Entered, recogniser: Recogniser) -> Army:
     typed = (*entered.lists, *entered.unknown, *entered.skills.values())
     if sum(len(text.replace("\r", "")) for text in typed) > MOST_CHARACTERS:
         raise KbError(f"A list may have at most {MOST_CHARACTERS:,} characters.")
-    reading = _ArmyReader(entered, recogniser)
+    parser = _ArmyReader(entered, recogniser)
     for text in entered.lists:
         for line in text.strip().splitlines():
-            reading.add_line(line.strip())
+            parser.add_line(line.strip())
     for words in filter(None, map(str.strip, entered.unknown)):
-        reading.add_unknown(words)
-    return reading.army
+        parser.add_unknown(words)
+    return parser.army
 
 
 class _ArmyReader:
@@ -69,8 +69,8 @@ class _ArmyReader:
         self._entered = entered
         self._recogniser = recogniser
         self._names = recogniser.names
-        self._read: dict[str, list[Subject]] = {}  # by the key of each name that has been met
-        self._spellings: dict[str, str] = {}  # the first of each
+        self._subjects_by_key: dict[str, list[Subject]] = {}  # for each name so far, by its `name_key`
+        self._spellings: dict[str, str] = {}  # how each was first written, by the same key
 
     def add_line(self, line: str) -> None:
         if (subject := self._names.only(line)) and subject.id == line:
@@ -83,19 +83,19 @@ class _ArmyReader:
             self._add_troop(listed[0])
 
     def add_unknown(self, words: str) -> None:
-        if name_key(words) not in self._read:
+        if name_key(words) not in self._subjects_by_key:
             self.army.lines.append(words)
-            self._note(words, [])
+            self._record(words, [])
 
     def _add_names(self, line: str) -> list[str]:
-        listed = [text for text in names_in(line, self._names) if not self._recogniser.says_nothing(text)]
+        listed = [text for text in names_in(line, self._names) if not self._recogniser.is_label(text)]
         for text in listed:
-            if name_key(text) not in self._read:
-                self._note(text, self._recogniser.subjects(text) or self._accepted(text))
+            if name_key(text) not in self._subjects_by_key:
+                self._record(text, self._recogniser.subjects(text) or self._accepted(text))
         return listed
 
-    def _note(self, text: str, subjects: list[Subject]) -> None:
-        self._read[name_key(text)] = subjects
+    def _record(self, text: str, subjects: list[Subject]) -> None:
+        self._subjects_by_key[name_key(text)] = subjects
         self._spellings[name_key(text)] = text
         for subject in subjects:
             is_own_name = name_key(text) in (name_key(subject.name), name_key(label(subject)))
@@ -105,7 +105,7 @@ class _ArmyReader:
         self._check_size()
 
     def _accepted(self, text: str) -> list[Subject]:
-        """To leave out a suggestion that was accepted is to take that back."""
+        """The suggestions that the user accepted for these words, unless the subject was then left out."""
         accepted = []
         for choice in dict.fromkeys(self._entered.meant):
             subject_id, _, words = choice.partition(" ")
@@ -115,8 +115,11 @@ class _ArmyReader:
         return accepted
 
     def _add_troop(self, text: str) -> None:
-        """What opens a line may be a troop, whose skills are on its card and not in the list."""
-        subjects, game = self._read[name_key(text)], self._recogniser.game
+        """Treat a line's first name as a troop if it is a unit or unknown, and add the skills that were entered for it.
+
+        A troop's skills are on its card, and not in the list.
+        """
+        subjects, game = self._subjects_by_key[name_key(text)], self._recogniser.game
         units = [subject.name for subject in subjects if subject.kind == game.owner_kind]
         if (subjects and not units) or not self._recogniser.has_troops:
             return

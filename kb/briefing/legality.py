@@ -1,4 +1,4 @@
-"""What the briefing says of each card at an event that names its format. A copy is sent the same as data."""
+"""Check a deck against the ban list of an event's format. A copy is sent the same result as data."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -27,17 +27,18 @@ class DeckCheck:
 
 
 def deck_check(reader: Reader, game: Game) -> DeckCheck | None:
-    if not (said := legality.event_format(reader, game)):
+    """What to say of each banned or restricted card. None unless the reader is at an event that names its format."""
+    if not (event_format := legality.event_format(reader, game)):
         return None
     lists, day = game.legality, legality.day_of(reader, game.id)
-    name = lists.format_called(said)
+    name = lists.format_called(event_format)
     key = format_key(name)
     when = f"on {labels.day(day)}" if reader.day(game.id) else "today"
-    title = f"Bans in {name or said} {when}"
+    title = f"Bans in {name or event_format} {when}"
     has_list = name is not None and lists.has_list(key, day)
-    lacking = "" if has_list else f"The library has no list of {said} {when}. "
+    no_list = "" if has_list else f"The library has no list of {event_format} {when}. "
     if not has_list and not lists.has_list(EVERY_FORMAT, day):
-        return DeckCheck(title, f"{lacking}So no card is checked.", has_list=False)
+        return DeckCheck(title, f"{no_list}So no card is checked.", has_list=False)
     bans = legality.on_list(lists, key, day)
     lines: dict[str, list[LegalityLine]] = {}
     for ban in (ban for ban in bans if ban.subject):
@@ -47,13 +48,13 @@ def deck_check(reader: Reader, game: Game) -> DeckCheck | None:
         )
         lines.setdefault(card.id, []).append(line)
         # A deck may give only a name that several cards have.
-        for shared in (own for own in reader.catalogue.names[game.id].all(ban.name) if own.kind == CARD):
+        for shared in (subject for subject in reader.catalogue.names[game.id].all(ban.name) if subject.kind == CARD):
             if card.id.startswith(f"{shared.id}-"):
                 unsure = line._replace(remarks=f"Several cards have this name: check which it is. {line.remarks}")
                 lines.setdefault(shared.id, []).append(unsure)
     unlisted = sum(not ban.subject for ban in bans)
     notes = [
-        lacking and f"{lacking}Only bans that name no format are checked.",
+        no_list and f"{no_list}Only bans that name no format are checked.",
         _NOT_CHECKED,
         unlisted and f"Nor {labels.count(unlisted, 'card')} of the list that no card list here has.",
     ]

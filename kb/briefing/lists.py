@@ -7,14 +7,25 @@ from itertools import groupby, product, zip_longest
 from kb.model.subject_names import Names, label
 from kb.text.normalise import name_key
 
-BREAK = re.compile(r"[,;:()\[\]{}+|=/\t•]| [-–—&] | (with|and|w(?=/))\b|(?<=[a-z]{3})[×*-](?=\d)", re.IGNORECASE)
+# What ends one name on a line.
+BREAK = re.compile(
+    r"[,;:()\[\]{}+|=/\t•]"
+    r"| [-–—&] "
+    r"| (with|and|w(?=/))\b"  # captured, since it may be part of a name
+    r"|(?<=[a-z]{3})[×*-](?=\d)",  # the sign in "Rower*3"
+    re.IGNORECASE,
+)
 _UNITS = "pts?|points?|ap|pa|gc|gp|gold|crowns|each|models?|copies"
 # A count, a cost, a rating or a bullet: "3x", "x3", "45pts", "X", "*".
-NUMBER = re.compile(rf"^\W*(?:x?\d[\d.'\"×*-]*(?:x|{_UNITS})?|x)?\W*$", re.IGNORECASE)
-# After a number. With a capital, most of these would begin a name: "3 Gold Barges".
+_AMOUNT = rf"x?\d[\d.'\"×*-]*(?:x|{_UNITS})?"
+NUMBER = re.compile(rf"^\W*(?:{_AMOUNT}|x)?\W*$", re.IGNORECASE)
+# A unit that follows a number as a word of its own. With a capital, most of these would begin a name: "3 Gold Barges".
 UNIT = re.compile(rf"^(?:{_UNITS}|Pts?|PTS|Points|AP|PA|GC|GP)\W*$")
 _STAT_LABEL = "(?:[A-Z]{1,3}|[A-Z][a-z])"
-STAT = re.compile(rf"\b({_STAT_LABEL})(?:/{_STAT_LABEL})* ?[:=]? ?(?:\d[\d./+\"-]*|-(?!\w))")
+_STAT_VALUE = r"(?:\d[\d./+\"-]*|-(?!\w))"
+# "MOV 10", "ATT/STR: 3/5" or "Ld -".
+STAT = re.compile(rf"\b({_STAT_LABEL})(?:/{_STAT_LABEL})* ?[:=]? ?{_STAT_VALUE}")
+# Five or more labels in a row, as at the top of a table of stats.
 STAT_HEADINGS = re.compile(rf"\b(?:{_STAT_LABEL}\s+){{4,}}{_STAT_LABEL}\b")
 MOST_JOINED = 3  # stretches of words in one name, as in "Oda, the Loud (unit)"
 MOST_NUMBERS = 2  # at either end of a name, as in "24/7 Watch"
@@ -23,7 +34,7 @@ Span = tuple[int, int]
 
 
 def names_in(line: str, names: Names) -> Iterator[str]:
-    """What the line lists, without its counts, costs and stats. A known name keeps its own numbers and commas."""
+    """The names on the line, without counts, costs and stats. A known name keeps its own numbers and commas."""
     chunks, stretches = _chunks(_without_stats(line, names))
     position = 0
     while position < len(stretches):
@@ -33,7 +44,7 @@ def names_in(line: str, names: Names) -> Iterator[str]:
 
 
 def _without_stats(line: str, names: Names) -> str:
-    """One label with a number may be a unit and its cost, so it takes two to make a stat line."""
+    """The line with commas in place of its stats. It takes two stats, since one may be a unit and its cost."""
     line = STAT_HEADINGS.sub(",", line)
     if len(STAT.findall(line)) < 2:
         return line
@@ -59,7 +70,7 @@ def _chunks(line: str) -> tuple[list[str], list[Span]]:
 
 
 def _first_name(chunks: Sequence[str], stretches: Sequence[Span], position: int, names: Names) -> tuple[str, int]:
-    """The longest known name that begins at this stretch, or else the stretch. With it, how many it takes up."""
+    """The longest known name that begins at this stretch, or else its words, and how many stretches that uses."""
     start, end = stretches[position]
     plain = " ".join(chunks[start:end]).strip(".*_ ")
     before = [chunk for chunk in chunks[stretches[position - 1][1] if position else 0 : start] if chunk]
@@ -75,7 +86,7 @@ def _first_name(chunks: Sequence[str], stretches: Sequence[Span], position: int,
 
 
 def _broken_name(text: str, names: Names) -> str | None:
-    """The name that this spells, if it has a break or a number in it. "Rope, ladder" is no "Rope ladder"."""
+    """The known name that the text spells, if it has a break or a number. "Rope, ladder" is not "Rope ladder"."""
     for subject in names.all(text):
         for name in (label(subject), *subject.names):
             is_broken = BREAK.search(name.removesuffix("/X")) or any(map(NUMBER.match, name.split()))

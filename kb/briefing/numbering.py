@@ -26,7 +26,7 @@ class BriefingSection(NamedTuple):
 class Layout:
     house: BriefingSection
     meetings: BriefingSection
-    items: list[tuple[BriefingSection, BriefingSection]]  # for each, its own rulings and those that name it
+    items: list[tuple[BriefingSection, BriefingSection]]  # for each item, its own rulings and those that name it
     general: BriefingSection
     newer: BriefingSection
     sources: list[Document]
@@ -37,7 +37,7 @@ class Layout:
 
 
 def lay_out(briefing: Briefing) -> Layout:
-    """A ruling stands in the first section that has it, but under its own subject before one that it only names."""
+    """Number the rulings. Each is printed in the first section that has it, but an item's mentions are tried last."""
     lists = [briefing.house, briefing.meetings]
     for item in briefing.items:
         lists += [item.rulings, item.mentions]
@@ -56,18 +56,20 @@ def lay_out(briefing: Briefing) -> Layout:
             numbered[shown.ruling.number] = NumberedRuling(len(numbered) + 1, source, shown)
 
     def section(position: int) -> BriefingSection:
-        own = [shown.ruling.number for shown in lists[position]]
-        here = [numbered[number] for number in own if homes[number] == position]
-        return BriefingSection(here, sorted(numbered[number].number for number in own if homes[number] != position))
+        in_section = [shown.ruling.number for shown in lists[position]]
+        here = [numbered[number] for number in in_section if homes[number] == position]
+        return BriefingSection(
+            here, sorted(numbered[number].number for number in in_section if homes[number] != position)
+        )
 
     items = [(section(position - 1), section(position)) for position in mention_lists]
     documents = [document for _, document in sources.values()]
-    numbers = {own: printed.number for own, printed in numbered.items()}
+    numbers = {entry: printed.number for entry, printed in numbered.items()}
     return Layout(section(0), section(1), items, section(len(lists) - 2), section(len(lists) - 1), documents, numbers)
 
 
 def source_key(document: Document) -> str:
-    """All that one team has issued for an edition is one source."""
+    """What a briefing lists as one source: a version of a document, or all that one team issued for an edition."""
     if document.is_issued:
         return f"{document.edition}/{document.authority}/{document.title}"
     return f"{document.key}@{document.label}"

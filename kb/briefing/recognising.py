@@ -1,6 +1,7 @@
 """Decide which subject a name on a list means. `static/copy/recognising.js` does the same in a browser.
 
-A wrong subject is worse than none, so a rule decides only when it leaves one. Anything less is a suggestion.
+A wrong subject is worse than none, so an inexact name is accepted only if one subject fits. Otherwise the user gets
+suggestions.
 """
 
 import re
@@ -27,17 +28,18 @@ from kb.text.normalise import singular
 FILLER = frozenset("x pt pts point points ap total cost".split())  # lists are full of these, and they name nothing
 HEADINGS = "troops units characters heroes models core special rare army warband deck list roster"  # of a list's parts
 SMALL_WORDS = frozenset("the a an of".split())  # a name is the same without them
-EPITHET = re.compile(r"[,:]|(?<! of)(?<! de) (?:the|le|la|el) ")  # what stands before it is a proper name
+# What divides a proper name from its epithet: "Oda, Captain" or "Oda the Loud", but not "Horn of the Deep".
+EPITHET = re.compile(r"[,:]|(?<! of)(?<! de) (?:the|le|la|el) ")
 
 
 @dataclass(frozen=True)
 class NameLimits:
-    words: int = 8  # more make a sentence, and no name
+    words: int = 8  # the most that a name has. More make a sentence
     suggestions: int = 4
-    share: float = 0.6  # of the entries that use a short name, those that must be about its subject
-    mended: int = 7  # letters of a name in which a slip is mended unasked: "Mast" is no slip for "Mask"
-    one_slip: int = 4  # letters of a word that may be a slip, or the start of another
-    two_slips: int = 8
+    share: float = 0.6  # of the entries that use a short name, the share that must be about its subject
+    mended: int = 7  # letters that a name needs before a slip is corrected without asking: "Mast" is not "Mask"
+    one_slip: int = 4  # letters that a word needs to be taken for a slip, or for the start of another word
+    two_slips: int = 8  # likewise, for two slips
 
 
 LIMITS = NameLimits()
@@ -47,16 +49,17 @@ LIMITS = NameLimits()
 class _SubjectName:
     subject: Subject
     words: tuple[str, ...]
-    proper: tuple[str, ...]  # those before its epithet, if it has one
+    proper: tuple[str, ...]  # the words before its epithet, if it has one
     position: int
 
 
 def _telling_words(text: str) -> tuple[str, ...]:
+    """The text's words in the singular, without the `SMALL_WORDS`."""
     return tuple(singular(word) for word in words_in(text)[0] if word not in SMALL_WORDS)
 
 
 def label_words(game: Game) -> set[str]:
-    """Those that head a part of a list, or go with its numbers."""
+    """The words that head a part of a list, or go with its numbers, and so name nothing."""
     return {word for label in (*game.kinds.values(), HEADINGS) for word in _telling_words(label)} | FILLER
 
 
@@ -71,12 +74,12 @@ def _dictionary() -> SpellChecker:
 
 
 def _is_everyday(word: str) -> bool:
-    """`singular` may have cut or changed its ending."""
+    """Whether the word is in the English dictionary, allowing for an ending that `singular` has changed."""
     return any(form in _dictionary() for form in (word, word + "e", word[:-1] + "ie"))
 
 
 def everyday_starts(game: Game) -> list[str]:
-    """The first words of names that can't stand for those names, for a browser, which has no dictionary."""
+    """The everyday words that begin a name, and can't stand for it. A browser needs this, as it has no dictionary."""
     starts = {word for subject in game.subjects for name in subject.names for word in _telling_words(name)[:1]}
     return sorted(filter(_is_everyday, starts))
 
@@ -102,24 +105,24 @@ class Recogniser:
         self._by_word = _names_by_word(reader.catalogue.revision(game.id), game)
         self._label_words = label_words(game)
 
-    def says_nothing(self, text: str) -> bool:
+    def is_label(self, text: str) -> bool:
         """Whether it is only a label, such as "Total" or "Spells"."""
         return self._label_words.issuperset(_telling_words(text)) and not self.names.all(text)
 
     def subjects(self, text: str) -> list[Subject]:
-        """A name that two subjects share gives both."""
+        """The subjects with exactly this name. Failing that, the one whose name it reorders, shortens or misspells."""
         if exact := self.names.all(text):
             return exact
         words = _telling_words(text)
         if not 0 < len(words) <= LIMITS.words:
             return []
-        holding = [name for name in self._by_word.get(words[0], ()) if set(words) <= set(name.words)]
-        reordered = _subjects(name for name in holding if set(name.words) == set(words))
-        found = reordered or self._shortened(text, words, holding) or self._misspelt(text, words)
+        with_all_words = [name for name in self._by_word.get(words[0], ()) if set(words) <= set(name.words)]
+        reordered = _subjects(name for name in with_all_words if set(name.words) == set(words))
+        found = reordered or self._shortened(text, words, with_all_words) or self._misspelt(text, words)
         return found if len(found) == 1 else []
 
     def suggestions(self, text: str) -> list[Subject]:
-        """Those with a name that has all these words, or that is all among them, give or take a slip."""
+        """The subjects with a name that has all these words, or whose words are all among them, allowing for slips."""
         words = _telling_words(text)
         if len(words) > LIMITS.words:
             return []
@@ -133,12 +136,12 @@ class Recogniser:
                 ranked.append(((inexact, unmatched + missing, name.position), name))
         return _subjects(name for _, name in sorted(ranked, key=lambda pair: pair[0]))[: LIMITS.suggestions]
 
-    def _shortened(self, text: str, words: tuple[str, ...], holding: list[_SubjectName]) -> list[Subject]:
-        """A unit or card by the start of its name. "Captain" is too common a word to stand for Captain Oda."""
-        listed = [name for name in holding if name.subject.kind in listed_kinds(self.game)]
+    def _shortened(self, text: str, words: tuple[str, ...], names: list[_SubjectName]) -> list[Subject]:
+        """The unit or card whose name begins with these words. "Captain" is too common to stand for Captain Oda."""
+        listed = [name for name in names if name.subject.kind in listed_kinds(self.game)]
         if proper := _subjects(name for name in listed if name.proper == words):
             return proper
-        # A number tells one model from the next, and the list's numbers have been taken for counts and costs.
+        # Skip names with a number. It tells two models apart, and the list's numbers were dropped as counts and costs.
         begun = [name for name in listed if name.words[: len(words)] == words and "".join(name.words).isalpha()]
         if not begun or len(_subjects(listed)) > 1 or (len(words) == 1 and _is_everyday(words[0])):
             return []
@@ -146,7 +149,7 @@ class Recogniser:
         return [subject] if wording.share_about(self._reader, self.game, text, subject) >= LIMITS.share else []
 
     def _misspelt(self, text: str, words: tuple[str, ...]) -> list[Subject]:
-        """One slip in a long name, which makes a word that no document has."""
+        """The subjects whose long name is one slip away. Not if the documents have all the words as they were typed."""
         spelled, known = "".join(words), corpus_of(self._reader, self.game.id).words
         if len(spelled) < LIMITS.mended or all(word in known for word in words_in(text)[0]):
             return []

@@ -1,4 +1,4 @@
-"""From an address to a file that can be added like any other."""
+"""Download an address into a file that can be added like any other."""
 
 import re
 import tempfile
@@ -24,12 +24,13 @@ from kb.read.formats import JSON, format_of_name
 class Download:
     origin: Origin
     target: str  # the address that was asked, which for a share link is that of its file
-    name: str  # as the server or the address has it, so perhaps secret
+    name: str  # the file's name, from the server or the address. It may contain a secret
     reply: Reply
-    shown: str  # what stands for the address in a message
+    shown: str  # the address as messages show it, without secrets
 
     @contextmanager
     def as_file(self, former_name: str | None = None) -> Iterator[Path]:
+        """Write the content to a temporary file, under a name that is safe to publish."""
         published = for_the_site(self.origin.address, self.origin.is_public)
         with _errors_named(self.shown):
             name = without_private_words(self.name, self.target, published, self.reply, former_name)
@@ -44,7 +45,7 @@ class Download:
 
 
 def first_download(address: str, seconds: float, is_public: bool, anyway: bool) -> Download:
-    """With no earlier version to compare it with, it is refused if it looks like an error page, unless `anyway`."""
+    """Download a new document. Unless `anyway`, refuse what looks like an error page or a sign-in page."""
     shown = _as_typed(address)
     with _errors_named(shown), open_session(seconds) as session:
         found = _download(session, Origin(checked_address(address), is_public), shown)
@@ -54,7 +55,10 @@ def first_download(address: str, seconds: float, is_public: bool, anyway: bool) 
 
 
 def download_if_changed(origin: Origin, seconds: float) -> Download | None:
-    """Its messages may end up in a workflow's public log, so they show no more of the address than the site does."""
+    """Download a followed document. None if the server says that it is unchanged.
+
+    Errors may end up in a workflow's public log, so they show no more of the address than the site does.
+    """
     shown = for_the_site(origin.address, origin.is_public)
     try:
         with _errors_named(shown), open_session(seconds) as session:
@@ -78,12 +82,12 @@ def _download(session: Session, origin: Origin, shown: str) -> Download:
         reply = reply.with_charset_applied()
     if file_format is JSON:
         reply = replace(reply, content=all_pages(session, reply))
-        validator = Validator()  # it says nothing of later pages, nor that there are still none
+        validator = Validator()  # the first page's validator can't tell whether later pages have changed or appeared
     return Download(replace(origin, validator=validator), target, name, reply, shown)
 
 
 def _as_typed(address: str) -> str:
-    """Without its password, even if it is no valid address."""
+    """The address without its secrets, even if it is not valid."""
     try:
         return without_secrets(address)
     except ValueError:
@@ -92,6 +96,7 @@ def _as_typed(address: str) -> str:
 
 @contextmanager
 def _errors_named(shown: str) -> Iterator[None]:
+    """Put the address before the message of any `KbError`."""
     try:
         yield
     except KbError as error:

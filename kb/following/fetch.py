@@ -1,4 +1,4 @@
-"""Ask an address for its file, within limits of time and size."""
+"""Make HTTP requests, within limits of time and size."""
 
 import asyncio
 import gzip
@@ -34,7 +34,7 @@ class NotModifiedError(Exception):
 
 
 def checked_address(address: str) -> str:
-    """As it is sent: with its host in lower case, and with spaces and the like escaped."""
+    """Validate the address, and return it as it is sent: its host in lower case, and spaces and the like escaped."""
     try:
         url = httpx.URL(address.strip())
         tidied = urlsplit(str(url)).geturl()
@@ -59,7 +59,7 @@ class Session:
         self._deadline = time.monotonic() + seconds
 
     def get(self, address: str, validator: Validator | None = None) -> Reply:
-        """With a validator, it may raise `NotModifiedError`."""
+        """Download the address. With a validator, raise `NotModifiedError` if the file is unchanged."""
         try:
             request = self._client.build_request("GET", checked_address(address))
             # The client's own time-outs are for each read, and so would never stop a reply that only drips.
@@ -76,7 +76,7 @@ class Session:
             raise KbError(f"the server gave no proper reply ({str(error) or 'the connection broke'}).") from error
 
     async def _follow(self, request: httpx.Request, validator: Validator | None) -> Reply:
-        """Left to follow redirects, the client would read the body of each, however large."""
+        """Send the request and follow its redirects. httpx would read the body of each redirect, however large."""
         for _ in range(MOST_REDIRECTS + 1):
             conditions = _conditions(validator, request.url)
             request.headers.update(conditions)
@@ -95,14 +95,14 @@ class Session:
         raise KbError(f"it redirects in a loop, or more than {MOST_REDIRECTS} times.")
 
     async def _send(self, request: httpx.Request) -> httpx.Response:
-        """Ask a busy server again, after the pause that it asks for."""
+        """Send the request. If the server is busy, try again after the pause that it asks for."""
         tries = 1
         while (response := await self._client.send(request, stream=True)).status_code in _BUSY and tries < MOST_TRIES:
             await response.aclose()
             pause = max(_retry_after(response.headers), FIRST_PAUSE * 2 ** (tries - 1))
             if pause >= self._time_left():
                 raise KbError(
-                    f"{_answer(response.status_code)}, and needs a pause of {pause:,.0f} seconds. "
+                    f"{_status_message(response.status_code)}, and needs a pause of {pause:,.0f} seconds. "
                     "Try again later, or raise --timeout."
                 )
             await asyncio.sleep(pause)
@@ -125,7 +125,7 @@ def open_session(seconds: float) -> Iterator[Session]:
 
 def _client() -> httpx.AsyncClient:
     headers = {"user-agent": f"rulings-kb/{version('rulings-kb')}", "accept-encoding": "gzip"}
-    # The error's own words are left out, since they have the proxy's address, and perhaps its password.
+    # The original message is left out, since it has the proxy's address, and perhaps its password.
     unusable = KbError(
         f"the proxy setting can't be used. Check {_PROXY_SETTINGS}: "
         "a proxy is written as http://HOST:PORT or socks5://HOST:PORT."
@@ -146,7 +146,10 @@ def _proxies() -> list[str]:
 
 
 def _conditions(validator: Validator | None, address: httpx.URL) -> dict[str, str]:
-    """A validator counts only at the address that gave it. Another file may have the same tag, or an earlier time."""
+    """The headers of a conditional request, if this is the address that gave the validator.
+
+    Another file may have the same ETag, or an earlier time.
+    """
     if not validator or validator.given_by != address_hash(address):
         return {}
     conditions = {"if-none-match": validator.etag, "if-modified-since": validator.modified}
@@ -154,7 +157,7 @@ def _conditions(validator: Validator | None, address: httpx.URL) -> dict[str, st
 
 
 def _retry_after(headers: httpx.Headers) -> float:
-    """In seconds. The header has a number of them, or a date."""
+    """The seconds to wait, from a Retry-After header that has a number or a date."""
     value = headers.get("retry-after", "")
     try:
         return float(value) if value.isdecimal() else parsedate_to_datetime(value).timestamp() - time.time()
@@ -169,14 +172,14 @@ async def _reply(response: httpx.Response) -> Reply:
     return Reply(response.url, response.headers, await _content(response), response.charset_encoding, next_link)
 
 
-def _answer(status: int) -> str:
+def _status_message(status: int) -> str:
     return f"the server answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
 
 
 def _check_status(status: int) -> None:
     if status in (httpx.codes.OK, httpx.codes.NON_AUTHORITATIVE_INFORMATION):
         return
-    answer = _answer(status)
+    answer = _status_message(status)
     if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
         raise KbError(f"{answer}: it wants a login, or turns programs away. {SIGN_IN_ADVICE}")
     if status in (httpx.codes.NOT_FOUND, httpx.codes.GONE):
@@ -198,7 +201,7 @@ async def _content(response: httpx.Response) -> bytes:
 
 
 def _unpacked(received: bytes, packing: str) -> bytes:
-    """The client would unpack it all at once, and a few kilobytes can hold gigabytes."""
+    """Decompress the body, up to the size limit. httpx has no limit, and a few kilobytes can hold gigabytes."""
     if packing in ("br", "deflate", "zstd", "compress") or "," in packing:
         raise KbError(f"the reply is compressed as {packing}, which was not asked for.")
     if packing != "gzip":

@@ -1,4 +1,4 @@
-"""The name of a downloaded file. Its ending decides how it is read."""
+"""Choose the name of a downloaded file. Its ending decides how it is read."""
 
 import hashlib
 from email.message import Message
@@ -25,25 +25,29 @@ def file_name(address: str, reply: Reply) -> str:
     asked = httpx.URL(address)
     offered = [_offered_name(reply), PurePosixPath(asked.path).name, PurePosixPath(reply.address.path).name]
     names = [PurePosixPath(safe_name(name)) for name in offered if name]
-    signed = format_of_content(reply.content)
-    if is_packed(reply.content) and not signed:
+    by_signature = format_of_content(reply.content)
+    if is_packed(reply.content) and not by_signature:
         packed = next((name.name for name in names if name.suffix.lower() in PACKED_SUFFIXES), None)
         return packed or (names[0].name if names else "list") + (".zip" if reply.content.startswith(ZIP) else ".gz")
-    typed = next((name for name in names if format_of_name(name.name) and not is_event(name.name)), None)
-    found = _format(reply, signed, format_of_name(typed.name) if typed else None)
+    with_known_ending = next((name for name in names if format_of_name(name.name) and not is_event(name.name)), None)
+    found = _format(reply, by_signature, format_of_name(with_known_ending.name) if with_known_ending else None)
     suffix = found.suffix
-    if typed:
-        return typed.name if format_of_name(typed.name) is found else typed.stem + suffix
+    if with_known_ending:
+        return (
+            with_known_ending.name
+            if format_of_name(with_known_ending.name) is found
+            else with_known_ending.stem + suffix
+        )
     if not names:
         return safe_name(asked.host + suffix)
     return (names[0].stem if names[0].suffix.lower() in _SCRIPTS else names[0].name) + suffix
 
 
 def without_private_words(name: str, address: str, published: str, reply: Reply, former: str | None) -> str:
-    """A file's name reaches the site, as a title and a key, and any word of an address may be its secret.
+    """The name without any word of the address that may be a secret, since it becomes a title and a key on the site.
 
-    So a word of the address stays only if the site shows it anyway: in the `published` address, or in the document.
-    Failing that, a new version takes the `former` version's name.
+    Such a word stays only if the site shows it anyway: in the `published` address, or in the document. If a word has to
+    go, a new version takes the name of the `former` one.
     """
     path = PurePosixPath(name)
     private = set(words(unquote(f"{address} {reply.address}"))) - set(words(unquote(published)))
@@ -62,7 +66,7 @@ def without_private_words(name: str, address: str, published: str, reply: Reply,
 
 
 def promised_format(address: str) -> str | None:
-    """A format that is not text, if the address itself names one."""
+    """The suffix of a binary format, such as ".pdf", if the address names one."""
     url = httpx.URL(address)
     named = format_of_name(url.path) or format_of_name(f"file.{url.params.get('format')}")
     return named.suffix if named and named.is_binary else None
@@ -70,7 +74,7 @@ def promised_format(address: str) -> str | None:
 
 def _offered_name(reply: Reply) -> str | None:
     message = Message()
-    # A second `filename*` is the same name with all its letters.
+    # Prefer `filename*` to `filename`: it has the name's non-ASCII letters.
     offer = reply.headers.get("content-disposition", "")
     if "filename*=" in offer:
         offer = "attachment; " + offer[offer.index("filename*=") :]
@@ -81,14 +85,14 @@ def _offered_name(reply: Reply) -> str | None:
         return None
 
 
-def _format(reply: Reply, signed: FileFormat | None, named: FileFormat | None) -> FileFormat:
-    """Servers often give the wrong type, so the content's signature comes first, and then the name."""
-    if signed and (signed.is_binary or signed is HTML or named in (None, TEXT)):
-        return signed
+def _format(reply: Reply, by_signature: FileFormat | None, by_name: FileFormat | None) -> FileFormat:
+    """The file's format, by its signature, then its name, and last its Content-Type, which servers often get wrong."""
+    if by_signature and (by_signature.is_binary or by_signature is HTML or by_name in (None, TEXT)):
+        return by_signature
     media_type = reply.headers.get("content-type", "text/plain").partition(";")[0].strip().lower()
-    stated = next((known for known in FORMATS if media_type in known.media_types), None)
-    if named and named.is_binary and stated is HTML:
+    by_header = next((known for known in FORMATS if media_type in known.media_types), None)
+    if by_name and by_name.is_binary and by_header is HTML:
         return HTML
-    if found := named or stated:
+    if found := by_name or by_header:
         return found
     raise KbError(f"it is of the type {media_type[:80]}, which can't be read. These can: {', '.join(SUFFIXES)}.")

@@ -24,7 +24,7 @@ _ADDRESS = re.compile(r"\S*(?:[/?]|\.json)\S*")
 
 
 def all_pages(session: Session, first: Reply) -> bytes:
-    """The content of `first` as it is, if that is the only page."""
+    """Fetch the following pages, and join them. If there is only one page, return its bytes unchanged."""
     replies, pages = [first], [_parsed(first)]
     while address := _next_address(replies[-1], pages[-1]):
         _check_same_host(address, first)
@@ -50,7 +50,7 @@ def all_pages(session: Session, first: Reply) -> bytes:
 
 
 def _parsed(reply: Reply) -> Any:
-    """None if it is not one JSON value. Decimals stay text, so that rule 1.10 does not become 1.1."""
+    """The reply's JSON, or None if it is not one value. Decimals stay text, so that rule 1.10 does not become 1.1."""
     check_size(len(reply.content), MOST_TEXT)
     try:
         return json.loads(decode(reply.with_charset_applied().content), parse_float=str, strict=False)
@@ -59,19 +59,19 @@ def _parsed(reply: Reply) -> Any:
 
 
 def _next_address(reply: Reply, page: Any) -> httpx.URL | None:
-    said = dict(_paging_fields(page))
-    if said.get("hasmore") is False:
+    fields = dict(_paging_fields(page))
+    if fields.get("hasmore") is False:
         return None
-    for value in (reply.next_link, *map(said.get, _NEXT)):
+    for value in (reply.next_link, *map(fields.get, _NEXT)):
         link = value.get("href") if isinstance(value, dict) else value
         if isinstance(link, str) and (link == reply.next_link or _ADDRESS.fullmatch(link)):
             try:
                 return reply.address.join(link)
             except (httpx.InvalidURL, ValueError) as error:
                 raise KbError("the address of its next page is not valid.") from error
-    if number := next((said[key] for key in _NEXT if said.get(key) and str(said[key]).isdecimal()), None):
+    if number := next((fields[key] for key in _NEXT if fields.get(key) and str(fields[key]).isdecimal()), None):
         return reply.address.copy_set_param("page", number)
-    if any(map(said.get, _SAYS_MORE)):
+    if any(map(fields.get, _SAYS_MORE)):
         raise KbError(
             "it has more pages, but gives no address for the next. Find an address that gives the whole list."
         )
@@ -93,7 +93,7 @@ def _paging_fields(page: Any) -> Iterator[tuple[str, Any]]:
 
 
 def _without_paging(page: Any) -> Any:
-    """The pages' addresses may hold secrets, and would be published as a note of the document."""
+    """The page without its paging fields. Their addresses may hold secrets, and would be published as a note."""
     if not isinstance(page, dict):
         return page
     return {key: value for key, value in page.items() if not any(_paging_fields({key: value}))}

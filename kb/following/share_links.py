@@ -1,4 +1,4 @@
-"""A share link leads to an editor or a viewer. The file itself is at another address."""
+"""Turn a share link, which leads to an editor or a viewer, into the address of the file itself."""
 
 import re
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
@@ -21,12 +21,12 @@ _GOOGLE_FILE = re.compile(
 _PUBLISHED_SHEET = re.compile(r"(?P<sheet>/spreadsheets(?:/u/\d+)?/d/e/[\w-]+)/pub(?:html)?/?")
 _DROPBOX_FILE = re.compile(r"/(?:s|scl/fi)/.+")
 _GITHUB_FILE = re.compile(r"(?P<repository>/[^/]+/[^/]+)/blob(?P<file>/.+)")
-_PLAIN_TABLES = ("csv", "tsv")  # they have hidden rows and struck text like any other
+_PLAIN_TABLES = ("csv", "tsv")  # a workbook is fetched instead, since these can't mark hidden rows or struck text
 _LARGEST_CONFIRMATION = 100_000  # bytes
 
 
 def file_address(address: str) -> str:
-    """Any other address stays as it is."""
+    """The file's address, for a share link of Google, Dropbox or GitHub. Any other address stays as it is."""
     parts = urlsplit(address)
     match (parts.hostname or "").removeprefix("www."):
         case "docs.google.com" | "drive.google.com":

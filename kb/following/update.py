@@ -44,7 +44,10 @@ def reason_to_skip(history: History) -> str | None:
 
 
 def update(library: Library, db: Path, history: History, seconds: float, allow_withdrawals: bool) -> NewVersion | None:
-    """None if it is unchanged. The library is not locked during the download, which may be slow."""
+    """Check the document's address, and store any new version. None if it is unchanged.
+
+    The library is not locked during the download, which may be slow.
+    """
     following = Following(history)
     address, check, seen = following.whole_address, following.last_check(), _last_seen(history)
     if not address:
@@ -76,16 +79,17 @@ def _has_bytes(version: Version, found: Download) -> bool:
 def _receive(
     holdings: Holdings, history: History, found: Download, path: Path, allow_withdrawals: bool, changes: Changes
 ) -> NewVersion | None:
+    """Store the downloaded file as a new version, unless the library has it already. Refuse one that looks wrong."""
     following, current, seen = Following(history), in_order(history)[-1], _last_seen(history)
     _check_is_whole(path, found, seen or current)
     document = arrivals.with_exact_hash(history, path, _read(holdings, history, path))
-    if held := _held_version(holdings, history, document):
-        if held.state == "standing" and held not in (current, seen):
+    if known := _matching_version(holdings, history, document):
+        if known.state == "standing" and known not in (current, seen):
             raise KbError(
-                f"{path}: it has gone back to an earlier version, {held.label}. If that is meant, run "
+                f"{path}: it has gone back to an earlier version, {known.label}. If that is meant, run "
                 f"`kb remove {history.game} {history.key}@{current.label}`."
             )
-        following.note_check(found.origin, held.hash, changes)
+        following.note_check(found.origin, known.hash, changes)
         return None
     _check_is_successor(holdings, history, document, path, found)
     reissue = as_reissue(arrivals.described_as_before(document, history), history)
@@ -99,12 +103,13 @@ def _receive(
 
 
 def _last_seen(history: History) -> Version | None:
+    """The version that the address gave at the last check."""
     check = Following(history).last_check()
     return history.find(check.hash, None) if check else None
 
 
 def _read(holdings: Holdings, history: History, path: Path) -> Document:
-    """With what its own cover says, and nothing that an editor has said of it."""
+    """Parse the file with the details on its own cover, and none that an editor has given."""
     return replace(holdings.cache.read(Source(path, game=history.game)), key=history.key)
 
 
@@ -115,10 +120,10 @@ def _as_published(holdings: Holdings, history: History, version: Version | None)
     return None
 
 
-def _held_version(holdings: Holdings, history: History, document: Document) -> Version | None:
-    """The version that has its wording. A web page's clock or visitor count, being in no ruling, is no change."""
-    if held := history.find(document.content_hash, None):
-        return held
+def _matching_version(holdings: Holdings, history: History, document: Document) -> Version | None:
+    """The stored version with the same wording. A change outside the rulings, such as a page's clock, is ignored."""
+    if known := history.find(document.content_hash, None):
+        return known
     seen = _last_seen(history)
     before = _as_published(holdings, history, seen)
     if before and before.version == document.version and _rulings(before) == _rulings(document):
@@ -134,7 +139,7 @@ def _rulings(document: Document) -> list[object]:
 
 
 def _check_is_whole(path: Path, found: Download, before: Version) -> None:
-    """Nothing in a reply of unknown length says that it is whole, so it is compared with the version before."""
+    """Refuse a reply of unknown length that is only the start of the previous version."""
     if found.reply.is_known_whole or not before.path:
         return
     content, whole = found.reply.content, before.path.read_bytes()
@@ -143,6 +148,7 @@ def _check_is_whole(path: Path, found: Download, before: Version) -> None:
 
 
 def _check_is_successor(holdings: Holdings, history: History, document: Document, path: Path, found: Download) -> None:
+    """Refuse a document that is unrelated to the version in force, or older than it."""
     current = in_order(history)[-1]
     if not holdings.resolver.most_alike(document, [history]):
         unrelated = (
@@ -159,7 +165,7 @@ def _check_is_successor(holdings: Holdings, history: History, document: Document
 
 
 def _compared(holdings: Holdings, history: History, old: Version, new: Version, path: Path) -> NewVersion:
-    """Loading also refuses a version that a build would stop at."""
+    """Load the old and new versions for comparing. This also refuses a version that a build would stop at."""
     try:
         loaded = load_game(holdings, history.game, only=history)
     except WithdrawalError as error:

@@ -1,4 +1,4 @@
-"""Other words for the same thing: the names of subjects, abbreviations, and a pack's synonyms."""
+"""Find other words for the same thing: the names of subjects, abbreviations, and a pack's synonyms."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ Phrase = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class Alias:
-    """All the words of one group share a search term."""
+    """A group of names or synonyms. All of them share one extra search term."""
 
     term: str
     usual: str  # the group's main name
@@ -35,6 +35,7 @@ class _AliasGroup(NamedTuple):
 
 
 def _group(names: Iterable[str], alias: Alias, form: Callable[[str], str]) -> _AliasGroup:
+    """Index the names of one alias by their words. A name of two words may also be run together."""
     group = _AliasGroup(alias, {}, {})
     for written in (words_in(name)[0] for name in names):
         for spelling in filter(None, [written, ["".join(written)] if len(written) == 2 else []]):
@@ -44,20 +45,22 @@ def _group(names: Iterable[str], alias: Alias, form: Callable[[str], str]) -> _A
 
 
 class Aliases:
+    """Finds the phrases of some alias groups in a text."""
+
     def __init__(self, groups: Sequence[_AliasGroup], form: Callable[[str], str], memo: Memo = NO_MEMO) -> None:
-        """Two words are the same if `form` makes them so."""
+        """`form` normalises a word before it is compared, by taking its stem or its singular."""
         self._form, self._groups = form, groups
         self._phrases = memo.grouped("phrases", (group.phrases for group in groups))
         self._lengths = memo.grouped("lengths", (group.lengths for group in groups))
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def _group_positions(self) -> dict[str, int]:
         return {group.alias.term: at for at, group in enumerate(self._groups)}
 
     def _meanings(self, phrase: Phrase) -> list[Alias]:
-        """In the order of their groups."""
+        """The aliases that the phrase stands for, in the order of their groups."""
         found = self._phrases[phrase]
-        return sorted(found, key=lambda alias: self._places[alias.term]) if found[1:] else list(found)
+        return sorted(found, key=lambda alias: self._group_positions[alias.term]) if found[1:] else list(found)
 
     def find(self, words: Iterable[str]) -> Iterator[tuple[int, int, list[Alias]]]:
         """Start, end and meanings of each phrase among these words, the longest first and without overlaps."""
@@ -65,7 +68,9 @@ class Aliases:
             return
         forms, end = tuple(map(self._form, words)), 0
         for start in [at for at, form in enumerate(forms) if form in self._lengths]:
-            for length in sorted(set[int]().union(*self._lengths[forms[start]]), reverse=True) if start >= end else ():
+            if start < end:
+                continue
+            for length in sorted(set[int]().union(*self._lengths[forms[start]]), reverse=True):
                 if start + length <= len(forms) and forms[start : start + length] in self._phrases:
                     end = start + length
                     yield start, end, self._meanings(forms[start:end])
@@ -76,28 +81,29 @@ class Aliases:
         return [(" ".join(forms), [(a.term, a.subject) for a in self._meanings(forms)]) for forms in phrases]
 
     def in_usual_words(self, text: str, keep: Callable[[Sequence[Token]], bool] = lambda _: False) -> str:
-        """The model can't know that two words of one game mean the same, so it is only ever shown one of them."""
+        """The folded text, with each alias replaced by its group's main name, unless `keep` says otherwise.
+
+        The model can't know that two words of one game mean the same, so it is only ever shown one of them.
+        """
         folded = normalised(text)
         if not self._lengths or not any(self._form(word) in self._lengths for word in folded_words(folded)[0]):
-            return folded  # which is far quicker to learn than where each word is
+            return folded  # a quick check, which saves finding where each word is
         found = tokens(folded)
         for start, end, aliases in reversed(list(self.find(token.word for token in found))):
             usual = [self._form(word) for word in words_in(aliases[0].usual)[0]]
-            if (
-                len(aliases) == 1
-                and usual != [self._form(t.word) for t in found[start:end]]
-                and not keep(found[start:end])
-            ):
+            written = [self._form(token.word) for token in found[start:end]]
+            if len(aliases) == 1 and written != usual and not keep(found[start:end]):
                 folded = folded[: found[start].start] + aliases[0].usual + folded[found[end - 1].end :]
         return folded
 
 
 def glossary(entries: Iterable[Entry]) -> dict[str, str]:
+    """What each abbreviation stands for, from entries such as "CC = Close Combat"."""
     return {e.title: e.text.partition(" = ")[2] for e in entries if e.kind == "term" and e.title and " = " in e.text}
 
 
 def synonyms(game: Game, abbreviations: dict[str, str]) -> Aliases:
-    """A glossary's "CC = Close Combat" and a pack's "close combat: melee" are one group."""
+    """The game's synonyms. A glossary's "CC = Close Combat" and a pack's "close combat: melee" are one group."""
     groups: dict[str, list[str]] = defaultdict(list)
     for group in (*((meaning, short) for short, meaning in abbreviations.items()), *game.synonyms):
         groups[fold(group[0])] += group
@@ -106,7 +112,10 @@ def synonyms(game: Game, abbreviations: dict[str, str]) -> Aliases:
 
 
 def subject_names(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]], memo: Memo) -> Aliases:
-    """Not stemmed: a shot that "lands" has nothing to do with a Landing. `short` has other ways to type them."""
+    """The subjects' names as aliases. `short` has more ways to type them, by subject id.
+
+    Names are not stemmed: a shot that "lands" has nothing to do with a Landing.
+    """
     with_short = [(subject, short.get(subject.id, ())) for subject in subjects]
     return Aliases(memo.each("", _names_of, with_short, key=lambda pair: pair[0].id), singular, memo)
 
@@ -119,15 +128,15 @@ def _names_of(with_short: tuple[Subject, Sequence[str]]) -> _AliasGroup:
 
 
 def spelled_out(subjects: Iterable[Subject]) -> dict[str, str]:
-    """By subject, its name as players type it: with "omega" for "Ω"."""
+    """By subject id, each name that has a Greek letter, as players type it: with "omega" for "Ω"."""
     return {s.id: spelled for s in subjects if (spelled := with_greek_spelled(s.name)) != s.name}
 
 
 def known_by_initials(subjects: Iterable[Subject]) -> dict[str, str]:
-    """By subject, its initials if no other has them."""
+    """By subject id, the initials that only one subject has. A card wins over other subjects."""
     by_initials: dict[str, list[Subject]] = defaultdict(list)
     for subject in subjects:
-        if not subject.name.endswith(")"):  # one printing or namesake is not meant more than another
+        if not subject.name.endswith(")"):  # initials can't tell "Name (a)" from "Name (b)"
             by_initials[initials(subject.name)].append(subject)
     meant = {short: [s for s in alike if s.kind == CARD] or alike for short, alike in by_initials.items() if short}
     return {alike[0].id: short for short, alike in meant.items() if len(alike) == 1}

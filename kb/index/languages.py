@@ -10,11 +10,14 @@ from kb.model.pack import Pack
 from kb.text.languages import ENGLISH, detect
 
 _SAMPLED_ENTRIES = 100
-_SAMPLED_CHARACTERS = 300  # of each
+_SAMPLED_CHARACTERS = 300  # of each entry
 
 
 def with_languages(documents: Sequence[Document], pack: Pack, memo: Memo) -> list[Document]:
-    """The pack's word comes first. A document that is too short to tell takes the game's commonest language."""
+    """The documents, each with the language that the pack declares, or else the one that is detected.
+
+    A document that is too short to tell takes the game's commonest language.
+    """
     found = [_declared(document, pack) or memo.on_version(_detected, document) for document in documents]
     sizes = Counter[str]()
     for document, language in zip(documents, found, strict=True):
@@ -34,6 +37,6 @@ def _declared(document: Document, pack: Pack) -> str | None:
 
 
 def _detected(document: Document) -> str | None:
-    """From all through it, since a translation may open with the publisher's English notices."""
+    """Detect the language from a sample of the whole document, since a translation may open with English notices."""
     step = max(1, len(document.entries) // _SAMPLED_ENTRIES)
     return detect("\n".join(entry.wording[:_SAMPLED_CHARACTERS] for entry in document.entries[::step]))

@@ -23,49 +23,60 @@ from kb.text.styled import Styled
 
 _SHORT = 200  # characters: a lead-in or an answer below this says too little alone
 _SHORT_SENTENCE = 60
-_MOST_NAMED = 3  # subjects or owners whose words go into a heading. More would match any query
-_RULING_NUMBER = re.compile(r"(?:^|(?<=· ))(?:[A-Z][A-Za-z]{0,3}\.? )?[\w#-]*\d[\w.-]*(?= ·|$)")
+_MOST_NAMED = 3  # subjects or owners whose names are indexed with a heading. With more, it would match any query
+_RULING_NUMBER = re.compile(
+    r"""
+    (?:^|(?<=·[ ]))                     # a whole part of a citation, whose parts are divided by " · "
+    (?:[A-Z][A-Za-z]{0,3}\.?[ ])?       # a short label, such as "No." or "FAQ"
+    [\w\#-]*\d[\w.-]*                   # a code that has a digit
+    (?=[ ]·|$)
+    """,
+    re.VERBOSE,
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z“\"])")
 
 
 def build_index(game: Game, for_model: bool, memo: Memo) -> SearchIndex:
+    """Index each version of the game. With `for_model`, passages also get their texts to embed."""
     versions = _searchable(game.documents)
     abbreviations = {k: v for d in versions if d.latest for k, v in memo.on_version(_glossary_of, d).items()}
     aliases, subjects = synonyms(game, abbreviations), memo.call("", _by_id, game.subjects)
-    bearing_on_all = memo.same("indexing", (game.synonyms, abbreviations, for_model))
+    shared_inputs = memo.same("indexing", (game.synonyms, abbreviations, for_model))
 
     def indexed(version: Document) -> tuple[tuple[Passage, ...], Vocabulary]:
         indexer, name = _Indexer(subjects, aliases, version.language, for_model), name_of(version)
-        with_named = [(entry, named_by(_subjects_in(entry))) for entry in version.entries]
+        with_named = [(entry, with_owners(_subjects_in(entry))) for entry in version.entries]
         found = memo.of(version).each(
-            name, indexer.indexed, with_named, lambda: (bearing_on_all, version.language), lambda pair: pair[0].id
+            name, indexer.indexed, with_named, lambda: (shared_inputs, version.language), lambda pair: pair[0].id
         )
-        in_headings = dict(own.heading_words for own in found).values()
-        cases = memo.of(version).call(name, cases_in, [text for own in found for text in own.texts], version.language)
-        vocabulary = vocabulary_of(version.language, chain(*in_headings, *(own.words for own in found)), cases)
-        return tuple(passage for own in found for passage in own.passages), vocabulary
+        in_headings = dict(item.heading_words for item in found).values()
+        cases = memo.of(version).call(name, cases_in, [text for item in found for text in item.texts], version.language)
+        vocabulary = vocabulary_of(version.language, chain(*in_headings, *(item.words for item in found)), cases)
+        return tuple(passage for item in found for passage in item.passages), vocabulary
 
-    def named_by(ids: Iterable[str]) -> list[Subject]:
+    def with_owners(ids: Iterable[str]) -> list[Subject]:
         named = list(filter(None, map(subjects.get, ids)))
-        return named + [subjects[owner] for own in named for owner in own.owners]
+        return named + [subjects[owner] for subject in named for owner in subject.owners]
 
     def what_indexing_reads(version: Document) -> object:
-        return bearing_on_all, memo.on_version(named_in, version, reads=lambda: of_subjects)
+        return shared_inputs, memo.on_version(named_in, version, reads=lambda: all_subjects)
 
     def named_in(version: Document) -> list[Subject]:
-        return named_by(memo.on_version(_subjects_named, version))
+        return with_owners(memo.on_version(_subjects_named, version))
 
-    indexes, vocabularies, of_subjects = [], [], memo.same("subjects", game.subjects)
+    indexes, vocabularies, all_subjects = [], [], memo.same("subjects", game.subjects)
     by_document: dict[str, list[tuple[Passage, ...]]] = defaultdict(list)
     # Replaced versions too, for a search "as of" an earlier day.
-    for version, topics in zip(versions, topic_uses(versions, of_subjects, memo), strict=True):
+    for version, topics in zip(versions, topic_uses(versions, all_subjects, memo), strict=True):
         passages, words = memo.on_version(indexed, version, reads=partial(what_indexing_reads, version))
         indexes.append(VersionIndex(passages, topics))
         by_document[version.key].append(passages)
         vocabularies.append(words)
-    vocabularies.append(memo.using(_words_of_names, of_subjects, game.synonyms, versions[0].language))
-    holding = memo.total("terms", (memo.call(key, _rulings_by_term, own) for key, own in by_document.items()))
-    return SearchIndex(tuple(indexes), holding, words_of(vocabularies, memo))
+    vocabularies.append(memo.using(_words_of_names, all_subjects, game.synonyms, versions[0].language))
+    rulings_by_term = memo.total(
+        "terms", (memo.call(key, _rulings_by_term, passages) for key, passages in by_document.items())
+    )
+    return SearchIndex(tuple(indexes), rulings_by_term, words_of(vocabularies, memo))
 
 
 def _glossary_of(version: Document) -> dict[str, str]:
@@ -77,7 +88,10 @@ def _by_id(subjects: Sequence[Subject]) -> dict[str, Subject]:
 
 
 def _searchable(versions: Sequence[Document]) -> Sequence[Document]:
-    """No search finds a withdrawn version, and so none should suggest its words. An index can't be empty."""
+    """The versions, with the withdrawn ones emptied so that search never suggests their words.
+
+    If all are withdrawn they stay as they are, since an index can't be empty.
+    """
     if not any(version.entries for version in versions if not version.withdrawn):
         return versions
     return [replace(version, entries=()) if version.withdrawn else version for version in versions]
@@ -104,7 +118,7 @@ def _words_of_subject(subject: Subject) -> list[str]:
 
 
 def _rulings_by_term(versions: Sequence[Sequence[Passage]]) -> Counter[str]:
-    """Of one document. A ruling counts once, however many of its versions hold the term."""
+    """How many of one document's rulings have each term. A ruling counts once for all its versions."""
     terms: dict[str, set[str]] = defaultdict(set)
     for passage in chain(*versions):
         terms[passage.ruling].update(passage.heading.split(), passage.body.split())
@@ -112,19 +126,19 @@ def _rulings_by_term(versions: Sequence[Sequence[Passage]]) -> Counter[str]:
 
 
 class _Indexed(NamedTuple):
-    """One entry."""
+    """What indexing one entry gives."""
 
     passages: list[Passage]
     words: list[str]
-    heading_words: tuple[str, list[str]]  # after the heading, since a version counts them once
+    heading_words: tuple[str, list[str]]  # the heading and its words. A version counts each heading's words once
     texts: list[str]  # of its paragraphs
 
 
 class _Indexer:
-    """For one version of a document."""
+    """Indexes the entries of one version of a document."""
 
     def __init__(self, subjects: Mapping[str, Subject], aliases: Aliases, language: str, for_model: bool) -> None:
-        self._words: list[str] = []  # this and `_texts` are of the entry in hand
+        self._words: list[str] = []  # this and `_texts` collect those of the entry that is being indexed
         self._texts: list[str] = []
         self._aliases = aliases
         self._language = language
@@ -133,16 +147,17 @@ class _Indexer:
         self._headings: dict[str, tuple[list[str], list[str]]] = {}  # the terms and the words of each
 
     def indexed(self, with_named: tuple[Entry, Sequence[Subject]]) -> _Indexed:
-        """It reads no subjects but those given with the entry."""
+        """Index an entry. It comes paired with the subjects that it names, so that the memo sees when they change."""
         entry = with_named[0]
         subjects = [self._subjects[subject] for subject in entry.subjects]
-        names = [subject.name for subject in subjects[: 1 if subjects[_MOST_NAMED:] else None]]
+        names = [subject.name for subject in (subjects if len(subjects) <= _MOST_NAMED else subjects[:1])]
         if subjects and entry.headings and not subjects[0].owners and fold(entry.headings[-1].shown) != fold(names[0]):
             names.append(entry.headings[-1].shown)
-        names += [entry.title] if entry.kind == "term" and entry.title else []
+        if entry.kind == "term" and entry.title:
+            names.append(entry.title)
         owners = [owner for subject in subjects for owner in subject.owners]
         label = ", ".join(names)
-        about = ", ".join([label, *(self._subjects[owner].name for owner in owners if not owners[_MOST_NAMED:])])
+        about = ", ".join([label, *(self._subjects[owner].name for owner in owners if len(owners) <= _MOST_NAMED)])
         if about not in self._headings:
             self._words = []
             self._headings[about] = list(dict.fromkeys(self._terms(about))), self._words
@@ -152,11 +167,11 @@ class _Indexer:
         return _Indexed(list(self._passages(entry, label, heading)), self._words, (about, heading_words), self._texts)
 
     def _passages(self, entry: Entry, label: str, heading: str) -> Iterator[Passage]:
-        for first, paragraphs in _with_amended(entry):
+        for first, paragraphs in _passage_paragraphs(entry):
             asked = [term for p in paragraphs if p.role == "question" for term in self._paragraph_terms(p)]
             body = asked + [term for p in paragraphs if p.role != "question" for term in self._paragraph_terms(p)]
-            body += self._terms(entry.number) if entry.number and not first else []
-            body += [] if first else [term for text in _beside_the_text(entry) for term in self._terms(text)]
+            if first == 0:
+                body += [term for text in _beside_the_text(entry) for term in self._terms(text)]
             texts = self._texts_to_embed(label, paragraphs) if self._for_model else [""]
             yield Passage(entry.id, first, heading, " ".join(body), len(asked), texts[0], tuple(texts[1:]))
         for question in entry.also_asked:
@@ -166,9 +181,9 @@ class _Indexer:
             yield Passage(entry.id, -1, heading, " ".join(terms), len(terms), meaning, (meaning,) if meaning else ())
 
     def _texts_to_embed(self, label: str, paragraphs: list[Paragraph]) -> list[str]:
-        """The whole, and then its question or its sentences, each after its subject."""
-        question = " ".join(self._plainly(p) for p in paragraphs if p.role == "question")
-        rest = " ".join(self._plainly(p) for p in paragraphs if p.role != "question")
+        """The whole passage, and then its question or else each sentence. Each begins with the label."""
+        question = " ".join(self._with_usual_names(p) for p in paragraphs if p.role == "question")
+        rest = " ".join(self._with_usual_names(p) for p in paragraphs if p.role != "question")
         texts = (f"{question} {rest}".strip(), *([question] if question else _sentences(rest)))
         return [self._aliases.in_usual_words(f"{label}. {text}".removeprefix(". ")) for text in texts]
 
@@ -176,12 +191,12 @@ class _Indexer:
         self._texts.append(paragraph.shown.text)
         found = self._terms(paragraph.shown.text)
         if paragraph.reading:
-            # Someone who has the document open types its own words.
+            # Index the uncorrected words too, for someone who types them from the document.
             found += sorted(set(self._terms(paragraph.content.text)) - set(found))
         return [*found, *(subject_term(link.target) for link in paragraph.links if link.kind == "subject")]
 
     def _terms(self, text: str) -> list[str]:
-        """The words in order, so that phrases can be found, and after them what they also stand for."""
+        """The stems in order, so that phrases can be found. After them come compounds, numerals and synonyms."""
         found, joined = words_in(text)
         self._words += found + joined
         return [
@@ -190,8 +205,8 @@ class _Indexer:
             *(alias.term for _, _, aliases in self._aliases.find(found) for alias in aliases),
         ]
 
-    def _plainly(self, paragraph: Paragraph) -> str:
-        """With the usual name for each odd one: the model can't know that they are the same."""
+    def _with_usual_names(self, paragraph: Paragraph) -> str:
+        """The text with each subject's main name in place of any other. The model can't know that they are the same."""
         text = paragraph.shown.text
         for link in reversed(paragraph.links):
             if link.kind == "subject" and not text[link.start : link.end].islower():
@@ -200,14 +215,22 @@ class _Indexer:
 
 
 def _beside_the_text(entry: Entry) -> Iterator[str]:
-    """A card's values, and a ruling's own number. Every card has a cost, so only a table of stats gives "cost"."""
+    """What is indexed with an entry's first passage: its number, a card's values, and the numbers in its citation.
+
+    A numeric value goes without its label, or "cost" would match every card. An entry with no text keeps its labels.
+    """
+    if entry.number:
+        yield entry.number
     for label, value in entry.fields:
         yield f"{label} {value}" if entry.text == entry.title or not value[0].isdigit() else value
     yield from _RULING_NUMBER.findall(entry.citation or "")
 
 
-def _with_amended(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
-    """The entry's groups of paragraphs, and then those that its errata have changed. A card is read as one."""
+def _passage_paragraphs(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
+    """Each passage's first paragraph number and its paragraphs. Text that errata changed follows, numbered -1.
+
+    A card is one passage.
+    """
     if entry.kind == "card":
         return [(0, list(entry.paragraphs)), *([(-1, list(entry.amended))] if entry.amended else [])]
     printed = {paragraph.shown.text for paragraph in entry.paragraphs} if entry.amended else set()
@@ -216,7 +239,7 @@ def _with_amended(entry: Entry) -> list[tuple[int, list[Paragraph]]]:
 
 
 def _groups(paragraphs: Sequence[Paragraph]) -> list[tuple[int, list[Paragraph]]]:
-    """A question stays with the start of its answer, and a short lead-in with what it introduces."""
+    """Group paragraphs into passages. A question stays with the start of its answer, and a lead-in with its list."""
     groups: list[tuple[int, list[Paragraph]]] = []
     for index, paragraph in enumerate(paragraphs):
         before = groups[-1][1] if groups else []
@@ -231,7 +254,7 @@ def _groups(paragraphs: Sequence[Paragraph]) -> list[tuple[int, list[Paragraph]]
 
 
 def _sentences(text: str) -> list[str]:
-    """One vector blurs a long paragraph. A short sentence stays with the one before, as it says too little alone."""
+    """Split text to embed, since one vector blurs a long paragraph. A short sentence stays with its neighbour."""
     found: list[str] = []
     for sentence in _SENTENCE_END.split(text):
         if found and min(len(sentence), len(found[-1])) < _SHORT_SENTENCE:

@@ -1,4 +1,4 @@
-"""Text to search terms, the same way for the index and for a query."""
+"""Turn text into search terms, in the same way for the index and for a query."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,9 +23,16 @@ TOKEN = re.compile(
     rf"| (?P<upgraded>{_LETTER}{{2,}})\+(?![\w+]) | (?P<word>{_WORD})",
     re.VERBOSE,
 )
+# The space in "4 +" or "6 inches", but not in "4 + 2".
 SPACED_UNIT = re.compile(r" (?<=\d )(?=\+(?! ?\d)|inch(?:es)?\b)")
 # A word as it is written, before folding changes its length.
-CHUNK = re.compile(r"\{[^\W_]{1,3}(?:/[^\W_])?\}|" rf"(?:(?<![\w)])[+-](?=\d))?(?:{_WORD})(?:(?<=\d)\+(?!\d))?")
+CHUNK = re.compile(
+    r"\{[^\W_]{1,3}(?:/[^\W_])?\}"  # a symbol, such as {X} or {W/U}
+    r"|(?:(?<![\w)])[+-](?=\d))?"  # or else: a number's sign,
+    rf"(?:{_WORD})"  # the word or number,
+    r"(?:(?<=\d)\+(?!\d))?"  # and the plus of "4+"
+)
+# A number between quotation marks, the first of which does not itself mean inches.
 QUOTED_NUMBER = re.compile(r'"(?<!\w")( ?[+-]?\d+)"')
 
 
@@ -36,7 +43,7 @@ class Token(NamedTuple):
 
 
 def normalised(text: str) -> str:
-    """Folded, with "4 +" closed up, and the marks round a quoted "6" blanked so that they aren't taken for inches."""
+    """The text folded, with "4 +" closed up, and without the marks round a quoted "6", which look like inches."""
     folded = QUOTED_NUMBER.sub(r" \1 ", fold(text))
     return SPACED_UNIT.sub("", folded) if " +" in folded or " inch" in folded else folded
 
@@ -45,12 +52,15 @@ def normalised(text: str) -> str:
 def tokens(folded: str) -> tuple[Token, ...]:
     found = []
     for match in TOKEN.finditer(folded):
-        for word in (match["word"].removesuffix("'s").replace("'", ""),) if match["word"] else _special(match):
+        for word in _token_words(match):
             found.append(Token(word, match.start(), match.end()))
     return tuple(found)
 
 
-def _special(match: re.Match[str]) -> tuple[str, ...]:
+def _token_words(match: re.Match[str]) -> tuple[str, ...]:
+    """The words that a match of `TOKEN` is indexed by. "+1" gives both "plus1" and "1"."""
+    if match["word"]:
+        return (match["word"].removesuffix("'s").replace("'", ""),)
     if match["symbol"]:
         return ("0y" + match["symbol"].replace("/", ""), *match["symbol"].split("/"))
     if match["initials"]:
@@ -69,14 +79,14 @@ def terms(text: str, language: str = ENGLISH) -> list[str]:
 
 
 def compounds(folded: str, found: Sequence[Token]) -> Iterator[str]:
-    """ "re-roll" is also "reroll"."""
+    """Hyphenated words, and pairs of Chinese or Japanese characters, run together: "re-roll" gives "reroll"."""
     for before, after in pairwise(found):
         if folded[before.end : after.start] == "-" or UNSPACED_PAIR.fullmatch(folded, before.start, after.end):
             yield before.word + after.word
 
 
 def words_in(text: str) -> tuple[list[str], list[str]]:
-    """The words of `tokens`, and the compounds, much faster for not saying where they are."""
+    """The text's words and its compounds. Much faster than `tokens`, which also finds their positions."""
     return folded_words(normalised(text))
 
 
@@ -96,9 +106,10 @@ def _chunk_words(chunk: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 @lru_cache(maxsize=50_000)
 def subject_term(subject: str) -> str:
+    """The extra term that stands for a subject, under any of its names."""
     return "0s" + short_hash(subject, 8)
 
 
 def is_word(term: str) -> bool:
-    """Whether it is in the text, and is not the extra term of a subject or of a group of synonyms."""
+    """Whether the term comes from a word, and is not the extra term of a subject or of a group of synonyms."""
     return not term.startswith(("0s", "0g"))

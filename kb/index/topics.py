@@ -20,21 +20,28 @@ Phrase = tuple[str, ...]
 
 
 def topic_uses(versions: Sequence[Document], subjects: Sequence[Subject], memo: Memo) -> Iterator[tuple[TopicUse, ...]]:
-    """Of each version. A topic costs only the versions that have its terms, or that link to it."""
+    """For each version, the topics that its entries are about.
+
+    When a topic changes, only the versions that have its terms or link to it are searched again.
+    """
     topics = memo.call("", _topics_among, subjects)
-    finders = {own: memo.call(own, Topics, topics, own) for own in {version.language for version in versions}}
+    languages = {version.language for version in versions}
+    finders = {language: memo.call(language, Topics, topics, language) for language in languages}
 
     def uses(version: Document) -> tuple[TopicUse, ...]:
-        found = memo.on_entries(finders[version.language].of, version, partial(bearing, version))
-        return tuple(TopicUse(e.id, *use) for e, own in zip(version.entries, found, strict=True) for use in own.items())
+        found = memo.on_entries(finders[version.language].of, version, partial(cached_inputs, version))
+        pairs = zip(version.entries, found, strict=True)
+        return tuple(TopicUse(entry.id, *use) for entry, relations in pairs for use in relations.items())
 
-    def bearing(version: Document) -> object:
-        return memo.on_version(bearing_now, version, reads=lambda: finders[version.language])
+    def cached_inputs(version: Document) -> object:
+        return memo.on_version(inputs, version, reads=lambda: finders[version.language])
 
-    def bearing_now(version: Document) -> object:
-        return finders[version.language].bearing_on(version, memo)
+    def inputs(version: Document) -> object:
+        return finders[version.language].inputs_for(version, memo)
 
-    return (memo.on_version(uses, version, reads=partial(bearing, version)) if topics else () for version in versions)
+    return (
+        memo.on_version(uses, version, reads=partial(cached_inputs, version)) if topics else () for version in versions
+    )
 
 
 def _topics_among(subjects: Sequence[Subject]) -> list[Subject]:
@@ -42,6 +49,8 @@ def _topics_among(subjects: Sequence[Subject]) -> list[Subject]:
 
 
 class Topics:
+    """Finds a game's topics in entries of one language."""
+
     def __init__(self, topics: Sequence[Subject], language: str) -> None:
         self._language = language
         self._ids = {topic.id for topic in topics}
@@ -59,16 +68,22 @@ class Topics:
             self._lengths[phrase[0]].add(len(phrase))
             self._begun_by[phrase[0]].add(phrase)
 
-    def bearing_on(self, version: Document, memo: Memo) -> object:
-        """All that `of` reads of the topics, for the entries of this version."""
+    def inputs_for(self, version: Document, memo: Memo) -> object:
+        """What `of` depends on for this version's entries. While it stays the same, the memo keeps the last result."""
         linked = self._ids.intersection(memo.on_version(_linked_in, version))
-        held = memo.on_version(self._terms_in, version, reads=lambda: linked)
-        begun = (phrase for term in self._begun_by.keys() & held for phrase in self._begun_by[term])
-        return self._language, linked, {phrase: self._by_phrase[phrase] for phrase in begun if held.issuperset(phrase)}
+        version_terms = memo.on_version(self._terms_in, version, reads=lambda: linked)
+        begun = (phrase for term in self._begun_by.keys() & version_terms for phrase in self._begun_by[term])
+        return (
+            self._language,
+            linked,
+            {phrase: self._by_phrase[phrase] for phrase in begun if version_terms.issuperset(phrase)},
+        )
 
     def _terms_in(self, version: Document) -> set[str]:
         texts = {self._without_names(paragraph) for entry in version.entries for paragraph in entry.paragraphs}
-        texts |= {text for entry in version.entries for own in entry.headings for text in (own.shown, own.name)}
+        texts |= {
+            text for entry in version.entries for heading in entry.headings for text in (heading.shown, heading.name)
+        }
         return {term for text in texts for term in terms(text, self._language)}
 
     def of(self, entry: Entry) -> dict[str, TopicRelation]:
@@ -97,7 +112,7 @@ class Topics:
                 yield from self._by_phrase.get(tuple(found[start : start + length]), ())
 
     def _without_names(self, paragraph: Paragraph) -> str:
-        """A spell called "Wall of Fire" is not about firing."""
+        """The paragraph with the names of other subjects blanked: a spell called "Wall of Fire" is not about firing."""
         text = paragraph.shown.text
         for link in reversed(paragraph.links):
             if link.kind == "subject" and link.target not in self._ids:
@@ -111,4 +126,5 @@ def _linked_in(version: Document) -> set[str]:
 
 @lru_cache(maxsize=MOST_NAMES)
 def _phrase(name: str, language: str) -> Phrase:
+    """The name's terms, or none if it has only stop words."""
     return () if stop_words(language).issuperset(words_in(name)[0]) else tuple(terms(name, language))

@@ -11,16 +11,16 @@ from kb.text.languages import CAPITALISING_NOUNS, primary
 from kb.text.normalise import fold
 
 _MID_SENTENCE_WORD = re.compile(r"(?<=[a-zß-ÿ,] )[^\W\d_]{2,}")
-_AS_NAME = 4  # capitals to each use in lower case
+_AS_NAME = 4  # a word is a name if it has a capital more than this many times for each use in lower case
 Cases = tuple[Counter[str], Counter[str]]  # how often each word has a capital, and how often it has none
 
 
 class Vocabulary(NamedTuple):
-    """Of some texts in one language."""
+    """The word counts of some texts in one language."""
 
     language: str
     uses: Counter[str]
-    capital: Counter[str]  # this and `lower` are in the middle of a sentence
+    capital: Counter[str]  # this and `lower` count only uses in the middle of a sentence
     lower: Counter[str]
 
 
@@ -38,7 +38,7 @@ def cases_in(texts: Iterable[str], language: str) -> Cases:
 
 
 def words_of(parts: Sequence[Vocabulary], memo: Memo) -> Words:
-    """Of a whole game."""
+    """Add up the parts into the word counts of a whole game."""
     uses = memo.total("uses", (part.uses for part in parts))
     capital = memo.total("capital", (part.capital for part in parts))
     lower = memo.total("lower", (part.lower for part in parts))
@@ -47,11 +47,14 @@ def words_of(parts: Sequence[Vocabulary], memo: Memo) -> Words:
 
 
 def _languages(parts: Sequence[Vocabulary], memo: Memo) -> dict[str, str]:
+    """For each word, the language that uses it most. Empty if the game has only one language."""
     languages, most = dict[str, str](), dict[str, int]()
     used = list(dict.fromkeys(part.language for part in parts))
-    for language in used if used[1:] else ():
-        own = memo.total(("uses", language), (part.uses for part in parts if part.language == language))
-        commonest_here = {word: count for word, count in own.items() if count > most.get(word, 0)}
+    if len(used) < 2:
+        return {}
+    for language in used:
+        uses = memo.total(("uses", language), (part.uses for part in parts if part.language == language))
+        commonest_here = {word: count for word, count in uses.items() if count > most.get(word, 0)}
         most |= commonest_here
         languages |= dict.fromkeys(commonest_here, language)
     return languages

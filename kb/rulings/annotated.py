@@ -1,4 +1,4 @@
-"""A ruling together with all that must be shown beside it."""
+"""Gather what must be shown beside a ruling: its errata, its edition standing, and what overrides it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +9,7 @@ from kb.rulings.edition_status import Standing, standings
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
-_LONG = 600  # characters of prose that a list shows whole
+_LONG = 600  # characters. A shorter entry has no passage pointed out
 
 
 def passage(entry: Entry, start: int) -> list[int]:
@@ -32,12 +32,11 @@ class InContext:
     ruling: Ruling
     errata: list[Ruling]
     standing: Standing
-    house_rulings: list[Ruling]  # those that override it, and have not been replaced themselves
+    house_rulings: list[Ruling]  # the calls that override it, and have not been replaced themselves
     replacements: list[Ruling]  # likewise, the issued rulings that replace it at every table
-    overridden: list[Ruling]  # those that it overrides, but for calls, if it is a call or an issued ruling
-    calls_against_errata: list[
-        tuple[Ruling, Ruling]
-    ]  # an erratum of its own, and any call or ruling that overrides that
+    overridden: list[Ruling]  # if it is a call or an issued ruling: the rulings that it overrides, except calls
+    # Pairs of one of its errata, and a call or an issued ruling that overrides that erratum.
+    calls_against_errata: list[tuple[Ruling, Ruling]]
     paragraph: int = -1  # where the passage that was looked for begins
 
     @property
@@ -71,16 +70,19 @@ class InContext:
 def in_context(
     reader: Reader, rulings: Sequence[Ruling], played: str | None, paragraphs: Mapping[int, int] = {}
 ) -> list[InContext]:
-    """`paragraphs` gives, by entry number, where the passage that was looked for begins."""
-    pointing, stands = reader.pointing_at(r.id for r in rulings), standings(reader, rulings, played)
+    """Each ruling with what goes beside it, for the edition being played.
+
+    `paragraphs` gives, by entry number, where the passage that a search found begins.
+    """
+    pointing, standing_by_id = reader.pointing_at(r.id for r in rulings), standings(reader, rulings, played)
     errata: dict[str, list[Ruling]] = defaultdict(list)
     for other in pointing:
         # One file may hold the changes of several days.
         is_too_late = (day := reader.day(other.document.game)) and (other.entry.date or "") > day
         if other.entry.kind == "erratum" and not is_too_late:
-            for ruling in (stands.keys() & other.entry.bears_on).difference(other.entry.overrides):
+            for ruling in (standing_by_id.keys() & other.entry.bears_on).difference(other.entry.overrides):
                 errata[ruling].append(other)
-    errata_ids = sorted({erratum.id for own in errata.values() for erratum in own})
+    errata_ids = sorted({erratum.id for its_errata in errata.values() for erratum in its_errata})
     overriding = _by_overridden(pointing)
     overriding_errata = _by_overridden(reader.pointing_at(errata_ids) if errata_ids else [])
 
@@ -99,7 +101,7 @@ def in_context(
         return InContext(
             ruling,
             own_errata,
-            stands[ruling.id],
+            standing_by_id[ruling.id],
             _standing_calls(overriding[ruling.id]),
             [other for other in _last_issued(reader, overriding[ruling.id], played) if other.id != ruling.id],
             _overridden(reader, ruling),
@@ -120,41 +122,48 @@ def _by_overridden(pointing: Iterable[Ruling]) -> defaultdict[str, list[Ruling]]
 
 
 def _last_issued(reader: Reader, overriding: Sequence[Ruling], played: str | None) -> list[Ruling]:
-    """The issued rulings among these, or whichever have replaced those in turn. A later edition's replaces nothing."""
+    """The issued rulings among these, or the last that replaced each in turn, newest first.
 
-    def counting(rulings: Iterable[Ruling]) -> list[Ruling]:
+    A ruling of a later edition than the one being played replaces nothing.
+    """
+
+    def issued_in_play(rulings: Iterable[Ruling]) -> list[Ruling]:
         issued = [(r, reader.catalogue.games[r.document.game]) for r in rulings if r.document.is_issued]
         return [r for r, game in issued if not played or game.position(r.entry.edition) <= game.position(played)]
 
-    last, seen, waiting = [], set(), counting(overriding)
+    last, seen, waiting = [], set(), issued_in_play(overriding)
     while waiting:
         if (ruling := waiting.pop(0)).id not in seen:
             seen.add(ruling.id)
-            later = counting(_by_overridden(reader.pointing_at([ruling.id]))[ruling.id])
+            later = issued_in_play(_by_overridden(reader.pointing_at([ruling.id]))[ruling.id])
             waiting += later
-            last += [] if later else [ruling]
+            if not later:
+                last.append(ruling)
     return sorted(last, key=lambda ruling: ruling.document.first_day or "", reverse=True)
 
 
 def _overridden(reader: Reader, ruling: Ruling) -> list[Ruling]:
-    """An issued ruling also stands in place of whatever those had replaced."""
+    """The rulings that this one overrides, except calls. For an issued ruling, also whatever those had replaced."""
     found: dict[str, Ruling] = {}
     wanted = list(ruling.entry.overrides)
     while wanted:
         new = [r for r in reader.current(wanted) if not (r.document.event or r.id in found or r.id == ruling.id)]
         found |= {other.id: other for other in new}
-        wanted = [own for other in new for own in other.entry.overrides if ruling.document.is_issued]
+        wanted = [earlier for other in new for earlier in other.entry.overrides if ruling.document.is_issued]
     return list(found.values())
 
 
 def _standing_calls(overriding: Sequence[Ruling]) -> list[Ruling]:
-    """A call overrides all that those it replaces did, so it is among them."""
+    """The calls among these that no other call has replaced.
+
+    A call overrides all that the calls it replaces did, so any replacement is in the list too.
+    """
     calls = [ruling for ruling in overriding if ruling.document.event]
     replaced = {ruling for call in calls for ruling in call.entry.overrides}
     return [call for call in calls if call.id not in replaced]
 
 
 def in_play(reader: Reader, rulings: Sequence[Ruling], played: str | None) -> list[InContext]:
-    """Without index terms, and without the rulings of a later edition than the one being played."""
+    """Like `in_context`, but without index terms and the rulings of a later edition than the one being played."""
     shown = in_context(reader, [ruling for ruling in rulings if ruling.entry.kind != "index"], played)
     return [ruling for ruling in shown if not ruling.standing.is_later]

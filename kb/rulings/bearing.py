@@ -1,4 +1,4 @@
-"""How an erratum bears on a ruling that it is shown with."""
+"""How an erratum relates to a ruling that it is shown with: applied to it, printed in it, or only about it."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ Bearing = Placement | Literal["related"]
 
 
 def bearing(erratum: Ruling, ruling: Ruling) -> Bearing:
-    """An erratum's own `placement` is about the latest printing as it reads today. This is about the text on show."""
+    """How the erratum relates to this version of the ruling. Its own `placement` is only about the latest one."""
     if any(made.erratum == erratum.id for made in ruling.entry.amendments):
         return "applied"
     if ruling.id not in erratum.entry.amends:

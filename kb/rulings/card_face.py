@@ -9,7 +9,13 @@ Field = tuple[str, str]
 
 _FLAVOUR = re.compile(r"flavou?r", re.IGNORECASE)
 _SUBTYPES = re.compile(r"sub-?types?|traits", re.IGNORECASE)
-_STAT = re.compile(r"[-+]?[\dXD*][\d.,/+*XD]{0,5}[+\"”%]?|(?:\{[^{}\s]{1,5}\})+")
+_STAT = re.compile(
+    r"""
+      [-+]? [\dXD*] [\d.,/+*XD]{0,5} [+\"”%]?   # a short value: 3, -1, X, 2D6, 4+ or 50%
+    | (?:\{[^{}\s]{1,5}\})+                     # a cost in symbols: {2}{W}
+    """,
+    re.VERBOSE,
+)
 # Numbers that say which card it is, and nothing of how it plays.
 _CATALOGUE_NUMBER = re.compile(r"number|collector|\bset\b|\bno\b|year|printing", re.IGNORECASE)
 _AFTER_THE_TYPE = re.compile(r" [—–-] | ?[:,] | // ")
@@ -24,7 +30,7 @@ class CardFace:
 
     @property
     def line(self) -> str:
-        """What matters in play, for a quote."""
+        """The type line and the stats on one line, for a quote."""
         return " · ".join(filter(None, [self.type_line, *(f"{label} {value}" for label, value in self.stats)]))
 
 
@@ -46,5 +52,5 @@ def card_face(card: Entry) -> CardFace:
 
 
 def main_type(type_line: str) -> str:
-    """Of "Ship — Barge" it is "Ship"."""
+    """The type without its subtypes: "Ship" for "Ship — Barge"."""
     return _AFTER_THE_TYPE.split(type_line)[0]

@@ -22,7 +22,7 @@ _LONGEST_VALUE = 100  # characters. A longer one is a text, and is found by its 
 @dataclass(frozen=True)
 class CardField:
     label: str
-    cards: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))  # their entries, by each single value
+    cards: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))  # entry numbers, by each single value
 
     def matching(self, typed: str) -> set[int]:
         return {entry for value, entries in self.cards.items() if _matches(typed, value) for entry in entries}
@@ -33,7 +33,7 @@ CardFields = Mapping[str, CardField]  # by the name that is typed before the col
 
 @cached(LRUCache(16), key=lambda reader, game: reader.catalogue.revision(game), lock=Lock())
 def card_fields(reader: Reader, game: str) -> CardFields:
-    """Of every version of its lists. A card's type is always "type", whatever its list calls that."""
+    """The fields of the cards in every version of the game's lists. The type is "type", whatever a list calls it."""
     query = """
         SELECT entry, label, value, is_type FROM entries e CROSS JOIN card_fields f ON entry = e.number
         JOIN documents d ON d.number = e.document
@@ -52,9 +52,9 @@ def card_fields(reader: Reader, game: str) -> CardFields:
 def _matches(typed: str, value: str) -> bool:
     """A number is compared with a number. Words must stand together in the value, as "gate" does in "Code gate"."""
     if wanted := NUMBER.fullmatch(typed):
-        held = NUMBER.fullmatch(value)
-        if held and not held["relation"]:
-            return bool(_RELATIONS[wanted["relation"]](float(held["number"]), float(wanted["number"])))
+        actual = NUMBER.fullmatch(value)
+        if actual and not actual["relation"]:
+            return bool(_RELATIONS[wanted["relation"]](float(actual["number"]), float(wanted["number"])))
         if wanted["relation"]:
             return typed == value
     sought = " ".join(words(typed))

@@ -1,4 +1,4 @@
-"""A diff as it is asked for: two editions, or two versions, each written EDITION or EDITION@VERSION."""
+"""Compare two editions or two versions, each of which is asked for as EDITION or EDITION@VERSION."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,10 +44,10 @@ class Diff:
     def list_changes(self) -> list[ListChange]:
         """What the versions' ban lists changed, card by card."""
         pairs = ((old, new) for old in self.old.documents for new in self.new.documents if old.key == new.key)
-        return [] if self.of_editions else [own for pair in pairs for own in changes_between(self.game, *pair)]
+        return [] if self.of_editions else [change for pair in pairs for change in changes_between(self.game, *pair)]
 
     def silence(self, side: Side) -> str:
-        """What stands in place of a side that has no ruling."""
+        """The sentence to show for a side that has no ruling."""
         if self.of_editions:
             return f"Our edition {side.edition} documents are silent on this. The rule itself may well exist."
         return "Not in this version."
@@ -55,32 +55,32 @@ class Diff:
     def as_json(self) -> dict[str, object]:
         changes = [change.as_json() for change in self.changes]
         lists = [
-            {"format": own.source.format, "day": own.day, **shift.as_json()}
-            for own in self.list_changes
-            for shift in own.shifts
+            {"format": list_change.source.format, "day": list_change.day, **shift.as_json()}
+            for list_change in self.list_changes
+            for shift in list_change.shifts
         ]
         sides = {"old": self.old.address, "new": self.new.address}
         return {"game": self.game.id, **sides, "changes": changes, "legality": lists}
 
 
 def diff(reader: Reader, game_id: str, old: str, new: str, document: str | None = None) -> Diff:
-    """`document` narrows a diff of versions to the document with that key."""
+    """Compare `old` with `new`. `document` narrows a diff of versions to the document with that key."""
     game = reader.catalogue.game(game_id)
     (old_edition, _, old_version), (new_edition, _, new_version) = old.partition("@"), new.partition("@")
     order = [game.edition_asked_for(name).name for name in (old_edition, new_edition)]
     if order[0] != order[1] and not (old_version or new_version):
-        if order != [old_edition, new_edition]:  # a correction may also have changed which comes first
+        if order != [old_edition, new_edition]:  # an edition was corrected, which may also have changed their order
             order.sort(key=game.position)
         return _of_editions(reader, game, *order)
     before = _versions(game, old_edition, old_version, document)
     after = _versions(game, new_edition, new_version, document)
     if not (shared := before.keys() & after.keys()):
         raise KbError(f"{old} and {new} are not versions of one document. To compare editions, leave out the versions.")
-    # One whose edition was corrected counts only where no other has this address.
+    # Prefer the documents that have these editions now to those whose edition has since been corrected.
     exact = {key for key in shared if (before[key].edition, after[key].edition) == (old_edition, new_edition)}
     sides = [
-        _side(reader, version, [held[key] for key in sorted(exact or shared)])
-        for version, held in ((old_version, before), (new_version, after))
+        _side(reader, version, [by_key[key] for key in sorted(exact or shared)])
+        for version, by_key in ((old_version, before), (new_version, after))
     ]
     changes = compare_versions(*([ruling.entry for ruling in side.rulings.values()] for side in sides))
     return Diff(game, sides[0], sides[1], _flips_first(changes), of_editions=False)
@@ -104,12 +104,12 @@ def _edition(reader: Reader, game: Game, name: str) -> Side:
 
 def _versions(game: Game, edition: str, version: str, key: str | None) -> dict[str, Document]:
     """By key, the documents that have this version. With none named, each one's latest."""
-    held = [d for d in game.documents if edition in (d.edition, *d.former_editions) and key in (None, d.key)]
+    candidates = [d for d in game.documents if edition in (d.edition, *d.former_editions) and key in (None, d.key)]
     # An issued ruling is compared only where it is asked for, by its key or by a version of its own.
-    held = [d for d in held if not d.is_issued or key or d.answers_to(version)]
-    found = {d.key: d for d in held if (d.answers_to(version) if version else d.latest)}
+    candidates = [d for d in candidates if not d.is_issued or key or d.answers_to(version)]
+    found = {d.key: d for d in candidates if (d.answers_to(version) if version else d.latest)}
     if not found:
-        known = ", ".join(dict.fromkeys(d.label for d in held)) or "none"
+        known = ", ".join(dict.fromkeys(d.label for d in candidates)) or "none"
         raise KbError(f"{game.name} {edition} has no version {version!r}. Its versions are: {known}.")
     return found
 

@@ -1,4 +1,4 @@
-"""A game's own words for things that every game has."""
+"""Choose the words that suit a game: "deck", "army" or "side"."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,10 @@ PLAIN_WORDS = SideWords("side", "sides")
 
 
 def is_card_game(game: Game) -> bool:
-    """Topics don't count, because every rulebook has many. Cards that units own are an army's weapons and rules."""
+    """Whether most of the game's subjects are cards, and no unit owns a card.
+
+    Topics don't count, because every rulebook has many. Cards that units own are an army's weapons and rules.
+    """
     if any(subject.kind == CARD and subject.owners for subject in game.subjects):
         return False
     kinds = [subject.kind for subject in game.subjects if subject.kind != TOPIC]

@@ -1,4 +1,4 @@
-"""How a ruling is described in words, the same on a page and in the terminal."""
+"""The labels that describe a ruling or a document, in the same words on a page and in the terminal."""
 
 import datetime
 from collections import Counter
@@ -51,13 +51,13 @@ def _name(ruling: Ruling) -> str:
     entry, subject = ruling.entry, ruling.subject
     if entry.kind in ("index", "term"):
         return entry.title or ""
-    if ruling.document.is_issued and (about := [own.name for own in entry.named] or _rule_names(entry)):
-        more = f" and {len(about) - _MOST_NAMED} more" if about[_MOST_NAMED:] else ""
+    if ruling.document.is_issued and (about := [named.name for named in entry.named] or _rule_names(entry)):
+        more = f" and {len(about) - _MOST_NAMED} more" if len(about) > _MOST_NAMED else ""
         return ", ".join(about[:_MOST_NAMED]) + more
-    own = entry.headings[-1] if entry.headings else None
+    last_heading = entry.headings[-1] if entry.headings else None
     if not subject:
-        return own.shown if own else ruling.document.title
-    return f"{subject.name}: {own.shown}" if own and own.is_subheading else subject.name
+        return last_heading.shown if last_heading else ruling.document.title
+    return f"{subject.name}: {last_heading.shown}" if last_heading and last_heading.is_subheading else subject.name
 
 
 def _rule_names(entry: Entry) -> list[str]:
@@ -69,7 +69,7 @@ def team(issued: Document) -> str:
 
 
 def overriding(document: Document) -> tuple[str, str]:
-    """What is said of a ruling that this version overrides, and the label on its text."""
+    """For a ruling that this version overrides: the heading to show over it, and the label on its text."""
     if not document.is_issued:
         return "The ruling that it overrides", "Elsewhere"
     if document.is_coming:
@@ -91,17 +91,17 @@ def date(dated: Document | Ruling) -> str:
         return day(dated.entry.date) if dated.entry.date else date(dated.document)
     if dated.is_coming and dated.first_day:
         return f"from {day(dated.first_day)}"
-    own = day(dated.date) if dated.date else "undated"
+    written = day(dated.date) if dated.date else "undated"
     if dated.arrived:
-        return f"{own}, added {day(dated.arrived)}"
-    return f"fetched {own}" if dated.date_is_fetched else own
+        return f"{written}, added {day(dated.arrived)}"
+    return f"fetched {written}" if dated.date_is_fetched else written
 
 
 def _issued_on(document: Document) -> str:
-    own = day(document.date or document.seen)
+    written = day(document.date or document.seen)
     if document.is_coming:
-        return f"from {own}"
-    return f"{own}, corrected {day(document.arrived)}" if document.arrived else own
+        return f"from {written}"
+    return f"{written}, corrected {day(document.arrived)}" if document.arrived else written
 
 
 def day(iso: str) -> str:
@@ -120,7 +120,7 @@ def source(ruling: Ruling, catalogue: Catalogue) -> str:
 
 
 def places(ruling: Ruling) -> list[str]:
-    """Where it is to be found: the rulebook's pages, its page of a PDF, and the source that it gives."""
+    """Where the ruling is found: the rulebook's pages, its page of a PDF, its rules, and the source that it gives."""
     entry, found = ruling.entry, []
     if entry.pages:
         runs = ", ".join(written for _, written in pages(entry.pages))
@@ -156,7 +156,7 @@ def changes(rows: Sequence[Change]) -> str:
 
 
 def whole_text(entry: Entry) -> str:
-    """The repaired reading as it now reads, with Q and A marked, and with a card's values."""
+    """The entry as plain text, with repairs and errata applied, Q and A marked, and a card's values first."""
     lines, role = [], "body"
     for paragraph in entry.paragraphs_now:
         opening = {"question": "Q:", "answer": "A:"}.get(paragraph.role, "") if paragraph.role != role else ""
@@ -169,18 +169,19 @@ def whole_text(entry: Entry) -> str:
 
 
 def printed_text(entry: Entry) -> str:
+    """Like `whole_text`, but without errata applied."""
     return whole_text(replace(entry, amendments=()))
 
 
 def amended_lines(entry: Entry) -> tuple[str, str]:
-    """The paragraphs that only its printed text has, and those that only its amended text has."""
+    """The lines that errata took out of the entry, and those that they put in."""
     printed, now = printed_text(entry).split("\n"), whole_text(entry).split("\n")
     taken_out, put_in = [line for line in printed if line not in now], [line for line in now if line not in printed]
     return "\n".join(taken_out), "\n".join(put_in)
 
 
 def answer_text(entry: Entry) -> str:
-    """The repaired reading of its answer, on one line. A lone "Not." is how machines translate "Non."."""
+    """The entry's repaired answer, on one line. A lone "Not." is how machines translate "Non.", and becomes "No."."""
     text = " ".join(paragraph.shown.text for paragraph in entry.paragraphs if paragraph.role == "answer")
     return "No." if entry.verdict == "no" and text.rstrip(". ").lower() == "not" else text
 
@@ -208,11 +209,9 @@ def title_of(ruling: Ruling) -> str:
 def version(document: Document) -> str:
     if document.is_issued:
         return f"the text of {day(document.first_day or document.seen)}"
-    return (
-        f"version {document.version}"
-        if document.version
-        else f"the copy of {day(document.date) if document.date else document.seen}"
-    )
+    if document.version:
+        return f"version {document.version}"
+    return f"the copy of {day(document.date) if document.date else document.seen}"
 
 
 def status(entry: Entry) -> str | None:
@@ -225,10 +224,12 @@ def status(entry: Entry) -> str | None:
 
 
 def reach(ruling: Ruling) -> str | None:
+    """For an event's call, the sentence that says where it applies."""
     return f"Applies only at {ruling.document.title}." if ruling.document.event else None
 
 
 def terms_of(event: Document, game: Game) -> str:
+    """What an event plays by: its edition, its format and the last day of its documents."""
     cut_off = event.event and event.event.cut_off
     played = f", {event.event.play_format}" if event.event and event.event.play_format else ""
     return edition(game.name, event.edition) + played + (f", documents up to {day(cut_off)}" if cut_off else "")
@@ -239,7 +240,8 @@ def kind(name: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun if number == 1 else 'errata' if noun == 'erratum' else noun + 's'}"
+    plural = "errata" if noun == "erratum" else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def tally(rulings: Iterable[Ruling]) -> str:
@@ -248,12 +250,13 @@ def tally(rulings: Iterable[Ruling]) -> str:
 
 
 def pages(numbers: Sequence[int]) -> list[tuple[int, str]]:
-    """Each run of pages: its first, and how it is written."""
+    """Each run of consecutive pages: its first page, and the run written as "17–19"."""
     runs = [[page for _, page in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     return [(run[0], f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0])) for run in runs]
 
 
 def alphabetical(name: str) -> str:
+    """The key by which a name is sorted."""
     return fold(name).lstrip("\"'([ ")
 
 
@@ -263,5 +266,5 @@ def initial(name: str) -> str:
 
 
 def whole_texts(rulings: Iterable[Ruling], as_printed: bool = False) -> str:
-    """Only a book's latest version is amended, so two versions are compared as printed."""
+    """The rulings as plain text. Compare two versions `as_printed`, since only a book's latest has errata applied."""
     return "\n".join((printed_text if as_printed else whole_text)(ruling.entry) for ruling in rulings)

@@ -1,8 +1,9 @@
-"""What is said of a card's status. Pages, marks, search, the briefing and Discord all say it from here.
+"""Work out and describe a card's status on the ban lists, for pages, marks, search, the briefing and Discord.
 
 A card is called legal only where a list says so. Otherwise all that is known is that it is not on the list.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -24,8 +25,8 @@ class Status:
 
     format: str | None
     now: Ban | None
-    coming: Ban | None  # the next that begins
-    has_list: bool  # the format has one on that day
+    coming: Ban | None  # the next ban to begin
+    has_list: bool  # the format has a ban list on that day
 
     @property
     def word(self) -> str:
@@ -43,16 +44,16 @@ class Status:
 
     @property
     def remarks(self) -> str:
-        said = [describe(self.now)] if self.now else []
+        sentences = [describe(self.now)] if self.now else []
         if self.coming:
-            said.append(f"Coming: {self.coming.status} from {first_day(self.coming)}, by {self.coming.source}.")
+            sentences.append(f"Coming: {self.coming.status} from {first_day(self.coming)}, by {self.coming.source}.")
         elif self.now and self.now.until:
-            said.append(f"Coming: off the list from {labels.day(self.now.until)}.")
-        return " ".join(said)
+            sentences.append(f"Coming: off the list from {labels.day(self.now.until)}.")
+        return " ".join(sentences)
 
 
 def day_of(reader: Reader, game: str) -> str:
-    """A copy is also made for each coming day, which its catalogue has."""
+    """The day on which bans are judged: the reader's, or else today, or the coming day that a copy is made for."""
     return reader.day(game) or max(today(), reader.catalogue.since)
 
 
@@ -65,17 +66,21 @@ def in_format(name: str | None) -> str:
 
 
 def first_day(ban: Ban) -> str:
+    """The day on which the ban began, or only its month or year if the list gives no more."""
     day, detail = labels.day(ban.first_day) if ban.first_day else "", ban.detail or ""
-    return day[-4:] if YEAR_ONLY in detail else day.partition(" ")[2] if MONTH_ONLY in detail else day
+    if YEAR_ONLY in detail:
+        return day[-4:]
+    return day.partition(" ")[2] if MONTH_ONLY in detail else day
 
 
 def limit(ban: Ban) -> str:
+    """The ban's detail, without the notes that say how exact its date is."""
     return (ban.detail or "").replace(YEAR_ONLY, "").replace(MONTH_ONLY, "").strip(". ")
 
 
 def describe(ban: Ban) -> str:
-    said = f"Since {first_day(ban)}, by {ban.source}." if ban.first_day else f"By {ban.source}."
-    return f"{limit(ban)}. {said}" if limit(ban) else said
+    source = f"Since {first_day(ban)}, by {ban.source}." if ban.first_day else f"By {ban.source}."
+    return f"{limit(ban)}. {source}" if limit(ban) else source
 
 
 def period(ban: Ban) -> str:
@@ -84,38 +89,38 @@ def period(ban: Ban) -> str:
 
 
 def event_format(reader: Reader, game: Game) -> str | None:
-    """As the event's file has it."""
+    """The format of the reader's event, as the event's file writes it."""
     at = reader.event.event if reader.event and reader.event.game == game.id else None
     return at.play_format if at else None
 
 
 def status_in(legality: Legality, subject: str, key: str, day: str) -> Status:
-    """A ban that names no format holds in each of them."""
-    own = [ban for ban in legality.by_card.get(subject, ()) if format_key(ban.format) in (key, EVERY_FORMAT)]
-    now = max((ban for ban in own if ban.holds_on(day)), key=lambda ban: SEVERITY[ban.status], default=None)
-    later = [ban for ban in own if (ban.first_day or "") > day]
+    """The card's status in one format on that day. A ban that names no format applies in all of them."""
+    bans = [ban for ban in legality.by_card.get(subject, ()) if format_key(ban.format) in (key, EVERY_FORMAT)]
+    now = max((ban for ban in bans if ban.holds_on(day)), key=lambda ban: SEVERITY[ban.status], default=None)
+    later = [ban for ban in bans if (ban.first_day or "") > day]
     coming = min(later, key=lambda ban: ban.first_day or "", default=None)
     return Status(legality.formats.get(key), now, coming, legality.has_list(key, day))
 
 
 def statuses(reader: Reader, game: Game, subject: str) -> list[Status]:
-    """In each format, or at an event in its own."""
+    """The card's status in each format, or at an event only in the event's format."""
     legality, day = game.legality, day_of(reader, game.id)
     played = legality.format_called(event_format(reader, game) or "")
     keys = [format_key(played)] if played else legality.formats
     found = [status_in(legality, subject, key, day) for key in keys]
-    return [own for own in found if own.format or own.now or own.coming or not found[1:]]
+    return [status for status in found if status.format or status.now or status.coming or len(found) == 1]
 
 
 def marks(reader: Reader, game: Game, subject: str) -> Iterator[tuple[str, Level]]:
-    """Such as "banned in Standard". Nothing for a card that no list limits."""
+    """Short labels such as "banned in Standard", with their levels. Nothing for a card that no list limits."""
     if subject not in game.legality.by_card:
         return
-    own = statuses(reader, game, subject)
+    card_statuses = statuses(reader, game, subject)
     for word, level in LEVELS.items():
-        if formats := [status.now.format for status in own if status.now and status.word == word]:
+        if formats := [status.now.format for status in card_statuses if status.now and status.word == word]:
             yield f"{word}{_where(formats)}", level
-    coming = {status.coming for status in own if status.coming and status.coming.status != status.word}
+    coming = {status.coming for status in card_statuses if status.coming and status.coming.status != status.word}
     for ban in sorted(coming, key=lambda ban: (ban.first_day, ban.format or "")):
         if ban.status in LEVELS:
             yield f"to be {ban.status}{in_format(ban.format)} from {first_day(ban)}", "warn"
@@ -124,7 +129,7 @@ def marks(reader: Reader, game: Game, subject: str) -> Iterator[tuple[str, Level
 def _where(formats: list[str | None]) -> str:
     if None in formats:
         return ""
-    return f" in {len(formats)} formats" if formats[_MOST_NAMED:] else f" in {' and '.join(map(str, formats))}"
+    return f" in {len(formats)} formats" if len(formats) > _MOST_NAMED else f" in {' and '.join(map(str, formats))}"
 
 
 def on_list(legality: Legality, key: str, day: str) -> list[Ban]:
@@ -133,18 +138,18 @@ def on_list(legality: Legality, key: str, day: str) -> list[Ban]:
 
 
 def formats_of(game: Game, document: Document) -> list[tuple[str, str]]:
-    """The key and name of each format that it has a list of."""
-    own = (source.format for source in game.legality.lists if source.document == document.key)
-    return [(format_key(name), format_label(name)) for name in dict.fromkeys(own)]
+    """The key and name of each format that the document has a ban list for."""
+    names = (source.format for source in game.legality.lists if source.document == document.key)
+    return [(format_key(name), format_label(name)) for name in dict.fromkeys(names)]
 
 
 def lists_of(legality: Legality, key: str) -> list[BanList]:
-    return [own for own in legality.lists if format_key(own.format) == key]
+    return [ban_list for ban_list in legality.lists if format_key(ban_list.format) == key]
 
 
 @dataclass(frozen=True)
 class Shift:
-    """What became of one card between two days."""
+    """How one card's status changed between two days."""
 
     old: Ban | None
     new: Ban | None
@@ -169,11 +174,11 @@ class Shift:
 def shifts(legality: Legality, key: str, old_day: str, new_day: str) -> list[Shift]:
     old, new = ({(b.name, b.subject or ""): b for b in on_list(legality, key, day)} for day in (old_day, new_day))
 
-    def said(ban: Ban | None) -> tuple[str, str] | None:
+    def terms(ban: Ban | None) -> tuple[str, str] | None:
         return ban and (ban.status, limit(ban))
 
     found = [Shift(old.get(card), new.get(card)) for card in sorted(old.keys() | new.keys())]
-    return sorted((own for own in found if said(own.old) != said(own.new)), key=lambda own: own.headline)
+    return sorted((shift for shift in found if terms(shift.old) != terms(shift.new)), key=lambda shift: shift.headline)
 
 
 @dataclass(frozen=True)
@@ -190,18 +195,18 @@ class ListChange:
 
     @property
     def tally(self) -> str:
-        headlines = [own.headline.lower() for own in self.shifts]
-        return ", ".join(f"{headlines.count(own)} {own}" for own in dict.fromkeys(headlines)) or "No change"
+        headlines = [shift.headline.lower() for shift in self.shifts]
+        return ", ".join(f"{count} {headline}" for headline, count in Counter(headlines).items()) or "No change"
 
     def lines(self, most: int) -> Iterator[str]:
-        for headline in dict.fromkeys(own.headline for own in self.shifts):
-            names = [own.ban.name for own in self.shifts if own.headline == headline]
-            more = f" and {len(names) - most} more" if names[most:] else ""
+        for headline in dict.fromkeys(shift.headline for shift in self.shifts):
+            names = [shift.ban.name for shift in self.shifts if shift.headline == headline]
+            more = f" and {len(names) - most} more" if len(names) > most else ""
             yield f"{headline}: {'; '.join(names[:most])}{more}"
 
 
 def list_changes(legality: Legality) -> list[ListChange]:
-    """Oldest first. They are kept with the lists, since each takes a pass over all the bans."""
+    """Every change to the lists, oldest first. The result is cached, since each takes a pass over all the bans."""
     if "changes" not in legality.kept:
         legality.kept["changes"] = list(_list_changes(legality))
     found: list[ListChange] = legality.kept["changes"]
@@ -210,17 +215,19 @@ def list_changes(legality: Legality) -> list[ListChange]:
 
 def _list_changes(legality: Legality) -> Iterable[ListChange]:
     before: dict[str, str] = {}
-    for (key, day), source in {(format_key(own.format), own.day): own for own in legality.lists}.items():
+    for (key, day), source in {
+        (format_key(ban_list.format), ban_list.day): ban_list for ban_list in legality.lists
+    }.items():
         if day:
             yield ListChange(source, day, tuple(shifts(legality, key, before.get(key, ""), day)))
             before[key] = day
 
 
 def changes_between(game: Game, old: Document, new: Document) -> list[ListChange]:
-    """Those that the versions after `old`, up to `new`, brought."""
+    """The changes to ban lists that the versions after `old`, up to `new`, brought."""
     if not game.legality:
         return []
     versions = [document.content_hash for document in game.documents if document.key == new.key]
     later = versions[versions.index(old.content_hash) + 1 : versions.index(new.content_hash) + 1]
-    own = (c for c in list_changes(game.legality) if c.source.document == new.key and c.source.version in later)
-    return [change for change in own if change.shifts and change.day > (old.first_day or "")]
+    changes = (c for c in list_changes(game.legality) if c.source.document == new.key and c.source.version in later)
+    return [change for change in changes if change.shifts and change.day > (old.first_day or "")]

@@ -1,4 +1,4 @@
-"""Which rulings are about a subject at one table. Lists and their counts come from here, so they agree."""
+"""List and count the rulings that are about a subject at one table. Both come from here, so that they agree."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from kb.model.entries import DEFINING_KINDS
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
-# A topic's chapter is its own, and a ruling that uses its words names it.
+# An entry is a subject's own if it is filed under it, or is in a topic's chapter. Any other relation only names it.
 _RELATIONS = """
     SELECT entry, subject, relation = 'under' AS is_own FROM links
     UNION ALL SELECT entry, subject, relation = 'chapter' FROM topics"""
@@ -18,7 +18,7 @@ _OF_SUBJECT = f"SELECT entry FROM ({_RELATIONS}) WHERE subject = ?"
 
 @dataclass(frozen=True)
 class Naming:
-    """Without index terms, and without the rulings of a later edition than `played`."""
+    """Finds a game's rulings by subject. It skips index terms, and the rulings of a later edition than `played`."""
 
     reader: Reader
     game: Game
@@ -28,7 +28,7 @@ class Naming:
         return self._rulings(f"{_OF_SUBJECT} AND is_own", subject.id)
 
     def elsewhere(self, subject: Subject) -> list[Ruling]:
-        """The other rulings that name it. Ban lists are left out, since a later one may have lifted the ban."""
+        """The other rulings that name the subject, except ban lists: a later one may have lifted the ban."""
         others = self._rulings(f"{_OF_SUBJECT} EXCEPT {_OF_SUBJECT} AND is_own", subject.id, subject.id)
         return [ruling for ruling in others if not ruling.entry.is_ban_list]
 
@@ -36,7 +36,7 @@ class Naming:
         return self.reader.numbered(self._both(one, other))
 
     def neighbours(self, subject: Subject, limit: int) -> list[tuple[Subject, int]]:
-        """The subjects that it is most often linked with, and how many rulings name both."""
+        """The subjects that this one is most often linked with, and how many rulings name both."""
         linked = self.reader.neighbours(subject.id, limit)
         counted = [(other, len(self._both(subject, other))) for other, _ in linked]
         return sorted(((other, count) for other, count in counted if count), key=lambda pair: -pair[1])
@@ -45,7 +45,7 @@ class Naming:
         """By subject, how many rulings are its own, and how many others name it. A card's own text is no ruling."""
         query = f"""
             SELECT r.subject, max(is_own) FROM ({_RELATIONS}) r JOIN entries e ON e.number = r.entry
-            WHERE {self._counting} GROUP BY r.subject, r.entry HAVING NOT (max(is_own) AND kind IN {DEFINING_KINDS})"""
+            WHERE {self._in_play} GROUP BY r.subject, r.entry HAVING NOT (max(is_own) AND kind IN {DEFINING_KINDS})"""
         own, elsewhere = Counter[str](), Counter[str]()
         for subject, is_own in self.reader.db.execute(query):
             (own if is_own else elsewhere)[subject] += 1
@@ -58,11 +58,12 @@ class Naming:
         return self.reader.numbered(self._numbers(entries, *values))
 
     def _numbers(self, entries: str, *values: str) -> list[int]:
-        query = f"SELECT number FROM entries e WHERE number IN ({entries}) AND {self._counting}"
+        query = f"SELECT number FROM entries e WHERE number IN ({entries}) AND {self._in_play}"
         return self.reader.in_order(query, *values)
 
     @cached_property
-    def _counting(self) -> str:
+    def _in_play(self) -> str:
+        """The SQL condition for an entry `e` that counts at this table."""
         documents = self.reader.catalogue.documents
         in_force = ",".join(str(number) for number in self.reader.in_force if documents[number].game == self.game.id)
         last = self.game.position(self.played) if self.played else len(self.game.editions)

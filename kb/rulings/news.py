@@ -1,4 +1,4 @@
-"""What is new in a game: each version of an issued ruling and of a document. Pages, feeds and Discord all tell this."""
+"""A game's news, for pages, feeds and Discord: new versions of documents and issued rulings, and ban lists."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -27,15 +27,15 @@ _HEADLINES: dict[Happening, tuple[str, str]] = {
 @dataclass(frozen=True)
 class NewsItem:
     what: Happening
-    document: Document  # the version that did it
-    before: Document | None  # the one that it follows, or for a withdrawal the last that had a text
+    document: Document  # the version that the item is about
+    before: Document | None  # the previous version, or for a withdrawal the last that had a text
     ruling: Ruling | None = None  # as that version has it, or its last text. None for a document
     change: ListChange | None = None  # what one of its ban lists changed
     is_ahead: bool = False  # that list's day has not come
 
     @property
     def key(self) -> str:
-        """What is announced as coming gets another key on its day, so that it is announced again."""
+        """Identifies the item. A coming item gets another key on its day, so that it is announced again."""
         document = self.document
         if self.change:
             return f"{document.game}/format/{self.change.key}/{self.day}" + "/coming" * self.is_coming
@@ -43,7 +43,7 @@ class NewsItem:
 
     @property
     def day(self) -> str:
-        """From which it counts."""
+        """The day from which it counts."""
         return self.change.day if self.change else self.document.first_day or self.document.seen
 
     @property
@@ -56,8 +56,8 @@ class NewsItem:
 
     @property
     def headline(self) -> str:
-        said = _HEADLINES[self.what][self.is_coming]
-        return f"{said}, from {labels.day(self.day)}" if self.is_coming else said
+        words = _HEADLINES[self.what][self.is_coming]
+        return f"{words}, from {labels.day(self.day)}" if self.is_coming else words
 
     @property
     def title(self) -> str:
@@ -66,13 +66,11 @@ class NewsItem:
         return labels.title_of(self.ruling) if self.ruling else labels.title(self.document)
 
 
-def news(reader: Reader, game_id: str, limit: int | None = None) -> list[NewsItem]:
-    """The latest day first, and so what is coming before all else. Without the calls of events."""
-    return with_rulings(reader, unread_news(reader, game_id)[:limit])
+def news_without_rulings(reader: Reader, game_id: str) -> list[NewsItem]:
+    """A game's news, the latest day first, and so what is coming before all else. Events' calls are not news.
 
-
-def unread_news(reader: Reader, game_id: str) -> list[NewsItem]:
-    """The same without their rulings, for a list that shows only some of them."""
+    No ruling is loaded. Call `with_rulings` on the items that are shown.
+    """
     numbered = reader.catalogue.stored[game_id].documents.items()
     has_text = reader.once(("issued numbers", game_id), lambda: reader.issued_numbers(game_id))
     items: list[NewsItem] = []
@@ -81,8 +79,8 @@ def unread_news(reader: Reader, game_id: str) -> list[NewsItem]:
         if versions[0][1].is_issued:
             items += _of_ruling([(version, number in has_text) for number, version in versions])
         elif not versions[0][1].event:
-            standing = [version for _, version in versions if not version.withdrawn]
-            pairs = zip(standing, [None, *standing], strict=False)
+            on_site = [version for _, version in versions if not version.withdrawn]
+            pairs = zip(on_site, [None, *on_site], strict=False)
             items += [NewsItem("updated" if before else "added", version, before) for version, before in pairs]
     items += _of_lists(reader, reader.catalogue.games[game_id])
     by_then = (item for item in reversed(items) if not reader.as_of or item.day <= reader.as_of)
@@ -90,7 +88,7 @@ def unread_news(reader: Reader, game_id: str) -> list[NewsItem]:
 
 
 def _of_lists(reader: Reader, game: Game) -> Iterator[NewsItem]:
-    """A team's ban is news as its ruling. A year alone is no day to tell of."""
+    """The changes to ban lists. Not a team's ban, which is news as its ruling, nor one that is dated only by a year."""
     if not game.legality:
         return
     documents = {(d.key, d.content_hash): d for d in game.publications}
@@ -102,6 +100,8 @@ def _of_lists(reader: Reader, game: Game) -> Iterator[NewsItem]:
 
 
 def with_rulings(reader: Reader, items: Sequence[NewsItem]) -> list[NewsItem]:
+    """The items, with the ruling loaded for each that is about an issued ruling."""
+
     def read(item: NewsItem) -> NewsItem:
         version = item.before if item.what == "withdrawn" else item.document
         return replace(item, ruling=reader.of_document(version)[0]) if version and version.is_issued else item
@@ -110,22 +110,25 @@ def with_rulings(reader: Reader, items: Sequence[NewsItem]) -> list[NewsItem]:
 
 
 def history_of(reader: Reader, ruling: Ruling) -> list[NewsItem]:
-    """What happened to one issued ruling, oldest first. It is told even if its file has been deleted."""
+    """What happened to one issued ruling, oldest first, even if its file has been deleted."""
     with_text = {id(version.document) for version in reader.history(ruling.id)}
-    own = (d for d in reader.catalogue.games[ruling.document.game].documents if d.is_issued and d.key == ruling.id)
-    return with_rulings(reader, list(_of_ruling([(d, id(d) in with_text) for d in own], ("deleted",))))
+    versions = (d for d in reader.catalogue.games[ruling.document.game].documents if d.is_issued and d.key == ruling.id)
+    return with_rulings(reader, list(_of_ruling([(d, id(d) in with_text) for d in versions], ("deleted",))))
 
 
 def _of_ruling(versions: Sequence[tuple[Document, bool]], also: Sequence[str] = ()) -> Iterator[NewsItem]:
-    """Each version comes with whether it has a text. Of those that are off the site, only the kinds in `also` count."""
-    last_text, stands = None, False
+    """The news of one issued ruling, from its versions, each paired with whether it has a text.
+
+    A version that is off the site counts only if its `withdrawn` value is in `also`.
+    """
+    last_text, is_in_force = None, False
     for version, has_text in versions:
         if version.withdrawn and version.withdrawn not in also:
             # One that was announced as coming may be withdrawn before its day.
             last_text = version if has_text and version.withdrawn == "removed" else last_text
         elif has_text:
-            yield NewsItem("corrected", version, last_text) if stands else NewsItem("issued", version, None)
-            last_text, stands = version, True
+            yield NewsItem("corrected", version, last_text) if is_in_force else NewsItem("issued", version, None)
+            last_text, is_in_force = version, True
         elif last_text:
             yield NewsItem("withdrawn", version, last_text)
-            last_text, stands = None, False
+            last_text, is_in_force = None, False

@@ -4,6 +4,6 @@ from kb.store.ruling import Ruling
 
 
 def has_picture(ruling: Ruling) -> bool:
-    """A picture is drawn from the original file. What was withdrawn keeps its words, but is not pictured."""
+    """Whether a picture can be drawn from the original PDF. A withdrawn or corrected ruling has none."""
     is_withdrawn = ruling.entry.status == "withdrawn"
     return bool(ruling.entry.page) and ruling.document.is_offered and not (is_withdrawn or ruling.corrected_to)

@@ -1,7 +1,8 @@
-"""Whatever holds at this table comes first."""
+"""Decide which rulings take precedence at this table, and the order in which they are shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from kb.model.entries import DEFINING_KINDS
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.store.queries import Reader
@@ -16,10 +17,10 @@ def holding_instead(reader: Reader, item: InContext) -> list[Ruling]:
     found += [*_other_version(reader, item.ruling), *later_ruling(reader, item.ruling)]
     # A team or the event may have overridden those in turn.
     played = item.standing.played
-    asked = [item, *(in_context(reader, found, played) if found else ())]
-    issued = [ruling for own in asked for ruling in own.replacements if ruling.id != item.ruling.id]
-    asked += in_context(reader, issued, played) if issued and reader.event else []
-    calls = [call for own in asked for call in own.house_rulings if reader.is_at(call.document)]
+    candidates = [item, *(in_context(reader, found, played) if found else ())]
+    issued = [ruling for each in candidates for ruling in each.replacements if ruling.id != item.ruling.id]
+    candidates += in_context(reader, issued, played) if issued and reader.event else []
+    calls = [call for each in candidates for call in each.house_rulings if reader.is_at(call.document)]
     return list({ruling.number: ruling for ruling in (*calls, *issued, *found)}.values())
 
 
@@ -33,22 +34,24 @@ def in_place_of_erratum(overriding: Ruling) -> str:
 
 
 def standing_calls(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling]:
-    """Those that are calls of the event being played, and that no other has replaced."""
+    """The rulings that are calls of the event being played, and that no other call has replaced."""
     calls = [ruling for ruling in rulings if reader.is_at(ruling.document)]
     return [item.ruling for item in in_context(reader, calls, None) if not item.house_rulings] if calls else []
 
 
 def later_ruling(reader: Reader, ruling: Ruling) -> list[Ruling]:
-    """The one that asks the same about the same card, if it had been given by the day that counts here."""
+    """A later ruling that asks the same about the same card, if it had been given by the reader's day."""
     day = reader.day(ruling.document.game)
     found = reader.current([ruling.entry.later]) if ruling.entry.later else []
-    # Where one says that it replaces the other, that decides.
-    found = [own for own in found if own.id not in ruling.entry.overrides and ruling.id not in own.entry.overrides]
+    # If one explicitly overrides the other, that decides, and not their dates.
+    found = [
+        other for other in found if other.id not in ruling.entry.overrides and ruling.id not in other.entry.overrides
+    ]
     return [later for later in found if not day or (later.date or "") <= day]
 
 
 def _other_version(reader: Reader, ruling: Ruling) -> list[Ruling]:
-    """The version that counts, if this is not it and its words differ."""
+    """The version of the ruling that is in force, if this is another one and its words differ."""
     if ruling.corrected_to:
         return reader.current([ruling.corrected_to.id])
     if reader.catalogue.number_of(ruling.document) in reader.in_force:
@@ -66,7 +69,7 @@ def with_holding_first(reader: Reader, items: Iterable[InContext]) -> list[Rulin
 
 
 def most_binding_first(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling]:
-    """The newest edition first. This event's calls come before all others, and another event's after them."""
+    """Sort the rulings: this event's calls first, other events' calls last, and otherwise the newest edition first."""
 
     def place(ruling: Ruling) -> tuple[bool, bool, int]:
         edition = reader.catalogue.games[ruling.document.game].position(ruling.entry.edition)
@@ -76,7 +79,7 @@ def most_binding_first(reader: Reader, rulings: Iterable[Ruling]) -> list[Ruling
 
 
 def why_it_follows(ruling: Ruling) -> str:
-    """The label over a ruling that is shown after another. A text that we only cut another way gives way to nothing."""
+    """The label over a ruling that is shown after another. One that was only parsed differently is still in force."""
     still_holds = ruling.corrected_to and ruling.entry.status == "current"
     return "As it was linked" if still_holds else "Gives way to the above"
 
@@ -100,3 +103,21 @@ def why_it_holds(reader: Reader, holding: Ruling, instead_of: Ruling) -> str:
     if holding.document.is_issued:
         return f"In its place, from {labels.team(holding.document)}"
     return f"In edition {holding.entry.edition}"
+
+
+def by_role(reader: Reader, entries: Sequence[InContext]) -> tuple[list[InContext], list[InContext], list[InContext]]:
+    """Sort a subject's own entries into definitions, rules and rulings. Dated rulings are listed newest first."""
+    definitions, rules, rulings = [], [], []
+    for item in entries:
+        entry = item.ruling.entry
+        if entry.kind in DEFINING_KINDS:
+            definitions.append(item)
+        elif entry.kind == "rule" or entry.amended:
+            rules.append(item)
+        else:
+            rulings.append(item)
+    if any(item.ruling.entry.date for item in rulings):
+        newest_first = sorted(rulings, key=lambda item: item.ruling.date or "", reverse=True)
+        by_number = {item.ruling.number: item for item in rulings}
+        rulings = [by_number[r.number] for r in most_binding_first(reader, (item.ruling for item in newest_first))]
+    return definitions, rules, rulings

@@ -9,13 +9,13 @@ from kb.store.ruling import Ruling
 
 
 def version_changes(reader: Reader, ruling_id: str) -> list[Comparison]:
-    """What each version of its document did to it, other than move it."""
+    """The changes that the versions of a ruling's document made to it, other than moving it."""
     changes = reader.changes_of([ruling_id])
     return [compared for compared in changes if compared.document and compared.changes[0].type != "moved"]
 
 
 def successors(ruling_id: str, comparisons: Iterable[Comparison]) -> list[str]:
-    """The other rulings that it was split into, or merged into."""
+    """The ids of the other rulings that this one was split into, or merged into."""
     changes = [compared.changes[0] for compared in comparisons]
     found = (new for change in changes if ruling_id in change.old for new in change.new)
     return list(dict.fromkeys(new for new in found if new != ruling_id))

@@ -1,4 +1,4 @@
-"""What a reader must be told about a ruling. Pages, suggestions, quotes and the terminal all say it from here."""
+"""The marks and warnings that go with a ruling, for pages, suggestions, quotes and the terminal."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
 PUT_TOGETHER = "Put together by us from the printed text and its errata."
-# Said with an erratum that follows its passage, so that nobody applies it twice, or takes it as applied.
+# Shown with an erratum under its passage, so that nobody applies it twice, or wrongly thinks that it is applied.
 BEARINGS: dict[Bearing, str] = {
     "applied": "The amended text already has this change.",
     "printed": "This printing already has the correction.",
@@ -65,17 +65,18 @@ def _standing_marks(reader: Reader, item: InContext) -> Iterator[Mark]:
 
 
 def legality_marks(reader: Reader, ruling: Ruling) -> Iterator[Mark]:
-    """Of the card whose name heads it."""
+    """The ban-list marks of the card that the ruling is filed under, or of each that an issued ruling names."""
     game = reader.catalogue.games[ruling.document.game]
     if not game.legality:
         return
     for card in ruling.subjects[: len(ruling.entry.named) if ruling.document.is_issued else 1]:
         for words, level in legality.marks(reader, game, card.id):
-            is_own = ruling.entry.kind == "card"
-            yield Mark(words[0].upper() + words[1:] if is_own else f"{card.name} is {words}", level)
+            is_card_text = ruling.entry.kind == "card"
+            yield Mark(words[0].upper() + words[1:] if is_card_text else f"{card.name} is {words}", level)
 
 
 def is_replaced(item: InContext, erratum: Ruling) -> bool:
+    """Whether a rules team has replaced this erratum of the item."""
     return any(other.document.is_issued for other in item.calls_against(erratum))
 
 
@@ -116,10 +117,11 @@ def cautions(ruling: Ruling) -> list[str]:
 def warnings(reader: Reader, item: InContext) -> list[str]:
     """Every warning of a ruling's page as a sentence, for text that leaves the page."""
     found = [f"{mark.text}." for mark in _standing_marks(reader, item)]
-    return [*found, *_of_other_texts(reader, item), *cautions(item.ruling)]
+    return [*found, *_context_warnings(reader, item), *cautions(item.ruling)]
 
 
-def _of_other_texts(reader: Reader, item: InContext) -> Iterator[str]:
+def _context_warnings(reader: Reader, item: InContext) -> Iterator[str]:
+    """Warnings about another day, event or edition."""
     document = item.ruling.document
     if reader.as_of:
         yield f"As the documents stood on {labels.day(reader.as_of)}."

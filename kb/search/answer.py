@@ -38,9 +38,9 @@ class Answer:
     repaired: str | None = None
     rankings: dict[str, Ranking] = field(default_factory=dict)  # by game
     facets: dict[str, dict[str, int]] = field(default_factory=dict)
-    missing: list[str] = field(default_factory=list)  # the query's telling words that the first hit lacks
-    repeats: dict[int, list[Ruling]] = field(default_factory=dict)  # by a hit's number: the same words elsewhere
-    from_lists: list[LegalityGroup] = field(default_factory=list)  # if it asks what is banned
+    missing: list[str] = field(default_factory=list)  # the query's telling words that are not in the first hit
+    repeats: dict[int, list[Ruling]] = field(default_factory=dict)  # by a hit's number: its duplicates
+    from_lists: list[LegalityGroup] = field(default_factory=list)  # ban lists, if the query asks what is banned
 
     @property
     def absent_rule(self) -> str | None:
@@ -71,14 +71,13 @@ def scope(reader: Reader, game: str | None, edition: str | None) -> tuple[Game |
     games = reader.catalogue.games
     if reader.event and game in (None, reader.event.game):
         game, edition = reader.event.game, edition or reader.event.edition
-    chosen = (
-        reader.catalogue.game(game)
-        if game and game != "all"
-        else next(iter(games.values()))
-        if len(games) == 1
-        else None
-    )
-    return chosen, chosen.edition_asked_for(edition).name if chosen and edition and edition != "all" else None
+    if game and game != "all":
+        chosen = reader.catalogue.game(game)
+    elif len(games) == 1:
+        (chosen,) = games.values()
+    else:
+        return None, None
+    return chosen, chosen.edition_asked_for(edition).name if edition and edition != "all" else None
 
 
 def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> Answer:
@@ -87,10 +86,10 @@ def answer(reader: Reader, request: SearchRequest, by_meaning: bool = True) -> A
     games = [game] if game else list(reader.catalogue.games.values())
     found = _ranked_answer(reader, request, games, game, edition, by_meaning)
     for query in filter(None, (request.query, found.repaired)):
-        if groups := [group for own in games for group in answer_from_lists(reader, own, query)]:
-            # The lists have answered, so no ruling is singled out beside them.
-            sure = "likely" if found.confidence == "answer" else found.confidence
-            return replace(found, from_lists=groups, confidence=sure)
+        if groups := [group for searched in games for group in answer_from_lists(reader, searched, query)]:
+            # The ban lists answer the query, so no ruling is shown as the best match.
+            level = "likely" if found.confidence == "answer" else found.confidence
+            return replace(found, from_lists=groups, confidence=level)
     return found
 
 
@@ -100,14 +99,16 @@ def _ranked_answer(
     # Scores with and without vectors can't be compared.
     by_meaning = by_meaning and all(reader.catalogue.has_vectors(g.id) for g in games)
     rankings = {g.id: rank_game(reader, g, edition, request, by_meaning) for g in games}
-    kept = {name: [r for r in ranking.ranked if request.kind in (None, r.kind)] for name, ranking in rankings.items()}
-    judged = {name: confidence(rankings[name], next(iter(ranked), None)) for name, ranked in kept.items()}
+    of_kind = {
+        name: [r for r in ranking.ranked if request.kind in (None, r.kind)] for name, ranking in rankings.items()
+    }
+    levels = {name: confidence(rankings[name], next(iter(ranked), None)) for name, ranked in of_kind.items()}
     # Beside a game that has an answer, another game's near misses are noise.
-    shown = [name for name in kept if judged[name] != "none"] or list(kept)
+    shown = [name for name in of_kind if levels[name] != "none"] or list(of_kind)
     limit = max(1, min(request.limit, MOST_RESULTS))
-    chosen = _grouped({name: kept[name] for name in shown}, limit)
+    chosen = _grouped({name: of_kind[name] for name in shown}, limit)
     facets = {
-        "game": {name: len(kept[name]) for name in shown if kept[name]},
+        "game": {name: len(of_kind[name]) for name in shown if of_kind[name]},
         "kind": dict(Counter(ranked.kind for name in shown for ranked in rankings[name].ranked).most_common()),
     }
     paragraphs = {ranked.entry: ranked.paragraph for ranked in chosen}
@@ -119,12 +120,12 @@ def _ranked_answer(
     hits = in_context(reader, ordered, edition, paragraphs) if is_reordered else matched
     first = hits[0].ruling
     ranking = rankings[first.document.game]
-    sure = judged[first.document.game]
-    # With no game chosen, the surest ruling may be for another game than the one on the table.
-    if sure == "answer" and not (game and _stands_as_written(reader, matched[0], kept[game.id])):
-        sure = "likely"
+    level = levels[first.document.game]
+    # With no game chosen there is no best match: the ruling may be for another game than the one on the table.
+    if level == "answer" and not (game and _stands_as_written(reader, matched[0], of_kind[game.id])):
+        level = "likely"
     return Answer(
-        confidence=sure,
+        confidence=level,
         hits=hits,
         game=game,
         edition=edition,
@@ -137,7 +138,10 @@ def _ranked_answer(
 
 
 def _stands_as_written(reader: Reader, best: InContext, ranked: list[Ranked]) -> bool:
-    """Another text that holds in its place may not speak to the same point, so neither of them is singled out."""
+    """Whether nothing replaces or amends the first result at this table.
+
+    If something does, it may not address the same point, so neither text is shown as the best match.
+    """
     if holding_instead(reader, best) or reader.is_for_elsewhere(best.ruling):
         return False
     # An erratum that matches nearly as well is likely to have changed this very answer.
@@ -146,12 +150,13 @@ def _stands_as_written(reader: Reader, best: InContext, ranked: list[Ranked]) ->
 
 
 def repeats(reader: Reader, ruling: Ruling) -> list[Ruling]:
-    """The entries of its document that have the same words, under other subjects."""
+    """The other entries of the ruling's document that have the same words, under other subjects."""
     same = corpus_of(reader, ruling.document.game).repeats.get(ruling.number, ())
     return reader.numbered(number for number in same if number != ruling.number)
 
 
 def rank_game(reader: Reader, game: Game, edition: str | None, request: SearchRequest, by_meaning: bool) -> Ranking:
+    """Rank the game's entries that are in force, of this edition or an earlier one."""
     corpus, model = corpus_of(reader, game.id), model_for(reader) if by_meaning else None
     played = game.position(edition) if edition else None
     allowed = corpus.in_force(reader) & (corpus.editions <= (len(game.editions) if played is None else played))
@@ -162,7 +167,7 @@ def rank_game(reader: Reader, game: Game, edition: str | None, request: SearchRe
         request, allowed = replace(request, query=rest), allowed & np.isin(corpus.entries, entries)
     ranking = rank(reader, corpus, request.query, allowed, model, played)
     nearest = nearest_rules(ranking, request.query, allowed)
-    # A number that no rule has may still be in a ruling's words, as "2.5" is.
+    # Prefer a match in the text: "2.5" may be a distance, and not the number of a missing rule.
     if nearest and not has_match(ranking):
         ranking = nearest
     if request.kind and all(ranked.kind != request.kind for ranked in ranking.ranked):
@@ -171,9 +176,8 @@ def rank_game(reader: Reader, game: Game, edition: str | None, request: SearchRe
 
 
 def _grouped(by_game: dict[str, list[Ranked]], limit: int) -> list[Ranked]:
-    """The best of all the games, with each game's together and the best game first."""
-    best = sorted(((name, r) for name, ranked in by_game.items() for r in ranked), key=lambda pair: -pair[1].score)[
-        :limit
-    ]
+    """The best results of all the games, grouped by game, with the best game first."""
+    results = [(name, result) for name, ranked in by_game.items() for result in ranked]
+    best = sorted(results, key=lambda pair: -pair[1].score)[:limit]
     order = list(dict.fromkeys(name for name, _ in best))
     return [ranked for _, ranked in sorted(best, key=lambda pair: order.index(pair[0]))]

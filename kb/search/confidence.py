@@ -1,7 +1,7 @@
-"""Judge how well the first result matches: as the best match, as the top of a list, or not well at all.
+"""Judge the first result: the best match ("answer"), the top of a list ("likely"), or no clear match ("none").
 
-Likeness of words can't show that a ruling answers a question, so a result is singled out only for what can be checked:
-its number, its name, or that it is one of the document's own questions and has every telling word of the query.
+Similar words don't prove that a ruling answers a question. So a result is the best match only for a reason that can be
+checked: the query is its number or its name, or it is a question that has every telling word of the query.
 """
 
 import math
@@ -18,7 +18,7 @@ Confidence = Literal["answer", "likely", "none"]
 
 
 def confidence(ranking: Ranking, first: Ranked | None) -> Confidence:
-    """`first` may come from further down, once a filter has been applied; then it is not singled out."""
+    """How well `first` matches. If a filter has removed the results above it, it is never the best match."""
     if first is None or ranking.absent_rule:
         return "none"
     if not first.measures:
@@ -38,13 +38,13 @@ def has_match(ranking: Ranking) -> bool:
 
 
 def missing_words(corpus: Corpus, query: Understood, entry: int) -> list[Need]:
-    """The query's telling words that the entry lacks, under any name."""
+    """The query's telling words that the entry does not have, even as a synonym."""
     text = corpus.entry_text(entry)
     return [need for need in query.needs if not need.is_in(text)]
 
 
 def _is_the_cited_rule(ranking: Ranking, first: Ranked) -> bool:
-    """Two books of one edition may each have a rule with that number."""
+    """Whether it is the only rule with the query's number. Two books of one edition may each have one."""
     corpus = ranking.corpus
     edition = corpus.editions[first.row]
     rivals = [entry for entry in ranking.cited or () if corpus.editions[corpus.rows_of(entry)[0]] == edition]
@@ -52,22 +52,22 @@ def _is_the_cited_rule(ranking: Ranking, first: Ranked) -> bool:
 
 
 def _is_the_named_thing(ranking: Ranking, first: Ranked) -> bool:
-    """It is the text of the card or term that the query names. A card may share its name with a word of the rules."""
+    """Whether it defines the card or term that the query names. Not if a rule also defines a card's name."""
     is_defined_too = any(other.kind == "rule" and other.measures["defines"] for other in ranking.ranked)
     return bool(first.measures["own_text"]) and not (first.kind == "card" and is_defined_too)
 
 
 def _asks_the_same(ranking: Ranking, first: Ranked) -> bool:
-    """It is a question that has, with its heading and answer, every telling word of the query."""
+    """Whether it is a question that has every telling word of the query, counting its heading and answer."""
     query, corpus = ranking.query, ranking.corpus
     question = corpus.question(first.row)
-    # A rules team has vouched for a wording that it kept, but not for a part of it, or a mixture of several.
+    # A player's wording that the rules team kept must match as a whole: not in part, and not mixed with another.
     if is_kept_wording(corpus, first.row):
         return bool(first.measures["kept"]) and not _swaps_the_roles(query, question)
     own_words = "".join(corpus.texts[row] for row in corpus.rows_of(first.entry) if not is_kept_wording(corpus, row))
     if not question or query.wants_definition or not all(need.is_in(own_words) for need in query.needs):
         return False
-    # A few words ask about the general rule. A far longer question that holds them may ask something else.
+    # A short query asks about the general rule. A far longer question with the same words may ask something else.
     is_narrower = len(query.needs) <= LIMITS.few_words and len(question) > LIMITS.far_longer * len(query.needs)
     if is_narrower and _lead(ranking, first) < LIMITS.most_lead:
         return False
@@ -75,7 +75,7 @@ def _asks_the_same(ranking: Ranking, first: Ranked) -> bool:
 
 
 def _swaps_the_roles(query: Understood, question: list[str]) -> bool:
-    """Three of the words are in reverse order: "can a boat tow a raft" is not the raft's question."""
+    """Whether three words come in reverse order: "can a boat tow a raft" is not "can a raft tow a boat"."""
     if len(query.sequence) == len(query.needs):
         return False  # keywords come in any order
     places = [question.index(need.term) for need in query.needs if question.count(need.term) == 1]
@@ -86,22 +86,22 @@ def _swaps_the_roles(query: Understood, question: list[str]) -> bool:
 
 
 def is_plain_match(first: Ranked) -> bool:
-    """Holding every word is enough, even where the model sees no sense in a bare name or number."""
+    """Whether it has every telling word. That is enough, since the model scores a bare name or number badly."""
     return first.measures["share"] > LIMITS.every_word
 
 
 def _is_a_match(ranking: Ranking, first: Ranked) -> bool:
-    holds_some = first.measures["entry_share"] >= LIMITS.least_share
-    # The model and the fitted test know only English, and would deny most queries in another language.
+    has_enough_words = first.measures["entry_share"] >= LIMITS.least_share
+    # The model and the fitted test know only English, and would reject most queries in another language.
     if ranking.query.language != ENGLISH:
-        return holds_some
-    if not (holds_some or ranking.has_model):
+        return has_enough_words
+    if not (has_enough_words or ranking.has_model):
         return False
     return is_plain_match(first) or ranking.weights.likely.passes(signs(ranking, first))
 
 
 def signs(ranking: Ranking, first: Ranked) -> dict[str, float]:
-    """What the test in `weights.py` weighs."""
+    """The values that `weights.Test` weighs, by name."""
     missing = missing_words(ranking.corpus, ranking.query, first.entry)
     return first.measures | {
         "lead": _lead(ranking, first),
@@ -112,6 +112,7 @@ def signs(ranking: Ranking, first: Ranked) -> dict[str, float]:
 
 
 def _lead(ranking: Ranking, first: Ranked) -> float:
+    """How far its score is ahead of the second result's, up to a limit."""
     if first is not ranking.ranked[0]:
         return 0
     if len(ranking.ranked) == 1:

@@ -1,11 +1,11 @@
-"""What search knows of English: its words, and their other spellings."""
+"""An English word list, and British and American spellings."""
 
 import re
 from functools import cache
 
 from spellchecker import SpellChecker
 
-# The dictionary gives this count to 100,000 words that its texts hardly have. A browser has to fetch the list.
+# The dictionary gives this count to 100,000 very rare words. They are left out, as a browser has to fetch the list.
 _RARE = 50
 # British and American spellings: each pattern, and what may stand in its place.
 VARIANTS = tuple(
@@ -30,7 +30,7 @@ def english_words() -> frozenset[str]:
 
 
 def other_spellings(word: str) -> list[str]:
-    """How it might be spelt across the Atlantic. Most of these are no words: look for them in the documents."""
+    """The word's possible British or American spellings. Most are not real words, so the caller must check."""
     return [pattern.sub(other, word) for pattern, other in VARIANTS if pattern.search(word)]
 
 

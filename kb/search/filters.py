@@ -1,4 +1,4 @@
-"""The parts of a query that rule passages in or out: phrases, -words and fields."""
+"""Apply the parts of a query that keep or exclude passages: "phrases", -words, field:value and -field:value."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -20,12 +20,13 @@ LONGEST_PAGE_LIST = 20  # characters
 Select = tuple[str, tuple[str, ...]]  # SQL that gives the numbers of entries, and its parameters
 
 
-def field_names(game: Game, of_cards: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys([*game.kinds, "subject", "kind", "page", *of_cards]))
+def field_names(game: Game, card_fields: Iterable[str]) -> list[str]:
+    """The names that may stand before a colon: kinds of subject, the built-in fields and the cards' fields."""
+    return list(dict.fromkeys([*game.kinds, "subject", "kind", "page", *card_fields]))
 
 
 def narrow(
-    db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask, of_cards: CardFields
+    db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask, card_fields: CardFields
 ) -> tuple[str, Mask]:
     """The words to rank by, and the passages left. A field that names nothing we know is searched for as words.
 
@@ -35,37 +36,37 @@ def narrow(
     text = query.text
     longest_first = sorted(filter(terms, query.phrases), key=len, reverse=True)
     phrases = list(dict.fromkeys(_spellings(corpus, phrase) for phrase in longest_first))
-    required = {_holding(spellings) for spellings in phrases[:1]}
+    required = {_with_any_phrase(spellings) for spellings in phrases[:1]}
     for name, value in dict.fromkeys(query.fields):
         if select := _field(corpus, name, value):
             required.add(select)
-        elif name in of_cards:
-            allowed = allowed & np.isin(corpus.entries, list(of_cards[name].matching(value)))
+        elif name in card_fields:
+            allowed = allowed & np.isin(corpus.entries, list(card_fields[name].matching(value)))
             continue
         if not select or name not in ("kind", "page"):  # a subject's name also ranks the results
             text += f" {value}"
     if required:
         allowed = allowed & _selected(db, corpus, required, "INTERSECT")
-    allowed = _without_excluded(db, corpus, query, allowed, of_cards)
+    allowed = _without_excluded(db, corpus, query, allowed, card_fields)
     for spellings in phrases[1:]:
-        allowed = _also_holding(corpus, spellings, allowed)
+        allowed = _with_phrase(corpus, spellings, allowed)
     return text.strip(), allowed
 
 
 def _without_excluded(
-    db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask, of_cards: CardFields
+    db: sqlite3.Connection, corpus: Corpus, query: Query, allowed: Mask, card_fields: CardFields
 ) -> Mask:
     """Take out the entries that have a -word, and those that a -field would find without its minus sign."""
     selects, phrases = set(), list(query.excluded)
     for name, value in dict.fromkeys(query.excluded_fields):
         if select := _field(corpus, name, value):
             selects.add(select)
-        elif name in of_cards:
-            allowed = allowed & ~np.isin(corpus.entries, list(of_cards[name].matching(value)))
+        elif name in card_fields:
+            allowed = allowed & ~np.isin(corpus.entries, list(card_fields[name].matching(value)))
         else:
             phrases.append(value)
     if spellings := {spelling for phrase in phrases if terms(phrase) for spelling in _spellings(corpus, phrase)}:
-        selects.add(_holding(spellings))
+        selects.add(_with_any_phrase(spellings))
     return allowed & ~_selected(db, corpus, selects, "UNION") if selects else allowed
 
 
@@ -97,14 +98,14 @@ def _spellings(corpus: Corpus, phrase: str) -> frozenset[str]:
     return frozenset(" ".join(corpus.term(word, language) for word in words) for language in corpus.languages)
 
 
-def _holding(phrases: Iterable[str]) -> Select:
-    """The entries that have any of them."""
+def _with_any_phrase(phrases: Iterable[str]) -> Select:
+    """The entries that have any of the phrases, from the full-text index."""
     query = "SELECT entry FROM passages WHERE number IN (SELECT rowid FROM passages_fts WHERE passages_fts MATCH ?)"
     return query, (" OR ".join(f'"{phrase}"' for phrase in sorted(phrases)),)
 
 
-def _also_holding(corpus: Corpus, spellings: Iterable[str], allowed: Mask) -> Mask:
-    """Reading the passages that are left is far quicker than asking the index again."""
+def _with_phrase(corpus: Corpus, spellings: Iterable[str], allowed: Mask) -> Mask:
+    """Keep the allowed entries that have the phrase. Scanning them is far quicker than asking the index again."""
     rows, texts = np.flatnonzero(allowed).tolist(), corpus.texts
     sought = [f" {spelling} " for spelling in spellings]
     found = [row for phrase in sought for row in rows if phrase in texts[row]]
@@ -112,6 +113,7 @@ def _also_holding(corpus: Corpus, spellings: Iterable[str], allowed: Mask) -> Ma
 
 
 def _selected(db: sqlite3.Connection, corpus: Corpus, selects: set[Select], operator: str) -> Mask:
+    """The passages of the entries that the selects give, when they are joined by INTERSECT or UNION."""
     statement = f" {operator} ".join(query for query, _ in selects)
     rows = db.execute(statement, [parameter for _, parameters in selects for parameter in parameters])
     return np.isin(corpus.entries, [row[0] for row in rows])

@@ -1,4 +1,4 @@
-"""Where a query's words are in a paragraph."""
+"""Find a query's words in a paragraph, for highlighting."""
 
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from kb.text.languages import stem, stop_words
 
 
 def matches(paragraph: Paragraph, ranking: Ranking) -> list[tuple[int, int]]:
-    """The words themselves, their synonyms, and the subjects that the query names, under any name."""
+    """The spans of the query's words, of their synonyms, and of any name of the subjects that it names."""
     wanted, common = set(ranking.query.terms), stop_words(ranking.query.language)
     # Folding changes lengths, so each word is folded apart and keeps its own place.
     found = [

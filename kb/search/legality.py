@@ -1,4 +1,4 @@
-"""Answer "is X banned", "banned in standard" and `is:banned` from the lists, as `static/copy/legality.js` does."""
+"""Answer "is X banned", "banned in standard" and `is:banned` from the ban lists, as `static/copy/legality.js` does."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from kb.store.queries import Reader
 from kb.text.normalise import words
 
 FILTER = re.compile(r"(?<!\S)is:(banned|restricted)(?!\S)", re.IGNORECASE)
-# Each word that asks, and the statuses that it lists when no card is named.
+# Each word that makes a query a question about legality, and the statuses that it lists when no card is named.
 ASKING = {
     **dict.fromkeys(("banned", "ban", "bans", "forbidden"), ("banned",)),
     **dict.fromkeys(("banlist", "illegal", "legality"), ("banned", "restricted")),
@@ -29,8 +29,8 @@ MOST_WORDS = 20
 
 
 class LegalityLine(NamedTuple):
-    subject: str | None  # this or `format` is what it links to
-    format: str | None  # its key
+    subject: str | None  # the id of the card that the line links to,
+    format: str | None  # or else the key of the format
     name: str
     status: str
     level: Level
@@ -55,7 +55,7 @@ class LegalityGroup(NamedTuple):
 class LegalityQuestion:
     cards: Sequence[Subject]
     statuses: frozenset[str]
-    format: str | None  # its key
+    format: str | None  # the format's key
     is_format_unknown: bool = False
 
 
@@ -64,17 +64,18 @@ NOT_ALL_CLEAR = "A card that is not on a list may still be outside the format."
 
 
 def filters_in(query: str) -> tuple[frozenset[str], str]:
-    """The statuses that it asks for with `is:`, and the rest of it."""
+    """The statuses that the query asks for with `is:`, and the rest of the query."""
     return frozenset(word.lower() for word in FILTER.findall(query)), " ".join(FILTER.sub(" ", query).split())
 
 
 def limited_cards(reader: Reader, game: Game, wanted: frozenset[str]) -> list[str]:
+    """The ids of the cards that have one of the wanted statuses in some format."""
     cards = dict.fromkeys(ban.subject for ban in game.legality.limits if ban.subject)
-    return [card for card in cards if any(own.word in wanted for own in legality.statuses(reader, game, card))]
+    return [card for card in cards if any(status.word in wanted for status in legality.statuses(reader, game, card))]
 
 
 def answer_from_lists(reader: Reader, game: Game, query: str) -> list[LegalityGroup]:
-    """Nothing, unless every word of the query is accounted for."""
+    """What the ban lists say to the query. Empty unless every word of the query is understood."""
     asked = _understand(reader, game, words(FILTER.sub(r"\1", query))) if game.legality else None
     if not asked:
         return []
@@ -88,9 +89,11 @@ def answer_from_lists(reader: Reader, game: Game, query: str) -> list[LegalityGr
 
 def of_card(reader: Reader, game: Game, card: Subject, key: str | None, note: str = "") -> LegalityGroup:
     day = legality.day_of(reader, game.id)
-    own = [legality.status_in(game.legality, card.id, key, day)] if key else legality.statuses(reader, game, card.id)
-    lines = list(map(card_line, own))
-    caution = NOT_ALL_CLEAR if any(not status.now for status in own) else ""
+    statuses = (
+        [legality.status_in(game.legality, card.id, key, day)] if key else legality.statuses(reader, game, card.id)
+    )
+    lines = list(map(card_line, statuses))
+    caution = NOT_ALL_CLEAR if any(not status.now for status in statuses) else ""
     return LegalityGroup(game.id, card.name, card.id, None, lines, " ".join(filter(None, [note, caution])))
 
 
@@ -113,35 +116,41 @@ def of_format(reader: Reader, game: Game, key: str, wanted: frozenset[str]) -> L
         for ban in legality.on_list(game.legality, key, day)
         if ban.status in wanted
     ]
-    coming = (own for own in legality.list_changes(game.legality) if own.key == key and own.day > day and own.shifts)
-    note = " ".join(f"Coming on {labels.day(own.day)}: {own.tally}." for own in coming)
+    coming = (
+        change
+        for change in legality.list_changes(game.legality)
+        if change.key == key and change.day > day and change.shifts
+    )
+    note = " ".join(f"Coming on {labels.day(change.day)}: {change.tally}." for change in coming)
     return LegalityGroup(game.id, legality.format_label(game.legality.formats[key]), None, key, lines, note)
 
 
 def _understand(reader: Reader, game: Game, typed: Sequence[str]) -> LegalityQuestion | None:
+    """Read the words as a question about a list, or else about the longest card's name among them."""
     if len(typed) > MOST_WORDS or ASKING.keys().isdisjoint(typed):
         return None
-    if (asked := _without_card(game, typed, ())) and asked.statuses:
+    if (asked := _question_about(game, typed, ())) and asked.statuses:
         return asked
     for start, end in _spans(len(typed)):
         named = reader.catalogue.names[game.id].all(" ".join(typed[start:end]))
-        cards = _told_apart([subject for subject in named if subject.kind == CARD])
-        if cards and (asked := _without_card(game, [*typed[:start], *typed[end:]], cards)):
+        cards = _without_shared_names([subject for subject in named if subject.kind == CARD])
+        if cards and (asked := _question_about(game, [*typed[:start], *typed[end:]], cards)):
             return asked
     return None
 
 
-def _told_apart(cards: Sequence[Subject]) -> list[Subject]:
-    """Where different cards have one name, each has its own status, and the name has none."""
+def _without_shared_names(cards: Sequence[Subject]) -> list[Subject]:
+    """Drop the subject that stands for several cards of one name, since each card has its own status."""
     return [card for card in cards if not any(other.id.startswith(f"{card.id}-") for other in cards)]
 
 
 def _spans(count: int) -> Iterator[tuple[int, int]]:
-    """The longest first."""
+    """The start and end of every run of words but the whole query, the longest first."""
     return ((start, start + size) for size in range(count - 1, 0, -1) for start in range(count - size + 1))
 
 
-def _without_card(game: Game, typed: Sequence[str], cards: Sequence[Subject]) -> LegalityQuestion | None:
+def _question_about(game: Game, typed: Sequence[str], cards: Sequence[Subject]) -> LegalityQuestion | None:
+    """Read the words that are left beside the cards' name. They must ask about legality, and may name a format."""
     if ASKING.keys().isdisjoint(typed):
         return None
     statuses = frozenset(status for word in typed for status in ASKING.get(word, ()))

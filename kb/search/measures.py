@@ -12,7 +12,7 @@ from kb.search.weights import LIMITS
 from kb.text.languages import ENGLISH
 
 Measures = dict[str, float]
-# How a rulebook says what something is. These are stems, and all the parts of one form must be there.
+# The ways in which a rulebook defines the term {}. They are stems, and a passage must have all the parts of one form.
 DEFINING_FORMS = (
     ("{} is a",),
     ("{} is an",),
@@ -25,20 +25,24 @@ DEFINING_FORMS = (
     ("known as {}",),
     ("to {}", "is to"),
 )
-RULE_WORD = re.compile(r" (?:may|must|can|cannot|cant|count|roll|(?!0[sg])\w*\d\w*) ")
+_NUMBER_TERM = r"(?!0[sg])\w*\d\w*"  # has a digit, and is not the extra term of a subject or of synonyms
+# A term that suggests a rule, and not flavour text.
+RULE_WORD = re.compile(rf" (?:may|must|can|cannot|cant|count|roll|{_NUMBER_TERM}) ")
 
 
 def is_kept_wording(corpus: Corpus, row: int) -> bool:
-    """Whether the passage is a player's question. Any other question comes with the start of its answer."""
+    """Whether the passage is a player's wording that the rules team kept. Only those have a question and no answer."""
     return 0 < corpus.asked[row] == len(corpus.texts[row].partition("|")[2].split())
 
 
 class Wording:
+    """Measures the words of passages against one query."""
+
     def __init__(self, corpus: Corpus, query: Understood) -> None:
         self._corpus = corpus
         self._query = query
-        whole = sum(need.weight for need in query.needs)
-        self._needs = [({need.term, *need.others}, need.weight / whole) for need in query.needs]
+        total_weight = sum(need.weight for need in query.needs)
+        self._needs = [({need.term, *need.others}, need.weight / total_weight) for need in query.needs]
         self._subjects = [subject_term(subject) for subject in query.subjects]
         self._common = corpus.common_terms(query.language)
         terms = sorted({term for forms, _ in self._needs for term in forms})
@@ -49,12 +53,12 @@ class Wording:
         corpus, query = self._corpus, self._query
         heading_text, _, body_text = corpus.texts[row].partition("|")
         heading, body = set(heading_text.split()), body_text.split()
-        held = heading.union(body)
-        share, kind = self._share(held), corpus.kind_names[row]
+        terms = heading.union(body)
+        share, kind = self._share(terms), corpus.kind_names[row]
         is_flavour = query.wants_definition and self._is_flavour(kind, body_text)
         defines = query.wants_definition and not (corpus.asked[row] or is_flavour) and self._defines(body_text)
         is_titled = query.wants_definition and self._is_title(heading)
-        subjects = sum(term in held for term in self._subjects) / len(self._subjects) if self._subjects else 1
+        subjects = sum(term in terms for term in self._subjects) / len(self._subjects) if self._subjects else 1
         question = self._covered(row, body[: corpus.asked[row]])
         return {
             "share": share,
@@ -74,6 +78,7 @@ class Wording:
         }
 
     def _share(self, terms: Set[str]) -> float:
+        """The share of the query's weight that these terms cover."""
         return sum(weight for forms, weight in self._needs if not forms.isdisjoint(terms))
 
     def _entry_share(self, entry: int) -> float:
@@ -84,7 +89,7 @@ class Wording:
         return self._entry_shares[entry]
 
     def _covered(self, row: int, question: list[str]) -> float:
-        """How much of the ruling's question the query has."""
+        """The share of the passage's question that the query covers, by weight."""
         covered = sum(weight for term, weight in self._telling.items() if term in question)
         return covered / self._corpus.question_weight(row, self._query.language) if covered else 0
 
@@ -96,6 +101,7 @@ class Wording:
         return bool(telling) and telling == {need.term for need in self._query.needs}
 
     def _is_flavour(self, kind: str, body: str) -> bool:
+        """Whether it is English prose with no number and no word such as "may" or "must"."""
         return kind == "clarification" and self._query.language == ENGLISH and not RULE_WORD.search(body)
 
     def _defines(self, body: str) -> bool:

@@ -1,4 +1,4 @@
-"""Read the syntax of a query: "phrases", -words and fields. A plain sentence is never read as syntax."""
+"""Parse the syntax of a query: "phrases", -words and fields. A plain sentence is never read as syntax."""
 
 import re
 import warnings
@@ -13,8 +13,12 @@ with warnings.catch_warnings():
 
 LONGEST = 400  # characters; the rest is not searched for
 LONGEST_ACCEPTED = 2000
-# A quotation mark after a number is inches, and one with no partner is a slip.
-PHRASE = re.compile(r'(?<![^\s:(-])"(?P<text>[^"\s](?:[^"]*[^"\s])?)"(?!\w)(?P<slop>(?!))?')
+PHRASE = re.compile(
+    r'(?<![^\s:(-])"'  # an opening quotation mark. One after a number means inches
+    r'(?P<text>[^"\s](?:[^"]*[^"\s])?)'  # with no space at either end
+    r'"(?!\w)'
+    r"(?P<slop>(?!))?"  # Whoosh needs this group. It never matches
+)
 EXCLUSION = re.compile(r'(?<!\S)-(?=[^\W\d]|")')  # not before a digit: "-1 to hit" excludes nothing
 CURLY_QUOTE = re.compile("[“”„«»]")
 SPACE = re.compile(r"\s+")
@@ -42,7 +46,7 @@ def field_pattern(field_names: list[str]) -> re.Pattern[str]:
 
 
 def parse_query(typed: str, field_names: list[str]) -> Query:
-    """Only a name in `field_names` makes a field of what follows its colon."""
+    """Split a query into words, phrases, exclusions and fields. Only the `field_names` are fields."""
     typed = SPACE.sub(" ", CURLY_QUOTE.sub('"', typed[:LONGEST])).strip()
     if not re.search(r'"|:\S|(?:^| )-[^\W\d]', typed):
         return Query(typed)
@@ -63,6 +67,7 @@ def parse_query(typed: str, field_names: list[str]) -> Query:
 
 
 def _collect(tree: whoosh_query.Query) -> Query:
+    """Flatten Whoosh's tree into a `Query`."""
     query, wanted, pending = Query(), [], [tree]
     while pending:
         node = pending.pop()

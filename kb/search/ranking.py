@@ -22,11 +22,11 @@ from kb.store.queries import Reader
 @dataclass(frozen=True)
 class Ranked:
     entry: int
-    row: int  # of its best passage
-    paragraph: int  # where that begins
+    row: int  # the corpus row of its best passage
+    paragraph: int  # the paragraph at which that passage begins
     kind: str
     score: float
-    measures: Measures  # empty where it was listed, and not ranked
+    measures: Measures  # empty if it was found by a number or by fields alone
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def model_for(reader: Reader) -> embed.Model | None:
 
 @cache
 def _model_named(name: str, setting: str, build: str) -> embed.Model | None:
-    """A model that was missing is looked for again with each build."""
+    """Load the model if it has this name. `setting` and `build` are cache keys, so each build looks for it again."""
     try:
         model = embed.load_model(download=False)
     except (embed.ModelUnavailableError, KbError):
@@ -62,10 +62,10 @@ def _model_named(name: str, setting: str, build: str) -> embed.Model | None:
 def rank(
     reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: embed.Model | None, played: int | None = None
 ) -> Ranking:
-    """`played` is the position of the edition on the table."""
-    of_cards = card_fields(reader, corpus.game.id) if ":" in typed else {}
-    parsed = parse_query(typed, field_names(corpus.game, of_cards))
-    text, allowed = narrow(reader.db, corpus, parsed, allowed, of_cards)
+    """Rank the allowed passages' entries for the typed query. `played` is the position of the edition on the table."""
+    fields = card_fields(reader, corpus.game.id) if ":" in typed else {}
+    parsed = parse_query(typed, field_names(corpus.game, fields))
+    text, allowed = narrow(reader.db, corpus, parsed, allowed, fields)
     query = understand(text, corpus)
     weights = WITH_MODEL if model else WORDS_ALONE
     if by_number := _by_number(corpus, query, typed, allowed, weights):
@@ -79,7 +79,7 @@ def rank(
 
 
 def by_score(corpus: Corpus, candidates: list[Candidate], weights: Weights) -> list[Ranked]:
-    """Each entry at its best passage. A ruling that is repeated under several subjects is one hit."""
+    """Score each entry by its best passage, best first. A ruling repeated under several subjects counts once."""
     scored = [(round(weights.score(c.measures), LIMITS.decimals), c) for c in candidates]
     scored.sort(key=lambda pair: -pair[0])
     best: dict[int, Ranked] = {}
@@ -94,7 +94,7 @@ def by_score(corpus: Corpus, candidates: list[Candidate], weights: Weights) -> l
 
 
 def nearest_rules(ranking: Ranking, typed: str, allowed: Mask) -> Ranking | None:
-    """For a rule's number that no book has."""
+    """If the query is a rule's number that no book has, the rules before and after it."""
     corpus, citation = ranking.corpus, cited(typed)
     if not citation or ranking.cited is not None:
         return None
@@ -106,6 +106,7 @@ def nearest_rules(ranking: Ranking, typed: str, allowed: Mask) -> Ranking | None
 
 
 def _by_number(corpus: Corpus, query: Understood, typed: str, allowed: Mask, weights: Weights) -> Ranking | None:
+    """If the query is a rule's number, that rule and its sub-rules."""
     citation = cited(typed)
     # A card may be called "7".
     if not citation or (query.is_name and not citation.is_explicit):
@@ -113,7 +114,7 @@ def _by_number(corpus: Corpus, query: Understood, typed: str, allowed: Mask, wei
     rules = [rule for rule in with_sub_rules(citation, corpus.numbered) if allowed[corpus.rows_of(rule.entry)[0]]]
     if not rules:
         return None
-    # Another edition may have given the number to another rule.
+    # The newest edition first, since editions may give one number to different rules.
     rules.sort(key=lambda rule: -corpus.editions[corpus.rows_of(rule.entry)[0]])
     ranked = [_ranked(corpus, corpus.rows_of(rule.entry)[0], LIMITS.cited_score, {}) for rule in rules]
     exact = [rule.entry for rule in rules if rule.parts == citation.parts]
@@ -121,7 +122,7 @@ def _by_number(corpus: Corpus, query: Understood, typed: str, allowed: Mask, wei
 
 
 def _listed(corpus: Corpus, allowed: Mask) -> list[Ranked]:
-    """A query of fields alone, such as "page:62", has nothing to rank by: keep the documents' order."""
+    """The allowed entries in the documents' order, for a query such as "page:62" that has no words to rank by."""
     return [_ranked(corpus, row, 0, {}) for row in np.flatnonzero(allowed & (corpus.paragraphs == 0)).tolist()]
 
 

@@ -1,4 +1,4 @@
-"""Mend typing slips, with the library's own words."""
+"""Correct typing slips in a query, to words that the library has."""
 
 import re
 from collections.abc import Callable
@@ -27,7 +27,7 @@ SPELLING = SpellingLimits()
 
 
 def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
-    """The word itself, unless it is neither English nor the library's, and one of the library's is close."""
+    """The library's nearest word, if this one is neither English nor the library's. Otherwise the word itself."""
     shortest, longest = SPELLING.shortest, SPELLING.longest
     if not (shortest <= len(word) <= longest and word.isalpha()) or word in STOP_WORDS or word in corpus.words:
         return word
@@ -41,16 +41,16 @@ def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
         near = [match for match in near if stem(match[0]) == stem(word)]  # it may be a rare form of a known word
     elif len(word) <= shortest + 1:
         near = [match for match in near if len(match[0]) > shortest]  # any few letters are one slip from a short word
-    # "freq" is short for "frequency", and no slip for "free".
-    finished = (known for known in corpus.by_frequency if known.startswith(word))
+    # Prefer to complete a word: "freq" is short for "frequency", and is not a slip for "free".
+    completions = (known for known in corpus.by_frequency if known.startswith(word))
     if len(word) > shortest and stem(word) not in corpus.holding and all(len(match[0]) <= len(word) for match in near):
-        near = [(known, 1, 0) for known in islice(finished, 1)] or near
+        near = [(known, 1, 0) for known in islice(completions, 1)] or near
     ranked = sorted(near, key=lambda match: (match[1], _oddness(word, match[0]), match[2]))
     return ranked[0][0] if ranked else word
 
 
 def _is_inflected(word: str, is_english: Callable[[str], bool]) -> bool:
-    """Whether it is an English word with an ending. "Armys" is a slip all the same."""
+    """Whether it is an English word plus an ending. "Armys" still counts as a slip."""
     base = ENDING.sub("", word)
     if base == word or word.endswith("ys"):
         return False
@@ -58,8 +58,11 @@ def _is_inflected(word: str, is_english: Callable[[str], bool]) -> bool:
 
 
 def _oddness(typed: str, meant: str) -> int:
-    """People seldom slip on the first letter. Most often they leave one out, or swap two."""
-    slip = 1 if len(meant) == len(typed) else 2
+    """How unlikely the slip is. People most often leave out a letter or swap two, and seldom get the first wrong."""
     if len(meant) > len(typed) or sorted(meant) == sorted(typed):
         slip = 0
+    elif len(meant) == len(typed):
+        slip = 1  # a wrong letter
+    else:
+        slip = 2  # an extra letter
     return slip + 3 * (meant[0] != typed[0])

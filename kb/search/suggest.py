@@ -1,4 +1,4 @@
-"""Subjects and questions for a query that is still being typed, and rulings like one that is being read."""
+"""Suggest subjects and questions while a query is typed, and find rulings that are related to another."""
 
 import numpy as np
 
@@ -12,12 +12,16 @@ from kb.store.ruling import Ruling
 from kb.text.normalise import words
 
 MOST_SUBJECTS, MOST_QUESTIONS = 4, 5
-_ALIKE = 0.55  # the cosine below which two rulings only share a game
-_TELLING_WORDS, _SHARED = 8, 0.35  # without vectors: its rarest words, and how much of them another must hold
+_LEAST_COSINE = 0.55  # below this, two rulings have nothing in common but their game
+# Without vectors: how many of a ruling's rarest words are compared, and the share of them that a related one must have.
+_RAREST_WORDS, _LEAST_SHARE = 8, 0.35
 
 
 def matching_subjects(reader: Reader, games: list[Game], typed: str, limit: int) -> list[tuple[Subject, str]]:
-    """Subjects with a name in which these words begin, each with that name. Main names and whole starts come first."""
+    """The subjects that have the typed text at the start of a word of a name, each with that name.
+
+    Names that begin with the text come first, and then main names.
+    """
     wanted = " " + " ".join(words(typed[:LONGEST]))
     matches = [row for g in games if wanted.strip() for row in corpus_of(reader, g.id).plain_names if wanted in row[0]]
     matches.sort(key=lambda row: (not row[0].startswith(wanted), row[2] != row[1].name, len(row[2]), row[2]))
@@ -28,13 +32,14 @@ def matching_subjects(reader: Reader, games: list[Game], typed: str, limit: int)
 
 
 def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject, str]], list[InContext]]:
+    """Subjects and questions for a query whose last word may be unfinished."""
     check_length(request.query)
     game, _ = scope(reader, request.game, request.edition)
     games = [game] if game else list(reader.catalogue.games.values())
     typed, last = request.query[:LONGEST], "".join(words(request.query[:LONGEST])[-1:])
-    known = (word for g in games for word in corpus_of(reader, g.id).by_frequency if word.startswith(last))
+    completions = (word for g in games for word in corpus_of(reader, g.id).by_frequency if word.startswith(last))
     if last and typed[-1].isalpha() and not any(last in corpus_of(reader, g.id).words for g in games):
-        typed = typed[: -len(last)] + next(known, last)
+        typed = typed[: -len(last)] + next(completions, last)
     asked = answer(
         reader, SearchRequest(typed, request.game, request.edition, "question", MOST_QUESTIONS), by_meaning=False
     )
@@ -49,18 +54,18 @@ def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
 
 def _nearest(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
     corpus = corpus_of(reader, ruling.document.game)
-    own = np.flatnonzero(corpus.entries == ruling.number)
-    if not len(own) or ruling.entry.kind in ("index", "term", "note"):
+    rows = np.flatnonzero(corpus.entries == ruling.number)
+    if not len(rows) or ruling.entry.kind in ("index", "term", "note"):
         return []
     if corpus.meanings is None:
-        terms = {term for row in own.tolist() for term in corpus.texts[row].split() if corpus.holding.get(term, 0) > 1}
-        telling = sorted(terms, key=lambda term: (corpus.holding[term], term))[:_TELLING_WORDS]
-        likeness = corpus.postings.shares(reader.db, {term: corpus.weight(term) for term in telling})
+        terms = {term for row in rows.tolist() for term in corpus.texts[row].split() if corpus.holding.get(term, 0) > 1}
+        rarest = sorted(terms, key=lambda term: (corpus.holding[term], term))[:_RAREST_WORDS]
+        likeness = corpus.postings.shares(reader.db, {term: corpus.weight(term) for term in rarest})
     else:
-        likeness = corpus.meanings @ corpus.meanings[own[0]]
-    near = np.flatnonzero(likeness >= (_SHARED if corpus.meanings is None else _ALIKE))
+        likeness = corpus.meanings @ corpus.meanings[rows[0]]
+    near = np.flatnonzero(likeness >= (_LEAST_SHARE if corpus.meanings is None else _LEAST_COSINE))
     near = near[
-        (corpus.editions[near] == corpus.editions[own[0]]) & ~corpus.asides[near] & corpus.in_force(reader)[near]
+        (corpus.editions[near] == corpus.editions[rows[0]]) & ~corpus.asides[near] & corpus.in_force(reader)[near]
     ]
     numbers = list(dict.fromkeys(corpus.entries[near[np.argsort(-likeness[near], kind="stable")]].tolist()))
     found = reader.numbered(numbers[: limit + 1])

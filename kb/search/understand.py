@@ -1,4 +1,4 @@
-"""From the words of a query to what is searched for in one game."""
+"""Work out what to search for in one game: a query's terms, synonyms, subjects, language and edition."""
 
 import re
 from collections.abc import Sequence
@@ -16,49 +16,51 @@ from kb.text.numerals import AMBIGUOUS_NUMERALS, OTHER_NUMERAL
 
 # What people say at a table besides their question. No ruling need have these words.
 FILLERS = frozenset("actually against basically dude guy guys hey hi many much ok okay please really uh um".split())
-# "How does Dodge work" asks for all on Dodge, and no ruling need have the word. These are stems.
+# Stems that only ask for a definition. "How does Dodge work" searches for Dodge, and not for "work".
 ASKING = frozenset("again card defin definit exact explain mean rule say text word work".split())
-ASKS_WHAT = re.compile(
-    r"^(?:\w+,? )?(?:what(?:'?s| is| are| exactly is)|define|definition of|meaning of)\b"
-    r"|^(?:\w+,? )?(?:what|how) do(?:es)? .* (?:mean|do|work|say)(?: again)?[ ?]*$"
-)
-MOST_DEFINED = 3  # telling words of a thing whose definition is asked for
+_START = r"^(?:\w+,? )?"  # with one word such as "hey"
+_WHAT_IS = r"(?:what(?:'?s| is| are| exactly is)|define|definition of|meaning of)\b"
+_WHAT_DOES_IT_DO = r"(?:what|how) do(?:es)? .* (?:mean|do|work|say)(?: again)?[ ?]*$"
+ASKS_WHAT = re.compile(f"{_START}{_WHAT_IS}|{_START}{_WHAT_DOES_IT_DO}")
+MOST_DEFINED = 3  # the most telling words that X may have in "what is X"
 SHORTEST_PART, SHORTEST_PREFIX = 5, 4  # letters of a compound's last word, and of what goes before it
-# The stems that make a name of the common word before them, as in "the Just skill".
+# Stems that show the stop word before them to be a name, as in "the Just skill".
 MARKING_NAMES = frozenset({"skill", "abil"})
 
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """One telling word of the query. A passage meets it with that word, or with another for the same thing."""
+    """One telling word of the query. A passage satisfies it by having that word, or one of `others`."""
 
     term: str
-    others: frozenset[str]
+    others: frozenset[str]  # the terms of its synonyms, other spellings and subjects
     weight: float
     typed: str  # as the reader wrote it, or as it was mended
     is_name: bool
     is_number: bool
 
     def is_in(self, text: str) -> bool:
-        """`text` is terms, with a space on each side of each."""
+        """Whether the text has the word or one of its others. `text` is terms, with a space on both sides of each."""
         return f" {self.term} " in text or any(f" {other} " in text for other in self.others)
 
 
 @dataclass(frozen=True)
 class Understood:
+    """A query, as ranking needs it."""
+
     needs: tuple[Need, ...]
     terms: tuple[str, ...]  # any of them is a match
     sequence: tuple[str, ...]  # the term of every word, in order
-    subjects: frozenset[str]  # those it names
+    subjects: frozenset[str]  # the ids of the subjects that it names
     is_name: bool  # it names a subject, and asks nothing more
     wants_definition: bool  # it is a name, or asks what something is
     language: str
-    edition: int | None  # the position of one that it names
+    edition: int | None  # the position of the edition that it names
     meaning: str  # the text to embed
     repaired: str | None  # the query with its spelling mended, if that changed it
 
     def without_words(self) -> "Understood":
-        """For a rule's number, whose digits are not to be marked or missed in the text."""
+        """A copy with no words, for a rule's number: its digits must not be highlighted or reported as missing."""
         return replace(self, needs=(), terms=(), repaired=None)
 
 
@@ -71,7 +73,7 @@ class _QueryWord:
     others: set[str]
     is_telling: bool
     names_subject: bool = False
-    is_name: bool = False  # of a card, skill or the like; a topic goes by everyday words
+    is_name: bool = False  # it names a card, skill or the like. A topic's name is everyday words, and does not count
 
 
 def understand(text: str, corpus: Corpus) -> Understood:
@@ -83,8 +85,8 @@ def understand(text: str, corpus: Corpus) -> Understood:
     subjects = _add_aliases(words, corpus)
     telling = [word for word in words if word.is_telling]
     asked_about = [word for word in telling if word.names_subject or word.term not in ASKING]
-    is_name = any(all(term in word.others for word in asked_about) for term in map(subject_term, subjects))
-    is_name = is_name and bool(asked_about)
+    is_one_subject = any(all(term in word.others for word in asked_about) for term in map(subject_term, subjects))
+    is_name = is_one_subject and bool(asked_about)
     wants_definition = is_name or (bool(ASKS_WHAT.search(folded)) and 0 < len(asked_about) <= MOST_DEFINED)
     as_typed = {word: chunk for chunk in reversed(CHUNK.findall(text)) for word in words_in(chunk)[0]}
     needs = {word.term: _need(word, as_typed, corpus) for word in (asked_about if wants_definition else telling)}
@@ -112,14 +114,15 @@ def edition_patterns(game: Game) -> list[tuple[int, re.Pattern[str]]]:
     for position, edition in enumerate(game.editions):
         name = re.escape(fold(edition.name))
         forms = [rf"(?:edition |v|{re.escape(fold(game.name))} ){name}", rf"{name}(?:st|nd|rd|th)? (?:edition|ed)"]
-        forms += [rf'{name}(?! ?(?:cm|inch|"))'] if "." in edition.name else []
-        said = rf"(?:\b(?:in|under) )?(?<![\w.])(?:{'|'.join(forms)})(?!\.?\w),?"
-        patterns.append((position, re.compile(said)))
+        if "." in edition.name:  # "3.5" alone names the edition, unless it is a distance
+            forms.append(rf'{name}(?! ?(?:cm|inch|"))')
+        whole_words = rf"(?<![\w.])(?:{'|'.join(forms)})(?!\.?\w)"
+        patterns.append((position, re.compile(rf"(?:\b(?:in|under) )?{whole_words},?")))
     return patterns[::-1]
 
 
 def _without_edition(folded: str, game: Game) -> tuple[str, int | None]:
-    """An edition says where to look, and is no word to look for."""
+    """The query without the edition that it names, and that edition's position."""
     for position, pattern in edition_patterns(game):
         rest = pattern.sub("", folded).strip()
         if rest != folded.strip() and tokens(rest):
@@ -138,6 +141,7 @@ def _language(found: Sequence[Token], corpus: Corpus) -> str:
 
 
 def _mended(typed: str, corpus: Corpus) -> str:
+    """The query with its spelling corrected."""
     for token in reversed(tokens(typed)):
         if token.word == typed[token.start : token.end] and token.word not in FILLERS:
             typed = typed[: token.start] + repair(token.word, corpus, is_english) + typed[token.end :]
@@ -162,7 +166,7 @@ def _words(found: Sequence[Token], corpus: Corpus, language: str) -> list[_Query
 
 
 def _other_forms(word: str, corpus: Corpus, language: str) -> set[str]:
-    """Its terms in the game's other languages, in another spelling, as an Arabic numeral, and in compounds."""
+    """The word's terms in the game's other languages, in another spelling, as an Arabic numeral, and in compounds."""
     forms = {corpus.term(word, other) for other in corpus.languages}
     if language == ENGLISH:
         forms.update(stem(other) for other in other_spellings(word) if other in corpus.words)
@@ -180,7 +184,7 @@ def _is_compound(one: str, other: str) -> bool:
 
 
 def _add_aliases(words: Sequence[_QueryWord], corpus: Corpus) -> set[str]:
-    """Let each word be met by the subject or the synonym that it is part of. Returns the subjects."""
+    """Add to each word's `others` the terms of the name or synonym that it is part of. Return the named subjects."""
     subjects = set()
     written = [word.text for word in words]
     for start, end, aliases in (*corpus.names.find(written), *corpus.synonyms.find(written)):
@@ -200,9 +204,9 @@ def _add_aliases(words: Sequence[_QueryWord], corpus: Corpus) -> set[str]:
 
 
 def _need(word: _QueryWord, as_typed: dict[str, str], corpus: Corpus) -> Need:
-    is_held = word.term in corpus.holding or not word.others
-    # A player's word that the documents never use is as telling as what it stands for, and no more.
-    weight = corpus.weight(word.term) if is_held else min(map(corpus.weight, word.others))
+    has_own_weight = word.term in corpus.holding or not word.others
+    # A word that the documents never use would weigh the most. Give it the weight of its commonest synonym.
+    weight = corpus.weight(word.term) if has_own_weight else min(map(corpus.weight, word.others))
     return Need(
         term=word.term,
         others=frozenset(word.others),
