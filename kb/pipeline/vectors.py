@@ -33,6 +33,8 @@ class Embedder:
     def fill(self, writer: RowWriter, last_database: Path | None) -> None:
         """A build from nothing still takes the vectors of the last one."""
         writer.set_model(self.model_name)
+        if last_database and embed.lacks_runtime():  # only in a build from nothing, so that it is said once
+            self._progress.warn(f"Search will go by words alone, without the embedding model: {embed.NO_RUNTIME}.")
         if self.model_name and last_database:
             writer.add_vectors(self.model_name, database.stored_vectors(last_database, self.model_name))
         if self._model:

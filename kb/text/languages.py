@@ -4,7 +4,7 @@ import warnings
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from Stemmer import Stemmer
+import snowballstemmer
 
 from kb.text.normalise import STOP_WORDS, fold, words
 
@@ -16,6 +16,15 @@ ENGLISH = "en"
 CAPITALISING_NOUNS = ("de", "lb")
 # These join words without a space.
 COMPOUNDING = ("da", "de", "fi", "nb", "nl", "no", "sv")
+# Snowball's name for each language that it can stem.
+_STEMMERS = dict(
+    pair.split(":")
+    for pair in """
+    ar:arabic ca:catalan cs:czech da:danish de:german el:greek en:english eo:esperanto es:spanish et:estonian eu:basque
+    fa:persian fi:finnish fr:french ga:irish hi:hindi hu:hungarian hy:armenian id:indonesian it:italian lt:lithuanian
+    ne:nepali nl:dutch no:norwegian pl:polish pt:portuguese ro:romanian ru:russian sr:serbian st:sesotho sv:swedish
+    ta:tamil tr:turkish yi:yiddish""".split()
+)
 # Snowball's lists are made for prose, and lack some of the words that open a question.
 _ASKING_WORDS = {
     "de": "darf dürfen gibt geht kannst müssen passiert wann warum wer wen wieso wieviel",
@@ -58,7 +67,8 @@ def stem(word: str, language: str = ENGLISH) -> str:
         return word
     try:
         # A stemmer keeps state, so threads can't share one.
-        return str(Stemmer(primary(language), 0).stemWord(word)) or word
+        stemmer = snowballstemmer.stemmer(_STEMMERS.get(primary(language), primary(language)))
+        return str(stemmer.stemWord(word)) or word
     except KeyError:
         return word
 

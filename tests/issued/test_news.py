@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kb.rulings.news import news
+from kb.rulings.news import news_without_rulings, with_rulings
 from kb.web.discord.news import announcement
 from kb.web.urls import Urls
 from tests.issued.team import RAMMING, Team, reader_of
@@ -12,7 +12,7 @@ from tests.issued.team import RAMMING, Team, reader_of
 
 def announced(team):
     with reader_of(team.library) as reader:
-        items = news(reader, "tide")
+        items = with_rulings(reader, news_without_rulings(reader, "tide"))
         assert len({item.key for item in items}) == len(items)
         return [(item, announcement(reader, Urls(origin="https://example.org"), item)) for item in items]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import httpx
 
-from kb.rulings.news import NewsItem, unread_news, with_rulings
+from kb.rulings.news import NewsItem, news_without_rulings, with_rulings
 from kb.store.file import connect
 from kb.store.queries import Reader, reading
 from kb.team import webhook
@@ -22,7 +22,7 @@ _GONE = "Discord no longer has that webhook. Make a new one, and paste its addre
 
 def all_news(reader: Reader) -> list[NewsItem]:
     """Oldest first, and without their rulings."""
-    items = (item for game in reader.catalogue.games for item in reversed(unread_news(reader, game)))
+    items = (item for game in reader.catalogue.games for item in reversed(news_without_rulings(reader, game)))
     # A file that is added may hold years of ban lists.
     items = (item for item in items if not item.change or item.day >= min(item.document.seen, item.document.date or ""))
     return sorted(items, key=lambda item: (item.is_coming, item.day))

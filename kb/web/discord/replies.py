@@ -8,8 +8,7 @@ from kb.model.subject_names import label
 from kb.rulings import labels
 from kb.rulings.annotated import InContext
 from kb.rulings.naming import Naming
-from kb.rulings.precedence import most_binding_first, with_holding_first
-from kb.rulings.roles import by_role
+from kb.rulings.precedence import by_role, most_binding_first, with_holding_first
 from kb.search.answer import Answer, answer
 from kb.search.legality import LegalityGroup
 from kb.search.query import LONGEST

@@ -6,8 +6,7 @@ from urllib.parse import quote, urlsplit
 from kb.model import Document
 from kb.rulings import labels
 from kb.rulings.annotated import in_context
-from kb.rulings.chapters import chapters
-from kb.rulings.contents import anchor, contents, openings
+from kb.rulings.chapters import anchor, chapters, contents, openings
 from kb.store.ruling import Ruling
 from kb.web.request import NotFoundError, Page, RequestContext, Response, redirect
 from kb.web.views.browse import document_json

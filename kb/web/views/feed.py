@@ -8,7 +8,7 @@ from kb.model import Change, Document, Game
 from kb.model.entries import RULING_KINDS
 from kb.rulings import labels, warnings
 from kb.rulings.legality import ListChange
-from kb.rulings.news import NewsItem, unread_news, with_rulings
+from kb.rulings.news import NewsItem, news_without_rulings, with_rulings
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.render.news import quoted, told
@@ -34,7 +34,7 @@ def feed(context: RequestContext) -> Page:
     # Of an event's earlier versions only the calls that were changed are kept.
     documents = [*game.publications, *game.events.values()]
     items = [_item(context, game, *pair) for pair in zip(documents, [None, *documents], strict=False)][::-1]
-    news = unread_news(context.reader, game.id)
+    news = news_without_rulings(context.reader, game.id)
     issued = [item for item in news if item.document.is_issued][:_ISSUED]
     items += [_of_list(context, game, item, item.change) for item in news if item.change][:_ISSUED]
     items = [*(_of_ruling(context, game, item) for item in with_rulings(context.reader, issued)), *items]

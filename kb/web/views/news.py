@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from kb.rulings.news import NewsItem, unread_news, with_rulings
+from kb.rulings.news import NewsItem, news_without_rulings, with_rulings
 from kb.web.paging import paged
 from kb.web.render import previews
 from kb.web.render.news import Told, told
@@ -24,7 +24,7 @@ def of_site(context: RequestContext) -> Page:
 
 def latest(context: RequestContext, limit: int, with_coming: bool = True) -> list[Told]:
     reader = context.reader
-    every = (item for game in reader.catalogue.games for item in unread_news(reader, game))
+    every = (item for game in reader.catalogue.games for item in news_without_rulings(reader, game))
     newest = sorted((i for i in every if with_coming or not i.is_coming), key=lambda item: item.day, reverse=True)
     return _told(context, newest[:limit])
 
@@ -33,7 +33,7 @@ def of_game(context: RequestContext) -> Page:
     if browse.is_a_kind(context):
         return browse.a_to_z(context)
     game, urls = context.game(), context.urls
-    every = context.reader.once(("news", game.id), lambda: unread_news(context.reader, game.id))
+    every = context.reader.once(("news", game.id), lambda: news_without_rulings(context.reader, game.id))
     pages = paged(every, lambda _: _ITEM, context.request.parts.get("page"), lambda at: urls.listing(game, "new", at))
     items = _told(context, pages.items)
     title, path = f"What’s new in {game.name}", urls.listing(game, "new", pages.number)

@@ -6,7 +6,7 @@ from threading import Lock
 from cachetools import LRUCache, cached
 
 from kb.model import Document, Game
-from kb.rulings.contents import anchor, contents
+from kb.rulings.chapters import anchor, contents
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 from kb.web.urls import Urls

@@ -11,8 +11,7 @@ from kb.model.subject_names import label
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context
 from kb.rulings.naming import Naming
-from kb.rulings.precedence import most_binding_first
-from kb.rulings.roles import by_role
+from kb.rulings.precedence import by_role, most_binding_first
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling, subject_json
 from kb.web.paging import page_parts, paged, weight

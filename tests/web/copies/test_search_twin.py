@@ -147,7 +147,8 @@ def test_both_parse_any_run_of_syntax_alike(in_browser):
     texts = [a + b + c + d for a in pieces for b in pieces for c in pieces for d in pieces]
     parsed = in_browser("JSON.stringify(query.parseQuery(text, game.patterns))", texts)
     for text, found in zip(texts, map(json.loads, parsed), strict=True):
-        query = Query(" ".join(found["words"]), found["phrases"], found["excluded"], list(map(tuple, found["fields"])))
+        fields = (list(map(tuple, found[name])) for name in ("fields", "excludedFields"))
+        query = Query(" ".join(found["words"]), found["phrases"], found["excluded"], *fields)
         assert query == parse_query(text, ["kind"]), text
 
 

@@ -6,6 +6,7 @@
  * @property {string[]} phrases
  * @property {string[]} excluded
  * @property {[string, string][]} fields
+ * @property {[string, string][]} excludedFields
  */
 
 /**
@@ -25,7 +26,7 @@ export function truncated(text, length) {
 export function parseQuery(typed, patterns) {
   const text = typed.replace(patterns.curlyQuote, '"').replace(patterns.space, " ");
   /** @type {Query} */
-  const query = { words: [], phrases: [], excluded: [], fields: [] };
+  const query = { words: [], phrases: [], excluded: [], fields: [], excludedFields: [] };
   let position = 0;
 
   /** @param {RegExp} pattern */
@@ -49,10 +50,10 @@ export function parseQuery(typed, patterns) {
     const field = take(patterns.field)?.groups?.text;
     const phrase = take(patterns.phrase)?.groups?.text;
     const value = phrase ?? takeWord();
-    if (isExcluded) {
+    if (field) {
+      (isExcluded ? query.excludedFields : query.fields).push([field.toLowerCase(), value]);
+    } else if (isExcluded) {
       query.excluded.push(value);
-    } else if (field) {
-      query.fields.push([field.toLowerCase(), value]);
     } else {
       query.words.push(value);
       if (phrase) query.phrases.push(phrase);

@@ -37,7 +37,15 @@ function narrow(parsed, game, table, kind) {
   const words = [...parsed.words];
   const tests = [(number) => number in game.tables[table.name].entries && (!kind || game.entries[number].kind === kind)];
   const searchable = (phrases) => [...new Set(phrases)].filter((phrase) => game.text.wordsIn(phrase).length);
-  const isExcluded = holding(searchable(parsed.excluded), game);
+  const excluded = [...parsed.excluded];
+  for (const [name, value] of new Map(parsed.excludedFields.map((pair) => [pair.join(":"), pair])).values()) {
+    const test = field(name, value, game);
+    const cards = !test && cardsWith(name, value, game);
+    if (test) tests.push((number) => !test(game.entries[number]));
+    else if (cards) tests.push((number) => !cards.has(number));
+    else excluded.push(value);
+  }
+  const isExcluded = holding(searchable(excluded), game);
   tests.push(...searchable(parsed.phrases).map((phrase) => holding([phrase], game)), (number) => !isExcluded(number));
   const distinctFields = new Map(parsed.fields.map((pair) => [pair.join(":"), pair]));
   for (const [name, value] of distinctFields.values()) {
