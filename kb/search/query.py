@@ -1,4 +1,4 @@
-"""Read the syntax of a query: "phrases", -words and fields. A plain sentence is never read as syntax."""
+"""Parse the syntax of a query: "phrases", -words and fields. A plain sentence is never read as syntax."""
 
 import re
 import warnings
@@ -13,8 +13,12 @@ with warnings.catch_warnings():
 
 LONGEST = 400  # characters; the rest is not searched for
 LONGEST_ACCEPTED = 2000
-# A quotation mark after a number is inches, and one with no partner is a slip.
-PHRASE = re.compile(r'(?<![^\s:(-])"(?P<text>[^"\s](?:[^"]*[^"\s])?)"(?!\w)(?P<slop>(?!))?')
+PHRASE = re.compile(
+    r'(?<![^\s:(-])"'  # an opening quotation mark. One after a number means inches
+    r'(?P<text>[^"\s](?:[^"]*[^"\s])?)'  # with no space at either end
+    r'"(?!\w)'
+    r"(?P<slop>(?!))?"  # Whoosh needs this group. It never matches
+)
 EXCLUSION = re.compile(r'(?<!\S)-(?=[^\W\d]|")')  # not before a digit: "-1 to hit" excludes nothing
 CURLY_QUOTE = re.compile("[“”„«»]")
 SPACE = re.compile(r"\s+")
@@ -25,7 +29,8 @@ class Query:
     text: str = ""  # all that is to be found, as plain words
     phrases: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
-    fields: list[tuple[str, str]] = field(default_factory=list)
+    fields: list[tuple[str, str]] = field(default_factory=list)  # each a name and a value
+    excluded_fields: list[tuple[str, str]] = field(default_factory=list)
 
 
 def check_length(typed: str) -> None:
@@ -41,7 +46,7 @@ def field_pattern(field_names: list[str]) -> re.Pattern[str]:
 
 
 def parse_query(typed: str, field_names: list[str]) -> Query:
-    """Only a name in `field_names` makes a field of what follows its colon."""
+    """Split a query into words, phrases, exclusions and fields. Only the `field_names` are fields."""
     typed = SPACE.sub(" ", CURLY_QUOTE.sub('"', typed[:LONGEST])).strip()
     if not re.search(r'"|:\S|(?:^| )-[^\W\d]', typed):
         return Query(typed)
@@ -62,20 +67,30 @@ def parse_query(typed: str, field_names: list[str]) -> Query:
 
 
 def _collect(tree: whoosh_query.Query) -> Query:
+    """Flatten Whoosh's tree into a `Query`."""
     query, wanted, pending = Query(), [], [tree]
     while pending:
         node = pending.pop()
         if isinstance(node, whoosh_query.Not):
-            query.excluded += [_words(leaf) for leaf in node.query.leaves()]
+            for leaf in node.query.leaves():
+                if name := _field_name(leaf):
+                    query.excluded_fields.append((name, _words(leaf)))
+                else:
+                    query.excluded.append(_words(leaf))
         elif not node.is_leaf():
             pending += reversed(list(node.children()))
-        elif node.field() not in ("text", None):
-            query.fields.append((node.field().lower(), _words(node)))
+        elif name := _field_name(node):
+            query.fields.append((name, _words(node)))
         else:
             wanted.append(_words(node))
-            query.phrases += [_words(node)] if isinstance(node, whoosh_query.Phrase) else []
+            if isinstance(node, whoosh_query.Phrase):
+                query.phrases.append(_words(node))
     query.text = " ".join(wanted)
     return query
+
+
+def _field_name(leaf: whoosh_query.Query) -> str | None:
+    return None if leaf.field() in ("text", None) else str(leaf.field()).lower()
 
 
 def _words(leaf: whoosh_query.Query) -> str:

@@ -11,7 +11,7 @@ from kb.model.kinds import CARD
 from kb.rulings import labels
 from kb.rulings.annotated import in_context
 from kb.rulings.card_face import main_type
-from kb.rulings.contents import anchor, contents
+from kb.rulings.chapters import anchor, contents
 from kb.rulings.naming import Naming
 from kb.store.book_queries import BookQueries
 from kb.store.queries import Reader
