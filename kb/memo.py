@@ -5,13 +5,13 @@ equal inputs. There is one slot for each step and name, and a new result overwri
 apart the uses of one step (one for each document, say), and is "" if the step runs once a build.
 
 `call`, `using` and `on_version` cache a whole result. `each` and `on_entries` cache one result for each item. `total`
-and `grouped` update a sum or an index by the parts that changed. All rest on `keep` and `kept`.
+and `grouped` update a sum or an index by the items that changed. All rest on `keep` and `kept`.
 
 Callers must follow two rules. Whatever a step reads besides its inputs must be returned by `reads`, or the result goes
 stale. And no input or result may be mutated afterwards, since the cache holds the objects themselves.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from operator import attrgetter
@@ -25,6 +25,7 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 Key = TypeVar("Key")
 Inputs = TypeVarTuple("Inputs")
+Counts = Mapping[str, int] | Sequence[str]  # counts by word, or words that each count once
 _MOST_PARTS = 3  # games that keep a memo. Each takes about as much memory as its build did
 _ID = attrgetter("id")
 # The name under which results for one version of a document are cached.
@@ -149,60 +150,75 @@ class Memo:
         """Like `each`, for the entries of one version of a document."""
         return self.of(version).each(name_of(version), step, version.entries, reads)
 
-    def total(self, name: Hashable, parts: Iterable[Mapping[str, int] | Sequence[str]]) -> Counter[str]:
-        """Add up `parts`, each a mapping of counts or a list of words, into one counter.
+    def same_items(self, name: str, items: Sequence[T]) -> list[T]:
+        """Like `same`, for each of some records that have an `id`, so that `total` and `grouped` recognise them."""
+        return self.each(name, _itself, items)
 
-        It starts from the last total of this name, adds the new parts and subtracts those that have gone. Parts are
+    def total(
+        self, name: Hashable, items: Iterable[Item], counts: Callable[[Item], Counts] | None = None
+    ) -> Counter[str]:
+        """Add up the `counts` of each item, or else the items themselves, into one counter.
+
+        It starts from the last total of this name, adds the new items and subtracts those that have gone. Items are
         recognised by identity, so they should be the results of cached steps.
         """
-        last, added, removed, parts_by_id = self._since_last((Counter, name), parts)
+        last, added, removed, items_by_id = self._since_last((Counter, name), items)
+        counts_of: Callable[[Any], Counts] = counts or _itself
         if last is not None and not (added or removed):
             total: Counter[str] = last
         else:
             total = Counter(last)
-            for part in added:
+            for part in map(counts_of, added):
                 total.update(part)
-            for part in removed:
+            for part in map(counts_of, removed):
                 total.subtract(part)
                 for emptied in [word for word in part if not total[word]]:
                     del total[emptied]
-        self.keep((Counter, name), (), (parts_by_id, total))
+        self.keep((Counter, name), (), (items_by_id, total))
         return total
 
-    def grouped(self, name: Hashable, parts: Iterable[Mapping[Key, T]]) -> dict[Key, tuple[T, ...]]:
-        """Merge the mappings in `parts` into one, from each key to all its values, in no particular order.
+    def grouped(
+        self, name: Hashable, items: Iterable[Item], mapping: Callable[[Item], Mapping[Key, T]]
+    ) -> dict[Key, tuple[T, ...]]:
+        """Merge the `mapping` of each item into one index, from each key to all its values, in no particular order.
 
-        Like `total`, it updates the last result of this name by the parts that were added or removed.
+        Like `total`, it updates the last result of this name by the items that were added or removed.
         """
-        last, added, removed, parts_by_id = self._since_last((dict, name), parts)
-        groups: dict[Key, tuple[T, ...]] = last or {}
-        touched: dict[Key, list[T]] = defaultdict(list)
-        for part in added:
-            for key, value in part.items():
-                touched[key].append(value)
-        for key in set(touched).union(*removed):
-            touched[key] += groups.get(key, ())
-        for part in removed:
-            for key, value in part.items():
-                touched[key].remove(value)
-        groups = groups | {key: tuple(values) for key, values in touched.items()}
-        for key in (key for key, values in touched.items() if not values):
-            del groups[key]
-        self.keep((dict, name), (), (parts_by_id, groups))
+        last, added, removed, items_by_id = self._since_last((dict, name), items)
+        groups: dict[Key, tuple[T, ...]] = dict(last or {})
+        touched: dict[Key, list[T]] = {}
+
+        def values_at(key: Key) -> list[T]:
+            if key not in touched:
+                touched[key] = list(groups.pop(key, ()))
+            return touched[key]
+
+        for item in added:
+            for key, value in mapping(item).items():
+                values_at(key).append(value)
+        for item in removed:
+            for key, value in mapping(item).items():
+                values_at(key).remove(value)
+        groups.update((key, tuple(values)) for key, values in touched.items() if values)
+        self.keep((dict, name), (), (items_by_id, groups))
         return groups
 
-    def _since_last(self, name: Hashable, parts: Iterable[T]) -> tuple[Any, list[T], list[T], dict[int, T]]:
-        """Return the last result, the parts added since, the parts removed since, and all the parts by `id()`.
+    def _since_last(self, name: Hashable, items: Iterable[T]) -> tuple[Any, list[T], list[T], dict[int, T]]:
+        """Return the last result, the items added since, the items removed since, and all the items by `id()`.
 
-        The caller stores the last of these with its result. That keeps the parts alive, so their ids are not reused.
+        The caller stores the last of these with its result. That keeps the items alive, so their ids are not reused.
         """
-        listed = list(parts)
-        new = dict(zip(map(id, listed), listed, strict=True))
-        if len(new) < len(listed):  # a part that is given twice counts twice, so its repeats are copied
+        listed = list(items)
+        new = by_identity(listed)
+        if len(new) < len(listed):  # an item that is given twice counts twice, so its repeats are copied
             again = [copy(new[key]) for key, times in Counter(map(id, listed)).items() for _ in range(times - 1)]
-            new |= {id(part): part for part in again}
+            new |= by_identity(again)
         old, last = self.kept(name, ()) or ({}, None)
         return last, [new[key] for key in new.keys() - old.keys()], [old[key] for key in old.keys() - new.keys()], new
+
+
+def by_identity(items: Sequence[T]) -> dict[int, T]:
+    return dict(zip(map(id, items), items, strict=True))
 
 
 def _itself(value: T) -> T:

@@ -8,13 +8,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from threading import Lock
 
 from cachetools import LRUCache, cached
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
-from spellchecker import SpellChecker
 
 from kb.briefing import wording
 from kb.index.terms import words_in
@@ -22,6 +20,7 @@ from kb.model import Game, Subject
 from kb.model.kinds import CARD
 from kb.rulings.game_words import is_card_game
 from kb.search.corpus import corpus_of
+from kb.search.english import dictionary
 from kb.store.queries import Reader
 from kb.text.normalise import singular
 
@@ -68,14 +67,9 @@ def listed_kinds(game: Game) -> tuple[str, str]:
     return game.owner_kind, CARD
 
 
-@cache
-def _dictionary() -> SpellChecker:
-    return SpellChecker(distance=1)
-
-
 def _is_everyday(word: str) -> bool:
     """Whether the word is in the English dictionary, allowing for an ending that `singular` has changed."""
-    return any(form in _dictionary() for form in (word, word + "e", word[:-1] + "ie"))
+    return any(form in dictionary() for form in (word, word + "e", word[:-1] + "ie"))
 
 
 def everyday_starts(game: Game) -> list[str]:

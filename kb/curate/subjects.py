@@ -1,6 +1,6 @@
 """File entries under subjects: the cards that their records name, or those that their headings name."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -28,7 +28,21 @@ def assign_subjects(
     return [document if document.is_written else next(in_turn) for document in documents], subjects
 
 
+def assign_one(document: Document, others: Sequence[Document], pack: Pack) -> tuple[Document, list[Subject]]:
+    """Like `assign_subjects`, for a preview. The rest of the game only gives its names, and is not filed."""
+    published = [other for other in others if not other.is_written]
+    filed, subjects = _lazily_assigned(document.game, [document, *published], pack, NO_MEMO)
+    return next(filed), subjects
+
+
 def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) -> tuple[list[Document], list[Subject]]:
+    filed, subjects = _lazily_assigned(game, documents, pack, memo)
+    return list(filed), memo.same_items("subjects", subjects)
+
+
+def _lazily_assigned(
+    game: str, documents: Sequence[Document], pack: Pack, memo: Memo
+) -> tuple[Iterator[Document], list[Subject]]:
     register = Register(game, pack)
     has_cards = any(memo.on_version(_has_records, document) for document in documents)
     documents = list(as_rulings_if_bare(documents)) if has_cards else documents
@@ -57,8 +71,8 @@ def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) ->
         found = list(map(resolved.__getitem__, wanted))
         return wanted, found, cards.shared, cards.namesakes, memo.on_version(_has_codes, document) and register.subjects
 
-    documents = [memo.on_version(with_all_filed, d, reads=partial(what_filing_reads, d)) for d in documents]
-    return documents, list(register.subjects.values())
+    all_filed = (memo.on_version(with_all_filed, d, reads=partial(what_filing_reads, d)) for d in documents)
+    return all_filed, list(register.subjects.values())
 
 
 def _has_records(document: Document) -> bool:
@@ -137,7 +151,7 @@ def subjects_in_use(subjects: Sequence[Subject], documents: Sequence[Document], 
 
 
 def _in_use(subjects: Sequence[Subject], used: Container[str]) -> tuple[Subject, ...]:
-    owners = {owner for subject in subjects if subject.id in used for owner in subject.owners}
+    owners = {owner for subject in subjects if subject.owners and subject.id in used for owner in subject.owners}
     return tuple(subject for subject in subjects if subject.id in used or subject.id in owners)
 
 

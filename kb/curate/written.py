@@ -35,7 +35,7 @@ def file_written_rulings(
     """
     if not any(document.is_written for document in documents):
         return list(documents)
-    filer = _RulingFiler(documents, memo.call("", Names, subjects), redirects, memo)
+    filer = _RulingFiler(documents, memo.using(Names, subjects), redirects, memo)
     filed = [filer.issued(d) if d.is_issued else filer.event(d) if d.event else d for d in documents]
     return _with_replaced_errata(filed, memo)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kb.curate.subjects import assign_subjects
+from kb.curate.subjects import assign_one, assign_subjects
 from kb.editing.check import Report, check
 from kb.editing.quoting import blocks_of
 from kb.editing.trial import Trial
@@ -65,8 +65,8 @@ class PreviewContents:
     @classmethod
     @lru_cache(maxsize=2)  # the page for a fix and its submitted form need the same contents
     def of(cls, trial: Trial) -> "PreviewContents":
-        filed, subjects = assign_subjects(trial.document.game, [trial.document, *trial.others], trial.pack)
-        return cls(list(rows_of(filed[0])), {subject.id: subject for subject in subjects})
+        filed, subjects = assign_one(trial.document, trial.others, trial.pack)
+        return cls(list(rows_of(filed)), {subject.id: subject for subject in subjects})
 
     def at(self, line: int) -> PreviewRow:
         return row_at(self.rows, line)

@@ -90,7 +90,7 @@ def with_editions(document: Document, pack: Pack) -> Document:
 
 def editions(documents: Iterable[Document], pack: Pack, memo: Memo = NO_MEMO) -> tuple[Edition, ...]:
     """The game's editions in the pack's order. One that the pack does not list goes where it sorts naturally."""
-    used = {name for document in documents for name in memo.on_version(_editions_in, document)}
+    used = {name for document in documents for name in memo.on_version(editions_in, document)}
     books = {name: known.rulebook or name for name, known in pack.editions.items()}
     order = [name for name in books if name in used or any(books.get(other) == name for other in used)]
     for name in sorted(used - books.keys(), key=natural_order):
@@ -99,5 +99,5 @@ def editions(documents: Iterable[Document], pack: Pack, memo: Memo = NO_MEMO) ->
     return tuple(Edition(name, books[name] if books.get(name) in order else name) for name in order)
 
 
-def _editions_in(document: Document) -> set[str]:
-    return {document.edition, *(entry.edition for entry in document.entries)}
+def editions_in(document: Document) -> list[str]:
+    return list(dict.fromkeys([document.edition, *(entry.edition for entry in document.entries)]))

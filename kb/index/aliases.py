@@ -50,8 +50,8 @@ class Aliases:
     def __init__(self, groups: Sequence[_AliasGroup], form: Callable[[str], str], memo: Memo = NO_MEMO) -> None:
         """`form` normalises a word before it is compared, by taking its stem or its singular."""
         self._form, self._groups = form, groups
-        self._phrases = memo.grouped("phrases", (group.phrases for group in groups))
-        self._lengths = memo.grouped("lengths", (group.lengths for group in groups))
+        self._phrases = memo.grouped("phrases", groups, lambda group: group.phrases)
+        self._lengths = memo.grouped("lengths", groups, lambda group: group.lengths)
 
     @cached_property
     def _group_positions(self) -> dict[str, int]:

@@ -149,7 +149,7 @@ class Library:
         found |= self.archive.kept_ledgers(game, but=found)
         for key, rows in read_ledgers(self.archive.ledger_folder(game), memo).items():
             found.setdefault(key, []).extend(rows)
-        return {key: old_formats.upgrade_ledger(rows) for key, rows in found.items()}
+        return {key: list(memo.call(key, old_formats.upgrade_ledger, rows)) for key, rows in found.items()}
 
     def add(self, record: About, content: bytes, changes: Changes) -> Path:
         return store_file(self.folder_of(record.game) / "documents" / record.document, record, content, changes)

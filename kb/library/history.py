@@ -3,6 +3,7 @@
 The archive keeps it as a log of copies and notes, which is only added to. Playing the log gives the versions.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from kb.library.changes import Changes
 from kb.library.files import file_states, states_under
 from kb.library.identify import Source
 from kb.library.records import About, ArchivedCopy, Log, Note, State, description_of, overlaid, store_file, store_note
-from kb.library.texts import PublishedTexts
+from kb.library.texts import KeptText, PublishedTexts
 from kb.model.event_file import is_event
 from kb.model.pack import Description
 from kb.model.pins import pins_for
@@ -84,6 +85,7 @@ class History:
     event_address: str = ""  # for an event whose address is not made from its key
     _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)
     _absorbed_copies: list[Path] = field(default_factory=list)
+    _archived_files: list[str] | None = None  # the states of its log and texts, until it next writes to them
 
     @classmethod
     def played(cls, folder: Path, log: Log) -> "History":
@@ -137,7 +139,9 @@ class History:
             (file_states(version.files), version.is_kept, version.said.model_dump(), version.record.allow_withdrawals)
             for version in self.versions
         ]
-        return ascii([states_under(self.folder, self.texts.folder), unsaved, versions, self.spare_files])
+        if self._archived_files is None:
+            self._archived_files = states_under(self.folder, self.texts.folder)
+        return ascii([self._archived_files, unsaved, versions, self.spare_files])
 
     def find(self, content_hash: str, label: str | None) -> Version | None:
         return next((v for v in reversed(self.versions) if v.hash == content_hash and v.may_be_called(label)), None)
@@ -169,7 +173,13 @@ class History:
         self._play_note(note)
         self._unsaved.append(note)
 
+    def add_texts(self, version: str, texts: Iterable[KeptText], changes: Changes) -> None:
+        self.texts.add(version, texts, changes)
+        self._archived_files = None
+
     def save(self, changes: Changes) -> None:
+        if self._unsaved or self._absorbed_copies:
+            self._archived_files = None
         for item in self._unsaved:
             if isinstance(item, Note):
                 store_note(self.folder, item, changes)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
-from kb.memo import Memo
+from kb.memo import Memo, by_identity
 from kb.model import Subject
 from kb.text.normalise import MOST_NAMES, singular
 
@@ -90,7 +90,8 @@ class Spellings:
     """A game's names by their first word, to tell which few subjects a text needs a `Finder` for."""
 
     def __init__(self, subjects: Sequence[Subject], memo: Memo) -> None:
-        self._by_word = memo.grouped(Spellings, memo.each("", _by_first_word, subjects))
+        self._subjects = by_identity(subjects)
+        self._by_word = memo.grouped(Spellings, subjects, _by_first_word)
 
     def among(self, words: set[str]) -> Possible:
         """The subjects that have a name made only of these `name_words`, and those names that are one word."""
@@ -100,9 +101,10 @@ class Spellings:
         return [by_id[key] for key in sorted(by_id)], sorted({name[0] for _, name in found if len(name) == 1})
 
     def unlike(self, other: "Spellings") -> set[str]:
-        """The first words of the names that differ between the two."""
-        ours, theirs = self._by_word, other._by_word
-        return {word for word, names in ours.items() if names != theirs.get(word)} | (theirs.keys() - ours.keys())
+        """The first words of the names of the subjects that only one of the two has."""
+        ours, theirs = self._subjects, other._subjects
+        differing = (ours.get(key) or theirs[key] for key in ours.keys() ^ theirs.keys())
+        return {word for subject in differing for word in _by_first_word(subject)}
 
 
 def _by_first_word(subject: Subject) -> dict[str, SubjectNames]:

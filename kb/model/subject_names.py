@@ -1,10 +1,13 @@
 """Find the subject that a user has named in full."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
+from functools import cached_property
 
+from kb.memo import NO_MEMO, Memo
 from kb.model import Subject
 from kb.text.normalise import name_key
+
+_EXACT = "="  # begins the key of an id or a label. No name's key has this sign
 
 
 def label(subject: Subject) -> str:
@@ -13,21 +16,31 @@ def label(subject: Subject) -> str:
 
 
 class Names:
-    def __init__(self, subjects: Iterable[Subject]) -> None:
-        self._exact: dict[str, Subject] = {}
-        self._named: dict[str, dict[str, Subject]] = defaultdict(dict)
-        for subject in subjects:
-            self._exact |= {subject.id: subject, name_key(label(subject)): subject}
-            for name in subject.names:
-                self._named[name_key(name)][subject.id] = subject
+    def __init__(self, subjects: Collection[Subject], memo: Memo = NO_MEMO) -> None:
+        self._subjects = subjects
+        self._by_key = memo.grouped(Names, subjects, _by_each_key)
 
     def all(self, text: str) -> list[Subject]:
         """The subject with this id or label, or else all that have this name."""
         key = name_key(text)
-        if exact := self._exact.get(text) or self._exact.get(key):
-            return [exact]
-        return list(self._named.get(key, {}).values()) if key else []
+        if exact := self._found(_EXACT + text) or self._found(_EXACT + key):
+            return exact[-1:]
+        return self._found(key) if key else []
 
     def only(self, text: str) -> Subject | None:
         found = self.all(text)
         return found[0] if len(found) == 1 else None
+
+    def _found(self, key: str) -> list[Subject]:
+        """The subjects under this key, in the game's order."""
+        found = self._by_key.get(key, ())
+        return sorted(found, key=lambda subject: self._positions[subject.id]) if found[1:] else list(found)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {subject.id: at for at, subject in enumerate(self._subjects)}
+
+
+def _by_each_key(subject: Subject) -> dict[str, Subject]:
+    keys = [_EXACT + subject.id, _EXACT + name_key(label(subject)), *map(name_key, subject.names)]
+    return dict.fromkeys(keys, subject)

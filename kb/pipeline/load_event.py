@@ -5,11 +5,13 @@ from pathlib import Path
 
 from kb.errors import KbError, blaming
 from kb.history.ids import most_withdrawals
+from kb.history.versions import editions_in
 from kb.library.cut_words import cut_by_comments
 from kb.library.files import read_model, read_text
 from kb.library.history import History
 from kb.library.identify import Source, day_saved
 from kb.library.names import key_of, without_copy_mark
+from kb.memo import Memo, name_of
 from kb.model import UNSTATED, Document, Entry, Event, Named, Paragraph, Role
 from kb.model.event_file import FORMAT, EventFile, event_stem
 from kb.model.pack import Pack
@@ -101,14 +103,18 @@ def check_keeps_calls(before: Document, event: Document) -> None:
         )
 
 
-def check_events(histories: Sequence[History], documents: Sequence[Document], games: Sequence[str]) -> list[str]:
+def check_events(
+    histories: Sequence[History], documents: Sequence[Document], games: Sequence[str], memo: Memo
+) -> list[str]:
     """Check the game and edition of one game's events, and return the warnings.
 
     A typo there would create a game or an edition, so in a new event it is an error. If an event's documents were
     removed later, that is only a warning.
     """
     published = [document for document in documents if not (document.event or document.withdrawn)]
-    editions = list(dict.fromkeys(name for d in published for name in (d.edition, *(e.edition for e in d.entries))))
+    editions = list(
+        dict.fromkeys(name for d in published for name in memo.call(("loaded", name_of(d)), editions_in, d))
+    )
     warnings = []
     for event in (document for document in documents if document.event and not document.withdrawn and document.latest):
         history = next(history for history in histories if history.key == event.key)

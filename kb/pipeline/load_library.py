@@ -74,7 +74,7 @@ def load_game(holdings: Holdings, game: str, only: History | None = None) -> Loa
     if not only:
         games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
         loaded.documents += _issued(holdings, loaded, memo)
-        loaded.warnings += check_events(histories, loaded.documents, sorted(games | holdings.issued.games))
+        loaded.warnings += check_events(histories, loaded.documents, sorted(games | holdings.issued.games), memo)
     return loaded
 
 
@@ -96,7 +96,7 @@ def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
     holdings.save(loaded.id, changes)
     for history, result in loaded.unrecorded.items():
         for mark, texts in result.new_texts.items():
-            history.texts.add(mark, texts, changes)
+            history.add_texts(mark, texts, changes)
         # Cache it now: loading it again would give the same versions, with nothing left to record.
         depends_on = _dependencies_of(holdings, history, loaded.ledgers[history.key])
         holdings.library.memo.part(loaded.id).keep(

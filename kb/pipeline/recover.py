@@ -149,7 +149,7 @@ def _restore_texts(history: History, versions: Sequence[Document], changes: Chan
         # The text without a mark must be the first of its id.
         entries.sort(key=lambda entry: bool(entry.pin_mark))
         texts = (KeptText.of(_unlinked(entry), ledger_row(entry, version.hash).text) for entry in entries)
-        history.texts.add(version.mark, texts, changes)
+        history.add_texts(version.mark, texts, changes)
 
 
 def _unlinked(entry: Entry) -> Entry:

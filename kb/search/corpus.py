@@ -124,8 +124,8 @@ class Corpus:
     @cached_property
     def has_siblings(self) -> list[bool]:
         """For each passage, whether its entry has other passages."""
-        _, entry, counts = np.unique(self.entries, return_inverse=True, return_counts=True)
-        return [count > 1 for count in counts[entry].tolist()]
+        same_as_next = self.entries[:-1] == self.entries[1:]
+        return list((np.append(same_as_next, False) | np.append(False, same_as_next)).tolist())
 
     @cached_property
     def topics(self) -> set[str]:

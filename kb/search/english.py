@@ -1,6 +1,7 @@
 """An English word list, and British and American spellings."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from spellchecker import SpellChecker
@@ -24,9 +25,14 @@ VARIANTS = tuple(
 
 
 @cache
+def dictionary() -> Mapping[str, int]:
+    """How often each English word is used, the very rare ones included."""
+    return SpellChecker(language="en").word_frequency.dictionary
+
+
+@cache
 def english_words() -> frozenset[str]:
-    uses = SpellChecker(language="en").word_frequency.dictionary
-    return frozenset(word for word, count in uses.items() if count > _RARE and word.isalpha())
+    return frozenset(word for word, count in dictionary().items() if count > _RARE and word.isalpha())
 
 
 def other_spellings(word: str) -> list[str]:

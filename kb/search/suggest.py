@@ -9,6 +9,7 @@ from kb.search.corpus import corpus_of
 from kb.search.query import LONGEST, check_length
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
+from kb.text.languages import primary
 from kb.text.normalise import words
 
 MOST_SUBJECTS, MOST_QUESTIONS = 4, 5
@@ -59,6 +60,7 @@ def _nearest(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
         return []
     if corpus.meanings is None:
         terms = {term for row in rows.tolist() for term in corpus.texts[row].split() if corpus.holding.get(term, 0) > 1}
+        terms -= corpus.common_terms(primary(ruling.document.language))
         rarest = sorted(terms, key=lambda term: (corpus.holding[term], term))[:_RAREST_WORDS]
         likeness = corpus.postings.shares(reader.db, {term: corpus.weight(term) for term in rarest})
     else:
