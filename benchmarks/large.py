@@ -18,7 +18,7 @@ from benchmarks import engines
 from benchmarks.generate import generated_cards, generated_faq, generated_library, generated_queries
 from benchmarks.measure import Figure, ratio
 from benchmarks.servers import KB
-from kb.index import embed
+from kb.index.encoder import Model
 from kb.library.folder import Library
 from kb.pipeline.build import build_library
 from kb.pipeline.progress import Progress
@@ -90,7 +90,7 @@ def _place(scratch: Path, size: int) -> tuple[Path, Path]:
     return library, scratch / f"large-{size}.db"
 
 
-def _synthetic(_: embed.Model, texts: Iterable[str]) -> Iterator[bytes]:
+def _synthetic(_: Model, texts: Iterable[str]) -> Iterator[bytes]:
     rng = np.random.default_rng(0)
     return ((rng.standard_normal(384) / 384**0.5).astype("<f2").tobytes() for _ in texts)
 
@@ -101,7 +101,7 @@ def querying(scratch: Path) -> Iterator[Figure]:
         with ExitStack() as stack:
             if size == SIZES[-1]:
                 print(f"At {size:,} entries the stored vectors are synthetic. Queries are really embedded.")
-                stack.enter_context(patch.object(embed.Model, "embed_all", _synthetic))
+                stack.enter_context(patch.object(Model, "embed_all", _synthetic))
             build_library(Library(library), db, Progress())
         yield from _query_times(db, size, scratch)
 

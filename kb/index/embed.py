@@ -1,26 +1,22 @@
-"""Turn text into vectors with the embedding model. Without the model, search goes by words alone."""
+"""Find, download and load the embedding model. Without the model, search goes by words alone."""
 
 import hashlib
 import logging
 import os
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from kb.errors import KbError
 
-Vector = NDArray[np.float32]
+if TYPE_CHECKING:
+    from kb.index.encoder import Model
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # The search weights were fitted to this commit, and a later one would change every vector.
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
-_MOST_TOKENS = 256  # the length that the model was trained to read
 _HUB_TIMEOUT = 5  # seconds to wait for the hub's first answer
 _RUNTIME = ("onnxruntime", "tokenizers", "huggingface_hub")  # pyproject.toml says where these are not installed
 NO_RUNTIME = (
@@ -31,50 +27,6 @@ NO_RUNTIME = (
 
 class ModelUnavailableError(Exception):
     """The model can't be run on this computer, or has not been downloaded and can't be."""
-
-
-class Model:
-    def __init__(self, weights: Path, tokenizer: Path) -> None:
-        try:
-            import onnxruntime
-            from tokenizers import Tokenizer
-        except ImportError as error:  # installed, but a system library that it needs may be missing
-            raise ModelUnavailableError(f"its runtime can't be loaded ({error})") from error
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # texts run side by side, which is faster than splitting one
-        options.enable_mem_pattern = False  # no two texts have the same length
-        try:
-            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        except Exception as error:  # both libraries raise bare exceptions
-            raise KbError(f"The model in {tokenizer.parent} can't be loaded: {error}") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self._inputs = [given.name for given in self._session.get_inputs()]
-        self.name = _model_name(weights)
-
-    def embed(self, text: str) -> Vector:
-        """The text's vector. Texts are not batched, since an int8 model's result would depend on the others."""
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0].mean(axis=0)
-        vector: Vector = mean / np.linalg.norm(mean)
-        return vector
-
-    def embed_all(self, texts: Iterable[str], spare_cores: int = 0) -> Iterator[bytes]:
-        """The texts' vectors in their stored form, in order."""
-        pool = ThreadPoolExecutor(max(1, min(8, (os.cpu_count() or 1) - spare_cores)))
-        try:
-            yield from pool.map(lambda text: self.embed(text).astype("<f2").tobytes(), texts)
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-
-def stack(stored: Iterable[bytes], count: int) -> Vector:
-    """Stored vectors as the rows of a matrix."""
-    return np.frombuffer(b"".join(stored), dtype="<f2").reshape(count, -1).astype(np.float32)
 
 
 def setting() -> str:
@@ -97,7 +49,7 @@ def _requested() -> str:
     return "off" if value.lower() == "off" else value
 
 
-def load_model(download: bool) -> Model | None:
+def load_model(download: bool) -> "Model | None":
     """The model, or None if the user has turned it off."""
     if lacks_runtime():
         raise ModelUnavailableError(NO_RUNTIME)
@@ -124,8 +76,10 @@ def _model_name(weights: Path) -> str:
 
 
 @cache
-def _loaded(weights: Path, tokenizer: Path) -> Model:
-    return Model(weights, tokenizer)
+def _loaded(weights: Path, tokenizer: Path) -> "Model":
+    from kb.index.encoder import Model  # a command that embeds nothing need not import numpy
+
+    return Model(weights, tokenizer, _model_name(weights))
 
 
 def _in_folder(folder: Path) -> tuple[Path, Path]:

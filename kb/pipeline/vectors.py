@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kb.errors import KbError
 from kb.index import embed
@@ -13,6 +14,9 @@ from kb.store import cache
 from kb.store import file as database
 from kb.store.vectors import Waiting, waiting
 from kb.store.writing import RowWriter, writing
+
+if TYPE_CHECKING:
+    from kb.index.encoder import Model
 
 RETRY_AFTER = 300  # seconds
 _HEAD_START = 1  # seconds that the first searches of a new build have the processor to themselves
@@ -43,7 +47,7 @@ class Embedder:
             writer.add_vectors(self._model.name, dict(zip(texts, embedded, strict=True)))
 
 
-def _model(progress: Progress) -> embed.Model | None:
+def _model(progress: Progress) -> "Model | None":
     try:
         return embed.load_model(download=True)
     except embed.ModelUnavailableError as error:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from pydantic_core import from_json
 
 from kb.index.aliases import Aliases, glossary, known_by_initials, spelled_out, subject_names, synonyms
-from kb.index.embed import Vector, stack
+from kb.index.encoder import Vector, stack
 from kb.index.terms import is_word
 from kb.memo import Memo
 from kb.model import Document, Game, Subject

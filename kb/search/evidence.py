@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.index.embed import Vector
+from kb.index.encoder import Vector
 from kb.search.corpus import Corpus
 from kb.search.measures import Measures, Wording
 from kb.search.understand import Understood

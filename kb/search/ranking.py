@@ -7,6 +7,7 @@ import numpy as np
 
 from kb.errors import KbError
 from kb.index import embed
+from kb.index.encoder import Model
 from kb.rulings.card_fields import card_fields
 from kb.search.corpus import Corpus
 from kb.search.evidence import Candidate, Mask, gather
@@ -41,7 +42,7 @@ class Ranking:
     absent_rule: str = ""  # the number that was asked for, if the results are only its neighbours
 
 
-def model_for(reader: Reader) -> embed.Model | None:
+def model_for(reader: Reader) -> Model | None:
     """The model that made this database's vectors, if it is here and not turned off."""
     catalogue = reader.catalogue
     if not any(map(catalogue.has_vectors, catalogue.games)):
@@ -50,7 +51,7 @@ def model_for(reader: Reader) -> embed.Model | None:
 
 
 @cache
-def _model_named(name: str, setting: str, build: str) -> embed.Model | None:
+def _model_named(name: str, setting: str, build: str) -> Model | None:
     """Load the model if it has this name. `setting` and `build` are cache keys, so each build looks for it again."""
     try:
         model = embed.load_model(download=False)
@@ -60,7 +61,7 @@ def _model_named(name: str, setting: str, build: str) -> embed.Model | None:
 
 
 def rank(
-    reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: embed.Model | None, played: int | None = None
+    reader: Reader, corpus: Corpus, typed: str, allowed: Mask, model: Model | None, played: int | None = None
 ) -> Ranking:
     """Rank the allowed passages' entries for the typed query. `played` is the position of the edition on the table."""
     fields = card_fields(reader, corpus.game.id) if ":" in typed else {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kb.index.embed import Vector
+from kb.index.encoder import Vector
 from kb.search.corpus import corpus_of
 from kb.search.query import LONGEST
 from kb.search.ranking import model_for

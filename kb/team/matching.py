@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
-from kb.index.embed import Model, Vector
+from kb.index.encoder import Model, Vector
 from kb.search.answer import Answer
 from kb.search.corpus import Corpus
 from kb.search.ranking import Ranking

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from kb.index import embed
+from kb.index.encoder import Model
 from kb.pipeline import progress, vectors
 from kb.pipeline.watch import Watcher
 from kb.store.file import unembedded
@@ -67,13 +68,13 @@ def test_each_game_has_its_vectors_as_soon_as_they_are_made_the_smallest_first(l
     library.drop("apple/faq.md", faq(*((f"Is apple {at} ripe?", "Not yet.") for at in range(4))))
     library.drop("zither/faq.md", faq(("Is it in tune?", "Yes.")))
     watcher.refresh()
-    waiting, embed_all = [], embed.Model.embed_all
+    waiting, embed_all = [], Model.embed_all
 
     def noting(model, texts, **options):
         waiting.append(list(unembedded(library.db)))
         return embed_all(model, texts, **options)
 
-    monkeypatch.setattr(embed.Model, "embed_all", noting)
+    monkeypatch.setattr(Model, "embed_all", noting)
     with watcher.watching():
         hear(said, "by meaning too")
     assert waiting == [["zither", "tide", "apple"], ["tide", "apple"], ["apple"]]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from benchmarks.generate import generated_faq
 from kb.index import embed
+from kb.index.encoder import Model
 from kb.search.corpus import corpus_of
 from kb.search.filters import field_names, narrow
 from kb.search.query import parse_query
@@ -238,8 +239,8 @@ def test_related_rulings_are_near_in_meaning(by_meaning):
 
 
 def test_a_rebuild_embeds_only_what_changed(by_meaning, monkeypatch):
-    embedded, original = [], embed.Model.embed
-    monkeypatch.setattr(embed.Model, "embed", lambda self, text: embedded.append(text) or original(self, text))
+    embedded, original = [], Model.embed
+    monkeypatch.setattr(Model, "embed", lambda self, text: embedded.append(text) or original(self, text))
     by_meaning.drop("lanternfall/more.md", faq(("Do bats sleep?", "By day.")))
     by_meaning.build()
     assert sorted(embedded) == ["do bats sleep?", "do bats sleep? by day."]

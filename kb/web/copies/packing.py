@@ -2,22 +2,26 @@
 
 import zlib
 from base64 import b64encode
+from collections import defaultdict
+from itertools import count
+
+from pydantic_core import to_json
 
 
-def packed(text: str) -> str:
-    """Compress a text with zlib and base64. `static/copy/unpack.js` and `static/worker/downloading.js` undo it."""
-    return b64encode(zlib.compress(text.encode())).decode()
+def packed(data: object) -> str:
+    """Encode data as JSON, zlib and base64. `static/copy/unpack.js` and `static/worker/downloading.js` undo it."""
+    return b64encode(zlib.compress(to_json(data))).decode()
 
 
 class Lines:
     """Stores many pages as one list of distinct lines. Pages share most lines, but too far apart for zlib to notice."""
 
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
 
     def pack(self, text: str) -> list[int]:
         """Return the text as the numbers of its lines, adding any new ones to the list."""
-        return [self._numbers.setdefault(line, len(self._numbers)) for line in text.split("\n")]
+        return list(map(self._numbers.__getitem__, text.split("\n")))
 
     def as_json(self) -> list[str]:
         return list(self._numbers)

@@ -6,7 +6,7 @@ _SHORTEST_RUN = 16  # characters: fewer are cheaper to repeat
 
 def patch(usual: str, variant: str) -> str:
     old, new = usual.split("\n"), variant.split("\n")
-    places = {line: at for at, line in reversed(list(enumerate(old)))}
+    places = dict(zip(reversed(old), reversed(range(len(old))), strict=True))  # where each line first is
     lines, at, end = [], 0, 0
     while at < len(new):
         # Most often the page goes on where it left off, or just after a line that changed.

@@ -54,7 +54,7 @@ def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
         "aliases": {alias: target for alias, target in snapshot.aliases.items() if target in pages},
         "lines": lines.as_json(),
     }
-    return Response(packed(json.dumps(saved, ensure_ascii=False, separators=(",", ":"))).encode(), content_type=TEXT)
+    return Response(packed(saved).encode(), content_type=TEXT)
 
 
 def about_view(context: RequestContext) -> Response:

@@ -5,15 +5,15 @@ choices for which its `<main>` differs, each with a file of the differences. It 
 the first day of each coming version. `static/copy/page.js` applies them.
 """
 
-import json
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from urllib.parse import quote, unquote
 
 from markupsafe import escape
+from pydantic_core import to_json
 
 from kb.model import Document, Game
 from kb.model.pins import as_pin
@@ -103,9 +103,9 @@ class Snapshot:
 
     def of_game(self, game: Game) -> Iterator[File]:
         """The game's pages, and all that they link to."""
-        data = _compact(search_data(self.reader, self.urls, game))
+        data = search_data(self.reader, self.urls, game)
         yield f"/offline/{game.id}/search.txt", Response(packed(data), content_type=TEXT)
-        pending = deque(self._starting_points(game))
+        pending, seen_links = deque(self._starting_points(game)), set[str]()
         while pending:
             path = pending.popleft()
             if path in self._written or path in self.aliases or not self._wants(path):
@@ -114,7 +114,8 @@ class Snapshot:
             for address, response in self._with_variants(path, game):
                 yield address, response
                 links = _LINK.findall(response.body) if isinstance(response.body, str) else ()
-                pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links)
+                pending += (re.sub(r"(?<=/original)/.*|/$", "", link) for link in links if link not in seen_links)
+                seen_links.update(links)
         self.aliases |= former_addresses(self.reader, game, self._written)
 
     def get(self, path: str) -> Response:
@@ -222,6 +223,7 @@ class Snapshot:
             if plain.page.template == "ruling.html":
                 self.bare[path] = self._bare(plain.page, path)
         variants: dict[str, dict[str, str]] = {day: {} for day in ("", *self._coming_days(game))}
+        patch_for = cache(partial(patch, plain.main))  # several choices often give the same page
         for day, by_choice in variants.items():
             reader = self.reader.later(day) if day else self.reader
             unchosen = self._rendered(reader, path) if day else plain
@@ -229,7 +231,7 @@ class Snapshot:
             for choice, rendered in tables.items():
                 if rendered.main == plain.main:
                     continue
-                differences = patch(plain.main, rendered.main)
+                differences = patch_for(rendered.main)
                 address = by_choice[choice] = f"/variants/{short_hash(differences, 16)}.txt"
                 if address not in self._written:
                     self._written.add(address)
@@ -270,7 +272,7 @@ def _may_differ_at(at_event: Reader, game: Game) -> bool:
 
 
 def _compact(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return to_json(data).decode()
 
 
 def _pinned_paths(ruling_id: str, labels: Sequence[str], mark: str) -> list[str]:
