@@ -5,7 +5,7 @@ equal inputs. There is one slot for each step and name, and a new result overwri
 apart the uses of one step (one for each document, say), and is "" if the step runs once a build.
 
 `call`, `using` and `on_version` cache a whole result. `each` and `on_entries` cache one result for each item. `total`
-and `grouped` update a sum or an index by the items that changed. All rest on `keep` and `kept`.
+and `grouped` update a sum or an index by the items that changed. All rest on `put` and `get`.
 
 Callers must follow two rules. Whatever a step reads besides its inputs must be returned by `reads`, or the result goes
 stale. And no input or result may be mutated afterwards, since the cache holds the objects themselves.
@@ -26,10 +26,10 @@ Item = TypeVar("Item")
 Key = TypeVar("Key")
 Inputs = TypeVarTuple("Inputs")
 Counts = Mapping[str, int] | Sequence[str]  # counts by word, or words that each count once
-_MOST_PARTS = 3  # games that keep a memo. Each takes about as much memory as its build did
+_MOST_GAMES = 3  # games that keep a memo. Each takes about as much memory as its build did
 _ID = attrgetter("id")
 # The name under which results for one version of a document are cached.
-name_of: Callable[[Document], Hashable] = attrgetter("key", "content_hash", "version", "withdrawn")
+version_slot: Callable[[Document], Hashable] = attrgetter("key", "content_hash", "version", "withdrawn")
 
 
 class Memo:
@@ -39,41 +39,41 @@ class Memo:
     first, and a cached step returns the same object as last time, so the next step's comparison ends at once.
     """
 
-    def __init__(self, keeps: bool = True, base: "Memo | None" = None) -> None:
-        """With `keeps` false nothing is cached. A result that is missing here is looked for in `base`."""
-        self.keeps, self._base = keeps, base
-        self._parts: LRUCache[str, Memo] = LRUCache(_MOST_PARTS)
+    def __init__(self, is_enabled: bool = True, base: "Memo | None" = None) -> None:
+        """With `is_enabled` false nothing is cached. A result that is missing here is looked for in `base`."""
+        self.is_enabled, self._base = is_enabled, base
+        self._games: LRUCache[str, Memo] = LRUCache(_MOST_GAMES)
         self._results: dict[Hashable, tuple[object, Any]] = {}
 
-    def part(self, name: str) -> "Memo":
+    def for_game(self, name: str) -> "Memo":
         """The separate memo of the game `name`. Only the most recently used games keep theirs, to limit memory."""
-        return self._parts.setdefault(name, Memo()) if self.keeps else self
+        return self._games.setdefault(name, Memo()) if self.is_enabled else self
 
-    def followed_by(self, names: Sequence[str]) -> list["Memo"]:
+    def chain(self, names: Sequence[str]) -> list["Memo"]:
         """A chain of memos, one for each name: the first falls back on this one, and each other on the one before.
 
         A game is linked again for each day on which a coming version starts, and most of that repeats the day before.
         The memos are reused at the next call, and those of names that are no longer given are dropped.
         """
-        last: dict[str, Memo] = self.kept(Memo, ()) or {}
-        chain, base = {}, self
+        last: dict[str, Memo] = self.get(Memo, ()) or {}
+        memos, base = {}, self
         for name in names:
-            memo = chain[name] = last.get(name) or Memo()
+            memo = memos[name] = last.get(name) or Memo()
             memo._base, base = base, memo
-        self.keep(Memo, (), chain)
-        return list(chain.values())
+        self.put(Memo, (), memos)
+        return list(memos.values())
 
-    def keep(self, name: Hashable, depends_on: object, result: object) -> None:
+    def put(self, name: Hashable, depends_on: object, result: object) -> None:
         """Store a result under `name`, in place of the last one."""
-        if self.keeps:
+        if self.is_enabled:
             self._results[name] = depends_on, result
 
-    def kept(self, name: Hashable, depends_on: object) -> Any:
+    def get(self, name: Hashable, depends_on: object) -> Any:
         """The result stored under `name`, here or in the base memo, if its `depends_on` was equal. Otherwise None."""
         depended_on, result = self._results.get(name, (None, None))
         if depended_on == depends_on:
             return result
-        return self._base and self._base.kept(name, depends_on)
+        return self._base and self._base.get(name, depends_on)
 
     def call(
         self, name: Hashable, step: Callable[[*Inputs], T], *inputs: *Inputs, reads: Callable[[], object] = tuple
@@ -83,11 +83,11 @@ class Memo:
         `reads` returns whatever else the result depends on, such as a file's state, or what a closure or a method reads
         from outside its arguments. It is compared as the inputs are.
         """
-        if not self.keeps:
+        if not self.is_enabled:
             return step(*inputs)
         key, depends_on = (step.__module__, step.__qualname__, name), (inputs, reads())
         # The result is wrapped in a tuple, so that an empty one or None still counts as a hit.
-        found: tuple[T] = self.kept(key, depends_on) or (step(*inputs),)
+        found: tuple[T] = self.get(key, depends_on) or (step(*inputs),)
         self._results[key] = depends_on, found  # on a hit too, so that the next comparison is by identity
         return found[0]
 
@@ -99,7 +99,7 @@ class Memo:
 
         return self.call((step.__module__, step.__qualname__), with_memo, *inputs)
 
-    def same(self, name: str, value: T) -> T:
+    def intern(self, name: str, value: T) -> T:
         """Return the previous object of this name if it equals `value`, and otherwise `value`.
 
         A large value is thus compared in full once, and the many steps that depend on it compare it by identity.
@@ -114,9 +114,9 @@ class Memo:
         reads: Callable[[], object] = tuple,
     ) -> T:
         """Like `call`, for a step on one version of a document. Each version has its own slot."""
-        return self.of(version).call(name_of(version), step, version, *inputs, reads=reads)
+        return self.for_version(version).call(version_slot(version), step, version, *inputs, reads=reads)
 
-    def of(self, version: Document) -> "Memo":
+    def for_version(self, version: Document) -> "Memo":
         """The memo to use for this version: none for an event, which gets a new version at each judge's call."""
         return NO_MEMO if version.event else self
 
@@ -133,25 +133,25 @@ class Memo:
         `key` only finds the previous item to compare with, so it need not be unique. If `reads` returns something else
         than last time, every item is done again.
         """
-        if not self.keeps:
+        if not self.is_enabled:
             return list(map(step, items))
         slot, depends_on = (list, step.__module__, step.__qualname__, name), (reads(),)
-        last: tuple[dict[Hashable, int], Sequence[Item], list[T]] = self.kept(slot, depends_on) or ({}, (), [])
+        last: tuple[dict[Hashable, int], Sequence[Item], list[T]] = self.get(slot, depends_on) or ({}, (), [])
         old_positions, old_items, old_results = last
         keys = list(map(key, items))
         results = [
             old_results[at] if at is not None and (old_items[at] is item or old_items[at] == item) else step(item)
             for item, at in zip(items, map(old_positions.get, keys), strict=True)
         ]
-        self.keep(slot, depends_on, (dict(zip(keys, range(len(keys)), strict=True)), items, results))
+        self.put(slot, depends_on, (dict(zip(keys, range(len(keys)), strict=True)), items, results))
         return results
 
     def on_entries(self, step: Callable[[Entry], T], version: Document, reads: Callable[[], object] = tuple) -> list[T]:
         """Like `each`, for the entries of one version of a document."""
-        return self.of(version).each(name_of(version), step, version.entries, reads)
+        return self.for_version(version).each(version_slot(version), step, version.entries, reads)
 
-    def same_items(self, name: str, items: Sequence[T]) -> list[T]:
-        """Like `same`, for each of some records that have an `id`, so that `total` and `grouped` recognise them."""
+    def intern_each(self, name: str, items: Sequence[T]) -> list[T]:
+        """Like `intern`, for each of some records that have an `id`, so that `total` and `grouped` recognise them."""
         return self.each(name, _itself, items)
 
     def total(
@@ -174,7 +174,7 @@ class Memo:
                 total.subtract(part)
                 for emptied in [word for word in part if not total[word]]:
                     del total[emptied]
-        self.keep((Counter, name), (), (items_by_id, total))
+        self.put((Counter, name), (), (items_by_id, total))
         return total
 
     def grouped(
@@ -200,7 +200,7 @@ class Memo:
             for key, value in mapping(item).items():
                 values_at(key).remove(value)
         groups.update((key, tuple(values)) for key, values in touched.items() if values)
-        self.keep((dict, name), (), (items_by_id, groups))
+        self.put((dict, name), (), (items_by_id, groups))
         return groups
 
     def _since_last(self, name: Hashable, items: Iterable[T]) -> tuple[Any, list[T], list[T], dict[int, T]]:
@@ -213,7 +213,7 @@ class Memo:
         if len(new) < len(listed):  # an item that is given twice counts twice, so its repeats are copied
             again = [copy(new[key]) for key, times in Counter(map(id, listed)).items() for _ in range(times - 1)]
             new |= by_identity(again)
-        old, last = self.kept(name, ()) or ({}, None)
+        old, last = self.get(name, ()) or ({}, None)
         return last, [new[key] for key in new.keys() - old.keys()], [old[key] for key in old.keys() - new.keys()], new
 
 
@@ -225,4 +225,4 @@ def _itself(value: T) -> T:
     return value
 
 
-NO_MEMO = Memo(keeps=False)  # caches nothing: for a process that builds only once
+NO_MEMO = Memo(is_enabled=False)  # caches nothing: for a process that builds only once

@@ -112,11 +112,11 @@ def serve(
         watcher = Watcher(sources, db, say, allow_withdrawals)
         try:
             if is_stale(library, db):
-                watcher.has_built(build_and_report(watcher.library(), db, allow_withdrawals, embed_later=True))
+                watcher.record_build(build_and_report(watcher.library(), db, allow_withdrawals, embed_later=True))
         except Exception as error:  # whatever the library holds, the last good site is better than none
             if built_from(db) is None:
                 raise
-            watcher.has_failed(error)
+            watcher.record_failure(error)
         run(watcher, socket, public_url, edit, say)
 
 

@@ -90,7 +90,7 @@ def _report(added: "Added", origin: "Origin | None") -> None:
     document = added.document
     place = f"{document.title}, {document.game} edition {document.edition}"
     if added.is_new:
-        click.echo(printable(f"Added {document.file_name}: {place}, {len(document.entries)} entries"))
+        click.echo(printable(f"Added {document.file_name}: {place}, {labels.count(len(document.entries), 'entry')}"))
     else:
         click.echo(printable(f"Already in the library: {place}"))
     if added.pictures:

@@ -14,7 +14,7 @@ from kb.library.folder import DEFAULT, Library
 from kb.library.following import Origin
 from kb.model import UNSTATED
 from kb.model.pack import Description
-from kb.pipeline import stock
+from kb.pipeline import loading
 
 
 def description(options: Mapping[str, str | None]) -> Description:
@@ -38,8 +38,8 @@ def with_answers(
     """At a terminal, ask for the game and edition of documents that neither a pack nor the library knows."""
     if (game and details.edition) or not sys.stdin.isatty():
         return game, details
-    holdings = stock.for_editing(library)
-    guesses = [as_if_added(holdings, path, game, details, origins.get(path)) for path in files]
+    inventory = loading.for_editing(library)
+    guesses = [as_if_added(inventory, path, game, details, origins.get(path)) for path in files]
     if any(guess.edition != UNSTATED for guess in guesses):
         return game, details
     game = game or click.prompt("Which game is it for?", default=guesses[0].game, err=True)

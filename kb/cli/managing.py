@@ -45,19 +45,19 @@ def _takes_document(command: Callable[..., str], or_issued: bool = False) -> Cal
     @options.db
     @wraps(command)
     def run(game: str, document: str, sources: Path | None, db: Path, **given: Any) -> None:
-        from kb.editing.changing import holdings_of
+        from kb.editing.changing import inventory_of
         from kb.editing.listing import find, is_issued, listed
         from kb.library.folder import Library
 
         library = Library.at(sources)
-        holdings = holdings_of(library, db)
-        game = library.game_key(game, holdings.packs)
+        inventory = inventory_of(library, db)
+        game = library.game_key(game, inventory.packs)
         key, _, pin = document.partition("@")
-        if or_issued and is_issued(holdings, game, key):
+        if or_issued and is_issued(inventory, game, key):
             name = f"version {pin} of the ruling {key}" if pin else f"the ruling {key}, with all its versions"
             target = _Target(library, db, game, key, pin or None, name, is_issued=True)
         else:
-            history, version = find(holdings, game, key, pin)
+            history, version = find(inventory, game, key, pin)
             label = version.label if version else None
             target = _Target(library, db, game, key, label, listed(history).name(label))
         _finish(command(target, **given), library, db)
@@ -73,11 +73,11 @@ def list_documents(game: str | None, sources: Path | None, as_json: bool) -> Non
     """List the library's documents and their versions."""
     from kb.editing.listing import documents_of, games_named
     from kb.library.folder import Library
-    from kb.pipeline import stock
+    from kb.pipeline import loading
 
-    holdings = stock.for_editing(Library.at(sources))
-    games = games_named(holdings, game)
-    for document in (document for key in games for document in documents_of(holdings, key)):
+    inventory = loading.for_editing(Library.at(sources))
+    games = games_named(inventory, game)
+    for document in (document for key in games for document in documents_of(inventory, key)):
         for version in document.versions:
             details = version.description
             if as_json:

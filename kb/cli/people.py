@@ -36,7 +36,7 @@ def invite(name: str, sources: Path | None, public_url: str | None, role: str | 
     """Print a link that signs one device in. Someone who has a role keeps it, unless --role is given."""
     from kb.editing.listing import games_named
     from kb.library.folder import Library
-    from kb.pipeline.stock import for_editing
+    from kb.pipeline.loading import for_editing
     from kb.team import activity, sign_ins
     from kb.team import people as team
     from kb.team.roles import OWNER, Grant

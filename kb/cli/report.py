@@ -17,36 +17,36 @@ from kb.library.issued import read_written
 from kb.model import Document
 from kb.model.pack import Description
 from kb.model.written import written_kind
-from kb.pipeline import originals, stock
-from kb.pipeline.holdings import Holdings
+from kb.pipeline import loading, originals
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.load_library import in_force
 from kb.rulings import labels
 
 
 def check_and_report(library: Library, files: Sequence[Path], game: str | None, details: Description) -> None:
     """Check these files, or the whole library if there are none. A bad file does not stop the others."""
-    holdings = stock.for_editing(library)
-    sources = _library_sources(holdings)
-    failures = [] if files else list(holdings.bad_files)
+    inventory = loading.for_editing(library)
+    sources = _library_sources(inventory)
+    failures = [] if files else list(inventory.bad_files)
     by_game: dict[str, dict[Path, Document]] = defaultdict(dict)
     for path in files or [source.path for source in sources.values()]:
         try:
             if written_kind(path.name):
-                click.echo(printable(_written_file_report(holdings, path)))
+                click.echo(printable(_written_file_report(inventory, path)))
                 continue
             source = sources.get(path.resolve())
-            document = holdings.cache.read(source) if source else add.as_if_added(holdings, path, game, details)
+            document = inventory.cache.read(source) if source else add.as_if_added(inventory, path, game, details)
             by_game[document.game][path] = document
         except KbError as error:
             failures.append(str(error))
     for key, documents in by_game.items():
         checked = {document.key for document in documents.values()}
-        others = [other for _, other in in_force(holdings, key) if other.key not in checked and not other.event]
-        for path, report in zip(documents, check(list(documents.values()), others, holdings.pack(key)), strict=True):
+        others = [other for _, other in in_force(inventory, key) if other.key not in checked and not other.event]
+        for path, report in zip(documents, check(list(documents.values()), others, inventory.pack(key)), strict=True):
             click.echo(printable(_as_text(str(path), report)))
-    for key in () if files else sorted(holdings.issued.games):
-        click.echo(printable(_issued_summary(holdings, key)))
-    for warning in () if files else holdings.issued.warnings:
+    for key in () if files else sorted(inventory.issued.games):
+        click.echo(printable(_issued_summary(inventory, key)))
+    for warning in () if files else inventory.issued.warnings:
         click.echo(printable(warning))
     if failures:
         raise KbError("\n".join(failures))
@@ -59,8 +59,8 @@ def print_sketches(files: Sequence[Path]) -> None:
         click.echo(printable(f"    # {path.name}\n{add.pack_keys(path)}"))
 
 
-def _issued_summary(holdings: Holdings, game: str) -> str:
-    checked = check_issued(holdings, game).values()
+def _issued_summary(inventory: Inventory, game: str) -> str:
+    checked = check_issued(inventory, game).values()
     counts = Counter(ruling.standing for ruling in checked)
     remarks = [f"    {remark}" for ruling in checked for remark in ruling.remarks]
     tally = ", ".join(f"{count:,} {standing}" for standing, count in counts.items()) or "none"
@@ -69,18 +69,18 @@ def _issued_summary(holdings: Holdings, game: str) -> str:
     )
 
 
-def _written_file_report(holdings: Holdings, path: Path) -> str:
+def _written_file_report(inventory: Inventory, path: Path) -> str:
     """Check a file that a rules team wrote: with its game if it is in the library, and otherwise alone."""
     written = read_written(path)
     matching = (
         issued
-        for issued in holdings.issued.histories.values()
+        for issued in inventory.issued.histories.values()
         if issued.file and issued.file.resolve() == path.resolve()
     )
-    if faults := [fault for fault in holdings.bad_files if _is_about(fault, path)]:
+    if faults := [fault for fault in inventory.bad_files if _is_about(fault, path)]:
         raise KbError(faults[0])
     history = next(matching, None)
-    checked = check_issued(holdings, written.game).get(history.id) if history else None
+    checked = check_issued(inventory, written.game).get(history.id) if history else None
     about = f"{checked.version.title} · {written.game} · {checked.standing}" if checked else "Its form is right."
     remarks = [*(checked.remarks if checked else ()), *cut_by_comments(path)]
     return "\n".join([str(path), *(f"  {line}" for line in (about, *remarks)), ""])
@@ -92,9 +92,9 @@ def _is_about(fault: str, path: Path) -> bool:
     return bool(name) and Path(folder + name).resolve() == path.resolve()
 
 
-def _library_sources(holdings: Holdings) -> dict[Path, Source]:
+def _library_sources(inventory: Inventory) -> dict[Path, Source]:
     """Each file of the library by its path, as a build would read it."""
-    present = ((h, version) for h in holdings.resolver.histories for version in h.versions if version.files)
+    present = ((h, version) for h in inventory.resolver.histories for version in h.versions if version.files)
     sources = (history.source_of(version) for history, version in present)
     return {source.path.resolve(): source for source in sources if source}
 

@@ -24,6 +24,8 @@ def print_answer(answer: Answer, catalogue: Catalogue) -> None:
         for line in (*lines, group.note):
             console.print(Text(printable(line)))
     if answer.confidence == "none":
+        if answer.from_lists:  # they have answered, so weak matches would only confuse
+            return
         console.print(f"{labels.CONFIDENCES['none']}." + (" The nearest:\n" if answer.hits else ""))
     for position, hit in enumerate(answer.hits, 1):
         is_best_match = answer.confidence == "answer" and position == 1

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from kb.cli.terminal import printable
-from kb.editing.changing import holdings_of
+from kb.editing.changing import inventory_of
 from kb.editing.listing import find, games_named
 from kb.errors import KbError
 from kb.following.update import NewVersion, reason_to_skip, update
@@ -20,11 +20,11 @@ from kb.rulings import labels
 
 def followed(library: Library, db: Path, game: str | None, key: str | None) -> list[History]:
     """The documents that follow a web address: all of them, a game's, or the one with this key."""
-    holdings = holdings_of(library, db)
-    games = games_named(holdings, game)
+    inventory = inventory_of(library, db)
+    games = games_named(inventory, game)
     if not key:
-        return [history for game_key in games for history in holdings.of_game(game_key) if Following(history).address]
-    history, _ = find(holdings, games[0], key)
+        return [history for game_key in games for history in inventory.of_game(game_key) if Following(history).address]
+    history, _ = find(inventory, games[0], key)
     if not Following(history).address:
         raise KbError(f"{key} is not followed. Give its address to `kb add`.")
     return [history]

@@ -37,7 +37,7 @@ def assign_one(document: Document, others: Sequence[Document], pack: Pack) -> tu
 
 def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) -> tuple[list[Document], list[Subject]]:
     filed, subjects = _lazily_assigned(game, documents, pack, memo)
-    return list(filed), memo.same_items("subjects", subjects)
+    return list(filed), memo.intern_each("subjects", subjects)
 
 
 def _lazily_assigned(

@@ -22,9 +22,9 @@ from kb.model import Document
 from kb.model.event_file import is_event
 from kb.model.pack import Description
 from kb.model.written import written_kind
-from kb.pipeline import arrivals, stock
+from kb.pipeline import arrivals, loading
 from kb.pipeline.dating import arrival_days, in_order
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import game_name
 from kb.pipeline.load_document import read_contents
 from kb.pipeline.load_library import load_game
@@ -57,7 +57,7 @@ def add_documents(
     """
     added = []
     with library.locked(), all_or_nothing(library.root) as changes, ExitStack() as folders:
-        holdings = stock.for_editing(library)
+        inventory = loading.for_editing(library)
         for given in files:
             if is_event(given.name):
                 raise KbError(f"{given} is an event. Copy it into {library.root}/ as it is, and edit it there.")
@@ -68,35 +68,35 @@ def add_documents(
                 )
             path = folders.enter_context(_as_file(given))
             origin = origins.get(given)
-            history, document = _read_and_match(holdings, path, game, stated, origin)
-            history = history or holdings.resolver.start(document.game, document.key)
+            history, document = _read_and_match(inventory, path, game, stated, origin)
+            history = history or inventory.resolver.start(document.game, document.key)
             document = replace(document, may_withdraw=allow_withdrawals)
             if origin:
-                added.append(_add_download(holdings, history, path, document, stated, origin, changes))
+                added.append(_add_download(inventory, history, path, document, stated, origin, changes))
             else:
-                document = add_version(holdings, history, path, document, changes)
+                document = add_version(inventory, history, path, document, changes)
                 added.append(Added(document, is_new=True, pictures=_copy_pictures(library, given, document, changes)))
             if stated.date and added[-1].is_new:
                 _confirm_date(history, added[-1].document, changes)
         if game and added:
-            _store_game_name(holdings, added[0].document.game, game, changes)
+            _store_game_name(inventory, added[0].document.game, game, changes)
     return added
 
 
-def add_version(holdings: Holdings, history: History, path: Path, document: Document, changes: Changes) -> Document:
-    document = fitted(holdings, history, path, document)
-    store(holdings, history, about(document), document.content, changes)
+def add_version(inventory: Inventory, history: History, path: Path, document: Document, changes: Changes) -> Document:
+    document = fitted(inventory, history, path, document)
+    store(inventory, history, about(document), document.content, changes)
     stage(history, path, document)
-    load_game(holdings, history.game, only=history)  # refuses a version that a build would stop at
+    load_game(inventory, history.game, only=history)  # refuses a version that a build would stop at
     return document
 
 
 def as_if_added(
-    holdings: Holdings, given: Path, game: str | None, stated: Description, origin: Origin | None = None
+    inventory: Inventory, given: Path, game: str | None, stated: Description, origin: Origin | None = None
 ) -> Document:
     """Read a file as `add_documents` would, without adding it."""
     with _as_file(given) as path:
-        return _read_and_match(holdings, path, game, stated, origin)[1]
+        return _read_and_match(inventory, path, game, stated, origin)[1]
 
 
 def pack_keys(given: Path) -> str:
@@ -105,17 +105,17 @@ def pack_keys(given: Path) -> str:
         return recognition_keys(read_contents(path)[1].wording)
 
 
-def fitted(holdings: Holdings, history: History, path: Path, document: Document) -> Document:
+def fitted(inventory: Inventory, history: History, path: Path, document: Document) -> Document:
     """Give the document this history's game, key and title. Refuse it if its content or its label is already there."""
     document = replace(document, game=history.game, key=history.key)
-    if existing := _existing_version(holdings, history, path, document):
+    if existing := _existing_version(inventory, history, path, document):
         raise KbError(f"{path} is already in the library, as {existing[1].files[0].name}.")
     for other in (version.description for version in history.versions if version.files):
         if document.version and other.version == document.version:
             raise KbError(
                 f"{path}: {other.title} already has a version {other.version}. Give it another version or title."
             )
-    return arrivals.with_exact_hash(history, path, _with_corrected_title(holdings, history, path, document))
+    return arrivals.with_exact_hash(history, path, _with_corrected_title(inventory, history, path, document))
 
 
 def stage(history: History, path: Path, document: Document) -> Version:
@@ -126,7 +126,7 @@ def stage(history: History, path: Path, document: Document) -> Version:
     return version
 
 
-def store(holdings: Holdings, history: History, record: About, content: bytes, changes: Changes) -> None:
+def store(inventory: Inventory, history: History, record: About, content: bytes, changes: Changes) -> None:
     """Write a version's file and record into the library. Adding a purged version again restores it."""
     existing = history.find(record.hash, record.version)
     if existing and existing.state == "purged":
@@ -134,14 +134,14 @@ def store(holdings: Holdings, history: History, record: About, content: bytes, c
     # Archive any dropped-in file that no build has seen yet, so that it stays known as the earlier version.
     if existing or history.paths:
         history.save(changes)
-    holdings.library.add(record, content, changes)
+    inventory.library.add(record, content, changes)
 
 
-def _with_corrected_title(holdings: Holdings, history: History, path: Path, document: Document) -> Document:
+def _with_corrected_title(inventory: Inventory, history: History, path: Path, document: Document) -> Document:
     """Use the title that an editor corrected, in place of the cover's or an earlier one. Only a new title wins."""
     if not (corrected := history.corrected.title):
         return document
-    on_cover = holdings.cache.read(Source(path, game=history.game)).title
+    on_cover = inventory.cache.read(Source(path, game=history.game)).title
     titles = [on_cover, *(version.said.title or "" for version in history.versions)]
     return replace(document, title=corrected) if name_key(document.title) in map(name_key, titles) else document
 
@@ -155,7 +155,7 @@ def _confirm_date(history: History, document: Document, changes: Changes) -> Non
 
 
 def _add_download(
-    holdings: Holdings,
+    inventory: Inventory,
     history: History,
     path: Path,
     document: Document,
@@ -164,7 +164,7 @@ def _add_download(
     changes: Changes,
 ) -> Added:
     """Add a download, and follow its address. If the library already has this version, only the address is added."""
-    existing = _existing_version(holdings, history, path, replace(document, version=stated.version))
+    existing = _existing_version(inventory, history, path, replace(document, version=stated.version))
     if existing:
         history, version = existing
         history.save(changes)  # a dropped-in file that no build has seen must keep this key
@@ -173,11 +173,11 @@ def _add_download(
     elif _is_followed_at(history, origin) and not stated.date:
         reissue = as_reissue(document, history)
         document = replace(reissue.document, version=stated.version or reissue.document.version)
-        document = add_version(holdings, history, path, document, changes)
+        document = add_version(inventory, history, path, document, changes)
         if reissue.date_is_fetched:
             Following(history).note_fetched(document.content_hash, today(), changes)
     else:
-        document = add_version(holdings, history, path, document, changes)
+        document = add_version(inventory, history, path, document, changes)
     following = Following(history)
     # The address of an old version, as in a web archive, must not take the place of the publisher's.
     is_in_force = in_order(history)[-1].hash == document.content_hash
@@ -191,9 +191,9 @@ def _is_followed_at(history: History, origin: Origin) -> bool:
     return bool(history.versions) and Following(history).address == without_secrets(origin.address)
 
 
-def _existing_version(holdings: Holdings, history: History, path: Path, document: Document) -> Match | None:
+def _existing_version(inventory: Inventory, history: History, path: Path, document: Document) -> Match | None:
     """Find a version in the game's folder that has the same content, unless the user is giving it a new label."""
-    for other in holdings.of_game(history.game):
+    for other in inventory.of_game(history.game):
         exact_hash = arrivals.with_exact_hash(other, path, document).content_hash
         for version in (version for version in other.versions if version.files):
             is_relabelled = other is history and not version.may_be_called(document.version)
@@ -219,34 +219,34 @@ def _copy_pictures(library: Library, given: Path, document: Document, changes: C
     return len(of_cards)
 
 
-def _store_game_name(holdings: Holdings, game: str, name: str, changes: Changes) -> None:
+def _store_game_name(inventory: Inventory, game: str, name: str, changes: Changes) -> None:
     """Store the game's name as it was typed, if the name made from its key would differ in letters or capitals."""
-    pack = holdings.pack(game)
+    pack = inventory.pack(game)
     has_own_spelling = not name.islower() and name != game_name(game, pack)
     if not pack.name and (name_key(name) != name_key(game) or has_own_spelling):
-        edits_file = holdings.library.edits_file(game)
+        edits_file = inventory.library.edits_file(game)
         write_edits(edits_file, {**read_edits(edits_file), "name": " ".join(name.split())}, changes)
 
 
 def _read_and_match(
-    holdings: Holdings, path: Path, game: str | None, stated: Description, origin: Origin | None = None
+    inventory: Inventory, path: Path, game: str | None, stated: Description, origin: Origin | None = None
 ) -> tuple[History | None, Document]:
     """Read a file, and find the history of the document that it is a version of, if there is one."""
-    source = Source(path, stated, game and holdings.library.game_key(game, holdings.packs))
-    document = holdings.cache.read(source)
+    source = Source(path, stated, game and inventory.library.game_key(game, inventory.packs))
+    document = inventory.cache.read(source)
     if document.event:
         return None, document
-    history = _followed_at(holdings, source, origin) if origin else None
-    if not (history := history or holdings.resolver.for_added(source, document)):
+    history = _followed_at(inventory, source, origin) if origin else None
+    if not (history := history or inventory.resolver.for_added(source, document)):
         return None, document
     document = arrivals.described_as_before(replace(document, game=history.game, key=history.key), history)
     return history, replace(document, **stated.model_dump(exclude_none=True))
 
 
-def _followed_at(holdings: Holdings, source: Source, origin: Origin) -> History | None:
+def _followed_at(inventory: Inventory, source: Source, origin: Origin) -> History | None:
     """Find the document followed at this address, unless the user has given a title, or another game or edition."""
     stated = source.said
-    for history in (history for history in holdings.resolver.histories if _is_followed_at(history, origin)):
+    for history in (history for history in inventory.resolver.histories if _is_followed_at(history, origin)):
         newest = history.versions[-1].description
         if source.game in (None, history.game) and stated.edition in (None, newest.edition) and not stated.title:
             return history

@@ -12,7 +12,7 @@ from kb.link import link
 from kb.link.errata import placements
 from kb.model import Document, FailedCorrection, Heading, Placement, Skip
 from kb.model.pack import Pack
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import link_game
 from kb.pipeline.load_document import place
 from kb.pipeline.load_library import load_game
@@ -117,11 +117,11 @@ class IssuedReport:
         return "coming" if self.version.is_coming else "in force"
 
 
-def check_issued(holdings: Holdings, game: str) -> dict[str, IssuedReport]:
+def check_issued(inventory: Inventory, game: str) -> dict[str, IssuedReport]:
     """Report on each of the game's issued rulings that has a file, by its id."""
-    loaded = load_game(holdings, game)
+    loaded = load_game(inventory, game)
     has_entries = any(document.entries for document in loaded.documents)
-    versions = link_game(loaded, holdings).documents if has_entries else loaded.documents
+    versions = link_game(loaded, inventory).documents if has_entries else loaded.documents
     newest = {version.key: version for version in versions if version.is_issued and not version.withdrawn}
     return {ruling: IssuedReport(version, list(_remarks(version))) for ruling, version in newest.items()}
 

@@ -17,8 +17,8 @@ from kb.library.history import History
 from kb.library.names import key_of, safe_name
 from kb.model.event_file import FORMAT, SUFFIX, EventFile
 from kb.model.written import WrittenRuling
-from kb.pipeline import stock
-from kb.pipeline.holdings import Holdings
+from kb.pipeline import loading
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.load_event import event_address, event_key
 from kb.pipeline.load_library import load_game
 from kb.text.fingerprint import short_hash
@@ -38,8 +38,8 @@ def mark(ruling: WrittenRuling) -> str:
     return short_hash(ruling.content, 12)
 
 
-def find(holdings: Holdings, game: str, key: str) -> History | None:
-    events = (history for history in holdings.of_game(game) if history.is_event and history.is_present)
+def find(inventory: Inventory, game: str, key: str) -> History | None:
+    events = (history for history in inventory.of_game(game) if history.is_event and history.is_present)
     history = next((history for history in events if event_address(history) == key), None)
     if history and not history.files:
         raise KbError(
@@ -51,20 +51,20 @@ def find(holdings: Holdings, game: str, key: str) -> History | None:
 def create(library: Library, db: Path, event: EventFile) -> str:
     """Write a new event's file, and return the event's key."""
     library = own_library(library)
-    with changing(library, db, event.game) as (holdings, changes):
-        path = holdings.library.folder_of(event.game) / safe_name(f"{key_of(event.name)}{SUFFIX}")
-        if find(holdings, event.game, event_key(path)) or path.exists():
+    with changing(library, db, event.game) as (inventory, changes):
+        path = inventory.library.folder_of(event.game) / safe_name(f"{key_of(event.name)}{SUFFIX}")
+        if find(inventory, event.game, event_key(path)) or path.exists():
             raise KbError(f"Name: there is already an event called {event.name}. Add the year, or open that one.")
         changes.write(path, as_yaml(FORMAT, event.model_dump(mode="json", exclude_defaults=True)))
-    histories = stock.for_editing(library).of_game(event.game)
+    histories = loading.for_editing(library).of_game(event.game)
     return next(event_address(history) for history in histories if path in history.files)
 
 
 def amend(library: Library, db: Path, game: str, key: str, event: EventFile) -> None:
     """Give the event another name, edition, cut-off or format. Its address stays."""
-    with changing(library, db, game) as (holdings, changes):
+    with changing(library, db, game) as (inventory, changes):
         terms = event.model_dump(include={"name", "edition", "cut_off", "play_format"})
-        set_terms(_file(holdings, game, key), changes, **terms)
+        set_terms(_file(inventory, game, key), changes, **terms)
 
 
 def set_terms(path: Path, changes: Changes, **terms: str | None) -> None:
@@ -94,13 +94,13 @@ def record(
             del rulings[marks.index(in_place_of)]
         elif in_place_of:
             at = marks.index(in_place_of)
-            ids = [entry.id for entry in load_game(holdings, game, find(holdings, game, key)).documents[-1].entries]
+            ids = [entry.id for entry in load_game(inventory, game, find(inventory, game, key)).documents[-1].entries]
             rulings[at] = _as_written(ruling.model_copy(update={"id": ids[at]}))
         else:
             rulings.append(_as_written(ruling))
 
-    with changing(library, db, game) as (holdings, changes):
-        _rewrite(_file(holdings, game, key), change, changes)
+    with changing(library, db, game) as (inventory, changes):
+        _rewrite(_file(inventory, game, key), change, changes)
 
 
 def revise(
@@ -117,16 +117,16 @@ def revise(
                 del rulings[at]
         rulings.extend(_as_written(ruling) for new_mark, ruling in wanted.items() if new_mark not in marks)
 
-    with changing(library, db, game) as (holdings, changes):
-        _rewrite(_file(holdings, game, key), change, changes)
+    with changing(library, db, game) as (inventory, changes):
+        _rewrite(_file(inventory, game, key), change, changes)
 
 
-def rulings_of(holdings: Holdings, game: str, key: str) -> tuple[WrittenRuling, ...]:
-    return read_model(_file(holdings, game, key), FORMAT, EventFile).rulings
+def rulings_of(inventory: Inventory, game: str, key: str) -> tuple[WrittenRuling, ...]:
+    return read_model(_file(inventory, game, key), FORMAT, EventFile).rulings
 
 
-def _file(holdings: Holdings, game: str, key: str) -> Path:
-    if history := find(holdings, game, key):
+def _file(inventory: Inventory, game: str, key: str) -> Path:
+    if history := find(inventory, game, key):
         return history.files[0]
     raise KbError("The library has no such event.")
 

@@ -48,7 +48,7 @@ def own_library(library: Library) -> Library:
 def find(library: Library, ruling: str) -> tuple[IssuedRuling, Path | None]:
     """The issued ruling with this id, and its file. If the file was deleted, the ruling's last archived version."""
     issued = Issued(library.archive)
-    issued.take_stock(_files(library, "ruling"), {})
+    issued.read_files(_files(library, "ruling"), {})
     if not (history := issued.histories.get(ruling)):
         raise KbError("The rules team has issued no ruling with that id.")
     if history.is_kept:

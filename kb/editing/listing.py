@@ -8,7 +8,7 @@ from kb.library.following import Following
 from kb.library.history import History, Version
 from kb.model.pack import Description
 from kb.pipeline.dating import in_order, version_on
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 
 Standing = Literal["current", "coming", "replaced", "removed", "purged"]
 
@@ -58,16 +58,16 @@ class ListedDocument:
         return f"{self.description.title}, with all its {count} versions" if count > 1 else f"{self.description.title}"
 
 
-def games_named(holdings: Holdings, game: str | None) -> list[str]:
+def games_named(inventory: Inventory, game: str | None) -> list[str]:
     """The key of the game with this name, or every game's key if no name is given."""
-    games = [holdings.library.game_key(game, holdings.packs)] if game else holdings.games
-    if not set(games) <= set(holdings.games):
-        raise KbError(f"The library has no game {game!r}. Its games are: {', '.join(holdings.games) or 'none'}.")
+    games = [inventory.library.game_key(game, inventory.packs)] if game else inventory.games
+    if not set(games) <= set(inventory.games):
+        raise KbError(f"The library has no game {game!r}. Its games are: {', '.join(inventory.games) or 'none'}.")
     return games
 
 
-def documents_of(holdings: Holdings, game: str) -> list[ListedDocument]:
-    return [listed(history) for history in holdings.of_game(game) if not history.restates]
+def documents_of(inventory: Inventory, game: str) -> list[ListedDocument]:
+    return [listed(history) for history in inventory.of_game(game) if not history.restates]
 
 
 def listed(history: History) -> ListedDocument:
@@ -84,19 +84,19 @@ def listed(history: History) -> ListedDocument:
     )
 
 
-def is_issued(holdings: Holdings, game: str, key: str) -> bool:
-    return key in holdings.issued.histories and holdings.issued.histories[key].game == game
+def is_issued(inventory: Inventory, game: str, key: str) -> bool:
+    return key in inventory.issued.histories and inventory.issued.histories[key].game == game
 
 
-def find(holdings: Holdings, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:
+def find(inventory: Inventory, game: str, key: str, pin: str | None = None) -> tuple[History, Version | None]:
     """Find a document by its key, and the version `pin` if one is given. An error lists what there is."""
-    if is_issued(holdings, game, key):
+    if is_issued(inventory, game, key):
         raise KbError(
             f"{key} is an issued ruling, and no document. Correct it in its file, or write `withdrawn: true` there."
         )
-    documents = {history.key: history for history in holdings.of_game(game) if not history.restates}
+    documents = {history.key: history for history in inventory.of_game(game) if not history.restates}
     if not documents:
-        raise KbError(f"The library has no document of {game}. Its games are: {', '.join(holdings.games) or 'none'}.")
+        raise KbError(f"The library has no document of {game}. Its games are: {', '.join(inventory.games) or 'none'}.")
     if key not in documents:
         raise KbError(f"{game} has no document {key!r}. Its documents are: {', '.join(documents)}.")
     history = documents[key]

@@ -13,17 +13,17 @@ from kb.library.history import History, Version
 from kb.library.names import RECORD, visible_files
 from kb.library.records import Note, State
 from kb.pipeline.dating import in_order
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 
 
 def remove(library: Library, db: Path, game: str, key: str, pin: str | None) -> list[Path]:
     """Remove the version `pin`, or else the whole document. Returns where its unpublished files were moved to."""
-    with changing(library, db, game) as (holdings, changes):
-        history, version = find(holdings, game, key, pin)
+    with changing(library, db, game) as (inventory, changes):
+        history, version = find(inventory, game, key, pin)
         if not history.is_present or (version and version.state != "standing"):
             raise KbError("That has already been removed.")
         if version:
-            take_out(holdings, history, version, "removed", changes)
+            take_out(inventory, history, version, "removed", changes)
             return []
         set_aside = []
         for path in spare_files(history):
@@ -37,8 +37,8 @@ def remove(library: Library, db: Path, game: str, key: str, pin: str | None) -> 
 
 def restore(library: Library, db: Path, game: str, key: str, pin: str | None) -> None:
     """Copy the version `pin`, or else the newest, from the archive back into the library."""
-    with changing(library, db, game) as (holdings, changes):
-        history, version = find(holdings, game, key, pin)
+    with changing(library, db, game) as (inventory, changes):
+        history, version = find(inventory, game, key, pin)
         if history.is_present and (not version or version.state == "standing"):
             raise KbError("That is on the site, and needs no restoring.")
         restorable = [each for each in in_order(history) if each.state != "purged" and each.path]
@@ -47,24 +47,24 @@ def restore(library: Library, db: Path, game: str, key: str, pin: str | None) ->
         wanted = {version or restorable[-1]}
         if not history.is_present and restorable[-1].state == "standing":
             wanted.add(restorable[-1])
-        _restore_pack(holdings, game, changes)
+        _restore_pack(inventory, game, changes)
         for each in wanted:
             if each.state == "removed":
                 history.add_note(Note(of=each.mark, state="standing"))
-            _put_back(holdings, history, each, changes)
+            _put_back(inventory, history, each, changes)
         history.save(changes)
 
 
 def unfollow(library: Library, db: Path, game: str, key: str) -> None:
-    with changing(library, db, game) as (holdings, changes):
-        following = Following(find(holdings, game, key)[0])
+    with changing(library, db, game) as (inventory, changes):
+        following = Following(find(inventory, game, key)[0])
         if not following.address:
             raise KbError(f"{key} is not followed.")
         following.stop(changes)
 
 
 def take_out(
-    holdings: Holdings,
+    inventory: Inventory,
     history: History,
     version: Version,
     state: State,
@@ -78,7 +78,7 @@ def take_out(
     before = [other for other in in_order(history) if other.state == "standing" and other is not version and other.path]
     was_in_force = history.is_present and in_order(history)[-1] is version
     if restore_previous and was_in_force and before and not before[-1].files:
-        _put_back(holdings, history, before[-1], changes)
+        _put_back(inventory, history, before[-1], changes)
     if version.state != state:
         history.add_note(Note(of=version.mark, state=state))
     history.save(changes)
@@ -98,22 +98,22 @@ def delete_with_record(path: Path, changes: Changes) -> None:
         changes.delete(path.with_name(RECORD))
 
 
-def _put_back(holdings: Holdings, history: History, version: Version, changes: Changes) -> None:
+def _put_back(inventory: Inventory, history: History, version: Version, changes: Changes) -> None:
     if not (path := version.path):
         return
     if not history.is_event:
         record = version.record.model_copy(update={"game": history.game, "file": path.name})
-        holdings.library.add(record.model_copy(update={"absorbs": None, "pins": None}), path.read_bytes(), changes)
+        inventory.library.add(record.model_copy(update={"absorbs": None, "pins": None}), path.read_bytes(), changes)
         return
-    target = holdings.library.folder_of(history.game) / path.name
+    target = inventory.library.folder_of(history.game) / path.name
     if target.exists():
         raise KbError(f"{target} is in its place. Rename that file first.")
     changes.write(target, path.read_bytes())
-    history.add_note(Note(paths=(holdings.library.place_of(target),)))
+    history.add_note(Note(paths=(inventory.library.place_of(target),)))
 
 
-def _restore_pack(holdings: Holdings, game: str, changes: Changes) -> None:
+def _restore_pack(inventory: Inventory, game: str, changes: Changes) -> None:
     """Restore the game's pack from the archive, if the game's folder was deleted."""
-    library = holdings.library
+    library = inventory.library
     if not library.folder_of(game).exists() and (kept := library.archive.kept_packs(game)):
         changes.write(library.folder_of(game) / "pack.yml", kept[-1].read_bytes())

@@ -11,7 +11,7 @@ from kb.library import journal
 from kb.library.edits import write_edits
 from kb.library.folder import Library
 from kb.library.journal import Publication
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.rulings import labels
 
 
@@ -21,7 +21,7 @@ def publish(library: Library, db: Path, draft: Draft, allow_withdrawals: bool) -
     if library.read_only:
         try_out(library, db, draft)
         target.root.mkdir(exist_ok=True)
-    with changing(target, db, draft.game) as (holdings, changes):
+    with changing(target, db, draft.game) as (inventory, changes):
         trial = try_out(target, db, draft)
         if trial.withdraws_much and not allow_withdrawals:
             raise KbError("It withdraws more than a third of the document. Tick the box if that is meant.")
@@ -38,22 +38,22 @@ def publish(library: Library, db: Path, draft: Draft, allow_withdrawals: bool) -
         journal.record(target, publication, changes)
         for path, edits in trial.edits.items():
             write_edits(path, edits, changes)
-        resolver = holdings.resolver
+        resolver = inventory.resolver
         history = resolver.named(document.game, document.key) or resolver.start(document.game, document.key)
-        add.store(holdings, history, trial.record, document.content, changes)
+        add.store(inventory, history, trial.record, document.content, changes)
     return publication
 
 
-def undoable(holdings: Holdings) -> dict[Path, Publication]:
-    return journal.undoable(holdings.library, holdings.resolver.histories)
+def undoable(inventory: Inventory) -> dict[Path, Publication]:
+    return journal.undoable(inventory.library, inventory.resolver.histories)
 
 
 def undo(library: Library, db: Path, mark: str) -> Publication:
     """Undo a publication by removing its version in the usual way: its links say so, and it can be restored."""
-    with changing(library, db, mark.partition(".")[0]) as (holdings, changes):
-        for record, publication in undoable(holdings).items():
-            if publication.mark == mark and (found := publication.published(holdings.resolver.histories)):
-                managing.take_out(holdings, *found, "removed", changes)
+    with changing(library, db, mark.partition(".")[0]) as (inventory, changes):
+        for record, publication in undoable(inventory).items():
+            if publication.mark == mark and (found := publication.published(inventory.resolver.histories)):
+                managing.take_out(inventory, *found, "removed", changes)
                 changes.delete(record)
                 if publication.created_library:
                     restore_digests(library, changes)

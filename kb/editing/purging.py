@@ -38,19 +38,19 @@ _NOTICE = "The text of this ruling was purged from this library for good."
 
 def purge(library: Library, db: Path, game: str, key: str, pin: str | None) -> History:
     """Purge the version `pin`, or else the whole document. The database has the text until the next build."""
-    with changing(library, db, game) as (holdings, changes):
-        history, version = find(holdings, game, key, pin)
+    with changing(library, db, game) as (inventory, changes):
+        history, version = find(inventory, game, key, pin)
         for each in [version] if version else in_order(history):
-            managing.take_out(holdings, history, each, "purged", changes, restore_previous=bool(version))
+            managing.take_out(inventory, history, each, "purged", changes, restore_previous=bool(version))
         # Drop its fixes only now. Without them, a version that was still published would show the text they omit.
-        _drop_quotes(holdings.library, history, changes)
+        _drop_quotes(inventory.library, history, changes)
         for path in _unpublished_files(history, version):
             managing.delete_with_record(path, changes)
         purged = [each for each in history.versions if each.state == "purged"]
         for copy in (copy for each in purged for copy in each.copies if copy.exists()):
             changes.delete(copy)
         history.texts.keep_only({each.mark for each in history.versions if each not in purged}, changes)
-        _delete_half_written(holdings.library, game)
+        _delete_half_written(inventory.library, game)
     cache.discard(db)
     return history
 
@@ -155,19 +155,19 @@ def _mappings(parent: object) -> list[tuple[str, dict[str, Any]]]:
 
 def purge_issued(library: Library, db: Path, game: str, ruling: str, pin: str | None) -> None:
     """Purge the earlier version `pin`, or else the whole ruling. The database has the text until the next build."""
-    with changing(library, db, game) as (holdings, changes):
-        history = holdings.issued.histories[ruling]
+    with changing(library, db, game) as (inventory, changes):
+        history = inventory.issued.histories[ruling]
         if pin:
             _check_is_earlier(history, pin)
         else:
             # Delete its files before the archive's text. A file that a crash left behind would be issued again.
-            for path in dict.fromkeys(holdings.issued.files[ruling]):
+            for path in dict.fromkeys(inventory.issued.files[ruling]):
                 changes.delete(path)
         for path in files.in_order(history.folder.glob("*.yml")):
             version = files.read_model(path, VERSION_FORMAT, IssuedVersion)
             if pin in (None, version.hash):
                 changes.write(path, _without_words(version).content)
-        _delete_half_written(holdings.library, game)
+        _delete_half_written(inventory.library, game)
     cache.discard(db)
 
 

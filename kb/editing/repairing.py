@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from kb.editing.changing import changing, holdings_of
+from kb.editing.changing import changing, inventory_of
 from kb.editing.fixes import AnyFix, added_names, edits_for, name_mark
 from kb.editing.listing import find
 from kb.editing.trial import Trial, trial_of
@@ -13,18 +13,18 @@ from kb.library.edits import editor_files, read_edits, with_keys, without_keys, 
 from kb.library.files import Where
 from kb.library.folder import Library
 from kb.pipeline.dating import in_order
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 
 
 def try_fixes(library: Library, db: Path, game: str, key: str, fixes: Sequence[AnyFix] = ()) -> Trial:
     """Read the newest version with these fixes applied. Nothing is written."""
-    holdings = holdings_of(library, db)
-    history, _ = find(holdings, game, key)
+    inventory = inventory_of(library, db)
+    history, _ = find(inventory, game, key)
     version = in_order(history)[-1]
     if history.is_event or not history.is_present or not (source := history.source_of(version)):
         raise KbError("Only a document that is on the site can be fixed.")
-    edits = edits_for(fixes, holdings.cache.read(source), holdings.pack(game), holdings.library)
-    return trial_of(holdings, history, version, edits)
+    edits = edits_for(fixes, inventory.cache.read(source), inventory.pack(game), inventory.library)
+    return trial_of(inventory, history, version, edits)
 
 
 def save(library: Library, db: Path, trial: Trial) -> None:
@@ -35,9 +35,9 @@ def save(library: Library, db: Path, trial: Trial) -> None:
 
 def take_back(library: Library, db: Path, game: str, key: str, name: str) -> None:
     """Delete a fix or an added name. It may be gone already, if the button was pressed twice."""
-    with changing(library, db, game) as (holdings, changes):
-        _take_back_name(holdings, game, name, changes)
-        pack = holdings.pack(game)
+    with changing(library, db, game) as (inventory, changes):
+        _take_back_name(inventory, game, name, changes)
+        pack = inventory.pack(game)
         corrections = {
             (document_key, fix_name): correction
             for document_key, document in pack.documents.items()
@@ -46,19 +46,19 @@ def take_back(library: Library, db: Path, game: str, key: str, name: str) -> Non
         if not (taken := corrections.pop((key, name), None)):
             return
         is_only_use = taken.kind == "subject" and all(other.new != taken.new for other in corrections.values())
-        for path in editor_files(holdings.library, game):
+        for path in editor_files(inventory.library, game):
             edits = read_edits(path)
             removed: list[Where] = [("documents", key, "corrections", name)]
             # A subject that was made for this fix goes with it.
-            if is_only_use and path != holdings.library.edits_file(game):
+            if is_only_use and path != inventory.library.edits_file(game):
                 removed += [("subjects", *taken.new.split("/"))]
             if (kept := without_keys(edits, removed)) != edits:
                 write_edits(path, kept, changes)
 
 
-def _take_back_name(holdings: Holdings, game: str, mark: str, changes: Changes) -> None:
-    pack, path = holdings.pack(game), holdings.library.edits_file(game)
-    for kind, key, _, name in list(added_names(holdings.library, game, pack, {})):
+def _take_back_name(inventory: Inventory, game: str, mark: str, changes: Changes) -> None:
+    pack, path = inventory.pack(game), inventory.library.edits_file(game)
+    for kind, key, _, name in list(added_names(inventory.library, game, pack, {})):
         if name_mark(name) == mark:
             others = [other for other in pack.subjects[kind][key].also if other != name]
             write_edits(path, with_keys(read_edits(path), {("subjects", kind, key, "also"): others or None}), changes)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kb.editing import add
-from kb.editing.changing import holdings_of
+from kb.editing.changing import inventory_of
 from kb.editing.draft import Draft
 from kb.editing.fixes import FieldChoices, ListedFix, edits_for, fixes_of, names_of
 from kb.errors import KbError
@@ -18,7 +18,7 @@ from kb.library.records import About, about
 from kb.model import Document
 from kb.model.lists import chosen_in
 from kb.model.pack import KnownDocument, Pack
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import game_name
 from kb.pipeline.load_library import in_force, load_game
 from kb.rulings import labels
@@ -45,35 +45,35 @@ def destination(library: Library) -> Library:
 
 
 def try_out(library: Library, db: Path, draft: Draft) -> Trial:
-    holdings = holdings_of(destination(library), db)
+    inventory = inventory_of(destination(library), db)
     with draft.source() as source:
-        history, document = _read_and_match(holdings, source)
-        document = add.fitted(holdings, history, source.path, document)
-        edits = _edits(holdings, draft, document)
-        return trial_of(holdings, history, add.stage(history, source.path, document), edits, draft.is_older)
+        history, document = _read_and_match(inventory, source)
+        document = add.fitted(inventory, history, source.path, document)
+        edits = _edits(inventory, draft, document)
+        return trial_of(inventory, history, add.stage(history, source.path, document), edits, draft.is_older)
 
 
 def trial_of(
-    holdings: Holdings, history: History, version: Version, edits: dict[Path, Edits], is_older: bool = False
+    inventory: Inventory, history: History, version: Version, edits: dict[Path, Edits], is_older: bool = False
 ) -> Trial:
     game = history.game
-    holdings.try_edits(game, edits)
-    versions, withdraws_much = _versions(holdings, history, version)
+    inventory.try_edits(game, edits)
+    versions, withdraws_much = _versions(inventory, history, version)
     tried = next(document for document in versions if document.label == version.label)
     _check_place(tried, versions[-1], is_older)
-    pack, source = holdings.pack(game), history.source_of(version)
-    fixes = list(fixes_of(holdings.cache.read(source), pack, source.follows)) if source else []
+    pack, source = inventory.pack(game), history.source_of(version)
+    fixes = list(fixes_of(inventory.cache.read(source), pack, source.follows)) if source else []
     # Don't list a failed fix if it also failed on the previous version.
     failed = {failure.name for failure in tried.failed_corrections}
     return Trial(
         document=tried,
         replaced=versions[-2] if versions[1:] and not is_older else None,
-        others=[other for _, other in in_force(holdings, game) if other.key != history.key and not other.event],
+        others=[other for _, other in in_force(inventory, game) if other.key != history.key and not other.event],
         pack=pack,
         edits=edits,
         fixes=[
             *(f for f in fixes if not f.has_failed or f.name in failed),
-            *names_of(holdings.library, game, pack, edits),
+            *names_of(inventory.library, game, pack, edits),
         ],
         withdraws_much=withdraws_much,
     )
@@ -81,17 +81,17 @@ def trial_of(
 
 def suggested_key(library: Library, db: Path, draft: Draft) -> str | None:
     """Guess which document the draft is a version of, by its title or else by its text."""
-    holdings = holdings_of(destination(library), db)
+    inventory = inventory_of(destination(library), db)
     with replace(draft, replaces=None).source() as source:
-        document = holdings.cache.read(source)
+        document = inventory.cache.read(source)
     untitled = replace(source, said=source.said.model_copy(update={"title": None}))
-    history = holdings.resolver.for_added(untitled, document)
+    history = inventory.resolver.for_added(untitled, document)
     return history.key if history else None
 
 
-def _read_and_match(holdings: Holdings, source: Source) -> tuple[History, Document]:
+def _read_and_match(inventory: Inventory, source: Source) -> tuple[History, Document]:
     """Read the draft, and find the history that it joins: the one its editor chose, a removed one, or a new one."""
-    resolver, document = holdings.resolver, holdings.cache.read(source)
+    resolver, document = inventory.resolver, inventory.cache.read(source)
     # If the editor left the label or date empty, don't take it from the cover.
     document = replace(document, version=source.said.version, date=source.said.date)
     if source.key:
@@ -103,14 +103,14 @@ def _read_and_match(holdings: Holdings, source: Source) -> tuple[History, Docume
         return history, document
     if history and history is resolver.titled(document):
         # This raises the clearer error, if it is the very same file.
-        add.fitted(holdings, history, source.path, replace(document, version=None))
+        add.fitted(inventory, history, source.path, replace(document, version=None))
         title = history.versions[-1].description.title
         raise KbError(f"There is already a document called {title}. Replace it, or give this another title.")
     return resolver.start(document.game, document.key, key_of(f"{document.title} {document.edition}")), document
 
 
-def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, Edits]:
-    library, pack = holdings.library, holdings.pack(draft.game)
+def _edits(inventory: Inventory, draft: Draft, document: Document) -> dict[Path, Edits]:
+    library, pack = inventory.library, inventory.pack(draft.game)
     # A new list may have borrowed the field roles of another list with the same fields. Save them as its own.
     chosen = chosen_in(document.lists)
     is_unsaved = chosen != pack.documents.get(document.key, KnownDocument()).fields
@@ -122,13 +122,13 @@ def _edits(holdings: Holdings, draft: Draft, document: Document) -> dict[Path, E
     return edits
 
 
-def _versions(holdings: Holdings, history: History, version: Version) -> tuple[list[Document], bool]:
+def _versions(inventory: Inventory, history: History, version: Version) -> tuple[list[Document], bool]:
     """Load the versions with their ids, and say whether this one withdraws so much that it must be confirmed."""
     try:
-        loaded, withdraws_much = load_game(holdings, history.game, history), False
+        loaded, withdraws_much = load_game(inventory, history.game, history), False
     except WithdrawalError:
         version.record = version.record.model_copy(update={"allow_withdrawals": True})
-        loaded, withdraws_much = load_game(holdings, history.game, history), True
+        loaded, withdraws_much = load_game(inventory, history.game, history), True
     return [document for document in loaded.documents if not document.withdrawn], withdraws_much
 
 

@@ -16,7 +16,7 @@ from kb.following.share_links import confirmed_address, file_address
 from kb.following.wrong_pages import wrong_page
 from kb.library.addresses import for_the_site, without_secrets
 from kb.library.following import Origin, Validator
-from kb.pipeline.cut_short import lacks_its_end
+from kb.pipeline.truncation import is_truncated
 from kb.read.formats import JSON, format_of_name
 
 
@@ -74,7 +74,7 @@ def _download(session: Session, origin: Origin, shown: str) -> Download:
         reply = session.get(confirmed)
     if not reply.content.strip():
         raise KbError("the reply is empty.")
-    if lacks_its_end(reply.content):
+    if is_truncated(reply.content):
         raise KbError(f"the reply was cut off after {len(reply.content):,} bytes.")
     name = file_name(target, reply)
     validator = reply.validator

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kb.editing import add
-from kb.editing.changing import holdings_of
+from kb.editing.changing import inventory_of
 from kb.editing.listing import find
 from kb.editing.reissues import as_reissue
 from kb.errors import KbError
@@ -23,7 +23,7 @@ from kb.model import Document
 from kb.pipeline import arrivals
 from kb.pipeline.dating import in_order
 from kb.pipeline.followed import with_checks
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.load_library import load_game
 from kb.text.dates import today
 
@@ -61,12 +61,12 @@ def update(library: Library, db: Path, history: History, seconds: float, allow_w
         raise
     with library.locked(), all_or_nothing(library.root) as changes:
         if found and not (seen and _has_bytes(seen, found)):
-            holdings = holdings_of(library, db)
-            history, _ = find(holdings, history.game, history.key)
+            inventory = inventory_of(library, db)
+            history, _ = find(inventory, history.game, history.key)
             if reason_to_skip(history) or following.whole_address != address:
                 raise KbError("it was removed or given another address during the download.")
             with found.as_file(in_order(history)[-1].record.file) as path:
-                return _receive(holdings, history, found, path, allow_withdrawals, changes)
+                return _receive(inventory, history, found, path, allow_withdrawals, changes)
         if check:
             following.note_check(found.origin if found else origin, check.hash, changes)
     return None
@@ -77,13 +77,13 @@ def _has_bytes(version: Version, found: Download) -> bool:
 
 
 def _receive(
-    holdings: Holdings, history: History, found: Download, path: Path, allow_withdrawals: bool, changes: Changes
+    inventory: Inventory, history: History, found: Download, path: Path, allow_withdrawals: bool, changes: Changes
 ) -> NewVersion | None:
     """Store the downloaded file as a new version, unless the library has it already. Refuse one that looks wrong."""
     following, current, seen = Following(history), in_order(history)[-1], _last_seen(history)
     _check_is_whole(path, found, seen or current)
-    document = arrivals.with_exact_hash(history, path, _read(holdings, history, path))
-    if known := _matching_version(holdings, history, document):
+    document = arrivals.with_exact_hash(history, path, _read(inventory, history, path))
+    if known := _matching_version(inventory, history, document):
         if known.state == "standing" and known not in (current, seen):
             raise KbError(
                 f"{path}: it has gone back to an earlier version, {known.label}. If that is meant, run "
@@ -91,15 +91,15 @@ def _receive(
             )
         following.note_check(found.origin, known.hash, changes)
         return None
-    _check_is_successor(holdings, history, document, path, found)
+    _check_is_successor(inventory, history, document, path, found)
     reissue = as_reissue(arrivals.described_as_before(document, history), history)
-    document = add.fitted(holdings, history, path, replace(reissue.document, may_withdraw=allow_withdrawals))
-    add.store(holdings, history, about(document), document.content, changes)
+    document = add.fitted(inventory, history, path, replace(reissue.document, may_withdraw=allow_withdrawals))
+    add.store(inventory, history, about(document), document.content, changes)
     version = add.stage(history, path, document)
     following.note_check(found.origin, version.hash, changes)
     if reissue.date_is_fetched:
         following.note_fetched(version.hash, today(), changes)
-    return _compared(holdings, history, current, version, path)
+    return _compared(inventory, history, current, version, path)
 
 
 def _last_seen(history: History) -> Version | None:
@@ -108,24 +108,24 @@ def _last_seen(history: History) -> Version | None:
     return history.find(check.hash, None) if check else None
 
 
-def _read(holdings: Holdings, history: History, path: Path) -> Document:
+def _read(inventory: Inventory, history: History, path: Path) -> Document:
     """Parse the file with the details on its own cover, and none that an editor has given."""
-    return replace(holdings.cache.read(Source(path, game=history.game)), key=history.key)
+    return replace(inventory.cache.read(Source(path, game=history.game)), key=history.key)
 
 
-def _as_published(holdings: Holdings, history: History, version: Version | None) -> Document | None:
+def _as_published(inventory: Inventory, history: History, version: Version | None) -> Document | None:
     with suppress(KbError):  # an old file that can't be read is for the build to report
         if version and version.path:
-            return _read(holdings, history, version.path)
+            return _read(inventory, history, version.path)
     return None
 
 
-def _matching_version(holdings: Holdings, history: History, document: Document) -> Version | None:
+def _matching_version(inventory: Inventory, history: History, document: Document) -> Version | None:
     """The stored version with the same wording. A change outside the rulings, such as a page's clock, is ignored."""
     if known := history.find(document.content_hash, None):
         return known
     seen = _last_seen(history)
-    before = _as_published(holdings, history, seen)
+    before = _as_published(inventory, history, seen)
     if before and before.version == document.version and _rulings(before) == _rulings(document):
         return seen
     return None
@@ -147,16 +147,18 @@ def _check_is_whole(path: Path, found: Download, before: Version) -> None:
         raise KbError(f"{path}: the reply seems to be cut off, after {len(content):,} bytes.")
 
 
-def _check_is_successor(holdings: Holdings, history: History, document: Document, path: Path, found: Download) -> None:
+def _check_is_successor(
+    inventory: Inventory, history: History, document: Document, path: Path, found: Download
+) -> None:
     """Refuse a document that is unrelated to the version in force, or older than it."""
     current = in_order(history)[-1]
-    if not holdings.resolver.most_alike(document, [history]):
+    if not inventory.resolver.most_alike(document, [history]):
         unrelated = (
             f"it gave an unrelated document, which has little in common with {current.description.title}. "
             "If it is a new version all the same, give the address to `kb add` with --allow-withdrawals."
         )
         raise KbError(f"{path}: {wrong_page(found.target, found.name, found.reply) or unrelated}")
-    before = _as_published(holdings, history, current)
+    before = _as_published(inventory, history, current)
     if before and is_later(before, document):
         raise KbError(
             f"{path}: by its own date or label it is older than the version in force, {current.label}. "
@@ -164,10 +166,10 @@ def _check_is_successor(holdings: Holdings, history: History, document: Document
         )
 
 
-def _compared(holdings: Holdings, history: History, old: Version, new: Version, path: Path) -> NewVersion:
+def _compared(inventory: Inventory, history: History, old: Version, new: Version, path: Path) -> NewVersion:
     """Load the old and new versions for comparing. This also refuses a version that a build would stop at."""
     try:
-        loaded = load_game(holdings, history.game, only=history)
+        loaded = load_game(inventory, history.game, only=history)
     except WithdrawalError as error:
         raise KbError(
             f"{path}: it drops more than a third of the rulings. If the publisher means that, run "

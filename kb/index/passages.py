@@ -12,7 +12,7 @@ from kb.index.aliases import Aliases, glossary, synonyms
 from kb.index.terms import subject_term, words_in
 from kb.index.topics import topic_uses
 from kb.index.vocabulary import Vocabulary, cases_in, vocabulary_of, words_of
-from kb.memo import Memo, name_of
+from kb.memo import Memo, version_slot
 from kb.model import Document, Entry, Game, Paragraph, Passage, Subject
 from kb.model.search_index import SearchIndex, VersionIndex
 from kb.text.languages import stem
@@ -40,16 +40,18 @@ def build_index(game: Game, for_model: bool, memo: Memo) -> SearchIndex:
     versions = _searchable(game.documents)
     abbreviations = {k: v for d in versions if d.latest for k, v in memo.on_version(_glossary_of, d).items()}
     aliases, subjects = synonyms(game, abbreviations), memo.call("", _by_id, game.subjects)
-    shared_inputs = memo.same("indexing", (game.synonyms, abbreviations, for_model))
+    shared_inputs = memo.intern("indexing", (game.synonyms, abbreviations, for_model))
 
     def indexed(version: Document) -> tuple[tuple[Passage, ...], Vocabulary]:
-        indexer, name = _Indexer(subjects, aliases, version.language, for_model), name_of(version)
+        indexer, name = _Indexer(subjects, aliases, version.language, for_model), version_slot(version)
         with_named = [(entry, with_owners(_subjects_in(entry))) for entry in version.entries]
-        found = memo.of(version).each(
+        found = memo.for_version(version).each(
             name, indexer.indexed, with_named, lambda: (shared_inputs, version.language), lambda pair: pair[0].id
         )
         in_headings = dict(item.heading_words for item in found).values()
-        cases = memo.of(version).call(name, cases_in, [text for item in found for text in item.texts], version.language)
+        cases = memo.for_version(version).call(
+            name, cases_in, [text for item in found for text in item.texts], version.language
+        )
         vocabulary = vocabulary_of(version.language, chain(*in_headings, *(item.words for item in found)), cases)
         return tuple(passage for item in found for passage in item.passages), vocabulary
 
@@ -63,7 +65,7 @@ def build_index(game: Game, for_model: bool, memo: Memo) -> SearchIndex:
     def named_in(version: Document) -> list[Subject]:
         return with_owners(memo.on_version(_subjects_named, version))
 
-    indexes, vocabularies, all_subjects = [], [], memo.same("subjects", game.subjects)
+    indexes, vocabularies, all_subjects = [], [], memo.intern("subjects", game.subjects)
     by_document: dict[str, list[tuple[Passage, ...]]] = defaultdict(list)
     # Replaced versions too, for a search "as of" an earlier day.
     for version, topics in zip(versions, topic_uses(versions, all_subjects, memo), strict=True):

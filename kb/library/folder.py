@@ -142,7 +142,7 @@ class Library:
     def ledgers(self, game: str) -> dict[str, list[LedgerRow]]:
         """Each document's rows, oldest first: the packs' and then the archive's."""
         found: dict[str, list[LedgerRow]] = {}
-        memo = self.memo.part(game)
+        memo = self.memo.for_game(game)
         for folder in self._pack_folders(game):
             for key, rows in read_ledgers(folder / "ledger", memo).items():
                 found.setdefault(key, []).extend(rows)

@@ -100,7 +100,7 @@ class Issued:
         ]
         return rulings, self.also_asked[game]
 
-    def take_stock(self, files: Iterable[Path], refused: Mapping[Path, str]) -> None:
+    def read_files(self, files: Iterable[Path], refused: Mapping[Path, str]) -> None:
         """Read the archived versions, and then the files. `refused` has those known to be bad, with the reasons."""
         memo = self.archive.memo
         for folder in (path for game in self.archive.games() for path in folders(self.archive.folder / game / FOLDER)):

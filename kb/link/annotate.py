@@ -10,7 +10,7 @@ from itertools import chain
 from kb.link.find import Finder, Possible, Spellings, name_words
 from kb.link.resolve import Cases, MentionResolver
 from kb.link.rule_numbers import RuleNumbers
-from kb.memo import Memo, name_of
+from kb.memo import Memo, version_slot
 from kb.model import Document, Entry, Link, Paragraph, Subject, subject_id
 from kb.model.corrections import Corrections
 from kb.model.kinds import Kinds
@@ -46,7 +46,7 @@ def _usage(document: Document, memo: Memo) -> _Usage:
     entries = document.entries
     texts = [p.shown.text for entry in entries if entry.kind != "index" for p in entry.paragraphs]
     return _Usage(
-        cases=memo.of(document).call(name_of(document), Cases.of, texts),
+        cases=memo.for_version(document).call(version_slot(document), Cases.of, texts),
         bracketed=Counter(found["bracketed"] for text in texts if "[" in text for found in _SYMBOL.finditer(text)),
         traits={word for entry in entries for _, value in entry.fields for word in re.split(r", | [—-] ", value)},
         terms={(e.edition, e.title): e.id for e in entries if e.kind == "term" and not e.named},
@@ -59,7 +59,7 @@ def _words(document: Document, memo: Memo) -> set[str]:
     amended = (p for entry in document.entries for step in entry.amendments for p in step.paragraphs)
     printed = (p for entry in document.entries for p in entry.paragraphs)
     text = "\n".join(paragraph.shown.text for paragraph in chain(printed, amended))
-    return memo.of(document).call(name_of(document), name_words, text)
+    return memo.for_version(document).call(version_slot(document), name_words, text)
 
 
 class Annotator:
@@ -84,7 +84,7 @@ class Annotator:
         capital = memo.total("words with a capital", (usage.cases.capital for usage in usages))
         self._resolver = MentionResolver(Cases(lower, capital), kinds, traits)
         self._terms = {key: term for usage in usages for key, term in usage.terms.items()}
-        self._shared_dependencies = memo.same("linking", (self._books, traits, kinds, self._symbols, self._terms))
+        self._shared_dependencies = memo.intern("linking", (self._books, traits, kinds, self._symbols, self._terms))
 
     def dependencies(self, document: Document) -> object:
         """Everything outside the document that its links depend on.
@@ -103,11 +103,11 @@ class Annotator:
 
         The last result is reused, unless the document has the first word of a name that has changed since.
         """
-        memo, name = self._memo.of(document), (Spellings, name_of(document))
+        memo, name = self._memo.for_version(document), (Spellings, version_slot(document))
         words = self._memo.on_version(self._words_in, document)
-        last: tuple[Spellings, Possible] | None = memo.kept(name, [words])
+        last: tuple[Spellings, Possible] | None = memo.get(name, [words])
         found = last[1] if last and words.isdisjoint(self._changed_since(last[0])) else self._spellings.among(words)
-        memo.keep(name, [words], (self._spellings, found))
+        memo.put(name, [words], (self._spellings, found))
         return found
 
     def _changed_since(self, last: Spellings) -> set[str]:
@@ -120,7 +120,7 @@ class Annotator:
 
     def _finder_for(self, document: Document) -> Finder:
         """A server builds a small finder for each version, so a new name relinks only the versions that may have it."""
-        return Finder(self._named_in(document)[0]) if self._memo.keeps else self._finder_of_all
+        return Finder(self._named_in(document)[0]) if self._memo.is_enabled else self._finder_of_all
 
     @cached_property
     def _finder_of_all(self) -> Finder:
@@ -170,8 +170,8 @@ class Annotator:
             see = entry.see if entry.kind == "erratum" else tuple(dict.fromkeys([*entry.see, *cited]))
             return replace(entry, paragraphs=paragraphs, amendments=amendments, see=see)
 
-        memo = self._memo.of(document)
-        return memo.each(name_of(document), linked, with_forced, what_linking_reads, key=lambda pair: pair[0].id)
+        memo = self._memo.for_version(document)
+        return memo.each(version_slot(document), linked, with_forced, what_linking_reads, key=lambda pair: pair[0].id)
 
     def _linked(
         self, document: Document, finder: Finder, entry: Entry, paragraph: Paragraph, forced: list[Link]

@@ -21,8 +21,8 @@ from kb.index import embed
 from kb.index.passages import build_index
 from kb.library.changes import Changes
 from kb.library.folder import Library, code_state
-from kb.pipeline import stock
-from kb.pipeline.holdings import Holdings
+from kb.pipeline import loading
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import link_game
 from kb.pipeline.load_library import LoadedGame, record
 from kb.pipeline.pictures import CardPictures, publish_icons
@@ -62,43 +62,43 @@ def build_library(
         stored = {} if from_nothing else cache.stored_reports(db)
         reports = {game: REPORT_JSON.validate_json(report) for game, report in stored.items()}
 
-        def has_changed(holdings: Holdings, game: str) -> bool:
-            is_same = game in reports and reports[game].is_up_to_date(holdings, game)
-            return not is_same or CardPictures(holdings, db, progress).are_lost(game)
+        def has_changed(inventory: Inventory, game: str) -> bool:
+            is_same = game in reports and reports[game].is_up_to_date(inventory, game)
+            return not is_same or CardPictures(inventory, db, progress).are_lost(game)
 
         readings = cache.stored_readings(db)
-        holdings, loaded = stock.for_building(library, readings, progress, allow_withdrawals, has_changed)
+        inventory, loaded = loading.for_building(library, readings, progress, allow_withdrawals, has_changed)
         with_entries = [
             loaded_game for loaded_game in loaded if any(document.entries for document in loaded_game.documents)
         ]
         games = {
-            loaded_game.id: link_game(loaded_game, holdings) for loaded_game in progress.track(with_entries, "Linking")
+            loaded_game.id: link_game(loaded_game, inventory) for loaded_game in progress.track(with_entries, "Linking")
         }
-        pictures = CardPictures(holdings, db, progress)
+        pictures = CardPictures(inventory, db, progress)
         games = {name: pictures.added_to(game) for name, game in games.items()}
         for loaded_game in loaded:
-            _record(holdings, loaded_game)
-            reports[loaded_game.id] = GameReport.of(loaded_game, games.get(loaded_game.id), holdings)
-        reports = {game: reports[game] for game in holdings.games}
-        for warning in holdings.warnings:
+            _record(inventory, loaded_game)
+            reports[loaded_game.id] = GameReport.of(loaded_game, games.get(loaded_game.id), inventory)
+        reports = {game: reports[game] for game in inventory.games}
+        for warning in inventory.warnings:
             progress.warn(warning)
-        bad_files = list(dict.fromkeys(holdings.bad_files))
+        bad_files = list(dict.fromkeys(inventory.bad_files))
         with writing(db, from_nothing) as writer:
             for game in progress.track(games.values(), "Indexing"):
-                memo = library.memo.part(game.id)
+                memo = library.memo.for_game(game.id)
                 writer.write_game(game, build_index(game, not embedder.is_off, memo), memo)
             unchanged = reports.keys() - {loaded_game.id for loaded_game in loaded}
             for gone in set(writer.games()).difference(games, unchanged):
                 writer.remove_game(gone)
-            if holdings.settings:
-                writer.set_settings(holdings.settings)
-                bad_files += publish_icons(writer.db, library.root, holdings.settings)
+            if inventory.settings:
+                writer.set_settings(inventory.settings)
+                bad_files += publish_icons(writer.db, library.root, inventory.settings)
             embedder.fill(writer, last_database=db if from_nothing else None)
             built_from = stamp(library, files)
             # Without a stamp it stays stale, so that the next server to start names the bad files again.
             writer.set_stamp(library.mark if bad_files else built_from)
         pictures.delete_unused(list(games.values()), {*games, *unchanged})
-        _keep_for_next_build(db, settings, from_nothing, holdings, loaded, reports)
+        _keep_for_next_build(db, settings, from_nothing, inventory, loaded, reports)
     for warning in (warning for report in reports.values() for warning in report.warnings):
         progress.warn(warning)
     return Built([document for report in reports.values() for document in report.documents], bad_files, built_from)
@@ -108,13 +108,13 @@ def _keep_for_next_build(
     db: Path,
     settings: str,
     from_nothing: bool,
-    holdings: Holdings,
+    inventory: Inventory,
     loaded: Iterable[LoadedGame],
     reports: Mapping[str, GameReport],
 ) -> None:
     """Write the parsed files, the originals and each game's report to the private cache."""
     with cache.keeping(db, settings, from_nothing) as keeper:
-        for (game, key), used in holdings.cache.used.items():
+        for (game, key), used in inventory.cache.used.items():
             keeper.keep_readings(game, key, used)
         for loaded_game in loaded:
             keeper.keep_files(loaded_game.id, loaded_game.documents)
@@ -135,12 +135,12 @@ def stamp(library: Library, files: str = "") -> str:
     return f"{files or library.stamp()} {library.archive.stamp()} {embed.setting() == 'off'}"
 
 
-def _record(holdings: Holdings, game: LoadedGame) -> None:
+def _record(inventory: Inventory, game: LoadedGame) -> None:
     """Save a game's new ids to the archive. This precedes the database, so no link is shown and then forgotten."""
     try:
-        if holdings.library.read_only:
-            raise PermissionError(f"{holdings.library.root} is read-only")
-        record(holdings, game, Changes(holdings.library.root))
+        if inventory.library.read_only:
+            raise PermissionError(f"{inventory.library.root} is read-only")
+        record(inventory, game, Changes(inventory.library.root))
     except OSError as error:
         if game.needs_ids:
             raise KbError(f"{game.needs_ids} needs new ids, which can't be recorded in the library: {error}") from error

@@ -22,7 +22,7 @@ from kb.model.games import LaterEntry
 from kb.model.kinds import owner_kind
 from kb.model.pack import Pack
 from kb.pipeline.followed import with_checks
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.load_library import LoadedGame
 
 
@@ -30,20 +30,20 @@ def game_name(game: str, pack: Pack) -> str:
     return pack.name or game.replace("-", " ").title()
 
 
-def link_game(loaded: LoadedGame, holdings: Holdings) -> Game:
+def link_game(loaded: LoadedGame, inventory: Inventory) -> Game:
     """Link the game as it stands today, and again for the first day of each coming version.
 
     The entries that differ on those days go into `later_entries`, so that no rebuild is needed when the day comes.
     """
     days = sorted({d.first_day for d in loaded.documents if d.is_coming and d.first_day})
-    memo = holdings.library.memo.part(loaded.id)
-    if days and not memo.keeps:
+    memo = inventory.library.memo.for_game(loaded.id)
+    if days and not memo.is_enabled:
         memo = Memo()  # most of the game is the same on each day
-    game = before = _curate_and_link(loaded, holdings, memo)
+    game = before = _curate_and_link(loaded, inventory, memo)
     later: list[LaterEntry] = []
-    for day, days_memo in zip(days, memo.followed_by(days), strict=True):
+    for day, days_memo in zip(days, memo.chain(days), strict=True):
         loaded = replace(loaded, documents=list(_from_day(day, loaded.documents, days_memo)))
-        after = _curate_and_link(loaded, holdings, days_memo)
+        after = _curate_and_link(loaded, inventory, days_memo)
         for at, (old, new) in enumerate(zip(before.documents, after.documents, strict=True)):
             if old.entries != new.entries:
                 pairs = zip(old.entries, new.entries, strict=True)
@@ -60,11 +60,11 @@ def _from_day(day: str, documents: Sequence[Document], memo: Memo) -> Iterator[D
         yield from memo.call(key, with_status, versions, day) if has_news else versions
 
 
-def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game:
-    game, ledgers, pack = loaded.id, loaded.ledgers, holdings.pack(loaded.id)
-    documents = with_checks(list(_as_stored(loaded.documents, memo)), holdings.of_game(game))
+def _curate_and_link(loaded: LoadedGame, inventory: Inventory, memo: Memo) -> Game:
+    game, ledgers, pack = loaded.id, loaded.ledgers, inventory.pack(loaded.id)
+    documents = with_checks(list(_as_stored(loaded.documents, memo)), inventory.of_game(game))
     documents, moved = with_old_links(documents, ledgers, memo)
-    moved |= {f"{h.home}/{h.key}": f"{game}/{h.key}" for h in holdings.of_game(game) if h.home != game}
+    moved |= {f"{h.home}/{h.key}": f"{game}/{h.key}" for h in inventory.of_game(game) if h.home != game}
     documents, redirects = without_spare_digests(documents, pack, ledgers)
     order = editions(documents, pack, memo)
     positions = {edition.name: at for at, edition in enumerate(order)}
@@ -73,7 +73,7 @@ def _curate_and_link(loaded: LoadedGame, holdings: Holdings, memo: Memo) -> Game
     documents, subjects = assign_subjects(game, documents, pack, memo)
     kinds = kinds_of(documents, pack, memo)
     documents = link(file_written_rulings(documents, subjects, moved | redirects, memo), subjects, pack, kinds, memo)
-    documents = with_also_asked(documents, holdings.issued.also_asked[game], moved | redirects, memo)
+    documents = with_also_asked(documents, inventory.issued.also_asked[game], moved | redirects, memo)
     documents, legality = with_legality(documents, memo)
     built = Game(
         id=game,

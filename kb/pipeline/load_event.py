@@ -11,7 +11,7 @@ from kb.library.files import read_model, read_text
 from kb.library.history import History
 from kb.library.identify import Source, day_saved
 from kb.library.names import key_of, without_copy_mark
-from kb.memo import Memo, name_of
+from kb.memo import Memo, version_slot
 from kb.model import UNSTATED, Document, Entry, Event, Named, Paragraph, Role
 from kb.model.event_file import FORMAT, EventFile, event_stem
 from kb.model.pack import Pack
@@ -113,7 +113,7 @@ def check_events(
     """
     published = [document for document in documents if not (document.event or document.withdrawn)]
     editions = list(
-        dict.fromkeys(name for d in published for name in memo.call(("loaded", name_of(d)), editions_in, d))
+        dict.fromkeys(name for d in published for name in memo.call(("loaded", version_slot(d)), editions_in, d))
     )
     warnings = []
     for event in (document for document in documents if document.event and not document.withdrawn and document.latest):

@@ -16,7 +16,7 @@ from kb.memo import NO_MEMO, Memo
 from kb.model import UNSTATED, Document, Event, LedgerRow, Withdrawal
 from kb.pipeline import originals
 from kb.pipeline.dating import arrival_days, in_order
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.load_event import check_events, check_keeps_calls, event_address
 from kb.pipeline.load_issued import check_new_version, issued_documents
 from kb.pipeline.pinned_texts import by_row, with_former_entries
@@ -47,41 +47,41 @@ class LoadedGame:
         return next((history.needs_ids for history in self.unrecorded.values() if history.needs_ids), None)
 
 
-def load_game(holdings: Holdings, game: str, only: History | None = None) -> LoadedGame:
+def load_game(inventory: Inventory, game: str, only: History | None = None) -> LoadedGame:
     """Load all of a game's documents, or `only` one on trial. An error caused by a file names it in `files`."""
-    histories, library = holdings.of_game(game), holdings.library
+    histories, library = inventory.of_game(game), inventory.library
     loaded = LoadedGame(game, library.ledgers(game))
     # A document that has moved here has its ids in the ledger of its first game.
     moved = {h.key: library.ledgers(h.home).get(h.key, []) for h in histories if h.home != game}
     every_row = [*loaded.ledgers.values(), *moved.values()]
     loaded.ledgers |= moved
     taken: set[str] = set()
-    memo = library.memo.part(game)
+    memo = library.memo.for_game(game)
     for history in [only] if only else histories:
         ledger = loaded.ledgers.setdefault(history.key, [])
-        depends_on = _dependencies_of(holdings, history, ledger)
+        depends_on = _dependencies_of(inventory, history, ledger)
         # A trial may never be published, so it has its own slot in the memo, and doesn't evict the published result.
-        result: LoadedHistory | None = memo.kept(history.folder, depends_on) or memo.kept(_TRIED, depends_on)
+        result: LoadedHistory | None = memo.get(history.folder, depends_on) or memo.get(_TRIED, depends_on)
         if not result:
             taken = taken or {row.id for rows in every_row for row in rows}
-            result = _load_history(holdings, history, ledger, taken)
+            result = _load_history(inventory, history, ledger, taken)
         if result.new_rows or result.new_texts:
             loaded.unrecorded[history] = result
         else:
-            memo.keep(_TRIED if only else history.folder, depends_on, result)
+            memo.put(_TRIED if only else history.folder, depends_on, result)
         loaded.documents += _as_of_today(result.versions, NO_MEMO if only else memo)
         loaded.warnings += result.warnings
     if not only:
-        games = {h.game for h in holdings.resolver.histories if h.is_present and not h.is_event}
-        loaded.documents += _issued(holdings, loaded, memo)
-        loaded.warnings += check_events(histories, loaded.documents, sorted(games | holdings.issued.games), memo)
+        games = {h.game for h in inventory.resolver.histories if h.is_present and not h.is_event}
+        loaded.documents += _issued(inventory, loaded, memo)
+        loaded.warnings += check_events(histories, loaded.documents, sorted(games | inventory.issued.games), memo)
     return loaded
 
 
-def _issued(holdings: Holdings, loaded: LoadedGame, memo: Memo) -> list[Document]:
+def _issued(inventory: Inventory, loaded: LoadedGame, memo: Memo) -> list[Document]:
     documents = []
     editions = list(dict.fromkeys(d.edition for d in loaded.documents if not (d.event or d.withdrawn)))
-    for history in holdings.issued.of_game(loaded.id):
+    for history in inventory.issued.of_game(loaded.id):
         if history.unsaved:
             is_taken = any(row.id == history.id for rows in loaded.ledgers.values() for row in rows)
             check_new_version(history, editions, is_taken)
@@ -89,28 +89,28 @@ def _issued(holdings: Holdings, loaded: LoadedGame, memo: Memo) -> list[Document
     return documents
 
 
-def record(holdings: Holdings, loaded: LoadedGame, changes: Changes) -> None:
+def record(inventory: Inventory, loaded: LoadedGame, changes: Changes) -> None:
     """Put the game's new ids, texts, copies and notes into the archive."""
     for history, result in loaded.unrecorded.items():
-        holdings.library.archive.record_ids(history, result.new_rows, changes)
-    holdings.save(loaded.id, changes)
+        inventory.library.archive.record_ids(history, result.new_rows, changes)
+    inventory.save(loaded.id, changes)
     for history, result in loaded.unrecorded.items():
         for mark, texts in result.new_texts.items():
             history.add_texts(mark, texts, changes)
         # Cache it now: loading it again would give the same versions, with nothing left to record.
-        depends_on = _dependencies_of(holdings, history, loaded.ledgers[history.key])
-        holdings.library.memo.part(loaded.id).keep(
+        depends_on = _dependencies_of(inventory, history, loaded.ledgers[history.key])
+        inventory.library.memo.for_game(loaded.id).put(
             history.folder, depends_on, LoadedHistory(result.versions, result.warnings)
         )
 
 
-def _dependencies_of(holdings: Holdings, history: History, ledger: Sequence[LedgerRow]) -> object:
+def _dependencies_of(inventory: Inventory, history: History, ledger: Sequence[LedgerRow]) -> object:
     """Everything that loading a history depends on. While this is equal, the memo's result is still good."""
     return (
         history.folder,
         history.game,
         history.state(),
-        holdings.cache.setting(history.game, history.key),
+        inventory.cache.setting(history.game, history.key),
         tuple(ledger),
     )
 
@@ -125,20 +125,22 @@ def _as_of_today(versions: Sequence[Document], memo: Memo) -> list[Document]:
     return memo.call(versions[-1].key, marked, versions, reads=lambda: [(d.first_day or "") <= day for d in versions])
 
 
-def in_force(holdings: Holdings, game: str) -> Iterator[tuple[Source, Document]]:
+def in_force(inventory: Inventory, game: str) -> Iterator[tuple[Source, Document]]:
     """Yield the newest version of each document, without ids. Unreadable ones are skipped: the build reports them."""
-    for history in (history for history in holdings.of_game(game) if history.is_present):
+    for history in (history for history in inventory.of_game(game) if history.is_present):
         with suppress(KbError):
             if source := history.source_of(in_order(history)[-1]):
-                yield source, holdings.cache.read(source)
+                yield source, inventory.cache.read(source)
 
 
-def _load_history(holdings: Holdings, history: History, ledger: list[LedgerRow], taken: set[str]) -> LoadedHistory:
+def _load_history(inventory: Inventory, history: History, ledger: list[LedgerRow], taken: set[str]) -> LoadedHistory:
     """Read a document's versions and give their entries ids. New rows are added to `ledger`, and new ids to `taken`."""
     loaded = LoadedHistory()
     ordered, kept = in_order(history), history.texts.by_version()
     arrived = arrival_days(history)
-    versions = [replace(_read(holdings, history, version, loaded), arrived=arrived.get(version)) for version in ordered]
+    versions = [
+        replace(_read(inventory, history, version, loaded), arrived=arrived.get(version)) for version in ordered
+    ]
     done: list[Document] = []
     for at, (version, document) in enumerate(zip(ordered, versions, strict=True)):
         if not document.content or withdrawn.was_never_shown(document, ledger):
@@ -182,11 +184,11 @@ def _with_left_out(versions: Sequence[Document]) -> Iterator[Document]:
         yield from withdrawn.parted(document)
 
 
-def _read(holdings: Holdings, history: History, version: Version, loaded: LoadedHistory) -> Document:
+def _read(inventory: Inventory, history: History, version: Version, loaded: LoadedHistory) -> Document:
     """Parse one version. If its file is lost, or is an unreadable old copy, return a document without entries."""
     source, document = history.source_of(version), None
     try:
-        document = holdings.cache.read(source) if source else None
+        document = inventory.cache.read(source) if source else None
     except KbError as error:
         if version.files:
             error.files = version.files

@@ -51,7 +51,7 @@ class ParseCache:
     def contents(self, source: Source) -> Comparable:
         """A known version in a form for comparing. Cached, since each new file is compared with all of its game's."""
         game, key = source.game or "", source.key or ""
-        return self._memo.part(game).call(key, self._contents, source, reads=lambda: self.setting(game, key))
+        return self._memo.for_game(game).call(key, self._contents, source, reads=lambda: self.setting(game, key))
 
     def setting(self, game: str, key: str) -> str:
         """All that parsing depends on besides the file. Other documents' fixes are left out, so they cause no parse."""
@@ -74,9 +74,9 @@ class ParseCache:
         with suppress(OSError):  # `read_document` will report the error
             if source.game and source.key and source.path.stat().st_size <= MOST_BYTES:
                 content = source.path.read_bytes()
-                key, memo = self._key(source, content), self._memo.part(source.game)
+                key, memo = self._key(source, content), self._memo.for_game(source.game)
                 held = self.used[source.game, source.key].get(key) or _tried.get(key)
-                document: Document | None = held or memo.kept((source.key, source.first_hash), key)
+                document: Document | None = held or memo.get((source.key, source.first_hash), key)
                 if not document and (stored := self._stored(key)):
                     document = entry_json.load_document(stored, content)
                 if document:
@@ -93,7 +93,7 @@ class ParseCache:
 
     def _remember(self, game: str, document_key: str, version: str | None, key: str, document: Document) -> None:
         self.used[game, document_key][key] = document
-        self._memo.part(game).keep((document_key, version), key, document)
+        self._memo.for_game(game).put((document_key, version), key, document)
 
     def _key(self, source: Source, content: bytes) -> str:
         setting = self.setting(source.game or "", source.key or "")

@@ -16,7 +16,7 @@ from kb.library.pictures import files_of_cards, pictures_in
 from kb.memo import NO_MEMO
 from kb.model import Document, Entry, Game
 from kb.model.settings import DEFAULT_COLOUR, FILE_NAME, Settings
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.progress import Progress
 from kb.read import images
 from kb.store import pictures as stored
@@ -24,25 +24,25 @@ from kb.store import pictures as stored
 _ADDRESS = re.compile(r"https://(?P<host>[\w.-]+)/[^\s\\]*")  # with no password and no port
 
 
-def pictures_state(holdings: Holdings, game: str) -> list[str]:
+def pictures_state(inventory: Inventory, game: str) -> list[str]:
     """A fingerprint that changes whenever the game's cards might get other pictures."""
-    return [*_hosts(holdings), *file_states(_files(holdings, game))]
+    return [*_hosts(inventory), *file_states(_files(inventory, game))]
 
 
-def _hosts(holdings: Holdings) -> tuple[str, ...]:
-    return holdings.settings.picture_hosts if holdings.settings else ()
+def _hosts(inventory: Inventory) -> tuple[str, ...]:
+    return inventory.settings.picture_hosts if inventory.settings else ()
 
 
-def _files(holdings: Holdings, game: str) -> list[str]:
+def _files(inventory: Inventory, game: str) -> list[str]:
     """The picture files in a game's folders.
 
     If one of its documents lies at the top of the library, pictures there and in folders of no game count too.
     """
-    library = holdings.library
+    library = inventory.library
     owners = {game}
     found = []
-    if any("/" not in path for history in holdings.of_game(game) for path in history.paths or ()):
-        owners |= set(library.game_folders.values()).difference(holdings.games)
+    if any("/" not in path for history in inventory.of_game(game) for path in history.paths or ()):
+        owners |= set(library.game_folders.values()).difference(inventory.games)
         found = pictures_in(library.root, depth=0)
     return found + [
         path for folder, owner in library.game_folders.items() if owner in owners for path in pictures_in(folder)
@@ -51,18 +51,18 @@ def _files(holdings: Holdings, game: str) -> list[str]:
 
 @dataclass(frozen=True)
 class CardPictures:
-    holdings: Holdings
+    inventory: Inventory
     db: Path
     progress: Progress
 
     def are_lost(self, game: str) -> bool:
         """Whether the game has pictures, and the folder of their published copies has been deleted."""
-        return not self._folder(game).is_dir() and bool(_files(self.holdings, game))
+        return not self._folder(game).is_dir() and bool(_files(self.inventory, game))
 
     def added_to(self, game: Game) -> Game:
         """Set each card's picture, and drop the picture addresses that its list gave, which must not be stored."""
-        files, memo = _files(self.holdings, game.id), self.holdings.library.memo.part(game.id)
-        state = (_hosts(self.holdings), file_states(files))
+        files, memo = _files(self.inventory, game.id), self.inventory.library.memo.for_game(game.id)
+        state = (_hosts(self.inventory), file_states(files))
         if files and not self._folder(game.id).is_dir():
             self._folder(game.id).mkdir(parents=True)
             memo = NO_MEMO  # cached results would name copies that have been deleted
@@ -103,7 +103,7 @@ class CardPictures:
 
     def _allowed_address(self, card: Entry) -> str:
         addresses = filter(None, map(_ADDRESS.fullmatch, card.listed_pictures))
-        return next((address[0] for address in addresses if address["host"].lower() in _hosts(self.holdings)), "")
+        return next((address[0] for address in addresses if address["host"].lower() in _hosts(self.inventory)), "")
 
     def _published(self, path: Path, game: str) -> str:
         """Encode a picture, unless that was done before, and return the copy's name. A bad file gives a warning and ""

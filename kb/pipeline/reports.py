@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from kb.memo import Memo
 from kb.model import Document, Game
 from kb.model.documents import Grade
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.load_library import LoadedGame
 from kb.pipeline.pictures import pictures_state
 from kb.rulings import labels
@@ -39,31 +39,31 @@ class GameReport:
     documents: tuple[DocumentSummary, ...]
 
     @classmethod
-    def of(cls, loaded: LoadedGame, game: Game | None, holdings: Holdings) -> Self:
+    def of(cls, loaded: LoadedGame, game: Game | None, inventory: Inventory) -> Self:
         """Make the report, after the game's ids are recorded. `game` is None if none of its documents has an entry."""
         return cls(
-            stamp=_stamp(holdings, loaded.id),
+            stamp=_stamp(inventory, loaded.id),
             day=today(),
             coming_days=tuple(d.first_day for d in loaded.documents if d.is_coming and d.first_day),
             warnings=(*loaded.warnings, *(_warnings(game) if game else ())),
-            documents=tuple(_summaries(game, holdings.library.memo.part(game.id))) if game else (),
+            documents=tuple(_summaries(game, inventory.library.memo.for_game(game.id))) if game else (),
         )
 
-    def is_up_to_date(self, holdings: Holdings, game: str) -> bool:
+    def is_up_to_date(self, inventory: Inventory, game: str) -> bool:
         """Whether the game is unchanged since this report, and so need not be built again."""
         has_version_come = any(day <= today() for day in self.coming_days)
-        return self.day <= today() and not has_version_come and self.stamp == _stamp(holdings, game)
+        return self.day <= today() and not has_version_come and self.stamp == _stamp(inventory, game)
 
 
 REPORT_JSON = TypeAdapter(GameReport)
 
 
-def _stamp(holdings: Holdings, game: str) -> str:
-    histories, pack = holdings.of_game(game), holdings.pack(game)
+def _stamp(inventory: Inventory, game: str) -> str:
+    histories, pack = inventory.of_game(game), inventory.pack(game)
     homes = sorted({game, *(history.home for history in histories)})
-    beside = [holdings.library.states_beside_documents(home) for home in homes]
-    states = [*(history.state() for history in histories), pictures_state(holdings, game)]
-    return short_hash(ascii([pack.model_dump_json(), beside, states, holdings.issued.state(game)]), 24)
+    beside = [inventory.library.states_beside_documents(home) for home in homes]
+    states = [*(history.state() for history in histories), pictures_state(inventory, game)]
+    return short_hash(ascii([pack.model_dump_json(), beside, states, inventory.issued.state(game)]), 24)
 
 
 def _warnings(game: Game) -> Iterator[str]:

@@ -55,18 +55,18 @@ class Watcher:
             try:
                 self._rebuild(state[0])
             except Exception as error:  # whatever it was, the old site stays up and the watch goes on
-                self.has_failed(error)
+                self.record_failure(error)
             else:
                 self.failure = None
                 self._refreshed.set()
 
-    def has_built(self, built: Built) -> None:
+    def record_build(self, built: Built) -> None:
         """Record a finished build and report its bad files, which are not tried again until the library changes."""
         self._tried, self.bad_files = (built.stamp, today()), built.bad_files
         if built.bad_files:
             self._say(built.complaint)
 
-    def has_failed(self, error: Exception) -> None:
+    def record_failure(self, error: Exception) -> None:
         """Record and report a failed build, which is not tried again until the library changes."""
         self._tried = self._tried or self._state()
         self.failure = str(error) if isinstance(error, KbError | OSError) else repr(error)
@@ -105,5 +105,5 @@ class Watcher:
         if not is_stale(library, self.db, its_stamp):
             self.bad_files = []
             return
-        self.has_built(build_library(library, self.db, progress, self._allow_withdrawals, embed_later=True))
+        self.record_build(build_library(library, self.db, progress, self._allow_withdrawals, embed_later=True))
         self._say("The library changed, and the site is rebuilt.")

@@ -240,7 +240,7 @@ def kind(name: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    plural = "errata" if noun == "erratum" else f"{noun}s"
+    plural = {"erratum": "errata", "entry": "entries"}.get(noun, f"{noun}s")
     return f"{number:,} {noun if number == 1 else plural}"
 
 

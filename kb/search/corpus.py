@@ -53,7 +53,7 @@ class Corpus:
     texts: Sequence[str]  # " heading terms | body terms "
     asked: Sequence[int]  # how many of the body's first terms are its question
     size: int  # in entries
-    holding: dict[str, int]  # by term, how many entries contain it
+    entry_counts: dict[str, int]  # by term, how many entries contain it
     words: dict[str, int]  # by word, how often it is used
     languages: tuple[str, ...]  # the commonest first
     word_languages: dict[str, str]  # empty where the game has only one
@@ -72,7 +72,7 @@ class Corpus:
 
     def weight(self, term: str) -> float:
         """Inverse document frequency, from near 0 up to 1 for a word that no entry has, in a library of any size."""
-        return math.log((self.size + 1) / (self.holding.get(term, 0) + 0.5)) / math.log((self.size + 1) / 0.5)
+        return math.log((self.size + 1) / (self.entry_counts.get(term, 0) + 0.5)) / math.log((self.size + 1) / 0.5)
 
     def term(self, word: str, language: str) -> str:
         """The search term for a word: its stem.
@@ -84,7 +84,7 @@ class Corpus:
             return stem(word, language)
         shortest = max(SHORTEST_STEM, len(word) - LONGEST_ENDING)
         cuts = (word[:length] for length in range(len(word), shortest - 1, -1))
-        return next((cut for cut in cuts if cut in self.holding), word)
+        return next((cut for cut in cuts if cut in self.entry_counts), word)
 
     def common_terms(self, language: str) -> frozenset[str]:
         """The stems of a language's stop words."""
@@ -154,7 +154,7 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
     db, versions = reader.db, reader.catalogue.stored[game.id].documents
     parts = passages_by_version(db, versions, memo)
     query = "SELECT uses, languages, names, entries FROM words JOIN terms USING (game) WHERE game = ?"
-    uses, word_languages, name_words, holding = map(from_json, db.execute(query, [game.id]).fetchone())
+    uses, word_languages, name_words, entry_counts = map(from_json, db.execute(query, [game.id]).fetchone())
     languages = _languages(versions.values(), parts)
     nicknames = _nicknames(game, uses, memo)
     has_vectors = reader.catalogue.has_vectors(game.id)
@@ -173,7 +173,7 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         texts=list(chain(*(part.texts for part in parts))),
         asked=list(chain(*(part.asked for part in parts))),
         size=len(memo.total("ids", (part.ids for part in parts))),
-        holding=holding,
+        entry_counts=entry_counts,
         words={word: 0 for names in nicknames.values() for word in words(" ".join(names))} | uses,
         languages=languages,
         word_languages=dict(sorted(word_languages.items())) if languages[1:] else {},
@@ -244,7 +244,7 @@ def _vectors(db: sqlite3.Connection, memo: Memo, model: str | None, name: str, k
         rows = (db.execute("SELECT vector FROM vectors WHERE hash = ?", [key]).fetchone() for key in wanted)
         return stack((vector for (vector,) in rows), len(wanted))
 
-    if kept := memo.kept(name, [model]):
+    if kept := memo.get(name, [model]):
         rows, last = kept
         places = np.array([rows.get(key, -1) for key in keys], np.intp)
         matrix: Vector = last[places]
@@ -252,5 +252,5 @@ def _vectors(db: sqlite3.Connection, memo: Memo, model: str | None, name: str, k
             matrix[new] = read([keys[at] for at in new])
     else:
         matrix = read(keys)
-    memo.keep(name, [model], ({key: at for at, key in enumerate(keys)}, matrix))
+    memo.put(name, [model], ({key: at for at, key in enumerate(keys)}, matrix))
     return matrix

@@ -37,13 +37,17 @@ def repair(word: str, corpus: Corpus, is_english: Callable[[str], bool]) -> str:
     near = process.extract(
         word, corpus.by_frequency, scorer=OSA.distance, score_cutoff=slips, limit=SPELLING.candidates
     )
-    if stem(word) in corpus.holding:
+    if stem(word) in corpus.entry_counts:
         near = [match for match in near if stem(match[0]) == stem(word)]  # it may be a rare form of a known word
     elif len(word) <= shortest + 1:
         near = [match for match in near if len(match[0]) > shortest]  # any few letters are one slip from a short word
     # Prefer to complete a word: "freq" is short for "frequency", and is not a slip for "free".
     completions = (known for known in corpus.by_frequency if known.startswith(word))
-    if len(word) > shortest and stem(word) not in corpus.holding and all(len(match[0]) <= len(word) for match in near):
+    if (
+        len(word) > shortest
+        and stem(word) not in corpus.entry_counts
+        and all(len(match[0]) <= len(word) for match in near)
+    ):
         near = [(known, 1, 0) for known in islice(completions, 1)] or near
     ranked = sorted(near, key=lambda match: (match[1], _oddness(word, match[0]), match[2]))
     return ranked[0][0] if ranked else word

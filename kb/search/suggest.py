@@ -59,9 +59,11 @@ def _nearest(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
     if not len(rows) or ruling.entry.kind in ("index", "term", "note"):
         return []
     if corpus.meanings is None:
-        terms = {term for row in rows.tolist() for term in corpus.texts[row].split() if corpus.holding.get(term, 0) > 1}
+        terms = {
+            term for row in rows.tolist() for term in corpus.texts[row].split() if corpus.entry_counts.get(term, 0) > 1
+        }
         terms -= corpus.common_terms(primary(ruling.document.language))
-        rarest = sorted(terms, key=lambda term: (corpus.holding[term], term))[:_RAREST_WORDS]
+        rarest = sorted(terms, key=lambda term: (corpus.entry_counts[term], term))[:_RAREST_WORDS]
         likeness = corpus.postings.shares(reader.db, {term: corpus.weight(term) for term in rarest})
     else:
         likeness = corpus.meanings @ corpus.meanings[rows[0]]

@@ -94,7 +94,7 @@ def understand(text: str, corpus: Corpus) -> Understood:
     others = [other for need in needs.values() for other in sorted(need.others)]
     return Understood(
         needs=tuple(needs.values()),
-        terms=tuple(term for term in dict.fromkeys([*needs, *joined, *others]) if term in corpus.holding),
+        terms=tuple(term for term in dict.fromkeys([*needs, *joined, *others]) if term in corpus.entry_counts),
         sequence=tuple(word.term for word in words),
         subjects=frozenset(subjects),
         is_name=is_name,
@@ -174,7 +174,7 @@ def _other_forms(word: str, corpus: Corpus, language: str) -> set[str]:
         forms.add(OTHER_NUMERAL[word])
     if language in COMPOUNDING and len(word) >= SHORTEST_PART:
         forms.update(stem(known, language) for known in corpus.words if _is_compound(word, known))
-    return {form for form in forms if form in corpus.holding}
+    return {form for form in forms if form in corpus.entry_counts}
 
 
 def _is_compound(one: str, other: str) -> bool:
@@ -197,14 +197,14 @@ def _add_aliases(words: Sequence[_QueryWord], corpus: Corpus) -> set[str]:
         named = {alias.subject for alias in aliases if alias.subject}
         subjects |= named
         for word in phrase:
-            word.others.update(alias.term for alias in aliases if alias.term in corpus.holding)
+            word.others.update(alias.term for alias in aliases if alias.term in corpus.entry_counts)
             word.names_subject |= bool(named)
             word.is_name |= not named <= corpus.topics
     return subjects
 
 
 def _need(word: _QueryWord, as_typed: dict[str, str], corpus: Corpus) -> Need:
-    has_own_weight = word.term in corpus.holding or not word.others
+    has_own_weight = word.term in corpus.entry_counts or not word.others
     # A word that the documents never use would weigh the most. Give it the weight of its commonest synonym.
     weight = corpus.weight(word.term) if has_own_weight else min(map(corpus.weight, word.others))
     return Need(

@@ -55,9 +55,9 @@ class VersionPassages:
 def passages_by_version(db: sqlite3.Connection, numbers: Iterable[int], memo: Memo) -> list[VersionPassages]:
     """Load the passages of one game's versions. A version whose revision is unchanged comes from the memo."""
     revisions = dict(db.execute("SELECT document, revision FROM version_revisions"))
-    last: dict[str, VersionPassages] = memo.kept(VersionPassages, ()) or {}
+    last: dict[str, VersionPassages] = memo.get(VersionPassages, ()) or {}
     found = [(revisions[number], last.get(revisions[number]) or _read(db, number)) for number in numbers]
-    memo.keep(VersionPassages, (), dict(found))
+    memo.put(VersionPassages, (), dict(found))
     return [part for _, part in found]
 
 

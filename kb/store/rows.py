@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from kb.memo import Memo, name_of
+from kb.memo import Memo, version_slot
 from kb.model import Document, Edition, Entry, Game, Subject, entry_json
 from kb.model.books import addresses, is_book
 from kb.model.search_index import SearchIndex, VersionIndex
@@ -65,7 +65,9 @@ def version_rows(
         return game, books, version.has_lines
 
     rows = Rows(list)
-    for entry_rows in memo.of(version).each(name_of(version), rows_of, keyed, depends_on, key=itemgetter(0)):
+    for entry_rows in memo.for_version(version).each(
+        version_slot(version), rows_of, keyed, depends_on, key=itemgetter(0)
+    ):
         for table, row in entry_rows:
             rows[table].append(row)
     keys = {entry.id: key for key, entry in keyed}

@@ -71,7 +71,7 @@ class RowWriter:
             if memo.on_version(self._write_version, *inputs) != self._revisions.get(number):
                 self._write_version(*inputs)
         # While the memo holds them, neither the next build nor the catalogue has to read them.
-        memo.keep(StoredSubjects, (), self._write_subjects(game.id, game.subjects))
+        memo.put(StoredSubjects, (), self._write_subjects(game.id, game.subjects))
         rows = game_rows(game, index, numbers, memo)
         for table in GAME_TABLES:
             self._sync(table, {"game": game.id}, rows[table])

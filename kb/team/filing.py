@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import groupby
 
 from kb.editing import house
-from kb.editing.changing import holdings_of
+from kb.editing.changing import inventory_of
 from kb.errors import KbError
 from kb.model import subject_names
 from kb.model.written import WrittenRuling
@@ -83,7 +83,7 @@ class CallFiler:
         with closing(connect(watcher.db)) as connection, reading(connection) as reader:
             ids = [ruling.id for ruling in reader.of_document(reader.catalogue.event(event))]
         game, _, key = event.partition("/")
-        rulings = house.rulings_of(holdings_of(watcher.library(), watcher.db), game, key)
+        rulings = house.rulings_of(inventory_of(watcher.library(), watcher.db), game, key)
         if len(rulings) != len(ids):
             raise KbError("The event’s file is being changed.")
         return dict(zip(map(house.mark, rulings), ids, strict=True))

@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from kb.editing.listing import documents_of
 from kb.library.folder import Library
-from kb.pipeline import stock
+from kb.pipeline import loading
 from kb.store.file import connect
 from kb.store.former_texts import former_text
 from kb.store.queries import reading
@@ -80,8 +80,8 @@ class Tidying(RuleBasedStateMachine):
         return sorted(path for path in self.library.sources.glob("[!_.]*") if path.is_dir())
 
     def held(self):
-        holdings = stock.for_editing(Library(self.library.sources))
-        return [document for game in holdings.games for document in documents_of(holdings, game)]
+        inventory = loading.for_editing(Library(self.library.sources))
+        return [document for game in inventory.games for document in documents_of(inventory, game)]
 
     @initialize(text=documents())
     def begin(self, text):

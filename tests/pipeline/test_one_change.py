@@ -55,7 +55,7 @@ def test_a_game_that_has_not_changed_is_left_alone_and_still_reported(two_games,
     first = two_games.ok("build")
     assert "'absent' matches 0 times" in first.stderr
     read = spy(load_document, "load", lambda name, content: name)
-    linked = spy(build, "link_game", lambda game, holdings: game.id)
+    linked = spy(build, "link_game", lambda game, inventory: game.id)
     two_games.drop("kite/faq.md", KITES.replace("Twice", "Once"))
     second = two_games.ok("build")
     assert (set(read), linked) == ({"faq.md"}, ["kite"])
@@ -108,7 +108,7 @@ def test_a_call_costs_its_event_alone(two_games, spy):
 def test_a_fix_costs_its_entry_and_its_new_subject_alone(two_games, spy):
     volunteer, page = Volunteer(two_games, two_games.sources), "/edit/library/tide/trade/reading"
     linked = spy(
-        Annotator, "_linked", lambda annotator, document, finder, entry, *_: annotator._memo.keeps and entry.id
+        Annotator, "_linked", lambda annotator, document, finder, entry, *_: annotator._memo.is_enabled and entry.id
     )
     written = spy(rows, "_entry_rows", lambda key, entry, *_: entry.id)
     subjects = spy(writing, "subject_rows", lambda changed: [subject.name for subject in changed])

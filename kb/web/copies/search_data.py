@@ -154,7 +154,7 @@ def _in_play(
 def _vocabulary(corpus: Corpus) -> dict[str, object]:
     return {
         "size": corpus.size,
-        "holding": sorted(corpus.holding.items()),
+        "holding": sorted(corpus.entry_counts.items()),
         "words": [(word, stem(word)) for word in corpus.by_frequency],
         "languages": [_language(corpus, language) for language in corpus.languages],
         "wordLanguages": list(corpus.word_languages.items()),
@@ -182,6 +182,6 @@ def _index(corpus: Corpus) -> dict[str, object]:
     return {
         "texts": corpus.texts,
         "lengths": corpus.postings.lengths.tolist(),
-        "idf": [(term, corpus.postings.inverse_frequency(passages[term])) for term in sorted(corpus.holding)],
+        "idf": [(term, corpus.postings.inverse_frequency(passages[term])) for term in sorted(corpus.entry_counts)],
         "averageLength": corpus.postings.average_length,
     }

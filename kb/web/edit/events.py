@@ -118,7 +118,7 @@ def _changed_meanwhile(task: EditTask) -> Page | None:
 
 
 def _history(task: EditTask) -> History:
-    if history := house.find(task.holdings(), task.request.parts["game"], task.request.parts["event"]):
+    if history := house.find(task.inventory(), task.request.parts["game"], task.request.parts["event"]):
         return history
     raise NotFoundError("The library has no such event.")
 

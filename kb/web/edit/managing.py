@@ -9,7 +9,7 @@ from kb.library.history import History
 from kb.library.records import OF_A_VERSION
 from kb.model.pack import Pack
 from kb.pipeline.dating import in_order
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import game_name
 from kb.pipeline.load_event import event_address
 from kb.team import purging
@@ -29,17 +29,17 @@ _DONE = {"describe": "Saved.", "remove": "Removed.", "restore": "Restored.", "pu
 
 
 def games(task: EditTask) -> Page:
-    holdings = task.holdings()
-    editable = filter(task.visitor.may_publish, holdings.games)
-    listed = {key: (game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)) for key in editable}
+    inventory = task.inventory()
+    editable = filter(task.visitor.may_publish, inventory.games)
+    listed = {key: (game_name(key, inventory.pack(key)), listing.documents_of(inventory, key)) for key in editable}
     return task.page("games", games={key: pair for key, pair in listed.items() if pair[1]})
 
 
 def game(task: EditTask, problem: object = None) -> Page:
-    holdings, key = task.holdings(), task.request.parts["game"]
-    if key not in holdings.games:
+    inventory, key = task.inventory(), task.request.parts["game"]
+    if key not in inventory.games:
         raise NotFoundError("The library has no such game.")
-    name, documents = game_name(key, holdings.pack(key)), listing.documents_of(holdings, key)
+    name, documents = game_name(key, inventory.pack(key)), listing.documents_of(inventory, key)
     return task.page("game", problem, key=key, name=name, documents=documents, done=task.request.parameters.get("done"))
 
 
@@ -58,16 +58,16 @@ def rename(task: EditTask) -> Page | Response:
 
 
 def document(task: EditTask, problem: object = None) -> Page:
-    holdings = task.holdings()
-    history = _history(task, holdings)
+    inventory = task.inventory()
+    history = _history(task, inventory)
     return task.page(
         "document",
         problem,
         listed=listing.listed(history),
-        game_name=game_name(history.game, holdings.pack(history.game)),
+        game_name=game_name(history.game, inventory.pack(history.game)),
         event_key=event_address(history) if history.is_event else None,
         authorities=AUTHORITIES,
-        private_parts=_private_parts(holdings, history),
+        private_parts=_private_parts(inventory, history),
         messages=_DONE,
         done=task.request.parameters.get("done"),
     )
@@ -94,7 +94,7 @@ def describe(task: EditTask) -> Page | Response:
 
 def _as_described(task: EditTask) -> dict[str, object]:
     """The current values of what the posted form can change, for detecting an edit conflict."""
-    listed = listing.listed(_history(task, task.holdings()))
+    listed = listing.listed(_history(task, task.inventory()))
     if version := next((other.description for other in listed.versions if other.pin == task.field("of")), None):
         return {"Version": version.version, "Date": version.date}
     return {
@@ -106,7 +106,7 @@ def _as_described(task: EditTask) -> dict[str, object]:
 
 def ask(task: EditTask) -> Page:
     action = task.request.parts["action"]
-    history, version = listing.find(task.holdings(), *_place(task), task.request.parameters.get("version"))
+    history, version = listing.find(task.inventory(), *_place(task), task.request.parameters.get("version"))
     pin = version.label if version else ""
     question = f"{action.capitalize()} {listing.listed(history).name(pin)}?"
     back = task.request.urls.path("edit", "library", *_place(task))
@@ -124,11 +124,11 @@ def act(task: EditTask) -> Page | Response:
     return _finished(task, action)
 
 
-def _private_parts(holdings: Holdings, history: History) -> tuple[str, ...]:
+def _private_parts(inventory: Inventory, history: History) -> tuple[str, ...]:
     """What the newest version's file holds besides its published text."""
     with suppress(KbError):  # the build says why it can't be read
         if source := history.source_of(in_order(history)[-1]):
-            return holdings.cache.read(source).private_parts
+            return inventory.cache.read(source).private_parts
     return ()
 
 
@@ -136,9 +136,9 @@ def _place(task: EditTask) -> tuple[str, str]:
     return task.request.parts["game"], task.request.parts["document"]
 
 
-def _history(task: EditTask, holdings: Holdings) -> History:
+def _history(task: EditTask, inventory: Inventory) -> History:
     try:
-        return listing.find(holdings, *_place(task))[0]
+        return listing.find(inventory, *_place(task))[0]
     except KbError as error:
         raise NotFoundError(str(error)) from error
 

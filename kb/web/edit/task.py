@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from kb.editing.changing import holdings_of
+from kb.editing.changing import inventory_of
 from kb.editing.draft import Draft
-from kb.pipeline.holdings import Holdings
+from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import game_name
 from kb.team.roles import PUBLISH
 from kb.web.request import NotFoundError, Page
@@ -16,8 +16,8 @@ from kb.web.task import Task
 class EditTask(Task):
     section = "edit"
 
-    def holdings(self) -> Holdings:
-        return holdings_of(self.library, self.db)
+    def inventory(self) -> Inventory:
+        return inventory_of(self.library, self.db)
 
     @property
     def token(self) -> str:

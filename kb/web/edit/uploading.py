@@ -18,7 +18,7 @@ from kb.web.request import Page, Response
 
 def start(task: EditTask, problem: object = None) -> Page:
     publications = [
-        item for item in publishing.undoable(task.holdings()).values() if task.visitor.may_publish(item.game)
+        item for item in publishing.undoable(task.inventory()).values() if task.visitor.may_publish(item.game)
     ]
     uploads = task.desk.uploads.of(task.visitor.name)
     return task.page(
@@ -56,7 +56,7 @@ def discard(task: EditTask) -> Response:
 
 def ask_to_undo(task: EditTask) -> Page | Response:
     mark = task.request.parameters.get("publication", "")
-    for publication in publishing.undoable(task.holdings()).values():
+    for publication in publishing.undoable(task.inventory()).values():
         if publication.mark == mark and task.visitor.may_publish(publication.game):
             effect = "It leaves the site, and any version that it replaced counts again. You can restore it later."
             return task.confirm(

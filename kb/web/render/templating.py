@@ -25,7 +25,7 @@ from kb.team import calls, judges
 from kb.web.playing import remembered_event
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
-from kb.web.render.keeping import FragmentCache
+from kb.web.render.fragment_cache import FragmentCache
 from kb.web.render.markup import MarkupWriter
 from kb.web.request import Page, RequestContext
 from kb.web.urls import Urls

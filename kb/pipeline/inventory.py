@@ -23,11 +23,11 @@ from kb.model.pack import Pack
 from kb.model.settings import Settings
 from kb.model.written import written_kind
 from kb.pipeline import arrivals, originals
-from kb.pipeline.cut_short import check_is_whole
 from kb.pipeline.likeness import file_stem
 from kb.pipeline.parse_cache import ParseCache
 from kb.pipeline.progress import Progress
 from kb.pipeline.resolver import DocumentResolver, Match
+from kb.pipeline.truncation import check_is_whole
 from kb.store.cache import Readings
 from kb.text.dates import today
 from kb.text.normalise import natural_order
@@ -35,7 +35,7 @@ from kb.text.normalise import natural_order
 MayWithdraw = Callable[[Path], bool]  # whether the user has confirmed that this file drops much of its document
 
 
-class Holdings:
+class Inventory:
     """The library's documents, versions, packs and issued rulings, in memory. Nothing is written until `save`."""
 
     def __init__(self, library: Library, readings: Readings, remembers: bool = False) -> None:
@@ -66,7 +66,7 @@ class Holdings:
             self.packs[game] = self.library.pack_with(game, edits)
             self._bring_corrections(game)
 
-    def take_stock(self, progress: Progress, may_withdraw: MayWithdraw, refused: Mapping[Path, str]) -> None:
+    def read_files(self, progress: Progress, may_withdraw: MayWithdraw, refused: Mapping[Path, str]) -> None:
         """Scan the library, and attach each file to a known or new version of its document.
 
         `refused` has the files that are already known to be bad, each with the reason.
@@ -105,7 +105,7 @@ class Holdings:
         self.library.archive.keep_ledgers(game, self.library.folder_of(game) / "ledger", changes)
 
     def _read_team_files(self, paths: Sequence[Path], refused: Mapping[Path, str]) -> None:
-        self.issued.take_stock(paths, refused)
+        self.issued.read_files(paths, refused)
         self.bad_files += self.issued.bad_files
         self.warnings += self.issued.warnings
         try:

@@ -14,7 +14,7 @@ _UNFILLED = bytes(16)  # some programs give a file its whole size first, and fil
 _PAGE_END = b"</html>"
 
 
-def lacks_its_end(content: bytes) -> bool:
+def is_truncated(content: bytes) -> bool:
     """Whether this is a truncated PDF or Office file. Truncated JSON is refused later, when it is read."""
     if PDF.has_signature(content):
         return b"%%EOF" not in content.rstrip(b"\0")[-_PDF_TAIL:]
@@ -26,7 +26,7 @@ def check_is_whole(path: Path, version_before: Path | None) -> None:
     if path.stat().st_size > MOST_BYTES:
         return  # reading it names the limit
     content, file_format = path.read_bytes(), format_of_name(path.name)
-    if lacks_its_end(content):
+    if is_truncated(content):
         is_cut = True
     elif file_format is HTML and version_before and _PAGE_END in version_before.read_bytes().lower():
         is_cut = b"<html" in content.lower() and _PAGE_END not in content.lower()

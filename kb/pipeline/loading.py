@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kb.errors import KbError
 from kb.library.folder import Library
-from kb.pipeline.holdings import Holdings, MayWithdraw
+from kb.pipeline.inventory import Inventory, MayWithdraw
 from kb.pipeline.load_library import LoadedGame, load_game
 from kb.pipeline.progress import Progress
 from kb.store.cache import Readings
@@ -16,15 +16,15 @@ def for_building(
     readings: Readings,
     progress: Progress,
     allow_withdrawals: bool,
-    has_changed: Callable[[Holdings, str], bool],
-) -> tuple[Holdings, list[LoadedGame]]:
+    has_changed: Callable[[Inventory, str], bool],
+) -> tuple[Inventory, list[LoadedGame]]:
     """Scan the library for a build, and load only the games that have changed."""
 
-    def changed_games(holdings: Holdings) -> Iterable[str]:
-        return progress.track([game for game in holdings.games if has_changed(holdings, game)], "Reading")
+    def changed_games(inventory: Inventory) -> Iterable[str]:
+        return progress.track([game for game in inventory.games if has_changed(inventory, game)], "Reading")
 
-    return _take_stock(
-        lambda: Holdings(library.reopened(), readings), changed_games, progress, lambda _: allow_withdrawals
+    return _read_and_load(
+        lambda: Inventory(library.reopened(), readings), changed_games, progress, lambda _: allow_withdrawals
     )
 
 
@@ -33,41 +33,41 @@ def for_editing(
     readings: Readings = lambda _: None,
     game: str = "",
     may_withdraw: MayWithdraw = lambda _: False,
-) -> Holdings:
+) -> Inventory:
     """Scan the library for an edit. Load only `game`, and the games with a new file that a build might refuse."""
 
-    def games_to_try(holdings: Holdings) -> Iterable[str]:
-        dropped_in = (history for history in holdings.resolver.histories if history.has_unsaved_copy and history.paths)
+    def games_to_try(inventory: Inventory) -> Iterable[str]:
+        dropped_in = (history for history in inventory.resolver.histories if history.has_unsaved_copy and history.paths)
         wanted = {game, *(history.game for history in dropped_in if history.is_event or history.versions[1:])}
-        wanted |= {ruling.game for ruling in holdings.issued.histories.values() if ruling.unsaved}
-        return [name for name in holdings.games if name in wanted]
+        wanted |= {ruling.game for ruling in inventory.issued.histories.values() if ruling.unsaved}
+        return [name for name in inventory.games if name in wanted]
 
-    def start() -> Holdings:
-        return Holdings(library.reopened(), readings, remembers=True)
+    def start() -> Inventory:
+        return Inventory(library.reopened(), readings, remembers=True)
 
-    return _take_stock(start, games_to_try, Progress(), may_withdraw)[0]
+    return _read_and_load(start, games_to_try, Progress(), may_withdraw)[0]
 
 
-def _take_stock(
-    start: Callable[[], Holdings],
-    games: Callable[[Holdings], Iterable[str]],
+def _read_and_load(
+    start: Callable[[], Inventory],
+    games: Callable[[Inventory], Iterable[str]],
     progress: Progress,
     may_withdraw: MayWithdraw,
-) -> tuple[Holdings, list[LoadedGame]]:
+) -> tuple[Inventory, list[LoadedGame]]:
     """Scan and load until no more files are refused.
 
     Some files prove bad only when they are loaded with their document's history. The scan then restarts without them.
     """
     refused: dict[Path, str] = {}
     while True:
-        holdings, loaded, refused_before = start(), [], len(refused)
-        holdings.take_stock(progress, may_withdraw, refused)
-        for game in games(holdings):
+        inventory, loaded, refused_before = start(), [], len(refused)
+        inventory.read_files(progress, may_withdraw, refused)
+        for game in games(inventory):
             try:
-                loaded.append(load_game(holdings, game))
+                loaded.append(load_game(inventory, game))
             except KbError as error:
                 if set(error.files) <= refused.keys():
                     raise  # the archive is at fault, and links could not be kept
                 refused |= dict.fromkeys(error.files, str(error))
         if len(refused) == refused_before:
-            return holdings, loaded
+            return inventory, loaded
