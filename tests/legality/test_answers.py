@@ -112,3 +112,11 @@ def test_a_team_bans_and_releases_from_the_desks_form(tide):
         issue(legality="released", about="Dawn Ferry")
     with pytest.raises(KbError, match="Limit"):
         issue(legality="restricted", about="Dawn Ferry")
+
+
+def test_the_terminal_does_not_deny_a_question_that_a_list_has_answered(tide):
+    query = "what is banned"
+    assert tide.search(query)["confidence"] == "none"
+    printed = tide.ok("search", query).stdout
+    assert "Open Sea" in printed
+    assert "No clear match" not in printed

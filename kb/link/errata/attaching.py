@@ -18,7 +18,7 @@ _NARROW = 5  # a topic with more rulings than this is a chapter, and not a singl
 
 
 @dataclass(frozen=True)
-class _VersionIndex:
+class _ErrataAndTargets:
     """One version's errata, and its entries that an erratum could amend."""
 
     is_book: bool
@@ -27,17 +27,17 @@ class _VersionIndex:
     errata: list[Entry]
 
 
-def _index_of(document: Document) -> _VersionIndex:
+def _index_of(document: Document) -> _ErrataAndTargets:
     amendable = [entry for entry in document.entries if entry.kind in _AMENDABLE]
     rulings = defaultdict(list)
     for entry in amendable:
         for subject in entry.subjects:
             rulings[entry.edition, subject].append(entry)
     errata = [entry for entry in document.entries if entry.kind == "erratum"]
-    return _VersionIndex(is_book(document), {entry.id for entry in amendable}, rulings, errata)
+    return _ErrataAndTargets(is_book(document), {entry.id for entry in amendable}, rulings, errata)
 
 
-def _by_errata_subject(indexes: Sequence[_VersionIndex]) -> dict[tuple[str, str], list[_VersionIndex]]:
+def _by_errata_subject(indexes: Sequence[_ErrataAndTargets]) -> dict[tuple[str, str], list[_ErrataAndTargets]]:
     """For each edition and subject that has an erratum, the versions that have rulings on it."""
     wanted = {
         (erratum.edition, subject) for index in indexes for erratum in index.errata for subject in erratum.subjects
@@ -84,7 +84,7 @@ def attach_errata(documents: Sequence[Document], subjects: Mapping[str, Subject]
         is_amended = is_older and entry.kind in _AMENDABLE and entry.status == "current"
         return replace(entry, status="amended") if is_amended else entry
 
-    def with_all_attached(document: Document, index: _VersionIndex) -> Document:
+    def with_all_attached(document: Document, index: _ErrataAndTargets) -> Document:
         if not index.errata and index.ids.isdisjoint(dates):
             return document
         return replace(document, entries=tuple(attached(entry, document) for entry in document.entries))
