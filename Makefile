@@ -1,14 +1,23 @@
 PORT ?= 8001
 PYTHON ?= python3
 BIN := .venv/bin
+WORKERS ?= logical
+# A worker takes a whole file at a time, so that its fixtures are built once. tests/conftest.py puts the files in order.
+PARALLEL := --numprocesses $(WORKERS) --maxprocesses 8 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint lint-scripts bench oldest
+# Without cached bytecode, every process that a test starts would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test quick lint lint-scripts bench oldest
 
 run: .venv/installed
 	$(BIN)/kb serve --edit --port $(PORT)
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest $(PARALLEL) --quick
 
 lint: .venv/installed-dev lint-scripts
 	$(BIN)/ruff check .
@@ -26,7 +35,7 @@ oldest:
 	$(PYTHON) -m venv --clear .venv/oldest
 	sed -n 's/^    "\([a-z0-9._-]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > .venv/oldest/pins.txt
 	.venv/oldest/bin/python -m pip install --quiet --constraint .venv/oldest/pins.txt --editable ".[dev]"
-	.venv/oldest/bin/pytest
+	.venv/oldest/bin/pytest $(PARALLEL)
 
 # DOCUMENTS and QUERIES are optional: see docs/benchmarks.md.
 bench: .venv/installed-dev

@@ -1,18 +1,61 @@
 import datetime
 import os
 import shutil
+import tempfile
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from benchmarks import chromium
 from kb.index import embed
 from kb.library.folder import STARTER
 from tests.driver import LANTERNFALL, Scratch, faq
+from tests.starter_packs import parse_only_once
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+expect.set_options(timeout=20_000)  # Playwright's 5 seconds are too few when every core is busy
+parse_only_once()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run a sample of every file, with no browser or model.")
+
+
+def pytest_configure():
+    _keep_temporary_files_in_memory()
+
+
+def _keep_temporary_files_in_memory(folder="/dev/shm", room=4 * 2**30):
+    """Builds and browsers sync many small files, and on a disk they mostly wait. Set TMPDIR to choose another place."""
+    if "TMPDIR" in os.environ or not os.access(folder, os.W_OK):
+        return
+    may_run_programs = not os.statvfs(folder).f_flag & os.ST_NOEXEC
+    if may_run_programs and shutil.disk_usage(folder).free > room:
+        os.environ["TMPDIR"] = tempfile.tempdir = folder
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        chosen = _quick_sample(items)
+        config.hook.pytest_deselected(items=list(set(items) - set(chosen)))
+        items[:] = chosen
+    # Workers take whole files in this order. With the long ones first, none is left with a long one at the end.
+    long_files = {item.path for item in items if _is_slow(item)}
+    items.sort(key=lambda item: item.path not in long_files)
+
+
+def _is_slow(item):
+    return bool({"browser", "model"} & set(item.fixturenames) or item.get_closest_marker("slow"))
+
+
+def _quick_sample(items):
+    """Of the tests that are not slow: the first of each file, and all that need no library or other folder."""
+    fast = [item for item in items if not _is_slow(item)]
+    first_of_file = {item.path: item for item in reversed(fast)}
+    return [item for item in fast if item is first_of_file[item.path] or "tmp_path_factory" not in item.fixturenames]
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -110,7 +153,14 @@ def club(tmp_path_factory, _model_off):
 def browser(lacking):
     if not chromium.installed():
         lacking("no Chromium on the PATH")
-    with chromium.launched() as launched:
+    with chromium.launched(chromium.headless_shell()) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def whole_browser(browser):
+    """Never the headless shell, which fetches no icons and can't install a site."""
+    with chromium.launch(browser.browser_type) as launched:
         yield launched
 
 
@@ -119,7 +169,7 @@ def phone(browser):
     """Opens a page in a browser of its own. Any error in a console fails the test."""
     contexts, errors = [], []
 
-    def open_page(address, path="", width=360, **options):
+    def open_page(address, path="", width=360, browser=browser, **options):
         contexts.append(
             browser.new_context(base_url=f"{address}/", viewport={"width": width, "height": 740}, **options)
         )

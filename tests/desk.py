@@ -1,9 +1,7 @@
 """A public site behind a proxy, and people at it whose browsers have no JavaScript."""
 
-import re
 import shutil
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing, contextmanager
 from itertools import count
@@ -12,7 +10,8 @@ import httpx
 from selectolax.lexbor import LexborHTMLParser
 
 from kb.library.files import write_atomically
-from tests.driver import LANTERNFALL, ROOT, Scratch, words_of
+from tests.driver import LANTERNFALL, NO_TLS, ROOT, Scratch, words_of
+from tests.forking import Server
 
 PUBLIC = "https://club.example/rulings"
 TODAY = "2026-07-01"
@@ -44,16 +43,11 @@ class Club(Scratch):
 
     def start(self):
         places = ["--sources", self.sources, "--db", self.db, "--port", str(self.port), "--public-url", self.public]
-        self.server = subprocess.Popen(
-            self.command("serve", *places), cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-        )
-        self.port = next(
-            int(found[1]) for line in self.server.stderr if (found := re.search(r"http://\S+:(\d+)", line))
-        )
+        self.server = Server(ROOT / "tests/dated_kb.py", self.root / "day", "serve", *places)
+        self.port = self.server.port
 
     def kill(self):
-        with self.server:
-            self.server.kill()
+        self.server.kill()
 
     @contextmanager
     def running(self):
@@ -85,7 +79,7 @@ class _Proxy(httpx.HTTPTransport):
     """Stands for the proxy that has the certificate. Each browser comes from an address of its own."""
 
     def __init__(self, club):
-        super().__init__(limits=httpx.Limits(max_keepalive_connections=0))
+        super().__init__(verify=NO_TLS, limits=httpx.Limits(max_keepalive_connections=0))
         number = next(_addresses)
         self._club, self._client = club, f"198.18.{number // 250}.{number % 250 + 1}"
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-import subprocess
+import ssl
 import sys
 import zlib
 from base64 import b64decode
@@ -12,20 +12,29 @@ from functools import cached_property
 from html import unescape
 from pathlib import Path
 
+import httpx
 from click.testing import CliRunner
 
 from benchmarks.chromium import hosting
 from kb.cli import main
 from kb.web.hosting.server import site
+from tests.forking import Server
 
 ROOT = Path(__file__).parents[1]
 LANTERNFALL = Path(__file__).parent / "fixtures" / "library"
 HARBOUR = Path(__file__).parent / "fixtures" / "harbour"
 KB = str(Path(sys.executable).with_name("kb"))
+# For clients of plain HTTP. It trusts no certificate, since loading them for each client takes 50 ms.
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def faq(*pairs, heading=None):
     return (f"## {heading}\n\n" if heading else "") + "".join(f"Q: {q}\n\nA: {a}\n\n" for q, a in pairs)
+
+
+def client_of(address):
+    """For a server of the tests' own. It waits long enough for a busy machine."""
+    return httpx.Client(base_url=address, verify=NO_TLS, trust_env=False, timeout=60)
 
 
 def words_of(html):
@@ -149,12 +158,11 @@ class Scratch:
 
     @contextmanager
     def serving(self, *args):
-        command = [KB, "serve", "--sources", self.sources, "--db", self.db, "--port", "0", *args]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as server:
-            try:
-                yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+\d", line)))
-            finally:
-                server.terminate()
+        server = Server(KB, "serve", "--sources", self.sources, "--db", self.db, "--port", "0", *args)
+        try:
+            yield server.address
+        finally:
+            server.stop()
 
     @contextmanager
     def hosted(self, kind):

@@ -7,7 +7,7 @@ from html import unescape
 
 import httpx
 
-from tests.driver import LANTERNFALL, Scratch, words_of
+from tests.driver import LANTERNFALL, NO_TLS, Scratch, words_of
 
 EVENT, OTHER = "lanternfall/cup", "lanternfall/league"
 BRIDGE = {"question": "Can a wagon cross a rope bridge?", "answer": "No. The ropes snap.", "table": "7", "round": "2"}
@@ -34,7 +34,8 @@ class Phone(httpx.Client):
     """Each may have a loopback address of its own, since guesses are counted by address."""
 
     def __init__(self, site, event=EVENT, address="127.0.0.1"):
-        transport = httpx.HTTPTransport(local_address=address, limits=httpx.Limits(max_keepalive_connections=0))
+        limits = httpx.Limits(max_keepalive_connections=0)
+        transport = httpx.HTTPTransport(verify=NO_TLS, local_address=address, limits=limits)
         super().__init__(base_url=site, transport=transport, follow_redirects=True, trust_env=False, timeout=60)
         self.here = f"/e/{event}"
 

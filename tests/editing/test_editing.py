@@ -2,7 +2,6 @@
 
 import time
 
-import httpx
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
@@ -12,7 +11,7 @@ from kb.cli import main
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.read import limits
-from tests.driver import Scratch, faq
+from tests.driver import Scratch, client_of, faq
 from tests.volunteer import Volunteer
 
 BOATS = [
@@ -297,7 +296,7 @@ def test_the_server_starts_on_the_last_good_database(library):
     library.add(FIRST)
     library.build()
     library.drop("tide/pack.yml", "name: [")
-    with library.serving("--edit") as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with library.serving("--edit") as address, client_of(address) as client:
         page = client.get("/search?q=mule").text
     assert "Only a calm one" in page
     assert "pack.yml" in page
@@ -357,7 +356,7 @@ def test_edit_is_refused_for_a_site_that_others_reach(library, option):
 
 
 def test_without_edit_nothing_writes_and_the_site_follows_its_library(library):
-    with library.serving() as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with library.serving() as address, client_of(address) as client:
         assert "/edit" not in client.get("/").text
         assert client.get("/edit").status_code == 404
         assert client.post("/edit", files={"file": ("faq.md", FIRST)}, headers={"origin": address}).status_code == 404
@@ -380,11 +379,12 @@ def test_a_failed_rebuild_keeps_the_old_site_and_is_told_once(library, volunteer
     assert "blank.md" not in volunteer.send("GET", "/").text
 
 
+@pytest.mark.slow
 def test_a_volunteer_publishes_and_undoes_in_a_browser(library, lacking):
     if not chromium.installed():
         lacking("no Chromium on the PATH")
     library.add(FIRST)
-    with library.serving("--edit") as address, chromium.launched() as browser:
+    with library.serving("--edit") as address, chromium.launched(chromium.headless_shell()) as browser:
         page = browser.new_page(base_url=address, viewport={"width": 390, "height": 740}, java_script_enabled=False)
 
         def press(name):

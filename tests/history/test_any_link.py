@@ -128,6 +128,7 @@ class Story:
         return any(re.sub(r"\W", "", heading) in line for line in printed for heading in page["section"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_link_leads_to_its_own_words_or_says_that_they_are_withdrawn(library, seed):
     story = Story(library, seed)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.driver import go
 from tests.issued.team import RAMMING
-from tests.web.copies.test_offline import save
+from tests.web.copies.test_offline import copy_of_tide
 
 SPOKEN = "does the ferry pay when it bumps the dock"
 
@@ -31,12 +31,5 @@ def test_a_copy_has_them_from_their_day(phone, team, is_saved):
     team.write("free", text="Pilots row free.", about="Pilot")
     team.write("ram", **RAMMING, overrides=old, about="Barge", date="2026-08-01")
     team.keep("tide-free", SPOKEN)
-    with team.library.hosted("static") as site:
-        page = phone(site)
-        if is_saved:
-            save(page, "tide")
-        else:
-            check_each_day(page, old)
-    if is_saved:
+    with copy_of_tide(phone, team.library, is_saved) as page:
         check_each_day(page, old)
-        phone.errors.clear()  # of the requests that the stopped host did not answer

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -18,6 +19,7 @@ from kb.store.queries import reading
 from tests.driver import Scratch, faq
 from tests.volunteer import Volunteer
 
+pytestmark = pytest.mark.slow
 THINGS = {
     "Boats": ["oar", "sail", "anchor", "rudder", "keel"],
     "Trade": ["salt", "amber", "wool", "timber", "pepper"],

@@ -19,6 +19,8 @@ from tests.driver import HARBOUR, Scratch, faq
 from tests.library.test_any_order import FIXES, one_of
 from tests.volunteer import Volunteer
 
+pytestmark = pytest.mark.slow
+
 # Each is evidence by which the rest of its game is linked or indexed, or is linked and indexed by such evidence.
 PIECES = [
     faq(("Can Ambush be used at night?", "Yes. Ambush works, but see the Storms section."), heading="Night"),

@@ -2,8 +2,6 @@
 
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from itertools import count
 
@@ -18,6 +16,7 @@ from kb.store.copy_ahead import copying_ahead, staging_path
 from kb.store.queries import reading
 from kb.web.hosting import adapter
 from tests.driver import Scratch, faq
+from tests.forking import exit_code_of
 from tests.volunteer import Volunteer
 
 BOATS = faq(("Can a barge be towed?", "Yes, unless it uses Deep Ballast."), heading="Boats")
@@ -148,7 +147,7 @@ def test_a_copy_made_ahead_is_used_only_if_nothing_has_been_written_since(two_ga
         change("Thrice")
         assert len(copied) == 1
         two_games.drop("tide/trade.md", TRADE.replace("Never", "Always"))
-        subprocess.run([sys.executable, "-c", KILLED_BUILD, "-1", two_games.sources, two_games.db], check=True)
+        assert exit_code_of(KILLED_BUILD, -1, two_games.sources, two_games.db) == 0
         change("Seldom")
         assert len(copied) == 2
         assert two_games.entry("Always")["status"] == "current"
@@ -230,7 +229,7 @@ def test_a_kill_at_any_write_shows_before_or_after_and_loses_nothing(two_games, 
         shutil.copytree(two_games.sources, killed.sources, dirs_exist_ok=True)
         killed.build()
         killed.drop("tide/trade.md", TRADE.replace("Never", "Always") + faq(("Is amber taxed?", "No.")))
-        status = subprocess.call([sys.executable, "-c", KILLED_BUILD, str(writes), killed.sources, killed.db])
+        status = exit_code_of(KILLED_BUILD, writes, killed.sources, killed.db)
         seen.append(killed.entries())
         after = after or killed.build()
         assert killed.build() == after != before

@@ -51,6 +51,7 @@ TOO_MUCH = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", TOO_MUCH)
 def test_a_file_past_a_limit_is_refused_by_name(case):
     name, cause = case.split(" ", 1)

@@ -252,9 +252,9 @@ def test_a_bad_table_is_refused_with_its_cause(name, content, cause):
 
 @pytest.mark.parametrize("piece", [" ", "<", "<a ", "&a", "(", '" ', "A", "a\n", "Q: "])
 def test_a_long_cell_is_read_quickly(piece):
-    started = time.monotonic()
+    started = time.process_time()
     read("faq.json", json.dumps({piece * 30_000: [f"<p>{RULED}</p>" + piece * 30_000, piece * 30_000]}).encode())
-    assert time.monotonic() - started < 5
+    assert time.process_time() - started < 5
 
 
 def test_a_table_is_built_and_searched(library):

@@ -59,8 +59,8 @@ def test_every_kind_of_page_fits_and_is_accessible(phone, site, every_kind_of_pa
     phone.errors[:] = [error for error in phone.errors if not error.endswith("/nothing")]
 
 
-def test_a_first_visit_to_a_ruling_is_small_and_asks_no_other_host(phone, site, club):
-    page, requests = phone(site, "about:blank"), []
+def test_a_first_visit_to_a_ruling_is_small_and_asks_no_other_host(phone, whole_browser, site, club):
+    page, requests = phone(site, "about:blank", browser=whole_browser), []
     page.on("requestfinished", lambda request: requests.append(request))
     go(page, f"r/{club.entry('be healed')['id']}").wait_for_load_state("networkidle")
     # As a host sends them: the tests' static one compresses nothing.
@@ -159,8 +159,8 @@ def test_a_printed_briefing_has_the_rulings_that_only_name_an_item(phone, site, 
     expect(page.locator(".sheet .sources")).to_contain_text("Machine-translated.")
 
 
-def test_the_site_can_be_installed(phone, site):
-    session = (page := ready(phone(site))).context.new_cdp_session(page)
+def test_the_site_can_be_installed(phone, whole_browser, site):
+    session = (page := ready(phone(site, browser=whole_browser))).context.new_cdp_session(page)
     errors = {error["errorId"] for error in session.send("Page.getInstallabilityErrors")["installabilityErrors"]}
     assert errors <= {"in-incognito"}
     assert session.send("Page.getAppManifest")["errors"] == []

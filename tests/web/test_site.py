@@ -3,18 +3,18 @@
 import socket
 import sqlite3
 
-import httpx
 import pytest
 import yaml
 from datasette.app import Datasette
 
 from kb.store.schema import TABLES
 from tests.crawl import crawl
-from tests.driver import ROOT, Scratch, faq
+from tests.driver import ROOT, Scratch, client_of, faq
 
 METADATA = yaml.safe_load((ROOT / "metadata.yml").read_text("utf-8"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lanternfall", "starter"])
 def test_a_crawl_finds_no_dead_link_and_reaches_every_entry(request, name):
     library = request.getfixturevalue(name)
@@ -125,7 +125,7 @@ def test_the_plugin_obeys_allow_rules_and_leaves_other_databases_alone(lanternfa
 
 def test_a_running_server_builds_first_and_shows_a_later_build(library):
     library.add(faq(("Do oars float?", "Yes.")))
-    with library.serving() as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with library.serving() as address, client_of(address) as client:
         assert len(client.get("/search.json?q=oars").json()["results"]) == 1
         library.add(faq(("Do oars burn?", "No.")), title="More")
         library.build()

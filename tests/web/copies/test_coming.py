@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.driver import go
 from tests.pipeline.test_dates import with_coming_version
-from tests.web.copies.test_offline import save
+from tests.web.copies.test_offline import copy_of_tide
 
 DAYS = {"2026-07-31T23:00": "No, never.", "2026-08-01T00:30": "Yes, always."}
 
@@ -23,12 +23,5 @@ def check_each_day(page, barge):
 @pytest.mark.parametrize("is_saved", [False, True])
 def test_a_coming_version_counts_from_its_day(phone, library, calendar, is_saved):
     barge = with_coming_version(library).entry("barge", version="1")["id"]
-    with library.hosted("static") as site:
-        page = phone(site, timezone_id="Pacific/Auckland")
-        if is_saved:
-            save(page, "tide")
-        else:
-            check_each_day(page, barge)
-    if is_saved:
+    with copy_of_tide(phone, library, is_saved, timezone_id="Pacific/Auckland") as page:
         check_each_day(page, barge)
-        phone.errors.clear()  # of the requests that the stopped host did not answer

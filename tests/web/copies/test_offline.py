@@ -1,14 +1,14 @@
 """A saved game with its server stopped, and a browser's pages against the server's."""
 
 import os
+from contextlib import contextmanager
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.chromium import hosting
 from kb.web.copies import saving
-from tests.driver import faq, follow, go, ready
+from tests.driver import client_of, faq, follow, go, ready
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
@@ -16,6 +16,19 @@ CLIPBOARD = ["clipboard-read", "clipboard-write"]
 def save(page, game):
     go(page, "offline").locator(f"[data-save={game}] button").first.click()
     expect(page.locator(f"[data-save={game}]")).to_contain_text("Up to date as of just now", timeout=60_000)
+
+
+@contextmanager
+def copy_of_tide(phone, library, is_saved, **options):
+    """A page of the static site; or, if `is_saved`, of a saved copy whose host has stopped."""
+    with library.hosted("static") as site:
+        page = phone(site, **options)
+        if not is_saved:
+            yield page
+            return
+        save(page, "tide")
+    yield page
+    phone.errors.clear()  # of the requests that the stopped host did not answer
 
 
 def work_at_the_table(page, site, width):
@@ -135,7 +148,7 @@ def both(club):
     with (
         club.hosted("live") as live,
         club.hosted("static") as static,
-        httpx.Client(base_url=live, trust_env=False) as client,
+        client_of(live) as client,
     ):
         yield client, static
 

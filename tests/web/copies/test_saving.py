@@ -191,6 +191,7 @@ def test_a_copy_that_the_released_worker_saved_works_after_an_upgrade(phone, tid
         expect(page.locator(".is-offline")).to_contain_text("Your copy was up to date", **SLOW)
 
 
+@pytest.mark.slow
 def test_firefox_finishes_a_save_that_outlasts_its_patience_with_a_worker(tide, tmp_path, lacking):
     """Firefox ends a worker after two timeouts, of 30 seconds each. Here they add up to 8 seconds."""
     if not firefox.installed():

@@ -15,7 +15,7 @@ from kb.text.languages import stem
 from kb.text.normalise import fold, name_key, singular
 from kb.text.page_refs import expand
 from kb.web.copies.patterns import for_browser
-from tests.driver import ROOT, Scratch, faq, go, ready
+from tests.driver import NO_TLS, ROOT, Scratch, faq, go, ready
 
 FIXTURES = ROOT / "tests/fixtures/search"
 CASES = yaml.safe_load((FIXTURES / "cases.yml").read_text("utf-8"))
@@ -74,13 +74,14 @@ def parameters(case):
 
 
 def served(sites, asked):
-    return httpx.get(f"{sites[0]}/search.json?{asked}", trust_env=False).json()
+    return httpx.get(f"{sites[0]}/search.json?{asked}", verify=NO_TLS, trust_env=False, timeout=60).json()
 
 
 def wanted(case):
     return case["confidence"], case["results"], case.get("repaired")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", SEARCHES)
 def test_the_server(sites, names, case):
     found = served(sites, parameters(case))

@@ -119,6 +119,7 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 def test_two_builds_of_a_library_give_the_same_bytes(club, tmp_path):
     def site(seed):
         sources, db, out = (tmp_path / seed / name for name in ("sources", "kb.db", "out"))

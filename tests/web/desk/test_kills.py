@@ -6,9 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from tests.desk import BARGE, Browser
 
+pytestmark = pytest.mark.slow
 PEOPLE, EACH = 10, 2
 
 

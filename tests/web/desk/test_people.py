@@ -3,10 +3,8 @@
 import re
 from html import unescape
 
-import httpx
-
 from tests.desk import BARGE, PUBLIC, Browser, Club
-from tests.driver import faq
+from tests.driver import client_of, faq
 
 
 def link_on(browser):
@@ -54,7 +52,7 @@ def test_without_https_a_sign_in_to_the_site_counts_for_nothing(tmp_path):
     club = Club(tmp_path)
     with club.running():
         owner, link = club.person("Olga"), club.invitation("Edna", "editor")
-    with club.serving() as site, httpx.Client(base_url=site, trust_env=False) as plain:
+    with club.serving() as site, client_of(site) as plain:
         refused = plain.get("/edit", headers={"cookie": f"judge={owner.cookies['judge']}"})
         assert (refused.status_code, "begins with https://" in refused.text) == (403, True)
         assert plain.post(link.replace(PUBLIC, site)).status_code == 403

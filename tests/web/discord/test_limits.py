@@ -33,6 +33,7 @@ def with_calls(library, *calls):
     return Discord(library, game="tide", event="cup")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["club", "harbour", "starter"])
 def test_every_ruling_of_the_test_libraries_is_shown_whole_within_the_limits(request, name):
     library = request.getfixturevalue(name)

@@ -2,7 +2,6 @@
 
 import asyncio
 
-import httpx
 import pytest
 from datasette.app import Datasette
 
@@ -10,6 +9,7 @@ from kb.web.copies import saving
 from kb.web.hosting import team_pages
 from kb.web.routes import ROUTES
 from tests.crawl import crawl, example_of
+from tests.driver import client_of
 from tests.web.embedding.conftest import PUBLIC, published
 
 ALLOWED = "access-control-allow-origin"
@@ -27,9 +27,10 @@ def refuses_frames(reply):
     return reply.headers.get("x-frame-options") == "DENY" and "frame-ancestors *" not in policy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [("--public-url", "https://example.org"), ("--edit",)])
 def test_over_every_route_only_the_frame_may_be_framed_and_only_public_json_read(port, options):
-    with port.serving(*options) as address, httpx.Client(base_url=address, trust_env=False) as client:
+    with port.serving(*options) as address, client_of(address) as client:
         replies = {path: client.get(path, headers=FORUM) for path in (*PUBLIC_PATHS, *OTHER_PATHS)}
         own = [client.get(path) for path in OTHER_PATHS]  # under --edit, as the owner
         from_this_computer = client.get("/.json", headers=LOCAL)

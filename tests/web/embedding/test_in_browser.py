@@ -11,6 +11,7 @@ from benchmarks import chromium
 from tests.driver import go
 from tests.web.embedding.conftest import NASTY
 
+FIRST_HEIGHT = "160px"  # of a pop-up's frame, in popups.js
 POST = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Forum</title><link rel="icon" href="data:,"><main><h1>A thread</h1>
 <p>See <a id="pier" href="{site}/r/harbour-pier">this ruling</a>,
@@ -122,7 +123,10 @@ def test_a_keyboard_opens_it_reads_it_and_comes_back(site, forum):
     expect(page.locator("#pier")).to_have_attribute("aria-expanded", "true")
     expect(popup(page)).to_contain_text("No. It stops.")
     assert Axe().run(page, options={"iframes": False}).violations_count == 0
+    # The frame reports Escape only after the page has greeted it, and it answers the greeting with its height.
+    expect(page.locator("[role=dialog] iframe")).not_to_have_css("height", FIRST_HEIGHT)
     page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Close")).to_be_focused()
     page.keyboard.press("Tab")
     expect(page.locator("[role=dialog] iframe")).to_be_focused()
     # Playwright would wait for ever for the frame that this removes to confirm a real key.

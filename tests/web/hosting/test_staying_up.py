@@ -3,17 +3,16 @@
 import os
 import sqlite3
 import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-import httpx
 import pytest
 
-from tests.driver import KB, faq
+from tests.driver import KB, client_of, faq
+from tests.forking import exit_code_of
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 # Dies with no chance to clean up, just before its Nth rename or flush to disk.
@@ -33,13 +32,14 @@ def boats(round_):
     return faq(*((f"Does boat number {at} float?", f"Yes, in round {round_}.") for at in range(10 + round_)))
 
 
+@pytest.mark.slow
 def test_a_rebuild_under_load_fails_no_request_and_mixes_no_builds(library):
     library.drop("tide/faq.md", boats(0))
     done = threading.Event()
 
     def ask(address, path):
         seen = set()
-        with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+        with client_of(address) as client:
             while True:
                 is_last, reply = done.is_set(), client.get(path).raise_for_status().json()
                 rows = reply.get("results") or reply["rows"]
@@ -67,8 +67,7 @@ def test_a_build_killed_at_any_step_leaves_the_database_and_the_ledger_whole(lib
     before = library.build()
     library.drop("tide/faq.md", boats(1))
     for fatal in count():
-        command = [sys.executable, "-c", DYING, str(fatal), "build", "--sources", library.sources, "--db", library.db]
-        if subprocess.run(command, capture_output=True, check=False).returncode == 0:
+        if exit_code_of(DYING, fatal, "build", "--sources", library.sources, "--db", library.db) == 0:
             break
         assert library.entries() == before
     assert fatal >= 2
@@ -133,7 +132,7 @@ def test_a_database_that_cannot_be_replaced_is_copied_into(library, monkeypatch)
 def test_it_works_behind_a_proxy_that_keeps_or_strips_its_sub_path(club):
     with (
         club.serving("--public-url", "https://example.org/club") as address,
-        httpx.Client(base_url=address, trust_env=False) as client,
+        client_of(address) as client,
     ):
         for prefix in ("/club", ""):
             page = client.get(f"{prefix}/s/lanternfall-skill-dogged").text

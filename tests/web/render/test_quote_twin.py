@@ -50,7 +50,9 @@ def test_share_gives_every_format_for_the_table_with_the_host_running_and_stoppe
     ruling = club.entry("only before he is slain")["id"]
     with club.serving() as server:
         address = f"{server}/r/{ruling}.json"
-        expected, unchosen = (httpx.get(address + query, trust_env=False).json() for query in ("?edition=2", ""))
+        expected, unchosen = (
+            httpx.get(address + query, trust_env=False, timeout=60).json() for query in ("?edition=2", "")
+        )
 
     def check_each_format():
         go(page, f"r/{ruling}?edition=2").get_by_label("Share as").select_option("link")
