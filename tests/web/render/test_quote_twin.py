@@ -2,12 +2,11 @@
 
 import random
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
 from kb.web.render.quotes import FORMATS, Part, Quotes
-from tests.driver import go, ready
+from tests.driver import client_of, go, ready
 from tests.web.copies.test_offline import CLIPBOARD, save
 from tests.web.render.test_forums import PIECES
 
@@ -48,11 +47,8 @@ def test_awkward_and_long_texts_are_quoted_alike(phone, club):
 @pytest.mark.parametrize("kind", ["live", "static"])
 def test_share_gives_every_format_for_the_table_with_the_host_running_and_stopped(phone, club, kind):
     ruling = club.entry("only before he is slain")["id"]
-    with club.serving() as server:
-        address = f"{server}/r/{ruling}.json"
-        expected, unchosen = (
-            httpx.get(address + query, trust_env=False, timeout=60).json() for query in ("?edition=2", "")
-        )
+    with club.serving() as server, client_of(server) as client:
+        expected, unchosen = (client.get(f"/r/{ruling}.json{query}").json() for query in ("?edition=2", ""))
 
     def check_each_format():
         go(page, f"r/{ruling}?edition=2").get_by_label("Share as").select_option("link")
