@@ -101,6 +101,7 @@ def test_a_bad_edit_in_its_place_goes_only_with_the_last_version(tide):
     assert holding(tide) == []
 
 
+@pytest.mark.slow
 def test_killed_at_any_write_and_run_again_it_finishes(published, tmp_path, monkeypatch):
     def killing(real):
         def write(*args, **options):
