@@ -2,6 +2,7 @@ import datetime
 import os
 import shutil
 import tempfile
+from collections import defaultdict
 from types import SimpleNamespace
 
 import pytest
@@ -21,7 +22,7 @@ parse_only_once()
 
 
 def pytest_addoption(parser):
-    parser.addoption("--quick", action="store_true", help="Run a sample of every file, with no browser or model.")
+    parser.addoption("--quick", action="store_true", help="Run a sample of every folder, with no browser or model.")
 
 
 def pytest_configure():
@@ -51,11 +52,19 @@ def _is_slow(item):
     return bool({"browser", "model"} & set(item.fixturenames) or item.get_closest_marker("slow"))
 
 
-def _quick_sample(items):
-    """Of the tests that are not slow: the first of each file, and all that need no library or other folder."""
-    fast = [item for item in items if not _is_slow(item)]
-    first_of_file = {item.path: item for item in reversed(fast)}
-    return [item for item in fast if item is first_of_file[item.path] or "tmp_path_factory" not in item.fixturenames]
+def _quick_sample(items, files_per_folder=2):
+    """The fast tests that need no library. Of those that need one, the first in each of a folder's first files."""
+    chosen, sampled_files = [], defaultdict(set)
+    for item in items:
+        if _is_slow(item):
+            continue
+        files = sampled_files[item.path.parent]
+        if "tmp_path_factory" not in item.fixturenames:  # every library is made with it
+            chosen.append(item)
+        elif item.path not in files and len(files) < files_per_folder:
+            files.add(item.path)
+            chosen.append(item)
+    return chosen
 
 
 @pytest.fixture(autouse=True, scope="session")
