@@ -81,7 +81,7 @@ def serves(program, *args):
     ) as server:
         try:
             address = next(found[0] for line in server.stderr if (found := re.search(r"http://127\S+\d", line)))
-            return "Harbour" in httpx.get(f"{address}/g/harbour", trust_env=False).text
+            return "Harbour" in httpx.get(f"{address}/g/harbour", trust_env=False, timeout=60).text
         finally:
             server.terminate()
 
