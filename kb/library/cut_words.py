@@ -1,8 +1,9 @@
 """Find where a YAML comment has cut a ruling's words short."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -17,10 +18,11 @@ def cut_by_comments(path: Path) -> Iterator[str]:
     if "#" not in text:
         return
     lines, key = text.split("\n"), ""
-    for before, token in pairwise(yaml.scan(text, yaml.SafeLoader)):
+    tokens: Iterable[Any] = yaml.scan(text, yaml.SafeLoader)  # the type stubs wrongly allow a mark to be None
+    for before, token in pairwise(tokens):
         if isinstance(before, yaml.KeyToken):
             key = getattr(token, "value", "")
-        elif key in _KEYS_WITH_PROSE and isinstance(token, yaml.ScalarToken) and token.plain:
+        elif key in _KEYS_WITH_PROSE and token.id == "<scalar>" and token.plain:
             rest = lines[token.end_mark.line][token.end_mark.column :].strip()
             if rest.startswith("#"):
                 yield (

@@ -1,6 +1,8 @@
 """Find the comments in YAML, which a parser drops."""
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
 import yaml
 
@@ -12,8 +14,11 @@ def comments_in(text: str) -> list[str]:
     if "#" not in text:
         return []
     outside_values, end = [], 0
-    for token in yaml.scan(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-        if isinstance(token, yaml.ScalarToken):
+    tokens: Iterable[Any] = yaml.scan(
+        text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    )  # the type stubs wrongly allow a mark to be None
+    for token in tokens:
+        if token.id == "<scalar>":
             start = token.start_mark.index
             if token.style in ("|", ">"):  # a comment may follow that sign, and the value begins on the next line
                 start += len(text[start : token.end_mark.index].partition("\n")[0])
