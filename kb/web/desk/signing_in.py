@@ -42,7 +42,10 @@ def join(task: Task) -> Page | Response:
     if not invited.event and (not task.desk.is_secure or task.form.headers.get("origin", "").startswith("http:")):
         raise RefusedError(403, sign_ins.NEEDS_HTTPS)
     device = _device(task.form.headers.get("user-agent", ""))
-    secret = sign_ins.accept(task.store, code, device, task.form.cookies.get(COOKIE), is_secure)
+    try:
+        secret = sign_ins.accept(task.store, code, device, task.form.cookies.get(COOKIE), is_secure)
+    except InvitationError as error:  # another browser has just used it
+        raise RefusedError(403, str(error)) from error
     replace(task, visitor=replace(task.visitor, name=invited.name)).log(f"Signed in ({device})")
     onward = urls.path("e", *invited.event.split("/")) if invited.event else urls.path("desk", "account", welcome=1)
     return see_other(onward, cookie_for(task, secret, is_secure))

@@ -202,7 +202,8 @@ def test_a_judges_browser_may_keep_the_scripts_and_none_of_the_pages(cup):
 
 
 def test_the_site_goes_on_if_the_judges_records_are_damaged(cup):
-    (cup.sources / ".team/team.db").write_bytes(b"not a database, by a long way" * 10)
+    with (cup.sources / ".team/team.db").open("r+b") as file:  # never empty, or the server might start it afresh
+        file.write(b"not a database, by a long way" * 10)
     assert "underwater" in cup.judge.finds("brass horn underwater")
     reply = cup.judge.record()
     assert (reply.status_code, "can’t be used" in reply.json()["error"]) == (503, True)
