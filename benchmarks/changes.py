@@ -23,6 +23,7 @@ from kb.library.names import ARCHIVE
 RELEASED = "7c54b49"
 SIZES = (10_000, 100_000)
 _RUNS = 5
+_PAUSE = 3  # seconds between two saves. A person takes longer, and meanwhile the server copies its database ahead
 _EVENT = "/edit/events/game/cup"
 _DOCUMENT = "/edit/library/game/faq-0/reading"
 
@@ -73,6 +74,7 @@ def saving(scratch: Path) -> Iterator[Figure]:
         name = f"from saving a {what} until search finds it at its link"
         yield ratio(f"{name}, at {SIZES[0]:,} entries against a full build", small[what], small["build"], 0.05)
         yield ratio(f"the same at {SIZES[1]:,} entries, against {SIZES[0]:,}", large[what], small[what], 3)
+    print(f"With no pause between saves, a ruling takes {small['burst']:.2f} s and {large['burst']:.2f} s.")
     first = small["first"] / small["build"]
     print(f"The first ruling after the server starts on a built database takes {first:.2f} of a full build.")
 
@@ -85,11 +87,16 @@ def _waits(folder: Path, size: int) -> dict[str, float]:
     with servers.serve(library, db, "--edit", KB_MODEL="off") as server:
         site = f"http://127.0.0.1:{server.port}"
         with httpx.Client(base_url=site, headers={"origin": site}, timeout=600, trust_env=False) as editor:
-            first, *rulings = [_save_ruling(editor, number) for number in range(_RUNS + 1)]
-            calls = [_save_call(editor, number) for number in range(_RUNS)]
-            fixes = [_save_fix(editor, number) for number in range(_RUNS)]
-    waits = {"ruling": rulings, "call": calls, "fix": fixes}
-    return {"build": build, "first": first, **{what: statistics.median(own) for what, own in waits.items()}}
+            waits = {"build": build, "first": _save_ruling(editor, 0)}
+            waits["burst"] = statistics.median(_save_ruling(editor, _RUNS + number) for number in range(1, _RUNS + 1))
+            for what, save in (("ruling", _save_ruling), ("call", _save_call), ("fix", _save_fix)):
+                waits[what] = statistics.median(_after_a_pause(save, editor, n) for n in range(1, _RUNS + 1))
+    return waits
+
+
+def _after_a_pause(save: Callable[[httpx.Client, int], float], editor: httpx.Client, number: int) -> float:
+    time.sleep(_PAUSE)
+    return save(editor, number)
 
 
 def _save_ruling(editor: httpx.Client, number: int) -> float:

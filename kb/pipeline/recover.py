@@ -81,9 +81,9 @@ def _restore_issued(library: Library, ids: Iterable[str], documents: Iterable[Do
     return [ruling for ruling, contents in files.items() if not all(contents)]
 
 
-def _has_ids(library: Library, history: History, entries: int) -> bool:
+def _has_ids(library: Library, history: History, has_entries: bool) -> bool:
     ledger = library.archive.ledger_folder(history.home) / history.key
-    if not entries or ledger.is_dir() or ledger.with_name(f"{history.key}.tsv").exists():
+    if not has_entries or ledger.is_dir() or ledger.with_name(f"{history.key}.tsv").exists():
         return True
     return bool(library.ledgers(history.home).get(history.key))
 

@@ -154,7 +154,8 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
     db, versions = reader.db, reader.catalogue.stored[game.id].documents
     parts = passages_by_version(db, versions, memo)
     query = "SELECT uses, languages, names, entries FROM words JOIN terms USING (game) WHERE game = ?"
-    uses, word_languages, name_words, entry_counts = map(from_json, db.execute(query, [game.id]).fetchone())
+    stored = db.execute(query, [game.id]).fetchone()
+    uses, word_languages, name_words, entry_counts = (from_json(text, cache_strings=False) for text in stored)
     languages = _languages(versions.values(), parts)
     nicknames = _nicknames(game, uses, memo)
     has_vectors = reader.catalogue.has_vectors(game.id)

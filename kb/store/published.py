@@ -18,15 +18,15 @@ from kb.store.schema import format_of
 _FIRST_WITH_FORMER_ENTRIES = 8  # of the database's formats
 
 
-def document_keys(path: Path) -> dict[tuple[str, str], int]:
-    """Each document's count of entries, by game and key. An unchanged digest needs no archive, and is left out."""
+def document_keys(path: Path) -> dict[tuple[str, str], bool]:
+    """Whether each document has entries, by game and key. An unchanged digest needs no archive, and is left out."""
     query = """
-        SELECT d.game, d.key, sum((SELECT count(*) FROM entries WHERE document = d.number)) FROM documents d
+        SELECT d.game, d.key, max(EXISTS (SELECT 1 FROM entries WHERE document = d.number)) FROM documents d
         WHERE file_name NOT LIKE '%.ruling.yml'
         GROUP BY 1, 2 HAVING max(restates IS NULL OR NOT latest)"""
     with suppress(sqlite3.DatabaseError), closing(read_only(path)) as db:
         if format_of(db):
-            return {(game, key): entries for game, key, entries in db.execute(query)}
+            return {(game, key): bool(has_entries) for game, key, has_entries in db.execute(query)}
     return {}
 
 
