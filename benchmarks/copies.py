@@ -20,7 +20,7 @@ _COPY = """
 import asyncio, pathlib, sys, time
 from kb.cli import collect_seldom
 from kb.web.hosting.server import site
-collect_seldom()  # as under `kb serve`
+collect_seldom(is_server=True)
 async def main():
     client = site(pathlib.Path(sys.argv[1])).client
     await client.get("/health")

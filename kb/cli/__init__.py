@@ -36,19 +36,21 @@ class _Commands(click.Group):
             raise click.ClickException(printable(message)) from error
 
 
-def collect_seldom() -> None:
+def collect_seldom(is_server: bool) -> None:
     """Run the garbage collector less often: a build makes millions of long-lived records, and hardly any cycles.
 
-    At the default threshold of 700 it takes a tenth of a build's time, and causes pauses in a large server.
+    At the default threshold of 700 it takes a tenth of a build's time. A server does make cycles, and must not pause
+    for long, so it collects more often than a command that soon exits.
     """
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000 if is_server else 1_000_000)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="rulings-kb")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Turn the FAQs and errata of tabletop games into a searchable site."""
-    collect_seldom()
+    collect_seldom(is_server=context.invoked_subcommand == "serve")
 
 
 @main.command()

@@ -81,10 +81,12 @@ def load_game(inventory: Inventory, game: str, only: History | None = None) -> L
 def _issued(inventory: Inventory, loaded: LoadedGame, memo: Memo) -> list[Document]:
     documents = []
     editions = list(dict.fromkeys(d.edition for d in loaded.documents if not (d.event or d.withdrawn)))
-    for history in inventory.issued.of_game(loaded.id):
+    histories = inventory.issued.of_game(loaded.id)
+    new_ids = {history.id for history in histories if history.unsaved}
+    taken = new_ids and new_ids.intersection(row.id for rows in loaded.ledgers.values() for row in rows)
+    for history in histories:
         if history.unsaved:
-            is_taken = any(row.id == history.id for rows in loaded.ledgers.values() for row in rows)
-            check_new_version(history, editions, is_taken)
+            check_new_version(history, editions, history.id in taken)
         documents += _as_of_today(memo.call(history.id, issued_documents, history.versions, bool(history.file)), memo)
     return documents
 

@@ -84,6 +84,10 @@ class Watcher:
 
     def _refresh_if_settled(self) -> float | None:
         """Rebuild once a changed library has stopped changing. Until then, return the seconds still to wait."""
+        # An editor's save wakes this job with each file that it writes. Listing the library now would only slow it.
+        if not self.turn.acquire(blocking=False):
+            return _SETTLING_TIME
+        self.turn.release()
         state, now = self._state(), time.monotonic()
         if state != self._seen:
             self._seen, self._settled_at = state, now + _SETTLING_TIME

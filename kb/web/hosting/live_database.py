@@ -40,6 +40,11 @@ def _warm_up(connection: sqlite3.Connection) -> None:
             corpus_of(reader, game)
 
 
+def _close_in_background(opened: ExitStack) -> None:
+    """Closing a replaced file frees its disk space. For a large one that is slow, and would hold up every request."""
+    threading.Thread(target=opened.close, name="kb-closer", daemon=True).start()
+
+
 class Build:
     """One build of the database, held open. All connections are made at once, since the file may soon be replaced."""
 
@@ -59,7 +64,7 @@ class Build:
             with self._connection("pages") as connection, reading(connection) as reader:
                 self.catalogue = reader.catalogue  # held, so that it is loaded only once
             self.is_consistent = _identity(path.stat()) == self.identity  # every connection has the same file
-            weakref.finalize(self, opened.pop_all().close)
+            weakref.finalize(self, _close_in_background, opened.pop_all()).atexit = False
 
     async def run(self, lane: Lane, work: Callable[[sqlite3.Connection], T], searches: bool = True) -> T:
         """Run `work` with a connection of this lane.
