@@ -10,6 +10,7 @@ from kb.briefing import contents
 from kb.briefing.numbering import source_key
 from kb.index.terms import subject_term
 from kb.model import Game, subject_names
+from kb.model.entries import DEFINING_KINDS
 from kb.rulings import labels
 from kb.rulings.annotated import InContext, in_context, passage
 from kb.rulings.card_fields import card_fields
@@ -128,9 +129,10 @@ def _in_play(
         return rendered(item)
 
     def rendered(item: InContext) -> dict[str, object]:
+        listed = html(item, best_match=False)
         return {
-            "html": html(item, best_match=False),
-            "card": html(item, best_match=True),
+            "html": listed,
+            "card": html(item, best_match=True) if _can_be_best_match(item.ruling) else listed,
             "order": [places[ruling.number] for ruling in with_holding_first(reader, [item])],
             "errata": [places[erratum.number] for erratum in item.errata],
             "newer": [places[ruling.number] for ruling in item.standing.newer],
@@ -149,6 +151,11 @@ def _in_play(
         "house": [places[ruling.number] for ruling in rulings_in_force if reader.is_at(ruling.document)],
         **legality_data(reader, urls, game),
     }
+
+
+def _can_be_best_match(ruling: Ruling) -> bool:
+    """A browser has no model, so its best match is only ever a number's entry, or a named card or term."""
+    return bool(ruling.entry.number) or ruling.entry.kind in DEFINING_KINDS
 
 
 def _vocabulary(corpus: Corpus) -> dict[str, object]:
