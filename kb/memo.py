@@ -151,26 +151,23 @@ class Memo:
         return self.for_version(version).each(version_slot(version), step, version.entries, reads)
 
     def intern_each(self, name: str, items: Sequence[T]) -> list[T]:
-        """Like `intern`, for each of some records that have an `id`, so that `total` and `grouped` recognise them."""
+        """Like `intern`, for each of some records that have an `id`, so that `grouped` recognises them."""
         return self.each(name, _itself, items)
 
-    def total(
-        self, name: Hashable, items: Iterable[Item], counts: Callable[[Item], Counts] | None = None
-    ) -> Counter[str]:
-        """Add up the `counts` of each item, or else the items themselves, into one counter.
+    def total(self, name: Hashable, items: Iterable[Counts]) -> Counter[str]:
+        """Add up the items into one counter.
 
         It starts from the last total of this name, adds the new items and subtracts those that have gone. Items are
         recognised by identity, so they should be the results of cached steps.
         """
         last, added, removed, items_by_id = self._since_last((Counter, name), items)
-        counts_of: Callable[[Any], Counts] = counts or _itself
         if last is not None and not (added or removed):
             total: Counter[str] = last
         else:
             total = Counter(last)
-            for part in map(counts_of, added):
+            for part in added:
                 total.update(part)
-            for part in map(counts_of, removed):
+            for part in removed:
                 total.subtract(part)
                 for emptied in [word for word in part if not total[word]]:
                     del total[emptied]

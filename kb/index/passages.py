@@ -110,14 +110,12 @@ def _subjects_named(version: Document) -> list[str]:
 def _words_of_names(
     subjects: Sequence[Subject], groups: Sequence[Sequence[str]], language: str, memo: Memo
 ) -> Vocabulary:
-    vocabulary = vocabulary_of(language, (word for name in chain(*groups) for word in words_in(name)[0]))
-    uses = Counter(memo.total("words of names", subjects, _words_of_subject))
-    uses.update(vocabulary.uses)
-    return vocabulary._replace(uses=uses)
+    words = chain(*memo.each("", _words_of_subject, subjects), *(words_in(name)[0] for name in chain(*groups)))
+    return vocabulary_of(language, words)
 
 
 def _words_of_subject(subject: Subject) -> list[str]:
-    return [word for name in subject.names for word in words_in(name)[0] if word.isalpha()]
+    return [word for name in subject.names for word in words_in(name)[0]]
 
 
 def _rulings_by_term(versions: Sequence[Sequence[Passage]]) -> Counter[str]:

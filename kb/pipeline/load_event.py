@@ -112,9 +112,9 @@ def check_events(
     removed later, that is only a warning.
     """
     published = [document for document in documents if not (document.event or document.withdrawn)]
-    editions = list(
-        dict.fromkeys(name for d in published for name in memo.call(("loaded", version_slot(d)), editions_in, d))
-    )
+    # These need memo slots of their own: linking asks the same of later forms of the documents, and would evict them.
+    by_document = (memo.call(("loaded", version_slot(d)), editions_in, d) for d in published)
+    editions = list(dict.fromkeys(name for names in by_document for name in names))
     warnings = []
     for event in (document for document in documents if document.event and not document.withdrawn and document.latest):
         history = next(history for history in histories if history.key == event.key)
