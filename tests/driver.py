@@ -45,20 +45,20 @@ def words_of(html):
 
 def joined(parts):
     """A saved copy, from its parts in order."""
-    return zlib.decompress(b64decode(b"".join(parts)))
+    return zlib.decompress(b"".join(parts))
 
 
 def copy_in(folder):
     """The saved copy in a static site's `offline/GAME` folder."""
     names = json.loads((folder / "copy.json").read_bytes())["parts"]
-    return joined((folder / f"parts/{name}.txt").read_bytes() for name in names)
+    return joined((folder / f"parts/{name}.bin").read_bytes() for name in names)
 
 
 def unpacked(site):
     """What a static site holds in packed files, where a search of its bytes would find nothing."""
     games = [listing.parent for listing in site.glob("offline/*/copy.json")]
     assert games
-    return b"".join(copy_in(game) + joined([(game / "search.txt").read_bytes()]) for game in games)
+    return b"".join(copy_in(game) + joined([b64decode((game / "search.txt").read_bytes())]) for game in games)
 
 
 class Scratch:
@@ -149,7 +149,7 @@ class Scratch:
     def copy(self, game):
         """What a browser saves: the parts that the server lists, joined."""
         names = self.get(f"/offline/{game}/copy.json").json()["parts"]
-        return joined(self.get(f"/offline/{game}/parts/{name}.txt").raise_for_status().content for name in names)
+        return joined(self.get(f"/offline/{game}/parts/{name}.bin").raise_for_status().content for name in names)
 
     def page(self, path, **parameters):
         reply = self.get(path, **parameters)

@@ -42,7 +42,7 @@ def collect_seldom(is_server: bool) -> None:
     At the default threshold of 700 it takes a tenth of a build's time. A server does make cycles, and must not pause
     for long, so it collects more often than a command that soon exits.
     """
-    gc.set_threshold(50_000 if is_server else 1_000_000)
+    gc.set_threshold(10_000 if is_server else 1_000_000)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

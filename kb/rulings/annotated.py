@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from kb.model import Entry
 from kb.rulings.edition_status import Standing, standings
@@ -49,6 +50,9 @@ class InContext:
         official = [other for other in self.overridden if other.document.authority == "official"]
         return official if self.ruling.document.is_unofficial else []
 
+    def at_paragraph(self, paragraph: int) -> "InContext":
+        return self if paragraph == self.paragraph else replace(self, paragraph=paragraph)
+
     def calls_against(self, erratum: Ruling) -> list[Ruling]:
         return [call for overridden, call in self.calls_against_errata if overridden.id == erratum.id]
 
@@ -74,6 +78,11 @@ def in_context(
 
     `paragraphs` gives, by entry number, where the passage that a search found begins.
     """
+    items = reader.once_each(("in context", played), rulings, partial(_in_context, reader, played))
+    return [i.at_paragraph(paragraphs.get(i.ruling.number, -1)) for i in items] if paragraphs else items
+
+
+def _in_context(reader: Reader, played: str | None, rulings: Sequence[Ruling]) -> list[InContext]:
     pointing, standing_by_id = reader.pointing_at(r.id for r in rulings), standings(reader, rulings, played)
     errata: dict[str, list[Ruling]] = defaultdict(list)
     for other in pointing:
@@ -106,7 +115,6 @@ def in_context(
             [other for other in _last_issued(reader, overriding[ruling.id], played) if other.id != ruling.id],
             _overridden(reader, ruling),
             against_errata,
-            paragraphs.get(ruling.number, -1),
         )
 
     return [annotated(ruling) for ruling in rulings]

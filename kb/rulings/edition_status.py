@@ -1,5 +1,6 @@
 """Whether a ruling is in force, unconfirmed or changed in the edition being played, and what replaces it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -32,7 +33,12 @@ def standings(reader: Reader, rulings: Sequence[Ruling], played: str | None) -> 
     """Each ruling's standing, by its id. `played` must be an edition of the rulings' game."""
     compared = [c for c in reader.changes_of(r.id for r in rulings) if not c.document and c.changes[0].type != "moved"]
     by_id = {r.id: r for r in reader.current({i for c in compared for i in (*c.changes[0].old, *c.changes[0].new)})}
-    return {ruling.id: _standing(reader, ruling, played, compared, by_id) for ruling in rulings}
+    changes_of = defaultdict(list)
+    for comparison in compared:
+        if comparison.changes[0].id in by_id:
+            for ruling_id in _ids(comparison):
+                changes_of[ruling_id].append(comparison)
+    return {ruling.id: _standing(reader, ruling, played, changes_of[ruling.id], by_id) for ruling in rulings}
 
 
 def _standing(
@@ -44,8 +50,8 @@ def _standing(
         game.position(played) if played else len(game.editions),
     )
     standing = Standing(played, is_later=its_position > played_position)
-    documented = {document.edition for document in game.publications}  # an edition may have no more than an index
-    its_changes = [c for c in compared if c.changes[0].id in by_id and ruling.id in _ids(c) and c.old in documented]
+    # An edition may have no more than an index.
+    its_changes = [c for c in compared if any(document.edition == c.old for document in game.publications)]
     # Oldest first, so that the latest edition's change ends up in `newer`.
     for comparison in sorted(its_changes, key=lambda c: game.position(c.new)):
         change = comparison.changes[0]

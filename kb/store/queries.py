@@ -52,6 +52,12 @@ class Reader:
         """Run `work`, which depends only on `key` and the versions in force. A subclass may cache the result."""
         return work()
 
+    def once_each(
+        self, key: Hashable, rulings: Sequence[Ruling], work: Callable[[Sequence[Ruling]], list[T]]
+    ) -> list[T]:
+        """Like `once`, for work that gives one result for each ruling, whichever others it is given with."""
+        return work(rulings)
+
     def at(self, as_of: str | None, event: str | None) -> "Reader":
         """A reader for that day, or for the event GAME/EVENT."""
         try:

@@ -25,6 +25,11 @@ class Ruling:
         return self.entry.id
 
     @property
+    def key(self) -> tuple[int, str, str]:
+        """A cache key. The number is not enough: former texts share that of the entry which now has their words."""
+        return self.number, self.entry.id, self.entry.pin_mark
+
+    @property
     def subject(self) -> Subject | None:
         return next(iter(self.subjects), None)
 

@@ -1,6 +1,7 @@
 """The cookie that remembers the game, edition and event. `static/menu.js` reads and writes the same text."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 _BY_SCRIPT = "~"
@@ -17,6 +18,7 @@ class PlayingCookie:
     is_by_script: bool = False  # Safari keeps such a cookie for only a week, so the server sets it again
 
     @classmethod
+    @lru_cache(maxsize=64)  # a page reads it several times
     def read(cls, cookie: str) -> Self:
         game, edition, key, *elsewhere = [*cookie.removeprefix(_BY_SCRIPT).split("/"), "", ""]
         away_from = "/".join(filter(None, elsewhere))

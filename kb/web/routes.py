@@ -1,6 +1,6 @@
 """The public routes, and the function that turns a view's page into a response."""
 
-import json
+from pydantic_core import to_json
 
 from kb.errors import KbError
 from kb.model import Game
@@ -105,6 +105,5 @@ def respond(reader: Reader, view: View, request: Request) -> Response:
     shown = page.values.get("game")
     game = shown.id if isinstance(shown, Game) and request.parts else None
     if request.as_json:
-        data = json.dumps(page.data(), ensure_ascii=False)
-        return Response(data, page.status, "application/json; charset=utf-8", game=game)
+        return Response(to_json(page.data()).decode(), page.status, "application/json; charset=utf-8", game=game)
     return Response(templating.render(page, context), page.status, page.content_type, headers | page.headers, game)

@@ -8,9 +8,14 @@ from itertools import count
 from pydantic_core import to_json
 
 
+def compressed(data: object) -> bytes:
+    """Encode data as JSON and zlib. `static/worker/downloading.js` undoes it."""
+    return zlib.compress(to_json(data))
+
+
 def packed(data: object) -> str:
-    """Encode data as JSON, zlib and base64. `static/copy/unpack.js` and `static/worker/downloading.js` undo it."""
-    return b64encode(zlib.compress(to_json(data))).decode()
+    """The same in base64, since a saved copy holds only text. `static/copy/unpack.js` undoes it."""
+    return b64encode(compressed(data)).decode()
 
 
 class Lines:

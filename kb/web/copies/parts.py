@@ -9,7 +9,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from kb.web.copies.snapshot import JSON, TEXT, File
+from kb.web.copies.snapshot import BINARY, JSON, TEXT, File
 from kb.web.request import Response
 
 _SIZE = 50_000  # bytes
@@ -20,7 +20,7 @@ def files(game: str, copy: Response) -> Iterator[File]:
     """The parts and their list, for a static site."""
     parts = _all_parts(copy)
     for name, part in parts.items():
-        yield f"/offline/{game}/parts/{name}.txt", Response(part, content_type=TEXT)
+        yield f"/offline/{game}/parts/{name}.bin", Response(part, content_type=BINARY)
     yield f"/offline/{game}/copy.json", _list(parts)
 
 
@@ -31,7 +31,7 @@ def pick(copy: Response, name: str | None) -> Response:
     if number := _NUMBER.match(name):
         found, part = _part(_bytes(copy), int(number[0]))
         if part and found == name:
-            return Response(part, content_type=TEXT)
+            return Response(part, content_type=BINARY)
     return Response("The game’s present copy has no such part.", 404, TEXT)
 
 

@@ -1,8 +1,8 @@
 """A `Reader` that caches its queries, for making a copy: each page is made for every edition, from the same rulings."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from kb.model import Comparison, Subject
@@ -42,6 +42,14 @@ class RememberingReader(Reader):
         memory.house_reads += known[1]
         result: T = known[0]
         return result
+
+    def once_each(
+        self, key: Hashable, rulings: Sequence[Ruling], work: Callable[[Sequence[Ruling]], list[T]]
+    ) -> list[T]:
+        return [self.once((key, ruling.key), partial(work, [ruling]))[0] for ruling in rulings]
+
+    def in_order(self, query: str, *values: object) -> list[int]:
+        return list(self.once((query, values), lambda: Reader.in_order(self, query, *values)))
 
     def neighbours(self, subject: str, limit: int) -> list[tuple[Subject, int]]:
         return list(self.once(("neighbours", subject, limit), lambda: Reader.neighbours(self, subject, limit)))

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from kb.errors import KbError
 from kb.model import Game
 from kb.store.queries import Reader
-from kb.web.copies.packing import Lines, packed
-from kb.web.copies.snapshot import JSON, TEXT, File, Snapshot
+from kb.web.copies.packing import Lines, compressed
+from kb.web.copies.snapshot import BINARY, JSON, File, Snapshot
 from kb.web.copies.versions import version_of
 from kb.web.playing import play_choices
 from kb.web.request import Page, RequestContext, Response, View
@@ -54,7 +54,7 @@ def bundle(snapshot: Snapshot, game: Game, files: Iterable[File]) -> Response:
         "aliases": {alias: target for alias, target in snapshot.aliases.items() if target in pages},
         "lines": lines.as_json(),
     }
-    return Response(packed(saved).encode(), content_type=TEXT)
+    return Response(compressed(saved), content_type=BINARY)
 
 
 def about_view(context: RequestContext) -> Response:
@@ -79,5 +79,5 @@ def bundle_view(context: RequestContext) -> Response:
 ROUTES: list[tuple[str, View]] = [
     (r"^/offline/(?P<game>[^/.]+)\.json$", about_view),
     (r"^/offline/(?P<game>[^/.]+)/copy\.json$", bundle_view),
-    (r"^/offline/(?P<game>[^/.]+)/parts/(?P<part>[^/.]+)\.txt$", bundle_view),
+    (r"^/offline/(?P<game>[^/.]+)/parts/(?P<part>[^/.]+)\.bin$", bundle_view),
 ]

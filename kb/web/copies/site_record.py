@@ -3,13 +3,15 @@
 Any other file in the folder, such as CNAME or .git, is the user's.
 """
 
+import gzip
 import json
+import zlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 # No name begins with a dot, since some ways of publishing drop those.
-LOCK, _RECORD = "rulings-site.lock", "rulings-site.json"
+LOCK, _RECORD = "rulings-site.lock", "rulings-site.json.gz"
 _EARLIER_LIST = ".rulings-site"  # of earlier releases, with one name a line
 _EARLIER_FILES = (_EARLIER_LIST, ".rulings-site.games", ".rulings-site.lock")
 
@@ -32,8 +34,9 @@ def recall(folder: Path) -> dict[str, WrittenFiles]:
     try:
         if not (folder / _RECORD).exists():
             return {"": WrittenFiles("", _listed_earlier(folder))}
-        return {game: WrittenFiles(**fields) for game, fields in json.loads((folder / _RECORD).read_bytes()).items()}
-    except (OSError, ValueError, TypeError, AttributeError):
+        data = json.loads(gzip.decompress((folder / _RECORD).read_bytes()))
+        return {game: WrittenFiles(**fields) for game, fields in data.items()}
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, AttributeError):
         return {}
 
 
@@ -46,7 +49,7 @@ def _listed_earlier(folder: Path) -> list[str]:
 def record(folder: Path, games: dict[str, WrittenFiles], scratch: Path) -> None:
     """Save the record by way of `scratch`, so that an interrupted run never leaves half of one."""
     data = {game: asdict(written) for game, written in games.items()}
-    (scratch / _RECORD).write_text(json.dumps(data, separators=(",", ":")), "utf-8")
+    (scratch / _RECORD).write_bytes(gzip.compress(json.dumps(data).encode(), 6, mtime=0))
     (scratch / _RECORD).replace(folder / _RECORD)
 
 

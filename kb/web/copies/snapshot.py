@@ -39,6 +39,7 @@ _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/ma
 _LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
 JSON, TEXT = "application/json; charset=utf-8", "text/plain; charset=utf-8"
+BINARY = "application/octet-stream"
 
 File = tuple[str, Response]  # by its path, which is percent-encoded and has no closing slash
 

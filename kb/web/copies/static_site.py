@@ -18,7 +18,7 @@ from kb.store.queries import reading
 from kb.text.fingerprint import short_hash
 from kb.web.copies import for_other_sites, host_limits, parts, saving, site_record
 from kb.web.copies.site_record import WrittenFiles
-from kb.web.copies.snapshot import File, Snapshot
+from kb.web.copies.snapshot import BINARY, File, Snapshot
 from kb.web.copies.versions import version_of
 from kb.web.request import Page, Response
 from kb.web.urls import FILES, ORIGIN, ROOT, Urls
@@ -118,10 +118,7 @@ def _of_game(snapshot: Snapshot, game: Game) -> Iterator[File]:
         yield from same.items()
     for document in (document for document in game.documents if document.is_offered):
         address = snapshot.urls.original(document)
-        yield (
-            address.removeprefix(ROOT),
-            Response(snapshot.reader.file(document), content_type="application/octet-stream"),
-        )
+        yield address.removeprefix(ROOT), Response(snapshot.reader.file(document), content_type=BINARY)
         page = snapshot.render(Page("original.html", {"game": game, "document": document}, dict))
         labels = [f"@{document.label}", f"@{document.content_hash}"]
         if document.latest:
@@ -175,6 +172,9 @@ def _move_into_place(folder: Path, staged: Path, before: dict[str, WrittenFiles]
     site_record.record(
         folder, {"": WrittenFiles("", sorted(old_names | names))}, staged
     )  # in case this run is cut short
+    if not old_names:  # nothing is being served yet, so whole folders can move at once
+        for source in [path for path in staged.iterdir() if not (folder / path.name).exists()]:
+            source.replace(folder / source.name)
     # Pages last, so that a host that is serving the folder never has a page without what it refers to.
     for name in sorted(names, key=lambda name: name.endswith("index.html")):
         source, target = staged / name, folder / name

@@ -65,8 +65,6 @@ class Adapter:
         self._datasette, self._desk = datasette, desk_of(datasette)
 
     def handler(self, view: View) -> Callable[[Any], Awaitable[Any]]:
-        lane: Lane = "copies" if view is bundle_view else "quick" if view in _QUICK else "pages"
-
         async def handle(request: Any) -> Any:
             actor = None if view is embedding.frame else request.actor  # a frame shows only what is public
             if view is not assets.static and not await self._access.may_view(actor, view is document.original):
@@ -89,7 +87,7 @@ class Adapter:
                 judging and judging.teams,
             )
             response = await build.run(
-                lane,
+                _lane(view, our_request),
                 lambda connection: _cached_response(connection, build.catalogue, view, our_request, cache_key),
                 view in _SEARCHING,
             )
@@ -152,6 +150,13 @@ class Adapter:
             has_desk=self._desk is not None and self._desk.is_staffed,
             judging=judging,
         )
+
+
+def _lane(view: View, request: Request) -> Lane:
+    if view is bundle_view:
+        return "copies"
+    # A search with a `limit` may make a long page, which would keep every other request waiting.
+    return "quick" if view in _QUICK and "limit" not in request.parameters else "pages"
 
 
 def _cached_response(

@@ -14,6 +14,7 @@ from typing import Any
 from jinja2.runtime import Macro
 
 from kb.model import Subject
+from kb.rulings.annotated import InContext
 from kb.store.queries import Reader
 from kb.store.ruling import Ruling
 
@@ -38,6 +39,9 @@ def _key(value: Any) -> Hashable:
     kind = type(value)
     if kind is Ruling:
         return value.number, id(value.entry)
+    if kind is InContext:
+        standing = value.standing
+        return _key(value.ruling), value.paragraph, standing.is_unremarkable or standing.played
     if kind is list or kind is tuple:
         return tuple(map(_key, value))
     key: Hashable = value.id if kind is Subject else value

@@ -13,8 +13,8 @@ WIDTH, _ROW, _REACH = 720, 44, 135
 class Spoke:
     subject: Subject
     label: str
-    x: float
-    y: float
+    x: int
+    y: int
     thickness: float
     is_left: bool
 
@@ -25,6 +25,6 @@ def spokes(neighbours: Sequence[tuple[Subject, int]]) -> tuple[list[Spoke], int]
     placed = []
     for at, (subject, shared) in enumerate(neighbours):
         is_left = at % 2 == 0
-        x, y = WIDTH / 2 + (-_REACH if is_left else _REACH), _ROW * (at // 2 + 0.5)
+        x, y = WIDTH // 2 + (-_REACH if is_left else _REACH), _ROW * (at // 2) + _ROW // 2
         placed.append(Spoke(subject, cut(subject.name, 24), x, y, 1 + 5 * shared / most, is_left))
     return placed, rows * _ROW

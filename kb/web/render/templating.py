@@ -40,7 +40,8 @@ class _Unindented(Extension):
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         # Jinja drops the line break after a tag or a comment, so there the indent may be all that parts two words.
-        return re.sub(r"(?<![%#]\})\n +", "\n", source)
+        one_space = re.sub(r"\n +", "\n ", source)
+        return re.sub(r"(?<![%#]\})\n ", "\n", one_space)
 
 
 class _Environment(Environment):
@@ -150,7 +151,7 @@ def _frame(
     values = {"urls": urls, "reader": reader, "catalogue": reader.catalogue, "game": game, "chosen": chosen}
     markup = _ENVIRONMENT.get_template(f"{part}.html").render(values, query=query, joined=joined)
     # A saved copy lists each page's lines, and these are the same on every page.
-    return Markup(markup.replace("\n", " ") if urls.is_copy else markup)
+    return Markup(re.sub(r"\n[\n ]*", " ", markup) if urls.is_copy else markup)
 
 
 def _chosen(context: RequestContext, game: object) -> tuple[str | None, str | None]:

@@ -49,7 +49,7 @@ def ruling(context: RequestContext) -> Page | Response:
     around = BookQueries(reader).surroundings(found)
     at = at_event.on_ruling(context, found.id)
     steps = history_of(reader, found) if found.document.is_issued else []
-    references = reader.once(("references", found.number, found.pin), lambda: _references(reader, viewed))
+    references = reader.once(("references", found.key), lambda: _references(reader, viewed))
     values = {
         "at_event": at,
         "game": game,

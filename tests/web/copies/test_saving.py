@@ -90,8 +90,8 @@ def test_a_server_sends_only_the_parts_that_it_lists(tide):
     first, second, *_ = tide.get("/offline/tide/copy.json").json()["parts"]
     assert json.loads(tide.copy("tide"))["version"] == tide.get("/offline/tide.json").json()["version"]
     for name in (f"0-{second[2:]}", f"999-{first[2:]}", f"-1-{first[2:]}", "0", "9" * 5000 + "-", "%C2%B2-"):
-        assert tide.get(f"/offline/tide/parts/{name}.txt").status_code == 404, name
-    assert tide.get(f"/offline/kite/parts/{first}.txt").status_code == 404
+        assert tide.get(f"/offline/tide/parts/{name}.bin").status_code == 404, name
+    assert tide.get(f"/offline/kite/parts/{first}.bin").status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_a_copy_that_the_released_worker_saved_works_after_an_upgrade(phone, tid
     released = {
         "/club/service-worker.js": (ROOT / "tests/fixtures/released-service-worker.txt").read_bytes(),
         "/club/offline/tide/copy.json": joined(
-            (tide.root / f"www/club/offline/tide/parts/{name}.txt").read_bytes() for name in parts
+            (tide.root / f"www/club/offline/tide/parts/{name}.bin").read_bytes() for name in parts
         ),
     }
     with relayed(tide) as relay:

@@ -61,7 +61,7 @@ export const fetchAbout = async (game, cancelled) => jsonOf(await download(about
 export async function listParts(game, cancelled) {
   const list = await jsonOf(await download(copyAddress(game), "list", cancelled)).catch(() => null);
   if (!list?.parts) throw new Failure(NOT_THE_COPY);
-  return list.parts.map((/** @type {string} */ name) => new URL(`parts/${name}.txt`, copyAddress(game)).href);
+  return list.parts.map((/** @type {string} */ name) => new URL(`parts/${name}.bin`, copyAddress(game)).href);
 }
 
 /**
@@ -73,19 +73,17 @@ export async function downloadPart(address, cancelled) {
   const part = await download(address, "part", cancelled);
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await part.arrayBuffer()));
   const hash = [...digest.slice(0, 8)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  if (!address.endsWith(`-${hash}.txt`)) throw new Failure(NOT_THE_COPY);
+  if (!address.endsWith(`-${hash}.bin`)) throw new Failure(NOT_THE_COPY);
   await (await caches.open(PARTS)).put(address, new Response(part));
 }
 
 /**
- * Joins the stored parts, and decompresses what `copies/packing.py` packed.
+ * Joins the stored parts, and decompresses what `copies/packing.py` compressed.
  * @param {string[]} addresses
  */
 export async function joinParts(addresses) {
   const cache = await caches.open(PARTS);
   const parts = await Promise.all(addresses.map(async (address) => (await cache.match(address))?.blob()));
   if (!parts.every((part) => part !== undefined)) throw new Failure(NOT_THE_COPY);
-  const binary = atob(await new Blob(parts).text());
-  const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).blob();
+  return new Response(new Blob(parts).stream().pipeThrough(new DecompressionStream("deflate"))).blob();
 }
