@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import starmap
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -36,8 +35,11 @@ class Archive:
 
     def histories(self) -> list[History]:
         paths = (path for game in self.games() for path in folders(self.folder / game / "documents"))
-        logs = {path: self.memo.call(path, read_log, path, reads=partial(states_under, path)) for path in paths}
-        return [history for history in starmap(History.played, logs.items()) if history.versions]
+        return [history for history in map(self._history, paths) if history.versions]
+
+    def _history(self, folder: Path) -> History:
+        files = states_under(folder)
+        return History.played(folder, self.memo.call(folder, read_log, folder, reads=lambda: files), files)
 
     def stamp(self) -> str:
         """A hash that changes with each copy, note and check. Their names are enough, since each holds a hash."""

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from kb.library.records import About, description_of, read_about, store_file
 from kb.memo import NO_MEMO, Memo
 from kb.model import LedgerRow, settings
 from kb.model.corrections import EDITS
-from kb.model.pack import Description, Pack
+from kb.model.pack import NO_PACK, Description, Pack
 from kb.model.settings import Settings
 from kb.text.decode import tidy
 from kb.text.fingerprint import short_hash
@@ -130,7 +130,7 @@ class Library:
         digests = {
             folder / known.digest: _digest(folder / known.digest, game, key, known)
             for folder, game in self.game_folders.items()
-            for key, known in packs.get(game, Pack()).documents.items()
+            for key, known in packs.get(game, NO_PACK).documents.items()
             if known.digest
         }
         return [digests.get(source.path, source) for source in self._walk(self.root)]
@@ -156,7 +156,7 @@ class Library:
 
     def place_of(self, path: Path) -> str:
         """The path as the archive notes it: the same on every system."""
-        return tidy(path.relative_to(self.root).as_posix()).strip()
+        return _place(self.root, path)
 
     def stamp(self) -> str:
         """A hash of the library, the built-in packs and the code. If it is unchanged, so is a build's result."""
@@ -216,6 +216,11 @@ class Library:
 def code_state() -> str:
     """A hash of the code's file states. It is cached, since a server that outlives an upgrade runs the old code."""
     return short_hash(ascii(file_states(PACKAGE.rglob("*.py"))), 16)
+
+
+@lru_cache(maxsize=4096)  # each change asks it of every document, several times
+def _place(root: Path, path: Path) -> str:
+    return tidy(path.relative_to(root).as_posix()).strip()
 
 
 def _has_just_changed(path: Path) -> bool:

@@ -85,11 +85,12 @@ class History:
     event_address: str = ""  # for an event whose address is not made from its key
     _unsaved: list[Note | tuple[About, bytes | None, Version]] = field(default_factory=list)
     _absorbed_copies: list[Path] = field(default_factory=list)
-    _archived_files: list[str] | None = None  # the states of its log and texts, until it next writes to them
+    _log_files: list[str] | None = None  # the states of its log's files, until it next writes there
+    _text_files: list[str] | None = None  # likewise, of its published texts
 
     @classmethod
-    def played(cls, folder: Path, log: Log) -> "History":
-        history = cls(folder, folder.name, folder.parents[1].name)
+    def played(cls, folder: Path, log: Log, log_files: list[str]) -> "History":
+        history = cls(folder, folder.name, folder.parts[-3], _log_files=log_files)
         for item in log:
             if isinstance(item, Note):
                 history._play_note(item)
@@ -100,7 +101,7 @@ class History:
     @property
     def home(self) -> str:
         """The game that it was first published in."""
-        return self.folder.parents[1].name
+        return self.folder.parts[-3]
 
     @property
     def texts(self) -> PublishedTexts:
@@ -139,9 +140,11 @@ class History:
             (file_states(version.files), version.is_kept, version.said.model_dump(), version.record.allow_withdrawals)
             for version in self.versions
         ]
-        if self._archived_files is None:
-            self._archived_files = states_under(self.folder, self.texts.folder)
-        return ascii([self._archived_files, unsaved, versions, self.spare_files])
+        if self._log_files is None:
+            self._log_files = states_under(self.folder)
+        if self._text_files is None:
+            self._text_files = states_under(self.texts.folder)
+        return ascii([self._log_files, self._text_files, unsaved, versions, self.spare_files])
 
     def find(self, content_hash: str, label: str | None) -> Version | None:
         return next((v for v in reversed(self.versions) if v.hash == content_hash and v.may_be_called(label)), None)
@@ -175,11 +178,11 @@ class History:
 
     def add_texts(self, version: str, texts: Iterable[KeptText], changes: Changes) -> None:
         self.texts.add(version, texts, changes)
-        self._archived_files = None
+        self._text_files = None
 
     def save(self, changes: Changes) -> None:
         if self._unsaved or self._absorbed_copies:
-            self._archived_files = None
+            self._log_files = None
         for item in self._unsaved:
             if isinstance(item, Note):
                 store_note(self.folder, item, changes)

@@ -12,7 +12,7 @@ from textwrap import fill
 from kb.library.names import key_of, without_copy_mark
 from kb.model import UNSTATED, Document
 from kb.model.lists import FieldRole
-from kb.model.pack import Description, KnownDocument, Pack
+from kb.model.pack import NO_PACK, Description, KnownDocument, Pack
 from kb.text.decode import tidy
 from kb.text.fingerprint import content_hash, resemblance, sketch
 
@@ -46,7 +46,7 @@ def identify(source: Source, content: bytes, text: str, packs: Mapping[str, Pack
     recognised = key is not None and source.key in (None, key)
     stem = without_copy_mark(source.path.stem)
     game = game or source.game or source.folder or key_of(stem)
-    pack = packs.get(game, Pack())
+    pack = packs.get(game, NO_PACK)
     key = source.key or key or key_for(said.title or stem, said.edition, pack)
     known = pack.documents.get(key, KnownDocument())
     exact = said_by_pack(pack, key, text_hash)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from kb.library.names import RECORD
 from kb.model import LedgerRow
 from kb.model.event_file import event_stem
-from kb.model.pack import Pack
+from kb.model.pack import NO_PACK, Pack
 from kb.model.pins import as_pin, pins_for
 from kb.text.normalise import slug
 
@@ -82,7 +82,7 @@ def old_game_key(name: str) -> str:
 def game_with_old_key(name: str, archived: Collection[str], packs: Mapping[str, Pack]) -> str | None:
     """The archived game that format 1 made from this name, unless a pack has since given it a name."""
     key = old_game_key(name)
-    return key if key in archived and not packs.get(key, Pack()).name else None
+    return key if key in archived and not packs.get(key, NO_PACK).name else None
 
 
 def _without(data: Mapping[str, Any], *keys: str) -> dict[str, Any]:

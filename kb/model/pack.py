@@ -139,3 +139,6 @@ class Pack(FileModel):
             kinds[key] = kinds[key].model_copy(update=given) if key in kinds else Kind.model_validate(given)
         kinds |= {key: Kind(name=plural_name(key)) for key in self.subjects if key not in kinds}
         return {key: kinds[key] for key in sorted(kinds, key=lambda key: key == TOPIC)}
+
+
+NO_PACK = Pack.model_construct()  # for a game that has none

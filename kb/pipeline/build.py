@@ -48,9 +48,17 @@ class Built:
 
 
 def build_library(
-    library: Library, db: Path, progress: Progress, allow_withdrawals: bool = False, embed_later: bool = False
+    library: Library,
+    db: Path,
+    progress: Progress,
+    allow_withdrawals: bool = False,
+    embed_later: bool = False,
+    redo: str | None = None,
 ) -> Built:
-    """Bring the database up to date with the library. Everything that is published goes through here."""
+    """Bring the database up to date with the library. Everything that is published goes through here.
+
+    The game `redo` goes through every stage even if it has not changed.
+    """
     with library.locked(), database.locked(db):
         files = library.stamp()
         for warning in recover(library, db):
@@ -59,11 +67,10 @@ def build_library(
         # If any of these has changed, every game must be rebuilt.
         settings = ascii([code_state(), library.mark, embedder.is_off, embedder.model_name])
         from_nothing = cache.settings_of(db) != settings
-        stored = {} if from_nothing else cache.stored_reports(db)
-        reports = {game: REPORT_JSON.validate_json(report) for game, report in stored.items()}
+        reports = {} if from_nothing else _stored_reports(db)
 
         def has_changed(inventory: Inventory, game: str) -> bool:
-            is_same = game in reports and reports[game].is_up_to_date(inventory, game)
+            is_same = game != redo and game in reports and reports[game].is_up_to_date(inventory, game)
             return not is_same or CardPictures(inventory, db, progress).are_lost(game)
 
         readings = cache.stored_readings(db)
@@ -102,6 +109,16 @@ def build_library(
     for warning in (warning for report in reports.values() for warning in report.warnings):
         progress.warn(warning)
     return Built([document for report in reports.values() for document in report.documents], bad_files, built_from)
+
+
+def last_changed_game(db: Path) -> str | None:
+    """The game that was built most recently. Of several that were built on one day, the largest."""
+    reports = _stored_reports(db)
+    return max(reports, key=lambda game: (reports[game].day, reports[game].entries), default=None)
+
+
+def _stored_reports(db: Path) -> dict[str, GameReport]:
+    return {game: REPORT_JSON.validate_json(report) for game, report in cache.stored_reports(db).items()}
 
 
 def _keep_for_next_build(

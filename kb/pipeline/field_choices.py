@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from kb.library.identify import Source
 from kb.model import Document
 from kb.model.lists import Choices, ListReport, UnreadListError, example
-from kb.model.pack import FORMAT, KnownDocument, Pack
+from kb.model.pack import FORMAT, NO_PACK, KnownDocument, Pack
 from kb.read.contents import Contents, Interpreted
 
 _PLAIN_KEY = re.compile(r"[^\W\d][\w ./()-]*")
@@ -21,7 +21,7 @@ def choices_for(source: Source, document: Document, pack: Pack) -> Choices:
 
 def interpret(contents: Contents, source: Source, document: Document, packs: Mapping[str, Pack]) -> Interpreted:
     """Turn a file's contents into blocks, using any chosen roles. Raise `UnreadListError` if a list gives none."""
-    found = contents.interpreted(choices_for(source, document, packs.get(document.game, Pack())), document.title)
+    found = contents.interpreted(choices_for(source, document, packs.get(document.game, NO_PACK)), document.title)
     if contents.tables is None:
         return found
     if not source.key and not any(field.is_chosen for report in found.lists for field in report.fields):

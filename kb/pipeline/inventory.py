@@ -19,7 +19,7 @@ from kb.library.names import RECORD, edition_in
 from kb.library.records import Note, about, overlaid
 from kb.model import UNSTATED, Document
 from kb.model.event_file import event_stem, is_event
-from kb.model.pack import Pack
+from kb.model.pack import NO_PACK, Pack
 from kb.model.settings import Settings
 from kb.model.written import written_kind
 from kb.pipeline import arrivals, originals
@@ -58,7 +58,7 @@ class Inventory:
         return sorted(histories, key=lambda history: history.key)
 
     def pack(self, game: str) -> Pack:
-        return self.packs.get(game, Pack())
+        return self.packs.get(game, NO_PACK)
 
     def try_edits(self, game: str, edits: Mapping[Path, Edits]) -> None:
         """Read the game from now on as if these pack files were written."""
@@ -265,7 +265,7 @@ class Inventory:
 
     def _bring_corrections(self, game: str) -> None:
         for history in (history for history in self.of_game(game) if history.home != game):
-            former = self.packs.get(history.home) or self.library.archive.last_pack(history.home) or Pack()
+            former = self.packs.get(history.home) or self.library.archive.last_pack(history.home) or NO_PACK
             self.packs[game] = arrivals.with_corrections_from(former, self.pack(game), history.key)
 
 

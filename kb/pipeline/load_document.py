@@ -18,7 +18,7 @@ from kb.model import Cover, Document
 from kb.model.corrections import Corrections
 from kb.model.event_file import is_event
 from kb.model.lists import chosen_in
-from kb.model.pack import KnownDocument, Pack
+from kb.model.pack import NO_PACK, KnownDocument, Pack
 from kb.parse import parse
 from kb.pipeline.field_choices import choices_for, interpret
 from kb.pipeline.load_event import read_event
@@ -40,7 +40,7 @@ def read_document(source: Source, packs: Mapping[str, Pack], memo: Memo = NO_MEM
         return read_event(source, packs)
     content, contents = read_contents(source.path, memo)
     document = identify(source, content, contents.wording, packs)
-    pack = packs.get(document.game, Pack())
+    pack = packs.get(document.game, NO_PACK)
     with _naming(source.path):
         interpreted = interpret(contents, source, document, packs)
     blocks = interpreted.blocks
@@ -97,7 +97,7 @@ def redescribed(read_as: Source, document: Document, source: Source, packs: Mapp
     """
     if (source.game, source.key, source.first_hash) != (document.game, document.key, document.content_hash):
         return None
-    pack = packs.get(document.game, Pack())
+    pack = packs.get(document.game, NO_PACK)
     description = overlaid(said_by_pack(pack, document.key, document.content_hash), source.said)
     if not (description.title and description.edition) or chosen_in(document.lists) != choices_for(
         source, document, pack

@@ -14,7 +14,7 @@ from kb.library.identify import Source, day_saved
 from kb.memo import Memo
 from kb.model import Document, entry_json
 from kb.model.event_file import is_event
-from kb.model.pack import Pack
+from kb.model.pack import NO_PACK, Pack
 from kb.pipeline.likeness import Comparable
 from kb.pipeline.load_document import read_document, redescribed
 from kb.read.limits import MOST_BYTES
@@ -55,7 +55,7 @@ class ParseCache:
 
     def setting(self, game: str, key: str) -> str:
         """All that parsing depends on besides the file. Other documents' fixes are left out, so they cause no parse."""
-        pack = self._packs.get(game, Pack())
+        pack = self._packs.get(game, NO_PACK)
         pack_json = pack.model_dump_json(include={"documents": {key}, "kinds": True})
         origins = [origin for name, origin in pack.origins.items() if name.startswith(f"{key}/")]
         recognised = [(name, known.hash, known.sketch) for name, known in pack.documents.items() if known.hash]

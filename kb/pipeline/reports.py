@@ -49,6 +49,10 @@ class GameReport:
             documents=tuple(_summaries(game, inventory.library.memo.for_game(game.id))) if game else (),
         )
 
+    @property
+    def entries(self) -> int:
+        return sum(sum(document.counts.values()) for document in self.documents)
+
     def is_up_to_date(self, inventory: Inventory, game: str) -> bool:
         """Whether the game is unchanged since this report, and so need not be built again."""
         has_version_come = any(day <= today() for day in self.coming_days)

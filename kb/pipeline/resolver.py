@@ -18,7 +18,7 @@ from kb.library.names import edition_in, is_spare_folder, key_of
 from kb.library.records import Note
 from kb.model import UNSTATED, Document
 from kb.model.event_file import event_stem, is_event
-from kb.model.pack import KnownDocument, Pack
+from kb.model.pack import NO_PACK, KnownDocument, Pack
 from kb.pipeline.likeness import Comparable, file_stem, likeness
 from kb.pipeline.load_event import event_key
 from kb.text.normalise import name_key
@@ -221,7 +221,7 @@ class DocumentResolver:
         return PurePath(*parts[1:] or parts)
 
     def _known(self, document: Document) -> KnownDocument:
-        return self._packs.get(document.game, Pack()).documents.get(document.key, KnownDocument())
+        return self._packs.get(document.game, NO_PACK).documents.get(document.key, KnownDocument())
 
     def _is_recognised(self, document: Document) -> bool:
         return self._known(document).hash is not None and document.described

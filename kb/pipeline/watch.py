@@ -3,14 +3,14 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kb.errors import KbError
 from kb.library.folder import DEFAULT, Library
 from kb.memo import Memo
-from kb.pipeline.build import Built, build_library, is_stale, stamp
-from kb.pipeline.progress import ProgressLines
+from kb.pipeline.build import Built, build_library, is_stale, last_changed_game, stamp
+from kb.pipeline.progress import Progress, ProgressLines
 from kb.pipeline.vectors import embedding_in_background
 from kb.pipeline.waking import Job, running_on_changes
 from kb.store.copy_ahead import copying_ahead
@@ -59,6 +59,16 @@ class Watcher:
             else:
                 self.failure = None
                 self._refreshed.set()
+
+    def warm_up(self) -> None:
+        """Fill the memo, so that the first save after a restart is as quick as the later ones.
+
+        Only the game that changed last is done, since each takes the memory of its build.
+        """
+        with self.turn, suppress(KbError, OSError):  # the next real build reports the error
+            library = self.library()
+            if not is_stale(library, self.db) and (game := last_changed_game(self.db)):
+                build_library(library, self.db, Progress(), self._allow_withdrawals, embed_later=True, redo=game)
 
     def record_build(self, built: Built) -> None:
         """Record a finished build and report its bad files, which are not tried again until the library changes."""

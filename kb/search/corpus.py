@@ -14,7 +14,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import LRUCache
 from numpy.typing import NDArray
-from pydantic_core import from_json
 
 from kb.index.aliases import Aliases, glossary, known_by_initials, spelled_out, subject_names, synonyms
 from kb.index.encoder import Vector, stack
@@ -28,6 +27,7 @@ from kb.search.rule_numbers import NumberedRule
 from kb.search.version_passages import VersionPassages, passages_by_version
 from kb.store.catalogue import StoredGame
 from kb.store.queries import Reader
+from kb.store.word_counts import word_counts
 from kb.text.languages import ENGLISH, primary, stem, stop_words
 from kb.text.normalise import STOP_WORDS, words
 
@@ -153,9 +153,8 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
     """Build a game's corpus. Only the versions that have changed since its last corpus are read from the database."""
     db, versions = reader.db, reader.catalogue.stored[game.id].documents
     parts = passages_by_version(db, versions, memo)
-    query = "SELECT uses, languages, names, entries FROM words JOIN terms USING (game) WHERE game = ?"
-    stored = db.execute(query, [game.id]).fetchone()
-    uses, word_languages, name_words, entry_counts = (from_json(text, cache_strings=False) for text in stored)
+    counts = word_counts(db, game.id, reader.catalogue.revision(game.id))
+    uses, word_languages, name_words = counts.words
     languages = _languages(versions.values(), parts)
     nicknames = _nicknames(game, uses, memo)
     has_vectors = reader.catalogue.has_vectors(game.id)
@@ -174,7 +173,7 @@ def _load(reader: Reader, game: Game, memo: Memo) -> Corpus:
         texts=list(chain(*(part.texts for part in parts))),
         asked=list(chain(*(part.asked for part in parts))),
         size=len(memo.total("ids", (part.ids for part in parts))),
-        entry_counts=entry_counts,
+        entry_counts=counts.terms,
         words={word: 0 for names in nicknames.values() for word in words(" ".join(names))} | uses,
         languages=languages,
         word_languages=dict(sorted(word_languages.items())) if languages[1:] else {},

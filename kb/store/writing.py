@@ -17,7 +17,7 @@ from kb.memo import Memo
 from kb.model import Document, Edition, Entry, Game, Subject
 from kb.model.search_index import SearchIndex, VersionIndex
 from kb.model.settings import Settings
-from kb.store import subjects, vectors
+from kb.store import subjects, vectors, word_counts
 from kb.store.file import replacing
 from kb.store.rows import Row, Rows, game_rows, subject_rows, version_rows
 from kb.store.schema import (
@@ -30,6 +30,7 @@ from kb.store.schema import (
     create_tables,
 )
 from kb.store.subjects import StoredSubjects
+from kb.store.word_counts import WordCounts
 
 _WORD = re.compile(r"\b(?!0[sg])\w+")  # the search term of a subject or of some synonyms is only a hash
 
@@ -76,7 +77,9 @@ class RowWriter:
         for table in GAME_TABLES:
             self._sync(table, {"game": game.id}, rows[table])
         if self.db.total_changes != changes:
-            self._revise(game.id)
+            counts = WordCounts(index.terms, index.words)
+            word_counts.held[self._revise(game.id)] = counts
+            memo.put(WordCounts, (), counts)  # so that it lasts until search asks for it
 
     def remove_game(self, game: str) -> None:
         self._number_versions(game, [])
@@ -205,9 +208,12 @@ class RowWriter:
         self._removed[name] += removed
         self._added[name] += added
 
-    def _revise(self, game: str) -> None:
-        self.db.execute("INSERT OR REPLACE INTO game_revisions VALUES (?, ?)", [game, uuid.uuid4().hex])
+    def _revise(self, game: str) -> str:
+        """Give the game a new revision, and return it."""
+        revision = uuid.uuid4().hex
+        self.db.execute("INSERT OR REPLACE INTO game_revisions VALUES (?, ?)", [game, revision])
         self.db.execute("UPDATE build SET id = ?", [uuid.uuid4().hex])
+        return revision
 
 
 def _revision(rows: Rows) -> str:

@@ -7,7 +7,7 @@ from kb.editing.draft import AUTHORITIES, description_from
 from kb.errors import KbError
 from kb.library.history import History
 from kb.library.records import OF_A_VERSION
-from kb.model.pack import Pack
+from kb.model.pack import NO_PACK
 from kb.pipeline.dating import in_order
 from kb.pipeline.inventory import Inventory
 from kb.pipeline.link_game import game_name
@@ -45,7 +45,7 @@ def game(task: EditTask, problem: object = None) -> Page:
 
 def rename(task: EditTask) -> Page | Response:
     key = task.request.parts["game"]
-    name = game_name(key, task.library.packs().get(key, Pack()))
+    name = game_name(key, task.library.packs().get(key, NO_PACK))
     if conflict := task.changed_meanwhile({"Name": name}, task.request.urls.path("edit", "library", key)):
         return conflict
     try:

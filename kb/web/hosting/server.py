@@ -3,6 +3,7 @@
 import secrets
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -118,4 +119,6 @@ def run(
     with suppress(KeyboardInterrupt):
         say(f"Serving {address} (Ctrl+C stops it)")
         with watcher.watching(*jobs):
+            if edit or store.path.exists():  # someone may write here
+                threading.Thread(target=watcher.warm_up, name="warm-up", daemon=True).start()
             server_for(app).run([listener])
