@@ -2,19 +2,19 @@
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.measure import Figure, ratio
+from benchmarks.measure import Figure, side_by_side
 from benchmarks.servers import KB
+from kb.library.names import ARCHIVE
 from kb.store.file import connect
 
 _MOST_SITE_TIME, _MOST_COPY_TIME, _MOST_BYTES = 3.9, 3.0, 190  # for the four documents that the packs know
-_BUILDS = 5  # a build is short, and one slow run would flatter both ratios
 _MOST_MEGABYTES = 55
 _COPY = """
 import asyncio, pathlib, sys, time
@@ -40,19 +40,30 @@ def _processor_time(*command: object) -> float:
 
 def copying(library: Path, scratch: Path) -> Iterator[Figure]:
     db, folder = scratch / "copies.db", scratch / "copies-site"
-    fresh = [shutil.copytree(library, scratch / f"copies-{run}") for run in range(_BUILDS)]
-    build = statistics.median(_processor_time("build", "--sources", own, "--db", own / ".kb.db") for own in fresh)
     _processor_time("build", "--sources", library, "--db", db)
     with closing(connect(db)) as connection:
         (game,) = connection.execute("SELECT game FROM entries GROUP BY 1 ORDER BY count(*) DESC").fetchone()
         (text,) = connection.execute("SELECT sum(length(text)) FROM entries").fetchone()
-    first = _processor_time("site", folder, "--db", db)
-    yield ratio("kb site against a build", first, build, _MOST_SITE_TIME)
+
+    def build() -> float:
+        with tempfile.TemporaryDirectory() as own:
+            copy = shutil.copytree(library, Path(own) / "library", ignore=shutil.ignore_patterns(ARCHIVE))
+            return _processor_time("build", "--sources", copy, "--db", Path(own) / "kb.db")
+
+    def site_again() -> float:
+        return _processor_time("site", folder, "--db", db)
+
+    def site() -> float:
+        shutil.rmtree(folder, ignore_errors=True)
+        return site_again()
+
+    def offline_copy() -> float:
+        return float(subprocess.check_output([sys.executable, "-c", _COPY, db, game]))
+
+    yield side_by_side("kb site against a build", site, build, _MOST_SITE_TIME)
     sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
     detail = f"{sum(sizes) / 1e6:.1f} MB in {len(sizes):,} files, for {text / 1e6:.2f} MB"
     yield Figure("the static site's bytes against the rulings' text", sum(sizes) / text, _MOST_BYTES, detail)
     yield Figure("the static site, in MB", sum(sizes) / 1e6, _MOST_MEGABYTES, detail)
-    again = _processor_time("site", folder, "--db", db)
-    yield ratio("kb site with no game changed, against its first run", again, first, 0.2)
-    copy = float(subprocess.check_output([sys.executable, "-c", _COPY, db, game]))
-    yield ratio("the largest game's offline copy against a build", copy, build, _MOST_COPY_TIME)
+    yield side_by_side("kb site with no game changed, against its first run", site_again, site, 0.2, 3)
+    yield side_by_side("the largest game's offline copy against a build", offline_copy, build, _MOST_COPY_TIME)

@@ -1,5 +1,6 @@
 """The `kb` command. Each command imports what it needs when it runs, so that `kb --help` is quick."""
 
+import atexit
 import gc
 import io
 import json
@@ -43,6 +44,7 @@ def collect_seldom(is_server: bool) -> None:
     for long, so it collects more often than a command that soon exits.
     """
     gc.set_threshold(10_000 if is_server else 1_000_000)
+    atexit.register(gc.freeze)  # or Python would look through them all for garbage as it exits
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

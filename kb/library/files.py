@@ -111,17 +111,17 @@ def file_states(files: Iterable[Path | str]) -> list[str]:
 
 
 def states_under(*folders: Path) -> list[str]:
-    return file_states(file for folder in folders for file in _files_under(folder))
+    return file_states(file for folder in folders for file in files_under(folder))
 
 
-def _files_under(folder: Path | str) -> list[str]:
+def files_under(folder: Path | str) -> list[str]:
     """Every file below the folder. `os.walk` would take twice as long."""
     try:
         with os.scandir(folder) as entries:
             found = [(entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries]
     except OSError:
         return []
-    return [file for path, is_folder in found for file in (_files_under(path) if is_folder else [path])]
+    return [file for path, is_folder in found for file in (files_under(path) if is_folder else [path])]
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -14,7 +14,7 @@ from kb.errors import KbError
 from kb.library import old_formats
 from kb.library.archive import Archive
 from kb.library.changes import Changes
-from kb.library.files import file_states, read_model, states_under
+from kb.library.files import file_states, files_under, read_model, states_under
 from kb.library.game_folders import game_folders
 from kb.library.identify import Source
 from kb.library.ledger import read_ledgers
@@ -215,7 +215,7 @@ class Library:
 @cache
 def code_state() -> str:
     """A hash of the code's file states. It is cached, since a server that outlives an upgrade runs the old code."""
-    return short_hash(ascii(file_states(PACKAGE.rglob("*.py"))), 16)
+    return short_hash(ascii(file_states(file for file in files_under(PACKAGE) if file.endswith(".py"))), 16)
 
 
 @lru_cache(maxsize=4096)  # each change asks it of every document, several times

@@ -10,8 +10,8 @@ from kb.errors import KbError
 from kb.library.folder import DEFAULT, Library
 from kb.memo import Memo
 from kb.pipeline.build import Built, build_library, is_stale, last_changed_game, stamp
+from kb.pipeline.embed_later import embedding_in_background
 from kb.pipeline.progress import Progress, ProgressLines
-from kb.pipeline.vectors import embedding_in_background
 from kb.pipeline.waking import Job, running_on_changes
 from kb.store.copy_ahead import copying_ahead
 from kb.text.dates import today

@@ -4,6 +4,7 @@ import datetime
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from kb.model import UNSTATED, Change, Document, Entry, Game
@@ -104,6 +105,7 @@ def _issued_on(document: Document) -> str:
     return f"{written}, corrected {day(document.arrived)}" if document.arrived else written
 
 
+@lru_cache(maxsize=1024)
 def day(iso: str) -> str:
     parsed = datetime.date.fromisoformat(iso)
     return f"{parsed.day} {parsed:%B %Y}"

@@ -50,10 +50,6 @@ def suggest(reader: Reader, request: SearchRequest) -> tuple[list[tuple[Subject,
 
 def related(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
     """The nearest rulings of the same edition: by meaning if the database has vectors, else by its rarest words."""
-    return list(reader.once(("related", ruling.number, limit), lambda: _nearest(reader, ruling, limit)))
-
-
-def _nearest(reader: Reader, ruling: Ruling, limit: int) -> list[Ruling]:
     corpus = corpus_of(reader, ruling.document.game)
     rows = np.flatnonzero(corpus.entries == ruling.number)
     if not len(rows) or ruling.entry.kind in ("index", "term", "note"):

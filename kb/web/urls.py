@@ -27,8 +27,7 @@ class Urls:
     is_static: bool = False  # each page is a folder with an index.html
 
     def path(self, *parts: object, **parameters: object) -> str:
-        path = "/".join(map(_quoted, parts))
-        path += "/" if self.is_static and path and not path.endswith(FILES) else ""
+        path = _joined(parts, self.is_static)
         if not (parameters or self.as_of):
             return f"{self.prefix}/{path}"
         given = {name: value for name, value in {"as_of": self.as_of, **parameters}.items() if value}
@@ -126,8 +125,9 @@ class Urls:
 
 
 @lru_cache(maxsize=10_000)
-def _quoted(part: object) -> str:
-    return quote(str(part), safe="@")
+def _joined(parts: tuple[object, ...], as_folder: bool) -> str:
+    path = "/".join(quote(str(part), safe="@") for part in parts)
+    return f"{path}/" if as_folder and path and not path.endswith(FILES) else path
 
 
 def checked_origin(public_url: str) -> str:

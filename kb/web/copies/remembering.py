@@ -1,6 +1,6 @@
 """A `Reader` that caches its queries, for making a copy: each page is made for every edition, from the same rulings."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -47,6 +47,9 @@ class RememberingReader(Reader):
         self, key: Hashable, rulings: Sequence[Ruling], work: Callable[[Sequence[Ruling]], list[T]]
     ) -> list[T]:
         return [self.once((key, ruling.key), partial(work, [ruling]))[0] for ruling in rulings]
+
+    def numbered(self, numbers: Iterable[int]) -> list[Ruling]:
+        return [self.once(("numbered", number), partial(Reader.numbered, self, [number]))[0] for number in numbers]
 
     def in_order(self, query: str, *values: object) -> list[int]:
         return list(self.once((query, values), lambda: Reader.in_order(self, query, *values)))

@@ -9,7 +9,7 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from urllib.parse import quote, unquote
 
 from markupsafe import escape
@@ -29,14 +29,14 @@ from kb.web.copies.remembering import RememberingReader, SharedResults
 from kb.web.copies.search_data import search_data
 from kb.web.playing import play_choices
 from kb.web.render import templating
-from kb.web.request import Page, Request, RequestContext, Response
+from kb.web.request import Page, Request, RequestContext, Response, View
 from kb.web.routes import ROUTES, respond
 from kb.web.urls import ROOT, Urls
 from kb.web.views.assets import site_files
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
 # Links to the pages of rulings, subjects, events, games, documents, rulebook pages and diffs.
-_LINK = re.compile(rf'(?:href|src|data-card)="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
+_LINK = re.compile(rf'{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
 JSON, TEXT = "application/json; charset=utf-8", "text/plain; charset=utf-8"
 BINARY = "application/octet-stream"
@@ -130,8 +130,7 @@ class Snapshot:
         self, reader: Reader, path: str, remembered: str = "", earlier: Sequence[_Rendered] = ()
     ) -> _Rendered:
         """Run the view for `path`. If it returns the same values as for one of `earlier`, reuse that one's markup."""
-        match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
-        parts = {name: unquote(value) for name, value in match.groupdict().items() if value}
+        view, parts = _route(path)
         request = Request(self.urls, parts, remembered=remembered, as_json=path.endswith(".json"))
         house_reads = self._memory.house_reads
         pages: list[Page] = []
@@ -265,6 +264,12 @@ class Snapshot:
             earlier = () if event else tuple(by_choice.values())
             by_choice[choice] = usual if is_usual else self._rendered(reader, path, f"{game.id}/{choice}", earlier)
         return by_choice
+
+
+@lru_cache(maxsize=1)  # a page is made for each edition in turn
+def _route(path: str) -> tuple[View, dict[str, str]]:
+    match, view = next((match, view) for pattern, view in _PATTERNS if (match := pattern.match(path)))
+    return view, {name: unquote(value) for name, value in match.groupdict().items() if value}
 
 
 def _may_differ_at(at_event: Reader, game: Game) -> bool:

@@ -3,15 +3,17 @@
 A template asks for this in one of two ways. The markup must depend only on the arguments and the reader. So it may not
 ask the writer what the page has shown so far.
 
-    {{ kept(macro, *arguments) }}
+    {{ macro | kept(*arguments) }}
     {% call kept_section(name, *arguments) %} ... {% endcall %}
 """
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from jinja2.runtime import Macro
+from jinja2 import pass_context
+from jinja2.runtime import Context, Macro
 
 from kb.model import Subject
 from kb.rulings.annotated import InContext
@@ -24,14 +26,18 @@ class FragmentCache:
     reader: Reader
     is_on: bool
 
-    def macro(self, macro: Macro, *arguments: object) -> str:
-        return self.section(macro.name, *arguments, caller=lambda: macro(*arguments))
-
     def section(self, name: str, *arguments: object, caller: Callable[[], str]) -> str:
         if not self.is_on:
             return caller()
         # The key uses `id()`, so the arguments are stored too: that stops Python from reusing their ids.
         return self.reader.once(("markup", name, *map(_key, arguments)), lambda: (caller(), arguments))[0]
+
+
+@pass_context
+def kept(context: Context, macro: Macro, *arguments: object) -> str:
+    """Call the macro, or reuse its markup. It is a filter, since Jinja calls those several times as fast."""
+    cache: FragmentCache = context["fragments"]
+    return cache.section(macro.name, *arguments, caller=partial(macro, *arguments))
 
 
 def _key(value: Any) -> Hashable:

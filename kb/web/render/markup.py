@@ -199,8 +199,7 @@ class MarkupWriter:
 
     def _anchor(self, ruling: Ruling, link: Link) -> tuple[str, str]:
         if link.kind == "subject":
-            popup = escape(self.urls.path("s", link.target, "card"))
-            return f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card="{popup}">', "</a>"
+            return f'<a class="name" href="{escape(self.urls.subject(link.target))}" data-card>', "</a>"
         if link.kind == "term":
             meaning = escape(self._meaning(link.target))
             opening = f'<a class="term" href="{escape(self.urls.ruling(link.target))}" data-meaning="{meaning}">'

@@ -68,8 +68,11 @@ class Quotes:
 
     @property
     def fits_discord(self) -> bool:
-        """Whether the Discord quote can hold the text. A cheap upper bound settles it for most rulings."""
-        at_most = sum(forums.longest_markdown(p.signed) for p in self.parts) + forums.discord_length(self.link)
+        """Whether the Discord quote can hold the text. Cheap bounds settle it for most rulings."""
+        texts = [p.signed for p in self.parts]
+        if sum(len(line.strip()) for text in texts for line in text.splitlines()) > _DISCORD_LIMIT:
+            return False
+        at_most = sum(map(forums.longest_markdown, texts)) + forums.discord_length(self.link)
         return at_most <= _DISCORD_LIMIT or _fits_discord(f"{_markdown(self.parts)}\n{self.link}")
 
     def as_json(self) -> list[dict[str, object]]:

@@ -25,7 +25,7 @@ from kb.team import calls, judges
 from kb.web.playing import remembered_event
 from kb.web.policy import POLICY
 from kb.web.render import linkmap, quotes
-from kb.web.render.fragment_cache import FragmentCache
+from kb.web.render.fragment_cache import FragmentCache, kept
 from kb.web.render.markup import MarkupWriter
 from kb.web.request import Page, RequestContext
 from kb.web.urls import Urls
@@ -58,11 +58,12 @@ _ENVIRONMENT = _Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
+    optimized=False,  # it only folds constants, and takes a third of the time that compiling does
     extensions=[_Unindented],
 )
 # A line for each value, because a copy stores each distinct line once.
 _ENVIRONMENT.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",\n", ":")}
-_ENVIRONMENT.filters["card_line"] = card_line
+_ENVIRONMENT.filters.update(card_line=card_line, kept=kept)
 _ENVIRONMENT.globals.update(
     labels=labels,
     legality=legality,
@@ -114,7 +115,7 @@ def _shared_values(urls: Urls, reader: Reader) -> dict[str, Any]:
         "catalogue": reader.catalogue,
         "reader": reader,
         "write": MarkupWriter(urls, reader),
-        "kept": fragments.macro,
+        "fragments": fragments,
         "kept_section": fragments.section,
     }
     return {**values, "parts": _ENVIRONMENT.get_template("parts.html").make_module(values)}

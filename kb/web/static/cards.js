@@ -17,7 +17,7 @@ function close() {
 
 async function contents(link) {
   if (link.dataset.meaning) return [el("p", {}, `${link.textContent}: ${link.dataset.meaning}`)];
-  const reply = await fetch(link.dataset.card);
+  const reply = await fetch(link.href.replace(/\/?(\?|$)/, "/card$&"));
   if (!reply.ok) throw new Error(reply.statusText);
   const html = await reply.text(); // our own template, escaped by the server
   const fromCopy = (isCopy || reply.headers.has("x-saved-copy")) && (await import("./copy/page.js"));

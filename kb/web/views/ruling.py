@@ -1,11 +1,11 @@
 """A ruling's page, at its permanent address."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from kb.model.pins import split_pin
 from kb.rulings.annotated import InContext, in_context, in_play
 from kb.rulings.bearing import bearing
-from kb.rulings.news import history_of
+from kb.rulings.news import NewsItem, history_of
 from kb.rulings.precedence import holding_instead
 from kb.rulings.splits import split_notes, successors, version_changes
 from kb.search.suggest import related
@@ -21,72 +21,62 @@ from kb.web.team import at_event
 _MOST_ON_A_RULE = 10  # shown whole; the rest are named
 
 
+@dataclass(frozen=True)
+class _Version:
+    """The version of a ruling that an address shows, and the facts about it that are the same in every edition."""
+
+    found: Ruling
+    history: list[Ruling]
+    path: str
+    parts: list[str]  # the ids of the rulings that it was split into
+    split_into: list[Ruling]
+    related: list[Ruling]
+    around: Surroundings | None
+    steps: list[NewsItem]  # of an issued ruling
+    values: dict[str, object]  # the template's values that follow from these
+
+
 def ruling(context: RequestContext) -> Page | Response:
-    reader, urls, catalogue = context.reader, context.urls, context.reader.catalogue
-    ruling_id, _, pinned = context.request.parts["ruling"].partition("@")
-    history = reader.history(ruling_id)
-    former = former_text(reader, ruling_id, pinned)
-    if not former and (target := _leads_to(reader, ruling_id, pinned, history)):
+    reader, urls, address = context.reader, context.urls, context.request.parts["ruling"]
+    version = reader.once(("ruling at", address), lambda: _version_at(context, address))
+    if isinstance(version, str):
         kept = {name: context.get(name) for name in ("edition", "event")}
-        return redirect(urls.path("r", target + ".json" * context.request.as_json, **kept))
-    found = former or _version(context, history, pinned)
-    game, newest = catalogue.games[found.document.game], newest_published(history or [found])
-    (viewed,) = in_context(reader, [found], context.playing(game))
-    # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
-    plain = replace(urls, as_of=None)
-    name = f"{found.id}@{found.pin}" if pinned or found is not newest else found.id
-    path = plain.ruling(name)
-    events = version_changes(reader, found.id)
-    to_come = {(document.key, document.address) for document in game.documents if document.is_coming}
-    parts = successors(found.id, (event for event in events if (event.document, event.new) not in to_come))
-    split_into = reader.current(parts)
-    whole = [*quotes.parts_of(viewed, reader, split_notes(split_into)), *quotes.sub_rule_parts(viewed, reader)]
-    quoted = quotes.Quotes(quotes.joined(whole), urls.absolute(path))
-    alike = related(reader, found, 5)
+        return redirect(urls.path("r", version + ".json" * context.request.as_json, **kept))
+    found, around, steps = version.found, version.around, version.steps
+    (viewed,) = in_context(reader, [found], context.playing(reader.catalogue.games[found.document.game]))
+    notes = split_notes(version.split_into)
+    whole = [*quotes.parts_of(viewed, reader, notes), *quotes.sub_rule_parts(viewed, reader)]
+    quoted = quotes.Quotes(quotes.joined(whole), urls.absolute(version.path))
     instead = holding_instead(reader, viewed)
     holding = in_context(reader, instead, viewed.standing.played) if instead else []
     placed = [erratum for erratum in viewed.errata if bearing(erratum, found) == "placed"]
-    around = BookQueries(reader).surroundings(found)
     at = at_event.on_ruling(context, found.id)
-    steps = history_of(reader, found) if found.document.is_issued else []
     references = reader.once(("references", found.key), lambda: _references(reader, viewed))
     values = {
+        **version.values,
         "at_event": at,
-        "game": game,
         "own": viewed,
-        "history": history,
-        "newest": newest,
-        "coming": next(
-            (r for r in history if r.document.is_coming and r.document.first_day == found.entry.changes_on), None
-        ),
-        "events": events,
         "holding": holding,
         "placed": placed,
         "is_pair": bool((viewed.standing.newer and not holding) or placed or found.entry.amends),
-        "split_into": split_into,
-        "steps": [news_view(reader, urls, step) for step in steps],
-        "coming_instead": [r for r in reader.coming_instead(found.id) if reader.is_too_late(r.document)],
         "on_the_rule": _on_the_rule(reader, viewed, references["cited_by"]),
         **references,
         **_in_its_book(reader, viewed, around),
-        "related": alike,
-        "preview": previews.of_ruling(viewed, catalogue, path),
+        "preview": previews.of_ruling(viewed, reader.catalogue, version.path),
         "quotes": quoted,
-        "code": plain.ruling(name, "qr.svg"),
-        "pinned_link": urls.absolute(plain.ruling(f"{found.id}@{found.entry.since or found.pin}")),
     }
 
     def data() -> dict[str, object]:
         return {
             **viewed.as_json(),
-            "url": urls.absolute(path),
-            "history": list(map(_history_json, history)),
+            "url": urls.absolute(version.path),
+            "history": list(map(_history_json, version.history)),
             "withdrawal": next(
                 ({"day": step.day, "reason": step.reason} for step in steps[-1:] if step.what == "withdrawn"), None
             ),
             "corrected_to": found.corrected_to and f"{found.corrected_to.id}@{found.corrected_to.pin}",
-            "parts": parts,
-            "related": [other.id for other in alike],
+            "parts": version.parts,
+            "related": [other.id for other in version.related],
             "quotes": quoted.texts,
             "parent": around.parent.id if around and around.parent else None,
             "sub_rules": [rule.id for rule in around.sub_rules] if around else [],
@@ -94,6 +84,42 @@ def ruling(context: RequestContext) -> Page | Response:
         }
 
     return Page("ruling.html", values, data, headers=at_event.headers(at))
+
+
+def _version_at(context: RequestContext, address: str) -> _Version | str:
+    """The version that ID or ID@PIN shows, or else the id that it redirects to."""
+    reader, urls = context.reader, context.urls
+    ruling_id, _, pinned = address.partition("@")
+    history = reader.history(ruling_id)
+    former = former_text(reader, ruling_id, pinned)
+    if not former and (target := _leads_to(reader, ruling_id, pinned, history)):
+        return target
+    found = former or _version(context, history, pinned)
+    game, newest = reader.catalogue.games[found.document.game], newest_published(history or [found])
+    # A link that follows the latest version has no date in it. One that shows an older version is pinned to it.
+    plain = replace(urls, as_of=None)
+    name = f"{found.id}@{found.pin}" if pinned or found is not newest else found.id
+    events = version_changes(reader, found.id)
+    to_come = {(document.key, document.address) for document in game.documents if document.is_coming}
+    parts = successors(found.id, (event for event in events if (event.document, event.new) not in to_come))
+    split_into, alike = reader.current(parts), related(reader, found, 5)
+    steps = history_of(reader, found) if found.document.is_issued else []
+    coming = (r for r in history if r.document.is_coming and r.document.first_day == found.entry.changes_on)
+    values: dict[str, object] = {
+        "game": game,
+        "history": history,
+        "newest": newest,
+        "coming": next(coming, None),
+        "events": events,
+        "split_into": split_into,
+        "steps": [news_view(reader, urls, step) for step in steps],
+        "coming_instead": [r for r in reader.coming_instead(found.id) if reader.is_too_late(r.document)],
+        "related": alike,
+        "code": plain.ruling(name, "qr.svg"),
+        "pinned_link": urls.absolute(plain.ruling(f"{found.id}@{found.entry.since or found.pin}")),
+    }
+    around = BookQueries(reader).surroundings(found)
+    return _Version(found, history, plain.ruling(name), parts, split_into, alike, around, steps, values)
 
 
 def _history_json(version: Ruling) -> dict[str, object]:

@@ -36,7 +36,7 @@ def subject(context: RequestContext) -> Page:
     errata = [s for s in own if s.ruling.entry.kind == "erratum" and not s.standing.is_later]
     rulings = [s for s in own if s.ruling.entry.kind != "erratum" and not s.standing.is_later]
     definitions, rules, others_own = by_role(reader, rulings)
-    owned = [other for other in game.subjects if found.id in other.owners]
+    owned = reader.once(("owned by", found.id), lambda: [other for other in game.subjects if found.id in other.owners])
     neighbours = Naming(reader, game, played).neighbours(found, _NEIGHBOURS)
     sections = {
         "errata": errata,
