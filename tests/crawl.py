@@ -15,12 +15,17 @@ def crawl(get, start="/", outside=("/kb",)):
         if reply.status_code != 200:
             dead.append(f"{path}: {reply.status_code}")
         elif path not in outside and "html" in reply.headers["content-type"]:
-            for address in re.findall(r'(?:href|src|data-card)="([/#][^"]*)"', reply.text):
+            for address in re.findall(r'(?:href|src)="([/#][^"]*)"', with_popup_links(reply.text)):
                 target, _, fragment = unescape(address).partition("#")
                 pending.append(target or path)
                 links += [(target or path, fragment)] if fragment and "=" not in fragment else []
     ids = {path: set(re.findall(r' id="([^"]+)"', pages[path])) for path in {path for path, _ in links}}
     return pages, dead + [f"{path}#{fragment}" for path, fragment in links if fragment not in ids[path]]
+
+
+def with_popup_links(html):
+    """The page, with a link to each pop-up that a script would fetch."""
+    return re.sub(r'href="([^"?]*?)(/?)(\?[^"]*)?" data-card', r'\g<0> href="\1/card\2\3"', html)
 
 
 def example_of(pattern):

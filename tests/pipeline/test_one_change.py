@@ -10,6 +10,7 @@ import pytest
 from kb.link.annotate import Annotator
 from kb.memo import Memo
 from kb.pipeline import build, load_document
+from kb.pipeline.watch import Watcher
 from kb.search import corpus, version_passages
 from kb.store import file, rows, writing
 from kb.store.copy_ahead import copying_ahead, staging_path
@@ -89,6 +90,27 @@ def test_a_server_links_again_only_what_may_name_a_new_subject(two_games, spy):
     volunteer.watcher.refresh()
     assert sorted(linked) == sorted(written) == ["boats", "skills"]
     assert two_games.entry("barge")["links"] == [{"text": "Deep Ballast", "subject": "tide-skill-deep-ballast"}]
+
+
+def test_a_restarted_server_warms_up_the_largest_game_and_changes_nothing(two_games, spy):
+    two_games.build()
+    watcher, before = Watcher(two_games.sources, two_games.db, print), two_games.db.read_bytes()
+    linked = spy(Annotator, "annotate", lambda annotator, document, corrections: document.key)
+    watcher.warm_up()
+    assert sorted(linked) == ["boats", "trade"]
+    assert two_games.db.read_bytes() == before
+    linked.clear()
+    two_games.drop("tide/ropes.md", faq(("Does a rope fray?", "In a gale.")))
+    watcher.refresh()
+    assert linked == ["ropes"]
+
+
+def test_warming_up_publishes_no_file_that_has_yet_to_settle(two_games):
+    two_games.build()
+    before = two_games.db.read_bytes()
+    two_games.drop("tide/ropes.md", faq(("Does a rope fray?", "In a")))
+    Watcher(two_games.sources, two_games.db, print).warm_up()
+    assert two_games.db.read_bytes() == before
 
 
 def test_a_call_costs_its_event_alone(two_games, spy):

@@ -7,7 +7,7 @@ import pytest
 
 from kb.index import embed
 from kb.index.encoder import Model
-from kb.pipeline import progress, vectors
+from kb.pipeline import embed_later, progress
 from kb.pipeline.watch import Watcher
 from kb.store.file import unembedded
 from tests.driver import faq
@@ -46,7 +46,7 @@ def test_words_answer_first_and_the_vectors_end_as_a_whole_build_makes_them(libr
 
 
 def test_a_rebuild_wakes_the_embedder(library, watched, monkeypatch):
-    monkeypatch.setattr(vectors, "LOOK_EVERY", 3600)
+    monkeypatch.setattr(embed_later, "LOOK_EVERY", 3600)
     watcher, said = watched
     with watcher.watching():
         hear(said, "by meaning too")
@@ -85,7 +85,7 @@ def test_a_model_that_was_missing_is_used_once_it_can_be_had(library, watched, m
         raise embed.ModelUnavailableError("there is no network")
 
     watcher, said = watched
-    monkeypatch.setattr(vectors, "RETRY_AFTER", 0.05)
+    monkeypatch.setattr(embed_later, "RETRY_AFTER", 0.05)
     with monkeypatch.context() as offline:
         offline.setattr(embed, "_from_hub", unreachable)
         library.build()

@@ -13,9 +13,8 @@ def patch(usual: str, variant: str) -> str:
         length, start = 0, 0
         if new[at] in places:
             # Most often the page goes on where it left off, or just after a line that changed.
-            length, start = max(
-                [(_shared_run(old, start, new, at), start) for start in {end, end + 1, places[new[at]]}]
-            )
+            starts = {end, end + 1, places[new[at]]}
+            length, start = max((_shared_run(old, start, new, at), start) for start in starts)
         if length and sum(map(len, new[at : at + length])) >= _SHORTEST_RUN:
             at, end = at + length, start + length
             lines.append(f"{COPY}{start},{end}")

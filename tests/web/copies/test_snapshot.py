@@ -16,6 +16,8 @@ from kb.web.playing import play_choices
 from kb.web.request import Request
 from kb.web.routes import ROUTES, respond
 from kb.web.urls import ORIGIN, ROOT, Urls
+from tests.driver import faq
+from tests.volunteer import Volunteer
 
 
 def main_of(page):
@@ -28,7 +30,25 @@ def patched(page, patch):
     return "\n".join(line for run in runs for line in run)
 
 
-@pytest.mark.parametrize(("built", "name"), [("club", "lanternfall"), ("harbour", "harbour")])
+@pytest.fixture
+def reissued(library):
+    """It has a withdrawn ruling, and two former texts whose words are now in one entry."""
+    prose = (
+        "## Tolls\n\nA barge pays a shell.\n\n### Rafts\n\nA raft pays none.\n\n### Ferries\n\nA ferry pays two.\n\n"
+    )
+    oars, sails, masts = (("Do " + what + " float?", "Yes.") for what in ("oars", "sails", "masts"))
+    volunteer = Volunteer(library, library.sources)
+    volunteer.add(prose + faq(oars, sails, masts, heading="Boats"))
+    for words in ("ferry", "raft"):
+        volunteer.fix(words, "join", "/edit/library/tide/faq-1/reading")
+    library.drop("tide/gear.md", faq(("Do ropes fray?", "Yes."), ("Do nets tear?", "No."), ("Do pins rust?", "No.")))
+    library.build()
+    library.drop("tide/gear.md", faq(("Do ropes fray?", "Yes."), ("Do nets tear?", "No.")))
+    assert "withdrawn" in [entry["status"] for entry in library.build()]
+    return library
+
+
+@pytest.mark.parametrize(("built", "name"), [("club", "lanternfall"), ("harbour", "harbour"), ("reissued", "tide")])
 def test_every_page_at_every_table_is_what_a_fresh_reader_makes(request, built, name):
     urls = Urls(ROOT, ORIGIN)
     with closing(connect(request.getfixturevalue(built).db)) as connection, reading(connection) as reader:

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 import pytest
 
 from kb.web.copies import host_limits
-from tests.crawl import crawl
+from tests.crawl import crawl, with_popup_links
 from tests.driver import KB, copy_in, faq, words_of
 
 PUBLIC = "https://example.org/club"
@@ -34,7 +34,7 @@ def test_every_link_leads_to_a_file_and_none_leaves_the_sub_path(folder):
         urljoin(f"/club/{page.relative_to(folder)}", unescape(link))
         for page in folder.rglob("index.html")
         for link in re.findall(
-            r'(?:href|src|action|data-card)="([^"#]+)', page.read_text("utf-8").replace("\ufdd0", "/club")
+            r'(?:href|src|action)="([^"#]+)', with_popup_links(page.read_text("utf-8").replace("\ufdd0", "/club"))
         )
     }
     paths = {urlsplit(link).path for link in links}

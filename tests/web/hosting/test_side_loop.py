@@ -4,6 +4,8 @@ import threading
 from datasette import hookimpl
 from datasette.plugins import pm
 
+from kb.web.hosting import adapter
+
 
 class SlowCells:
     def __init__(self):
@@ -32,3 +34,11 @@ def test_a_search_is_answered_while_a_table_is_being_rendered(lanternfall):
         pm.unregister(slow)
     assert slow.has_begun.is_set()
     assert slow.was_let_go
+
+
+def test_a_search_for_many_results_stays_off_the_event_loop(lanternfall, monkeypatch):
+    threads, respond = [], adapter.respond
+    monkeypatch.setattr(adapter, "respond", lambda *args: threads.append(threading.current_thread()) or respond(*args))
+    for limit in ({}, {"limit": 100}):
+        assert lanternfall.get("/search", q="lamp", **limit).status_code == 200
+    assert [thread.name.startswith("kb-pages") for thread in threads] == [False, True]
