@@ -36,7 +36,7 @@ from kb.web.views.assets import site_files
 
 _SHARED = ("/", "/search", "/between", "/briefing", "/starred", "/offline", "/manifest.webmanifest")
 # Links to the pages of rulings, subjects, events, games, documents, rulebook pages and diffs.
-_LINK = re.compile(rf'{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
+_LINK = re.compile(rf'="{ROOT}(/(?:[rsegdp]|diff)/[^"?#]+)')
 _PATTERNS = [(re.compile(pattern), view) for pattern, view in ROUTES]
 JSON, TEXT = "application/json; charset=utf-8", "text/plain; charset=utf-8"
 BINARY = "application/octet-stream"
