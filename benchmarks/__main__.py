@@ -29,6 +29,7 @@ _ON_GENERATED: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "rebuild": large.rebuilding,
     "beside": changes.beside_a_large_game,
     "saving": changes.saving,
+    "listed": changes.fixing_a_long_list,
     "query": large.querying,
 }
 _ON_A_LIBRARY: dict[str, Callable[[Path, Path], Iterator[Figure]]] = {

@@ -1,6 +1,7 @@
 """What one change costs, against a full build of the same library."""
 
 import io
+import json
 import re
 import resource
 import shutil
@@ -10,12 +11,13 @@ import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 
 from benchmarks import servers
-from benchmarks.generate import as_markdown, generated_library, generated_pairs
+from benchmarks.generate import as_markdown, generated_cards, generated_library, generated_pairs
 from benchmarks.measure import Figure, Trial, ratio, side_by_side, trial
 from kb.library.folder import PACKAGE
 from kb.library.names import ARCHIVE
@@ -25,7 +27,7 @@ SIZES = (10_000, 100_000)
 _RUNS = 5
 _PAUSE = 3  # seconds between two saves. A person takes longer, and meanwhile the server copies its database ahead
 _EVENT = "/edit/events/game/cup"
-_DOCUMENT = "/edit/library/game/faq-0/reading"
+_FAQ, _LIST = "/edit/library/game/faq-0/reading", "/edit/library/game/cards/reading"
 
 
 def first_build(library: Path, scratch: Path) -> Iterator[Figure]:
@@ -76,7 +78,31 @@ def saving(scratch: Path) -> Iterator[Figure]:
         yield ratio(f"the same at {SIZES[1]:,} entries, against {SIZES[0]:,}", large[what], small[what], 3)
     print(f"With no pause between saves, a ruling takes {small['burst']:.2f} s and {large['burst']:.2f} s.")
     first = small["first"] / small["build"]
-    print(f"The first ruling after the server starts on a built database takes {first:.2f} of a full build.")
+    print(f"A ruling that is sent as the server starts waits for its warm-up, and takes {first:.2f} of a full build.")
+
+
+def fixing_a_long_list(scratch: Path) -> Iterator[Figure]:
+    """In a game whose entries are nearly all in one card list."""
+    library, db = scratch / "listed", scratch / "listed.db"
+    generated_library(library, 500)
+    (library / "game" / "cards.json").write_text(json.dumps(generated_cards(8000)), "utf-8")
+    build = trial(lambda: servers.build(library, db, KB_MODEL="off"))()
+    with _editing(library, db) as editor:
+        _save_ruling(editor, 0)
+        fix = statistics.median(_after_a_pause(_save_fix, editor, number) for number in range(_RUNS))
+        first, *later = (_save_fix(editor, _RUNS + number, _LIST) for number in range(4))
+    yield ratio("saving a fix to a FAQ beside 8,000 cards, against a full build", fix, build, 0.05)
+    print(
+        f"A fix to the list takes {first / build:.2f} of a build, and each next {statistics.median(later) / build:.2f}."
+    )
+
+
+@contextmanager
+def _editing(library: Path, db: Path) -> Iterator[httpx.Client]:
+    with servers.serve(library, db, "--edit", KB_MODEL="off") as server:
+        site = f"http://127.0.0.1:{server.port}"
+        with httpx.Client(base_url=site, headers={"origin": site}, timeout=600, trust_env=False) as editor:
+            yield editor
 
 
 def _waits(folder: Path, size: int) -> dict[str, float]:
@@ -84,13 +110,11 @@ def _waits(folder: Path, size: int) -> dict[str, float]:
     generated_library(library, size)
     (library / "cup.event.yml").write_text("format: 1\nname: Cup\ngame: game\n", "utf-8")
     build = trial(lambda: servers.build(library, db, KB_MODEL="off"))()
-    with servers.serve(library, db, "--edit", KB_MODEL="off") as server:
-        site = f"http://127.0.0.1:{server.port}"
-        with httpx.Client(base_url=site, headers={"origin": site}, timeout=600, trust_env=False) as editor:
-            waits = {"build": build, "first": _save_ruling(editor, 0)}
-            waits["burst"] = statistics.median(_save_ruling(editor, _RUNS + number) for number in range(1, _RUNS + 1))
-            for what, save in (("ruling", _save_ruling), ("call", _save_call), ("fix", _save_fix)):
-                waits[what] = statistics.median(_after_a_pause(save, editor, n) for n in range(1, _RUNS + 1))
+    with _editing(library, db) as editor:
+        waits = {"build": build, "first": _save_ruling(editor, 0)}
+        waits["burst"] = statistics.median(_save_ruling(editor, _RUNS + number) for number in range(1, _RUNS + 1))
+        for what, save in (("ruling", _save_ruling), ("call", _save_call), ("fix", _save_fix)):
+            waits[what] = statistics.median(_after_a_pause(save, editor, n) for n in range(1, _RUNS + 1))
     return waits
 
 
@@ -112,12 +136,12 @@ def _save_call(editor: httpx.Client, number: int) -> float:
     return _until_found(editor, lambda: editor.post(_EVENT, data=said), question, question)
 
 
-def _save_fix(editor: httpx.Client, number: int) -> float:
-    """Files one entry, in a document of 1,000, under a new subject."""
-    mark = re.findall(r'id="entry-.*?\?fix=([\w-]+)', editor.get(_DOCUMENT).text, re.DOTALL)[number]
+def _save_fix(editor: httpx.Client, number: int, page: str = _FAQ) -> float:
+    """Files one entry under a new subject."""
+    mark = re.findall(r'id="entry-.*?\?fix=([\w-]+)', editor.get(page).text, re.DOTALL)[number]
     subject = f"Zeppelin{'y' * number}"
     said = {"entry": mark, "fix": "subject", "subject": subject, "subject_kind": "skill"}
-    return _until_found(editor, lambda: editor.post(_DOCUMENT, data=said), f"subject:{subject}", subject)
+    return _until_found(editor, lambda: editor.post(page, data=said), f"subject:{subject}", subject)
 
 
 def _until_found(editor: httpx.Client, save: Callable[[], httpx.Response], query: str, shown: str) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
 
@@ -45,6 +46,13 @@ class Register:
                     Subject(own_id, game, kind, known.name, known.also, known.words, known.search, known.unverified)
                 )
                 self._by_heading.update(dict.fromkeys(map(name_key, known.headings), own_id))
+
+    def copy(self) -> "Register":
+        """A register in which headings can be resolved without changing this one."""
+        other = copy(self)
+        other.subjects, other._created = dict(self.subjects), list(self._created)
+        other._by_name = defaultdict(dict, {name: dict(kinds) for name, kinds in self._by_name.items()})
+        return other
 
     def resolve(self, named: Named, may_be_card: bool = True) -> str | None:
         """The subject that a heading names. None for a code that no card has and no person could read."""

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 
 from kb.curate.cards import Cards, as_rulings_if_bare, listed_as
 from kb.curate.filing import CardFiler
@@ -43,11 +43,17 @@ def _assign(game: str, documents: Sequence[Document], pack: Pack, memo: Memo) ->
 def _lazily_assigned(
     game: str, documents: Sequence[Document], pack: Pack, memo: Memo
 ) -> tuple[Iterator[Document], list[Subject]]:
-    register = Register(game, pack)
-    has_cards = any(memo.on_version(_has_records, document) for document in documents)
-    documents = list(as_rulings_if_bare(documents)) if has_cards else documents
-    cards = Cards(register, documents if has_cards else ())
-    documents = [_filed_under_cards(document, cards, register) if has_cards else document for document in documents]
+    is_list = [memo.on_version(_has_records, document) for document in documents]
+    # Only these parts of the pack, so that a fix to another document does not file the cards again.
+    names = Pack.model_construct(kinds=pack.kinds, subjects=pack.subjects)
+    cards, with_cards, lists = memo.call("", _file_lists, game, list(compress(documents, is_list)), names)
+    if lists:
+        in_turn = iter(lists)
+        documents = [
+            next(in_turn) if was_filed else memo.on_version(_filed_under_cards, document, cards, with_cards)
+            for document, was_filed in zip(documents, is_list, strict=True)
+        ]
+    register = with_cards.copy()  # the memo keeps the original
     unfiled = [memo.on_version(_unfiled, document) for document in documents]
     # Cards first and topics last, so that a bare name finds what another heading has given a kind.
     in_order = sorted(dict.fromkeys(chain(*unfiled)), key=lambda pair: (pair[0].kind != CARD, pair[0].kind == TOPIC))
@@ -73,6 +79,13 @@ def _lazily_assigned(
 
     all_filed = (memo.on_version(with_all_filed, d, reads=partial(what_filing_reads, d)) for d in documents)
     return all_filed, list(register.subjects.values())
+
+
+def _file_lists(game: str, lists: Sequence[Document], pack: Pack) -> tuple[Cards, Register, list[Document]]:
+    """Make the cards' subjects, and file the documents that list cards or refer to them. No other adds to either."""
+    register, lists = Register(game, pack), list(as_rulings_if_bare(lists))
+    cards = Cards(register, lists)
+    return cards, register, [_filed_under_cards(document, cards, register) for document in lists]
 
 
 def _has_records(document: Document) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from kb.library.identify import Source
+from kb.memo import NO_MEMO, Memo
 from kb.model import Document
 from kb.model.lists import Choices, ListReport, UnreadListError, example
 from kb.model.pack import FORMAT, NO_PACK, KnownDocument, Pack
@@ -19,9 +20,12 @@ def choices_for(source: Source, document: Document, pack: Pack) -> Choices:
     return {**pack.documents.get(document.key, KnownDocument()).fields, **dict(source.choices)}
 
 
-def interpret(contents: Contents, source: Source, document: Document, packs: Mapping[str, Pack]) -> Interpreted:
+def interpret(
+    contents: Contents, source: Source, document: Document, packs: Mapping[str, Pack], memo: Memo = NO_MEMO
+) -> Interpreted:
     """Turn a file's contents into blocks, using any chosen roles. Raise `UnreadListError` if a list gives none."""
-    found = contents.interpreted(choices_for(source, document, packs.get(document.game, NO_PACK)), document.title)
+    chosen = choices_for(source, document, packs.get(document.game, NO_PACK))
+    found = memo.call("", Contents.interpreted, contents, chosen, document.title)
     if contents.tables is None:
         return found
     if not source.key and not any(field.is_chosen for report in found.lists for field in report.fields):

@@ -42,7 +42,7 @@ def read_document(source: Source, packs: Mapping[str, Pack], memo: Memo = NO_MEM
     document = identify(source, content, contents.wording, packs)
     pack = packs.get(document.game, NO_PACK)
     with _naming(source.path):
-        interpreted = interpret(contents, source, document, packs)
+        interpreted = interpret(contents, source, document, packs, memo)
     blocks = interpreted.blocks
     corrections = Corrections.of(document, pack, source.follows)
     parsed = parse(blocks, [block_rule(corrections)], pack.subject_kinds, memo)

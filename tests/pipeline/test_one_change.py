@@ -6,11 +6,14 @@ from contextlib import closing
 from itertools import count
 
 import pytest
+import yaml
 
+from kb.curate import subjects
 from kb.link.annotate import Annotator
 from kb.memo import Memo
 from kb.pipeline import build, load_document
 from kb.pipeline.watch import Watcher
+from kb.read.lists import reading as list_reading
 from kb.search import corpus, version_passages
 from kb.store import file, rows, writing
 from kb.store.copy_ahead import copying_ahead, staging_path
@@ -132,12 +135,34 @@ def test_a_fix_costs_its_entry_and_its_new_subject_alone(two_games, spy):
         Annotator, "_linked", lambda annotator, document, finder, entry, *_: annotator._memo.is_enabled and entry.id
     )
     written = spy(rows, "_entry_rows", lambda key, entry, *_: entry.id)
-    subjects = spy(writing, "subject_rows", lambda changed: [subject.name for subject in changed])
+    changed_subjects = spy(writing, "subject_rows", lambda changed: [subject.name for subject in changed])
     volunteer.post(page, entry=volunteer.marks("salt", page)[0], fix="subject", subject="Cargo", subject_kind="skill")
     fixed = two_games.entry("salt")
     assert [subject["name"] for subject in fixed["subjects"]] == ["Cargo"]
     # The page that follows a fix links the document for itself, with no memo.
-    assert (set(filter(None, linked)), written, subjects) == ({fixed["id"]}, [fixed["id"]], [["Cargo"]])
+    assert (set(filter(None, linked)), written, changed_subjects) == ({fixed["id"]}, [fixed["id"]], [["Cargo"]])
+
+
+def test_a_fix_files_no_card_again_and_reads_no_list_again(two_games, spy):
+    two_games.drop("tide/cards.csv", "Name,Cost,Text\nBarge,2,It carries salt.\nSkiff,1,It slips past any toll.\n")
+    watcher = Watcher(two_games.sources, two_games.db, print)
+    watcher.refresh()
+    filed, read = spy(subjects, "Cards", lambda *_: 1), spy(list_reading, "read_tables", lambda *_: 1)
+
+    def fix(**old_by_document):
+        fixes = {
+            key: {"corrections": {"x": {"kind": "caveat", "old": old, "new": "Ask a judge."}}}
+            for key, old in old_by_document.items()
+        }
+        two_games.drop("tide/pack.yml", yaml.safe_dump({"format": 2, "documents": fixes}))
+        watcher.refresh()
+
+    fix(trade="Only in port")
+    assert (two_games.entry("Only in port")["caveats"], filed, read) == (["Ask a judge."], [], [])
+    for old in ("carries salt", "any toll"):
+        fix(trade="Only in port", cards=old)
+        assert two_games.entry(old)["caveats"] == ["Ask a judge."]
+    assert read == [1]
 
 
 def test_a_ruling_for_a_later_day_costs_itself_alone(two_games, calendar, spy):
