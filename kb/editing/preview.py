@@ -1,8 +1,10 @@
 """An editor's preview of a document: its headings and entries in order, and its diff with the previous version."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from kb.curate.subjects import assign_one, assign_subjects
 from kb.editing.check import Report, check
@@ -69,12 +71,13 @@ class PreviewContents:
         return cls(list(rows_of(filed)), {subject.id: subject for subject in subjects})
 
     def at(self, line: int) -> PreviewRow:
-        return row_at(self.rows, line)
+        """The row that holds this line, or else the next."""
+        return self.rows[min(bisect_left(self._ends, line), len(self.rows) - 1)]
 
-
-def row_at(rows: Sequence[PreviewRow], line: int) -> PreviewRow:
-    """The row that holds this line, or else the next."""
-    return next((row for row in rows if (row.entry.end_line if row.entry else row.line) >= line), rows[-1])
+    @cached_property
+    def _ends(self) -> list[int]:
+        """For each row, the last line that it or any earlier row holds."""
+        return list(accumulate((row.entry.end_line if row.entry else row.line for row in self.rows), max))
 
 
 def preview(trial: Trial) -> Preview:

@@ -35,6 +35,15 @@ CardFields = Mapping[str, CardField]  # by the name that is typed before the col
 def card_fields(reader: Reader, game: str) -> CardFields:
     """The fields of the cards in every version of the game's lists. The type is "type", whatever a list calls it."""
     query = """
+        SELECT revision FROM version_revisions JOIN documents d ON d.number = document
+        WHERE document IN (SELECT document FROM entries WHERE game = ? AND kind = 'card') ORDER BY position"""
+    return _read(reader, game, tuple(revision for (revision,) in reader.db.execute(query, [game])))
+
+
+@cached(LRUCache(16), key=lambda reader, game, lists: (game, lists), lock=Lock())
+def _read(reader: Reader, game: str, lists: tuple[str, ...]) -> CardFields:
+    """`lists` has the revisions of the versions with cards, so that the result outlasts a change to any other."""
+    query = """
         SELECT entry, label, value, is_type FROM entries e CROSS JOIN card_fields f ON entry = e.number
         JOIN documents d ON d.number = e.document
         WHERE e.game = ? AND kind = 'card' AND length(value) <= ? ORDER BY position, entry, f.rowid"""

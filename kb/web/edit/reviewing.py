@@ -2,7 +2,7 @@
 
 from kb.curate.subjects import kinds_of
 from kb.editing import fixes, publishing
-from kb.editing.preview import PreviewContents, PreviewRow, changed_entries, preview, row_at, rows_of
+from kb.editing.preview import PreviewContents, PreviewRow, changed_entries, preview, rows_of
 from kb.editing.trial import Trial
 from kb.errors import KbError
 from kb.model.lists import UnreadListError
@@ -66,7 +66,7 @@ def fix(task: EditTask) -> Page | Response:
         target.keep(made)
     except KbError as error:
         return _fix_page(target, before, reading, row, error)
-    row = row_at(list(rows_of(after.document)), row.line)
+    row = PreviewContents(list(rows_of(after.document)), {}).at(row.line)
     return task.go(*target.address, fragment=row.anchor, page=_page_of(row), at=row.anchor, fixed=changed)
 
 
