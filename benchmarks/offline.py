@@ -34,6 +34,11 @@ def searching(db: Path, queries: Path, scratch: Path) -> Iterator[Figure]:
         return
     with closing(connect(db)) as connection, reading(connection) as reader:
         asked = read_cases(queries, reader)
+        # A copy numbers a game's entries by their place in it, from 1.
+        numbers = {
+            game.id: [ruling.number for document in game.documents for ruling in reader.of_document(document)]
+            for game in reader.catalogue.games.values()
+        }
     write_site(db, scratch / "site", None, Progress())
     with chromium.launched() as browser:
         page = browser.new_page()
@@ -44,7 +49,10 @@ def searching(db: Path, queries: Path, scratch: Path) -> Iterator[Figure]:
                 page.wait_for_selector(f"[data-save={game}] :text('Saved for offline')")
         page.goto(f"{address}/search/")
         replies = page.evaluate(_ASK, [(case.query, case.game, case.edition or "all") for case in asked])
-    run = [(Found(*found), time) for found, time in replies]
+    run = [
+        (Found([numbers[case.game][place - 1] for place in places], confidence), time)
+        for case, ((places, confidence), time) in zip(asked, replies, strict=True)
+    ]
     report("Offline", asked, run)
     hits = [
         not case.answers.isdisjoint(found[:3]) for case, ((found, _), _) in zip(asked, run, strict=True) if case.answers
