@@ -112,7 +112,7 @@ class Register:
 
     def add_short_names(self) -> None:
         """Add "Mirabel" as a name of "Mirabel, Warden of Tides", if no other subject has that name or short name."""
-        titled = {key: found[1] for key in self._created if (found := _WITH_TITLE.fullmatch(self.subjects[key].name))}
+        titled = {key: short for key in self._created if (short := _short_name(self.subjects[key].name))}
         counts = Counter(map(subject_key, titled.values()))
         for key, short in titled.items():
             if counts[subject_key(short)] == 1 and not self._by_name[subject_key(short)]:
@@ -172,6 +172,12 @@ class Register:
 @lru_cache(maxsize=MOST_NAMES)
 def _new_subject(game: str, kind: str, name: str) -> Subject:
     return Subject(subject_id(game, f"{kind}/{slug(name)}"), game, kind, spoken(name))
+
+
+@lru_cache(maxsize=MOST_NAMES)
+def _short_name(name: str) -> str | None:
+    found = _WITH_TITLE.fullmatch(name)
+    return found[1] if found else None
 
 
 def _joined(held: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,8 @@
 """Do a dry run of publishing a draft or its fixes, to see what a build would make of them. Nothing is written."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from kb.editing import add
@@ -28,11 +30,16 @@ from kb.rulings import labels
 class Trial:
     document: Document  # with its fixes applied
     replaced: Document | None  # the version that it would replace
-    others: list[Document]  # the rest of its game
+    read_others: Callable[[], list[Document]]
     pack: Pack  # with the edits applied
     edits: dict[Path, Edits]  # the new contents of each pack file that changes
     fixes: list[ListedFix]
     withdraws_much: bool  # a build would stop unless the editor confirms it
+
+    @cached_property
+    def others(self) -> list[Document]:
+        """The rest of its game. Only a preview needs it, so saving a fix does not read it."""
+        return self.read_others()
 
     @property
     def record(self) -> About:
@@ -68,7 +75,7 @@ def trial_of(
     return Trial(
         document=tried,
         replaced=versions[-2] if versions[1:] and not is_older else None,
-        others=[other for _, other in in_force(inventory, game) if other.key != history.key and not other.event],
+        read_others=lambda: [d for _, d in in_force(inventory, game) if d.key != history.key and not d.event],
         pack=pack,
         edits=edits,
         fixes=[

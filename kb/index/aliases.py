@@ -116,12 +116,13 @@ def subject_names(subjects: Sequence[Subject], short: Mapping[str, Sequence[str]
 
     Names are not stemmed: a shot that "lands" has nothing to do with a Landing.
     """
-    with_short = [(subject, short.get(subject.id, ())) for subject in subjects]
-    return Aliases(memo.each("", _names_of, with_short, key=lambda pair: pair[0].id), singular, memo)
+    # Few have short names. The rest go to the memo as they are, so that it knows them at a glance.
+    plain = iter(memo.each("", _names_of, [subject for subject in subjects if subject.id not in short]))
+    groups = [memo.call(s.id, _names_of, s, short[s.id]) if s.id in short else next(plain) for s in subjects]
+    return Aliases(groups, singular, memo)
 
 
-def _names_of(with_short: tuple[Subject, Sequence[str]]) -> _AliasGroup:
-    subject, short = with_short
+def _names_of(subject: Subject, short: Sequence[str] = ()) -> _AliasGroup:
     names = [name.removesuffix("/X") for name in subject.names]
     alias = Alias(subject_term(subject.id), names[0], subject.id)
     return _group([*names, *map(with_other_numerals, names), *short], alias, singular)

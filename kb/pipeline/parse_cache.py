@@ -55,11 +55,7 @@ class ParseCache:
 
     def setting(self, game: str, key: str) -> str:
         """All that parsing depends on besides the file. Other documents' fixes are left out, so they cause no parse."""
-        pack = self._packs.get(game, NO_PACK)
-        pack_json = pack.model_dump_json(include={"documents": {key}, "kinds": True})
-        origins = [origin for name, origin in pack.origins.items() if name.startswith(f"{key}/")]
-        recognised = [(name, known.hash, known.sketch) for name, known in pack.documents.items() if known.hash]
-        return ascii([code_state(), pack_json, origins, recognised, list(pack.subject_kinds)])
+        return self._memo.call((game, key), _setting, self._packs.get(game, NO_PACK), key)
 
     def _contents(self, source: Source) -> Comparable:
         return Comparable.of(self.read(source))
@@ -98,3 +94,10 @@ class ParseCache:
     def _key(self, source: Source, content: bytes) -> str:
         setting = self.setting(source.game or "", source.key or "")
         return hashlib.sha256(ascii([setting, source]).encode() + content).hexdigest()
+
+
+def _setting(pack: Pack, key: str) -> str:
+    pack_json = pack.model_dump_json(include={"documents": {key}, "kinds": True})
+    origins = [origin for name, origin in pack.origins.items() if name.startswith(f"{key}/")]
+    recognised = [(name, known.hash, known.sketch) for name, known in pack.documents.items() if known.hash]
+    return ascii([code_state(), pack_json, origins, recognised, list(pack.subject_kinds)])

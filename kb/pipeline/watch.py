@@ -18,6 +18,7 @@ from kb.text.dates import today
 
 # Seconds without a change before a build. A file that is being copied in may pause, and publishing can't be undone.
 _SETTLING_TIME = 2
+_AFTER_A_BUILD = 0.5  # seconds before the library is looked at again
 # The library's stamp, and the day, which may be the first of a coming version. Or else no stamp, and the reason.
 _State = tuple[str, str]
 
@@ -34,7 +35,7 @@ class Watcher:
         self._sources, self._say, self._allow_withdrawals = sources, say, allow_withdrawals
         self._tried: _State | None = None
         self._memo = Memo()
-        self._seen, self._settled_at = ("", ""), 0.0
+        self._seen, self._settled_at, self._busy_until = ("", ""), 0.0, 0.0
         self._refreshed = threading.Event()  # wakes the embedder
 
     @property
@@ -57,7 +58,7 @@ class Watcher:
             except Exception as error:  # whatever it was, the old site stays up and the watch goes on
                 self.record_failure(error)
             else:
-                self.failure = None
+                self.failure, self._busy_until = None, time.monotonic() + _AFTER_A_BUILD
                 self._refreshed.set()
 
     def warm_up(self) -> None:
@@ -94,9 +95,9 @@ class Watcher:
 
     def _refresh_if_settled(self) -> float | None:
         """Rebuild once a changed library has stopped changing. Until then, return the seconds still to wait."""
-        # An editor's save wakes this job with each file that it writes. Listing the library now would only slow it.
-        if not self.turn.acquire(blocking=False):
-            return _SETTLING_TIME
+        # A save wakes this job with each file that it writes. Listing the library would slow it, or the next page.
+        if time.monotonic() < self._busy_until or not self.turn.acquire(blocking=False):
+            return _AFTER_A_BUILD
         self.turn.release()
         state, now = self._state(), time.monotonic()
         if state != self._seen:

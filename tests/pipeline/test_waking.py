@@ -118,6 +118,7 @@ def test_a_file_is_not_published_while_it_grows(library, clock):
     library.drop("tide/faq.md", faq(OARS))
     watcher = Watcher(library.sources, library.db, print)
     watcher.refresh()
+    clock.now += watcher._refresh_if_settled()
     before, whole = built_from(library.db), faq(OARS, SAILS)
     for end in (whole.index("Do sails"), whole.index(", unless"), len(whole)):
         library.drop("tide/faq.md", whole[:end])
