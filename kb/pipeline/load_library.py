@@ -1,6 +1,6 @@
 """Load a game's documents from their histories: read each version, put them in order, and give entries their ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -53,17 +53,17 @@ def load_game(inventory: Inventory, game: str, only: History | None = None) -> L
     loaded = LoadedGame(game, library.ledgers(game))
     # A document that has moved here has its ids in the ledger of its first game.
     moved = {h.key: library.ledgers(h.home).get(h.key, []) for h in histories if h.home != game}
-    every_row = [*loaded.ledgers.values(), *moved.values()]
+    memo = library.memo.for_game(game)
+    every_ledger = [*loaded.ledgers.values(), *moved.values()]
     loaded.ledgers |= moved
     taken: set[str] = set()
-    memo = library.memo.for_game(game)
     for history in [only] if only else histories:
         ledger = loaded.ledgers.setdefault(history.key, [])
         depends_on = _dependencies_of(inventory, history, ledger)
         # A trial may never be published, so it has its own slot in the memo, and doesn't evict the published result.
         result: LoadedHistory | None = memo.get(history.folder, depends_on) or memo.get(_TRIED, depends_on)
         if not result:
-            taken = taken or {row.id for rows in every_row for row in rows}
+            taken = taken or set[str]().union(*_ids_of(every_ledger, memo))
             result = _load_history(inventory, history, ledger, taken)
         if result.new_rows or result.new_texts:
             loaded.unrecorded[history] = result
@@ -82,13 +82,18 @@ def _issued(inventory: Inventory, loaded: LoadedGame, memo: Memo) -> list[Docume
     documents = []
     editions = list(dict.fromkeys(d.edition for d in loaded.documents if not (d.event or d.withdrawn)))
     histories = inventory.issued.of_game(loaded.id)
-    new_ids = {history.id for history in histories if history.unsaved}
-    taken = new_ids and new_ids.intersection(row.id for rows in loaded.ledgers.values() for row in rows)
+    taken = _ids_of(loaded.ledgers.values(), memo) if any(history.unsaved for history in histories) else []
     for history in histories:
         if history.unsaved:
-            check_new_version(history, editions, history.id in taken)
+            check_new_version(history, editions, any(history.id in ids for ids in taken))
         documents += _as_of_today(memo.call(history.id, issued_documents, history.versions, bool(history.file)), memo)
     return documents
+
+
+def _ids_of(ledgers: Iterable[Sequence[LedgerRow]], memo: Memo) -> list[set[str]]:
+    """The ids in each ledger. They are copied for the memo, since loading adds rows to them."""
+    copies = [tuple(rows) for rows in ledgers if rows]
+    return memo.each("", lambda rows: {row.id for row in rows}, copies, key=lambda rows: rows[0].id)
 
 
 def record(inventory: Inventory, loaded: LoadedGame, changes: Changes) -> None:

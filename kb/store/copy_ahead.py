@@ -5,6 +5,7 @@ No reader ever opens the copy, and it is used only if the database is still the 
 
 import os
 import shutil
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -13,6 +14,8 @@ from typing import BinaryIO
 
 _State = tuple[int, int, int]
 _CHUNK = 1 << 20
+_DELAY = 1  # seconds before a copy starts. It would slow the rest of the save, and the page that follows
+_is_wanted = threading.Event()  # cuts that short
 _copies: dict[Path, Future[tuple[_State, _State]] | None] = {}  # by database, in a process that makes them
 _copier = ThreadPoolExecutor(1, "kb-copier")
 
@@ -39,6 +42,7 @@ def begin(path: Path) -> None:
     if path in _copies:
         with suppress(OSError):  # the next write reports the error
             files = path.open("rb"), staging_path(path).open("xb")
+            _is_wanted.clear()
             _copies[path] = _copier.submit(_copy, *files)
 
 
@@ -50,6 +54,7 @@ def take(path: Path) -> bool:
 
 
 def _is_ready(path: Path, copy: Future[tuple[_State, _State]] | None) -> bool:
+    _is_wanted.set()
     with suppress(OSError):
         return copy is not None and copy.result() == (_state(path.stat()), _state(staging_path(path).stat()))
     return False
@@ -57,6 +62,7 @@ def _is_ready(path: Path, copy: Future[tuple[_State, _State]] | None) -> bool:
 
 def _copy(source: BinaryIO, staged: BinaryIO) -> tuple[_State, _State]:
     with source, staged:
+        _is_wanted.wait(_DELAY)
         before = _state(os.fstat(source.fileno()))
         shutil.copyfileobj(source, staged, _CHUNK)
         staged.flush()
