@@ -13,7 +13,7 @@ from kb.library.changes import Changes
 from kb.library.files import as_yaml, in_order, next_name, states_under
 from kb.library.history import History, Version
 from kb.library.ledger import append_to_ledger, ledger_files, read_ledger
-from kb.library.names import FOLLOWING, folders
+from kb.library.names import FOLLOWING, RECORD, folders
 from kb.library.packs import load_pack
 from kb.library.records import read_log
 from kb.memo import Memo
@@ -40,6 +40,13 @@ class Archive:
     def _history(self, folder: Path) -> History:
         files = states_under(folder)
         return History.played(folder, self.memo.call(folder, read_log, folder, reads=lambda: files), files)
+
+    def with_copies(self, game: str) -> set[str]:
+        """The keys of the documents that have a copy in this game's own folder. No file is read."""
+        return {path.partition("/")[0] for path in _matching(f"{self.folder}/{game}/documents", ["*", "*", RECORD])}
+
+    def with_ledgers(self, game: str) -> set[str]:
+        return set(_matching(str(self.ledger_folder(game)), ["*"]))
 
     def stamp(self) -> str:
         """A hash that changes with each copy, note and check. Their names are enough, since each holds a hash."""

@@ -67,6 +67,11 @@ class Following:
         self._secret = everything / ".secrets" / f"{history.home}.{history.key}.txt"
 
     @property
+    def exists(self) -> bool:
+        """Whether anything was ever noted of an address."""
+        return self._folder.is_dir()
+
+    @property
     def address(self) -> str | None:
         """The followed address, without its secrets."""
         return self._choice().address

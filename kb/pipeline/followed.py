@@ -10,7 +10,8 @@ from kb.model import Document, Followed
 
 
 def with_checks(documents: Sequence[Document], histories: Iterable[History]) -> list[Document]:
-    following = {history.key: Following(history) for history in histories}
+    logs = ((history.key, Following(history)) for history in histories)
+    following = {key: log for key, log in logs if log.exists}
     checks = {key: log.last_check() for key, log in following.items()}
     fetched = {(key, note.hash, note.day) for key, log in following.items() for note in log.fetched()}
     marked = []

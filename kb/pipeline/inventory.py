@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import filterfalse
 from pathlib import Path
 
@@ -278,6 +279,7 @@ def _scan_order(source: Source) -> tuple[object, ...]:
     return not source.key, natural_order(source.path.parent.name), _is_copy(source.path)
 
 
+@lru_cache(maxsize=4096)
 def _is_copy(path: Path) -> bool:
     name = f"{event_stem(path.name)}.yml" if is_event(path.name) else path.name
     return file_stem(name) != Path(name).stem

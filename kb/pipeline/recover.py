@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from kb.history.ids import ledger_row
 from kb.history.matching import entry_sketch
 from kb.library import issued
+from kb.library.archive import Archive
 from kb.library.changes import Changes
 from kb.library.folder import Library
 from kb.library.following import Following, Origin
@@ -21,6 +22,7 @@ from kb.store import cache, published
 from kb.store import file as database
 
 _MOST_NAMED = 20  # in a warning
+Keys = dict[tuple[str, str], bool]  # by game and key, whether the document has entries
 
 
 def recover(library: Library, db: Path) -> list[str]:
@@ -28,6 +30,7 @@ def recover(library: Library, db: Path) -> list[str]:
     if library.read_only:
         return []
     archive, keys, rulings = library.archive, published.document_keys(db), published.issued_keys(db)
+    keys = _maybe_lost(archive, keys)
     histories = {(history.game, history.key): history for history in archive.histories()} if keys else {}
     lost = [key for key in keys if key not in histories or not _has_ids(library, histories[key], keys[key])]
     held = {game: issued.archived_ids(archive, game) for game in {game for game, _ in rulings}}
@@ -65,6 +68,18 @@ def recover(library: Library, db: Path) -> list[str]:
             "Links to their earlier versions will not work until that folder is restored from a backup."
         )
     return warnings
+
+
+def _maybe_lost(archive: Archive, keys: Keys) -> Keys:
+    """Leave out the documents that are plainly in the archive, so that most builds need not read its logs here."""
+    games = {game for game, _ in keys}
+    copied = {(game, key) for game in games for key in archive.with_copies(game)}
+    with_ids = {(game, key) for game in games for key in archive.with_ledgers(game)}
+    return {
+        key: has_entries
+        for key, has_entries in keys.items()
+        if key not in copied or (has_entries and key not in with_ids)
+    }
 
 
 def _listed(names: Sequence[str]) -> str:
