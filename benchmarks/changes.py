@@ -24,7 +24,7 @@ from kb.library.names import ARCHIVE
 
 RELEASED = "7c54b49"
 SIZES = (10_000, 100_000)
-_RUNS = 5
+_RUNS, _PAIRS = 5, 9
 _PAUSE = 3  # seconds between two saves. A person takes longer, and meanwhile the server copies its database ahead
 _EVENT = "/edit/events/game/cup"
 _FAQ, _LIST = "/edit/library/game/faq-0/reading", "/edit/library/game/cards/reading"
@@ -71,14 +71,30 @@ def _build_time(library: Path, db: Path, **environment: str) -> float:
 
 
 def saving(scratch: Path) -> Iterator[Figure]:
-    small, large = (_waits(scratch / f"saving-{size}", size) for size in SIZES)
-    for what in ("ruling", "call", "fix"):
-        name = f"from saving a {what} until search finds it at its link"
-        yield ratio(f"{name}, at {SIZES[0]:,} entries against a full build", small[what], small["build"], 0.05)
-        yield ratio(f"the same at {SIZES[1]:,} entries, against {SIZES[0]:,}", large[what], small[what], 3)
-    print(f"With no pause between saves, a ruling takes {small['burst']:.2f} s and {large['burst']:.2f} s.")
-    first = small["first"] / small["build"]
-    print(f"A ruling that is sent as the server starts waits for its warm-up, and takes {first:.2f} of a full build.")
+    """Both sizes are served at once and take turns, so that a busy spell on the machine slows both."""
+    places = [(scratch / f"saving-{size}", scratch / f"saving-{size}.db") for size in SIZES]
+    build, _ = [_built_with_an_event(*place, size) for place, size in zip(places, SIZES, strict=True)]
+    with _editing(*places[0]) as small:
+        first = _save_ruling(small, 0)
+        with _editing(*places[1]) as large:
+            _save_ruling(large, 0)
+            numbers = range(1, _RUNS + 1)
+            bursts = [statistics.median(_save_ruling(site, _PAIRS + n) for n in numbers) for site in (small, large)]
+            for what, save in (("ruling", _save_ruling), ("call", _save_call), ("fix", _save_fix)):
+                pairs = [[_after_a_pause(save, site, n) for site in (small, large)] for n in range(1, _PAIRS + 1)]
+                usual, slower = map(statistics.median, zip(*pairs, strict=True))
+                name = f"from saving a {what} until search finds it at its link"
+                yield ratio(f"{name}, at {SIZES[0]:,} entries against a full build", usual, build, 0.05)
+                yield ratio(f"the same at {SIZES[1]:,} entries, against {SIZES[0]:,}", slower, usual, 3)
+    print(f"With no pause between saves, a ruling takes {bursts[0]:.2f} s and {bursts[1]:.2f} s.")
+    print(f"A ruling sent as the server starts waits for its warm-up, and takes {first / build:.2f} of a build.")
+
+
+def _built_with_an_event(library: Path, db: Path, size: int) -> float:
+    """Generate a library, and return the seconds that its build takes."""
+    generated_library(library, size)
+    (library / "cup.event.yml").write_text("format: 1\nname: Cup\ngame: game\n", "utf-8")
+    return trial(lambda: servers.build(library, db, KB_MODEL="off"))()
 
 
 def fixing_a_long_list(scratch: Path) -> Iterator[Figure]:
@@ -103,19 +119,6 @@ def _editing(library: Path, db: Path) -> Iterator[httpx.Client]:
         site = f"http://127.0.0.1:{server.port}"
         with httpx.Client(base_url=site, headers={"origin": site}, timeout=600, trust_env=False) as editor:
             yield editor
-
-
-def _waits(folder: Path, size: int) -> dict[str, float]:
-    library, db = folder / "library", folder / "kb.db"
-    generated_library(library, size)
-    (library / "cup.event.yml").write_text("format: 1\nname: Cup\ngame: game\n", "utf-8")
-    build = trial(lambda: servers.build(library, db, KB_MODEL="off"))()
-    with _editing(library, db) as editor:
-        waits = {"build": build, "first": _save_ruling(editor, 0)}
-        waits["burst"] = statistics.median(_save_ruling(editor, _RUNS + number) for number in range(1, _RUNS + 1))
-        for what, save in (("ruling", _save_ruling), ("call", _save_call), ("fix", _save_fix)):
-            waits[what] = statistics.median(_after_a_pause(save, editor, n) for n in range(1, _RUNS + 1))
-    return waits
 
 
 def _after_a_pause(save: Callable[[httpx.Client, int], float], editor: httpx.Client, number: int) -> float:
